@@ -1,0 +1,1 @@
+"""Machine translation that reads beyond the sentence."""

@@ -1,0 +1,1 @@
+"""The `anaphor` command."""

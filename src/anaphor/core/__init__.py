@@ -1,0 +1,1 @@
+"""Documents, windows, settings, errors and files. Standard library only."""

@@ -1,0 +1,69 @@
+"""The values that move through the pipeline. Every span is half-open: [start, end)."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+Span = tuple[int, int]
+Clusters = list[list[Span]]
+
+MAX_SENTENCE_CHARACTERS = 100_000
+
+
+@dataclass(frozen=True)
+class Document:
+    """Aligned raw sentences. `tgt` is empty for text that has no translation.
+
+    The first `context` sentences are there only to be read: they are never scored, and no
+    window ends on them. Corpora that come as ready-made groups of sentences use this.
+    """
+
+    id: str
+    src: Sequence[str]
+    tgt: Sequence[str] = ()
+    context: int = 0
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """Raw text, and the characters that each of its tokens covers."""
+
+    text: str
+    offsets: Sequence[Span]
+
+    @property
+    def tokens(self) -> list[str]:
+        return [self.text[start:end] for start, end in self.offsets]
+
+
+@dataclass(frozen=True)
+class Passage:
+    """What an annotator reads: the tokens of a document or of a window, sentence by sentence.
+
+    Its clusters count tokens from the start of the passage, across sentences.
+    """
+
+    id: str
+    sentences: Sequence[Sequence[str]]
+
+    @property
+    def tokens(self) -> list[str]:
+        return [token for sentence in self.sentences for token in sentence]
+
+
+@dataclass(frozen=True)
+class ContrastiveExample:
+    """Source sentences, and whole translations of them of which one is right."""
+
+    id: str
+    src: Sequence[str]
+    candidates: Sequence[Sequence[str]]
+    correct: int
+    distance: int | None = None  # sentences between the pronoun and its antecedent
+
+
+def tidy_clusters(clusters: Sequence[Sequence[Span]]) -> Clusters:
+    """Order mentions and clusters by position, and drop clusters of one mention."""
+    distinct = (sorted({(start, end) for start, end in cluster}) for cluster in clusters)
+    return sorted(cluster for cluster in distinct if len(cluster) > 1)

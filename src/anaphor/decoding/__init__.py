@@ -1,0 +1,1 @@
+"""Beam search, N-best lists and reranking."""

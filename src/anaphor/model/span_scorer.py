@@ -1,0 +1,128 @@
+"""The start-to-end coreference scorer (Kirstain et al. 2021) and its likelihood."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+
+from anaphor.model.dropout import Dropout
+
+NO_CLUSTER = -1
+
+
+@dataclass(frozen=True)
+class Links:
+    """The spans that a scorer kept, in text order, and the scores of their antecedents.
+
+    band:   [batch, token, width] mention score of span [token, token + width + 1); -inf if none.
+    starts: [batch, span] first token of each kept span.
+    ends:   [batch, span] one past its last token.
+    real:   [batch, span] bool, False on padding.
+    scores: [batch, span, 1 + span]; column 0 is the empty antecedent, and spans that do not
+            come earlier are -inf.
+    """
+
+    band: Tensor
+    starts: Tensor
+    ends: Tensor
+    real: Tensor
+    scores: Tensor
+
+
+class SpanScorer(nn.Module):
+    """f(c, s) of Vu et al., eq. 8: two mention scores and four bilinear terms."""
+
+    def __init__(
+        self, width: int, hidden: int, dropout: float, max_span: int, keep_ratio: float
+    ) -> None:
+        super().__init__()
+        self.max_span, self.keep_ratio = max_span, keep_ratio
+        self.mention_start, self.mention_end, self.link_start, self.link_end = (
+            nn.Sequential(
+                nn.Linear(width, hidden), nn.GELU(), nn.LayerNorm(hidden), Dropout(dropout)
+            )
+            for _ in range(4)
+        )
+        self.start_term = nn.Linear(hidden, 1)
+        self.end_term = nn.Linear(hidden, 1)
+        self.start_to_end = nn.Linear(hidden, hidden)
+        # The four blocks of this matrix are start-start, start-end, end-start and end-end.
+        self.span_to_span = nn.Linear(2 * hidden, 2 * hidden)
+        # A bilinear form sums `hidden` products; at the usual scale the softmax starts saturated.
+        for bilinear in (self.start_to_end, self.span_to_span):
+            nn.init.normal_(bilinear.weight, std=1 / bilinear.in_features)
+            nn.init.zeros_(bilinear.bias)
+
+    def forward(self, states: Tensor, real: Tensor) -> Links:
+        """Score states [batch, token, width] whose mask `real` [batch, token] pads on the right."""
+        band = self._mention_scores(states, real)
+        kept, kept_real = self._keep_best(band, real)
+        starts = kept // self.max_span
+        lasts = starts + kept % self.max_span
+        mention = band.flatten(1).gather(1, kept).masked_fill(~kept_real, 0.0)
+
+        # Projecting after the gather touches only the tokens that bound a kept span.
+        rows = torch.arange(len(states), device=states.device)[:, None]
+        spans = torch.cat(
+            [self.link_start(states[rows, starts]), self.link_end(states[rows, lasts])], dim=-1
+        )
+        pairs = (self.span_to_span(spans) @ spans.transpose(1, 2)).float()
+        pairs = pairs + mention[:, :, None] + mention[:, None, :]
+        earlier = torch.ones_like(pairs[0], dtype=torch.bool).tril(-1) & kept_real[:, :, None]
+        scores = nn.functional.pad(pairs.masked_fill(~earlier, -torch.inf), (1, 0))
+        return Links(band, starts, lasts + 1, kept_real, scores)
+
+    def _mention_scores(self, states: Tensor, real: Tensor) -> Tensor:
+        """Return [batch, token, max_span]: the band of spans that are short enough."""
+        start, end = self.mention_start(states), self.mention_end(states)
+        tokens = states.size(1)
+        firsts = torch.arange(tokens, device=states.device)[:, None]
+        lasts = firsts + torch.arange(self.max_span, device=states.device)
+        inside = lasts < real.sum(1)[:, None, None]
+        # One matrix product and a gather beat `max_span` shifted elementwise products.
+        joint = self.start_to_end(start) @ end.transpose(1, 2) + self.end_term(end).transpose(1, 2)
+        band = joint.gather(2, lasts.clamp(max=tokens - 1).expand(len(states), -1, -1))
+        return (band + self.start_term(start)).float().masked_fill(~inside, -torch.inf)
+
+    def _keep_best(self, band: Tensor, real: Tensor) -> tuple[Tensor, Tensor]:
+        """Return each row's best `keep_ratio` x tokens spans, as sorted indices into the
+        flattened band, and their mask. Both are [batch, span]."""
+        flat = band.detach().flatten(1)
+        # Whole numbers, so that a row's quota cannot depend on rounding or on its padding.
+        per_mille = round(self.keep_ratio * 1000)
+        most = max(1, real.size(1) * per_mille // 1000)
+        quota = real.sum(1, keepdim=True) * per_mille // 1000
+        kept_real = torch.arange(most, device=band.device) < quota
+        best = flat.topk(most).indices.masked_fill(~kept_real, flat.size(1))
+        return best.sort().values.masked_fill(~kept_real, 0), kept_real
+
+
+def cluster_band(mentions: Tensor, shape: torch.Size) -> Tensor:
+    """Return the cluster of every span in a band of the given shape, or NO_CLUSTER.
+
+    mentions: [mention, 4] rows of (batch row, start, end, cluster). Longer spans are ignored.
+    """
+    row, start, end, cluster = mentions.unbind(1)
+    batch, tokens, max_span = shape
+    band = mentions.new_full((batch, tokens, max_span + 1), NO_CLUSTER)
+    band[row, start, (end - start - 1).clamp(max=max_span)] = cluster
+    return band[..., :max_span]
+
+
+def cluster_log_prob(links: Links, mentions: Tensor) -> Tensor:
+    """Return log p(C | ...) of each row, shape [batch] (Vu et al., eq. 8-9).
+
+    mentions: [mention, 4] rows of (batch row, start, end, cluster).
+    """
+    rows = torch.arange(len(links.real), device=mentions.device)[:, None]
+    band = cluster_band(mentions, links.band.shape)
+    cluster = band[rows, links.starts, links.ends - links.starts - 1]
+    in_cluster = (cluster != NO_CLUSTER) & links.real
+    gold = ((cluster[:, :, None] == cluster[:, None, :]) & in_cluster[:, :, None]).tril(-1)
+    # A span with no gold antecedent among the kept spans takes the empty one.
+    gold = torch.cat([~gold.any(-1, keepdim=True), gold], dim=-1)
+    # Any earlier mention of the cluster is a right answer, so sum over them.
+    per_span = links.scores.log_softmax(-1).masked_fill(~gold, -torch.inf).logsumexp(-1)
+    return per_span.sum(-1)

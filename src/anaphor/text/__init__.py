@@ -1,0 +1,1 @@
+"""From raw sentences to subword ids and back, keeping character offsets."""

@@ -1,0 +1,40 @@
+import io
+import os
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    """The folder of real corpora, which is not part of the project."""
+    folder = Path(os.environ.get("ANAPHOR_MIRROR") or ROOT.parent / "shared" / "data").resolve()
+    if not folder.is_dir():
+        pytest.skip(f"no real corpora at {folder}; set ANAPHOR_MIRROR")
+    return folder
+
+
+@pytest.fixture
+def anaphor(monkeypatch, capsys):
+    """Run the command in this process: `anaphor("score", ..., stdin="")` has code, out and err."""
+    from anaphor.cli.main import main
+
+    def run(*arguments, stdin=""):
+        data = stdin.encode() if isinstance(stdin, str) else stdin
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(data))))
+        monkeypatch.setattr(sys, "argv", ["anaphor", *map(str, arguments)])
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        out, err = capsys.readouterr()
+        return SimpleNamespace(code=stopped.value.code or 0, out=out, err=err)
+
+    return run
