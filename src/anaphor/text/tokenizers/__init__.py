@@ -1,0 +1,49 @@
+"""Tokenizers. Each finds the words of a line and leaves the line itself as it is."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from anaphor.core.documents import Sentence
+from anaphor.core.registry import Registry
+
+
+class Tokenizer(Protocol):
+    name: str
+
+    def tokenize(self, lines: Sequence[str]) -> list[Sentence]:
+        """Return one sentence for each line.
+
+        Every character that is not white space lies in exactly one token, and no token starts or
+        ends with white space.
+        """
+
+
+# An entry is called with the language's code.
+TOKENIZERS: Registry[Callable[[str], Tokenizer]] = Registry(
+    "tokenizer",
+    {
+        "spacy": "anaphor.text.tokenizers.spacy:SpacyTokenizer",
+        "mecab": "anaphor.text.tokenizers.mecab:MecabTokenizer",
+        "jieba": "anaphor.text.tokenizers.jieba:JiebaTokenizer",
+        "vncorenlp": "anaphor.text.tokenizers.vietnamese:VnCoreNlpTokenizer",
+        "pyvi": "anaphor.text.tokenizers.vietnamese:PyviTokenizer",
+    },
+)
+
+_DEFAULTS = {"ja": "mecab", "zh": "jieba", "vi": "vncorenlp"}
+
+
+def default_tokenizer(lang: str) -> str:
+    """Name the tokenizer that Vu et al. use for a language."""
+    return _DEFAULTS.get(_without_region(lang), "spacy")
+
+
+def load_tokenizer(lang: str, name: str | None = None) -> Tokenizer:
+    return TOKENIZERS[name or default_tokenizer(lang)](_without_region(lang))
+
+
+def _without_region(lang: str) -> str:
+    return re.split("[-_]", lang)[0].lower()
