@@ -11,6 +11,7 @@ import sys
 
 import typer
 
+from anaphor.cli.coref_score import coref_score
 from anaphor.core.errors import AnaphorError
 
 app = typer.Typer(
@@ -19,6 +20,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command()(coref_score)
 
 
 @app.callback()

@@ -1,0 +1,23 @@
+"""Sentence breaks for files that mark none."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+_STOPS = ".!?…。！？"
+_CLOSERS = {")", "]", "”", "’", "»", "''", "」", "』", "）"}
+
+
+def infer_sentences(tokens: Sequence[str]) -> list[list[str]]:
+    """Break after a token of final punctuation, and after the quotes and brackets that close it."""
+    sentences: list[list[str]] = [[]]
+    stopped = quoted = False
+    for token in tokens:
+        is_stop = not token.strip(_STOPS)
+        closes = token in _CLOSERS or (token == '"' and quoted)
+        if stopped and not (is_stop or closes):
+            sentences.append([])
+        sentences[-1].append(token)
+        stopped = is_stop or (stopped and closes)
+        quoted ^= token == '"'
+    return sentences if tokens else []
