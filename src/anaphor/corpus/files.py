@@ -1,0 +1,200 @@
+"""The files of a corpus, whether they were named one by one or lie in a folder or an archive."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import stat
+import tarfile
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from functools import partial
+from itertools import count
+from pathlib import Path, PurePosixPath, PureWindowsPath
+from typing import IO
+
+from anaphor.core.documents import MAX_SENTENCE_CHARACTERS
+from anaphor.core.errors import AnaphorError
+from anaphor.core.lines import decode, open_bytes, read_chunks, split_lines
+
+ZIP_MAGIC = b"PK\x03\x04"
+_HEAD_BYTES = 1 << 16
+_NOT_DATA = ("readme", "license", "licence", "copying", "sha256sums", "thumbs.db", "~$")
+_DAMAGE = (zipfile.BadZipFile, tarfile.TarError, EOFError, zlib.error)
+
+
+@dataclass(frozen=True)
+class File:
+    """A file that can be read more than once. Gzip is undone on the way."""
+
+    name: str  # as messages show it; an archive counts as a folder
+    open: Callable[[], AbstractContextManager[IO[bytes]]]
+    # Its path from the folder or archive that it was found in, that one's own name included.
+    found_as: str | None = None
+
+    @classmethod
+    def at(cls, path: Path, found_as: str | None = None) -> File:
+        return cls(str(path), partial(open_bytes, path), found_as)
+
+    @property
+    def basename(self) -> str:
+        return Path(self.name).name.removesuffix(".gz")
+
+    def chunks(self) -> Iterator[bytes]:
+        with _refusing_damage(self.name), self.open() as stream:
+            yield from read_chunks(stream, self.name)
+
+    def head(self) -> bytes:
+        head = b""
+        for chunk in self.chunks():
+            head += chunk
+            if len(head) >= _HEAD_BYTES:
+                break
+        return head
+
+    def texts(self) -> Iterator[str]:
+        return decode(self.chunks(), self.name)
+
+    def lines(self, limit: int = MAX_SENTENCE_CHARACTERS) -> Iterator[str]:
+        return split_lines(self.texts(), self.name, limit)
+
+
+@contextmanager
+def open_files(paths: Sequence[str | Path], members: Sequence[str] = ()) -> Iterator[list[File]]:
+    """Yield the files at `paths`. Of a folder or archive, only those that match `members`."""
+    with ExitStack() as stack:
+        finder = _Finder(stack, members)
+        files = [file for path in paths for file in finder.files_at(Path(path))]
+        for pattern in members:
+            if pattern not in finder.matched:
+                raise AnaphorError(
+                    f"no file in it matches '{pattern}'",
+                    "Correct `members`, which chooses files in a folder or an archive",
+                    paths[0],
+                )
+        yield files
+
+
+class _Finder:
+    def __init__(self, stack: ExitStack, members: Sequence[str]) -> None:
+        self.stack, self.members = stack, members
+        self.matched: set[str] = set()
+        self.copies = count()
+        self.scratch: Path | None = None
+
+    def files_at(self, path: Path) -> list[File]:
+        if path.is_dir():
+            return self._sorted(self._in_folder(path), path)
+        name = "<stdin>" if str(path) == "-" else str(path)
+        if str(path) == "-" or not path.is_file():
+            # A pipe can be read only once, and detection needs a first look.
+            with open_bytes(path) as stream:
+                path = self._copy(stream)
+        file = File(name, partial(open_bytes, path))
+        head = file.head()
+        with _refusing_damage(name):
+            if head.startswith(ZIP_MAGIC):
+                return self._sorted(self._in_zip(path, name), name)
+            if head[257:263] in (b"ustar\0", b"ustar "):
+                return self._sorted(self._in_tar(path, name), name)
+        return [file]
+
+    def _sorted(self, found: Iterator[File], container: str | Path) -> list[File]:
+        files = sorted(found, key=lambda file: file.name)
+        if not files and not self.members:
+            raise AnaphorError("there is no corpus file in it", "Check the path", container)
+        return files
+
+    def _in_folder(self, folder: Path) -> Iterator[File]:
+        own_name = folder.resolve().name
+        for parent, _, names in os.walk(folder):
+            for path in (Path(parent, name) for name in names):
+                member = path.relative_to(folder).as_posix()
+                if self._wants(member):
+                    yield File.at(path, f"{own_name}/{member}")
+
+    def _in_zip(self, path: Path, name: str) -> Iterator[File]:
+        archive = self.stack.enter_context(zipfile.ZipFile(path))
+        if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
+            raise AnaphorError("this is an office document", "Save it as CSV in UTF-8", name)
+        for entry in archive.infolist():
+            _check_member(entry.filename, stat.S_ISLNK(entry.external_attr >> 16), name)
+            if entry.flag_bits & 1:
+                raise AnaphorError("the archive is encrypted", "Unpack it first", name)
+            if not entry.is_dir() and self._wants(entry.filename):
+                yield _member(name, entry.filename, partial(archive.open, entry))
+
+    def _in_tar(self, path: Path, name: str) -> Iterator[File]:
+        # A compressed tar has no index, so the wanted members are copied out in one pass.
+        with tarfile.open(path) as archive:
+            for entry in archive:
+                _check_member(entry.name, not (entry.isfile() or entry.isdir()), name)
+                if entry.isfile() and self._wants(entry.name):
+                    if entry.size > shutil.disk_usage(tempfile.gettempdir()).free:
+                        raise AnaphorError(
+                            f"there is no room to unpack '{entry.name}' ({entry.size:,} bytes)",
+                            "Set TMPDIR to a folder on a larger disk",
+                            name,
+                        )
+                    stream = archive.extractfile(entry)
+                    assert stream is not None
+                    yield _member(name, entry.name, partial(open_bytes, self._copy(stream)))
+
+    def _wants(self, member: str) -> bool:
+        path = PurePosixPath(member)
+        if any(part.startswith((".", "__MACOSX")) for part in path.parts):
+            return False
+        if not self.members:
+            return not path.name.lower().startswith(_NOT_DATA)
+        matching = {
+            pattern
+            for pattern in self.members
+            if fnmatchcase(str(path), pattern) or fnmatchcase(str(path), f"*/{pattern}")
+        }
+        self.matched |= matching
+        return bool(matching)
+
+    def _copy(self, stream: IO[bytes]) -> Path:
+        if self.scratch is None:
+            self.scratch = Path(self.stack.enter_context(tempfile.TemporaryDirectory()))
+        path = self.scratch / str(next(self.copies))
+        with path.open("wb") as copy:
+            shutil.copyfileobj(stream, copy)
+        return path
+
+
+def _member(
+    archive: str, member: str, open_member: Callable[[], AbstractContextManager[IO[bytes]]]
+) -> File:
+    inside = PurePosixPath(member)
+    return File(f"{archive}/{inside}", open_member, f"{Path(archive).name}/{inside}")
+
+
+def leaves_its_folder(relative: str) -> bool:
+    path = PureWindowsPath(relative)  # it knows both kinds of slash
+    return bool(path.anchor) or ".." in path.parts
+
+
+def _check_member(member: str, is_link: bool, archive: str) -> None:
+    if is_link or leaves_its_folder(member):
+        kind = "a link or a special file" if is_link else "a path that leads out of the archive"
+        raise AnaphorError(
+            f"the member '{member}' is {kind}", "Pack it again with ordinary files only", archive
+        )
+
+
+@contextmanager
+def _refusing_damage(name: str) -> Iterator[None]:
+    try:
+        yield
+    except _DAMAGE as error:
+        raise AnaphorError(
+            f"the archive is damaged or cut short ({error})", "Fetch it again", name
+        ) from error
+    except NotImplementedError as error:
+        raise AnaphorError(f"cannot be unpacked ({error})", "Unpack it first", name) from error

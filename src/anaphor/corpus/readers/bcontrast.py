@@ -1,0 +1,70 @@
+"""BConTrasT's chats. Each turn's `source` is in the language that its speaker wrote."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from anaphor.core.documents import Document
+from anaphor.core.errors import AnaphorError
+from anaphor.corpus.files import File
+from anaphor.corpus.languages import base_language
+from anaphor.corpus.readers import Reading
+
+_LANGUAGE_OF = {"agent": "en", "customer": "de"}
+_MAX_CHARACTERS = 200_000_000  # one JSON object has to be parsed whole
+
+
+def read_bcontrast(reading: Reading) -> Iterator[Document]:
+    src, tgt = base_language(reading.src), base_language(reading.tgt)
+    for file in reading.files:
+        if {src, tgt} != set(_LANGUAGE_OF.values()):
+            raise AnaphorError(
+                f"BConTrasT has English and German, not {src} and {tgt}",
+                "Use the languages en and de",
+                file.name,
+            )
+        for name, turns in _conversations(file).items():
+            pairs = [_pair(turn, src, file, name) for turn in turns]
+            yield Document(name, [pair[0] for pair in pairs], [pair[1] for pair in pairs])
+
+
+def _conversations(file: File) -> dict[str, list[Any]]:
+    texts, size = [], 0
+    for text in file.texts():
+        texts.append(text)
+        size += len(text)
+        if size > _MAX_CHARACTERS:
+            raise AnaphorError(
+                f"it has over {_MAX_CHARACTERS:,} characters", "Split it into parts", file.name
+            )
+    try:
+        chats = json.loads("".join(texts))
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise AnaphorError(
+            f"this is not valid JSON ({error})",
+            "Repair the file or fetch it again",
+            file.name,
+            getattr(error, "lineno", None),
+        ) from error
+    if not isinstance(chats, dict) or not all(isinstance(chat, list) for chat in chats.values()):
+        raise AnaphorError(
+            "this is not an object that maps each conversation to a list of turns",
+            "Check the file and its format",
+            file.name,
+        )
+    return chats
+
+
+def _pair(turn: Any, src: str, file: File, conversation: str) -> tuple[str, str]:
+    fields = turn if isinstance(turn, dict) else {}
+    language = _LANGUAGE_OF.get(str(fields.get("speaker")).strip().lower())
+    written, translated = fields.get("source"), fields.get("target")
+    if language is None or not isinstance(written, str) or not isinstance(translated, str):
+        raise AnaphorError(
+            f"a turn of '{conversation}' is incomplete: {str(turn)[:200]}",
+            "Give each turn a `speaker` (agent or customer), a `source` and a `target`",
+            file.name,
+        )
+    return (written, translated) if language == src else (translated, written)

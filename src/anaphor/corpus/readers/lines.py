@@ -1,0 +1,135 @@
+"""Line-aligned text. Blank lines, `<d>` lines or a file of ids mark the documents."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import groupby, zip_longest
+from pathlib import Path
+
+from anaphor.core.documents import Document
+from anaphor.core.errors import AnaphorError
+from anaphor.corpus.files import File
+from anaphor.corpus.readers import Reading
+from anaphor.corpus.readers.sides import pair_sides
+
+logger = logging.getLogger(__name__)
+
+_ID_SUFFIXES = (".ids", ".docids")
+_NTREX_IDS = "DOCUMENT_IDS.tsv"
+_DOCUMENT_MARK = "<d>"
+
+
+def read_aligned_lines(reading: Reading) -> Iterator[Document]:
+    files = list(reading.files)
+    id_files = {file.name: file for file in files if is_id_file(file)}
+    if len(files) == 3 and not id_files and all(file.found_as is None for file in files):
+        id_files = {files[2].name: files[2]}
+    sides = [file for file in files if file.name not in id_files]
+    pairs = pair_sides(sides or files, reading.src, reading.tgt)
+    for src, tgt in pairs:
+        given = [file for file in id_files.values() if file.found_as is None]
+        ids = given[0] if len(given) == len(pairs) == 1 else _ids_beside(src, id_files)
+        yield from _documents_by_id(src, tgt, ids) if ids else _documents_by_mark(src, tgt)
+
+
+def is_id_file(file: File) -> bool:
+    name = file.basename.lower()
+    return name.endswith(_ID_SUFFIXES) or name == _NTREX_IDS.lower()
+
+
+def aligned_lines(src: File, tgt: File) -> Iterator[tuple[int, str, str]]:
+    """Yield (line number, source, target), and refuse sides of different length."""
+    first_lone_blank, lone_blanks = None, 0
+    pairs = zip_longest(_without_blank_end(src.lines()), _without_blank_end(tgt.lines()))
+    for number, (source, target) in enumerate(pairs, start=1):
+        if source is None or target is None:
+            short, long = (src, tgt) if source is None else (tgt, src)
+            hint = ", and this is the first that is blank on one side only" if lone_blanks else ""
+            raise AnaphorError(
+                f"it has {number + sum(1 for _ in pairs)} lines but {short.name} has "
+                f"{number - 1}{hint}",
+                "Give each sentence and each document mark the same line on both sides",
+                long.name,
+                first_lone_blank or number,
+            )
+        if bool(source.strip()) != bool(target.strip()):
+            first_lone_blank, lone_blanks = first_lone_blank or number, lone_blanks + 1
+        yield number, source, target
+    if lone_blanks:
+        logger.warning(
+            "%s:%d: %d line(s) are blank on one side only, and are kept as empty sentences",
+            src.name,
+            first_lone_blank,
+            lone_blanks,
+        )
+
+
+def _without_blank_end(lines: Iterable[str]) -> Iterator[str]:
+    blanks = 0
+    for line in lines:
+        if not line.strip():
+            blanks += 1
+            continue
+        if blanks:
+            yield from ("" for _ in range(blanks))
+            blanks = 0
+        yield line
+
+
+def _documents_by_mark(src: File, tgt: File) -> Iterator[Document]:
+    sources: list[str] = []
+    targets: list[str] = []
+    has_marks = False
+    for number, source, target in aligned_lines(src, tgt):
+        is_mark = source.strip() == _DOCUMENT_MARK
+        if is_mark != (target.strip() == _DOCUMENT_MARK):
+            marked, other = (src, tgt) if is_mark else (tgt, src)
+            raise AnaphorError(
+                f"a document starts here, but not in {other.name}",
+                f"Put each {_DOCUMENT_MARK} on the same line of both sides",
+                marked.name,
+                number,
+            )
+        has_marks = has_marks or is_mark
+        if not is_mark and (source or target):
+            sources.append(source)
+            targets.append(target)
+        elif sources and (is_mark or not has_marks):
+            yield Document("", sources, targets)
+            sources, targets = [], []
+    if sources:
+        yield Document("", sources, targets)
+
+
+def _documents_by_id(src: File, tgt: File, ids: File) -> Iterator[Document]:
+    for name, rows in groupby(_lines_with_ids(src, tgt, ids), key=lambda row: row[0]):
+        _, sources, targets = map(list, zip(*rows, strict=True))
+        yield Document(name, sources, targets)
+
+
+def _lines_with_ids(src: File, tgt: File, ids: File) -> Iterator[tuple[str, str, str]]:
+    rows = zip_longest(_without_blank_end(ids.lines()), aligned_lines(src, tgt))
+    for number, (id_line, pair) in enumerate(rows, start=1):
+        if id_line == "" and pair and not (pair[1] or pair[2]):
+            continue
+        if not id_line or pair is None:
+            raise AnaphorError(
+                f"the document ids and the lines of {src.name} do not match from here on",
+                "Give one id for each line, or move the id file away if it is another text's",
+                ids.name,
+                number,
+            )
+        # OPUS follows the document's name with its translation's and with sentence numbers.
+        yield id_line.strip().partition("\t")[0], pair[1], pair[2]
+
+
+def _ids_beside(src: File, id_files: Mapping[str, File]) -> File | None:
+    path = Path(src.name.removesuffix(".gz"))
+    for name in (*(path.stem + suffix for suffix in _ID_SUFFIXES), _NTREX_IDS):
+        for beside in (path.with_name(name), path.with_name(f"{name}.gz")):
+            if str(beside) in id_files:
+                return id_files[str(beside)]
+            if beside.is_file():
+                return File.at(beside)
+    return None

@@ -1,0 +1,78 @@
+"""Pairing the files of formats that keep each language in a file of its own."""
+
+from __future__ import annotations
+
+import logging
+import re
+from collections.abc import Sequence
+
+from anaphor.core.errors import AnaphorError
+from anaphor.corpus.files import File
+from anaphor.corpus.languages import base_language, language_tag
+
+logger = logging.getLogger(__name__)
+
+_ROLES = {"src": 0, "source": 0, "dst": 1, "tgt": 1, "trg": 1, "target": 1, "ref": 1}
+_WORD = re.compile(r"[^\W_]+(?:-(?:cn|tw|br)\b)?")
+
+
+def pair_sides(files: Sequence[File], src: str, tgt: str) -> list[tuple[File, File]]:
+    """Return (source, target) files: by the languages in their names, else in the order given."""
+    pairs = pairs_by_name(files, src, tgt)
+    if all(file.found_as is None for file in files) and 2 * len(pairs) != len(files):
+        if len(files) % 2 == 0:
+            return list(zip(files[::2], files[1::2], strict=True))
+        raise AnaphorError(
+            "this file holds one language, and no file was given for the other",
+            "Give the source file and then the target file, or name the format if it holds both",
+            files[-1].name,
+        )
+    if not pairs:
+        raise AnaphorError(
+            f"no two files are named as the {src} and {tgt} sides of one text",
+            f"Check the languages, name the files like talks.{src} and talks.{tgt}, or give both",
+            files[0].name,
+        )
+    paired = {file.name for pair in pairs for file in pair}
+    alone = [f for f in files if f.name not in paired and _by_language(f, src, tgt)]
+    if alone:
+        logger.warning("%s: left out %d file(s) with no other side", alone[0].name, len(alone))
+    return pairs
+
+
+def pairs_by_name(files: Sequence[File], src: str, tgt: str) -> list[tuple[File, File]]:
+    """Pair files whose names differ just in the language, or else just in `src` and `tgt`."""
+    for places in ([_by_language(file, src, tgt) for file in files], map(_by_role, files)):
+        texts: dict[tuple[str, ...], tuple[list[File], list[File]]] = {}
+        for file, place in zip(files, places, strict=True):
+            if place:
+                texts.setdefault(place[1], ([], []))[place[0]].append(file)
+        pairs = [(a[0], b[0]) for a, b in texts.values() if len(a) == len(b) == 1]
+        if pairs:
+            return pairs
+    return []
+
+
+def _words(file: File, src: str = "", tgt: str = "") -> list[str]:
+    name = (file.found_as or file.basename).lower().removesuffix(".gz")
+    # The pair in "europarl.de-en.en" names the corpus and not the side.
+    for pair in (f"{src}-{tgt}", f"{tgt}-{src}") if src else ():
+        name = re.sub(rf"(?<![a-z]){re.escape(pair.lower())}(?![a-z])", "", name)
+    return _WORD.findall(name)
+
+
+def _by_language(file: File, src: str, tgt: str) -> tuple[int, tuple[str, ...]] | None:
+    """Return the side that the file's name gives, and the rest of the name."""
+    words = _words(file, src, tgt)
+    for index in reversed(range(len(words))):
+        for side, language in enumerate((src, tgt)):
+            if language_tag(language) in (language_tag(words[index]), base_language(words[index])):
+                rest = words[:index] + words[index + 1 :]
+                return side, tuple(word for word in rest if word not in _ROLES)
+    return None
+
+
+def _by_role(file: File) -> tuple[int, tuple[str, ...]] | None:
+    words = _words(file)
+    sides = [_ROLES[word] for word in words if word in _ROLES]
+    return (sides[-1], tuple(word for word in words if word not in _ROLES)) if sides else None
