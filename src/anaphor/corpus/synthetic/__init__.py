@@ -1,0 +1,14 @@
+"""A synthetic corpus, generated from a seed, in which translation needs the context."""
+
+from anaphor.corpus.synthetic.documents import GoldDocument, generate_documents, generate_gold
+from anaphor.corpus.synthetic.language import LANGUAGES
+from anaphor.corpus.synthetic.suite import generate_suite, pronoun_genders
+
+__all__ = [
+    "LANGUAGES",
+    "GoldDocument",
+    "generate_documents",
+    "generate_gold",
+    "generate_suite",
+    "pronoun_genders",
+]

@@ -1,0 +1,61 @@
+"""The documents of the synthetic corpus, bare or with their gold annotation."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from anaphor.core.documents import Clusters, Document, Passage, Span, tidy_clusters
+from anaphor.corpus.synthetic.language import load_language
+from anaphor.corpus.synthetic.plot import Line
+from anaphor.corpus.synthetic.splits import stories_of
+
+_TOKEN = re.compile(r"\w+|\S")
+
+
+@dataclass(frozen=True)
+class GoldDocument:
+    """A document with the tokens of its English side, their tags and their clusters."""
+
+    document: Document
+    passage: Passage
+    tags: Sequence[str]  # one Universal Dependencies tag for each of `passage.tokens`
+    clusters: Clusters
+
+
+def generate_documents(tgt: str, split: str, count: int, seed: int) -> Iterator[Document]:
+    """Yield documents of `train`, `valid` or `test`. Their English is the same for any `tgt`."""
+    return (document for document, _ in _translated(tgt, split, count, seed))
+
+
+def generate_gold(tgt: str, split: str, count: int, seed: int) -> Iterator[GoldDocument]:
+    """Yield the same documents as `generate_documents`, annotated."""
+    return (_annotate(document, story) for document, story in _translated(tgt, split, count, seed))
+
+
+def _translated(
+    tgt: str, split: str, count: int, seed: int
+) -> Iterator[tuple[Document, list[Line]]]:
+    target = load_language(tgt)
+    for number, (story, src) in enumerate(islice(stories_of(split, seed), count), start=1):
+        translation = [target.say(line.pattern, line.words) for line in story]
+        yield Document(f"synthetic-{split}-{number}", src, translation), story
+
+
+def _annotate(document: Document, story: Sequence[Line]) -> GoldDocument:
+    english = load_language("en")
+    sentences: list[list[str]] = []
+    # A story never uses a word for two referents, so the word identifies the cluster.
+    mentions: dict[tuple[str, str], list[Span]] = defaultdict(list)
+    for line, text in zip(story, document.src, strict=True):
+        tokens = list(enumerate(_TOKEN.finditer(text), start=sum(map(len, sentences))))
+        for slot, (start, end) in english.locate(line.pattern, line.words):
+            inside = [index for index, token in tokens if start <= token.start() < end]
+            mentions[slot, line.words[slot]].append((inside[0], inside[-1] + 1))
+        sentences.append([token[0] for _, token in tokens])
+    passage = Passage(document.id, sentences)
+    tags = [english.tags.get(token.lower(), "NOUN") for token in passage.tokens]
+    return GoldDocument(document, passage, tags, tidy_clusters(list(mentions.values())))

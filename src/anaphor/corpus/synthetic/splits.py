@@ -1,0 +1,36 @@
+"""Keeps held-out text out of training. The English text alone decides, whatever the seed."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterator, Sequence
+
+from anaphor.core.errors import AnaphorError, suggest
+from anaphor.corpus.synthetic.language import load_language
+from anaphor.corpus.synthetic.plot import Line, draw_stories
+
+_BUCKETS = 16
+_SPLITS = {"valid": range(1), "test": range(1, 2), "train": range(2, _BUCKETS)}
+
+
+def stories_of(split: str, seed: int) -> Iterator[tuple[list[Line], list[str]]]:
+    """Yield the split's documents without end, each with its English sentences."""
+    if split not in _SPLITS:
+        raise AnaphorError(f"unknown split '{split}'", suggest(split, _SPLITS))
+    english = load_language("en")
+    for story in draw_stories(f"{split} {seed}"):
+        src = [english.say(line.pattern, line.words) for line in story]
+        anaphors = (index for index, line in enumerate(story) if "thing" in line.distances)
+        if _bucket(src) in _SPLITS[split] and not any(
+            belongs_to_suite(src[index - 1], src[index]) for index in anaphors
+        ):
+            yield story, src
+
+
+def belongs_to_suite(previous: str, anaphoric: str) -> bool:
+    """Whether these two sentences may end a passage of the suite, and so are in no document."""
+    return _bucket([previous, anaphoric]) == 0
+
+
+def _bucket(sentences: Sequence[str]) -> int:
+    return hashlib.sha256("\n".join(sentences).encode()).digest()[0] % _BUCKETS
