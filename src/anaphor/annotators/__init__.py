@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Protocol
 
 from anaphor.core.documents import Clusters, Passage
+from anaphor.core.errors import AnaphorError
 from anaphor.core.registry import Registry
 
 
@@ -20,8 +23,41 @@ ANNOTATORS: Registry[Callable[[str, str | None, str], Annotator]] = Registry(
     {
         "rules": "anaphor.annotators.rules:RulesAnnotator",
         "file": "anaphor.annotators.file:FileAnnotator",
-        "s2e": "anaphor.annotators.s2e:S2EAnnotator",
+        "s2e": "anaphor.annotators.s2e.annotator:S2EAnnotator",
         "allennlp": "anaphor.annotators.allennlp:AllenNLPAnnotator",
         "fastcoref": "anaphor.annotators.fastcoref:FastcorefAnnotator",
     },
 )
+
+_ENGLISH_ONLY = ("rules", "allennlp", "fastcoref")
+_NEEDS_PATH = {"file": "the file of clusters", "s2e": "the folder of a trained model"}
+_CHEAPER_THAN_A_CACHE = ("rules", "file")
+
+
+def check_annotator(name: str, lang: str, path: str | None) -> None:
+    """Refuse a choice that cannot work. Nothing is imported, and `path` need not exist yet."""
+    ANNOTATORS.check(name)
+    if name in _ENGLISH_ONLY and re.split("[-_]", lang.lower())[0] not in ("en", "eng"):
+        raise AnaphorError(
+            f"the annotator '{name}' reads English only, and the text is in '{lang}'",
+            "Bring your own clusters with 'file', or use an 's2e' model trained for the language",
+        )
+    if name in _NEEDS_PATH and not path:
+        raise AnaphorError(f"the annotator '{name}' has no path", f"Name {_NEEDS_PATH[name]}")
+    if name == "rules" and path:
+        raise AnaphorError(
+            f"the annotator 'rules' loads nothing, but was given '{path}'",
+            "Leave the path out, or choose the annotator that reads it",
+        )
+
+
+def load_annotator(
+    name: str, lang: str, path: str | None, device: str, cache_folder: str | Path | None = None
+) -> Annotator:
+    """Return an annotator, which keeps its results in `cache_folder` where that saves time."""
+    check_annotator(name, lang, path)
+    if cache_folder is None or name in _CHEAPER_THAN_A_CACHE:
+        return ANNOTATORS[name](lang, path, device)
+    from anaphor.annotators.cache import CachedAnnotator
+
+    return CachedAnnotator(name, lang, path, device, cache_folder)

@@ -1,0 +1,36 @@
+"""A sieve resolver for English that needs nothing but its word lists."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from anaphor.annotators import check_annotator
+from anaphor.annotators.conll.sentences import infer_sentences
+from anaphor.annotators.rules.mentions import Analysis, analyse
+from anaphor.annotators.rules.sieves import resolve
+from anaphor.core.documents import Clusters, Passage
+
+_LONGEST_SENTENCE = 200
+
+
+class RulesAnnotator:
+    def __init__(self, lang: str = "en", path: str | None = None, device: str = "cpu") -> None:
+        check_annotator("rules", lang, path)
+        # Neighbouring windows share most of their sentences.
+        self._analyse = lru_cache(maxsize=256)(_analyse_segment)
+
+    def annotate(self, passages: Sequence[Passage]) -> list[Clusters]:
+        return [
+            resolve([part for line in passage.sentences for part in self._analyse(tuple(line))])
+            for passage in passages
+        ]
+
+
+def _analyse_segment(tokens: tuple[str, ...]) -> list[Analysis]:
+    """Analyse a segment, which can hold anything from no sentence to a whole document."""
+    return [
+        analyse(sentence[start : start + _LONGEST_SENTENCE])
+        for sentence in infer_sentences(tokens)
+        for start in range(0, len(sentence), _LONGEST_SENTENCE)
+    ]

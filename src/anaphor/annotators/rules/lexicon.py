@@ -1,0 +1,65 @@
+"""The word lists, and what the form of an English word says about it."""
+
+from __future__ import annotations
+
+from importlib.resources import files
+
+# The pronouns that can stand for a mention, as bits, so that agreement is one `&`.
+HE, SHE, IT, THEY = 1, 2, 4, 8
+I, WE, YOU = 16, 32, 64  # noqa: E741
+
+PRONOUNS = {
+    word: agreement
+    for agreement, words in {
+        HE: "he him his himself",
+        SHE: "she her hers herself",
+        IT: "it its itself",
+        THEY: "they them their theirs themselves em 'em",
+        I: "i me my mine myself",
+        WE: "we us our ours ourselves",
+        YOU: "you your yours yourself yourselves",
+    }.items()
+    for word in words.split()
+}
+SUBJECT_PRONOUNS = frozenset({"i", "we", "he", "she", "they"})
+POSSESSIVES = frozenset({"my", "our", "your", "his", "her", "its", "their"})
+
+
+def _read_lists() -> dict[str, frozenset[str]]:
+    text = files(__package__).joinpath("words.txt").read_text(encoding="utf-8")
+    body = " ".join(line for line in text.splitlines() if not line.startswith("#"))
+    sections = (section.split("]") for section in body.split("[")[1:])
+    return {name: frozenset(words.split()) for name, words in sections}
+
+
+WORDS = _read_lists()
+
+
+def plain(token: str) -> str:
+    """Return the form under which a token is listed."""
+    return token.lower().replace("’", "'")
+
+
+def is_plural(noun: str) -> bool:
+    if noun in WORDS["irregular plural"]:
+        return True
+    return (
+        len(noun) > 2
+        and noun.endswith("s")
+        and not noun.endswith(("ss", "us", "is"))
+        and noun not in WORDS["singular in s"]
+    )
+
+
+def with_s(word: str) -> str:
+    """Return the plural of a regular noun, which is also the third person of a verb."""
+    if word.endswith(("s", "x", "z", "ch", "sh", "go")):
+        return f"{word}es"
+    if word.endswith("y") and word[-2] not in "aeiou":
+        return f"{word[:-1]}ies"
+    return f"{word}s"
+
+
+def inflected(name: str) -> frozenset[str]:
+    """Return a list's words with and without their -s."""
+    return WORDS[name] | {with_s(word) for word in WORDS[name]}

@@ -1,0 +1,212 @@
+"""Coarse parts of speech, from word lists, suffixes, capitals and the neighbouring words."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from anaphor.annotators.rules.lexicon import (
+    POSSESSIVES,
+    PRONOUNS,
+    SUBJECT_PRONOUNS,
+    WORDS,
+    inflected,
+    is_plural,
+    plain,
+)
+
+NOUN, NAME, PRONOUN, NUMBER, ADJECTIVE = "noun", "name", "pronoun", "number", "adjective"
+DETERMINER, POSSESSIVE, GENITIVE, HYPHEN = "determiner", "possessive", "genitive", "hyphen"
+VERB, BE, HAVE, MODAL, TO, ADVERB = "verb", "be", "have", "modal", "to", "adverb"
+PREPOSITION, CONJUNCTION, SUBORDINATOR = "preposition", "conjunction", "subordinator"
+RELATIVE, PUNCTUATION, OTHER = "relative", "punctuation", "other"
+# Guesses from the word alone, which its context then settles.
+_EITHER, _PAST, _GERUND = "noun or verb", "past", "gerund"
+
+VERBS = frozenset({VERB, BE, HAVE, MODAL})
+_BEFORE_NOUN = frozenset({DETERMINER, POSSESSIVE, GENITIVE, ADJECTIVE, NUMBER})
+_OPENS_OBJECT = frozenset({DETERMINER, POSSESSIVE, PRONOUN})
+_OPEN_CLASS = frozenset({NOUN, ADJECTIVE, VERB, _EITHER, _PAST, _GERUND})
+_NOUN_LIKE = frozenset({NOUN, NAME, ADJECTIVE, _EITHER})
+_ADJECTIVE_ENDINGS = ("ous", "ful", "less", "able", "ible", "ive", "ical", "ic", "onal", "ial")
+_LONGEST_WORD = 60
+
+_LISTED = {
+    word: tag
+    for tag, words in [
+        (_EITHER, inflected("noun or verb")),
+        (VERB, inflected("verb")),
+        (_PAST, WORDS["irregular verb"]),
+        (ADJECTIVE, WORDS["adjective"] | WORDS["nationality"]),
+        (NOUN, WORDS["noun"] | WORDS["somebody"] | {"%"}),
+        (NUMBER, WORDS["number"]),
+        (OTHER, WORDS["interjection"] | WORDS["indefinite"]),
+        (ADVERB, WORDS["adverb"]),
+        (DETERMINER, WORDS["determiner"]),
+        (PREPOSITION, WORDS["preposition"]),
+        (CONJUNCTION, WORDS["conjunction"]),
+        (SUBORDINATOR, WORDS["subordinator"]),
+        (RELATIVE, WORDS["relative"]),
+        (BE, WORDS["be"]),
+        (HAVE, WORDS["have"]),
+        (MODAL, WORDS["modal"]),
+        (PRONOUN, PRONOUNS),
+        (POSSESSIVE, POSSESSIVES),
+        (TO, ["to", "na"]),
+        (GENITIVE, ["'s", "'"]),
+        (HYPHEN, ["-"]),
+    ]
+    for word in words
+}
+_COMMON_NOUNS = frozenset().union(*map(inflected, ["person", "animal", "group", "place", "empty"]))
+
+
+def tag(tokens: Sequence[str]) -> tuple[list[str], list[str]]:
+    """Return the listed form and the tag of each token of a sentence."""
+    guesses = [_guess(token[:_LONGEST_WORD]) for token in tokens]
+    words = [word for word, _, _ in guesses]
+    tags = [alone for _, alone, _ in guesses]
+    tags += [PUNCTUATION, PUNCTUATION]  # so that looking ahead, or back from the start, is safe
+    _mark_names(tokens, words, tags, [capital for _, _, capital in guesses])
+
+    previous, previous_word, clause_has_verb = PUNCTUATION, "", False
+    for at, word in enumerate(words):
+        current = tags[at]
+        if current in _OPEN_CLASS:
+            current = _settle_open_class(word, tags, at, previous, previous_word, clause_has_verb)
+        elif current in (DETERMINER, POSSESSIVE, GENITIVE, HYPHEN, MODAL, ADVERB):
+            current = _settle_closed_class(words, tags, at)
+        tags[at] = current
+        if current in VERBS:
+            clause_has_verb = clause_has_verb or not (previous == TO or word.endswith("ing"))
+        elif current == SUBORDINATOR or word in (",", ";", ":"):
+            clause_has_verb = False
+        if current != ADVERB or previous in (NOUN, NAME):
+            previous, previous_word = current, word
+    return words, tags
+
+
+@lru_cache(maxsize=100_000)
+def _guess(token: str) -> tuple[str, str, bool]:
+    """Return a token's listed form, its likeliest tag out of context, and if it has a capital."""
+    word = plain(token)
+    return word, _LISTED.get(word) or _guess_unlisted(word), token[:1].isupper()
+
+
+def _guess_unlisted(word: str) -> str:
+    if word[:1].isdigit():
+        return NUMBER
+    if not any(map(str.isalpha, word)) or word in ("-lrb-", "-rrb-"):
+        return PUNCTUATION
+    if len(word) > 3 and word.endswith("ed"):
+        return _PAST
+    if len(word) > 4 and word.endswith("ing"):
+        return _GERUND
+    if word.endswith("ly"):
+        return ADVERB
+    return ADJECTIVE if word.endswith(_ADJECTIVE_ENDINGS) else NOUN
+
+
+def _mark_names(
+    tokens: Sequence[str], words: list[str], tags: list[str], capitals: list[bool]
+) -> None:
+    first = next((at for at, token in enumerate(tokens) if token[:1].isalnum()), 0)
+    for at, capital in enumerate(capitals):
+        if not capital:
+            continue
+        word, guess = words[at], tags[at]
+        name_follows = at + 1 < len(words) and capitals[at + 1] and tags[at + 1] in _OPEN_CLASS
+        if word in WORDS["male name"] or word in WORDS["female name"] or tokens[at] == "US":
+            is_name = not (at == first and tags[at + 1] in _OPENS_OBJECT)
+        elif word in WORDS["nationality"]:
+            is_name = name_follows
+        elif at == first or words[at - 1] in ('"', "“", ":", "``"):
+            unknown = guess == NOUN and not is_plural(word) and word not in _COMMON_NOUNS
+            is_name = (guess in _NOUN_LIKE and name_follows) or (
+                unknown and word not in _LISTED and tags[at + 1] not in (DETERMINER, POSSESSIVE)
+            )
+        else:
+            is_name = guess in _OPEN_CLASS or word == "may" or word.endswith("ly")
+        if is_name:
+            tags[at] = NAME
+
+
+def _settle_open_class(
+    word: str, tags: list[str], at: int, previous: str, previous_word: str, clause_has_verb: bool
+) -> str:
+    guess, following = tags[at], tags[at + 1]
+    modifies = following in _NOUN_LIKE
+    if guess == ADJECTIVE:
+        ends_phrase = following in VERBS or following in (PUNCTUATION, PREPOSITION)
+        return NOUN if previous in (DETERMINER, POSSESSIVE) and ends_phrase else ADJECTIVE
+    if previous in _BEFORE_NOUN or previous == HYPHEN:
+        if guess == _PAST:
+            return ADJECTIVE if modifies or previous == HYPHEN else VERB
+        if guess in (VERB, _GERUND) and following in _OPENS_OBJECT:
+            return VERB
+        return NOUN
+    if guess == _PAST:
+        return ADJECTIVE if modifies and previous == PREPOSITION else VERB
+    if guess == _GERUND:
+        return (
+            NOUN
+            if following in (BE, MODAL)
+            or (previous_word == "of" and not modifies and following not in _OPENS_OBJECT)
+            else VERB
+        )
+    if guess == VERB or previous == MODAL or previous_word in SUBJECT_PRONOUNS:
+        return VERB
+    if previous == TO:
+        return (
+            VERB
+            if not is_plural(word) and (guess == _EITHER or following in _OPENS_OBJECT)
+            else NOUN
+        )
+    if previous in (PRONOUN, RELATIVE):
+        return VERB if guess == _EITHER or not clause_has_verb else NOUN
+    if previous in (NOUN, NAME):
+        if following in VERBS or following == _PAST or is_plural(word) == is_plural(previous_word):
+            return NOUN
+        if guess == _EITHER and not clause_has_verb:
+            return VERB
+        takes_object = following in _OPENS_OBJECT and (guess == _EITHER or not clause_has_verb)
+        return VERB if takes_object else NOUN
+    if previous in (PUNCTUATION, CONJUNCTION, ADVERB, SUBORDINATOR, OTHER):
+        if following in _OPENS_OBJECT or (guess == _EITHER and previous == ADVERB):
+            return VERB
+    return NOUN
+
+
+def _settle_closed_class(words: list[str], tags: list[str], at: int) -> str:
+    word, guess, previous, following = words[at], tags[at], tags[at - 1], tags[at + 1]
+    noun_follows = following in _NOUN_LIKE or following == NUMBER
+    if guess == GENITIVE:
+        if word == "'":
+            return (
+                GENITIVE if previous in (NOUN, NAME) and words[at - 1][-1:] == "s" else PUNCTUATION
+            )
+        if previous in (NOUN, NAME) and following not in _OPENS_OBJECT:
+            return GENITIVE
+        return OTHER if words[at - 1] == "let" else BE
+    if guess == HYPHEN:
+        joins = previous not in (PUNCTUATION, PRONOUN) and (
+            following in _OPEN_CLASS or noun_follows
+        )
+        return HYPHEN if joins else PUNCTUATION
+    if guess in (MODAL, ADVERB):
+        if previous in (DETERMINER, POSSESSIVE) and word in ("can", "will", "back", "well"):
+            return NOUN
+        return ADJECTIVE if guess == ADVERB and previous in (DETERMINER, POSSESSIVE) else guess
+    if word == "her":
+        return POSSESSIVE if noun_follows else PRONOUN
+    if word == "that":
+        if previous in (NOUN, NAME):
+            return RELATIVE if following in VERBS or following in (_PAST, _EITHER) else SUBORDINATOR
+        if following in _OPENS_OBJECT or following == NAME:
+            return SUBORDINATOR
+        if noun_follows and is_plural(words[at + 1]):
+            return SUBORDINATOR
+    if guess == DETERMINER and word not in ("the", "a", "an"):
+        heads_phrase = noun_follows or following in (_GERUND, DETERMINER, POSSESSIVE)
+        return DETERMINER if heads_phrase else OTHER
+    return guess
