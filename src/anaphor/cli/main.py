@@ -11,7 +11,9 @@ import sys
 
 import typer
 
+from anaphor.cli.annotate import annotate
 from anaphor.cli.coref_score import coref_score
+from anaphor.cli.tokenize import tokenize
 from anaphor.core.errors import AnaphorError
 
 app = typer.Typer(
@@ -20,7 +22,9 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command()(annotate)
 app.command()(coref_score)
+app.command()(tokenize)
 
 
 @app.callback()
