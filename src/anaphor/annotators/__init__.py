@@ -31,7 +31,8 @@ ANNOTATORS: Registry[Callable[[str, str | None, str], Annotator]] = Registry(
 
 _ENGLISH_ONLY = ("rules", "allennlp", "fastcoref")
 _NEEDS_PATH = {"file": "the file of clusters", "s2e": "the folder of a trained model"}
-_CHEAPER_THAN_A_CACHE = ("rules", "file")
+# `rules` and `file` are cheaper than a cache, and it would miss a change to a user's own code.
+_WORTH_CACHING = ("s2e", "allennlp", "fastcoref")
 
 
 def check_annotator(name: str, lang: str, path: str | None) -> None:
@@ -56,7 +57,7 @@ def load_annotator(
 ) -> Annotator:
     """Return an annotator, which keeps its results in `cache_folder` where that saves time."""
     check_annotator(name, lang, path)
-    if cache_folder is None or name in _CHEAPER_THAN_A_CACHE:
+    if cache_folder is None or name not in _WORTH_CACHING:
         return ANNOTATORS[name](lang, path, device)
     from anaphor.annotators.cache import CachedAnnotator
 

@@ -1,0 +1,106 @@
+"""Keeps a slow annotator's results on disk.
+
+Results are stored in packs. A pack is written once, atomically, under a name that no other job
+takes, so jobs can share a folder on a network file system, with no lock, and be killed at any time.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import logging
+import uuid
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+
+from anaphor.annotators import ANNOTATORS, Annotator
+from anaphor.core.documents import Clusters, Passage, tidy_clusters
+from anaphor.core.errors import AnaphorError
+from anaphor.core.formats import Format, Record
+
+logger = logging.getLogger(__name__)
+
+# Its first record has the keys, so that the index can be read alone; its second has their clusters.
+# Raise the version when an annotator comes to give other results from the same model.
+_PACK = Format("annotation-cache", 1)
+_PASSAGES_IN_A_PACK = 512
+
+
+class CachedAnnotator:
+    """Loads the annotator that it stands for only when a passage is new."""
+
+    def __init__(
+        self, name: str, lang: str, path: str | None, device: str, cache_folder: str | Path
+    ) -> None:
+        self._name, self._lang, self._path, self._device = name, lang, path, device
+        identity = _digest([_PACK.version, name, lang, _fingerprint(path)])
+        self._folder = Path(cache_folder) / identity
+        self._pack_of: dict[str, Path] = {}
+        for pack in self._folder.glob("*.jsonl"):
+            self._pack_of.update(dict.fromkeys(_read_pack(pack, records=1).get("keys", ()), pack))
+
+    def annotate(self, passages: Sequence[Passage]) -> list[Clusters]:
+        keys = [_digest([list(tokens) for tokens in passage.sentences]) for passage in passages]
+        known = self._stored(keys)
+        new = {key: each for key, each in zip(keys, passages, strict=True) if key not in known}
+        waiting = iter(new)
+        while batch := list(islice(waiting, _PASSAGES_IN_A_PACK)):
+            results = self._annotator.annotate([new[key] for key in batch])
+            known.update(zip(batch, results, strict=True))
+            pack = self._folder / f"{uuid.uuid4().hex}.jsonl"
+            _PACK.write_lines(pack, [{"keys": batch}, {"clusters": results}])
+            self._pack_of.update(dict.fromkeys(batch, pack))
+        return [tidy_clusters(known[key]) for key in keys]
+
+    @cached_property
+    def _annotator(self) -> Annotator:
+        return ANNOTATORS[self._name](self._lang, self._path, self._device)
+
+    def _stored(self, keys: Iterable[str]) -> dict[str, Clusters]:
+        wanted = defaultdict(set)
+        for key in keys:
+            if pack := self._pack_of.get(key):
+                wanted[pack].add(key)
+        stored: dict[str, Clusters] = {}
+        for pack, own in wanted.items():
+            fields = _read_pack(pack, records=2)
+            entries = zip(fields.get("keys", ()), fields.get("clusters", ()), strict=False)
+            stored.update(entry for entry in entries if entry[0] in own)
+        return stored
+
+
+def _read_pack(pack: Path, records: int) -> Record:
+    """Return the fields of a pack's first records. One that is damaged or gone has none."""
+    try:
+        first = islice(_PACK.read_lines(pack), records)
+        return {name: value for record in first for name, value in record.items()}
+    except (AnaphorError, OSError):
+        logger.warning("%s cannot be read, so its passages are annotated again", pack)
+        return {}
+
+
+def _fingerprint(path: str | None) -> object:
+    """Identify a local model by its content, and one on a hub by its name."""
+    if path is None or not Path(path).exists():
+        return path
+    root = Path(path)
+    if root.is_file():
+        return _file_digest(root)
+    names = sorted(file.relative_to(root) for file in root.rglob("*") if file.is_file())
+    visible = (name for name in names if not any(part[0] == "." for part in name.parts))
+    return {name.as_posix(): _file_digest(root / name) for name in visible}
+
+
+def _file_digest(path: Path) -> str:
+    digest = hashlib.sha256()
+    with path.open("rb") as file:
+        while block := file.read(1 << 20):
+            digest.update(block)
+    return digest.hexdigest()
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:24]
