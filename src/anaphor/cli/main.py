@@ -13,6 +13,7 @@ import typer
 
 from anaphor.cli.annotate import annotate
 from anaphor.cli.coref_score import coref_score
+from anaphor.cli.inspect import inspect
 from anaphor.cli.tokenize import tokenize
 from anaphor.core.errors import AnaphorError
 
@@ -24,6 +25,7 @@ app = typer.Typer(
 )
 app.command()(annotate)
 app.command()(coref_score)
+app.command()(inspect)
 app.command()(tokenize)
 
 

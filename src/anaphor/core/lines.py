@@ -62,8 +62,8 @@ def read_chunks(stream: IO[bytes], name: str) -> Iterator[bytes]:
         ) from error
 
 
-def decode(chunks: Iterator[bytes], name: str) -> Iterator[str]:
-    """Decode UTF-8, or the encoding that a byte-order mark names."""
+def decode(chunks: Iterator[bytes], name: str, encoding: str = "utf-8") -> Iterator[str]:
+    """Decode `encoding`, unless a byte-order mark names another."""
     head = b""
     while len(head) < 4 and (more := next(chunks, b"")):
         head += more
@@ -72,7 +72,7 @@ def decode(chunks: Iterator[bytes], name: str) -> Iterator[str]:
         raise AnaphorError(
             "this is a binary file, or UTF-16 with no byte-order mark", "Save it as UTF-8", name, 1
         )
-    encoding = _MARKS.get(mark, "utf-8")
+    encoding = _MARKS.get(mark, encoding)
     decoder = codecs.getincrementaldecoder(encoding)()
     line = 1
     try:

@@ -23,6 +23,7 @@ from anaphor.core.errors import AnaphorError
 from anaphor.core.lines import decode, open_bytes, read_chunks, split_lines
 
 ZIP_MAGIC = b"PK\x03\x04"
+MAX_RECORD_CHARACTERS = 10_000_000  # a record may hold a whole document, or many languages
 _HEAD_BYTES = 1 << 16
 _NOT_DATA = ("readme", "license", "licence", "copying", "sha256sums", "thumbs.db", "~$")
 _DAMAGE = (zipfile.BadZipFile, tarfile.TarError, EOFError, zlib.error)
@@ -57,8 +58,8 @@ class File:
                 break
         return head
 
-    def texts(self) -> Iterator[str]:
-        return decode(self.chunks(), self.name)
+    def texts(self, encoding: str = "utf-8") -> Iterator[str]:
+        return decode(self.chunks(), self.name, encoding)
 
     def lines(self, limit: int = MAX_SENTENCE_CHARACTERS) -> Iterator[str]:
         return split_lines(self.texts(), self.name, limit)

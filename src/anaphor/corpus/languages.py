@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 
 _OTHER_NAMES = {
     "ar": "ara arb arabic",
@@ -38,3 +39,14 @@ def language_tag(label: str) -> str:
 
 def base_language(label: str) -> str:
     return language_tag(label).partition("-")[0]
+
+
+def labels_of(language: str, labels: Iterable[str]) -> list[str]:
+    """Return the labels that name `language`: exactly if any does, else but for a region."""
+    tag = language_tag(language)
+    tags = {label: language_tag(label) for label in labels}
+    return [label for label, other in tags.items() if other == tag] or [
+        label
+        for label, other in tags.items()
+        if other.startswith(f"{tag}-") or tag.startswith(f"{other}-")
+    ]

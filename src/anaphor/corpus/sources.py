@@ -5,6 +5,7 @@ import hashlib
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
@@ -12,9 +13,13 @@ from anaphor.core.documents import MAX_SENTENCE_CHARACTERS, Document
 from anaphor.core.errors import AnaphorError, suggest
 from anaphor.corpus.files import leaves_its_folder, open_files
 from anaphor.corpus.readers import READERS, Reading
+from anaphor.corpus.readers.detection import choose_format
+from anaphor.corpus.readers.markup import one_line
 
 # Wong et al. split 100 : 1 : 1.5, and hold a fifth of the training part out.
 _PARTS = {"train": (0, 80), "held-out": (80, 100), "valid": (100, 101), "test": (101, 102.5)}
+_WHOLE = _PARTS["test"][1]
+_FORMATS_THAT_READ = {"columns": ("table", "jsonl", "parquet"), "wong_filter": ("opus",)}
 
 
 @dataclass(frozen=True)
@@ -62,7 +67,9 @@ class Source:
     format: str | None = None
     members: tuple[str, ...] = ()
     columns: tuple[str, ...] = ()
+    wong_filter: bool = False
     part: str | None = None
+    max_sentences: int | None = None
 
     def __post_init__(self) -> None:
         if not self.files:
@@ -76,6 +83,8 @@ class Source:
             )
         if self.part is not None and self.part not in _PARTS:
             raise AnaphorError(f"unknown part '{self.part}'", suggest(self.part, _PARTS))
+        if self.max_sentences is not None and self.max_sentences < 1:
+            raise AnaphorError("`max_sentences` is less than 1", "Raise it or leave it out")
 
 
 def read_source(
@@ -85,41 +94,91 @@ def read_source(
 
     `paths` are the local paths of `source.files`, in order.
     """
-    seen: Counter[str] = Counter()
-    number = 0
-    with open_files(paths, source.members) as files:
-        name = source.format or ("bcontrast" if files[0].basename.endswith(".json") else "lines")
-        for document in READERS[name](Reading(files, src, tgt, source.columns)):
-            if not document.src:
-                continue
-            number += 1
-            _check(document, paths[0])
-            if source.part and not _in_part(document.id or str(number), source.part):
-                continue
-            if not document.id:
-                yield replace(document, id=str(number))
-                continue
-            seen[document.id] += 1
-            repeat = seen[document.id]
-            yield replace(document, id=f"{document.id}#{repeat}") if repeat > 1 else document
-    if not number:
-        raise AnaphorError(
-            f"no {src}-{tgt} sentence pair was found", "Check the file and the languages", paths[0]
-        )
+    with open_source(source, paths, src, tgt) as (_, documents):
+        yield from documents
 
 
-def _check(document: Document, path: str | Path) -> None:
-    if max(map(len, [*document.src, *document.tgt])) > MAX_SENTENCE_CHARACTERS:
+@contextmanager
+def open_source(
+    source: Source, paths: Sequence[str | Path], src: str, tgt: str
+) -> Iterator[tuple[str, Iterator[Document]]]:
+    """Yield the name of the format, and the documents of `read_source`."""
+    with open_files(paths, source.members) as found:
+        name, files = choose_format(found, source.format, src, tgt)
+        for key, formats in _FORMATS_THAT_READ.items():
+            if getattr(source, key) and name in READERS and name not in formats:
+                raise AnaphorError(
+                    f"`{key}` has no meaning in the format '{name}'", "Remove it", paths[0]
+                )
+
+        def read(start: float, end: float) -> Iterator[Document]:
+            def wants(document_id: str) -> bool:
+                return start <= _draw(document_id) < end
+
+            reading = Reading(files, src, tgt, source.columns, source.wong_filter, wants)
+            return _wanted(READERS[name](reading), reading, paths[0])
+
+        start, end = _PARTS[source.part] if source.part else (0, _WHOLE)
+        if source.max_sentences:
+            end = min(end, _end_of_sample(read(start, end), source.max_sentences))
+        yield name, _with_distinct_ids(read(start, end))
+
+
+def _wanted(
+    documents: Iterator[Document], reading: Reading, path: str | Path
+) -> Iterator[Document]:
+    is_empty = True
+    for number, document in enumerate((d for d in documents if d.src), start=1):
+        name = document.id or str(number)
+        if reading.wants(name):
+            is_empty = False
+            sources, targets = (_as_lines(s, name, path) for s in (document.src, document.tgt))
+            yield Document(name, sources, targets, document.context)
+    if is_empty:
         raise AnaphorError(
-            f"a sentence of document '{document.id}' is longer than the limit of "
-            f"{MAX_SENTENCE_CHARACTERS:,} characters",
-            "Split it into sentences",
+            f"no {reading.src}-{reading.tgt} sentence pair was found",
+            "Check the file, the languages and any filter",
             path,
         )
 
 
-def _in_part(document_id: str, part: str) -> bool:
-    """Draw the part from the id alone, so that it is the same in every run and direction."""
-    draw = int.from_bytes(hashlib.sha256(document_id.encode()).digest()[:6], "big") / 2**48
-    start, end = _PARTS[part]
-    return start <= draw * _PARTS["test"][1] < end
+def _as_lines(sentences: Sequence[str], name: str, path: str | Path) -> list[str]:
+    """Make sure that each sentence can be written as one line of UTF-8."""
+    try:
+        "".join(sentences).encode()
+    except UnicodeEncodeError as error:
+        raise AnaphorError(
+            f"document '{name}' holds half of a surrogate pair", "Repair the \\u escape", path
+        ) from error
+    if max(map(len, sentences), default=0) > MAX_SENTENCE_CHARACTERS:
+        raise AnaphorError(
+            f"a sentence of document '{name}' is longer than the limit of "
+            f"{MAX_SENTENCE_CHARACTERS:,} characters",
+            "Split it into sentences",
+            path,
+        )
+    return [one_line(sentence) if "\n" in sentence else sentence for sentence in sentences]
+
+
+def _with_distinct_ids(documents: Iterator[Document]) -> Iterator[Document]:
+    seen: Counter[str] = Counter()
+    for document in documents:
+        seen[document.id] += 1
+        repeat = seen[document.id]
+        yield replace(document, id=f"{document.id}#{repeat}") if repeat > 1 else document
+
+
+def _draw(document_id: str) -> float:
+    """Draw a place from the id alone, so that it is the same in every run and direction."""
+    digest = hashlib.sha256(document_id.encode(errors="replace")).digest()
+    return int.from_bytes(digest[:6], "big") / 2**48 * _WHOLE
+
+
+def _end_of_sample(documents: Iterator[Document], max_sentences: int) -> float:
+    """Return the draw below which the documents hold at most `max_sentences` sentences."""
+    total = 0
+    for draw, size in sorted((_draw(document.id), len(document.src)) for document in documents):
+        total += size
+        if total > max_sentences:
+            return draw
+    return _WHOLE

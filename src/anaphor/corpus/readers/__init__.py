@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from anaphor.core.documents import Document
 from anaphor.core.registry import Registry
 from anaphor.corpus.files import File
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -17,7 +20,10 @@ class Reading:
     files: Sequence[File]
     src: str
     tgt: str
-    columns: Sequence[str] = ()
+    columns: Sequence[str]
+    wong_filter: bool
+    # Whether the document with this id is needed. A reader may ask, to save itself the work.
+    wants: Callable[[str], bool]
 
 
 # A document that its file does not name has the id "", and `read_source` numbers it.
@@ -27,6 +33,22 @@ READERS: Registry[Reader] = Registry(
     "format",
     {
         "lines": f"{__name__}.lines:read_aligned_lines",
+        "groups": f"{__name__}.groups:read_groups",
+        "table": f"{__name__}.table:read_table",
+        "jsonl": f"{__name__}.records:read_json_lines",
+        "parquet": f"{__name__}.records:read_parquet",
         "bcontrast": f"{__name__}.bcontrast:read_bcontrast",
+        "sgml": f"{__name__}.sgml:read_sgml",
+        "wmt-xml": f"{__name__}.wmt_xml:read_wmt_xml",
+        "tmx": f"{__name__}.tmx:read_tmx",
+        "opus": f"{__name__}.opus:read_opus",
+        "europarl": f"{__name__}.europarl:read_europarl",
+        "concodisco": f"{__name__}.europarl:read_concodisco",
     },
 )
+
+
+def warn_left_out(files: Sequence[File], count: int, what: str) -> None:
+    if count:
+        place = files[0].name + (f" and {len(files) - 1} more" if len(files) > 1 else "")
+        logger.warning("%s: left out %s %s", place, f"{count:,}", what)

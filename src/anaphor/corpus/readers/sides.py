@@ -2,18 +2,66 @@
 
 from __future__ import annotations
 
-import logging
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import zip_longest
 
+from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
 from anaphor.corpus.files import File
 from anaphor.corpus.languages import base_language, language_tag
-
-logger = logging.getLogger(__name__)
+from anaphor.corpus.readers import Reading, warn_left_out
 
 _ROLES = {"src": 0, "source": 0, "dst": 1, "tgt": 1, "trg": 1, "target": 1, "ref": 1}
 _WORD = re.compile(r"[^\W_]+(?:-(?:cn|tw|br)\b)?")
+
+
+@dataclass
+class Side:
+    """A document in one language. `numbers` are its sentences' own, where the format has them."""
+
+    id: str
+    line: int
+    sentences: list[str] = field(default_factory=list)
+    numbers: list[str] = field(default_factory=list)
+
+
+def join_sides(reading: Reading, read: Callable[[File], Iterator[Side]]) -> Iterator[Document]:
+    """Read each language by itself, and refuse the first document in which the two differ."""
+    for src, tgt in pair_sides(reading.files, reading.src, reading.tgt):
+        for source, target in zip_longest(read(src), read(tgt)):
+            if source is None or target is None:
+                side, file, other = (source, src, tgt) if source else (target, tgt, src)
+                assert side is not None
+                raise AnaphorError(
+                    f"document '{side.id}' is missing from {other.name}",
+                    "Give both sides the same documents",
+                    file.name,
+                    side.line,
+                )
+            if difference := _difference(source, target):
+                raise AnaphorError(
+                    f"{difference} at {tgt.name}:{target.line}",
+                    "Give both sides the same documents and sentences, in the same order",
+                    src.name,
+                    source.line,
+                )
+            pairs = zip_longest(source.sentences, target.sentences, fillvalue="")
+            kept = [pair for pair in pairs if any(pair)]
+            yield Document(source.id, [pair[0] for pair in kept], [pair[1] for pair in kept])
+
+
+def _difference(source: Side, target: Side) -> str | None:
+    if source.id != target.id:
+        return f"document '{source.id}' stands here, but '{target.id}'"
+    for here, there in zip(source.numbers, target.numbers, strict=False):
+        if here != there:
+            return f"document '{source.id}' has segment {here} where there is segment {there}"
+    lengths = len(source.sentences), len(target.sentences)
+    if any(source.sentences[min(lengths) :]) or any(target.sentences[min(lengths) :]):
+        return f"document '{source.id}' has {lengths[0]} sentences here, but {lengths[1]}"
+    return None
 
 
 def pair_sides(files: Sequence[File], src: str, tgt: str) -> list[tuple[File, File]]:
@@ -35,8 +83,7 @@ def pair_sides(files: Sequence[File], src: str, tgt: str) -> list[tuple[File, Fi
         )
     paired = {file.name for pair in pairs for file in pair}
     alone = [f for f in files if f.name not in paired and _by_language(f, src, tgt)]
-    if alone:
-        logger.warning("%s: left out %d file(s) with no other side", alone[0].name, len(alone))
+    warn_left_out(alone, len(alone), "file(s) with no other side")
     return pairs
 
 

@@ -1,0 +1,118 @@
+"""Named columns, shared by tables, JSON Lines and Parquet: which is which, and their documents."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from anaphor.core.documents import Document
+from anaphor.core.errors import AnaphorError
+from anaphor.corpus.files import File
+from anaphor.corpus.languages import labels_of, language_tag
+from anaphor.corpus.readers import warn_left_out
+
+_SOURCE_WORDS = {"src", "source"}
+_TARGET_WORDS = {"tgt", "trg", "target", "ref", "reference", "translation"}
+_TEXT_WORDS = {"text", "sentence", "sentences", "segment"}
+_DOCUMENT = re.compile(
+    r"(doc|document|talk|conversation|dialog|dialogue|chat|article|file)(s?|id|name|no|number)"
+)
+# Qi et al.'s TED talks, which are known by this column, have conventions of their own.
+_TALK_NAME = "talk_name"
+_MISSING = re.compile("__NULL__|_ _ NULL _ _")
+
+
+class Columns(NamedTuple):
+    src: str
+    tgt: str
+    document: str | None
+
+
+class Row(NamedTuple):
+    """`document` is empty where the last one goes on. A side is None if it is not translated."""
+
+    document: str
+    src: str | None
+    tgt: str | None
+
+
+def find_columns(labels: Sequence[str], src: str, tgt: str, named: Sequence[str]) -> Columns | None:
+    """Return the columns that `named` names, or else the ones that their labels give away."""
+    if named:
+        found = [[label for label in labels if _words(label) == _words(name)] for name in named]
+    else:
+        if _TALK_NAME in labels:  # TED's bare "zh" is not its Mandarin column
+            src, tgt = ("zh-cn" if language == "zh" else language for language in (src, tgt))
+        found = [_side_labels(labels, src, _SOURCE_WORDS), _side_labels(labels, tgt, _TARGET_WORDS)]
+    if any(len(matches) != 1 for matches in found) or found[0] == found[1]:
+        return None
+    documents = found[2] if len(found) == 3 else filter(is_document_label, labels)
+    return Columns(found[0][0], found[1][0], next(iter(documents), None))
+
+
+def no_columns(
+    labels: Sequence[str], src: str, tgt: str, named: Sequence[str], file: File, line: int | None
+) -> AnaphorError:
+    wanted = " and ".join(f"'{name}'" for name in named or (src, tgt))
+    return AnaphorError(
+        f"there is not exactly one column each for {wanted} among: {', '.join(labels)[:400]}",
+        f"Label the columns '{src}' and '{tgt}', or 'source' and 'target', "
+        "or name them under `columns` in the experiment",
+        file.name,
+        line,
+    )
+
+
+def is_document_label(label: str) -> bool:
+    return bool(_DOCUMENT.fullmatch("".join(_words(label))))
+
+
+def make_row(columns: Columns, document: str, src: str | None, tgt: str | None) -> Row:
+    if columns.document == _TALK_NAME and not (src and tgt and not _MISSING.search(src + tgt)):
+        return Row(document, None, None)
+    return Row(document, src, tgt)
+
+
+def group_rows(rows: Iterable[Row | Document | None], file: File) -> Iterator[Document]:
+    """Gather rows into documents. None ends a document, and a whole document passes through."""
+    name, untranslated = "", 0
+    sources: list[str] = []
+    targets: list[str] = []
+    for row in rows:
+        if not isinstance(row, Row) or row.document not in ("", name):
+            yield Document(name, sources, targets)
+            name, sources, targets = row.document if isinstance(row, Row) else "", [], []
+        if isinstance(row, Document):
+            yield row
+        elif row and row.src is not None and row.tgt is not None:
+            sources.append(row.src)
+            targets.append(row.tgt)
+        elif row:
+            untranslated += 1
+    yield Document(name, sources, targets)
+    warn_left_out([file], untranslated, "row(s) with no translation")
+
+
+def _side_labels(labels: Sequence[str], language: str, roles: set[str]) -> list[str]:
+    """Try "en" or "English", then "en-GB", then "text_en" or "Source (English)", then "source"."""
+    short = [label for label in labels if re.fullmatch(r"\s*\w+?(?:[-_][^\W_]{2,4})?\s*", label)]
+    filler = _TEXT_WORDS | _SOURCE_WORDS | _TARGET_WORDS
+    return (
+        [label for label in labels if language_tag(label) == language_tag(language)]
+        or [label for label in labels_of(language, short) if _words(label)[-1] != "id"]
+        or [
+            label
+            for label in labels
+            if {language_tag(word) for word in _words(label)} - filler == {language_tag(language)}
+        ]
+        or [
+            label
+            for label in labels
+            if (words := set(_words(label)) - _TEXT_WORDS) and words <= roles
+        ]
+    )
+
+
+def _words(label: str) -> list[str]:
+    return re.findall(r"[^\W_]+", label.lower())

@@ -1,0 +1,146 @@
+"""Telling a corpus's format from the start of its files."""
+
+from __future__ import annotations
+
+import codecs
+import re
+from collections.abc import Sequence
+
+from anaphor.core.errors import AnaphorError
+from anaphor.corpus.files import File
+from anaphor.corpus.readers import READERS, warn_left_out
+from anaphor.corpus.readers.groups import SEPARATOR
+from anaphor.corpus.readers.lines import is_id_file
+from anaphor.corpus.readers.sides import pairs_by_name
+from anaphor.corpus.readers.table import find_header
+
+_FORMAT_OF_ROOT = {
+    **dict.fromkeys(("mteval", "srcset", "refset", "tstset", "doc", "url", "talkid"), "sgml"),
+    **dict.fromkeys(("chapter", "speaker"), "europarl"),
+    "dataset": "wmt-xml",
+    "tmx": "tmx",
+    "cesalign": "opus",
+}
+_PROLOG = re.compile(r"\s*(?:<\?.*?\?>|<!--.*?-->|<!DOCTYPE(?:[^>\[]|\[.*?\])*>)", re.I | re.S)
+_ROOT = re.compile(r"\s*<(?:\w+:)?(\w+)[\s/>]")
+_JSON = re.compile(r'\s*(\[\s*)?\{\s*"')
+_CHATS = re.compile(r'\s*\{\s*"[^"]*"\s*:\s*\[\s*\{')
+_ONE_LANGUAGE_A_FILE = ("lines", "groups", "sgml", "europarl")
+# What a file can be instead of a corpus, with the cure.
+_OTHER_KINDS = {
+    "a contrastive suite": "Give parallel text; a suite is scored, not trained on",
+    "a JSON array": "Write one object on each line, for example with `jq -c '.[]'`",
+    "an HTML page": "Fetch the file itself",
+    "XML of an unknown kind": "For OPUS give the alignment file; else name the format",
+}
+
+
+def choose_format(
+    files: Sequence[File], stated: str | None, src: str, tgt: str
+) -> tuple[str, Sequence[File]]:
+    """Return the format, and the files to read: a folder or an archive may hold others too."""
+    named = [file for file in files if file.found_as is None]
+    if stated and (len(named) == len(files) or stated == "opus" or stated not in READERS):
+        return stated, files
+    if not stated and any(root_tag(file) == "cesalign" for file in named):
+        return "opus", files
+    ids = [file for file in files if is_id_file(file)]
+    kinds: dict[str, list[File]] = {}
+    for file in files:
+        if not is_id_file(file):
+            kinds.setdefault(_kind(file, src, tgt, is_alone=len(files) == 1), []).append(file)
+
+    if stated:
+        name, chosen = stated, kinds.get(stated, files)
+    elif len(named) == len(files):
+        name, chosen = _agreed(kinds), files
+    else:
+        name = _only_corpus(kinds, src, tgt)
+        chosen = files if name == "opus" else kinds.get(name, files)
+        others = [f for kind, group in kinds.items() if kind != name for f in group]
+        if name != "opus" and name not in _OTHER_KINDS:
+            warn_left_out(others, len(others), f"file(s) that are not in the format '{name}'")
+    if name in _OTHER_KINDS:
+        raise AnaphorError(f"this is {name}", _OTHER_KINDS[name], kinds[name][0].name)
+    return name, [*chosen, *ids] if name == "lines" and chosen is not files else chosen
+
+
+def _agreed(kinds: dict[str, list[File]]) -> str:
+    """Files that are named one by one must all be read."""
+    if kinds.keys() <= {"lines", "groups"}:
+        return "groups" if list(kinds) == ["groups"] else "lines"
+    if len(kinds) > 1:
+        raise _several(kinds)
+    return next(iter(kinds))
+
+
+def _only_corpus(kinds: dict[str, list[File]], src: str, tgt: str) -> str:
+    corpora = {
+        kind: files
+        for kind, files in kinds.items()
+        if kind in READERS and (kind not in _ONE_LANGUAGE_A_FILE or pairs_by_name(files, src, tgt))
+    }
+    if len(corpora) > 1:
+        raise _several(corpora)
+    return max(corpora or kinds, key=lambda kind: len(kinds[kind]), default="lines")
+
+
+def _several(kinds: dict[str, list[File]]) -> AnaphorError:
+    examples = ", ".join(f"{files[0].name} is {kind}" for kind, files in kinds.items())
+    return AnaphorError(
+        f"the files are of several formats: {examples}", "Give the files of one, or name the format"
+    )
+
+
+def _kind(file: File, src: str, tgt: str, is_alone: bool) -> str:
+    text = opening(file)
+    if text.startswith("PAR1") and "\0" in text:
+        return "parquet"
+    root = _root_tag(text)
+    if root in _FORMAT_OF_ROOT:
+        return _FORMAT_OF_ROOT[root]
+    if root == "document" and "ParallelChunk" in text:
+        return "concodisco"
+    if root == "html":
+        return "an HTML page"
+    if root == "document" or text.lstrip().startswith("<?xml"):
+        return "XML of an unknown kind"
+    if json := _JSON.match(text):
+        if '"true_ind"' in text or ('"trg"' in text and '"incorrect"' in text):
+            return "a contrastive suite"
+        if json[1]:
+            return "a JSON array"
+        return "bcontrast" if _CHATS.match(text) and '"speaker"' in text else "jsonl"
+    if file.basename.lower().endswith((".tsv", ".csv")) or (
+        is_alone and find_header(file, src, tgt)
+    ):
+        return "table"
+    return "groups" if _has_groups(text) else "lines"
+
+
+def _has_groups(text: str) -> bool:
+    """`_eos` is ordinary text, unless every line has it three times, or many lines equally often."""
+    lines = [line for line in re.split("[\r\n]+", text, maxsplit=20)[:20] if line.strip()]
+    counts = {len(SEPARATOR.findall(line)) for line in lines}
+    return counts == {3} or (len(counts) == 1 and counts != {0} and len(lines) >= 5)
+
+
+def opening(file: File) -> str:
+    """Return the start of a file as text. Bad bytes are for the reader to report."""
+    head = file.head()
+    if head.startswith(codecs.BOM_UTF32_LE) or head.startswith(codecs.BOM_UTF32_BE):
+        return head.decode("utf-32", "replace")
+    is_utf16 = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return head.decode("utf-16" if is_utf16 else "utf-8-sig", "replace")
+
+
+def root_tag(file: File) -> str | None:
+    return _root_tag(opening(file))
+
+
+def _root_tag(text: str) -> str | None:
+    start = 0
+    while prolog := _PROLOG.match(text, start):
+        start = prolog.end()
+    root = _ROOT.match(text, start)
+    return root[1].lower() if root else None

@@ -1,0 +1,75 @@
+"""Europarl's sitting days. A document is a speech, with the headings that lead up to it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element
+
+from anaphor.core.documents import Document
+from anaphor.corpus.files import File
+from anaphor.corpus.languages import base_language
+from anaphor.corpus.readers import Reading, warn_left_out
+from anaphor.corpus.readers.markup import elements, one_line
+from anaphor.corpus.readers.sides import Side, join_sides
+
+_TAG = re.compile(r"<(CHAPTER|SPEAKER|P)\b.*>", re.IGNORECASE)
+
+
+def read_europarl(reading: Reading) -> Iterator[Document]:
+    """Read the source release, in which the tags are lines of their own and are never closed."""
+    return join_sides(reading, _speeches)
+
+
+def _speeches(file: File) -> Iterator[Side]:
+    count, has_speaker = 1, False
+    side = Side(f"{_day(file)}/{count}", 1)
+    for number, line in enumerate(map(str.strip, file.lines()), start=1):
+        tag = _TAG.fullmatch(line)
+        if not tag:
+            if line or number > side.line:
+                side.sentences.append(line)
+        elif tag[1].upper() != "P":
+            if has_speaker:
+                yield side
+                count += 1
+                side = Side(f"{_day(file)}/{count}", number)
+            has_speaker = tag[1].upper() == "SPEAKER"
+    yield side
+
+
+def read_concodisco(reading: Reading) -> Iterator[Document]:
+    """Read Laali and Kosseim's sentence-aligned copy, without its discourse annotation."""
+    languages = base_language(reading.src), base_language(reading.tgt)
+    untranslated = 0
+    for file in reading.files:
+        for count, chunks in enumerate(_chunks_by_speech(file), start=1):
+            sides = ((chunk.find(languages[0]), chunk.find(languages[1])) for chunk in chunks)
+            pairs = [(_text(a), _text(b)) for a, b in sides if a is not None and b is not None]
+            untranslated += len(chunks) - len(pairs)
+            yield Document(f"{_day(file)}/{count}", [p[0] for p in pairs], [p[1] for p in pairs])
+    warn_left_out(reading.files, untranslated, "chunk(s) with no translation")
+
+
+def _chunks_by_speech(file: File) -> Iterator[list[Element]]:
+    chunks: list[Element] = []
+    for element in elements(file, ("Speaker", "ParallelChunk")):
+        chunks += element.iter("ParallelChunk")
+        if element.tag == "Speaker":
+            yield chunks
+            chunks = []
+    yield chunks
+
+
+def _text(sentence: Element) -> str:
+    for link in sentence.iter("Alignment"):
+        # A link only wraps a connective. Its indentation would put a space before a comma.
+        if len(link):
+            link.text, link[-1].tail = (link.text or "").strip(), (link[-1].tail or "").strip()
+    return one_line("".join(sentence.itertext()))
+
+
+def _day(file: File) -> str:
+    """Return the part of the file's name that both languages share."""
+    day = re.search(r"ep(-\d+)+", file.basename)
+    return day[0] if day else "speech"

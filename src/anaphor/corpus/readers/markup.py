@@ -1,0 +1,135 @@
+"""Streaming through XML, and through the tagged text that only looks like it."""
+
+from __future__ import annotations
+
+import html
+import re
+from collections.abc import Collection, Iterator
+from itertools import chain
+from typing import cast
+from xml.etree.ElementTree import Element, ParseError, XMLPullParser
+
+from anaphor.core.errors import AnaphorError
+from anaphor.corpus.files import MAX_RECORD_CHARACTERS, File
+
+_DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")
+_ATTRIBUTE = re.compile(r"""(?<![\w:.-])([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
+_ESCAPE = re.compile(r"<!\[CDATA\[(.*?)\]\]>|&#?\w+;", re.DOTALL)
+
+
+def elements(file: File, tags: Collection[str]) -> Iterator[Element]:
+    """Yield each outermost element with one of `tags`, and then forget it."""
+    ancestors: list[Element] = []
+    wanted = None
+    for event, element in _events(file):
+        if wanted is not None and element is not wanted:
+            continue
+        if event == "start":
+            if local_name(element) in tags:
+                wanted = element
+            else:
+                ancestors.append(element)
+            continue
+        if wanted is None:
+            ancestors.pop()
+        else:
+            if "}" in wanted.tag:
+                for part in wanted.iter():
+                    part.tag = local_name(part)
+            yield wanted
+            wanted = None
+        if ancestors:
+            ancestors[-1].remove(element)
+
+
+def local_name(element: Element) -> str:
+    return element.tag.rpartition("}")[2]
+
+
+def _events(file: File) -> Iterator[tuple[str, Element]]:
+    parser: XMLPullParser[Element] = XMLPullParser(("start", "end"))
+    prolog: str | None = ""
+    try:
+        for text in markup_texts(file):
+            if prolog is not None:
+                text = text if prolog else text.lstrip()
+                prolog = prolog[-len("<!ENTITY") :] + text
+                if "<!ENTITY" in prolog:
+                    raise AnaphorError(
+                        "it declares entities, which can expand without limit",
+                        "Expand them first, for example with `xmllint --noent --dropdtd`",
+                        file.name,
+                    )
+            parser.feed(text)
+            for event in parser.read_events():
+                prolog = None
+                yield cast(tuple[str, Element], event)
+        parser.close()
+        yield from cast(Iterator[tuple[str, Element]], parser.read_events())
+    except ParseError as error:
+        raise AnaphorError(
+            f"this is not well-formed XML ({str(error).partition(':')[0]})",
+            "Repair the file or fetch it again",
+            file.name,
+            error.position[0],
+        ) from error
+
+
+def markup_texts(file: File) -> Iterator[str]:
+    """Yield the file's text in pieces, in the encoding that it declares."""
+    declared = _DECLARED_ENCODING.match(next(file.chunks(), b""))
+    encoding = declared[1].decode() if declared else "utf-8"
+    try:
+        # A declaration that could be read as ASCII is not in UTF-16, whatever it says.
+        is_like_ascii = "<".encode(encoding) == b"<"
+    except LookupError as error:
+        raise AnaphorError(
+            f"it declares the unknown encoding '{encoding}'", "Save it as UTF-8", file.name, 1
+        ) from error
+    return file.texts(encoding if is_like_ascii else "utf-8")
+
+
+def tags(file: File, names: Collection[str]) -> Iterator[tuple[int, str, str, str]]:
+    """Yield (line, name, attributes, the text before it) for the tags with one of `names`.
+
+    An end tag's name starts with a slash. The file need not be well-formed, and ends with a tag
+    whose name is empty.
+    """
+    pattern = re.compile(rf"<!--.*?-->|<({'|'.join(names)})(?=[\s/>])([^<>]*)>", re.I | re.S)
+    rest, before, line = "", "", 1
+    for text in chain(markup_texts(file), [None]):
+        rest += text or ""
+        # A comment that is still open may hide the tags in it.
+        comment = rest.rfind("<!--")
+        is_open = text is not None and comment > rest.rfind("-->")
+        done = 0
+        for match in pattern.finditer(rest, 0, comment if is_open else len(rest)):
+            before += rest[done : match.start()]
+            line += rest.count("\n", done, match.end())
+            done = match.end()
+            if match[1]:
+                yield line, match[1].lower(), match[2], before
+                before = ""
+        rest = rest[done:]
+        if len(rest) > MAX_RECORD_CHARACTERS:
+            raise AnaphorError(
+                f"no tag follows for over {MAX_RECORD_CHARACTERS:,} characters",
+                "Check the file and its format",
+                file.name,
+                line,
+            )
+    yield line, "", "", before + rest
+
+
+def attributes(text: str) -> dict[str, str]:
+    return {name.lower(): unescape("".join(value)) for name, *value in _ATTRIBUTE.findall(text)}
+
+
+def unescape(text: str) -> str:
+    """Undo escapes once. A bare "&", which tagged text often has, stays."""
+    return _ESCAPE.sub(lambda m: html.unescape(m[0]) if m[1] is None else m[1], text)
+
+
+def one_line(text: str) -> str:
+    """Drop the line breaks and indentation that lay a file out."""
+    return " ".join(filter(None, (line.strip() for line in text.split("\n"))))

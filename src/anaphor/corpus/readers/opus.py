@@ -1,0 +1,174 @@
+"""OPUS: a file of alignment links, and the XML documents that the links point into."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from anaphor.core.documents import Document
+from anaphor.core.errors import AnaphorError
+from anaphor.corpus.files import File, leaves_its_folder
+from anaphor.corpus.languages import labels_of
+from anaphor.corpus.readers import Reading, warn_left_out
+from anaphor.corpus.readers.detection import root_tag
+from anaphor.corpus.readers.markup import attributes, elements, one_line, tags
+
+# Wong et al. keep English subtitles of under 50 minutes with "sentences in the hundreds".
+_WONG_MINUTES = 50
+_WONG_SENTENCES = range(100, 1000)
+_TIME = re.compile(r"(\d+):(\d+):(\d+)")
+
+
+@dataclass(frozen=True)
+class _LinkGroup:
+    """Two documents' paths, and for each link the ids of its sentences in both."""
+
+    file: File
+    line: int
+    paths: tuple[str, str]
+    links: list[tuple[list[str], list[str]]]
+
+
+@dataclass(frozen=True)
+class _Text:
+    sentences: dict[str, str]
+    minutes: float
+
+
+def read_opus(reading: Reading) -> Iterator[Document]:
+    named = [file for file in reading.files if file.found_as is None]
+    alignments = [file for file in named or reading.files if root_tag(file) == "cesalign"]
+    by_basename: dict[str, list[File]] = {}
+    for file in reading.files:
+        by_basename.setdefault(file.basename, []).append(file)
+
+    faults: list[AnaphorError] = []
+    one_sided = filtered = kept = 0
+    for group in (group for file in alignments for group in _link_groups(file)):
+        name = group.paths[0].removesuffix(".gz").removesuffix(".xml")
+        if not reading.wants(name):
+            continue
+        src = _side_of(reading.src, group)
+        if _side_of(reading.tgt, group) == src:
+            raise _unknown_language(reading.tgt, group)
+        try:
+            pairs = _pairs(group, by_basename, reading.wong_filter)
+        except AnaphorError as fault:
+            faults.append(fault)
+            continue
+        if pairs is None:
+            filtered += 1
+            continue
+        kept += 1
+        one_sided += len(group.links) - len(pairs)
+        yield Document(name, [pair[src] for pair in pairs], [pair[1 - src] for pair in pairs])
+
+    # One broken film among thousands should not cost the whole corpus.
+    if faults and not kept:
+        raise faults[0]
+    if faults:
+        warn_left_out(alignments, len(faults), f"unreadable document(s), first {faults[0]}")
+    warn_left_out(alignments, filtered, "film(s) by Wong et al.'s filter")
+    warn_left_out(alignments, one_sided, "link(s) with sentences on one side only")
+
+
+def _link_groups(file: File) -> Iterator[_LinkGroup]:
+    # Not the XML parser: published alignment files have stray quotes in their attributes.
+    group = None
+    for line, tag, inside, _ in tags(file, ("linkGrp", "/linkGrp", "link")):
+        fields = attributes(inside)
+        if tag == "link" and group and fields.get("xtargets", "").count(";") == 1:
+            first, second = fields["xtargets"].split(";")
+            group.links.append((first.split(), second.split()))
+        elif tag == "linkgrp" and not group and {"fromdoc", "todoc"} <= fields.keys():
+            if not inside.endswith("/"):
+                group = _LinkGroup(file, line, (fields["fromdoc"], fields["todoc"]), [])
+        elif tag == "/linkgrp" and group:
+            yield group
+            group = None
+        elif tag or group:
+            raise AnaphorError(
+                "the links are incomplete here",
+                "Each <linkGrp> needs fromDoc, toDoc and an end tag, and each <link> xtargets",
+                file.name,
+                line,
+            )
+
+
+def _side_of(language: str, group: _LinkGroup) -> int:
+    for side, path in enumerate(group.paths):
+        if labels_of(language, PurePosixPath(path).parent.parts):
+            return side
+    raise _unknown_language(language, group)
+
+
+def _unknown_language(language: str, group: _LinkGroup) -> AnaphorError:
+    return AnaphorError(
+        f"the links join {' and '.join(group.paths)}, which give no side in '{language}'",
+        "Use the languages that the folders in these paths are named after",
+        group.file.name,
+        group.line,
+    )
+
+
+def _pairs(
+    group: _LinkGroup, by_basename: dict[str, list[File]], wong_filter: bool
+) -> list[tuple[str, str]] | None:
+    """Return the linked text, or None for a film that the filter drops."""
+
+    def read(side: int) -> _Text:
+        path = group.paths[side].removesuffix(".gz")
+        return _read_text(_find(path, by_basename.get(PurePosixPath(path).name, []), group))
+
+    first = _side_of("en", group) if wong_filter else 0
+    text = read(first)
+    if wong_filter and not (
+        text.minutes < _WONG_MINUTES and len(text.sentences) in _WONG_SENTENCES
+    ):
+        return None
+    left, right = (read(0), text) if first else (text, read(1))
+    try:
+        return [
+            (" ".join(left.sentences[n] for n in a), " ".join(right.sentences[n] for n in b))
+            for a, b in group.links
+            if a and b
+        ]
+    except KeyError as error:
+        raise AnaphorError(
+            f"a link names sentence {error}, which {' or '.join(group.paths)} lacks",
+            "Use links and documents of the same release",
+            group.file.name,
+            group.line,
+        ) from error
+
+
+def _find(path: str, namesakes: Sequence[File], group: _LinkGroup) -> File:
+    """Look among the files that were given, then in the folders above the links."""
+    for file in namesakes:
+        if f"/{file.name}".removesuffix(".gz").endswith(f"/{path}"):
+            return file
+    folders = () if leaves_its_folder(path) else Path(group.file.name).absolute().parents
+    for candidate in (folder / name for folder in folders for name in (path, f"{path}.gz")):
+        if candidate.is_file():
+            return File.at(candidate)
+    raise AnaphorError(
+        f"the links point into {path}, which was not found",
+        "Give each language's archive or folder too, or unpack them beside or above this file",
+        group.file.name,
+        group.line,
+    )
+
+
+def _read_text(file: File) -> _Text:
+    sentences, minutes = {}, 0.0
+    for sentence in elements(file, ("s",)):
+        words = [(word.text or "").strip() for word in sentence.iter("w")]
+        sentences[sentence.get("id", "")] = one_line(
+            " ".join(words) or "".join(sentence.itertext())
+        )
+        for stamp in sentence.iter("time"):
+            if time := _TIME.match(stamp.get("value", "")):
+                minutes = max(minutes, int(time[1]) * 60 + int(time[2]) + int(time[3]) / 60)
+    return _Text(sentences, minutes)

@@ -1,0 +1,104 @@
+"""JSON Lines and Parquet. A record is a sentence pair, or a document as two lists."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import Any
+
+from anaphor.core.documents import Document
+from anaphor.core.errors import AnaphorError, require
+from anaphor.corpus.files import MAX_RECORD_CHARACTERS, File
+from anaphor.corpus.readers import Reading
+from anaphor.corpus.readers.columns import Row, find_columns, group_rows, make_row, no_columns
+
+_Record = tuple[int, dict[str, Any]]  # with its line or row number
+_PARQUET_BATCH_ROWS = 512
+_find_columns = lru_cache(maxsize=256)(find_columns)
+
+
+def read_json_lines(reading: Reading) -> Iterator[Document]:
+    for file in reading.files:
+        yield from group_rows(_rows(_json_records(file), file, reading), file)
+
+
+def read_parquet(reading: Reading) -> Iterator[Document]:
+    # The files are shards of one table, so a document may go on in the next one.
+    rows = (row for file in reading.files for row in _rows(_parquet_records(file), file, reading))
+    return group_rows(rows, reading.files[0])
+
+
+def _json_records(file: File) -> Iterator[_Record]:
+    for number, line in enumerate(file.lines(MAX_RECORD_CHARACTERS), start=1):
+        if not line.strip():
+            continue
+        try:
+            record = json.loads(line.lstrip("\ufeff"))
+        except (ValueError, RecursionError):
+            record = None
+        if not isinstance(record, dict):
+            raise AnaphorError(
+                "the line is not a whole JSON object",
+                "Write one object on each line, as `jq -c` does",
+                file.name,
+                number,
+            )
+        yield number, record
+
+
+def _parquet_records(file: File) -> Iterator[_Record]:
+    cure = "Install it with `pip install 'anaphor[parquet]'`"
+    arrow, parquet = require("pyarrow", cure), require("pyarrow.parquet", cure)
+    try:
+        with file.open() as stream:
+            batches = parquet.ParquetFile(stream).iter_batches(
+                _PARQUET_BATCH_ROWS, use_threads=False
+            )
+            yield from enumerate((row for batch in batches for row in batch.to_pylist()), start=1)
+    except (arrow.ArrowException, OSError, UnicodeDecodeError) as error:
+        raise AnaphorError(
+            f"this is not a whole Parquet file ({error})", "Fetch it again", file.name
+        ) from error
+
+
+def _rows(records: Iterable[_Record], file: File, reading: Reading) -> Iterator[Row | Document]:
+    src, tgt, named = reading.src, reading.tgt, tuple(reading.columns)
+    for number, record in records:
+        fields = _flattened(record)
+        columns = _find_columns(tuple(fields), src, tgt, named)
+        if columns is None:
+            if fields.keys() == record.keys():
+                raise no_columns(list(fields), src, tgt, named, file, number)
+            yield Row("", None, None)  # a many-language record lists only the languages it has
+            continue
+        source, target = fields[columns.src], fields[columns.tgt]
+        name = fields.get(columns.document) if columns.document else None
+        if all(side is None or isinstance(side, str) for side in (source, target)):
+            yield make_row(columns, "" if name is None else str(name), source, target)
+        elif _are_sentences(source) and _are_sentences(target) and len(source) == len(target):
+            yield Document(str(fields.get("id", "") if name is None else name), source, target)
+        else:
+            raise AnaphorError(
+                f"'{columns.src}' and '{columns.tgt}' do not match",
+                "Give two strings, or two lists of strings of the same length",
+                file.name,
+                number,
+            )
+
+
+def _flattened(record: dict[str, Any]) -> dict[str, Any]:
+    """Lift the languages out of the two nested layouts of Hugging Face's translation data."""
+    fields = {}
+    for key, value in record.items():
+        if key.lower() not in ("translation", "translations") or not isinstance(value, dict):
+            fields[key] = value
+        elif _are_sentences(value.get("language")) and isinstance(value.get("translation"), list):
+            fields.update(zip(value["language"], value["translation"], strict=False))
+        else:
+            fields.update(value)
+    return fields
+
+
+def _are_sentences(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(item, str) for item in value)

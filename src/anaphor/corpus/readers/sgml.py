@@ -1,0 +1,67 @@
+"""IWSLT's XML and `train.tags`, and WMT's SGML. Published copies often do not parse as XML."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from anaphor.core.documents import Document
+from anaphor.core.errors import AnaphorError
+from anaphor.corpus.files import File
+from anaphor.corpus.readers import Reading
+from anaphor.corpus.readers.detection import opening
+from anaphor.corpus.readers.markup import attributes, one_line, tags, unescape
+from anaphor.corpus.readers.sides import Side, join_sides
+
+_ABOUT_A_TALK = re.compile(
+    r"<(/?doc|url|keywords|speaker|talkid|title|description|reviewer|translator)\b[^>]*>([^<]*)"
+)
+
+
+def read_sgml(reading: Reading) -> Iterator[Document]:
+    return join_sides(reading, _read_side)
+
+
+def _read_side(file: File) -> Iterator[Side]:
+    has_segments = re.search(r"<seg[\s>]", opening(file), re.IGNORECASE)
+    return _segments(file) if has_segments else _talks(file)
+
+
+def _segments(file: File) -> Iterator[Side]:
+    side, open_since = Side("", 1), None
+    for line, tag, inside, text in tags(file, ("doc", "seg", "/seg")):
+        if (open_since is not None) != (tag == "/seg"):
+            raise AnaphorError(
+                "<seg> and </seg> do not match here",
+                "Repair the file, or fetch it again if it is cut short",
+                file.name,
+                open_since or line,
+            )
+        if tag == "/seg":
+            side.sentences[-1], open_since = unescape(one_line(text)), None
+        elif tag == "seg":
+            side.sentences.append("")
+            side.numbers.append(attributes(inside).get("id", ""))
+            open_since = None if inside.endswith("/") else line
+        else:
+            if side.sentences:
+                yield side
+            side = Side(attributes(inside).get("docid", ""), line)
+
+
+def _talks(file: File) -> Iterator[Side]:
+    """In `train.tags` a talk is bare lines, after a few lines about it."""
+    side = Side("", 1)
+    for number, line in enumerate(map(str.strip, file.lines()), start=1):
+        about = _ABOUT_A_TALK.match(line)
+        if not about:
+            side.sentences.append(unescape(line))
+            continue
+        if any(side.sentences):
+            yield side
+            side = Side("", number)
+        side.sentences.clear()
+        if about[1] == "talkid":
+            side.id = about[2].strip()
+    if any(side.sentences):
+        yield side

@@ -1,0 +1,45 @@
+"""Translation memories. A file is one document, unless a property of the units names theirs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import groupby
+from xml.etree.ElementTree import Element
+
+from anaphor.core.documents import Document
+from anaphor.corpus.languages import labels_of
+from anaphor.corpus.readers import Reading, warn_left_out
+from anaphor.corpus.readers.columns import is_document_label
+from anaphor.corpus.readers.markup import elements, one_line
+
+_XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+_FORMATTING_CODES = {"bpt", "ept", "it", "ph", "ut"}
+
+
+def read_tmx(reading: Reading) -> Iterator[Document]:
+    untranslated = 0
+    for file in reading.files:
+        for name, units in groupby(elements(file, ("tu",)), key=_document):
+            sides = [(_segment(unit, reading.src), _segment(unit, reading.tgt)) for unit in units]
+            pairs = [(a, b) for a, b in sides if a is not None and b is not None]
+            untranslated += len(sides) - len(pairs)
+            yield Document(name, [pair[0] for pair in pairs], [pair[1] for pair in pairs])
+    warn_left_out(reading.files, untranslated, "unit(s) that lack one of the languages")
+
+
+def _document(unit: Element) -> str:
+    for prop in unit.iterfind("prop"):
+        if is_document_label(prop.get("type", "").removeprefix("x-")):
+            return (prop.text or "").strip()
+    return ""
+
+
+def _segment(unit: Element, language: str) -> str | None:
+    versions = {v.get(_XML_LANG) or v.get("lang", ""): v for v in unit.iterfind("tuv")}
+    labels = labels_of(language, versions)
+    segment = versions[labels[0]].find("seg") if labels else None
+    if segment is None:
+        return None
+    for code in [part for part in segment.iter() if part.tag in _FORMATTING_CODES]:
+        code.text, code[:] = None, []
+    return one_line("".join(segment.itertext()))
