@@ -1,0 +1,20 @@
+"""Jieba, for Chinese."""
+
+from __future__ import annotations
+
+from anaphor.core.errors import require
+from anaphor.text.tokenizers.alignment import Segmenter
+
+
+class JiebaTokenizer(Segmenter):
+    name = "jieba"
+
+    def __init__(self, lang: str) -> None:
+        jieba = require("jieba", "Install it with `pip install 'anaphor[zh]'`").Tokenizer()
+        # Left to itself, Jieba would trust a cache file in the shared temporary folder.
+        jieba.FREQ, jieba.total = jieba.gen_pfdict(jieba.get_dict_file())
+        jieba.initialized = True
+        self._jieba = jieba
+
+    def segment(self, text: str) -> list[str]:
+        return self._jieba.lcut(text)
