@@ -63,3 +63,36 @@ def with_s(word: str) -> str:
 def inflected(name: str) -> frozenset[str]:
     """Return a list's words with and without their -s."""
     return WORDS[name] | {with_s(word) for word in WORDS[name]}
+
+
+_AGREEMENT = {
+    word: agreement
+    for agreement, name in [
+        (HE | SHE, "person"),
+        (HE | SHE | THEY, "somebody"),
+        (HE | SHE | IT, "animal"),
+        (IT | THEY, "group"),
+        (IT, "place"),
+        (HE, "male"),
+        (SHE, "female"),
+    ]
+    for word in WORDS[name]
+}
+
+
+def noun_agreement(noun: str) -> int:
+    if is_plural(noun):
+        return THEY
+    return _AGREEMENT.get(noun) or (HE | SHE | IT if noun.endswith(("ist", "ian")) else IT)
+
+
+def name_agreement(name: list[str], bare: bool) -> int:
+    """Return the pronouns for a name and its titles. `bare` says that it has no determiner."""
+    if not bare or name[-1] in _AGREEMENT:
+        return noun_agreement(name[-1])
+    for word in name[-4:]:
+        if word in WORDS["male name"] or word in WORDS["male"]:
+            return HE
+        if word in WORDS["female name"] or word in WORDS["female"]:
+            return SHE
+    return HE | SHE | IT if WORDS["person"].isdisjoint(name) else HE | SHE

@@ -1,32 +1,36 @@
-"""Finds the mentions of one sentence, with everything that the sieves ask about them."""
+"""Finds the mentions of one sentence: their roles, their parts and how far they reach."""
 
 from __future__ import annotations
 
-import itertools
+from bisect import bisect
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
-from anaphor.annotators.rules.lexicon import (
-    HE,
-    IT,
-    PRONOUNS,
-    SHE,
-    THEY,
-    WORDS,
-    inflected,
-    is_plural,
+from anaphor.annotators.rules.lexicon import SUBJECT_PRONOUNS, THEY, WE, WORDS
+from anaphor.annotators.rules.phrases import (
+    BARE,
+    DEFINITE,
+    LOCATION,
+    MODIFIER,
+    OBJECT,
+    OBLIQUE,
+    OWNER,
+    PREDICATE,
+    SUBJECT,
+    Mention,
+    base_phrases,
+    noun_phrase,
+    pronoun,
 )
 from anaphor.annotators.rules.tagging import (
     ADJECTIVE,
     ADVERB,
     BE,
     CONJUNCTION,
-    DETERMINER,
     GENITIVE,
-    HYPHEN,
     NAME,
     NOUN,
-    NUMBER,
     POSSESSIVE,
     PREPOSITION,
     PRONOUN,
@@ -39,48 +43,11 @@ from anaphor.annotators.rules.tagging import (
     tag,
 )
 
-SUBJECT, OBJECT, OWNER, OBLIQUE, PREDICATE, MODIFIER = range(6)
-DEFINITE, INDEFINITE, BARE = range(3)
-
-_DEFINITE_WORDS = frozenset({"the", "this", "that", "these", "those"})
-_IN_PHRASE = frozenset({NOUN, NAME, ADJECTIVE, NUMBER, HYPHEN})
-_OPENS_PHRASE = frozenset({NOUN, NAME, ADJECTIVE, NUMBER, DETERMINER, POSSESSIVE})
 _QUOTES = frozenset({'"', "“", "”", "``", "''"})
-_PERSON_ENDINGS = ("ist", "ian")
-_AGREEMENT = {
-    word: agreement
-    for agreement, words in [
-        (HE | SHE, WORDS["person"]),
-        (HE | SHE | THEY, WORDS["somebody"]),
-        (HE | SHE | IT, WORDS["animal"]),
-        (IT | THEY, WORDS["group"]),
-        (HE, WORDS["male"]),
-        (SHE, WORDS["female"]),
-    ]
-    for word in words
-}
-_UNLIKELY_ANTECEDENTS = inflected("time") | inflected("empty")
+_OPENS_CLAUSE = frozenset({SUBORDINATOR, RELATIVE, TO})
 
 
-@dataclass(slots=True)
-class Mention:
-    """A pronoun, a name or a common noun phrase. Offsets count from the start of its sentence."""
-
-    start: int
-    end: int
-    kind: str  # PRONOUN, NAME or NOUN
-    head: str
-    agreement: int  # the pronouns that can stand for it
-    words: tuple[str, ...] = ()  # from after the determiner to the head
-    complement: str = ""  # the head of an "of" phrase that follows
-    article: int = BARE
-    role: int = OBJECT
-    clause: int = 0
-    quotes_before: int = 0
-    prominent: bool = True  # False for times, amounts and the like
-
-
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Analysis:
     length: int
     mentions: list[Mention]
@@ -90,158 +57,79 @@ class Analysis:
 
 def analyse(tokens: Sequence[str]) -> Analysis:
     words, tags = tag(tokens)
-    phrases = list(_base_phrases(words, tags))
+    phrases = list(base_phrases(words, tags))
     _assign_roles(phrases, words, tags)
     inner = [mention for phrase in phrases for mention in _inner_mentions(phrase, words, tags)]
-    inner += _coordinations(phrases, words)
+    pairs = list(_conjuncts(phrases, words))
     _attach_modifiers(phrases, words, tags)
     mentions = [
         mention
-        for mention in phrases + inner
+        for mention in (*phrases, *inner, *(_coordination(*pair) for pair in pairs))
         if not (mention.head == "it" and _is_pleonastic(words, tags, mention.start))
     ]
     mentions.sort(key=lambda mention: (mention.start, -mention.end))
-    quotes = [at for at, word in enumerate(words) if word in _QUOTES]
-    if quotes:
+    mentions = list({(each.start, each.end): each for each in mentions}.values())  # one for a span
+    if quotes := [at for at, word in enumerate(words) if word in _QUOTES]:
         for mention in mentions:
-            mention.quotes_before = sum(at < mention.start for at in quotes)
-    return Analysis(len(tokens), mentions, len(quotes), words[-1:] == [":"])
-
-
-def _base_phrases(words: list[str], tags: list[str]) -> Iterator[Mention]:
-    """Yield pronouns, and noun phrases up to their heads, from left to right."""
-    at = 0
-    while at < len(words):
-        start = at
-        at += 1
-        if tags[start] == PRONOUN:
-            yield _pronoun(words, start)
-        elif tags[start] in _OPENS_PHRASE:
-            if words[start] in ("all", "both", "such") and tags[at] in (DETERMINER, POSSESSIVE):
-                at += 1
-            while _continues_phrase(words, tags, at):
-                at += 1
-            end = at
-            while end > start and tags[end - 1] not in (NOUN, NAME, NUMBER):
-                end -= 1
-            if end > start and (
-                tags[end - 1] != NUMBER or end - start > 1 or len(words[start]) == 4
-            ):
-                yield _noun_phrase(words, tags, start, end)
-            elif tags[start] == POSSESSIVE:
-                yield _pronoun(words, start)
-
-
-def _continues_phrase(words: list[str], tags: list[str], at: int) -> bool:
-    current, previous = tags[at], tags[at - 1]
-    if current in (CONJUNCTION, PUNCTUATION):
-        between_adjectives = previous == ADJECTIVE and tags[at + 1] == ADJECTIVE
-        return between_adjectives and words[at] in ("and", "or", ",")
-    if previous in (NOUN, NAME) and current in _IN_PHRASE:
-        if current == ADJECTIVE:
-            return (
-                previous == NAME
-                and tags[at + 1] in (NOUN, NAME)
-                and words[at] not in ("last", "next")
-            )
-        return words[at] not in ("today", "yesterday", "tomorrow", "tonight")
-    return current in _IN_PHRASE or current == GENITIVE
-
-
-def _pronoun(words: list[str], at: int) -> Mention:
-    return Mention(at, at + 1, PRONOUN, words[at], PRONOUNS[words[at]])
-
-
-def _noun_phrase(words: list[str], tags: list[str], start: int, end: int) -> Mention:
-    first = end
-    while first > start and tags[first - 1] not in (DETERMINER, POSSESSIVE, GENITIVE):
-        first -= 1
-    if first == start:
-        article = BARE
-    elif tags[first - 1] != DETERMINER or words[first - 1] in _DEFINITE_WORDS:
-        article = DEFINITE
-    else:
-        article = INDEFINITE
-    head = words[end - 1]
-    if tags[end - 1] == NOUN:
-        kind, agreement = NOUN, _noun_agreement(head)
-    else:
-        while first < end - 1 and tags[first] in (NOUN, ADJECTIVE) and tags[end - 1] == NAME:
-            first += 1
-        kind, agreement = NAME, _name_agreement(words[first:end], article)
-    prominent = head not in _UNLIKELY_ANTECEDENTS and tags[end - 1] != NUMBER
-    return Mention(
-        start, end, kind, head, agreement, tuple(words[first:end]), "", article, prominent=prominent
-    )
-
-
-def _noun_agreement(noun: str) -> int:
-    if is_plural(noun):
-        return THEY
-    if noun in _AGREEMENT:
-        return _AGREEMENT[noun]
-    return HE | SHE | IT if noun.endswith(_PERSON_ENDINGS) else IT
-
-
-def _name_agreement(name: list[str], article: int) -> int:
-    if article == BARE:
-        for word in name[:2]:
-            if word in WORDS["male name"] or word in WORDS["male"]:
-                return HE
-            if word in WORDS["female name"] or word in WORDS["female"]:
-                return SHE
-    if name[-1] in _AGREEMENT or article != BARE:
-        return _noun_agreement(name[-1])
-    return HE | SHE if name[0] in WORDS["person"] else HE | SHE | IT
+            mention.quotes_before = bisect(quotes, mention.start)
+    # In "He said:", the colon announces the words and not the man.
+    points_forward = words[-1:] == [":"] and WORDS["speech verb"].isdisjoint(words)
+    return Analysis(len(tokens), mentions, len(quotes), points_forward)
 
 
 def _assign_roles(phrases: list[Mention], words: list[str], tags: list[str]) -> None:
     clause, reached = 0, 0
     for index, phrase in enumerate(phrases):
-        before = tags[phrase.start - 1]
-        after = phrase.end
-        for later in phrases[index + 1 : index + 4]:
-            if later.start == after + 1 and tags[after] == PREPOSITION:
-                after = later.end
-        while tags[after] == ADVERB:
-            after += 1
-        verb_follows = tags[after] in VERBS and not words[after].endswith("ing")
-        if before in (PREPOSITION, TO) and not (phrase.kind == PRONOUN and verb_follows):
-            phrase.role = OBLIQUE
-        elif verb_follows and (before != VERB or after == phrase.end):
-            phrase.role = SUBJECT
-        elif before == BE or (before == ADVERB and tags[phrase.start - 2] == BE):
-            phrase.role = PREDICATE
-        elif before in VERBS or before in (ADVERB, PRONOUN):
-            phrase.role = OBJECT
-        else:
-            phrase.role = phrases[index - 1].role if index and before == CONJUNCTION else OBLIQUE
-        between = tags[reached : phrase.start]
-        if (
-            phrase.role == SUBJECT
-            or SUBORDINATOR in between
-            or RELATIVE in between
-            or TO in between
-        ):
+        phrase.role = _role(phrases, index, words, tags)
+        if phrase.role == SUBJECT or not _OPENS_CLAUSE.isdisjoint(tags[reached : phrase.start]):
             clause += 1
         phrase.clause, reached = clause, phrase.end
 
 
+def _role(phrases: list[Mention], index: int, words: list[str], tags: list[str]) -> int:
+    phrase = phrases[index]
+    after = phrase.end
+    for later in phrases[index + 1 : index + 4]:
+        joined = tags[after] == PREPOSITION or (index == 0 and tags[after] == CONJUNCTION)
+        if joined and later.start == after + 1:
+            after = later.end
+    while tags[after] == ADVERB:
+        after += 1
+    verb_follows = tags[after] in VERBS and not words[after].endswith("ing")
+    before = phrase.start - 1
+    if phrase.head in SUBJECT_PRONOUNS:
+        return SUBJECT
+    if tags[before] in (PREPOSITION, TO) and not (phrase.kind == PRONOUN and verb_follows):
+        return LOCATION if words[before] in WORDS["of place"] else OBLIQUE
+    if verb_follows and (tags[before] != VERB or after == phrase.end):
+        return SUBJECT
+    if tags[before] == ADVERB:
+        before -= 1
+    if tags[before] == BE:
+        # With no subject before it, "be" is followed by one: "Is it…", "There is a…".
+        has_subject = index > 0 or (before > 0 and words[before - 1] in ("this", "that"))
+        return PREDICATE if has_subject else SUBJECT
+    if tags[before] in VERBS or tags[before] == PRONOUN:
+        return OBJECT
+    if index == 0:
+        return OBJECT if before >= 0 else SUBJECT
+    return phrases[index - 1].role if tags[before] == CONJUNCTION else OBLIQUE
+
+
 def _inner_mentions(phrase: Mention, words: list[str], tags: list[str]) -> Iterator[Mention]:
     """Yield the owners and the names inside a phrase: "[her] book", "the [Paris] office"."""
-    name_start = None
     for at in range(phrase.start, phrase.end - 1):
         if tags[at] == POSSESSIVE:
-            inner = _pronoun(words, at)
+            inner = pronoun(words, at)
             inner.role = OWNER
         elif tags[at] == GENITIVE and at > phrase.start:
-            inner = _noun_phrase(words, tags, phrase.start, at)
+            inner = noun_phrase(words, tags, phrase.start, at)
             inner.end, inner.role = at + 1, OWNER
         elif tags[at] == NAME and tags[at + 1] in (NOUN, ADJECTIVE):
-            name_start = at
-            while name_start > phrase.start and tags[name_start - 1] == NAME:
-                name_start -= 1
-            inner = _noun_phrase(words, tags, name_start, at + 1)
+            start = at
+            while start > phrase.start and tags[start - 1] == NAME:
+                start -= 1
+            inner = noun_phrase(words, tags, start, at + 1)
             inner.role = MODIFIER
         else:
             continue
@@ -249,64 +137,67 @@ def _inner_mentions(phrase: Mention, words: list[str], tags: list[str]) -> Itera
         yield inner
 
 
-def _coordinations(phrases: list[Mention], words: list[str]) -> Iterator[Mention]:
-    for left, right in itertools.pairwise(phrases):
+def _conjuncts(phrases: list[Mention], words: list[str]) -> Iterator[tuple[Mention, Mention]]:
+    for left, right in pairwise(phrases):
         joined = right.start == left.end + 1 and words[left.end] == "and"
-        new_clause = right.role == SUBJECT and left.role != OBLIQUE
-        if joined and left.kind == right.kind != PRONOUN and not new_clause:
-            both = (*left.words, "and", *right.words)
-            yield Mention(
-                left.start,
-                right.end,
-                NOUN,
-                " ".join(both),
-                THEY,
-                both,
-                "",
-                DEFINITE,
-                right.role,
-                right.clause,
-            )
+        alike = left.kind == right.kind != PRONOUN or right.head in ("i", "me")
+        if joined and alike and left.role == right.role:
+            yield left, right
+
+
+def _coordination(left: Mention, right: Mention) -> Mention:
+    if right.kind == PRONOUN:
+        return replace(left, end=right.end, kind=PRONOUN, head="we", agreement=WE)
+    both = (*left.words, "and", *right.words)
+    return replace(
+        left, end=right.end, kind=NOUN, head=" ".join(both), agreement=THEY, article=DEFINITE
+    )
 
 
 def _attach_modifiers(phrases: list[Mention], words: list[str], tags: list[str]) -> None:
-    """Stretch each phrase over the prepositional phrases and clauses that describe it."""
+    """Stretch each phrase over the phrases and clauses after it that describe it."""
     following = None
     for phrase in reversed(phrases):
-        end = phrase.end
-        if phrase.kind != PRONOUN and end < len(words):
-            adjacent = following is not None and following.start == end + 1
-            if adjacent and words[end] == "of":
-                phrase.end, phrase.complement = following.end, following.head
-            elif adjacent and tags[end] == PREPOSITION and phrase.role in (SUBJECT, PREDICATE):
-                phrase.end = following.end
-            elif tags[end] == RELATIVE:
-                phrase.end = _clause_end(words, tags, end, phrase.role)
-            elif words[end] == "," and tags[end + 1] == RELATIVE:
-                phrase.end = _clause_end(words, tags, end + 1, phrase.role)
+        if phrase.kind != PRONOUN and phrase.end < len(words):
+            if following and following.start == phrase.end + 1 and words[phrase.end] == "of":
+                phrase.complement = following.head
+            phrase.end = _reach(phrase, following, words, tags)
         following = phrase
 
 
-def _clause_end(words: list[str], tags: list[str], at: int, role: int) -> int:
-    while tags[at] != PUNCTUATION:
-        at += 1
-    return at
+def _reach(phrase: Mention, following: Mention | None, words: list[str], tags: list[str]) -> int:
+    end, word = phrase.end, words[phrase.end]
+    if following and following.start == end + 1:
+        inverted = phrase.role == SUBJECT and tags[phrase.start - 1] == BE
+        describes = phrase.role in (SUBJECT, PREDICATE) and not inverted
+        if word == "of" or (tags[end] == PREPOSITION and describes):
+            return following.end
+        if word == "," and tags[following.end] == PUNCTUATION and _in_apposition(phrase, following):
+            return following.end
+    relative = end + (word == ",")
+    return tags.index(PUNCTUATION, relative) if tags[relative] == RELATIVE else end
+
+
+def _in_apposition(phrase: Mention, following: Mention) -> bool:
+    """Tell "Sonia, our dog," and "Mecca, Arabia," from the members of a list."""
+    if phrase.kind != NAME or not phrase.prominent or following.role == SUBJECT:
+        return False
+    if following.kind == NAME:
+        return phrase.role == LOCATION
+    return following.kind == NOUN and following.article != BARE
 
 
 def _is_pleonastic(words: list[str], tags: list[str], at: int) -> bool:
-    """Tell whether "it" stands for nothing: "it is raining", "it is clear that", "make it easy to"."""
+    """Tell an "it" that stands for nothing: "it is raining", "it seems that", "make it easy to"."""
     after = at + 1
     while tags[after] in (BE, ADVERB) or (tags[after] in VERBS and tags[after + 1] == BE):
         after += 1
-    if after >= len(words):
-        return False
-    word, following = words[after], words[after + 1] if after + 1 < len(words) else ""
+    word, following = [*words[after : after + 2], "", ""][:2]
     if word in WORDS["weather"]:
         return True
-    if word in ("seems", "seemed", "appears", "appeared", "turns", "turned", "looks"):
+    if word in WORDS["raising verb"]:
         return following in ("that", "to", "like", "as", "out")
     if tags[after] == ADJECTIVE:
-        return (
-            following in ("that", "to", "for", "whether", "if", "how") and words[after - 1] != "too"
-        )
+        clause_follows = following in ("that", "to", "for", "whether", "if", "how")
+        return clause_follows and words[after - 1] != "too"
     return tags[after] == VERB and tags[after - 1] == BE and following == "that"

@@ -1,192 +1,175 @@
-"""Links the mentions of a passage from left to right, trying the most precise sieve first.
+"""Links mentions in passes, the most precise first, so that later passes see whole entities.
 
 Names and nouns are looked up in indexes and a pronoun sees a fixed number of mentions, so the time
-is linear in the passage's length.
+is linear in the passage's length. The weights were set on OntoGUM's training and development data.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import accumulate
 
-from anaphor.annotators.rules.lexicon import HE, IT, SHE, WE, YOU, I
-from anaphor.annotators.rules.mentions import (
+from anaphor.annotators.rules.entities import Entities
+from anaphor.annotators.rules.lexicon import HE, IT, SHE, THEY, WE, YOU, I
+from anaphor.annotators.rules.mentions import Analysis
+from anaphor.annotators.rules.phrases import (
     BARE,
     DEFINITE,
+    LOCATION,
     MODIFIER,
     OBJECT,
     OBLIQUE,
     OWNER,
     PREDICATE,
     SUBJECT,
-    Analysis,
     Mention,
 )
 from anaphor.annotators.rules.tagging import NAME, NOUN, PRONOUN
-from anaphor.core.documents import Clusters, Span, tidy_clusters
+from anaphor.core.documents import Clusters
 
-_SALIENCE = {SUBJECT: 3.0, OBJECT: 2.0, OWNER: 1.5, PREDICATE: 0.5, OBLIQUE: 0.0, MODIFIER: -3.0}
+_SALIENCE_OF_ROLE = {
+    SUBJECT: 3.0,
+    OBJECT: 2.0,
+    OWNER: 1.5,
+    PREDICATE: 0.5,
+    OBLIQUE: 0.0,
+    LOCATION: -1.0,
+    MODIFIER: -3.0,
+}
+_LOWEST_SCORE = -7.0
 _MENTIONS_IN_VIEW = 40
 _HEADS_IN_VIEW = 5
 
 
 def resolve(sentences: Sequence[Analysis]) -> Clusters:
-    return _Resolver(sentences).clusters()
+    entities = Entities(sentences)
+    for sieve in (_link_participants, _link_names, _link_heads, _link_pronouns):
+        sieve(entities)
+    return entities.clusters()
 
 
-class _Resolver:
-    """Mentions are known by their index, and an entity by the index of one of its mentions."""
+def _link_participants(entities: Entities) -> None:
+    """Link "I", "we" and "you" to their last use. Inside quotation marks they are other people."""
+    quotes_before = list(accumulate((each.quotes for each in entities.sentences), initial=0))
+    first: dict[tuple[int, int], int] = {}
+    for index, mention in enumerate(entities.mentions):
+        if mention.agreement & (I | WE | YOU):
+            quoted = (quotes_before[entities.sentence_of[index]] + mention.quotes_before) % 2
+            entities.merge(index, first.setdefault((mention.agreement, quoted), index))
 
-    def __init__(self, sentences: Sequence[Analysis]) -> None:
-        self.sentences = sentences
-        self.mentions: list[Mention] = []
-        self.sentence_of: list[int] = []
-        self.offsets: list[int] = []
-        self.quotes: list[int] = []
-        offset = quotes = 0
-        for number, sentence in enumerate(sentences):
-            self.mentions += sentence.mentions
-            self.sentence_of += [number] * len(sentence.mentions)
-            self.offsets.append(offset)
-            self.quotes.append(quotes)
-            offset += sentence.length
-            quotes += sentence.quotes
-        self.parent = list(range(len(self.mentions)))
-        self.agreement = [mention.agreement for mention in self.mentions]
-        self.size = [1] * len(self.mentions)
-        self.by_head: dict[str, list[int]] = {}
-        self.by_name: dict[tuple[str, ...], int] = {}
-        self.participants: dict[tuple[int, int], int] = {}
 
-    def clusters(self) -> Clusters:
-        for index, mention in enumerate(self.mentions):
-            if mention.kind == NOUN:
-                other = self._same_head(index)
-            elif mention.kind == NAME:
-                other = self._same_name(index)
-            elif mention.agreement & (I | WE | YOU):
-                other = self._same_participant(index)
-            else:
-                other = self._pronoun_referent(index)
-            if other is not None:
-                self._merge(index, other)
-        spans: dict[int, list[Span]] = {}
-        for index, mention in enumerate(self.mentions):
-            entity = self._entity(index)
-            if self.size[entity] > 1:
-                offset = self.offsets[self.sentence_of[index]]
-                spans.setdefault(entity, []).append((offset + mention.start, offset + mention.end))
-        return tidy_clusters(list(spans.values()))
-
-    def _entity(self, index: int) -> int:
-        while self.parent[index] != index:
-            index = self.parent[index]
-        return index
-
-    def _merge(self, one: int, other: int) -> None:
-        small, large = self._entity(one), self._entity(other)
-        if small == large:
-            return
-        if self.size[small] > self.size[large]:
-            small, large = large, small
-        self.parent[small] = large
-        self.size[large] += self.size[small]
-        self.agreement[large] = (
-            self.agreement[large] & self.agreement[small] or self.agreement[large]
-        )
-
-    def _nested(self, index: int, earlier: int) -> bool:
-        return (
-            self.sentence_of[index] == self.sentence_of[earlier]
-            and self.mentions[index].start < self.mentions[earlier].end
-        )
-
-    def _same_name(self, index: int) -> int | None:
-        """Match the same name, or a part of a person's name, or an acronym."""
-        mention = self.mentions[index]
+def _link_names(entities: Entities) -> None:
+    """Link a name to the same name, to the full name of a person, or to what it abbreviates."""
+    known: dict[tuple[str, ...], int] = {}
+    for index, mention in enumerate(entities.mentions):
+        if mention.kind != NAME:
+            continue
         name = (*mention.words, mention.complement) if mention.complement else mention.words
-        match = self.by_name.get(name)
-        self.by_name[name] = index
-        if len(name) > 1 and not mention.complement:
+        if name in known and not _nested(entities, known[name], index):
+            entities.merge(index, known[name])
+        known[name] = index
+        if len(mention.words) > 1 and not mention.complement:
             if mention.agreement & (HE | SHE) and mention.article == BARE:
-                self.by_name[name[-1:]] = index
-                self.by_name.setdefault(name[:1], index)
-            self.by_name.setdefault(("".join(word[0] for word in name),), index)
-        self.by_head.setdefault(mention.head, []).append(index)
-        return match
+                known[name[-1:]] = index
+                known.setdefault(name[:1], index)
+            known.setdefault(("".join(word[:1] for word in name),), index)
 
-    def _same_head(self, index: int) -> int | None:
-        """Match a definite phrase to one with the same head, unless it says something new."""
-        mention = self.mentions[index]
-        earlier = self.by_head.setdefault(mention.head, [])
-        candidates = earlier[: -_HEADS_IN_VIEW - 1 : -1]
+
+def _link_heads(entities: Entities) -> None:
+    """Link a definite phrase to the nearest one with its head, unless it says something new."""
+    by_head: dict[str, list[int]] = {}
+    for index, mention in enumerate(entities.mentions):
+        if mention.kind == PRONOUN:
+            continue
+        earlier = by_head.setdefault(mention.head, [])
+        if earlier and mention.kind == NOUN and mention.article == DEFINITE:
+            for candidate in reversed(earlier[-_HEADS_IN_VIEW:]):
+                repeats = _repeats(mention, entities.mentions[candidate])
+                if repeats and not _nested(entities, candidate, index):
+                    entities.merge(index, candidate)
+                    break
         earlier.append(index)
-        if mention.article != DEFINITE or not mention.prominent:
-            return None
-        for candidate in candidates:
-            other = self.mentions[candidate]
-            if (
-                mention.complement in ("", other.complement)
-                and all(word in other.words for word in mention.words)
-                and not self._nested(index, candidate)
-            ):
-                return candidate
-        return None
 
-    def _same_participant(self, index: int) -> int | None:
-        """Match "I", "we" and "you" to their last use; a quotation has a speaker of its own."""
-        mention = self.mentions[index]
-        quotes = self.quotes[self.sentence_of[index]] + mention.quotes_before
-        key = (mention.agreement, quotes % 2)
-        match = self.participants.get(key)
-        self.participants[key] = index
-        return match
 
-    def _pronoun_referent(self, index: int) -> int | None:
-        sentence = self.sentence_of[index]
-        referent = self._antecedent(index)
-        if referent is not None and self.sentence_of[referent] == sentence:
-            return referent
-        if referent is None or self.sentences[sentence].points_forward:
-            return self._postcedent(index) or referent
-        return referent
+def _repeats(mention: Mention, earlier: Mention) -> bool:
+    return (
+        mention.owner in ("", earlier.owner)
+        and mention.complement in ("", earlier.complement)
+        and all(word in earlier.words for word in mention.words)
+    )
 
-    def _antecedent(self, index: int) -> int | None:
-        pronoun, sentence = self.mentions[index], self.sentence_of[index]
-        reflexive = pronoun.head.endswith(("self", "selves"))
-        possessive = pronoun.role == OWNER
-        best, best_score = None, -8.0
-        for candidate in range(index - 1, max(index - _MENTIONS_IN_VIEW, 0) - 1, -1):
-            other = self.mentions[candidate]
-            entity = self._entity(candidate)
-            if not self.agreement[entity] & pronoun.agreement:
-                continue
-            distance = sentence - self.sentence_of[candidate]
-            if distance == 0:
-                if other.end > pronoun.start and (other.start == pronoun.start or not possessive):
-                    continue
-                clause_mate = other.clause == pronoun.clause and other.role in (SUBJECT, OBJECT)
-                if clause_mate and not (possessive or reflexive):
-                    continue
-            score = _SALIENCE[other.role] - 1.5 * distance - 0.1 * (index - candidate)
-            score += 1.0 * (other.kind == PRONOUN) + 0.5 * (self.size[entity] > 1)
-            score -= 4.0 * (not other.prominent)
-            if self.agreement[entity] & IT and self.agreement[entity] != pronoun.agreement:
-                score -= 2.0
-            if score > best_score:
-                best, best_score = candidate, score
-        return best
 
-    def _postcedent(self, index: int) -> int | None:
-        """Return the most salient agreeing phrase after a pronoun, up to the next sentence."""
-        pronoun, sentence = self.mentions[index], self.sentence_of[index]
-        if not self.sentences[sentence].points_forward:
-            return None
-        candidates = [
-            candidate
-            for candidate in range(index + 1, min(index + _MENTIONS_IN_VIEW, len(self.mentions)))
-            if self.sentence_of[candidate] == sentence + 1
-            and self.mentions[candidate].kind != PRONOUN
-            and self.mentions[candidate].prominent
-            and self.mentions[candidate].agreement & pronoun.agreement
-        ]
-        return max(candidates, key=lambda at: _SALIENCE[self.mentions[at].role], default=None)
+def _nested(entities: Entities, earlier: int, later: int) -> bool:
+    return (
+        entities.sentence_of[earlier] == entities.sentence_of[later]
+        and entities.mentions[later].start < entities.mentions[earlier].end
+    )
+
+
+def _link_pronouns(entities: Entities) -> None:
+    """Link a third-person pronoun backwards or, where its sentence ends in a colon, forwards."""
+    for index, mention in enumerate(entities.mentions):
+        if mention.kind != PRONOUN or not mention.agreement & (HE | SHE | IT | THEY):
+            continue
+        sentence = entities.sentence_of[index]
+        referent = _antecedent(entities, index)
+        settled = referent is not None and entities.sentence_of[referent] == sentence
+        if entities.sentences[sentence].points_forward and not settled:
+            referent = _postcedent(entities, index) or referent
+        if referent is not None:
+            entities.merge(index, referent)
+
+
+def _antecedent(entities: Entities, index: int) -> int | None:
+    """Return the most salient mention before a pronoun that agrees with it."""
+    pronoun, sentence = entities.mentions[index], entities.sentence_of[index]
+    best, best_score = None, _LOWEST_SCORE
+    for candidate in reversed(range(max(index - _MENTIONS_IN_VIEW, 0), index)):
+        entity = entities.root(candidate)
+        agreement = entities.agreement[entity]
+        if not agreement & pronoun.agreement:
+            continue
+        other, distance = entities.mentions[candidate], sentence - entities.sentence_of[candidate]
+        if distance == 0 and _is_barred(pronoun, other):
+            continue
+        score = _salience(other) - 3.0 * distance**0.7 - 0.1 * (index - candidate)
+        if agreement & IT and pronoun.agreement != IT:
+            score -= 2.5  # "they" for a company, or "she" for a name that may be a town's
+        elif agreement == IT and entities.only_pronouns[entity]:
+            score -= 2.0  # an "it" that found no noun often stands for none
+        if score > best_score:
+            best, best_score = candidate, score
+    return best
+
+
+def _is_barred(pronoun: Mention, other: Mention) -> bool:
+    """Tell whether syntax keeps two mentions of a sentence apart, as in "Ann saw her"."""
+    if other.start == pronoun.start:
+        return True
+    if pronoun.role == OWNER or pronoun.head.endswith(("self", "selves")):
+        return False
+    clause_mates = other.clause == pronoun.clause and other.role in (SUBJECT, OBJECT)
+    return clause_mates or other.end > pronoun.start
+
+
+def _salience(mention: Mention) -> float:
+    score = _SALIENCE_OF_ROLE[mention.role]
+    if mention.kind == PRONOUN and mention.agreement != IT:
+        score += 1.0  # who was a pronoun last is still the topic
+    if mention.kind == NOUN and mention.agreement == IT and mention.article == BARE:
+        score -= 1.5  # a mass noun, or a word that was wrongly taken for a noun
+    return score if mention.prominent else score - 4.0
+
+
+def _postcedent(entities: Entities, index: int) -> int | None:
+    """Return the most salient phrase of the next sentence that agrees with a pronoun."""
+    mentions, sentence = entities.mentions, entities.sentence_of[index]
+    candidates = (
+        at
+        for at in range(index + 1, min(index + _MENTIONS_IN_VIEW, len(mentions)))
+        if entities.sentence_of[at] == sentence + 1
+        and mentions[at].kind != PRONOUN
+        and mentions[at].prominent
+        and mentions[at].agreement & mentions[index].agreement
+    )
+    return max(candidates, key=lambda at: _salience(mentions[at]), default=None)

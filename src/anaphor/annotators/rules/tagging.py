@@ -62,11 +62,14 @@ _COMMON_NOUNS = frozenset().union(*map(inflected, ["person", "animal", "group", 
 
 
 def tag(tokens: Sequence[str]) -> tuple[list[str], list[str]]:
-    """Return the listed form and the tag of each token of a sentence."""
+    """Return the listed form and the tag of each token of a sentence.
+
+    Two more tags, both punctuation, let a rule look past the end or back from the start.
+    """
     guesses = [_guess(token[:_LONGEST_WORD]) for token in tokens]
     words = [word for word, _, _ in guesses]
     tags = [alone for _, alone, _ in guesses]
-    tags += [PUNCTUATION, PUNCTUATION]  # so that looking ahead, or back from the start, is safe
+    tags += [PUNCTUATION, PUNCTUATION]
     _mark_names(tokens, words, tags, [capital for _, _, capital in guesses])
 
     previous, previous_word, clause_has_verb = PUNCTUATION, "", False
@@ -148,20 +151,13 @@ def _settle_open_class(
     if guess == _PAST:
         return ADJECTIVE if modifies and previous == PREPOSITION else VERB
     if guess == _GERUND:
-        return (
-            NOUN
-            if following in (BE, MODAL)
-            or (previous_word == "of" and not modifies and following not in _OPENS_OBJECT)
-            else VERB
-        )
+        after_of = previous_word == "of" and not modifies and following not in _OPENS_OBJECT
+        return NOUN if after_of or following in (BE, MODAL) else VERB
     if guess == VERB or previous == MODAL or previous_word in SUBJECT_PRONOUNS:
         return VERB
     if previous == TO:
-        return (
-            VERB
-            if not is_plural(word) and (guess == _EITHER or following in _OPENS_OBJECT)
-            else NOUN
-        )
+        could_be_verb = guess == _EITHER or following in _OPENS_OBJECT
+        return VERB if could_be_verb and not is_plural(word) else NOUN
     if previous in (PRONOUN, RELATIVE):
         return VERB if guess == _EITHER or not clause_has_verb else NOUN
     if previous in (NOUN, NAME):
@@ -171,10 +167,10 @@ def _settle_open_class(
             return VERB
         takes_object = following in _OPENS_OBJECT and (guess == _EITHER or not clause_has_verb)
         return VERB if takes_object else NOUN
-    if previous in (PUNCTUATION, CONJUNCTION, ADVERB, SUBORDINATOR, OTHER):
-        if following in _OPENS_OBJECT or (guess == _EITHER and previous == ADVERB):
-            return VERB
-    return NOUN
+    starts_clause = previous in (PUNCTUATION, CONJUNCTION, ADVERB, SUBORDINATOR, OTHER)
+    if starts_clause and following in _OPENS_OBJECT:
+        return VERB
+    return VERB if guess == _EITHER and previous == ADVERB else NOUN
 
 
 def _settle_closed_class(words: list[str], tags: list[str], at: int) -> str:
@@ -182,17 +178,14 @@ def _settle_closed_class(words: list[str], tags: list[str], at: int) -> str:
     noun_follows = following in _NOUN_LIKE or following == NUMBER
     if guess == GENITIVE:
         if word == "'":
-            return (
-                GENITIVE if previous in (NOUN, NAME) and words[at - 1][-1:] == "s" else PUNCTUATION
-            )
+            after_plural = previous in (NOUN, NAME) and words[at - 1].endswith("s")
+            return GENITIVE if after_plural else PUNCTUATION
         if previous in (NOUN, NAME) and following not in _OPENS_OBJECT:
             return GENITIVE
         return OTHER if words[at - 1] == "let" else BE
     if guess == HYPHEN:
-        joins = previous not in (PUNCTUATION, PRONOUN) and (
-            following in _OPEN_CLASS or noun_follows
-        )
-        return HYPHEN if joins else PUNCTUATION
+        word_follows = noun_follows or following in _OPEN_CLASS
+        return HYPHEN if word_follows and previous not in (PUNCTUATION, PRONOUN) else PUNCTUATION
     if guess in (MODAL, ADVERB):
         if previous in (DETERMINER, POSSESSIVE) and word in ("can", "will", "back", "well"):
             return NOUN

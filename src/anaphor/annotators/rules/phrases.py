@@ -1,0 +1,124 @@
+"""Pronouns and noun phrases up to their heads, with the features that their own words give."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from anaphor.annotators.rules.lexicon import (
+    PRONOUNS,
+    WORDS,
+    inflected,
+    name_agreement,
+    noun_agreement,
+)
+from anaphor.annotators.rules.tagging import (
+    ADJECTIVE,
+    CONJUNCTION,
+    DETERMINER,
+    GENITIVE,
+    HYPHEN,
+    NAME,
+    NOUN,
+    NUMBER,
+    POSSESSIVE,
+    PRONOUN,
+    PUNCTUATION,
+)
+
+SUBJECT, OBJECT, PREDICATE, OWNER, OBLIQUE, LOCATION, MODIFIER = range(7)
+DEFINITE, INDEFINITE, BARE = range(3)
+
+_DEFINITE_WORDS = frozenset({"the", "this", "that", "these", "those"})
+_IN_PHRASE = frozenset({NOUN, NAME, ADJECTIVE, NUMBER, HYPHEN})
+_OPENS_PHRASE = frozenset({NOUN, NAME, ADJECTIVE, NUMBER, DETERMINER, POSSESSIVE})
+_UNLIKELY_ANTECEDENTS = inflected("time") | inflected("empty") | WORDS["day"]
+
+
+@dataclass(slots=True)
+class Mention:
+    """A pronoun, a name or a common noun phrase. Offsets count from the start of its sentence."""
+
+    start: int
+    end: int
+    kind: str  # PRONOUN, NAME or NOUN
+    head: str
+    agreement: int  # the pronouns that can stand for it
+    words: tuple[str, ...] = ()  # from after the determiner to the head
+    article: int = BARE
+    prominent: bool = True  # False for times, amounts and the like
+    owner: str = ""  # the word before `words`, if that is a possessive
+    complement: str = ""  # the head of an "of" phrase that follows
+    role: int = OBJECT
+    clause: int = 0
+    quotes_before: int = 0
+
+
+def base_phrases(words: list[str], tags: list[str]) -> Iterator[Mention]:
+    """Yield the phrases of a sentence from left to right. No two of them overlap."""
+    at = 0
+    while at < len(words):
+        start = at
+        at += 1
+        if tags[start] == PRONOUN:
+            yield pronoun(words, start)
+        elif tags[start] in _OPENS_PHRASE:
+            if words[start] in ("all", "both", "such") and tags[at] in (DETERMINER, POSSESSIVE):
+                at += 1
+            while _continues_phrase(words, tags, at):
+                at += 1
+            end = at
+            while end > start and not _can_be_head(words, tags, start, end - 1):
+                end -= 1
+            if end > start:
+                yield noun_phrase(words, tags, start, end)
+            elif tags[start] == POSSESSIVE:
+                yield pronoun(words, start)
+
+
+def pronoun(words: list[str], at: int) -> Mention:
+    return Mention(at, at + 1, PRONOUN, words[at], PRONOUNS[words[at]])
+
+
+def noun_phrase(words: list[str], tags: list[str], start: int, end: int) -> Mention:
+    first = end
+    while first > start and tags[first - 1] not in (DETERMINER, POSSESSIVE, GENITIVE):
+        first -= 1
+    owner = ""
+    if first == start:
+        article = BARE
+    elif tags[first - 1] == DETERMINER:
+        article = DEFINITE if words[first - 1] in _DEFINITE_WORDS else INDEFINITE
+    else:
+        article, owner = DEFINITE, words[first - 1 - (tags[first - 1] == GENITIVE)]
+    head = words[end - 1]
+    if tags[end - 1] == NOUN:
+        kind, agreement = NOUN, noun_agreement(head)
+    else:
+        kind, agreement = NAME, name_agreement(words[first:end], article == BARE)
+        for at in range(first, end - 1):  # "Swedish captain Ann Berg" is named "Ann Berg"
+            if tags[at] in (NOUN, ADJECTIVE) and tags[at + 1] == NAME:
+                first = at + 1
+    prominent = head not in _UNLIKELY_ANTECEDENTS and tags[end - 1] != NUMBER
+    own_words = tuple(words[first:end])
+    return Mention(start, end, kind, head, agreement, own_words, article, prominent, owner)
+
+
+def _can_be_head(words: list[str], tags: list[str], start: int, at: int) -> bool:
+    if tags[at] == NUMBER:
+        is_year = len(words[at]) == 4 and words[at].isdigit()
+        return is_year or (at > start and tags[at - 1] in (NOUN, NAME))
+    return tags[at] in (NOUN, NAME)
+
+
+def _continues_phrase(words: list[str], tags: list[str], at: int) -> bool:
+    current, previous = tags[at], tags[at - 1]
+    if current in (CONJUNCTION, PUNCTUATION):
+        between_adjectives = previous == ADJECTIVE and tags[at + 1] == ADJECTIVE
+        return between_adjectives and words[at] in ("and", "or", ",")
+    if previous in (NOUN, NAME) and current in _IN_PHRASE:
+        if current == ADJECTIVE:
+            modifies = previous == NAME and tags[at + 1] in (NOUN, NAME)
+            return modifies and words[at] not in ("last", "next")
+        return words[at] not in WORDS["day"]
+    return current in _IN_PHRASE or current == GENITIVE
