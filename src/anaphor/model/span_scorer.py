@@ -35,10 +35,16 @@ class SpanScorer(nn.Module):
     """f(c, s) of Vu et al., eq. 8: two mention scores and four bilinear terms."""
 
     def __init__(
-        self, width: int, hidden: int, dropout: float, max_span: int, keep_ratio: float
+        self,
+        width: int,
+        hidden: int,
+        dropout: float,
+        max_span: int,
+        keep_ratio: float,
+        min_kept: int = 0,
     ) -> None:
         super().__init__()
-        self.max_span, self.keep_ratio = max_span, keep_ratio
+        self.max_span, self.keep_ratio, self.min_kept = max_span, keep_ratio, min_kept
         self.mention_start, self.mention_end, self.link_start, self.link_end = (
             nn.Sequential(
                 nn.Linear(width, hidden), nn.GELU(), nn.LayerNorm(hidden), Dropout(dropout)
@@ -55,9 +61,14 @@ class SpanScorer(nn.Module):
             nn.init.normal_(bilinear.weight, std=1 / bilinear.in_features)
             nn.init.zeros_(bilinear.bias)
 
-    def forward(self, states: Tensor, real: Tensor) -> Links:
-        """Score states [batch, token, width] whose mask `real` [batch, token] pads on the right."""
+    def forward(self, states: Tensor, real: Tensor, prior: Tensor | None = None) -> Links:
+        """Score states [batch, token, width] whose mask `real` [batch, token] pads on the right.
+
+        prior: [batch, token, max_span], added to the mention scores before the best are kept.
+        """
         band = self._mention_scores(states, real)
+        if prior is not None:
+            band = band + prior
         kept, kept_real = self._keep_best(band, real)
         starts = kept // self.max_span
         lasts = starts + kept % self.max_span
@@ -88,12 +99,14 @@ class SpanScorer(nn.Module):
 
     def _keep_best(self, band: Tensor, real: Tensor) -> tuple[Tensor, Tensor]:
         """Return each row's best `keep_ratio` x tokens spans, as sorted indices into the
-        flattened band, and their mask. Both are [batch, span]."""
+        flattened band, and their mask. Both are [batch, span]. A short row keeps `min_kept`, or
+        one for each token if that is fewer."""
         flat = band.detach().flatten(1)
         # Whole numbers, so that a row's quota cannot depend on rounding or on its padding.
         per_mille = round(self.keep_ratio * 1000)
-        most = max(1, real.size(1) * per_mille // 1000)
-        quota = real.sum(1, keepdim=True) * per_mille // 1000
+        most = max(1, real.size(1) * per_mille // 1000, min(real.size(1), self.min_kept))
+        tokens = real.sum(1, keepdim=True)
+        quota = (tokens * per_mille // 1000).maximum(tokens.clamp(max=self.min_kept))
         kept_real = torch.arange(most, device=band.device) < quota
         best = flat.topk(most).indices.masked_fill(~kept_real, flat.size(1))
         return best.sort().values.masked_fill(~kept_real, 0), kept_real

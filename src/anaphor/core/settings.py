@@ -1,0 +1,144 @@
+"""The sections of an experiment, which docs/experiments.md explains. Defaults follow Vu et al.
+
+They are plain dataclasses, so that every environment can hold them. The pipeline checks their
+types with pydantic; their ranges are checked here.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import ClassVar, Literal
+
+from anaphor.core.errors import AnaphorError
+
+Casing = Literal["keep", "truecase", "lowercase"]
+Scope = Literal["window", "document"]
+
+
+class Section:
+    __pydantic_config__: ClassVar = {"extra": "forbid", "allow_inf_nan": False}
+
+    def _at_least(self, least: float, *names: str) -> None:
+        for name in names:
+            value = getattr(self, name)
+            if value is not None and value < least:
+                raise AnaphorError(f"{name} is {value}", f"Give {least} or more")
+
+    def _fractions(self, *names: str) -> None:
+        for name in names:
+            value = getattr(self, name)
+            if not 0 <= value < 1:
+                raise AnaphorError(f"{name} is {value}", "Give a number from 0 to just under 1")
+
+
+@dataclass(frozen=True)
+class SubwordSettings(Section):
+    merges: int = 32_000
+    joint: bool = True
+    casing: Casing = "keep"
+
+    def __post_init__(self) -> None:
+        self._at_least(0, "merges")
+
+
+@dataclass(frozen=True)
+class WindowSettings(Section):
+    size: int = 4
+    stride: int = 1
+    max_tokens: int = 512
+
+    def __post_init__(self) -> None:
+        self._at_least(1, "size", "stride")
+        self._at_least(self.size + 1, "max_tokens")
+        if self.stride > self.size:
+            raise AnaphorError(
+                f"a stride of {self.stride} would skip sentences between windows of {self.size}",
+                "Give a stride no larger than the size",
+            )
+
+
+@dataclass(frozen=True)
+class AnnotationSettings(Section):
+    annotator: str = "rules"
+    path: str | None = None
+    scope: Scope = "window"
+    max_clusters: int = 20
+    max_span: int = 10
+    shards: int = 1
+
+    def __post_init__(self) -> None:
+        self._at_least(1, "max_clusters", "max_span", "shards")
+
+
+@dataclass(frozen=True)
+class ModelSettings(Section):
+    encoder_layers: int = 6
+    decoder_layers: int = 6
+    width: int = 512
+    heads: int = 8
+    feed_forward: int = 2048
+    dropout: float = 0.1
+    attention_dropout: float = 0.0
+    activation_dropout: float = 0.0
+    norm: Literal["post", "pre"] = "post"
+    tie_embeddings: Literal["all", "decoder", "none"] = "decoder"
+
+    def __post_init__(self) -> None:
+        self._at_least(1, "encoder_layers", "decoder_layers", "heads", "feed_forward")
+        self._at_least(4, "width")
+        self._fractions("dropout", "attention_dropout", "activation_dropout")
+        if self.width % self.heads or self.width % 2:
+            raise AnaphorError(
+                f"a width of {self.width} does not suit {self.heads} heads",
+                "Give an even width that is a multiple of the number of heads",
+            )
+
+
+@dataclass(frozen=True)
+class CoreferenceSettings(Section):
+    alpha: float = 4.0
+    hidden: int = 512
+    dropout: float = 0.3
+    keep_ratio: float = 0.4
+
+    def __post_init__(self) -> None:
+        self._at_least(0, "alpha")
+        self._at_least(1, "hidden")
+        self._at_least(0.001, "keep_ratio")
+        self._fractions("dropout", "keep_ratio")
+
+
+@dataclass(frozen=True)
+class TrainingSettings(Section):
+    updates: int = 100_000
+    epochs: int | None = None
+    batch_tokens: int = 4096
+    batch_windows: int | None = None
+    accumulate: int = 1
+    learning_rate: float = 7e-5
+    warmup: int = 4000
+    schedule: Literal["inverse-sqrt", "linear"] = "inverse-sqrt"
+    label_smoothing: float = 0.1
+    weight_decay: float = 0.0
+    clip_norm: float | None = None
+    validate_every: int = 1000
+    patience: int | None = None
+    precision: Literal["auto", "fp32", "bf16"] = "auto"
+
+    def __post_init__(self) -> None:
+        self._at_least(1, "updates", "epochs", "batch_tokens", "batch_windows", "accumulate")
+        self._at_least(1, "warmup", "validate_every", "patience")
+        self._at_least(0, "learning_rate", "weight_decay", "clip_norm")
+        self._fractions("label_smoothing")
+
+
+@dataclass(frozen=True)
+class DecodingSettings(Section):
+    beam: int = 5
+    length_penalty: float = 1.0
+    max_length_ratio: float = 3.0
+    max_length_extra: int = 10
+
+    def __post_init__(self) -> None:
+        self._at_least(1, "beam", "max_length_extra")
+        self._at_least(0, "length_penalty", "max_length_ratio")

@@ -1,0 +1,40 @@
+"""m-to-m windows: each sentence with those before it, never across a document's edge."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import accumulate
+
+from anaphor.core.documents import Clusters, Span, tidy_clusters
+
+
+def cut_windows(sentences: int, size: int, context: int = 0) -> list[Span]:
+    """Return the sentences [start, end) of each window of a document.
+
+    One window ends on each sentence after the first `context`. Those near the start of the
+    document are shorter than `size`; a model sees them padded with empty sentences.
+    """
+    return [(max(0, end - size), end) for end in range(context + 1, sentences + 1)]
+
+
+def project_clusters(
+    clusters: Clusters, sentence_lengths: Sequence[int], windows: Sequence[Span]
+) -> list[Clusters]:
+    """Return a document's clusters as each window sees them, counted from its first token."""
+    starts = list(accumulate(sentence_lengths, initial=0))
+    in_sentence: list[list[tuple[int, int, int]]] = [[] for _ in sentence_lengths]
+    for number, cluster in enumerate(clusters):
+        for start, end in cluster:
+            in_sentence[bisect_right(starts, start) - 1].append((number, start, end))
+
+    projected = []
+    for first, stop in windows:
+        seen = defaultdict(list)
+        for mentions in in_sentence[first:stop]:
+            for number, start, end in mentions:
+                if end <= starts[stop]:
+                    seen[number].append((start - starts[first], end - starts[first]))
+        projected.append(tidy_clusters(list(seen.values())))
+    return projected

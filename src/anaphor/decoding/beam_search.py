@@ -1,0 +1,101 @@
+"""Batched beam search for the N best translations of windows (Vu et al., eq. 2)."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+
+from anaphor.core.settings import DecodingSettings
+from anaphor.core.symbols import EOS, SEPARATOR
+from anaphor.decoding.constraint import SentenceConstraint
+from anaphor.model.batch import Batch
+from anaphor.model.transformer import Transformer
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    ids: list[int]  # the whole window, up to and including EOS
+    score: float  # log p(y | x), normalised for length
+    cut: bool  # the last sentence ended because it reached its length limit
+
+    @property
+    def last_sentence(self) -> list[int]:
+        ends = [place for place, token in enumerate(self.ids) if token == SEPARATOR]
+        return self.ids[ends[-1] + 1 if ends else 0 : -1]
+
+
+@torch.inference_mode()
+def beam_search(
+    model: Transformer, batch: Batch, settings: DecodingSettings
+) -> list[list[Hypothesis]]:
+    """Return up to `beam` hypotheses for each window, best first.
+
+    Each step ranks a window's 2 x beam best continuations. Those among the first `beam` that end
+    are finished; the first `beam` that do not end go on. A window leaves the batch once it has
+    `beam` finished hypotheses and no live one is ahead of the best of them.
+    """
+    beam, device = settings.beam, batch.src.device
+    cache = model.start_search(batch, beam)
+    constraint = SentenceConstraint.start(batch.src, settings)
+    finished: list[list[Hypothesis]] = [[] for _ in batch.src]
+    windows = list(range(len(batch.src)))  # of each row that is still in the batch
+    prefixes = torch.full((len(windows), beam, 1), EOS, device=device)
+    totals = torch.full((len(windows), beam), -torch.inf, device=device)
+    totals[:, 0] = 0.0  # the beams start alike, so only one of them counts
+
+    while windows:
+        log_probs = model.search_step(prefixes[..., -1], cache)
+        constraint.forbid(log_probs)
+        totals, parents, tokens = _best_continuations(totals, log_probs)
+        norm = prefixes.size(2) ** settings.length_penalty
+
+        ends = tokens == EOS
+        rows, ranks = (ends & totals.isfinite())[:, :beam].nonzero(as_tuple=True)
+        enders = parents[rows, ranks]
+        cut = constraint.at_limit & (constraint.length > 0)
+        for row, ids, total, was_cut in zip(
+            rows.tolist(),
+            prefixes[rows, enders, 1:].tolist(),
+            totals[rows, ranks].tolist(),
+            cut[rows, enders].tolist(),
+            strict=True,
+        ):
+            finished[windows[row]].append(Hypothesis([*ids, EOS], total / norm, was_cut))
+
+        totals, ranks = totals.masked_fill(ends, -torch.inf).topk(beam)
+        leaders = (totals[:, 0] / norm).tolist()
+        kept = [
+            row
+            for row, window in enumerate(windows)
+            if _goes_on(finished[window], leaders[row], beam)
+        ]
+        rows = torch.tensor(kept, dtype=torch.long, device=device)
+        totals, ranks = totals[rows], ranks[rows]
+        parents, tokens = parents[rows].gather(1, ranks), tokens[rows].gather(1, ranks)
+        prefixes = torch.cat([prefixes[rows[:, None], parents], tokens[..., None]], dim=2)
+        constraint = constraint.advance(rows, parents, tokens)
+        cache.advance(
+            (rows[:, None] * beam + parents).flatten(), rows if len(kept) < len(windows) else None
+        )
+        windows = [windows[row] for row in kept]
+
+    return [sorted(found, key=lambda each: -each.score)[:beam] for found in finished]
+
+
+def _best_continuations(totals: Tensor, log_probs: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    """Return total, parent beam and token of the best continuations, each [batch, 2 * beam].
+
+    totals: [batch, beam]. log_probs: [batch, beam, vocabulary], which is overwritten.
+    """
+    _, beam, vocabulary = log_probs.shape
+    best, places = log_probs.add_(totals[..., None]).flatten(1).topk(2 * beam)
+    return best, places // vocabulary, places % vocabulary
+
+
+def _goes_on(finished: list[Hypothesis], leader: float, beam: int) -> bool:
+    if not math.isfinite(leader):
+        return False
+    return len(finished) < beam or leader > max(each.score for each in finished)

@@ -1,0 +1,65 @@
+"""The separator constraint: a window's translation has one sentence for each source sentence."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+
+from anaphor.core.settings import DecodingSettings
+from anaphor.core.symbols import EOS, PAD, RESERVED, SEPARATOR
+
+
+@dataclass(frozen=True)
+class SentenceConstraint:
+    """Follows each hypothesis through its window.
+
+    Every sentence has its own length limit, so that one that runs on cannot use up the room of
+    the last. An empty source sentence gets an empty translation, and no other does.
+
+    limits:   [batch, sentence] the most subwords in the translation of each source sentence.
+    sentence: [batch, beam] which one a hypothesis is translating.
+    length:   [batch, beam] how many subwords it has written of that.
+    """
+
+    limits: Tensor
+    sentence: Tensor
+    length: Tensor
+
+    @classmethod
+    def start(cls, src: Tensor, settings: DecodingSettings) -> SentenceConstraint:
+        """`src` [batch, src] has the same number of sentences in every row."""
+        sentence_of_token = (src == SEPARATOR).cumsum(1)
+        sentences = int(sentence_of_token.max()) + 1
+        lengths = src.new_zeros(len(src), sentences)
+        lengths.scatter_add_(1, sentence_of_token, (src >= RESERVED).long())
+        limits = (lengths * settings.max_length_ratio).long() + settings.max_length_extra
+        nothing = src.new_zeros(len(src), settings.beam)
+        return cls(limits * (lengths > 0), nothing, nothing)
+
+    @property
+    def at_limit(self) -> Tensor:
+        """[batch, beam] True where the sentence must end now."""
+        return self.length >= self.limits.gather(1, self.sentence)
+
+    def forbid(self, log_probs: Tensor) -> None:
+        """Give -inf to what may not come next, in `log_probs` [batch, beam, vocabulary]."""
+        at_limit = self.at_limit
+        in_last = self.sentence == self.limits.size(1) - 1
+        too_short = (self.length == 0) & ~at_limit
+        log_probs[..., PAD] = -torch.inf
+        log_probs[..., EOS].masked_fill_(~in_last | too_short, -torch.inf)
+        log_probs[..., SEPARATOR].masked_fill_(in_last | too_short, -torch.inf)
+        if at_limit.any():
+            log_probs[..., RESERVED:][at_limit] = -torch.inf
+
+    def advance(self, rows: Tensor, parents: Tensor, tokens: Tensor) -> SentenceConstraint:
+        """Keep windows `rows` [kept], whose beams `parents` [kept, beam] took `tokens`."""
+        ended = tokens == SEPARATOR
+        sentence = self.sentence[rows].gather(1, parents) + ended
+        length = (self.length[rows].gather(1, parents) + 1) * ~ended
+        # A beam with no hypothesis takes any token, and must not run out of the window.
+        return SentenceConstraint(
+            self.limits[rows], sentence.clamp(max=self.limits.size(1) - 1), length
+        )

@@ -1,0 +1,47 @@
+"""N-best lists as text with scores, and their file."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from anaphor.core.formats import Format
+
+NBEST = Format("nbest", 1)
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """One translation of a window. `text` is its last sentence; the scores are the window's."""
+
+    text: str
+    translation: float  # log p(y | x), normalised for length
+    coreference: float | None  # log p(C | y, x), if it was computed
+    cut: bool
+
+    def score(self, beta: float) -> float:
+        """Vu et al., eq. 13."""
+        return self.translation + beta * (self.coreference or 0.0)
+
+
+def pick_all(lists: Sequence[Sequence[Candidate]], beta: float) -> list[Candidate]:
+    """Return each list's winner. Ties go to the beam's order, so β = 0 gives the beam's best."""
+    best = [max(candidates, key=lambda candidate: candidate.score(beta)) for candidates in lists]
+    if cut := [number for number, candidate in enumerate(best, start=1) if candidate.cut]:
+        log.warning(
+            f"{len(cut)} of {len(best)} translations were cut at the length limit, "
+            f"the first at sentence {cut[0]}"
+        )
+    return best
+
+
+def write_nbest(path: str | Path, lists: Iterable[Sequence[Candidate]]) -> None:
+    NBEST.write_lines(path, ({"candidates": [*map(asdict, each)]} for each in lists))
+
+
+def read_nbest(path: str | Path) -> list[list[Candidate]]:
+    return [[Candidate(**each) for each in line["candidates"]] for line in NBEST.read_lines(path)]

@@ -1,0 +1,74 @@
+"""The coreference sub-model of Vu et al., and the Transformer that carries it."""
+
+from __future__ import annotations
+
+from torch import Tensor, nn
+
+from anaphor.model.attention import padding_mask
+from anaphor.model.batch import Batch
+from anaphor.model.layers import DecoderLayer, EncoderLayer, final_norm
+from anaphor.model.span_scorer import Links, SpanScorer, cluster_log_prob
+from anaphor.model.transformer import Blueprint, Losses, Transformer
+
+
+class CoreferenceHead(nn.Module):
+    """One more layer and a span scorer. It reads states and masks, so it suits any backbone."""
+
+    def __init__(self, blueprint: Blueprint, reads_translation: bool) -> None:
+        super().__init__()
+        model, settings = blueprint.model, blueprint.coreference
+        self.layer = DecoderLayer(model) if reads_translation else EncoderLayer(model)
+        self.norm = final_norm(model)
+        self.scorer = SpanScorer(
+            model.width, settings.hidden, settings.dropout, blueprint.max_span, settings.keep_ratio
+        )
+
+    def forward(
+        self, encoded: Tensor, src_real: Tensor, decoded: Tensor, tgt_real: Tensor
+    ) -> Links:
+        """Score the source's spans, with the translation (eq. 11) or without it (eq. 14).
+
+        encoded: [batch, src, width], with its mask src_real [batch, src].
+        decoded: [batch, tgt, width], with its mask tgt_real [batch, tgt].
+        """
+        mask = padding_mask(src_real)
+        if isinstance(self.layer, DecoderLayer):
+            states = self.layer(encoded, decoded, padding_mask(tgt_real), mask)
+        else:
+            states = self.layer(encoded, mask)
+        return self.scorer(self.norm(states), src_real)
+
+
+class CoreferenceTransformer(Transformer):
+    """A Transformer, unchanged, that also explains the source's clusters."""
+
+    def __init__(self, blueprint: Blueprint, reads_translation: bool) -> None:
+        super().__init__(blueprint)
+        self.alpha = blueprint.coreference.alpha
+        self.head = CoreferenceHead(blueprint, reads_translation)
+
+    def losses(self, batch: Batch, label_smoothing: float) -> Losses:
+        """Return L_MT + α L_COREF (eq. 12)."""
+        encoded = self.encode(batch)
+        decoded = self.decode(batch, encoded)
+        translation = self._token_losses(batch, decoded, label_smoothing).sum()
+        coreference = -self._explain(batch, encoded, decoded).sum()
+        terms = {"translation": translation, "coreference": coreference}
+        return Losses(translation + self.alpha * coreference, terms)
+
+    def coreference_log_prob(self, batch: Batch) -> Tensor:
+        """Return log p(C | y, x) of each window, [batch] (eq. 11)."""
+        encoded = self.encode(batch)
+        return self._explain(batch, encoded, self.decode(batch, encoded))
+
+    def head_attention(self, batch: Batch) -> Tensor:
+        """Return the head's self-attention, [batch, head, src, src].
+
+        It comes before the head's cross-attention, so it needs no translation.
+        """
+        mask = padding_mask(batch.src_real)
+        return self.head.layer.self_attention_weights(self.encode(batch), mask)
+
+    def _explain(self, batch: Batch, encoded: Tensor, decoded: Tensor) -> Tensor:
+        links = self.head(encoded, batch.src_real, decoded, batch.tgt_real)
+        return cluster_log_prob(links, batch.mentions)

@@ -1,0 +1,62 @@
+"""Weights, and other named tensors, in safetensors files."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+
+import torch
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save_file
+from torch import Tensor, nn
+
+from anaphor.core.atomic import atomic_file
+from anaphor.core.errors import AnaphorError
+from anaphor.core.formats import Format, Record
+
+WEIGHTS = Format("weights", 1)
+
+Tensors = dict[str, Tensor]
+
+
+def save_tensors(path: str | Path, kind: Format, tensors: Tensors, fields: Record) -> None:
+    with atomic_file(path) as scratch:
+        save_file(tensors, scratch, {"anaphor": json.dumps({**kind.stamp, **fields})})
+
+
+def load_tensors(path: str | Path, kind: Format) -> tuple[Tensors, Record]:
+    try:
+        with safe_open(path, "pt") as file:
+            fields = kind.parse((file.metadata() or {}).get("anaphor", "{}"), path)
+            return {name: file.get_tensor(name) for name in file.keys()}, fields  # noqa: SIM118
+    except (SafetensorError, FileNotFoundError) as error:
+        raise AnaphorError(
+            f"the {kind.name} file cannot be read ({error})",
+            "Restore it from a copy, or delete it and train again",
+            path,
+        ) from error
+
+
+def copy_weights(model: nn.Module) -> Tensors:
+    """Return a copy, on the CPU, of each parameter. A tied one appears once."""
+    return {name: value.detach().to("cpu", copy=True) for name, value in model.named_parameters()}
+
+
+@torch.no_grad()
+def set_weights(model: nn.Module, weights: Mapping[str, Tensor], *, partly: bool = False) -> None:
+    """Copy weights into a model. With `partly`, parameters that they lack stay as they are."""
+    parameters = dict(model.named_parameters())
+    misfits = [
+        name
+        for name, value in weights.items()
+        if name not in parameters or parameters[name].shape != value.shape
+    ]
+    misfits += [] if partly else sorted(parameters.keys() - weights.keys())
+    if misfits:
+        raise AnaphorError(
+            f"the weights do not fit the model's settings, first at '{misfits[0]}'",
+            "Use the settings and subwords that they were trained with",
+        )
+    for name, value in weights.items():
+        parameters[name].copy_(value)

@@ -1,0 +1,16 @@
+"""The systems of the papers, one file each."""
+
+from anaphor.core.registry import Registry
+from anaphor.systems.system import System
+
+SYSTEMS: Registry[System] = Registry(
+    "system",
+    {
+        "base-sent": "anaphor.systems.base_sent:BASE_SENT",
+        "base-doc": "anaphor.systems.base_doc:BASE_DOC",
+        "trans-c-embedding": "anaphor.systems.trans_c_embedding:TRANS_C_EMBEDDING",
+        "trans-enc": "anaphor.systems.trans_enc:TRANS_ENC",
+        "trans-coref": "anaphor.systems.trans_coref:TRANS_COREF",
+        "trans-coref-rr": "anaphor.systems.trans_coref:TRANS_COREF_RR",
+    },
+)

@@ -1,0 +1,39 @@
+"""Trans+C-Embedding: clusters as input, the direct model p(y | C, x) (Vu et al., section 4.2)."""
+
+from __future__ import annotations
+
+import torch
+from torch import Tensor
+
+from anaphor.model.batch import Batch
+from anaphor.model.positions import sinusoids
+from anaphor.model.transformer import Transformer
+from anaphor.systems.system import System
+
+
+def cluster_positions(mentions: Tensor, windows: int, tokens: int) -> Tensor:
+    """Return [windows, tokens]: where each token's cluster starts, or its own position if it
+    has none. In nested mentions the innermost decides.
+
+    mentions: [mention, 4] rows of (batch row, start, end, cluster).
+    """
+    own = torch.arange(tokens, device=mentions.device)
+    row, start, end, cluster = mentions.unbind(1)
+    _, group = (cluster * windows + row).unique(return_inverse=True)
+    leftmost = torch.full_like(start, tokens).scatter_reduce(0, group, start, "amin")[group]
+
+    # The smallest key wins a token: the shortest mention, and any mention before none.
+    unclaimed = (tokens + 1) * tokens + own
+    covers = (own >= start[:, None]) & (own < end[:, None])
+    keys = torch.where(covers, ((end - start) * tokens + leftmost)[:, None], unclaimed)
+    rows = row[:, None].expand_as(keys)
+    return unclaimed.repeat(windows, 1).scatter_reduce(0, rows, keys, "amin") % tokens
+
+
+class ClusterEmbeddingTransformer(Transformer):
+    def embed_source(self, batch: Batch) -> Tensor:
+        positions = cluster_positions(batch.mentions, *batch.src.shape)
+        return super().embed_source(batch) + sinusoids(positions, self.width)
+
+
+TRANS_C_EMBEDDING = System("Trans+C-Embedding", ClusterEmbeddingTransformer, reads_clusters=True)
