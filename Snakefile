@@ -1,0 +1,64 @@
+from dataclasses import asdict
+from pathlib import Path
+
+from snakemake.exceptions import WorkflowError
+
+from anaphor.core.errors import AnaphorError
+from anaphor.pipeline.experiment import SPLITS
+from anaphor.pipeline.layout import SUITE
+from anaphor.pipeline.plan import Plan
+from anaphor.pipeline.runs import WARM_START
+from anaphor.pipeline.wiring import Wiring
+from anaphor.report import FIGURES, TABLES, target_files
+
+if Path("config.yaml").exists():
+
+    configfile: "config.yaml"
+
+
+try:
+    plan = Plan(config)
+except AnaphorError as error:
+    raise WorkflowError(str(error)) from None
+paths, wiring = plan.paths, Wiring(plan)
+targets = target_files(paths)
+# Scripts read the machine's settings from here, not from params, so a change reruns nothing.
+config.update(plan.machine.model_dump(mode="json"))
+
+
+wildcard_constraints:
+    corpus="[^/]+",
+    run="[^/]+",
+    split="[a-z]+",
+    side="src|tgt",
+    shard=r"\d+",
+
+
+rule:
+    name: "reproduce-all"
+    default_target: True
+    input:
+        targets.values(),
+
+
+for target, files in targets.items():
+
+    rule:
+        name:
+            target
+        input:
+            files,
+
+
+rule prepare:
+    input:
+        expand([paths.text(), paths.mentions()], corpus=plan.corpora, split=SPLITS),
+
+
+include: "rules/corpus.smk"
+include: "rules/annotate.smk"
+include: "rules/encode.smk"
+include: "rules/train.smk"
+include: "rules/decode.smk"
+include: "rules/score.smk"
+include: "rules/report.smk"

@@ -1,0 +1,30 @@
+rule train_s2e:
+    input:
+        unpack(wiring.s2e_files),
+    output:
+        directory(paths.s2e()),
+    log:
+        paths.log("train_s2e"),
+    conda:
+        plan.environment()
+    threads: plan.machine.model_threads(workflow.cores, alone=True)
+    params:
+        settings=lambda job: asdict(plan.experiment.s2e.settings),
+    script:
+        "../workflow_scripts/train_s2e.py"
+
+
+rule annotate:
+    input:
+        tokens=paths.tokens(side="src"),
+        annotator=lambda job: plan.annotator_files(job.corpus),
+    output:
+        paths.clusters(),
+    log:
+        paths.log("{corpus}/annotate.{split}.{shard}"),
+    conda:
+        lambda job: plan.environment(plan.annotation(job.corpus).annotator)
+    params:
+        annotating=wiring.annotating,
+    script:
+        "../workflow_scripts/annotate.py"

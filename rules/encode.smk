@@ -1,0 +1,48 @@
+rule learn_subwords:
+    input:
+        src=paths.tokens(split="train", side="src"),
+        tgt=paths.tokens(split="train", side="tgt"),
+    output:
+        paths.subwords(),
+    log:
+        paths.log("{corpus}/learn_subwords"),
+    conda:
+        plan.environment()
+    params:
+        settings=lambda job: asdict(plan.settings(job.corpus).subwords),
+    script:
+        "../workflow_scripts/learn_subwords.py"
+
+
+rule encode:
+    input:
+        src=paths.tokens(side="src"),
+        tgt=paths.tokens(side="tgt"),
+        subwords=paths.subwords(),
+    output:
+        directory(paths.text()),
+    log:
+        paths.log("{corpus}/encode.{split}"),
+    conda:
+        plan.environment()
+    script:
+        "../workflow_scripts/encode.py"
+
+
+rule locate_mentions:
+    input:
+        tokens=paths.tokens(side="src"),
+        shards=wiring.shards,
+        subwords=paths.subwords(),
+    output:
+        directory(paths.mentions()),
+    log:
+        paths.log("{corpus}/locate_mentions.{split}"),
+    conda:
+        plan.environment()
+    params:
+        window_size=lambda job: plan.settings(job.corpus).window.size,
+        max_clusters=lambda job: plan.annotation(job.corpus).max_clusters,
+        max_span=lambda job: plan.annotation(job.corpus).max_span,
+    script:
+        "../workflow_scripts/locate_mentions.py"

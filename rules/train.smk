@@ -1,0 +1,31 @@
+rule train:
+    input:
+        unpack(wiring.training_files),
+    output:
+        paths.weights(),
+    log:
+        paths.log("{corpus}/{run}/train"),
+    # The longest jobs go first, and the short ones fill the gaps.
+    priority: 1
+    conda:
+        plan.environment()
+    threads: lambda job: plan.machine.model_threads(workflow.cores, job.run.startswith(WARM_START))
+    params:
+        recipe=wiring.recipe,
+    script:
+        "../workflow_scripts/train.py"
+
+
+rule package:
+    input:
+        unpack(wiring.package_files),
+    output:
+        directory(paths.model()),
+    log:
+        paths.log("{corpus}/{run}/package"),
+    conda:
+        plan.environment()
+    params:
+        card=wiring.card,
+    script:
+        "../workflow_scripts/package.py"

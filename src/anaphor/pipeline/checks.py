@@ -1,0 +1,84 @@
+"""What must hold between the parts of an experiment. Checked before any job starts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from anaphor.annotators import check_annotator
+from anaphor.core.errors import AnaphorError, suggest
+from anaphor.corpus.synthetic import LANGUAGES
+from anaphor.evaluation import METRICS
+from anaphor.pipeline.experiment import SPLITS, Corpus, Experiment, Settings, language_pair
+from anaphor.pipeline.passage import read_marks
+from anaphor.pipeline.runs import Run
+from anaphor.pipeline.validation import under
+from anaphor.text.tokenizers import TOKENIZERS
+
+
+def check_experiment(experiment: Experiment) -> None:
+    with under("main_corpora"):
+        check_corpus_ids(experiment.main_corpora, experiment)
+    with under("heat_maps"):
+        check_corpus_ids(filter(None, [experiment.heat_maps.corpus]), experiment)
+        read_marks(experiment.heat_maps.passage)
+    with under("metrics"):
+        for metric in experiment.metrics:
+            METRICS[metric]
+    for name, corpus in experiment.corpora.items():
+        with under("corpora", name):
+            _check_sources(name, corpus)
+        with under("corpora", name, "settings"):
+            settings = experiment.changed(corpus.settings)
+        with under("corpora", name):
+            _check_settings(settings)
+    for name in experiment.main_corpora or experiment.corpora:
+        settings = experiment.changed(experiment.corpora[name].settings)
+        for number, run_name in enumerate(experiment.systems):
+            with under("systems", number):
+                run = Run.parse(name, run_name)
+                _check_settings(settings.changed(run.changed_sections))
+                if run.entry.needs_clusters:
+                    _check_annotation(name, settings, experiment)
+
+
+def check_corpus_ids(names: Iterable[str], experiment: Experiment) -> None:
+    for name in names:
+        if name not in experiment.corpora:
+            raise AnaphorError(f"unknown corpus '{name}'", suggest(name, experiment.corpora))
+
+
+def _check_sources(name: str, corpus: Corpus) -> None:
+    src, tgt = language_pair(name)
+    given = [split for split in SPLITS if getattr(corpus, split)]
+    if len(given) != (0 if corpus.synthetic else len(SPLITS)):
+        raise AnaphorError(
+            "the corpus needs one source for each split",
+            "Give all of train, valid and test, or else only synthetic",
+        )
+    if corpus.synthetic and (src != "en" or tgt not in LANGUAGES):
+        raise AnaphorError(
+            f"there is no synthetic corpus from '{src}' into '{tgt}'",
+            f"Translate from en into one of: {', '.join(LANGUAGES)}",
+        )
+
+
+def _check_settings(settings: Settings) -> None:
+    for tokenizer in settings.tokenizers.values():
+        TOKENIZERS.check(tokenizer)
+    if settings.model.tie_embeddings == "all" and not settings.subwords.joint:
+        raise AnaphorError(
+            "the two sides have separate subwords, so they cannot share embeddings",
+            "Set subwords.joint to true, or model.tie_embeddings to decoder",
+        )
+
+
+def _check_annotation(corpus: str, settings: Settings, experiment: Experiment) -> None:
+    annotation = settings.annotation
+    trained_here = annotation.annotator == "s2e" and experiment.s2e and not annotation.path
+    if not trained_here:
+        check_annotator(annotation.annotator, language_pair(corpus)[0], annotation.path)
+    if annotation.annotator == "file" and annotation.scope != "document":
+        raise AnaphorError(
+            "the annotator 'file' has clusters for whole documents, not for windows",
+            "Set annotation.scope to document",
+        )

@@ -1,0 +1,110 @@
+"""The schema of an experiment file. docs/experiments.md explains each key."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import Field, NonNegativeInt, PositiveInt
+
+from anaphor.annotators.s2e.settings import S2ESettings
+from anaphor.core.errors import AnaphorError
+from anaphor.core.settings import (
+    AnnotationSettings,
+    CoreferenceSettings,
+    DecodingSettings,
+    ModelSettings,
+    SubwordSettings,
+    TrainingSettings,
+    WindowSettings,
+)
+from anaphor.corpus.sources import Source
+from anaphor.pipeline.passage import GRANDMA
+from anaphor.pipeline.validation import Schema, parse
+from anaphor.text.tokenizers import default_tokenizer
+
+SPLITS = ("train", "valid", "test")
+
+_LANGUAGE = r"[a-z]{2,3}(?:_[A-Za-z]+)?"
+_CORPUS_ID = re.compile(rf"\w[\w.-]*-({_LANGUAGE})-({_LANGUAGE})")
+
+
+def language_pair(corpus: str) -> tuple[str, str]:
+    if not (match := _CORPUS_ID.fullmatch(corpus)):
+        raise AnaphorError(
+            f"the corpus id '{corpus}' is not a name followed by two language codes",
+            "Write it like 'news-en-de', or with a region 'news-en-pt_BR'",
+        )
+    return match[1], match[2]
+
+
+class Settings(Schema):
+    """What an experiment sets for all its corpora, and each corpus may change."""
+
+    seed: NonNegativeInt = 1
+    tokenizers: dict[str, str] = Field(default_factory=dict)
+    subwords: SubwordSettings = SubwordSettings()
+    window: WindowSettings = WindowSettings()
+    annotation: AnnotationSettings = AnnotationSettings()
+    model: ModelSettings = ModelSettings()
+    coreference: CoreferenceSettings = CoreferenceSettings()
+    warm_start: TrainingSettings | None = None
+    training: TrainingSettings = TrainingSettings()
+    decoding: DecodingSettings = DecodingSettings()
+
+    def tokenizer(self, lang: str) -> str:
+        return self.tokenizers.get(lang) or default_tokenizer(lang)
+
+    def changed(self, changes: Mapping[str, Any]) -> Settings:
+        """Return these settings with some keys of some sections replaced."""
+        values = self.model_dump(include=set(Settings.model_fields))
+        for name, change in changes.items():
+            both_sections = isinstance(change, dict) and isinstance(values.get(name), dict)
+            values[name] = {**values[name], **change} if both_sections else change
+        return parse(Settings, values)
+
+
+class Synthetic(Schema):
+    """How many documents to generate for each split, and how many contrastive examples."""
+
+    seed: NonNegativeInt = 1
+    train: PositiveInt
+    valid: PositiveInt
+    test: PositiveInt
+    pronouns: PositiveInt
+
+
+class Corpus(Schema):
+    train: Source | None = None
+    valid: Source | None = None
+    test: Source | None = None
+    synthetic: Synthetic | None = None
+    settings: dict[str, Any] = Field(default_factory=dict)
+
+
+class HeatMaps(Schema):
+    corpus: str | None = None
+    passage: tuple[str, ...] = GRANDMA
+
+
+class S2ETraining(Schema):
+    """CoNLL files or folders. With `splits`, only the documents that its sections list."""
+
+    train: tuple[str, ...] = Field(min_length=1)
+    valid: tuple[str, ...] = Field(min_length=1)
+    splits: str | None = None
+    settings: S2ESettings = S2ESettings()
+
+
+class Experiment(Settings):
+    as_published: bool = False
+    corpora: dict[str, Corpus] = Field(min_length=1)
+    main_corpora: tuple[str, ...] = ()
+    systems: tuple[str, ...] = Field(
+        ("base-sent", "base-doc", "trans-c-embedding", "trans-coref", "trans-coref-rr"),
+        min_length=1,
+    )
+    metrics: tuple[str, ...] = Field(("bleu", "chrf"), min_length=1)
+    heat_maps: HeatMaps = HeatMaps()
+    s2e: S2ETraining | None = None

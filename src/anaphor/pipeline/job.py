@@ -1,0 +1,36 @@
+"""What every job of the workflow runs inside."""
+
+from __future__ import annotations
+
+import logging
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from anaphor.core.errors import AnaphorError
+
+# Names a file where jobs note bad input, so that `anaphor run` can end with that message.
+FAULTS_VARIABLE = "ANAPHOR_FAULTS"
+
+
+@contextmanager
+def job(log_file: str) -> Iterator[None]:
+    """Log to the job's file and to the terminal. Bad input ends the job without a traceback."""
+    log = logging.getLogger("anaphor")
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    to_file = logging.FileHandler(log_file, "w", "utf-8")
+    log.handlers = [to_file, logging.StreamHandler()]
+    try:
+        yield
+    except AnaphorError as error:
+        log.error("anaphor: %s", error)
+        if faults := os.environ.get(FAULTS_VARIABLE):
+            with Path(faults).open("a", encoding="utf-8") as file:
+                print(error, file=file)
+        sys.exit(2)
+    except Exception:
+        log.exception("anaphor: the job failed")
+        sys.exit(1)

@@ -1,0 +1,61 @@
+"""config.yaml: which experiment to run, and on what. Nothing here makes a job run again."""
+
+from __future__ import annotations
+
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field, PositiveInt, field_validator
+
+import anaphor
+from anaphor.core.errors import AnaphorError, suggest
+from anaphor.pipeline.validation import Schema
+
+_MOST_DEFAULT_THREADS = 4
+
+
+def workflow_folder() -> Path:
+    """Return the folder of the Snakefile: inside an installed package, or atop a checkout."""
+    package = Path(anaphor.__file__).parent
+    return package / "workflow" if (package / "workflow").is_dir() else package.parent.parent
+
+
+class Machine(Schema):
+    experiment: str = "demo"
+    corpora: tuple[str, ...] = ()
+    device: str = Field("auto", pattern=r"^(auto|cpu|cuda(:\d+)?)$")
+    threads: PositiveInt | None = None
+    cache: Path = Path(".cache")
+    mirror: Path | None = None
+
+    @field_validator("corpora", mode="before")
+    @classmethod
+    def _split_commas(cls, value: Any) -> Any:
+        return value.split(",") if isinstance(value, str) else value
+
+    @property
+    def experiment_file(self) -> Path:
+        shipped = {path.stem: path for path in workflow_folder().glob("experiments/*.yaml")}
+        if Path(self.experiment).is_file():
+            return Path(self.experiment)
+        if self.experiment not in shipped:
+            raise AnaphorError(
+                f"'{self.experiment}' is neither an experiment's name nor a file",
+                suggest(self.experiment, shipped),
+            )
+        return shipped[self.experiment]
+
+    @property
+    def experiment_name(self) -> str:
+        return re.sub(r"[^\w.+-]+", "-", self.experiment_file.stem)
+
+    @property
+    def mirror_folder(self) -> Path | None:
+        folder = os.environ.get("ANAPHOR_MIRROR") or self.mirror
+        return Path(folder).expanduser() if folder else None
+
+    def model_threads(self, cores: int, alone: bool = False) -> int:
+        """Two jobs on half the cores each do more than one on all, unless one has to wait."""
+        return self.threads or min(_MOST_DEFAULT_THREADS, cores if alone else max(1, cores // 2))

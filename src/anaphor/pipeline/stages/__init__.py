@@ -1,0 +1,1 @@
+"""One function for each rule of the workflow. Each module imports only what its job needs."""

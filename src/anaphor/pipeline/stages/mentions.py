@@ -1,0 +1,95 @@
+"""Clusters of words as spans of subwords: the `mentions` of a `WindowSet`."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Sequence
+
+import numpy as np
+
+from anaphor.core.documents import Clusters
+from anaphor.corpus.windows import cut_windows
+from anaphor.pipeline.stages.annotate import read_shards
+from anaphor.pipeline.stages.tokenize import TokenizedDocument, read_tokens
+from anaphor.text.spans import covering_pieces
+from anaphor.text.subwords import Subwords, Vocabulary
+from anaphor.training.arrays import Arrays, Integers, read_arrays, write_arrays
+
+log = logging.getLogger(__name__)
+
+
+def locate_mentions(
+    document: TokenizedDocument,
+    clusters: Sequence[Clusters],
+    subwords: Subwords,
+    size: int,
+    max_clusters: int,
+    max_span: int,
+) -> Arrays:
+    """Return `spans` and `counts` of a document's windows, and for each window how many
+    `clusters` the annotator found and how many mentions were `dropped`.
+
+    A mention is dropped if it is longer than `max_span` subwords or leaves its sentence.
+    """
+    windows = np.array(cut_windows(len(document.sentences), size, document.context)).reshape(-1, 2)
+    rows = [
+        (window, start, end, number)
+        for window, found in enumerate(clusters)
+        for number, cluster in enumerate(found[:max_clusters])
+        for start, end in cluster
+    ]
+    window, start, end, cluster = np.array(rows, dtype=np.int64).reshape(-1, 4).T
+
+    words = [len(sentence.offsets) for sentence in document.sentences]
+    sentence_of_word = np.repeat(np.arange(len(words)), words)
+    first_word_of_window = np.cumsum([0, *words])[windows[window, 0]]
+    first, last = first_word_of_window + start, first_word_of_window + end - 1
+    pieces = _pieces_of_words(document, subwords)
+    sentence, start, end = sentence_of_word[first], pieces[first, 0], pieces[last, 1]
+
+    kept = (sentence == sentence_of_word[last]) & (end - start <= max_span)
+    back = windows[window, 1] - 1 - sentence
+    return {
+        "spans": np.stack([back, start, end, cluster], axis=1)[kept],
+        "counts": np.bincount(window[kept], minlength=len(windows)),
+        "clusters": np.array([*map(len, clusters)], dtype=np.int64),
+        "dropped": np.bincount(window[~kept], minlength=len(windows)),
+    }
+
+
+def write_mentions(
+    tokens: str,
+    shards: Sequence[str],
+    subwords: str,
+    size: int,
+    max_clusters: int,
+    max_span: int,
+    output: str,
+) -> None:
+    source = Vocabulary.load(subwords).src
+    write_arrays(
+        output,
+        (
+            locate_mentions(document, clusters, source, size, max_clusters, max_span)
+            for document, clusters in zip(read_tokens(tokens), read_shards(shards), strict=True)
+        ),
+    )
+    written = read_arrays(output)
+    if dropped := int(written["dropped"].sum()):
+        log.info(
+            f"{output}: kept {len(written['spans']):,} mentions, and dropped {dropped:,} that were "
+            f"over {max_span} subwords or left their sentence"
+        )
+
+
+def _pieces_of_words(document: TokenizedDocument, subwords: Subwords) -> Integers:
+    """Return [word, 2]: the subwords of each word, counted within its sentence."""
+    return np.concatenate(
+        [
+            covering_pieces(
+                subwords.pieces(sentence).offsets,
+                np.array(sentence.offsets, dtype=np.int64).reshape(-1, 2),
+            )
+            for sentence in document.sentences
+        ]
+    )

@@ -1,0 +1,50 @@
+"""From N-best lists to translations, with β chosen on the validation set."""
+
+from __future__ import annotations
+
+import logging
+
+import numpy as np
+
+from anaphor.core.atomic import write_text
+from anaphor.core.formats import Format
+from anaphor.decoding.nbest import pick_all, read_nbest
+from anaphor.decoding.rerank import choose_beta
+from anaphor.evaluation.bleu import bleu_from_counts, count_bleu
+from anaphor.evaluation.metric import Segments
+from anaphor.pipeline.stages.read import scored_sentences
+
+BETA = Format("beta", 1)
+
+log = logging.getLogger(__name__)
+
+
+def tune_beta(nbest: str, documents: str, lang: str, lowercase: bool, output: str) -> None:
+    lists, (_, references) = read_nbest(nbest), scored_sentences(documents)
+    sizes = np.array([len(candidates) for candidates in lists])
+    present = np.arange(sizes.max()) < sizes[:, None]
+    flat = [candidate for candidates in lists for candidate in candidates]
+    repeated = [text for text, size in zip(references, sizes, strict=True) for _ in range(size)]
+    counted = count_bleu(
+        Segments([each.text for each in flat], repeated, lang, lowercase=lowercase)
+    )
+
+    translation, coreference = np.full(present.shape, -np.inf), np.zeros(present.shape)
+    counts = np.zeros((*present.shape, counted.counts.shape[1]), np.int64)
+    translation[present] = [each.translation for each in flat]
+    coreference[present] = [each.coreference for each in flat]
+    counts[present] = counted.counts
+
+    beta, bleu = choose_beta(translation, coreference, counts, bleu_from_counts)
+    unreranked = float(bleu_from_counts(counts[:, 0].sum(0)))
+    log.info("β = %g takes validation BLEU from %.2f to %.2f", beta, unreranked, bleu)
+    BETA.write(output, {"beta": beta, "bleu": bleu, "bleu_without_reranking": unreranked})
+
+
+def read_beta(path: str) -> float:
+    return BETA.read(path)["beta"]
+
+
+def write_translations(nbest: str, beta: str | None, output: str) -> None:
+    best = pick_all(read_nbest(nbest), read_beta(beta) if beta else 0.0)
+    write_text(output, "".join(f"{candidate.text}\n" for candidate in best))

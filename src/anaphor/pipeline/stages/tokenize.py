@@ -1,0 +1,66 @@
+"""One side of a corpus as words, with their offsets."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+
+from anaphor.core.documents import Sentence
+from anaphor.core.formats import Format, Record
+from anaphor.pipeline.stages.read import read_documents
+from anaphor.text.tokenizers import load_tokenizer
+
+TOKENS = Format("tokens", 1)
+
+_CHUNK_SENTENCES = 2000
+
+
+@dataclass(frozen=True)
+class TokenizedDocument:
+    id: str
+    sentences: Sequence[Sentence]
+    context: int = 0
+
+
+def tokenize_side(documents: str, side: str, lang: str, tokenizer_name: str, output: str) -> None:
+    tokenizer = load_tokenizer(lang, tokenizer_name)
+    records = (
+        {
+            "id": document.id,
+            "context": document.context,
+            # Flat offsets parse several times faster than pairs.
+            "sentences": [
+                [sentence.text, list(chain.from_iterable(sentence.offsets))]
+                for sentence in tokenizer.tokenize(getattr(document, side))
+            ],
+        }
+        for document in read_documents(documents)
+    )
+    TOKENS.write_lines(output, records)
+
+
+def read_tokens(path: str, shard: int = 0, shards: int = 1) -> Iterator[TokenizedDocument]:
+    """Yield every document, or every `shards`-th from number `shard` on."""
+    return map(_document, islice(TOKENS.read_lines(path), shard, None, shards))
+
+
+def in_chunks(documents: Iterable[TokenizedDocument]) -> Iterator[list[TokenizedDocument]]:
+    """Group documents: enough for batched work to pay, few enough for memory to stay flat."""
+    chunk, sentences = [], 0
+    for document in documents:
+        chunk.append(document)
+        sentences += len(document.sentences)
+        if sentences >= _CHUNK_SENTENCES:
+            yield chunk
+            chunk, sentences = [], 0
+    if chunk:
+        yield chunk
+
+
+def _document(record: Record) -> TokenizedDocument:
+    sentences = [
+        Sentence(text, list(zip(flat[::2], flat[1::2], strict=True)))
+        for text, flat in record["sentences"]
+    ]
+    return TokenizedDocument(record["id"], sentences, record["context"])

@@ -1,0 +1,99 @@
+"""Figures 1 and 2 of Vu et al.: self-attention between the mentions of one passage."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from anaphor.core.settings import WindowSettings
+from anaphor.model.batch import Batch
+from anaphor.pipeline.passage import Mention, read_marks
+from anaphor.pipeline.plan import Plan
+from anaphor.pipeline.stages.encode import encode_documents
+from anaphor.pipeline.stages.tokenize import TokenizedDocument
+from anaphor.pipeline.translator import Translator
+from anaphor.report.heat_maps import HeatMaps, Panel
+from anaphor.report.provenance import origin, origin_notes
+from anaphor.report.target import Target
+from anaphor.systems import SYSTEMS
+from anaphor.text.spans import covering_pieces
+from anaphor.training.windows import WindowSet
+
+Attention = Callable[[Any, Batch], Tensor]
+
+
+def pool_attention(weights: NDArray[Any], spans: Sequence[Sequence[int]]) -> NDArray[Any]:
+    """Pool weights [head, query, key] to [mention, mention]: the share of a mention's attention,
+    averaged over heads and over its subwords, that falls on all the subwords of another."""
+    tokens = np.arange(weights.shape[-1])
+    member = np.array([(start <= tokens) & (tokens < end) for start, end in spans], dtype=float)
+    return (member / member.sum(1, keepdims=True)) @ weights.mean(0) @ member.T
+
+
+@torch.inference_mode()
+def _mention_attention(
+    translator: Translator, sentences: list[str], mentions: list[Mention], attention: Attention
+) -> NDArray[Any]:
+    # A passage longer than the model's windows is still read as one.
+    size = max(len(sentences), translator.card.recipe.window.size)
+    passage = TokenizedDocument(
+        "passage", translator.tokenizer.tokenize(sentences), len(sentences) - 1
+    )
+    text = encode_documents(translator.vocabulary, [passage])
+    whole = WindowSettings(size, max_tokens=len(text["src_ids"]) + size)
+    batch = WindowSet(text, None, whole).batch(np.array([0]))
+
+    starts = size - len(sentences) + np.cumsum([0, *text["src_lengths"]])
+    pieces = [translator.vocabulary.src.pieces(sentence).offsets for sentence in passage.sentences]
+    spans = [
+        starts[each.sentence]
+        + covering_pieces(pieces[each.sentence], np.array([each.characters]))[0]
+        for each in mentions
+    ]
+    return pool_attention(attention(translator.model, batch)[0].numpy(), spans)
+
+
+def _corpus(plan: Plan) -> str:
+    named = plan.experiment.heat_maps.corpus
+    return named if named and named in plan.corpora else plan.main_corpora[0]
+
+
+def _needs(systems: Sequence[str], plan: Plan) -> list[str]:
+    return [plan.paths.model(_corpus(plan), system) for system in systems]
+
+
+def _build(title: str, systems: Sequence[str], attention: Attention, plan: Plan) -> HeatMaps:
+    corpus = _corpus(plan)
+    sentences, mentions = read_marks(plan.experiment.heat_maps.passage)
+    panels = [
+        Panel(
+            system,
+            SYSTEMS[system].label,
+            _mention_attention(Translator(folder, device="cpu"), sentences, mentions, attention),
+        )
+        for system, folder in zip(systems, _needs(systems, plan), strict=True)
+    ]
+    notes = [" ".join(sentences), " ".join(origin_notes(plan, [corpus]))]
+    return HeatMaps(title, mentions, panels, notes, {"corpus": corpus, **origin(plan, corpus)})
+
+
+def _figure(title: str, systems: Sequence[str], attention: Attention) -> Target:
+    return Target(partial(_needs, systems), partial(_build, title, systems, attention))
+
+
+FIGURE1 = _figure(
+    "Self-attention between mentions in the last encoder layer",
+    ["base-doc", "trans-enc", "trans-coref"],
+    lambda model, batch: model.encoder_attention(batch),
+)
+FIGURE2 = _figure(
+    "Self-attention between mentions in the coreference sub-model",
+    ["trans-enc", "trans-coref"],
+    lambda model, batch: model.head_attention(batch),
+)

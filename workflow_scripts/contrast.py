@@ -1,0 +1,14 @@
+from anaphor.model.hardware import claim_hardware
+from anaphor.pipeline.job import job
+from anaphor.pipeline.recipe import Recipe
+from anaphor.pipeline.stages.decode import contrast_suite
+from anaphor.pipeline.validation import parse
+
+with job(snakemake.log[0]):
+    contrast_suite(
+        parse(Recipe, snakemake.params.recipe),
+        snakemake.params.length_penalty,
+        dict(snakemake.input.items()),
+        snakemake.output[0],
+        claim_hardware(snakemake.config["device"], snakemake.threads),
+    )

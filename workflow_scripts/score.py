@@ -1,0 +1,11 @@
+from anaphor.pipeline.job import job
+from anaphor.pipeline.stages.score import score_translations
+
+with job(snakemake.log[0]):
+    score_translations(
+        snakemake.wildcards.metric,
+        snakemake.input.translations,
+        snakemake.input.documents,
+        output=snakemake.output[0],
+        **snakemake.params.scoring,
+    )
