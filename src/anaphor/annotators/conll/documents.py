@@ -17,6 +17,7 @@ from anaphor.core.lines import read_lines
 _BEGIN = re.compile(r"#\s*(?:begin document|newdoc(?:\s+id\s*=)?)(.*)", re.IGNORECASE)
 _NAME_AND_PART = re.compile(r"\((.*)\);?\s*(?:part\s+(\d+))?")
 _CONLLU_ID = re.compile(r"\d+([-.]\d+)?")
+_HASH_AS_WORD = re.compile(r"#\s+([-_]|\(\d[\d()|]*|\d+\)[\d()|]*)")
 _LAST_CELL = re.compile(r"\S+\s*$")
 _NO_MENTION = ("-", "_", "*")
 _ENTITY = "Entity="
@@ -116,7 +117,7 @@ def _header_name(text: str) -> str:
 def _parse_row(line: str) -> _Row | None:
     """Return None for a comment or a blank line."""
     line = line.strip()
-    if not line or line.startswith("#"):
+    if not line or (line.startswith("#") and not _HASH_AS_WORD.fullmatch(line)):
         return None
     cells = [cell.strip() for cell in line.split("\t")] if "\t" in line else line.split()
     if len(cells) == 10 and _CONLLU_ID.fullmatch(cells[0]):
