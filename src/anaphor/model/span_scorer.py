@@ -71,7 +71,8 @@ class SpanScorer(nn.Module):
             band = band + prior
         kept, kept_real = self._keep_best(band, real)
         starts = kept // self.max_span
-        lasts = starts + kept % self.max_span
+        # Scores that have overflowed can keep a span past the end; the loss must report that.
+        lasts = (starts + kept % self.max_span).clamp(max=states.size(1) - 1)
         mention = band.flatten(1).gather(1, kept).masked_fill(~kept_real, 0.0)
 
         # Projecting after the gather touches only the tokens that bound a kept span.

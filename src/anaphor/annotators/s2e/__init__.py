@@ -1,0 +1,1 @@
+"""Start-to-end coreference on any Hugging Face encoder."""

@@ -1,0 +1,51 @@
+"""The `s2e` annotator."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+
+from anaphor.annotators.chunks import annotate_in_chunks
+from anaphor.annotators.s2e.clusters import CHUNK_WORDS, find_clusters
+from anaphor.annotators.s2e.encoder import batch_by_length
+from anaphor.annotators.s2e.model import S2EModel, read_settings
+from anaphor.core.documents import Clusters, Passage
+from anaphor.core.errors import AnaphorError
+
+_WORDS_IN_MEMORY = 16_384
+
+
+class S2EAnnotator:
+    """Annotates with the model that `train_s2e` wrote to the folder `path`."""
+
+    def __init__(self, lang: str, path: str | None, device: str) -> None:
+        if not path:
+            raise AnaphorError("the annotator 's2e' has no path", "Name a trained model's folder")
+        trained_for = read_settings(Path(path)).lang
+        if _language(trained_for) != _language(lang):
+            raise AnaphorError(
+                f"this model was trained on '{trained_for}', and the text is in '{lang}'",
+                "Train an s2e model for the language, or bring your own clusters with 'file'",
+                path,
+            )
+        self._model = S2EModel.load(Path(path)).to(device).eval()
+
+    def annotate(self, passages: Sequence[Passage]) -> list[Clusters]:
+        return annotate_in_chunks(self._annotate_chunks, passages, CHUNK_WORDS)
+
+    @torch.inference_mode()
+    def _annotate_chunks(self, chunks: Sequence[Passage]) -> list[Clusters]:
+        found: dict[int, Clusters] = {}
+        for batch in batch_by_length([len(chunk.tokens) for chunk in chunks], _WORDS_IN_MEMORY):
+            texts = [chunks[index].tokens for index in batch]
+            clusters = find_clusters(self._model.head, texts, self._model.encoder(texts))
+            found.update(zip(batch, clusters, strict=True))
+        return [found[index] for index in range(len(chunks))]
+
+
+def _language(tag: str) -> str:
+    """Return `pt` for `pt-BR`."""
+    return re.split("[-_]", tag.lower())[0]
