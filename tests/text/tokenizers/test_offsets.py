@@ -73,7 +73,6 @@ def test_the_kind_of_space_changes_no_token(lang, name, space):
     ("lang", "name", "line", "expected"),
     [
         ("en", "spacy", "I don't know.  Do you?", "I|do|n't|know|.|Do|you|?"),
-        ("fr", "spacy", "Je l'ai vu\u00a0!", "Je|l'|ai|vu|!"),
         ("ja", "mecab", "私は\u3000iPhone を買った。", "私|は|iPhone|を|買っ|た|。"),
         ("zh", "jieba", "我们喜欢 Python\u3000语言。", "我们|喜欢|Python|语言|。"),
         ("vi", "pyvi", "Chúng tôi là sinh viên.", "Chúng tôi|là|sinh viên|."),

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from anaphor.core.documents import Sentence
+from anaphor.core.languages import language
 from anaphor.core.registry import Registry
 
 
@@ -38,12 +38,8 @@ _DEFAULTS = {"ja": "mecab", "zh": "jieba", "vi": "vncorenlp"}
 
 def default_tokenizer(lang: str) -> str:
     """Name the tokenizer that Vu et al. use for a language."""
-    return _DEFAULTS.get(_without_region(lang), "spacy")
+    return _DEFAULTS.get(language(lang), "spacy")
 
 
 def load_tokenizer(lang: str, name: str | None = None) -> Tokenizer:
-    return TOKENIZERS[name or default_tokenizer(lang)](_without_region(lang))
-
-
-def _without_region(lang: str) -> str:
-    return re.split("[-_]", lang)[0].lower()
+    return TOKENIZERS[name or default_tokenizer(lang)](language(lang))

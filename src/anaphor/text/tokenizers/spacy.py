@@ -14,11 +14,11 @@ logger = logging.getLogger(__name__)
 
 # spaCy takes time quadratic in the length of a run without spaces, so longer runs are cut.
 _RUN = re.compile(r"\S{1,200}")
-_REMEMBERED_RUNS = 200_000
+_REMEMBERED_WORDS = 200_000
 
 
 class SpacyTokenizer:
-    """Shows spaCy each distinct run of characters between spaces once, and remembers the result."""
+    """Shows spaCy each distinct word between spaces once, and remembers the result."""
 
     name = "spacy"
 
@@ -36,18 +36,22 @@ class SpacyTokenizer:
                 f"spaCy needs another package to tokenize '{lang}' ({error})",
                 "Install that package, or choose another tokenizer",
             ) from error
-        self._split = lru_cache(_REMEMBERED_RUNS)(self._split_run)
+        self._split = lru_cache(_REMEMBERED_WORDS)(self._split_word)
 
     def tokenize(self, lines: Sequence[str]) -> list[Sentence]:
         return [Sentence(line, self._offsets(line)) for line in lines]
 
     def _offsets(self, line: str) -> list[Span]:
-        offsets = []
-        for run in _RUN.finditer(line):
-            at = run.start()
-            for start, end in self._split(run[0]):
+        offsets, at = [], 0
+        for word in line.split(" "):
+            for start, end in self._split(word):
                 offsets.append((at + start, at + end))
+            at += len(word) + 1
         return offsets
 
-    def _split_run(self, run: str) -> tuple[Span, ...]:
-        return tuple((token.idx, token.idx + len(token)) for token in self._spacy(run))
+    def _split_word(self, word: str) -> tuple[Span, ...]:
+        return tuple(
+            (run.start() + token.idx, run.start() + token.idx + len(token))
+            for run in _RUN.finditer(word)
+            for token in self._spacy(run[0])
+        )
