@@ -73,12 +73,13 @@ class CachedAnnotator:
 
 
 def _read_pack(pack: Path, records: int) -> Record:
-    """Return the fields of a pack's first records. One that is damaged or gone has none."""
+    """Return the fields of a pack's first records. A damaged one has none, and is removed."""
     try:
         first = islice(_PACK.read_lines(pack), records)
         return {name: value for record in first for name, value in record.items()}
-    except (AnaphorError, OSError):
-        logger.warning("%s cannot be read, so its passages are annotated again", pack)
+    except (AnaphorError, FileNotFoundError):
+        logger.warning("%s is damaged or gone, so its passages are annotated again", pack)
+        pack.unlink(missing_ok=True)
         return {}
 
 

@@ -121,6 +121,8 @@ def _mark_names(
         name_follows = at + 1 < len(words) and capitals[at + 1] and tags[at + 1] in _OPEN_CLASS
         if word in WORDS["male name"] or word in WORDS["female name"] or tokens[at] == "US":
             is_name = not (at == first and tags[at + 1] in _OPENS_OBJECT)
+        elif at and tokens[at - 1] in ("the", "The") and tokens[at].isupper():
+            is_name = True  # "the WHO"
         elif word in WORDS["nationality"]:
             is_name = name_follows
         elif at == first or words[at - 1] in ('"', "“", ":", "``"):

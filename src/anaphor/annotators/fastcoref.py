@@ -1,0 +1,53 @@
+"""F-coref (Otmazgin et al. 2022), from the `fastcoref` extra."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Sequence
+
+from anaphor.annotators import check_annotator
+from anaphor.annotators.chunks import annotate_in_chunks
+from anaphor.core.documents import Clusters, Passage
+from anaphor.core.errors import AnaphorError, require
+
+_F_COREF = "biu-nlp/f-coref"
+_INSTALL = "Run `pip install 'anaphor[fastcoref]'`, which installs transformers 4"
+_CHUNK_TOKENS = 1000
+# The model keeps a quarter of a span for each token, and fails when that leaves none.
+_FEWEST_TOKENS = 3
+
+
+class FastcorefAnnotator:
+    def __init__(self, lang: str, path: str | None, device: str) -> None:
+        check_annotator("fastcoref", lang, path)
+        version = require("transformers", _INSTALL).__version__
+        if not version.startswith("4."):
+            raise AnaphorError(f"fastcoref does not work with transformers {version}", _INSTALL)
+        fastcoref = require("fastcoref", _INSTALL)
+        from anaphor.model.hardware import choose_device
+
+        logging.getLogger("fastcoref").setLevel(logging.ERROR)  # it warns of having no spaCy model
+        name, chosen = path or _F_COREF, choose_device(device)
+        try:
+            self._model = fastcoref.FCoref(name, chosen, nlp=None, enable_progress_bar=False)
+        except (OSError, ValueError, AttributeError) as error:
+            raise AnaphorError(
+                f"the model cannot be loaded ({error})",
+                "Give the folder or hub name of an F-coref model",
+                name,
+            ) from error
+
+    def annotate(self, passages: Sequence[Passage]) -> list[Clusters]:
+        return annotate_in_chunks(self._annotate_chunks, passages, _CHUNK_TOKENS)
+
+    def _annotate_chunks(self, chunks: Sequence[Passage]) -> list[Clusters]:
+        texts = {
+            at: own.tokens for at, own in enumerate(chunks) if len(own.tokens) >= _FEWEST_TOKENS
+        }
+        found = self._model.predict(list(texts.values()), is_split_into_words=True) if texts else []
+        results: list[Clusters] = [[] for _ in chunks]
+        for result, at in zip(found, texts, strict=True):
+            # Given words, it counts words. A mention that touches a special token is None.
+            clusters = result.get_clusters(as_strings=False)
+            results[at] = [list(filter(None, cluster)) for cluster in clusters]
+        return results
