@@ -99,6 +99,11 @@ def test_ids_come_from_headers_or_else_from_the_file(tmp_path):
     assert [d.passage.id for d in documents] == ["story", "nw/keys:2", "keys", "story-4"]
 
 
+def test_an_empty_file_is_reported(tmp_path, caplog):
+    assert read(tmp_path, "") == []
+    assert "story.conll holds no document" in caplog.text
+
+
 def test_a_broken_mention_runs_from_its_first_part_to_its_last(tmp_path):
     text = conllu(
         "1 a Entity=(e1[1/2]-thing)", "2 b _", "3 c Entity=(e1[2/2]", "4 d Entity=e1[2/2])"

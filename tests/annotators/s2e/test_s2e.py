@@ -209,6 +209,12 @@ def test_a_damaged_folder_is_refused(trained, tmp_path, file, content, cause):
         ANNOTATORS["s2e"]("en", str(tmp_path / "copy"), "cpu")
 
 
+def test_an_encoder_without_its_tokenizer_is_refused(trained, tmp_path):
+    shutil.copytree(trained, tmp_path / "copy", ignore=shutil.ignore_patterns("tokenizer*"))
+    with pytest.raises(AnaphorError, match=r"has no tokenizer|cannot be loaded"):
+        ANNOTATORS["s2e"]("en", str(tmp_path / "copy"), "cpu")
+
+
 def test_settings_refuse_unknown_keys_and_need_no_torch():
     with pytest.raises(ValidationError, match="epoch"):
         TypeAdapter(S2ESettings).validate_python({"epoch": 3})

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -21,6 +22,8 @@ _HASH_AS_WORD = re.compile(r"#\s+([-_]|\(\d[\d()|]*|\d+\)[\d()|]*)")
 _LAST_CELL = re.compile(r"\S+\s*$")
 _NO_MENTION = ("-", "_", "*")
 _ENTITY = "Entity="
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -82,6 +85,8 @@ def _cut_documents(path: Path) -> Iterator[tuple[int, list[str]]]:
         lines.append(line)
     if begun:
         yield first_line, lines
+    else:
+        logger.warning("%s holds no document", path)
 
 
 def _parse_document(lines: list[str], path: Path, first_line: int, unnamed: str) -> ConllDocument:

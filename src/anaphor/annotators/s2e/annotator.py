@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -14,6 +13,8 @@ from anaphor.annotators.s2e.encoder import batch_by_length
 from anaphor.annotators.s2e.model import S2EModel, read_settings
 from anaphor.core.documents import Clusters, Passage
 from anaphor.core.errors import AnaphorError
+from anaphor.core.languages import language
+from anaphor.model.hardware import choose_device
 
 _WORDS_IN_MEMORY = 16_384
 
@@ -25,13 +26,13 @@ class S2EAnnotator:
         if not path:
             raise AnaphorError("the annotator 's2e' has no path", "Name a trained model's folder")
         trained_for = read_settings(Path(path)).lang
-        if _language(trained_for) != _language(lang):
+        if language(trained_for) != language(lang):
             raise AnaphorError(
                 f"this model was trained on '{trained_for}', and the text is in '{lang}'",
                 "Train an s2e model for the language, or bring your own clusters with 'file'",
                 path,
             )
-        self._model = S2EModel.load(Path(path)).to(device).eval()
+        self._model = S2EModel.load(Path(path)).to(choose_device(device)).eval()
 
     def annotate(self, passages: Sequence[Passage]) -> list[Clusters]:
         return annotate_in_chunks(self._annotate_chunks, passages, CHUNK_WORDS)
@@ -44,8 +45,3 @@ class S2EAnnotator:
             clusters = find_clusters(self._model.head, texts, self._model.encoder(texts))
             found.update(zip(batch, clusters, strict=True))
         return [found[index] for index in range(len(chunks))]
-
-
-def _language(tag: str) -> str:
-    """Return `pt` for `pt-BR`."""
-    return re.split("[-_]", tag.lower())[0]

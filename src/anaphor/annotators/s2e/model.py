@@ -79,6 +79,9 @@ def _load_encoder(name: str, layers: int | None, cure: str) -> WordEncoder:
         except (OSError, ValueError, SafetensorError) as error:
             cause = f"the encoder '{name}' cannot be loaded ({_first_line(error)})"
             raise AnaphorError(cause, cure) from error
+    # Where its files are missing, the library makes up a tokenizer of special tokens alone.
+    if len(tokenizer) <= len(tokenizer.all_special_tokens):
+        raise AnaphorError(f"the encoder '{name}' has no tokenizer", cure)
     # Checkpoints often lack the pooler, whose output is never read here.
     if random := [key for key in report["missing_keys"] if "pooler" not in key]:
         raise AnaphorError(f"the encoder '{name}' has no weights for {min(random)}", cure)

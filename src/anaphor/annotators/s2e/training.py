@@ -22,6 +22,7 @@ from anaphor.annotators.s2e.settings import S2ESettings
 from anaphor.core.atomic import atomic_folder
 from anaphor.core.documents import Clusters, Passage
 from anaphor.core.errors import AnaphorError
+from anaphor.model.hardware import choose_device
 from anaphor.model.span_scorer import NO_CLUSTER, Links, cluster_band, cluster_log_prob
 
 Encode = Callable[[tuple[str, ...]], Tensor]
@@ -43,6 +44,7 @@ def train_s2e(
     device: str,
 ) -> float:
     """Leave the epoch with the best validation CoNLL F1 in `output_folder`, and return that F1."""
+    hardware = choose_device(device)
     _check_replaceable(Path(output_folder))
     train, valid = _read(train_files, "training"), _read(valid_files, "validation")
     _report_data(train, valid, settings.max_span)
@@ -53,8 +55,8 @@ def train_s2e(
     ]
     torch.manual_seed(settings.seed)
     chance = random.Random(settings.seed)
-    model = S2EModel.untrained(settings).to(device).eval()
-    encode = _encoding(model, device)
+    model = S2EModel.untrained(settings).to(hardware).eval()
+    encode = _encoding(model, hardware)
     with torch.no_grad():
         sample = chance.sample(examples, min(_SCALE_SAMPLE, len(examples)))
         model.head.standardize(torch.cat([encode(example.words) for example in sample]))
@@ -101,7 +103,7 @@ def _report_data(train: list[ConllDocument], valid: list[ConllDocument], max_spa
         logger.warning("%d validation document(s) are among the training documents", leaked)
 
 
-def _encoding(model: S2EModel, device: str) -> Encode:
+def _encoding(model: S2EModel, device: torch.device) -> Encode:
     """Return what gives a text's states. A frozen encoder's are kept, at two bytes a number."""
     if model.settings.encoder_learning_rate:
         return lambda words: model.encoder([words])[0]
