@@ -65,7 +65,8 @@ def inspect(
 
 def _summary(report: dict[str, Any], src: str, tgt: str) -> Iterator[tuple[str, str]]:
     yield "format", report["format"]
-    yield "documents", f"{report['documents']:,}"
+    empty = report["empty"]["documents"]
+    yield "documents", f"{report['documents']:,}" + (f" ({empty:,} are empty)" if empty else "")
     context = report["context_sentences"]
     yield (
         "sentences",

@@ -55,7 +55,11 @@ def inspect_corpus(
             "src_characters": _spread(src),
             "tgt_characters": _spread(tgt),
         },
-        "empty": {"src": int((src == 0).sum()), "tgt": int((tgt == 0).sum())},
+        "empty": {
+            "documents": sizes.count(0),
+            "src": int((src == 0).sum()),
+            "tgt": int((tgt == 0).sum()),
+        },
         "duplicates": len(pairs) - len(np.unique(pairs)),
         "misalignment": {
             "odd_lengths": {"count": len(odd), "first": places(odd)},

@@ -95,14 +95,14 @@ def read_source(
     `paths` are the local paths of `source.files`, in order.
     """
     with open_source(source, paths, src, tgt) as (_, documents):
-        yield from documents
+        yield from (document for document in documents if document.src)
 
 
 @contextmanager
 def open_source(
     source: Source, paths: Sequence[str | Path], src: str, tgt: str
 ) -> Iterator[tuple[str, Iterator[Document]]]:
-    """Yield the name of the format, and the documents of `read_source`."""
+    """Yield the name of the format, and every document that the files mark, empty ones too."""
     with open_files(paths, source.members) as found:
         name, files = choose_format(found, source.format, src, tgt)
         for key, formats in _FORMATS_THAT_READ.items():
@@ -128,10 +128,10 @@ def _wanted(
     documents: Iterator[Document], reading: Reading, path: str | Path
 ) -> Iterator[Document]:
     is_empty = True
-    for number, document in enumerate((d for d in documents if d.src), start=1):
+    for number, document in enumerate(documents, start=1):
         name = document.id or str(number)
         if reading.wants(name):
-            is_empty = False
+            is_empty = is_empty and not document.src
             sources, targets = (_as_lines(s, name, path) for s in (document.src, document.tgt))
             yield Document(name, sources, targets, document.context)
     if is_empty:
@@ -143,7 +143,7 @@ def _wanted(
 
 
 def _as_lines(sentences: Sequence[str], name: str, path: str | Path) -> list[str]:
-    """Make sure that each sentence can be written as one line of UTF-8."""
+    """Make sure that each sentence can be written as one line of UTF-8, and trim it."""
     try:
         "".join(sentences).encode()
     except UnicodeEncodeError as error:
@@ -157,7 +157,7 @@ def _as_lines(sentences: Sequence[str], name: str, path: str | Path) -> list[str
             "Split it into sentences",
             path,
         )
-    return [one_line(sentence) if "\n" in sentence else sentence for sentence in sentences]
+    return [one_line(sentence) if "\n" in sentence else sentence.strip() for sentence in sentences]
 
 
 def _with_distinct_ids(documents: Iterator[Document]) -> Iterator[Document]:

@@ -81,7 +81,8 @@ def group_rows(rows: Iterable[Row | Document | None], file: File) -> Iterator[Do
     targets: list[str] = []
     for row in rows:
         if not isinstance(row, Row) or row.document not in ("", name):
-            yield Document(name, sources, targets)
+            if sources:
+                yield Document(name, sources, targets)
             name, sources, targets = row.document if isinstance(row, Row) else "", [], []
         if isinstance(row, Document):
             yield row
@@ -90,7 +91,8 @@ def group_rows(rows: Iterable[Row | Document | None], file: File) -> Iterator[Do
             targets.append(row.tgt)
         elif row:
             untranslated += 1
-    yield Document(name, sources, targets)
+    if sources:
+        yield Document(name, sources, targets)
     warn_left_out([file], untranslated, "row(s) with no translation")
 
 

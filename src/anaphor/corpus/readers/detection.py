@@ -28,6 +28,7 @@ _CHATS = re.compile(r'\s*\{\s*"[^"]*"\s*:\s*\[\s*\{')
 _ONE_LANGUAGE_A_FILE = ("lines", "groups", "sgml", "europarl")
 # What a file can be instead of a corpus, with the cure.
 _OTHER_KINDS = {
+    "an empty file": "Check the path, and that the file was written in full",
     "a contrastive suite": "Give parallel text; a suite is scored, not trained on",
     "a JSON array": "Write one object on each line, for example with `jq -c '.[]'`",
     "an HTML page": "Fetch the file itself",
@@ -52,6 +53,8 @@ def choose_format(
 
     if stated:
         name, chosen = stated, kinds.get(stated, files)
+    elif len(named) == len(files) == 3 and kinds.get("lines") == named[:2]:
+        name, chosen = "lines", files  # the third is a file of ids, whatever it is called
     elif len(named) == len(files):
         name, chosen = _agreed(kinds), files
     else:
@@ -69,9 +72,10 @@ def _agreed(kinds: dict[str, list[File]]) -> str:
     """Files that are named one by one must all be read."""
     if kinds.keys() <= {"lines", "groups"}:
         return "groups" if list(kinds) == ["groups"] else "lines"
-    if len(kinds) > 1:
+    unreadable = [kind for kind in kinds if kind in _OTHER_KINDS]
+    if len(kinds) > 1 and not unreadable:
         raise _several(kinds)
-    return next(iter(kinds))
+    return next(iter(unreadable or kinds))
 
 
 def _only_corpus(kinds: dict[str, list[File]], src: str, tgt: str) -> str:
@@ -94,6 +98,8 @@ def _several(kinds: dict[str, list[File]]) -> AnaphorError:
 
 def _kind(file: File, src: str, tgt: str, is_alone: bool) -> str:
     text = opening(file)
+    if not text:
+        return "an empty file"
     if text.startswith("PAR1") and "\0" in text:
         return "parquet"
     root = _root_tag(text)
@@ -111,6 +117,8 @@ def _kind(file: File, src: str, tgt: str, is_alone: bool) -> str:
         if json[1]:
             return "a JSON array"
         return "bcontrast" if _CHATS.match(text) and '"speaker"' in text else "jsonl"
+    if file.basename.lower().endswith((".jsonl", ".json")):
+        return "jsonl"
     if file.basename.lower().endswith((".tsv", ".csv")) or (
         is_alone and find_header(file, src, tgt)
     ):
@@ -119,7 +127,7 @@ def _kind(file: File, src: str, tgt: str, is_alone: bool) -> str:
 
 
 def _has_groups(text: str) -> bool:
-    """`_eos` is ordinary text, unless every line has it three times, or many lines equally often."""
+    """`_eos` is ordinary text, unless each line has three, or five lines have equally many."""
     lines = [line for line in re.split("[\r\n]+", text, maxsplit=20)[:20] if line.strip()]
     counts = {len(SEPARATOR.findall(line)) for line in lines}
     return counts == {3} or (len(counts) == 1 and counts != {0} and len(lines) >= 5)
@@ -128,7 +136,7 @@ def _has_groups(text: str) -> bool:
 def opening(file: File) -> str:
     """Return the start of a file as text. Bad bytes are for the reader to report."""
     head = file.head()
-    if head.startswith(codecs.BOM_UTF32_LE) or head.startswith(codecs.BOM_UTF32_BE):
+    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         return head.decode("utf-32", "replace")
     is_utf16 = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     return head.decode("utf-16" if is_utf16 else "utf-8-sig", "replace")

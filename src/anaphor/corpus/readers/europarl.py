@@ -10,10 +10,11 @@ from anaphor.core.documents import Document
 from anaphor.corpus.files import File
 from anaphor.corpus.languages import base_language
 from anaphor.corpus.readers import Reading, warn_left_out
-from anaphor.corpus.readers.markup import elements, one_line
+from anaphor.corpus.readers.markup import elements
 from anaphor.corpus.readers.sides import Side, join_sides
 
 _TAG = re.compile(r"<(CHAPTER|SPEAKER|P)\b.*>", re.IGNORECASE)
+_INDENT = re.compile(r"\A\n\s*\Z")
 
 
 def read_europarl(reading: Reading) -> Iterator[Document]:
@@ -35,7 +36,8 @@ def _speeches(file: File) -> Iterator[Side]:
                 count += 1
                 side = Side(f"{_day(file)}/{count}", number)
             has_speaker = tag[1].upper() == "SPEAKER"
-    yield side
+    if has_speaker or any(side.sentences):
+        yield side
 
 
 def read_concodisco(reading: Reading) -> Iterator[Document]:
@@ -58,15 +60,13 @@ def _chunks_by_speech(file: File) -> Iterator[list[Element]]:
         if element.tag == "Speaker":
             yield chunks
             chunks = []
-    yield chunks
+    if chunks:
+        yield chunks
 
 
 def _text(sentence: Element) -> str:
-    for link in sentence.iter("Alignment"):
-        # A link only wraps a connective. Its indentation would put a space before a comma.
-        if len(link):
-            link.text, link[-1].tail = (link.text or "").strip(), (link[-1].tail or "").strip()
-    return one_line("".join(sentence.itertext()))
+    # The annotation's tags are indented even in mid-sentence, where there was no space.
+    return "".join(_INDENT.sub("", text) for text in sentence.itertext())
 
 
 def _day(file: File) -> str:

@@ -40,6 +40,10 @@ class _Text:
 def read_opus(reading: Reading) -> Iterator[Document]:
     named = [file for file in reading.files if file.found_as is None]
     alignments = [file for file in named or reading.files if root_tag(file) == "cesalign"]
+    if not alignments:
+        raise AnaphorError(
+            "there is no <cesAlign> file of links", "Give it first", reading.files[0].name
+        )
     by_basename: dict[str, list[File]] = {}
     for file in reading.files:
         by_basename.setdefault(file.basename, []).append(file)
@@ -50,10 +54,10 @@ def read_opus(reading: Reading) -> Iterator[Document]:
         name = group.paths[0].removesuffix(".gz").removesuffix(".xml")
         if not reading.wants(name):
             continue
-        src = _side_of(reading.src, group)
-        if _side_of(reading.tgt, group) == src:
-            raise _unknown_language(reading.tgt, group)
         try:
+            src = _side_of(reading.src, group)
+            if _side_of(reading.tgt, group) == src:
+                raise _unknown_language(reading.tgt, group)
             pairs = _pairs(group, by_basename, reading.wong_filter)
         except AnaphorError as fault:
             faults.append(fault)
@@ -69,7 +73,7 @@ def read_opus(reading: Reading) -> Iterator[Document]:
     if faults and not kept:
         raise faults[0]
     if faults:
-        warn_left_out(alignments, len(faults), f"unreadable document(s), first {faults[0]}")
+        warn_left_out(alignments, len(faults), f"document(s), the first for this: {faults[0]}")
     warn_left_out(alignments, filtered, "film(s) by Wong et al.'s filter")
     warn_left_out(alignments, one_sided, "link(s) with sentences on one side only")
 
@@ -145,11 +149,14 @@ def _pairs(
 
 
 def _find(path: str, namesakes: Sequence[File], group: _LinkGroup) -> File:
-    """Look among the files that were given, then in the folders above the links."""
+    """Look among the files that were given, then in the folders above and beside the links."""
     for file in namesakes:
         if f"/{file.name}".removesuffix(".gz").endswith(f"/{path}"):
             return file
-    folders = () if leaves_its_folder(path) else Path(group.file.name).absolute().parents
+    links = Path(group.file.name).absolute()
+    # OPUS's archives unpack to CORPUS/raw/LANGUAGE or CORPUS/xml/LANGUAGE.
+    unpacked = [*sorted(links.parent.glob("*/raw")), *sorted(links.parent.glob("*/xml"))]
+    folders = [] if leaves_its_folder(path) else [*links.parents, *unpacked]
     for candidate in (folder / name for folder in folders for name in (path, f"{path}.gz")):
         if candidate.is_file():
             return File.at(candidate)

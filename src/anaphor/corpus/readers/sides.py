@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import logging
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import zip_longest
+from itertools import cycle, zip_longest
 
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
 from anaphor.corpus.files import File
-from anaphor.corpus.languages import base_language, language_tag
+from anaphor.corpus.languages import KNOWN_LANGUAGES, base_language, language_tag
 from anaphor.corpus.readers import Reading, warn_left_out
+
+logger = logging.getLogger(__name__)
 
 _ROLES = {"src": 0, "source": 0, "dst": 1, "tgt": 1, "trg": 1, "target": 1, "ref": 1}
 _WORD = re.compile(r"[^\W_]+(?:-(?:cn|tw|br)\b)?")
@@ -69,6 +72,8 @@ def pair_sides(files: Sequence[File], src: str, tgt: str) -> list[tuple[File, Fi
     pairs = pairs_by_name(files, src, tgt)
     if all(file.found_as is None for file in files) and 2 * len(pairs) != len(files):
         if len(files) % 2 == 0:
+            for file, language in zip(files, cycle((src, tgt))):
+                _warn_of_other_language(file, language)
             return list(zip(files[::2], files[1::2], strict=True))
         raise AnaphorError(
             "this file holds one language, and no file was given for the other",
@@ -98,6 +103,12 @@ def pairs_by_name(files: Sequence[File], src: str, tgt: str) -> list[tuple[File,
         if pairs:
             return pairs
     return []
+
+
+def _warn_of_other_language(file: File, language: str) -> None:
+    named = {base_language(word) for word in _words(file)[1:]} & KNOWN_LANGUAGES
+    if named and base_language(language) not in named:
+        logger.warning("%s is read as %s, but its name says %s", file.name, language, min(named))
 
 
 def _words(file: File, src: str = "", tgt: str = "") -> list[str]:

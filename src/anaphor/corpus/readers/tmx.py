@@ -23,7 +23,8 @@ def read_tmx(reading: Reading) -> Iterator[Document]:
             sides = [(_segment(unit, reading.src), _segment(unit, reading.tgt)) for unit in units]
             pairs = [(a, b) for a, b in sides if a is not None and b is not None]
             untranslated += len(sides) - len(pairs)
-            yield Document(name, [pair[0] for pair in pairs], [pair[1] for pair in pairs])
+            if pairs:
+                yield Document(name, [pair[0] for pair in pairs], [pair[1] for pair in pairs])
     warn_left_out(reading.files, untranslated, "unit(s) that lack one of the languages")
 
 

@@ -20,9 +20,12 @@ def read_wmt_xml(reading: Reading) -> Iterator[Document]:
             sources, targets = (_segments(document, lang) for lang in (reading.src, reading.tgt))
             shared = [number for number in sources if number in targets]
             untranslated += len(sources.keys() ^ targets.keys())
-            yield Document(
-                document.get("id", ""), [sources[n] for n in shared], [targets[n] for n in shared]
-            )
+            if shared:
+                yield Document(
+                    document.get("id", ""),
+                    [sources[n] for n in shared],
+                    [targets[n] for n in shared],
+                )
     warn_left_out(reading.files, untranslated, "segment(s) with no translation")
 
 
