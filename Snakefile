@@ -1,5 +1,4 @@
 from dataclasses import asdict
-from pathlib import Path
 
 from snakemake.exceptions import WorkflowError
 
@@ -11,13 +10,8 @@ from anaphor.pipeline.runs import WARM_START
 from anaphor.pipeline.wiring import Wiring
 from anaphor.report import FIGURES, TABLES, target_files
 
-if Path("config.yaml").exists():
-
-    configfile: "config.yaml"
-
-
 try:
-    plan = Plan(config)
+    plan = Plan(config)  # config.yaml, overridden by --config
 except AnaphorError as error:
     raise WorkflowError(str(error)) from None
 paths, wiring = plan.paths, Wiring(plan)

@@ -12,9 +12,14 @@ import sys
 import typer
 
 from anaphor.cli.annotate import annotate
+from anaphor.cli.bench import bench
 from anaphor.cli.coref_score import coref_score
+from anaphor.cli.init import init
 from anaphor.cli.inspect import inspect
+from anaphor.cli.run import run
+from anaphor.cli.score import score
 from anaphor.cli.tokenize import tokenize
+from anaphor.cli.translate import translate
 from anaphor.core.errors import AnaphorError
 
 app = typer.Typer(
@@ -23,10 +28,9 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-app.command()(annotate)
-app.command()(coref_score)
-app.command()(inspect)
-app.command()(tokenize)
+for command in (run, init, inspect, tokenize, annotate, coref_score, translate, score):
+    app.command()(command)
+app.add_typer(bench, name="bench")
 
 
 @app.callback()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import logging
 import os
 import sys
@@ -29,7 +30,7 @@ def job(log_file: str) -> Iterator[None]:
         log.error("anaphor: %s", error)
         if faults := os.environ.get(FAULTS_VARIABLE):
             with Path(faults).open("a", encoding="utf-8") as file:
-                print(error, file=file)
+                print(json.dumps(error.args, default=str), file=file)
         sys.exit(2)
     except Exception:
         log.exception("anaphor: the job failed")

@@ -11,7 +11,9 @@ from pydantic import Field, PositiveInt, field_validator
 
 import anaphor
 from anaphor.core.errors import AnaphorError, suggest
-from anaphor.pipeline.validation import Schema
+from anaphor.pipeline.validation import Schema, read_yaml
+
+CONFIG_FILE = Path("config.yaml")
 
 _MOST_DEFAULT_THREADS = 4
 
@@ -20,6 +22,14 @@ def workflow_folder() -> Path:
     """Return the folder of the Snakefile: inside an installed package, or atop a checkout."""
     package = Path(anaphor.__file__).parent
     return package / "workflow" if (package / "workflow").is_dir() else package.parent.parent
+
+
+def read_config() -> dict[str, Any]:
+    """Return what config.yaml in the working folder sets, if there is one."""
+    config = (read_yaml(CONFIG_FILE) if CONFIG_FILE.exists() else None) or {}
+    if not isinstance(config, dict):
+        raise AnaphorError("this is not a list of settings", "Write `key: value`", CONFIG_FILE, 1)
+    return config
 
 
 class Machine(Schema):

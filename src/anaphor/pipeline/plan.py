@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -14,16 +16,16 @@ from anaphor.corpus.synthetic import pronoun_genders
 from anaphor.pipeline.checks import check_corpus_ids, check_experiment
 from anaphor.pipeline.experiment import SPLITS, Experiment, Settings, language_pair
 from anaphor.pipeline.layout import Layout
-from anaphor.pipeline.machine import Machine, workflow_folder
+from anaphor.pipeline.machine import CONFIG_FILE, Machine, read_config, workflow_folder
 from anaphor.pipeline.recipe import Recipe
 from anaphor.pipeline.runs import Run
 from anaphor.pipeline.validation import blaming, parse, read_yaml, under
 
 
 class Plan:
-    def __init__(self, config: Mapping[str, Any]) -> None:
-        with blaming(Path("config.yaml")):
-            self.machine = parse(Machine, dict(config))
+    def __init__(self, overrides: Mapping[str, Any]) -> None:
+        with blaming(CONFIG_FILE):
+            self.machine = parse(Machine, {**read_config(), **overrides})
         self.file, self.name = self.machine.experiment_file, self.machine.experiment_name
         with blaming(self.file):
             self.experiment = parse(Experiment, read_yaml(self.file) or {})
@@ -71,12 +73,25 @@ class Plan:
             for file in (source.files if source else ())
         ]
 
+    def check_files(self) -> None:
+        """Refuse a main corpus whose own files are missing."""
+        for corpus, split in product(self.main_corpora, SPLITS):
+            source = self.source(corpus, split)
+            with blaming(self.file), under("corpora", corpus, split):
+                for file in source.files if source else ():
+                    if isinstance(file, str) and not Path(self.local(file)).exists():
+                        raise AnaphorError(
+                            f"there is no file '{file}'",
+                            "Paths are relative to the experiment file",
+                        )
+
     def download_path(self, name: str = "{name}") -> str:
         return f"{self.machine.cache.expanduser()}/downloads/{name}"
 
     def local(self, path: str) -> str:
-        """A path in an experiment file is relative to that file."""
-        return str(self.file.parent / Path(path).expanduser())
+        """A path in an experiment file is relative to that file. It is spelt one way however the
+        file was named, or Snakemake would take it for another input."""
+        return os.path.relpath(self.file.resolve().parent / Path(path).expanduser())
 
     def annotation(self, corpus: str) -> AnnotationSettings:
         """Return the settings with `path` as jobs see it: a file, a folder or a hub's name."""

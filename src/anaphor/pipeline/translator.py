@@ -52,7 +52,7 @@ class Translator:
         *,
         beam: int | None = None,
         rerank: bool = False,
-        batch_tokens: int = BATCH_TOKENS,
+        batch_tokens: int | None = None,
     ) -> list[list[Translation]]:
         """Return a translation of every sentence of every document."""
         card = self.card
@@ -83,7 +83,7 @@ class Translator:
             settings,
             self.vocabulary.tgt.decode,
             explain=rerank,
-            batch_tokens=batch_tokens,
+            batch_tokens=batch_tokens or BATCH_TOKENS,
         )
         beta = card.beta if rerank and card.beta else 0.0
         best = (Translation(each.text, each.score(beta)) for each in pick_all(lists, beta))

@@ -1,0 +1,54 @@
+# Real English-German dialogues between customers and agents. Under an hour on two cores.
+corpora:
+  # BConTrasT (Farajian et al. 2020), CC BY-SA 4.0. A `url` that ends in a slash is a folder.
+  chat-en-de:
+    train:
+      format: bcontrast
+      files:
+        - url: &bcontrast https://raw.githubusercontent.com/Unbabel/BConTrasT/96f33050c704eea1c10da6e8effcfb5495539e74/
+          name: bcontrast/train.json
+          sha256: 9bfef7e7f7cf4f80dd766ed1396e80e5b3535b71bc8052e0b9adcbf753f40a4d
+    valid:
+      format: bcontrast
+      files:
+        - url: *bcontrast
+          name: bcontrast/dev.json
+          sha256: b4b001dd093b5b1719d83bd2b6ad367bb7ed2c2793feb4ce751c3d1ff4485f72
+    test:
+      format: bcontrast
+      files:
+        - url: *bcontrast
+          name: bcontrast/test1_corpus-with_gold_references.json
+          sha256: fc07d22a8fee7172539e8cb3f83bee7eb0ebc949d0d4abae11e0791ff0c2f2a8
+
+systems: [base-sent, base-doc, trans-c-embedding, trans-coref, trans-coref-rr]
+metrics: [bleu, chrf]
+
+subwords: {merges: 2750}
+window: {size: 4, stride: 4, max_tokens: 256}
+annotation: {annotator: rules, scope: window}
+model:
+  encoder_layers: 2
+  decoder_layers: 2
+  width: 128
+  heads: 4
+  feed_forward: 384
+  dropout: 0.15
+  norm: pre
+  tie_embeddings: all
+coreference: {alpha: 1, hidden: 64}
+
+warm_start: &training
+  updates: 2000
+  batch_tokens: 1200
+  learning_rate: 4e-3
+  warmup: 200
+  schedule: linear
+  weight_decay: 0.05
+  clip_norm: 1
+  validate_every: 250
+training:
+  <<: *training
+  updates: 1800
+  learning_rate: 3e-3
+  warmup: 100

@@ -1,0 +1,3 @@
+from anaphor.cli.main import main
+
+main()

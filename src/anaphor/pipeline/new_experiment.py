@@ -1,0 +1,88 @@
+"""A first experiment file for a user's own corpus, with a model sized to it."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from string import Template
+
+from anaphor.core.languages import language
+from anaphor.corpus.sources import Source, read_source
+from anaphor.pipeline.experiment import Experiment, language_pair
+from anaphor.text.tokenizers import default_tokenizer, load_tokenizer
+
+_CHARACTERS_IN_A_SUBWORD = 4
+_EPOCHS = 20
+_FEWEST_UPDATES, _MOST_UPDATES = 100, 50_000
+
+# Each size, with the number of training sentences that it starts at.
+_SIZES = {
+    0: {"layers": 2, "width": 128, "merges": 3000, "batch_tokens": 1200, "learning_rate": 0.004},
+    50_000: {
+        "layers": 3,
+        "width": 256,
+        "merges": 8000,
+        "batch_tokens": 4096,
+        "learning_rate": 0.002,
+    },
+    1_000_000: {
+        "layers": 6,
+        "width": 512,
+        "merges": 32_000,
+        "batch_tokens": 8192,
+        "learning_rate": 0.001,
+    },
+}
+
+
+def draft_experiment(file: Path, src: str, tgt: str, splits: Mapping[str, Sequence[str]]) -> str:
+    """Return the text of an experiment. Every split is read, so bad input shows now."""
+    name = re.sub(r"\W+", "-", file.stem).strip("-") or "corpus"
+    pair = [code.lower().replace("-", "_") for code in (src, tgt)]
+    corpus = "-".join([name, *pair])
+    src, tgt = language_pair(corpus)
+    # A file that holds both sides may be named for each.
+    files = {split: list(dict.fromkeys(paths)) for split, paths in splits.items()}
+    sentences, characters = {split: _count(paths, src, tgt) for split, paths in files.items()}[
+        "train"
+    ]
+    # VnCoreNLP needs Java and a download, so the file names the offline choice.
+    tokenizers = {lang: default_tokenizer(lang).replace("vncorenlp", "pyvi") for lang in pair}
+    for lang, tokenizer in tokenizers.items():
+        load_tokenizer(lang, tokenizer)
+
+    size = _SIZES[max(start for start in _SIZES if start <= sentences)]
+    updates = int(_EPOCHS * characters / _CHARACTERS_IN_A_SUBWORD / size["batch_tokens"])
+    updates = min(max(updates, _FEWEST_UPDATES), _MOST_UPDATES)
+    all_systems = Experiment.model_fields["systems"].default
+    folder = file.resolve().parent
+    values = {
+        **size,
+        "heads": max(4, size["width"] // 64),
+        "feed_forward": 4 * size["width"],
+        "updates": updates,
+        "warmup": updates // 10,
+        "corpus": corpus,
+        "file": file.name,
+        "sentences": sentences,
+        "tokenizers": tokenizers,
+        "systems": all_systems if language(src) == "en" else ["base-sent", "base-doc"],
+        **{
+            split: [os.path.relpath(path, folder) for path in paths]
+            for split, paths in files.items()
+        },
+    }
+    # JSON is YAML, so whatever a path holds stays a path.
+    quoted = {key: json.dumps(value, ensure_ascii=False) for key, value in values.items()}
+    return Template(Path(__file__).with_suffix(".yaml").read_text("utf-8")).substitute(quoted)
+
+
+def _count(paths: Sequence[str], src: str, tgt: str) -> tuple[int, int]:
+    sentences = characters = 0
+    for document in read_source(Source(tuple(paths)), paths, src, tgt):
+        sentences += len(document.tgt)
+        characters += sum(map(len, document.tgt))
+    return sentences, characters
