@@ -1,0 +1,127 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+
+from anaphor.core.settings import DecodingSettings
+from anaphor.core.symbols import EOS, PAD, RESERVED, SEPARATOR
+from anaphor.decoding.beam_search import beam_search
+from anaphor.decoding.inference import score_references, translate_windows
+from anaphor.decoding.nbest import pick_all, read_nbest, write_nbest
+from tests.toys import DEVICES, VOCABULARY, toy_documents, toy_model, toy_windows, whole_batch
+
+SHORT = DecodingSettings(max_length_ratio=1, max_length_extra=1)
+
+
+def sentences_of(ids):
+    sentences = [[]]
+    for token in ids:
+        if token == SEPARATOR:
+            sentences.append([])
+        elif token != EOS:
+            sentences[-1].append(token)
+    return sentences
+
+
+def allowed_after(prefix, src, settings):
+    written, sources = sentences_of(prefix), sentences_of(src)
+    length, source = len(written[-1]), len(sources[len(written) - 1])
+    limit = int(source * settings.max_length_ratio) + settings.max_length_extra if source else 0
+    end = [EOS if len(written) == len(sources) else SEPARATOR]
+    return end if length >= limit else [*range(RESERVED, VOCABULARY), *(end if length else [])]
+
+
+@torch.no_grad()
+def plain_search(model, batch, settings):
+    """One window, one hypothesis at a time, with the whole prefix decoded anew at each step."""
+    beam, src, encoded = settings.beam, batch.src[0].tolist(), model.encode(batch)
+    live, finished = [(0.0, [])], []
+    while live:
+        candidates = []
+        for total, prefix in live:
+            tgt = torch.tensor([[*prefix, PAD]], device=batch.src.device)
+            log_probs = model.logits(model.decode(replace(batch, tgt=tgt), encoded))[0, -1]
+            log_probs = log_probs.log_softmax(-1).tolist()
+            tokens = allowed_after(prefix, src, settings)
+            candidates += [(total + log_probs[token], [*prefix, token]) for token in tokens]
+        candidates.sort(reverse=True)
+        norm = len(candidates[0][1]) ** settings.length_penalty
+        finished += [(total / norm, ids) for total, ids in candidates[:beam] if ids[-1] == EOS]
+        live = [each for each in candidates if each[1][-1] != EOS][:beam]
+        if live and len(finished) >= beam and live[0][0] / norm <= max(finished)[0]:
+            break
+    return sorted(finished, reverse=True)[:beam]
+
+
+@pytest.mark.parametrize("device", DEVICES)
+@pytest.mark.parametrize(
+    ("system", "norm", "size", "beam", "penalty"),
+    [
+        ("base-sent", "post", 1, 1, 1.0),
+        ("base-sent", "pre", 1, 15, 0.0),  # wider than the vocabulary
+        ("base-doc", "post", 3, 4, 0.6),
+        ("trans-c-embedding", "pre", 3, 2, 1.0),
+    ],
+)
+def test_cached_batched_search_equals_plain_search(system, norm, size, beam, penalty, device):
+    model = toy_model(system, norm=norm).to(device)
+    windows = toy_windows(toy_documents(count=2, longest=4), size)
+    settings = replace(SHORT, beam=beam, length_penalty=penalty)
+    fast = beam_search(model, whole_batch(windows).to(device), settings)
+    for number, found in enumerate(fast):
+        plain = plain_search(model, windows.batch(np.array([number])).to(device), settings)
+        assert [each.ids for each in found] == [ids for _, ids in plain]
+        assert [each.score for each in found] == pytest.approx([s for s, _ in plain], abs=1e-4)
+
+
+def favouring(token):
+    model = toy_model("base-doc")
+    logits = model.logits
+    model.logits = lambda states: logits(states) + 30 * (torch.arange(VOCABULARY) == token)
+    return model
+
+
+@pytest.mark.parametrize("favourite", [PAD, EOS, SEPARATOR, RESERVED])
+def test_there_is_one_sentence_for_each_source_sentence_whatever_the_model_wants(favourite):
+    documents = [*toy_documents(), [([4], [4]), ([], []), ([5], [5])]]
+    batch = whole_batch(toy_windows(documents, size=4))
+    for src, found in zip(batch.src, beam_search(favouring(favourite), batch, SHORT), strict=True):
+        sources = sentences_of(src[src != PAD].tolist())
+        assert found
+        for hypothesis in found:
+            assert [*map(bool, sentences_of(hypothesis.ids))] == [*map(bool, sources)]
+            assert hypothesis.last_sentence == sentences_of(hypothesis.ids)[-1]
+            assert PAD not in hypothesis.ids and hypothesis.ids.count(EOS) == 1
+
+
+def test_a_sentence_that_never_ends_is_cut_with_a_warning(caplog):
+    windows = toy_windows([[([4, 5], [4]), ([6], [4])]])
+    lists = translate_windows(favouring(RESERVED), windows, SHORT, str, explain=False)
+    assert [each.text for each in pick_all(lists, 0.0)] == ["[3, 3, 3]", "[3, 3]"]
+    assert "2 of 2 translations were cut" in caplog.text
+
+
+def test_batch_size_changes_no_list_and_lists_survive_their_file(tmp_path):
+    model, windows = toy_model(), toy_windows()
+    alone, together = (
+        translate_windows(model, windows, SHORT, str, explain=True, batch_tokens=tokens)
+        for tokens in (1, 10_000)
+    )
+    for one, other in zip(alone, together, strict=True):
+        assert [each.text for each in one] == [each.text for each in other]
+        assert [each.score(1) for each in one] == pytest.approx(
+            [each.score(1) for each in other], abs=1e-4
+        )
+    write_nbest(tmp_path / "nbest", together)
+    assert read_nbest(tmp_path / "nbest") == together
+    assert pick_all(together, 0.0) == [candidates[0] for candidates in together]
+
+
+def test_scoring_a_hypothesis_as_a_reference_gives_its_score_in_equation_13():
+    model, source = toy_model(), [3, 4, 3, 5, 4, 3, 6, 3]
+    windows = toy_windows([[(source, [])]], size=1)
+    (candidates,) = translate_windows(model, windows, SHORT, list, explain=True)
+    forced = toy_windows([[(source, each.text)] for each in candidates], size=1)
+    scores = score_references(model, forced, SHORT.length_penalty, beta=0.7)
+    assert scores == pytest.approx([each.score(0.7) for each in candidates], abs=1e-4)

@@ -1,0 +1,123 @@
+import re
+
+import pytest
+
+from anaphor.core.errors import AnaphorError
+from anaphor.pipeline.experiment import Experiment
+from anaphor.pipeline.machine import workflow_folder
+from anaphor.pipeline.plan import Plan
+from anaphor.pipeline.runs import Run
+
+CORPUS = """corpora:
+  toy-en-de:
+    train: &files {files: [a.en, a.de]}
+    valid: *files
+    test: *files
+"""
+
+
+@pytest.fixture
+def plan(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def load(text, **config):
+        (tmp_path / "x.yaml").write_text(text)
+        return Plan({"experiment": "x.yaml", **config})
+
+    return load
+
+
+@pytest.mark.parametrize(
+    "path", sorted(workflow_folder().glob("experiments/*")), ids=lambda p: p.stem
+)
+def test_every_shipped_experiment_is_valid(path):
+    loaded = Plan({"experiment": path.stem})
+    assert all(loaded.recipe(run) for corpus in loaded.main_corpora for run in loaded.runs(corpus))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (CORPUS + "trainig: {}", "x.yaml:6: trainig: unknown key. Did you mean 'training'?"),
+        (
+            CORPUS + "model:\n  heads: 2\n  widht: 8",
+            "x.yaml:8: model.widht: unknown key. Did you mean 'width'?",
+        ),
+        (CORPUS + "warm_start: {updats: 1}", "Did you mean 'updates'?"),
+        (CORPUS + "    settings: {window: {sise: 2}}", "Did you mean 'size'?"),
+        (
+            CORPUS.replace("a.en", "{url: 'https://example.org/a', nmae: a}"),
+            "x.yaml:3: corpora.toy-en-de.train.files.0.nmae: unknown key. Did you mean 'name'?",
+        ),
+        (CORPUS + "model: {width: wide}", "x.yaml:6: model.width: 'wide' is not allowed here"),
+        (CORPUS + "model: {dropout: 1.5}", "x.yaml:6: model: dropout is 1.5"),
+        (CORPUS + "model: {width: 30}", "does not suit 8 heads"),
+        (CORPUS + "training: {learning_rate: .nan}", "finite"),
+        (CORPUS + "window: {stride: 5}", "would skip sentences"),
+        (CORPUS + "model: {tie_embeddings: all}\nsubwords: {joint: false}", "cannot share"),
+        (
+            CORPUS + "systems:\n- base-sent\n- base-dok",
+            "x.yaml:8: systems.1: unknown system 'base-dok'. Did you mean 'base-doc'?",
+        ),
+        (CORPUS + "systems: [base-doc+window.size=2]", "a run cannot change 'window.size=2'"),
+        (CORPUS + "systems: [trans-coref+coreference.alfa=2]", "Did you mean 'alpha'?"),
+        (CORPUS + "metrics: [blue]", "Did you mean 'bleu'?"),
+        (CORPUS + "tokenizers: {de: spicy}", "Did you mean 'spacy'?"),
+        (CORPUS + "main_corpora: [toy-en-fr]", "unknown corpus 'toy-en-fr'"),
+        (
+            CORPUS + "annotation: {annotator: file, path: c.jsonl}",
+            "Set annotation.scope to document",
+        ),
+        (CORPUS + "heat_maps: {passage: [No marks.]}", "fewer than two mentions"),
+        (
+            CORPUS + "seed: 1\nseed: 2",
+            "x.yaml:7: this is not valid YAML: the key 'seed' stands twice",
+        ),
+        (CORPUS + "model:\n\twidth: 8", "x.yaml:7: this is not valid YAML"),
+        (CORPUS.replace("en-de", "de-en"), "reads English only"),
+        (CORPUS.replace("toy-en-de", "toy"), "two language codes"),
+        (CORPUS.replace("    test: *files\n", ""), "Give all of train, valid and test"),
+        ("", "the key 'corpora' is missing"),
+    ],
+    ids=lambda value: "" if "\n" in value else value[-30:],
+)
+def test_a_fault_is_refused_with_its_place_and_cure(plan, text, message):
+    with pytest.raises(AnaphorError, match=re.escape(message)):
+        plan(text)
+
+
+def test_the_machines_settings_are_checked_too(plan, tmp_path):
+    with pytest.raises(AnaphorError, match="Did you mean 'demo'"):
+        Plan({"experiment": "dmeo"})
+    (tmp_path / "config.yaml").write_text("device: cpu\nthread: 2\n")
+    with pytest.raises(AnaphorError, match=r"config\.yaml:2: .* Did you mean 'threads'"):
+        plan(CORPUS)
+
+
+def test_a_corpus_and_then_a_run_override_single_keys(plan):
+    loaded = plan(CORPUS + "    settings: {coreference: {alpha: 2}}\ncoreference: {hidden: 7}")
+    plain, changed = (
+        loaded.recipe(Run.parse("toy-en-de", name))
+        for name in ("trans-coref", "trans-coref-rr+seed=3+coreference.alpha=0.5")
+    )
+    assert (plain.seed, plain.coreference.alpha, plain.coreference.hidden) == (1, 2, 7)
+    assert (changed.seed, changed.coreference.alpha, changed.coreference.hidden) == (3, 0.5, 7)
+
+
+def test_a_runs_name_says_what_it_is_and_what_it_shares():
+    run = Run.parse("toy-en-de", "trans-coref-rr+seed=3+coreference.alpha=2")
+    assert run.name == "trans-coref-rr+coreference.alpha=2+seed=3"
+    assert run.trained.name == "trans-coref+coreference.alpha=2+seed=3"
+    assert run.warm_start.name == "warm-start+seed=3"
+
+
+def test_a_system_can_be_named_by_its_address(plan):
+    (run,) = plan(CORPUS + "systems: ['anaphor.systems.trans_enc:TRANS_ENC']").runs("toy-en-de")
+    assert run.label == "Trans+ENC"
+
+
+def test_the_manual_explains_every_key():
+    schema = Experiment.model_json_schema()
+    keys = {key for part in (schema, *schema["$defs"].values()) for key in part["properties"]}
+    manual = "".join(page.read_text() for page in workflow_folder().glob("docs/*.md"))
+    assert {key for key in keys if not re.search(rf"[`.]{key}[`:]", manual)} == set()

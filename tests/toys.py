@@ -1,0 +1,78 @@
+"""Tiny random models and corpora."""
+
+import random
+
+import numpy as np
+import pytest
+import torch
+
+from anaphor.core.settings import CoreferenceSettings, ModelSettings, WindowSettings
+from anaphor.core.symbols import RESERVED, SEPARATOR
+from anaphor.corpus.windows import cut_windows
+from anaphor.model.transformer import Blueprint
+from anaphor.systems import SYSTEMS
+from anaphor.training.windows import WindowSet
+
+VOCABULARY = 12
+MAX_SPAN = 3
+DEVICES = [
+    "cpu",
+    pytest.param(
+        "cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+    ),
+]
+
+
+def toy_model(system="trans-coref", seed=0, **changes):
+    settings = {"encoder_layers": 2, "decoder_layers": 2, "width": 16, "heads": 2}
+    settings |= {"feed_forward": 24, "tie_embeddings": "none", **changes}
+    head = CoreferenceSettings(alpha=2, hidden=8, dropout=settings.get("dropout", 0.1))
+    torch.manual_seed(seed)
+    blueprint = Blueprint(VOCABULARY, VOCABULARY, ModelSettings(**settings), head, MAX_SPAN)
+    return SYSTEMS[system].build(blueprint).eval()
+
+
+def toy_documents(seed=0, count=4, longest=6):
+    """Documents of (source ids, target ids). The target is the source backwards."""
+    draw = random.Random(seed)
+
+    def pair():
+        src = draw.choices(range(RESERVED, VOCABULARY), k=draw.randint(1, longest))
+        return src, src[::-1]
+
+    return [[pair() for _ in range(draw.randint(1, 5))] for _ in range(count)]
+
+
+def text_arrays(documents, context=0):
+    pairs = [pair for document in documents for pair in document]
+    positions = np.array([place for document in documents for place in range(len(document))])
+    arrays = {"positions": positions, "scored": (positions >= context).astype(int)}
+    for side, sentences in zip(("src", "tgt"), zip(*pairs, strict=True), strict=True):
+        arrays[f"{side}_ids"] = np.array([i for ids in sentences for i in [*ids, SEPARATOR]])
+        arrays[f"{side}_lengths"] = np.array([len(ids) + 1 for ids in sentences])
+    return arrays
+
+
+def mention_arrays(documents, size, context=0):
+    """Every source token is a mention, and equal tokens corefer."""
+    windows = [
+        [
+            (end - 1 - sentence, place, place + 1, token)
+            for sentence in range(start, end)
+            for place, token in enumerate(document[sentence][0])
+        ]
+        for document in documents
+        for start, end in cut_windows(len(document), size, context)
+    ]
+    spans = np.array([span for window in windows for span in window], dtype=int).reshape(-1, 4)
+    return {"spans": spans, "counts": np.array([*map(len, windows)], dtype=int)}
+
+
+def toy_windows(documents=None, size=3, **settings):
+    documents = documents or toy_documents()
+    text, mentions = text_arrays(documents), mention_arrays(documents, size)
+    return WindowSet(text, mentions, WindowSettings(size, **settings), limit_target=True)
+
+
+def whole_batch(windows):
+    return windows.batch(np.arange(len(windows)))

@@ -1,0 +1,77 @@
+"""`anaphor init` on a user's files, and what the workflow makes of them."""
+
+import json
+
+import pytest
+
+from anaphor.corpus.synthetic import generate_documents
+from anaphor.pipeline.plan import Plan
+
+
+@pytest.fixture
+def init(tmp_path, monkeypatch, anaphor):
+    """Write a small corpus as Windows saves it, under awkward names, and return `anaphor init`."""
+    monkeypatch.chdir(tmp_path)
+    splits = []
+    for split, count in {"train": 20, "valid": 2, "test": 2}.items():
+        documents = list(generate_documents("de", split, count, 1))
+        splits.append(f"--{split}")
+        for side in ("src", "tgt"):
+            splits.append(f"my data: {split} #1.{side}")
+            text = "\r\n\r\n".join("\r\n".join(getattr(each, side)) for each in documents)
+            (tmp_path / splits[-1]).write_bytes(text.encode("utf-8-sig"))
+    return lambda file="mine.yaml", src="en", tgt="de": anaphor(
+        "init", file, "--src", src, "--tgt", tgt, *splits
+    )
+
+
+def test_init_then_run_needs_no_edit(init, tmp_path, command):
+    assert init().code == 0
+    done = command(tmp_path, "run", "table3")
+    assert done.returncode == 0, done.stderr
+    assert "| Trans+COREF+RR" in done.stdout and "real data" in done.stdout
+
+
+def test_init_leaves_out_coreference_where_no_annotator_reads_the_source(init):
+    assert init("plans/back.yaml", "de", "vi").code == 0
+    plan = Plan({})
+    assert [run.name for run in plan.runs("back-de-vi")] == ["base-sent", "base-doc"]
+    assert plan.source_files("back-de-vi", "test") == [
+        "my data: test #1.src",
+        "my data: test #1.tgt",
+    ]
+
+
+def test_init_overwrites_nothing_and_writes_nothing_for_a_bad_corpus(init, tmp_path):
+    (tmp_path / "mine.yaml").write_text("precious")
+    assert init().code == 2 and (tmp_path / "mine.yaml").read_text() == "precious"
+    (tmp_path / "my data: test #1.tgt").write_text("Nur eine Zeile.")
+    refused = init("other.yaml")
+    assert refused.code == 2 and "test #1" in refused.err and not (tmp_path / "other.yaml").exists()
+
+
+def test_bad_input_in_a_job_ends_the_run_with_its_message(init, tmp_path, command):
+    init()
+    (tmp_path / "my data: valid #1.src").write_bytes(b"caf\xe9\n")
+    failed = command(tmp_path, "run", "results/mine/data/mine-en-de/valid/documents.jsonl")
+    assert failed.returncode == 2 and "Traceback" not in failed.stderr
+    assert "valid #1.src:1: byte 0xe9" in failed.stderr.splitlines()[-1]
+
+
+def test_a_missing_file_or_target_is_refused_before_any_job(init, tmp_path, anaphor):
+    init()
+    assert "Did you mean 'table3'?" in anaphor("run", "tabel3").err
+    (tmp_path / "my data: train #1.tgt").unlink()
+    refused = anaphor("run", "table3")
+    assert (
+        refused.code == 2 and "mine.yaml:6: " in refused.err and "there is no file" in refused.err
+    )
+    assert not (tmp_path / "results").exists()
+
+
+@pytest.mark.slow
+def test_bench_prepare_measures_a_corpus_and_its_tenth(init, anaphor):
+    init()
+    result = json.loads(anaphor("bench", "prepare", "--experiment", "mine.yaml", "--json").out)
+    assert 0 < result["tenth"]["pairs"]["train"] < result["pairs"]["train"] / 5
+    assert result["ratio"] == round(result["seconds"] / result["tenth"]["seconds"], 2)
