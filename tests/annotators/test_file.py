@@ -62,6 +62,12 @@ def test_a_mention_grows_to_whole_tokens_and_stays_in_one_cluster(tmp_path):
     assert annotator_of(tmp_path, record).annotate([ours]) == [[[(0, 1), (1, 2)], [(2, 3), (3, 4)]]]
 
 
+def test_accents_match_whether_composed_or_not(tmp_path):
+    record = {"tokens": ["Zoe\u0308", "sings", ".", "She"], "clusters": CLUSTERS}
+    ours = Passage("1", [["Zo\u00eb", "sings", "."], ["She"]])
+    assert annotator_of(tmp_path, record).annotate([ours]) == [CLUSTERS]
+
+
 def test_equal_texts_are_told_apart_by_id(tmp_path):
     annotator = annotator_of(tmp_path, RECORD, {**RECORD, "id": 2, "clusters": []})
     named = [Passage(name, OURS.sentences) for name in ("2", "a")]
@@ -104,7 +110,12 @@ def test_bad_records_are_refused_with_their_line(tmp_path, change, cause):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("", "no document"), (json.dumps(RECORD, indent=1), "one whole"), (f"[{LINE}]", "one whole")],
+    [
+        ("", "no document"),
+        (json.dumps(RECORD, indent=1), "one whole"),
+        (f"[{LINE}]", "one whole"),
+        (f"# exported today\n{LINE}", ":1: .*one whole"),
+    ],
 )
 def test_other_files_are_refused(tmp_path, text, cause):
     (tmp_path / "clusters").write_text(text)

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import json
+import re
+import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, islice
 from os.path import commonprefix
 from pathlib import Path
 from typing import Any
@@ -20,6 +22,7 @@ from anaphor.core.lines import read_lines
 _MAX_RECORD_CHARACTERS = 50_000_000
 _RECORD_CURE = 'Give each document a line like {"tokens": ["Ann", "…"], "clusters": [[[0, 1], …]]}'
 _QUOTED_CHARACTERS = 30
+_OPENS_JSON = re.compile(r'[\[{]\s*(["{]|$)')  # a CoNLL line too can start with a bracket
 
 
 @dataclass(frozen=True)
@@ -93,7 +96,7 @@ class FileAnnotator:
 
 def _squeeze(tokens: Sequence[str]) -> tuple[str, list[int]]:
     """Return the text without white space, and where in it each token starts and the last ends."""
-    squeezed = ["".join(token.split()) for token in tokens]
+    squeezed = [unicodedata.normalize("NFD", "".join(token.split())) for token in tokens]
     return "".join(squeezed), list(accumulate(map(len, squeezed), initial=0))
 
 
@@ -120,8 +123,9 @@ def _read_entries(path: Path) -> Iterator[_Entry]:
 
 
 def _starts_like_json(path: Path) -> bool:
+    """Look past the first line, so that a stray title is refused as such and not as bad CoNLL."""
     lines = (line.strip() for line in read_lines(path, _MAX_RECORD_CHARACTERS))
-    return next(filter(None, lines), "").startswith(("{", "["))
+    return any(map(_OPENS_JSON.match, islice(filter(None, lines), 3)))
 
 
 def _parse_record(text: str, path: Path, line: int) -> _Entry:
