@@ -29,7 +29,8 @@ wildcard_constraints:
 
 
 rule:
-    name: "reproduce-all"
+    name:
+        "reproduce-all"
     default_target: True
     input:
         targets.values(),

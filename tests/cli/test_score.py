@@ -11,7 +11,9 @@ HYPOTHESIS = ["Die Lampe ist sehr alt.", "", "Wer will ihn kaufen?"]
 def score(anaphor, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
-    def run(*options, hyp="\n".join(HYPOTHESIS), ref="\n".join(REFERENCE)):
+    hypothesis, reference = "\n".join(HYPOTHESIS), "\n".join(REFERENCE)
+
+    def run(*options, hyp=hypothesis, ref=reference):
         (tmp_path / "hyp").write_bytes(hyp.encode())
         (tmp_path / "ref").write_bytes(ref.encode())
         return anaphor("score", "--hyp", "hyp", "--ref", "ref", "--lang", "de", *options)

@@ -9,9 +9,8 @@ import pytest
 import sacrebleu
 import yaml
 
-from anaphor.core.errors import AnaphorError
+from anaphor import AnaphorError, Translator
 from anaphor.pipeline.stages.read import read_documents, scored_sentences
-from anaphor.pipeline.translator import Translator
 
 SYSTEMS = ["base-sent", "base-doc", "trans-c-embedding", "trans-coref", "trans-coref-rr"]
 BUDGET = {"updates": 30, "batch_tokens": 300, "learning_rate": 0.02, "warmup": 5}

@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from typing import TypeVar, cast
+
 from torch import Tensor, nn
 
 from anaphor.core.settings import ModelSettings
 from anaphor.model.attention import CrossAttention, KeysValues, SelfAttention, projection
 from anaphor.model.dropout import Dropout
+
+Layer = TypeVar("Layer", bound=nn.Module)
 
 
 class Residual(nn.Module):
@@ -24,6 +29,11 @@ class Residual(nn.Module):
     def leave(self, states: Tensor, change: Tensor) -> Tensor:
         states = states + self.dropout(change)
         return states if self.norm_first else self.norm(states)
+
+
+def stack(layers: list[Layer]) -> Sequence[Layer]:
+    """Return a `ModuleList` whose members keep their type."""
+    return cast(Sequence[Layer], nn.ModuleList(layers))
 
 
 def final_norm(settings: ModelSettings) -> nn.Module:

@@ -11,7 +11,7 @@ from anaphor.core.settings import CoreferenceSettings, ModelSettings
 from anaphor.model.attention import KeysValues, padding_mask
 from anaphor.model.batch import Batch
 from anaphor.model.dropout import Dropout
-from anaphor.model.layers import DecoderLayer, EncoderLayer, final_norm
+from anaphor.model.layers import DecoderLayer, EncoderLayer, final_norm, stack
 from anaphor.model.positions import sinusoids
 
 
@@ -71,8 +71,8 @@ class Transformer(nn.Module):
             else self.tgt_embedding
         )
         self.dropout = Dropout(settings.dropout)
-        self.encoder = nn.ModuleList(EncoderLayer(settings) for _ in range(settings.encoder_layers))
-        self.decoder = nn.ModuleList(DecoderLayer(settings) for _ in range(settings.decoder_layers))
+        self.encoder = stack([EncoderLayer(settings) for _ in range(settings.encoder_layers)])
+        self.decoder = stack([DecoderLayer(settings) for _ in range(settings.decoder_layers)])
         self.encoder_norm, self.decoder_norm = final_norm(settings), final_norm(settings)
 
     @property

@@ -19,7 +19,8 @@ def batches_by_length(
     A batch holds `batch_tokens` at most, padding included, or else a single window.
     """
     order = np.argsort(-lengths, kind="stable")
-    batches, start = [], 0
+    batches: list[Integers] = []
+    start = 0
     while start < len(order):
         count = min(max(1, batch_tokens // int(lengths[order[start]])), batch_windows or len(order))
         batches.append(order[start : start + count])

@@ -12,8 +12,8 @@ from anaphor.decoding.nbest import write_nbest
 from anaphor.evaluation.contrastive import count_contrastive
 from anaphor.model.transformer import Transformer
 from anaphor.pipeline.recipe import Recipe
-from anaphor.pipeline.stages.read import ANSWERS
 from anaphor.pipeline.stages.rerank import read_beta
+from anaphor.pipeline.stages.suite import ANSWERS
 from anaphor.systems import SYSTEMS
 from anaphor.text.subwords import Vocabulary
 from anaphor.training.arrays import read_arrays

@@ -1,4 +1,4 @@
-"""Corpora, read or generated, as one stream of documents."""
+"""Corpora, whatever their format was, as one stream of documents."""
 
 from __future__ import annotations
 
@@ -6,10 +6,8 @@ from collections.abc import Iterable, Iterator
 
 from anaphor.core.documents import Document
 from anaphor.core.formats import Format
-from anaphor.corpus.synthetic import generate_suite
 
 DOCUMENTS = Format("documents", 1)
-ANSWERS = Format("answers", 1)
 
 
 def write_documents(path: str, documents: Iterable[Document]) -> None:
@@ -26,24 +24,4 @@ def scored_sentences(path: str) -> tuple[list[str], list[str]]:
     return (
         [sentence for each in documents for sentence in each.src[each.context :]],
         [sentence for each in documents for sentence in each.tgt[each.context :]],
-    )
-
-
-def write_suite(documents: str, answers: str, tgt: str, count: int, seed: int) -> None:
-    """Write each candidate as a document that is scored on its last sentence, and the answers."""
-    examples = generate_suite(tgt, count, seed)
-    write_documents(
-        documents,
-        (
-            Document(f"{example.id}/{number}", example.src, candidate, len(example.src) - 1)
-            for example in examples
-            for number, candidate in enumerate(example.candidates)
-        ),
-    )
-    ANSWERS.write_lines(
-        answers,
-        (
-            {"candidates": len(each.candidates), "correct": each.correct, "distance": each.distance}
-            for each in examples
-        ),
     )

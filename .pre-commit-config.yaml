@@ -1,0 +1,20 @@
+# Enable with: make install && .venv/bin/pre-commit install
+# The hooks run the locked tools in .venv, so they agree with CI.
+repos:
+  - repo: local
+    hooks:
+      - id: ruff-check
+        name: ruff check
+        entry: .venv/bin/ruff check --fix
+        language: system
+        types: [python]
+      - id: ruff-format
+        name: ruff format
+        entry: .venv/bin/ruff format
+        language: system
+        types: [python]
+      - id: snakefmt
+        name: snakefmt
+        entry: .venv/bin/snakefmt
+        language: system
+        files: (^Snakefile|\.smk)$

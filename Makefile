@@ -1,0 +1,39 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/installed
+
+.PHONY: demo test test-slow lint install lock
+
+# Table 3 and the heat maps, on the synthetic English-German corpus.
+demo: $(INSTALLED)
+	$(BIN)/anaphor run table3 figure1 figure2 --experiment demo -- --config corpora=demo-en-de
+
+test: $(INSTALLED)
+	$(BIN)/pytest
+
+# The tests that take minutes or build a conda environment.
+test-slow: $(INSTALLED)
+	$(BIN)/pytest -m slow
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	PATH="$(abspath $(BIN)):$$PATH" snakefmt --check Snakefile rules
+	$(BIN)/snakemake --cores 1 --lint
+
+install: $(INSTALLED)
+
+$(INSTALLED): pyproject.toml requirements.lock
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("anaphor needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --constraint requirements.lock --editable '.[all,dev]'
+	touch $@
+
+# Pin the newest versions that pyproject.toml allows, but for torch, which is moved by hand.
+lock:
+	$(PYTHON) -m venv --clear .cache/lock
+	.cache/lock/bin/pip install "$$(grep ^torch== requirements.lock)" --editable '.[all,dev]'
+	{ echo '# Written by `make lock`.'; .cache/lock/bin/pip freeze --exclude-editable | sed 's/+cpu$$//'; } > requirements.lock
+	rm -r .cache/lock
