@@ -3,6 +3,7 @@ from dataclasses import asdict
 from snakemake.exceptions import WorkflowError
 
 from anaphor.core.errors import AnaphorError
+from anaphor.core.threads import limit_spinning
 from anaphor.pipeline.experiment import SPLITS
 from anaphor.pipeline.layout import SUITE
 from anaphor.pipeline.plan import Plan
@@ -14,6 +15,7 @@ try:
     plan = Plan(config)  # config.yaml, overridden by --config
 except AnaphorError as error:
     raise WorkflowError(str(error)) from None
+limit_spinning()
 paths, wiring = plan.paths, Wiring(plan)
 targets = target_files(paths)
 # Scripts read the machine's settings from here, not from params, so a change reruns nothing.

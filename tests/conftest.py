@@ -7,6 +7,9 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import settings
 
+from anaphor.core.threads import limit_spinning
+
+limit_spinning()
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 

@@ -21,6 +21,7 @@ from anaphor.cli.score import score
 from anaphor.cli.tokenize import tokenize
 from anaphor.cli.translate import translate
 from anaphor.core.errors import AnaphorError
+from anaphor.core.threads import limit_spinning
 
 app = typer.Typer(
     help="Machine translation that reads beyond the sentence.",
@@ -40,6 +41,7 @@ def _start() -> None:
 
 
 def main() -> None:
+    limit_spinning()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     try:
