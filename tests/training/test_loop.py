@@ -4,6 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
+from safetensors import SafetensorError
 
 from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import DecodingSettings, TrainingSettings
@@ -95,11 +96,11 @@ def test_a_full_disk_leaves_the_previous_checkpoint(tmp_path, monkeypatch):
     def filling_up(tensors, path, metadata):
         if not next(saves):
             path.write_bytes(b"half")
-            raise OSError("No space left on device")
+            raise SafetensorError("No space left on device")
         save_file(tensors, path, metadata)
 
     monkeypatch.setattr(weights, "save_file", filling_up)
-    with pytest.raises(OSError, match="No space"):
+    with pytest.raises(AnaphorError, match="No space"):
         trainer(tmp_path).run("toy")
     assert trainer(tmp_path).progress.updates == 3
     assert {path.name for path in tmp_path.iterdir()} == {"checkpoint.safetensors", "metrics.jsonl"}

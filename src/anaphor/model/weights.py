@@ -22,7 +22,15 @@ Tensors = dict[str, Tensor]
 
 def save_tensors(path: str | Path, kind: Format, tensors: Tensors, fields: Record) -> None:
     with atomic_file(path) as scratch:
-        save_file(tensors, scratch, {"anaphor": json.dumps({**kind.stamp, **fields})})
+        # safetensors makes its files private, whatever the umask says.
+        scratch.touch()
+        mode = scratch.stat().st_mode
+        try:
+            save_file(tensors, scratch, {"anaphor": json.dumps({**kind.stamp, **fields})})
+        except SafetensorError as error:
+            cure = "Free some disk space; the file's previous version is kept"
+            raise AnaphorError(f"cannot be written ({error})", cure, path) from error
+        scratch.chmod(mode)
 
 
 def load_tensors(path: str | Path, kind: Format) -> tuple[Tensors, Record]:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-import json
+import math
 import os
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from string import Template
+
+import yaml
 
 from anaphor.core.languages import language
 from anaphor.corpus.sources import Source, read_source
@@ -75,9 +77,14 @@ def draft_experiment(file: Path, src: str, tgt: str, splits: Mapping[str, Sequen
             for split, paths in files.items()
         },
     }
-    # JSON is YAML, so whatever a path holds stays a path.
-    quoted = {key: json.dumps(value, ensure_ascii=False) for key, value in values.items()}
+    quoted = {key: _inline_yaml(value) for key, value in values.items()}
     return Template(Path(__file__).with_suffix(".yaml").read_text("utf-8")).substitute(quoted)
+
+
+def _inline_yaml(value: object) -> str:
+    """Quoted where need be, so that whatever a path holds stays a path."""
+    listed = yaml.safe_dump([value], default_flow_style=True, allow_unicode=True, width=math.inf)
+    return listed.strip()[1:-1]
 
 
 def _count(paths: Sequence[str], src: str, tgt: str) -> tuple[int, int]:
