@@ -8,7 +8,7 @@ from typing import Protocol
 
 from anaphor.core.documents import Clusters, Passage
 from anaphor.core.errors import AnaphorError
-from anaphor.core.languages import language
+from anaphor.core.languages import base_language
 from anaphor.core.registry import Registry
 
 
@@ -38,7 +38,7 @@ _WORTH_CACHING = ("s2e", "allennlp", "fastcoref")
 def check_annotator(name: str, lang: str, path: str | None) -> None:
     """Refuse a choice that cannot work. Nothing is imported, and `path` need not exist yet."""
     ANNOTATORS.check(name)
-    if name in _ENGLISH_ONLY and language(lang) not in ("en", "eng"):
+    if name in _ENGLISH_ONLY and base_language(lang) != "en":
         raise AnaphorError(
             f"the annotator '{name}' reads English only, and the text is in '{lang}'",
             "Bring your own clusters with 'file', or use an 's2e' model trained for the language",

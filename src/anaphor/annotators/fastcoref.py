@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from anaphor.annotators import check_annotator
 from anaphor.annotators.chunks import annotate_in_chunks
 from anaphor.core.documents import Clusters, Passage
-from anaphor.core.errors import AnaphorError, require
+from anaphor.core.errors import AnaphorError, install_extra, require
 
 _F_COREF = "biu-nlp/f-coref"
-_INSTALL = "Run `pip install 'anaphor[fastcoref]'`, which installs transformers 4"
+_INSTALL = f"{install_extra('fastcoref')}; it brings transformers 4"
 _CHUNK_TOKENS = 1000
 # The model keeps a quarter of a span for each token, and fails when that leaves none.
 _FEWEST_TOKENS = 3

@@ -35,6 +35,11 @@ def suggest(name: str, known: Iterable[str]) -> str:
     return f"{guess}Choose from: {', '.join(choices)}"
 
 
+def install_extra(name: str) -> str:
+    """Return the cure for a missing extra. anaphor is installed from its source, not by name."""
+    return f"Install the extra: run `pip install '.[{name}]'` in anaphor's source folder"
+
+
 def require(module: str, cure: str) -> ModuleType:
     """Import an optional dependency, or say how to get it."""
     try:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from anaphor.core.errors import AnaphorError
-from anaphor.corpus.languages import base_language
+from anaphor.core.languages import base_language
 from anaphor.evaluation.metric import Counted, Counts, Metric, Segments
 
 _ORDERS = 4

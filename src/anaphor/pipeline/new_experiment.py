@@ -11,7 +11,7 @@ from string import Template
 
 import yaml
 
-from anaphor.core.languages import language
+from anaphor.core.languages import base_language
 from anaphor.corpus.sources import Source, read_source
 from anaphor.pipeline.experiment import Experiment, language_pair
 from anaphor.text.tokenizers import default_tokenizer, load_tokenizer
@@ -71,7 +71,7 @@ def draft_experiment(file: Path, src: str, tgt: str, splits: Mapping[str, Sequen
         "file": file.name,
         "sentences": sentences,
         "tokenizers": tokenizers,
-        "systems": all_systems if language(src) == "en" else ["base-sent", "base-doc"],
+        "systems": all_systems if base_language(src) == "en" else ["base-sent", "base-doc"],
         **{
             split: [os.path.relpath(path, folder) for path in paths]
             for split, paths in files.items()

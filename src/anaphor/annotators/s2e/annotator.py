@@ -13,7 +13,7 @@ from anaphor.annotators.s2e.encoder import batch_by_length
 from anaphor.annotators.s2e.model import S2EModel, read_settings
 from anaphor.core.documents import Clusters, Passage
 from anaphor.core.errors import AnaphorError
-from anaphor.core.languages import language
+from anaphor.core.languages import base_language
 from anaphor.model.hardware import choose_device
 
 _WORDS_IN_MEMORY = 16_384
@@ -26,7 +26,7 @@ class S2EAnnotator:
         if not path:
             raise AnaphorError("the annotator 's2e' has no path", "Name a trained model's folder")
         trained_for = read_settings(Path(path)).lang
-        if language(trained_for) != language(lang):
+        if base_language(trained_for) != base_language(lang):
             raise AnaphorError(
                 f"this model was trained on '{trained_for}', and the text is in '{lang}'",
                 "Train an s2e model for the language, or bring your own clusters with 'file'",

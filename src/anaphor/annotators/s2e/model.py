@@ -15,7 +15,7 @@ from torch import nn
 from anaphor.annotators.s2e.encoder import WordEncoder
 from anaphor.annotators.s2e.head import CoreferenceHead
 from anaphor.annotators.s2e.settings import S2ESettings
-from anaphor.core.errors import AnaphorError, require
+from anaphor.core.errors import AnaphorError, install_extra, require
 from anaphor.core.formats import Format
 
 FORMAT = Format("s2e-model", 1)
@@ -103,7 +103,7 @@ def _checked_depth(config: Any, layers: int | None, name: str) -> int:
 @contextmanager
 def _quiet_transformers() -> Iterator[Any]:
     """Yield the library, without its bars and its report of the layers that were left out."""
-    transformers = require("transformers", "Install it with: pip install 'anaphor[s2e]'")
+    transformers = require("transformers", install_extra("s2e"))
     log = transformers.utils.logging
     verbosity, had_bars = log.get_verbosity(), log.is_progress_bar_enabled()
     log.set_verbosity_error()

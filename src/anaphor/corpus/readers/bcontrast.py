@@ -8,8 +8,8 @@ from typing import Any
 
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
+from anaphor.core.languages import base_language
 from anaphor.corpus.files import File
-from anaphor.corpus.languages import base_language
 from anaphor.corpus.readers import Reading
 
 _LANGUAGE_OF = {"agent": "en", "customer": "de"}

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
+from anaphor.core.languages import labels_of, language_tag
 from anaphor.corpus.files import File
-from anaphor.corpus.languages import labels_of, language_tag
 from anaphor.corpus.readers import warn_left_out
 
 _SOURCE_WORDS = {"src", "source"}

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from anaphor.core.documents import Document
+from anaphor.core.languages import base_language
 from anaphor.corpus.files import File
-from anaphor.corpus.languages import base_language
 from anaphor.corpus.readers import Reading, warn_left_out
 from anaphor.corpus.readers.markup import elements
 from anaphor.corpus.readers.sides import Side, join_sides

@@ -9,8 +9,8 @@ from pathlib import Path, PurePosixPath
 
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
+from anaphor.core.languages import labels_of
 from anaphor.corpus.files import File, leaves_its_folder
-from anaphor.corpus.languages import labels_of
 from anaphor.corpus.readers import Reading, warn_left_out
 from anaphor.corpus.readers.detection import root_tag
 from anaphor.corpus.readers.markup import attributes, elements, one_line, tags

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from anaphor.core.documents import Document
-from anaphor.core.errors import AnaphorError, require
+from anaphor.core.errors import AnaphorError, install_extra, require
 from anaphor.corpus.files import MAX_RECORD_CHARACTERS, File
 from anaphor.corpus.readers import Reading
 from anaphor.corpus.readers.columns import Row, find_columns, group_rows, make_row, no_columns
@@ -48,7 +48,7 @@ def _json_records(file: File) -> Iterator[_Record]:
 
 
 def _parquet_records(file: File) -> Iterator[_Record]:
-    cure = "Install it with `pip install 'anaphor[parquet]'`"
+    cure = install_extra("parquet")
     arrow, parquet = require("pyarrow", cure), require("pyarrow.parquet", cure)
     try:
         with file.open() as stream:

@@ -10,8 +10,8 @@ from itertools import cycle, zip_longest
 
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
+from anaphor.core.languages import KNOWN_LANGUAGES, base_language, language_tag
 from anaphor.corpus.files import File
-from anaphor.corpus.languages import KNOWN_LANGUAGES, base_language, language_tag
 from anaphor.corpus.readers import Reading, warn_left_out
 
 logger = logging.getLogger(__name__)

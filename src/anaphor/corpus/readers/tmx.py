@@ -7,7 +7,7 @@ from itertools import groupby
 from xml.etree.ElementTree import Element
 
 from anaphor.core.documents import Document
-from anaphor.corpus.languages import labels_of
+from anaphor.core.languages import labels_of
 from anaphor.corpus.readers import Reading, warn_left_out
 from anaphor.corpus.readers.columns import is_document_label
 from anaphor.corpus.readers.markup import elements, one_line

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from anaphor.core.documents import Document
-from anaphor.corpus.languages import labels_of
+from anaphor.core.languages import labels_of
 from anaphor.corpus.readers import Reading, warn_left_out
 from anaphor.corpus.readers.markup import elements, one_line
 

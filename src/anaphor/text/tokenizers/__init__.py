@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from anaphor.core.documents import Sentence
-from anaphor.core.languages import language
+from anaphor.core.languages import base_language
 from anaphor.core.registry import Registry
 
 
@@ -38,8 +38,8 @@ _DEFAULTS = {"ja": "mecab", "zh": "jieba", "vi": "vncorenlp"}
 
 def default_tokenizer(lang: str) -> str:
     """Name the tokenizer that Vu et al. use for a language."""
-    return _DEFAULTS.get(language(lang), "spacy")
+    return _DEFAULTS.get(base_language(lang), "spacy")
 
 
 def load_tokenizer(lang: str, name: str | None = None) -> Tokenizer:
-    return TOKENIZERS[name or default_tokenizer(lang)](language(lang))
+    return TOKENIZERS[name or default_tokenizer(lang)](base_language(lang))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from anaphor.core.errors import require
+from anaphor.core.errors import install_extra, require
 from anaphor.text.tokenizers.alignment import Segmenter
 
 
@@ -10,7 +10,7 @@ class JiebaTokenizer(Segmenter):
     name = "jieba"
 
     def __init__(self, lang: str) -> None:
-        jieba = require("jieba", "Install it with `pip install 'anaphor[zh]'`").Tokenizer()
+        jieba = require("jieba", install_extra("zh")).Tokenizer()
         # Left to itself, Jieba would trust a cache file in the shared temporary folder.
         jieba.FREQ, jieba.total = jieba.gen_pfdict(jieba.get_dict_file())
         jieba.initialized = True

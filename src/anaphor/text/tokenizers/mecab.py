@@ -5,10 +5,10 @@ from __future__ import annotations
 import shlex
 from pathlib import Path
 
-from anaphor.core.errors import require
+from anaphor.core.errors import install_extra, require
 from anaphor.text.tokenizers.alignment import Segmenter
 
-_CURE = "Install it with `pip install 'anaphor[ja]'`"
+_CURE = install_extra("ja")
 
 
 class MecabTokenizer(Segmenter):

@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from anaphor.core.errors import AnaphorError, require
+from anaphor.core.errors import AnaphorError, install_extra, require
 from anaphor.text.tokenizers.alignment import Segmenter
 
 _FOLDER_VARIABLE = "ANAPHOR_VNCORENLP"
@@ -26,7 +26,7 @@ class PyviTokenizer(Segmenter):
     name = "pyvi"
 
     def __init__(self, lang: str) -> None:
-        self._pyvi = require("pyvi.ViTokenizer", "Install it with `pip install 'anaphor[vi]'`")
+        self._pyvi = require("pyvi.ViTokenizer", install_extra("vi"))
 
     def segment(self, text: str) -> list[str]:
         return _words(text, self._pyvi.tokenize)
