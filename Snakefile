@@ -9,7 +9,7 @@ from anaphor.pipeline.layout import SUITE
 from anaphor.pipeline.plan import Plan
 from anaphor.pipeline.runs import WARM_START
 from anaphor.pipeline.wiring import Wiring
-from anaphor.report import FIGURES, TABLES, target_files
+from anaphor.report import FIGURES, TABLES, TARGETS, target_files
 
 try:
     plan = Plan(config)  # config.yaml, overridden by --config
@@ -17,7 +17,6 @@ except AnaphorError as error:
     raise WorkflowError(str(error)) from None
 limit_spinning()
 paths, wiring = plan.paths, Wiring(plan)
-targets = target_files(paths)
 # Scripts read the machine's settings from here, not from params, so a change reruns nothing.
 config.update(plan.machine.model_dump(mode="json"))
 
@@ -30,26 +29,18 @@ wildcard_constraints:
     shard=r"\d+",
 
 
-rule:
-    name:
-        "reproduce-all"
-    default_target: True
-    input:
-        targets.values(),
-
-
-for target, files in targets.items():
+for target in TARGETS:
 
     rule:
         name:
             target
         input:
-            files,
+            lambda job, target=target: target_files(plan, target),
 
 
 rule prepare:
     input:
-        expand([paths.text(), paths.mentions()], corpus=plan.corpora, split=SPLITS),
+        lambda job: plan.prepared_files(),
 
 
 include: "rules/corpus.smk"

@@ -31,6 +31,11 @@ def test_the_language_chooses_bleus_tokenizer(lang, part):
     assert part in count_segments("bleu", Segments(["灯"], ["灯"], lang)).signature
 
 
+def test_japanese_under_a_wrong_code_is_warned_of(caplog):
+    count_segments("bleu", Segments(["灯です"], ["灯です"], "jp"))
+    assert "looks Japanese or Chinese" in caplog.text
+
+
 def test_counts_survive_their_file(tmp_path):
     counted = count_segments("bleu", Segments(["das Haus"], ["Das Haus"], "de", lowercase=True))
     counted.save(tmp_path / "counts")

@@ -62,6 +62,10 @@ def test_every_shipped_experiment_is_valid(path):
         ),
         (CORPUS + "systems: [base-doc+window.size=2]", "a run cannot change 'window.size=2'"),
         (CORPUS + "systems: [trans-coref+coreference.alfa=2]", "Did you mean 'alpha'?"),
+        (CORPUS + "systems: ['os:path']", "'os:path' is no system"),
+        (CORPUS + "systems: [base-doc+model=3]", "a run cannot change 'model=3'"),
+        (CORPUS + "seed: 2020-13-45", "not valid YAML"),
+        (CORPUS + "tokenizers: {ge: spacy}", "x.yaml:6: tokenizers.ge: no corpus has it"),
         (CORPUS + "metrics: [blue]", "Did you mean 'bleu'?"),
         (CORPUS + "tokenizers: {de: spicy}", "Did you mean 'spacy'?"),
         (CORPUS + "main_corpora: [toy-en-fr]", "unknown corpus 'toy-en-fr'"),
@@ -110,6 +114,13 @@ def test_a_runs_name_says_what_it_is_and_what_it_shares():
     assert run.name == "trans-coref-rr+coreference.alpha=2+seed=3"
     assert run.trained.name == "trans-coref+coreference.alpha=2+seed=3"
     assert run.warm_start.name == "warm-start+seed=3"
+
+
+def test_runs_that_would_train_the_same_model_are_one(plan):
+    loaded = plan(
+        CORPUS + "systems: [base-doc, base-doc+seed=1, base-doc+coreference.alpha=2+seed=2]"
+    )
+    assert [run.name for run in loaded.runs("toy-en-de")] == ["base-doc", "base-doc+seed=2"]
 
 
 def test_a_system_can_be_named_by_its_address(plan):

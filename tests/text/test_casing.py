@@ -15,6 +15,11 @@ def test_only_first_words_and_unknown_spellings_are_recased():
     assert caser.restore('"the end. ¿qué? it is 3.5 m') == '"The end. ¿Qué? It is 3.5 m'
 
 
+def test_an_abbreviation_or_an_ellipsis_starts_no_sentence():
+    caser = Caser.learn("truecase", [["Cups", "etc.", "are", "here"]])
+    assert caser.restore("cups etc. are... here. so") == "Cups etc. are... here. So"
+
+
 def test_truecasing_agrees_with_sacremoses_on_real_text(shared_data):
     lines = read_lines(shared_data / "subtitles-en-de/test/ost.tok.en")
     # Plain words only: sacremoses treats some punctuation as markup.

@@ -42,6 +42,15 @@ def test_init_leaves_out_coreference_where_no_annotator_reads_the_source(init):
     ]
 
 
+def test_with_no_annotator_table_1_says_why_and_heat_maps_are_refused(
+    init, tmp_path, command, anaphor
+):
+    init("back.yaml", "de", "en")
+    assert "the heat maps need clusters" in anaphor("run", "reproduce-all").err
+    table = command(tmp_path, "run", "table1").stdout
+    assert table.count("n/a") == 6 and "reads English only" in table
+
+
 def test_init_overwrites_nothing_and_writes_nothing_for_a_bad_corpus(init, tmp_path):
     (tmp_path / "mine.yaml").write_text("precious")
     assert init().code == 2 and (tmp_path / "mine.yaml").read_text() == "precious"

@@ -125,6 +125,16 @@ def test_a_change_retrains_only_the_models_that_read_it(built, command, changes,
     assert ("Nothing to be done" in output) == (not changes)
 
 
+def test_a_table_without_its_models_does_not_pass_for_built(built, command, tmp_path):
+    shutil.copytree(
+        built / "results/tiny/tables", tmp_path / "results/tiny/tables", copy_function=shutil.copy
+    )
+    options = "--experiment", "tiny.yaml", "--workdir", tmp_path, "--", "--config=device=cpu", "-n"
+    planned = command(built, "run", "table3", *options)
+    assert re.search(r"^train +5$", planned.stdout + planned.stderr, re.MULTILINE)
+    assert "Table 3" not in planned.stdout
+
+
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_a_moved_model_folder_translates_raw_text_as_the_workflow_did(
     results, models, tmp_path, system

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import argparse
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -13,8 +14,8 @@ import typer
 
 from anaphor.core.errors import AnaphorError, suggest
 
-_EVERYTHING = "reproduce-all"
-_OTHER_TARGETS = (_EVERYTHING, "prepare", "train_s2e")
+_DATA_TARGETS = ("prepare", "train_s2e")
+_BUILDS_NOTHING = {"-n", "--dry-run", "--dryrun", "--unlock", "--dag", "--rulegraph", "--summary"}
 
 
 def run(
@@ -33,7 +34,7 @@ def run(
     """Build tables and figures, with all the data and models that they need."""
     from anaphor.pipeline.plan import Plan
     from anaphor.pipeline.workflow import snakemake
-    from anaphor.report import target_files
+    from anaphor.report import TARGETS, products, target_files
 
     targets, options, config = _split(arguments)
     if experiment:
@@ -46,34 +47,29 @@ def run(
     with _inside(workdir):
         plan = Plan(config)
         plan.check_files()
-    files = target_files(plan.paths)
-    for target in targets:
-        if target not in (*files, *_OTHER_TARGETS) and "/" not in target:
-            raise AnaphorError(
-                f"unknown target '{target}'", suggest(target, [*files, *_OTHER_TARGETS])
-            )
+        for target in targets:
+            if target not in (known := (*TARGETS, *_DATA_TARGETS)) and "/" not in target:
+                raise AnaphorError(f"unknown target '{target}'", suggest(target, known))
+            target_files(plan, target)  # refuses a target that this experiment cannot build
 
     with snakemake(targets, config, options, workdir) as process:
-        pass
-    if process.returncode:
+        process.wait()
+    if process.returncode or _BUILDS_NOTHING.intersection(options):
         raise typer.Exit(process.returncode)
-    for target, paths in files.items():
-        if target in targets or _EVERYTHING in targets:
-            _show(target, [workdir / path for path in paths])
+    for target in targets:
+        for name, paths in products(plan, target).items():
+            _show(name, [workdir / path for path in paths])
 
 
 def _split(arguments: Sequence[str]) -> tuple[list[str], list[str], dict[str, str]]:
     """Return targets, Snakemake's options, and apart from them what `--config` sets."""
     targets = list(takewhile(lambda word: not word.startswith("-"), arguments))
-    options, config, in_config = [], {}, False
-    for word in arguments[len(targets) :]:
-        if word.startswith("-"):
-            in_config = word in ("--config", "-C")
-        elif in_config:
-            key, _, config[key] = word.partition("=")
-        if not in_config:
-            options.append(word)
-    return targets, options, config
+    if not targets:
+        raise AnaphorError("no target is named", "Put targets first, as in: run table3 -- -n")
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--config", "-C", nargs="*", action="extend", default=[])
+    parsed, options = parser.parse_known_args(arguments[len(targets) :])
+    return targets, options, dict(setting.partition("=")[::2] for setting in parsed.config)
 
 
 @contextmanager
@@ -87,9 +83,7 @@ def _inside(folder: Path) -> Iterator[None]:
 
 
 def _show(target: str, paths: list[Path]) -> None:
-    if not all(path.exists() for path in paths):  # as after a dry run
-        return
     for path in paths:
-        if path.suffix == ".md":
+        if path.suffix == ".md" and path.exists():
             print(f"\n{path.read_text('utf-8')}")
     print(f"{target}: {', '.join(map(str, paths))}")

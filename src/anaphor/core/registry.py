@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import importlib
 from collections.abc import Iterator, Mapping
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, cast
 
 from anaphor.core.errors import AnaphorError, suggest
 
@@ -17,8 +17,8 @@ class Registry(Generic[Part]):
     An address also serves as a name, which is how users bring their own parts.
     """
 
-    def __init__(self, kind: str, addresses: Mapping[str, str]) -> None:
-        self.kind = kind
+    def __init__(self, kind: str, addresses: Mapping[str, str], of: type = object) -> None:
+        self.kind, self._type = kind, of
         self._addresses = dict(addresses)
 
     def __iter__(self) -> Iterator[str]:
@@ -33,9 +33,12 @@ class Registry(Generic[Part]):
         self.check(name)
         module, _, attribute = self._addresses.get(name, name).partition(":")
         try:
-            return getattr(importlib.import_module(module), attribute)
+            part = getattr(importlib.import_module(module), attribute)
         except (ImportError, AttributeError, ValueError) as error:
             raise AnaphorError(
                 f"the {self.kind} '{name}' cannot be loaded ({error})",
                 "Check the name, and that its package is installed or on PYTHONPATH",
             ) from error
+        if not isinstance(part, self._type):
+            raise AnaphorError(f"'{name}' is no {self.kind}", f"Name a {self._type.__name__}")
+        return cast(Part, part)

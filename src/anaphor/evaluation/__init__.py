@@ -11,6 +11,7 @@ METRICS: Registry[Metric] = Registry(
         "chrf": "anaphor.evaluation.chrf:CHRF",
         "pronoun-accuracy": "anaphor.evaluation.contrastive:PRONOUN_ACCURACY",
     },
+    of=Metric,
 )
 
 

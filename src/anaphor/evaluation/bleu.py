@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import logging
+import re
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -10,6 +13,9 @@ from anaphor.core.languages import base_language
 from anaphor.evaluation.metric import Counted, Counts, Metric, Segments
 
 _ORDERS = 4
+_HAN_OR_KANA = re.compile("[\u3040-\u30ff\u4e00-\u9fff]")
+
+log = logging.getLogger(__name__)
 
 
 def count_bleu(segments: Segments) -> Counted:
@@ -25,6 +31,9 @@ def count_bleu(segments: Segments) -> Counted:
             f"sacreBLEU's tokenizer for '{segments.lang}' is not installed",
             f"Run: pip install 'sacrebleu[{lang}]'",
         ) from error
+    sample = "".join(segments.references[:100])
+    if lang not in ("ja", "zh") and 2 * len(_HAN_OR_KANA.findall(sample)) > len(sample):
+        log.warning("the text looks Japanese or Chinese, but BLEU splits it as '%s'", lang)
     counts = bleu._extract_corpus_statistics(segments.hypotheses, [segments.references])
     return Counted(np.array(counts), bleu.get_signature().format())
 

@@ -11,7 +11,7 @@ from anaphor.evaluation import METRICS
 from anaphor.pipeline.experiment import SPLITS, Corpus, Experiment, Settings, language_pair
 from anaphor.pipeline.passage import read_marks
 from anaphor.pipeline.runs import Run
-from anaphor.pipeline.validation import under
+from anaphor.pipeline.validation import SettingError, under
 from anaphor.text.tokenizers import TOKENIZERS
 
 
@@ -31,6 +31,9 @@ def check_experiment(experiment: Experiment) -> None:
             settings = experiment.changed(corpus.settings)
         with under("corpora", name):
             _check_settings(settings)
+    languages = {lang for name in experiment.corpora for lang in language_pair(name)}
+    for lang in experiment.tokenizers.keys() - languages:
+        raise SettingError.at(["tokenizers", lang], "no corpus has it", suggest(lang, languages))
     for name in experiment.main_corpora or experiment.corpora:
         settings = experiment.changed(experiment.corpora[name].settings)
         for number, run_name in enumerate(experiment.systems):
@@ -38,7 +41,7 @@ def check_experiment(experiment: Experiment) -> None:
                 run = Run.parse(name, run_name)
                 _check_settings(settings.changed(run.changed_sections))
                 if run.entry.needs_clusters:
-                    _check_annotation(name, settings, experiment)
+                    check_annotation(name, settings, experiment)
 
 
 def check_corpus_ids(names: Iterable[str], experiment: Experiment) -> None:
@@ -72,7 +75,7 @@ def _check_settings(settings: Settings) -> None:
         )
 
 
-def _check_annotation(corpus: str, settings: Settings, experiment: Experiment) -> None:
+def check_annotation(corpus: str, settings: Settings, experiment: Experiment) -> None:
     annotation = settings.annotation
     trained_here = annotation.annotator == "s2e" and experiment.s2e and not annotation.path
     if not trained_here:

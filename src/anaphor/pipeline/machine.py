@@ -1,4 +1,4 @@
-"""config.yaml: which experiment to run, and on what. Nothing here makes a job run again."""
+"""config.yaml: which experiment to run, and on what. Nothing here retrains a model."""
 
 from __future__ import annotations
 

@@ -13,7 +13,7 @@ from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import AnnotationSettings
 from anaphor.corpus.sources import Download, Source
 from anaphor.corpus.synthetic import pronoun_genders
-from anaphor.pipeline.checks import check_corpus_ids, check_experiment
+from anaphor.pipeline.checks import check_annotation, check_corpus_ids, check_experiment
 from anaphor.pipeline.experiment import SPLITS, Experiment, Settings, language_pair
 from anaphor.pipeline.layout import Layout
 from anaphor.pipeline.machine import CONFIG_FILE, Machine, read_config, workflow_folder
@@ -48,8 +48,17 @@ class Plan:
         chosen = self.machine.corpora or self.experiment.main_corpora
         return list(dict.fromkeys(chosen or self.experiment.corpora))
 
+    def prepared_files(self) -> list[str]:
+        """The arrays of every corpus: its text, and its mentions if the annotator can read it."""
+        pairs = list(product(self.corpora, SPLITS))
+        mentions = [
+            self.paths.mentions(*pair) for pair in pairs if not self.why_no_clusters(pair[0])
+        ]
+        return [self.paths.text(*pair) for pair in pairs] + mentions
+
     def runs(self, corpus: str) -> list[Run]:
-        return list(dict.fromkeys(Run.parse(corpus, name) for name in self.experiment.systems))
+        named = (Run.parse(corpus, name) for name in self.experiment.systems)
+        return list(dict.fromkeys(map(self._plainest, named)))
 
     def settings(self, corpus: str) -> Settings:
         return self._settings[corpus]
@@ -111,12 +120,27 @@ class Plan:
         own = workflow_folder() / "envs" / f"{tool}.yaml"
         return str(own if own.is_file() else own.with_stem("core"))
 
+    def why_no_clusters(self, corpus: str) -> str | None:
+        try:
+            check_annotation(corpus, self.settings(corpus), self.experiment)
+        except AnaphorError as error:
+            return error.cause
+        return None
+
     def why_no_suite(self, corpus: str) -> str | None:
         if not self.experiment.corpora[corpus].synthetic:
             return "only the synthetic corpus has a pronoun suite"
         if pronoun_genders(self.lang(corpus, "tgt")) < 2:
             return 'this language translates "it" in one way only'
         return None
+
+    def _plainest(self, run: Run) -> Run:
+        """Drop the changes that change nothing, so that equal models are trained once."""
+        for change in run.changes:
+            without = replace(run, changes=tuple(each for each in run.changes if each != change))
+            if self.recipe(without) == self.recipe(run):
+                run = without
+        return run
 
     def _gather_downloads(self) -> dict[str, Download]:
         downloads: dict[str, Download] = {}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,7 +13,7 @@ from anaphor.systems.system import System
 WARM_START = "warm-start"
 
 # The other sections shape the prepared data, which all runs on a corpus share.
-_CHANGEABLE = ("seed", "model", "coreference", "training")
+_CHANGEABLE = re.compile(r"seed|(model|coreference|training)\.\w+")
 _READ_BY_WARM_START = ("seed", "model")
 
 
@@ -30,10 +31,10 @@ class Run:
         changes = {}
         for part in parts:
             key, _, value = part.partition("=")
-            if not value or key.partition(".")[0] not in _CHANGEABLE:
+            if not value or not _CHANGEABLE.fullmatch(key):
                 raise AnaphorError(
                     f"a run cannot change '{part}'",
-                    f"Write system+section.key=value, for one of: {', '.join(_CHANGEABLE)}",
+                    "Write +seed=N, or +section.key=value for model, coreference or training",
                 )
             changes[key] = value
         return cls(corpus, system, tuple(sorted(changes.items())))

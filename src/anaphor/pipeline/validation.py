@@ -109,7 +109,7 @@ class _Loader(yaml.SafeLoader):
 def read_yaml(path: Path) -> Any:
     try:
         return yaml.load(_text(path), _Loader)
-    except yaml.YAMLError as error:
+    except (yaml.YAMLError, ValueError) as error:  # the latter for a date that cannot be
         mark = getattr(error, "problem_mark", None)
         raise AnaphorError(
             f"this is not valid YAML: {getattr(error, 'problem', error)}",

@@ -11,6 +11,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import WindowSettings
 from anaphor.model.batch import Batch
 from anaphor.pipeline.passage import Mention, read_marks
@@ -65,7 +66,11 @@ def _corpus(plan: Plan) -> str:
 
 
 def _needs(systems: Sequence[str], plan: Plan) -> list[str]:
-    return [plan.paths.model(_corpus(plan), system) for system in systems]
+    corpus = _corpus(plan)
+    if reason := plan.why_no_clusters(corpus):
+        cure = "Name an annotator for this corpus, or ask for the tables alone"
+        raise AnaphorError(f"the heat maps need clusters, but {reason}", cure, plan.file)
+    return [plan.paths.model(corpus, system) for system in systems]
 
 
 def _build(title: str, systems: Sequence[str], attention: Attention, plan: Plan) -> HeatMaps:

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
-if TYPE_CHECKING:
-    from anaphor.pipeline.plan import Plan
+from anaphor.pipeline.plan import Plan
 
 
 class Product(Protocol):

@@ -13,4 +13,5 @@ SYSTEMS: Registry[System] = Registry(
         "trans-coref": "anaphor.systems.trans_coref:TRANS_COREF",
         "trans-coref-rr": "anaphor.systems.trans_coref:TRANS_COREF_RR",
     },
+    of=System,
 )

@@ -6,17 +6,13 @@ break offsets. So the rules are applied here, token for token.
 
 from __future__ import annotations
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from anaphor.core.settings import Casing
 
 _SENTENCE_ENDS = frozenset(".:?!")
-_OPENERS = frozenset("([\"'“‘„«¿¡")
-_FIRST_LETTER = re.compile(
-    rf"(?:^|[{re.escape(''.join(_SENTENCE_ENDS))}]\s)[\s{re.escape(''.join(_OPENERS))}]*\w"
-)
+_OPENERS = "([\"'“‘„«¿¡"
 
 
 class Caser:
@@ -48,7 +44,18 @@ class Caser:
         """Give sentences their capitals back. Lowercased text stays lowercased."""
         if self.casing != "truecase":
             return text
-        return _FIRST_LETTER.sub(lambda match: match[0][:-1] + match[0][-1].title(), text)
+        words, first = [], True
+        for word in text.split(" "):
+            start = len(word) - len(word.lstrip(_OPENERS))
+            capitalised = word[:start] + word[start : start + 1].title() + word[start + 1 :]
+            words.append(capitalised if first else word)
+            first = self._ends_sentence(word[start:]) or (first and start == len(word))
+        return " ".join(words)
+
+    def _ends_sentence(self, word: str) -> bool:
+        """An abbreviation or an ellipsis was one token with its dots, and ended no sentence."""
+        is_one_token = word.lower() in self.forms or word.endswith("..")
+        return word[-1:] in _SENTENCE_ENDS and not is_one_token
 
     def _true_case(self, token: str, starts_sentence: bool) -> str:
         spellings = self.forms.get(token.lower())
@@ -62,4 +69,4 @@ def _with_starts(tokens: Sequence[str]) -> Iterator[tuple[str, bool]]:
     first = True
     for token in tokens:
         yield token, first
-        first = token in _SENTENCE_ENDS or (first and token in _OPENERS)
+        first = token in _SENTENCE_ENDS or (first and not token.strip(_OPENERS))
