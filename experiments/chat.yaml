@@ -1,6 +1,6 @@
 # Real English-German dialogues between customers and agents. Under an hour on two cores.
 corpora:
-  # BConTrasT (Farajian et al. 2020), CC BY-SA 4.0. A `url` that ends in a slash is a folder.
+  # BConTrasT (Farajian et al. 2020), CC BY-SA 4.0.
   chat-en-de:
     train:
       format: bcontrast
@@ -49,6 +49,8 @@ warm_start: &training
   validate_every: 250
 training:
   <<: *training
-  updates: 1800
+  updates: 5000
+  batch_tokens: 700
   learning_rate: 3e-3
   warmup: 100
+  validate_every: 500
