@@ -190,3 +190,11 @@ def test_ontogum_has_the_same_clusters_in_both_its_formats(shared_data):
     assert [(d.passage.id, len(d.passage.tokens), d.clusters) for d in short] == [
         (d.passage.id, len(d.passage.tokens), d.clusters) for d in full
     ]
+
+
+@pytest.mark.parametrize("row", ["{}\t{}\n", "7 0 0 {} NN * - - - {}\n"])
+def test_rows_that_look_like_comments_or_conllu(tmp_path, row):
+    cells = [("#tag", "(1)"), ("is", "-"), ("it", "(1)")]
+    (document,) = read(tmp_path, "".join(row.format(*cell) for cell in cells))
+    assert list(document.passage.tokens) == ["#tag", "is", "it"]
+    assert document.clusters == [[(0, 1), (2, 3)]]

@@ -17,6 +17,11 @@ def test_summary_with_overlap(anaphor, tmp_path):
     assert summary["in the other split"] == "1 sources, 0 pairs"
 
 
+def test_a_dumped_document_is_one_line_to_every_program(anaphor):
+    (line,) = anaphor("inspect", *PAIR, "--dump", stdin="en,de\na\u2028b,A\x85B\n").out.splitlines()
+    assert json.loads(line)["src"] == ["a\u2028b"]
+
+
 def test_a_dump_is_a_corpus_too(anaphor):
     dump = anaphor("inspect", "-", *PAIR, "--dump", stdin=TABLE).out
     assert json.loads(dump.splitlines()[0]) == {"id": "x", "src": ["a", "b"], "tgt": ["Ä", "B"]}
@@ -53,6 +58,7 @@ PUBLISHED = [
     *[(tgt, "ntrex", 123, 1997) for tgt in ("zh", "vi")],
     *[(tgt, f"newstest2013/*en.sgm newstest2013/*{tgt}.sgm", 52, 3000) for tgt in ("de", "ru")],
     ("fr", "europarl-raw", 505, 5217),
+    ("fr", "europarl-raw/*/*", 505, 5217),
     ("fr", "europarl-en-fr/ep-00-01-17*", 87, 751),
     pytest.param("fr", "europarl-en-fr", 17859, 209178, marks=pytest.mark.slow),
     # Of 1,460 and 1,780 links, these have sentences on both sides.

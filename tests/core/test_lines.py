@@ -1,6 +1,8 @@
+import bz2
 import codecs
 import gzip
 import io
+import lzma
 import sys
 
 import pytest
@@ -58,8 +60,10 @@ def test_blank_lines_at_the_end_are_kept(lines_of):
         ("ab\n".encode("utf-16-le"), "no byte-order mark", 1),
         (b"a\n" + b"x" * 1_000_000, "limit of 100,000", 2),
         (gzip.compress(b"a\n" * 100)[:-9], "cut short", None),
+        (bz2.compress(b"a\n"), "compressed with bzip2", None),
+        (lzma.compress(b"a\n"), "compressed with xz", None),
     ],
-    ids=["latin-1", "half a character", "bare utf-16", "1 MB line", "cut gzip"],
+    ids=["latin-1", "half a character", "bare utf-16", "1 MB line", "cut gzip", "bzip2", "xz"],
 )
 def test_refusals_name_file_and_line(lines_of, tmp_path, data, cause, line):
     with pytest.raises(AnaphorError, match=cause) as refused:

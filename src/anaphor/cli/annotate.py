@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable, Iterator
 from enum import Enum
 from itertools import islice
@@ -12,6 +11,7 @@ import typer
 
 from anaphor.annotators import ANNOTATORS, Annotator, load_annotator
 from anaphor.core.documents import Passage
+from anaphor.core.lines import json_line
 
 Item = TypeVar("Item")
 
@@ -56,8 +56,7 @@ def _annotate_text(file: str, annotator: Annotator, lang: str) -> None:
     )
     for batch in _batches(passages):
         for passage, clusters in zip(batch, annotator.annotate(batch), strict=True):
-            record = {"id": passage.id, "tokens": passage.tokens, "clusters": clusters}
-            print(json.dumps(record, ensure_ascii=False))
+            print(json_line({"id": passage.id, "tokens": passage.tokens, "clusters": clusters}))
 
 
 def _annotate_conll(file: str, annotator: Annotator) -> None:

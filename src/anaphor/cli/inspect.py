@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator
 from typing import Annotated, Any
 
 import typer
 
 from anaphor.core.errors import AnaphorError
+from anaphor.core.lines import json_line
 from anaphor.corpus.readers import READERS
 
 
@@ -47,8 +47,7 @@ def inspect(
     with open_source(Source(tuple(paths), format_name), paths, src, tgt) as (name, documents):
         if dump:
             for document in documents:
-                fields = {"id": document.id, "src": document.src, "tgt": document.tgt}
-                print(json.dumps(fields, ensure_ascii=False))
+                print(json_line({"id": document.id, "src": document.src, "tgt": document.tgt}))
             return
         from anaphor.corpus.inspection import inspect_corpus
 
@@ -57,7 +56,7 @@ def inspect(
         )
         report = {"format": name, **inspect_corpus(documents, other)}
     if as_json:
-        print(json.dumps(report, ensure_ascii=False))
+        print(json_line(report))
     else:
         for label, value in _summary(report, src, tgt):
             print(f"{label:<22}{value}")

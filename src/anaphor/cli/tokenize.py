@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-import json
 from typing import Annotated
 
 import typer
 
-from anaphor.core.lines import read_lines
+from anaphor.core.lines import json_line, read_lines
 from anaphor.text.tokenizers import TOKENIZERS, load_tokenizer
-
-# JSON allows these unescaped, but many programs that read JSON Lines would end the line there.
-_LINE_SEPARATORS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 
 
 def tokenize(
@@ -26,5 +22,4 @@ def tokenize(
     chosen = load_tokenizer(lang, tokenizer)
     for line in read_lines(file):
         (sentence,) = chosen.tokenize([line])
-        record = {"tokens": sentence.tokens, "offsets": sentence.offsets}
-        print(json.dumps(record, ensure_ascii=False).translate(_LINE_SEPARATORS))
+        print(json_line({"tokens": sentence.tokens, "offsets": sentence.offsets}))

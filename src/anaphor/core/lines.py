@@ -5,6 +5,8 @@ from __future__ import annotations
 import codecs
 import gzip
 import io
+import json
+import re
 import sys
 import zlib
 from collections.abc import Iterable, Iterator
@@ -26,6 +28,16 @@ _MARKS = {
     codecs.BOM_UTF16_BE: "utf-16-be",
     codecs.BOM_UTF8: "utf-8",
 }
+# Their bytes would otherwise be reported as a wrong encoding.
+_NOT_TEXT = {
+    rb"BZh[1-9]1AY": ("compressed with bzip2", "Unpack it first"),
+    rb"\xfd7zX": ("compressed with xz", "Unpack it first"),
+    rb"\x28\xb5\x2f\xfd": ("compressed with zstd", "Unpack it first"),
+    rb"PK\x03\x04": ("a zip archive or an office document", "Unpack it, or save it as text"),
+    rb"\xd0\xcf\x11\xe0": ("an office document", "Save it as text or CSV in UTF-8"),
+}
+# JSON allows these unescaped, but many programs that read JSON Lines would end the line there.
+_LINE_SEPARATORS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 
 
 def read_lines(path: str | Path, limit: int = MAX_SENTENCE_CHARACTERS) -> Iterator[str]:
@@ -37,6 +49,11 @@ def read_lines(path: str | Path, limit: int = MAX_SENTENCE_CHARACTERS) -> Iterat
     name = "<stdin>" if str(path) == "-" else str(path)
     with open_bytes(path) as stream:
         yield from split_lines(decode(read_chunks(stream, name), name), name, limit)
+
+
+def json_line(record: object) -> str:
+    """Return readable JSON that is one line to every program."""
+    return json.dumps(record, ensure_ascii=False).translate(_LINE_SEPARATORS)
 
 
 def open_bytes(path: str | Path) -> AbstractContextManager[IO[bytes]]:
@@ -67,6 +84,9 @@ def decode(chunks: Iterator[bytes], name: str, encoding: str = "utf-8") -> Itera
     head = b""
     while len(head) < 4 and (more := next(chunks, b"")):
         head += more
+    for magic, (kind, cure) in _NOT_TEXT.items():
+        if re.match(magic, head):
+            raise AnaphorError(f"this is {kind}", cure, name)
     mark = next((mark for mark in _MARKS if head.startswith(mark)), b"")
     if not mark and b"\0" in head[:4]:
         raise AnaphorError(

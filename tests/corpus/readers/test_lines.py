@@ -100,3 +100,35 @@ def test_groups_are_context_and_a_last_sentence(read, tmp_path):
     (group,) = read_source(Source(("s", "t")), [tmp_path / "s", tmp_path / "t"], "en", "de")
     assert group.context == 3
     assert read(files, format="lines")[0][1] == ["a _eos b _eos c _eos d"]
+
+
+def test_files_given_one_by_one_pair_by_their_folders(read):
+    files = {"de/1.txt": "A\n", "de/2.txt": "B\n", "en/1.txt": "a\n", "en/2.txt": "b\n"}
+    assert read(files) == [("1", ["a"], ["A"]), ("2", ["b"], ["B"])]
+
+
+@pytest.mark.parametrize("languages", ["de en fr", "de fr ru en"])
+def test_a_third_language_is_neither_ids_nor_a_side(read, languages):
+    with pytest.raises(AnaphorError, match=r"x\.fr: this file is left over"):
+        read({f"x.{language}": "a\n" for language in languages.split()})
+
+
+def test_ids_may_be_given_first(read):
+    assert read({"docs.txt": "p\n", "x.de": "A\n", "x.en": "a\n"}) == [("p", ["a"], ["A"])]
+
+
+def test_roles_that_overrule_the_order_are_reported(read, caplog):
+    assert read({"x.src": "a\n", "x.dst": "A\n"}) == [("1", ["a"], ["A"])]
+    assert not caplog.text
+    assert read({}, ["x.dst", "x.src"]) == [("1", ["a"], ["A"])]
+    assert "x.dst comes first, but is read as de" in caplog.text
+
+
+def test_joined_files_keep_their_document_marks(read):
+    assert read({"s": "\ufeff<d>\na\nb\n\ufeff<d>\nc\n", "t": "<d>\nA\nB\n<d>\nC\n"}) == TWO
+
+
+def test_git_lfs_pointers_are_not_text(read):
+    pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n"
+    with pytest.raises(AnaphorError, match="Git LFS pointer"):
+        read({"x.en": pointer, "x.de": pointer})

@@ -58,6 +58,22 @@ def test_train_tags(read):
     ]
 
 
+def test_lines_between_doc_tags(read):
+    assert read({"s": "<DOC>\na\n</DOC>\n", "t": "<doc>\nA\n</doc>\n"}) == [("1", ["a"], ["A"])]
+    other = '<?xml version="1.0"?>\n<doc>\n<s>a</s>\n</doc>\n'
+    with pytest.raises(AnaphorError, match="s:1: this is XML with no <seg>"):
+        read({"s": other, "t": other})
+
+
+def test_wmt_xml_loses_nothing_silently(read, caplog):
+    body = '<src lang="en"><seg id="1">a</seg></src><ref lang="de"><seg id="1">A</seg></ref>'
+    text = f'<dataset><doc id="x">{body}</doc><doc testsuite="t">{body}</doc></dataset>'
+    assert read({"w": text}) == [("x", ["a"], ["A"])]
+    assert "left out 1 document(s) of test suites" in caplog.text
+    with pytest.raises(AnaphorError, match="two segments of document 'x'"):
+        read({"w": text.replace("</src>", '<seg id="1">b</seg></src>')})
+
+
 def test_wmt_xml_takes_the_first_reference(read):
     text = f"""<dataset><collection><doc id="x">
       <src lang="en"><p><seg id="1">a</seg><seg id="2">untranslated</seg></p></src>
@@ -75,8 +91,10 @@ def test_wmt_xml_takes_the_first_reference(read):
         TMX.replace("UTF-8", "UTF-16").encode("utf-16"),
         TMX.replace("UTF-8", "ISO-8859-1").encode("latin-1"),
         "\n" + TMX.replace("<tmx ", '<tmx xmlns="http://www.lisa.org/tmx14" '),
+        TMX.replace("x-document", "X-Document"),
+        TMX.replace("x-document", "Txt::Doc. No."),
     ],
-    ids=["clean", "utf-16", "latin-1", "namespace"],
+    ids=["clean", "utf-16", "latin-1", "namespace", "capitals", "prefix"],
 )
 def test_tmx(read, saved):
     assert read({"m": saved}) == [("x", ["a b é"], [TEXT])]

@@ -27,6 +27,10 @@ def test_json_lines(read, records):
     assert read({"records": "\r\n\r\n".join(map(json.dumps, records))}) == [DOCUMENT]
 
 
+def test_a_null_id_is_no_id(read):
+    assert read({"j": '{"id": null, "src": ["a"], "tgt": ["A"]}'}) == [("1", ["a"], ["A"])]
+
+
 def test_ted_as_parquet_in_shards(read, tmp_path):
     arrow, parquet = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
     shards = [[{"de": "A", "en": "a"}, {"en": "?", "fr": "?"}], [{"de": "B", "en": "b"}]]
@@ -52,6 +56,7 @@ def test_each_turn_of_a_chat_is_put_in_the_asked_direction(read):
         ('{"en": "a", "de": "A"}\n{"en": "b"', "j:2: the line is not a whole JSON object"),
         ('{"en": "a", "fr": "A"}', "j:1: .*among: en, fr"),
         ('{"src": ["a", "b"], "tgt": ["A"]}', "j:1: 'src' and 'tgt' do not match"),
+        ('{"src_lang": "de", "src": "A", "tgt": "a"}', "j:1: 'src_lang' is 'de' here"),
         ('{"en": "\\ud83d", "de": "A"}', "surrogate"),
         (json.dumps({"en": "a" * 1_000_000, "de": "A"}), "limit of 100,000"),
         ('[{"en": "a", "de": "A"}]', "JSON array"),
@@ -59,7 +64,7 @@ def test_each_turn_of_a_chat_is_put_in_the_asked_direction(read):
         (json.dumps(CHAT).replace("agent", "bot"), "a turn of 'x'"),
         (json.dumps(CHAT)[:-5], "j:1: this is not valid JSON"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_refusals(read, text, message):
     with pytest.raises(AnaphorError, match=message):

@@ -33,6 +33,8 @@ def test_as_a_spreadsheet_saves_it(read, separator, quoting, encoding):
         "talk_id,en-GB,de_DE",
         "docid,Source text,Target text",
         "doc,text_en,text_de",
+        "doc_idx,en_tok,de_tok",
+        "doc,eng_Latn,deu_Latn",
         "doc,Target (English),Source (German)",
     ],
 )
@@ -46,7 +48,13 @@ def test_named_columns(read):
 
 
 @pytest.mark.parametrize(
-    "rows", [[['"Hi', '"Hallo'], ['Bye."', 'Tschüss."']], [['"Hi."', '"Hallo."']], [['"a" b', "c"]]]
+    "rows",
+    [
+        [['"Hi', '"Hallo'], ['Bye."', 'Tschüss."']],
+        [['"Hi."', '"Hallo."']],
+        [['"a" b', "c"]],
+        [['"a, b"', '"A, B"'], ["c, d", "C"]],
+    ],
 )
 def test_quotes_in_a_plain_tsv_are_text(read, rows):
     text = "en\tde\n" + "".join("\t".join(row) + "\n" for row in rows)
@@ -68,8 +76,29 @@ def test_without_a_header_the_name_gives_the_order(read):
     ]
 
 
-def test_teds_missing_translations_are_left_out(read, caplog):
-    text = "talk_name\ten\tzh\tzh-cn\nt\ta\t?\t甲\nt\tb\t?\t__NULL__\nt\tc\t?\t乙 _ _ NULL _ _\n"
+def test_a_sentence_is_not_taken_for_the_header(read):
+    text = "A\ta\nDeutsch\tEnglish\n"
+    assert read({"x.de-en.tsv": text}) == [("1", ["a", "English"], ["A", "Deutsch"])]
+    assert read({"x.de-en.tsv": "Title\t2024\nen\tde\na\tA\n"}) == [("1", ["a"], ["A"])]
+
+
+def test_two_tables_are_not_the_sides_of_one_text(read):
+    files = {"1.txt": "en\tde\na\tA\n", "2.txt": "en\tde\nb\tB\n"}
+    assert read(files) == [("1", ["a"], ["A"]), ("2", ["b"], ["B"])]
+
+
+def test_joined_tables_repeat_their_header(read):
+    assert read({"t.csv": "en,de\na,A\n\ufeffEN,DE\nb,B\n"}) == [("1", ["a", "b"], ["A", "B"])]
+
+
+def test_columns_about_the_text(read):
+    text = "src_lang,file,doc_id,en,de,en_url\nde,f,x,a,A,?\nen,f,y,b,B,?\n"
+    assert read({"t.csv": text}) == [("x", ["a"], ["A"]), ("y", ["b"], ["B"])]
+
+
+@pytest.mark.parametrize("labels", ["talk_name\ten\tzh\tzh-cn", "TALK_NAME\tEN\tZH\tZH-CN"])
+def test_teds_missing_translations_are_left_out(read, caplog, labels):
+    text = f"{labels}\nt\ta\t?\t甲\nt\tb\t?\t__NULL__\nt\tc\t?\t乙 _ _ NULL _ _\n"
     assert read({"t.tsv": text}, tgt="zh") == [("t", ["a"], ["甲"])]
     assert "left out 2 row(s)" in caplog.text
 
@@ -80,6 +109,12 @@ def test_teds_missing_translations_are_left_out(read, caplog):
         ("en,fr\na,b\n", "t.csv:1: .*'de' among: en, fr"),
         ("en,de,de\na,b,c\n", "not exactly one column"),
         ("en,de\na,A\nb, c,B\n", "t.csv:3: the row has 3"),
+        ("source,target,en_len,de_len\na,A,1,1\n", "not exactly one column"),
+        ("en,de_mt,reference\na,?,A\n", "not exactly one column"),
+        ("Source: English,Target: German\nen,de\na,A\n", "t.csv:2: both this row and line 1"),
+        ("en,de,a,A\nen,de,b,B\n", "t.csv:2: both this row and line 1"),
+        ("lp,src,ref\nen-de_DE,a,A\nde-en,B,b\n", "t.csv:3: 'lp' is 'de-en' here"),
+        ("src_lang,tgt_lang,src,tgt\nen,de,a,A\nen,fr,b,?\n", "t.csv:3: 'tgt_lang' is 'fr'"),
         ("en,de\na\n", "t.csv:2: the row has 1"),
         ('en,de\na,A\n"b,B\nc,C\n', "t.csv:3: the row cannot be split"),
         ("en,de\na,Grüße\n".encode("cp1252"), "t.csv:2: byte 0xfc"),

@@ -134,7 +134,7 @@ def test_a_language_without_rules_is_tokenized_with_a_warning(caplog):
 
 def test_a_missing_package_names_its_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "jieba", None)
-    with pytest.raises(AnaphorError, match=r"anaphor\[zh\]"):
+    with pytest.raises(AnaphorError, match=r"pip install .*\[zh\]"):
         load_tokenizer("zh")
 
 

@@ -18,7 +18,8 @@ from anaphor.core.lines import read_lines
 _BEGIN = re.compile(r"#\s*(?:begin document|newdoc(?:\s+id\s*=)?)(.*)", re.IGNORECASE)
 _NAME_AND_PART = re.compile(r"\((.*)\);?\s*(?:part\s+(\d+))?")
 _CONLLU_ID = re.compile(r"\d+([-.]\d+)?")
-_HASH_AS_WORD = re.compile(r"#\s+([-_]|\(\d[\d()|]*|\d+\)[\d()|]*)")
+_BRACKETS = re.compile(r"-|\(\d[\d()|]*|\d+\)[\d()|]*")
+_HASH_AS_WORD = re.compile(rf"#\S*\s+(_|{_BRACKETS.pattern})")
 _LAST_CELL = re.compile(r"\S+\s*$")
 _NO_MENTION = ("-", "_", "*")
 _ENTITY = "Entity="
@@ -125,7 +126,7 @@ def _parse_row(line: str) -> _Row | None:
     if not line or (line.startswith("#") and not _HASH_AS_WORD.fullmatch(line)):
         return None
     cells = [cell.strip() for cell in line.split("\t")] if "\t" in line else line.split()
-    if len(cells) == 10 and _CONLLU_ID.fullmatch(cells[0]):
+    if len(cells) == 10 and _CONLLU_ID.fullmatch(cells[0]) and not _BRACKETS.fullmatch(cells[9]):
         entities = (item for item in cells[9].split("|") if item.startswith(_ENTITY))
         word = cells[1] if cells[0].isdigit() else None
         return _Row(word, next(entities, "").removeprefix(_ENTITY), len(cells), conllu=True)

@@ -3,21 +3,26 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
-from anaphor.core.languages import labels_of, language_tag
+from anaphor.core.languages import KNOWN_LANGUAGES, base_language, labels_of, language_tag
 from anaphor.corpus.files import File
-from anaphor.corpus.readers import warn_left_out
+from anaphor.corpus.readers import Reading, warn_left_out
 
 _SOURCE_WORDS = {"src", "source"}
 _TARGET_WORDS = {"tgt", "trg", "target", "ref", "reference", "translation"}
 _TEXT_WORDS = {"text", "sentence", "sentences", "segment"}
 _DOCUMENT = re.compile(
-    r"(doc|document|talk|conversation|dialog|dialogue|chat|article|file)(s?|id|name|no|number)"
+    "(doc|document|talk|conversation|dialog|dialogue|chat|article|file)"
+    "(s?|id|idx|index|name|no|num|number)"
 )
+_LANGUAGE_COLUMN = re.compile("(?:(src|source)|(tgt|trg|target))lang(?:uage)?|lp|lang(?:uage)?pair")
+_SHORT_LABEL = re.compile(r"\s*\w+?(?:[-_][^\W_]{2,4})?\s*")
+# What may follow a language and leave it the text itself: a region or a script.
+_REGION = re.compile(r"(?!mt)[a-z]{2}|\d{3}|latn|cyrl|arab|deva|han[gst]|jpan")
 # Qi et al.'s TED talks, which are known by this column, have conventions of their own.
 _TALK_NAME = "talk_name"
 _MISSING = re.compile("__NULL__|_ _ NULL _ _")
@@ -27,6 +32,7 @@ class Columns(NamedTuple):
     src: str
     tgt: str
     document: str | None
+    languages: tuple[str, ...] = ()  # columns that say which languages `src` and `tgt` are in
 
 
 class Row(NamedTuple):
@@ -42,13 +48,39 @@ def find_columns(labels: Sequence[str], src: str, tgt: str, named: Sequence[str]
     if named:
         found = [[label for label in labels if _words(label) == _words(name)] for name in named]
     else:
-        if _TALK_NAME in labels:  # TED's bare "zh" is not its Mandarin column
+        if _TALK_NAME in map(str.lower, labels):  # TED's bare "zh" is not its Mandarin column
             src, tgt = ("zh-cn" if language == "zh" else language for language in (src, tgt))
         found = [_side_labels(labels, src, _SOURCE_WORDS), _side_labels(labels, tgt, _TARGET_WORDS)]
     if any(len(matches) != 1 for matches in found) or found[0] == found[1]:
         return None
-    documents = found[2] if len(found) == 3 else filter(is_document_label, labels)
-    return Columns(found[0][0], found[1][0], next(iter(documents), None))
+    documents = found[2] if len(found) == 3 else list(filter(is_document_label, labels))
+    # A file or an article may hold several documents.
+    document = min(documents, key=lambda label: "doc" not in label.lower(), default=None)
+    by_role = not named and set(_words(found[0][0])) <= _SOURCE_WORDS | _TEXT_WORDS
+    languages = [label for label in labels if _LANGUAGE_COLUMN.fullmatch("".join(_words(label)))]
+    return Columns(found[0][0], found[1][0], document, tuple(languages) if by_role else ())
+
+
+def check_languages(
+    columns: Columns, fields: Mapping[str, object], reading: Reading, file: File, line: int
+) -> None:
+    """Refuse a row whose `src_lang`, `tgt_lang` or `lp` says that it is of another pair."""
+    for label in columns.languages:
+        column = _LANGUAGE_COLUMN.fullmatch("".join(_words(label)))
+        assert column is not None
+        value = str(fields.get(label, ""))
+        stated = [value, ""] if column[1] else ["", value] if column[2] else value.split("-")
+        asked = map(base_language, (reading.src, reading.tgt))
+        if len(stated) == 2 and any(
+            base_language(found) in KNOWN_LANGUAGES - {language}
+            for found, language in zip(stated, asked, strict=True)
+        ):
+            raise AnaphorError(
+                f"'{label}' is '{value}' here, but {reading.src}-{reading.tgt} is being read",
+                "Keep just the rows of that direction, or label the text columns by language",
+                file.name,
+                line,
+            )
 
 
 def no_columns(
@@ -69,7 +101,8 @@ def is_document_label(label: str) -> bool:
 
 
 def make_row(columns: Columns, document: str, src: str | None, tgt: str | None) -> Row:
-    if columns.document == _TALK_NAME and not (src and tgt and not _MISSING.search(src + tgt)):
+    is_ted = (columns.document or "").lower() == _TALK_NAME
+    if is_ted and not (src and tgt and not _MISSING.search(src + tgt)):
         return Row(document, None, None)
     return Row(document, src, tgt)
 
@@ -97,12 +130,16 @@ def group_rows(rows: Iterable[Row | Document | None], file: File) -> Iterator[Do
 
 
 def _side_labels(labels: Sequence[str], language: str, roles: set[str]) -> list[str]:
-    """Try "en" or "English", then "en-GB", then "text_en" or "Source (English)", then "source"."""
-    short = [label for label in labels if re.fullmatch(r"\s*\w+?(?:[-_][^\W_]{2,4})?\s*", label)]
+    """Try "en" or "English", then "en-GB", then "text_en" or "Source (English)", then "source".
+
+    "en_tok" ranks with "source", since "en_len" and "de_mt" look the same.
+    """
+    short = labels_of(language, filter(_SHORT_LABEL.fullmatch, labels))
+    short = [label for label in short if _words(label)[-1] != "id"]
     filler = _TEXT_WORDS | _SOURCE_WORDS | _TARGET_WORDS
     return (
         [label for label in labels if language_tag(label) == language_tag(language)]
-        or [label for label in labels_of(language, short) if _words(label)[-1] != "id"]
+        or [label for label in short if all(map(_REGION.fullmatch, _words(label)[1:]))]
         or [
             label
             for label in labels
@@ -111,7 +148,7 @@ def _side_labels(labels: Sequence[str], language: str, roles: set[str]) -> list[
         or [
             label
             for label in labels
-            if (words := set(_words(label)) - _TEXT_WORDS) and words <= roles
+            if label in short or ((words := set(_words(label)) - _TEXT_WORDS) and words <= roles)
         ]
     )
 

@@ -12,7 +12,7 @@ from anaphor.corpus.readers import READERS, warn_left_out
 from anaphor.corpus.readers.groups import SEPARATOR
 from anaphor.corpus.readers.lines import is_id_file
 from anaphor.corpus.readers.sides import pairs_by_name
-from anaphor.corpus.readers.table import find_header
+from anaphor.corpus.readers.table import as_header, find_header
 
 _FORMAT_OF_ROOT = {
     **dict.fromkeys(("mteval", "srcset", "refset", "tstset", "doc", "url", "talkid"), "sgml"),
@@ -31,6 +31,7 @@ _OTHER_KINDS = {
     "an empty file": "Check the path, and that the file was written in full",
     "a contrastive suite": "Give parallel text; a suite is scored, not trained on",
     "a JSON array": "Write one object on each line, for example with `jq -c '.[]'`",
+    "a Git LFS pointer": "Fetch the file itself, with `git lfs pull`",
     "an HTML page": "Fetch the file itself",
     "XML of an unknown kind": "For OPUS give the alignment file; else name the format",
 }
@@ -100,6 +101,8 @@ def _kind(file: File, src: str, tgt: str, is_alone: bool) -> str:
     text = opening(file)
     if not text:
         return "an empty file"
+    if text.startswith("version https://git-lfs."):
+        return "a Git LFS pointer"
     if text.startswith("PAR1") and "\0" in text:
         return "parquet"
     root = _root_tag(text)
@@ -119,9 +122,10 @@ def _kind(file: File, src: str, tgt: str, is_alone: bool) -> str:
         return "bcontrast" if _CHATS.match(text) and '"speaker"' in text else "jsonl"
     if file.basename.lower().endswith((".jsonl", ".json")):
         return "jsonl"
-    if file.basename.lower().endswith((".tsv", ".csv")) or (
-        is_alone and find_header(file, src, tgt)
-    ):
+    if file.basename.lower().endswith((".tsv", ".csv")):
+        return "table"
+    # Beside another file this is most likely one side of a text, so only its first line counts.
+    if find_header(file, src, tgt) if is_alone else as_header(text.partition("\n")[0], 1, src, tgt):
         return "table"
     return "groups" if _has_groups(text) else "lines"
 

@@ -9,9 +9,10 @@ from pathlib import Path
 
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
+from anaphor.core.languages import base_language
 from anaphor.corpus.files import File
 from anaphor.corpus.readers import Reading
-from anaphor.corpus.readers.sides import pair_sides
+from anaphor.corpus.readers.sides import languages_in_name, pair_sides, pairs_by_name
 
 logger = logging.getLogger(__name__)
 
@@ -24,13 +25,20 @@ def read_aligned_lines(reading: Reading) -> Iterator[Document]:
     files = list(reading.files)
     id_files = {file.name: file for file in files if is_id_file(file)}
     if len(files) == 3 and not id_files and all(file.found_as is None for file in files):
-        id_files = {files[2].name: files[2]}
+        id_files = {file.name: file for file in _ids_among_three(reading)}
     sides = [file for file in files if file.name not in id_files]
     pairs = pair_sides(sides or files, reading.src, reading.tgt)
     for src, tgt in pairs:
         given = [file for file in id_files.values() if file.found_as is None]
         ids = given[0] if len(given) == len(pairs) == 1 else _ids_beside(src, id_files)
         yield from _documents_by_id(src, tgt, ids) if ids else _documents_by_mark(src, tgt)
+
+
+def _ids_among_three(reading: Reading) -> list[File]:
+    """Return the file that is not a side, unless it is named as a text in a third language."""
+    sides = next(iter(pairs_by_name(reading.files, reading.src, reading.tgt)), reading.files[:2])
+    own = {base_language(reading.src), base_language(reading.tgt)}
+    return [f for f in reading.files if f not in sides and languages_in_name(f) <= own]
 
 
 def is_id_file(file: File) -> bool:
@@ -82,8 +90,8 @@ def _documents_by_mark(src: File, tgt: File) -> Iterator[Document]:
     targets: list[str] = []
     has_marks = False
     for number, source, target in aligned_lines(src, tgt):
-        is_mark = source.strip() == _DOCUMENT_MARK
-        if is_mark != (target.strip() == _DOCUMENT_MARK):
+        is_mark = _is_mark(source)
+        if is_mark != _is_mark(target):
             marked, other = (src, tgt) if is_mark else (tgt, src)
             raise AnaphorError(
                 f"a document starts here, but not in {other.name}",
@@ -100,6 +108,11 @@ def _documents_by_mark(src: File, tgt: File) -> Iterator[Document]:
             sources, targets = [], []
     if sources:
         yield Document("", sources, targets)
+
+
+def _is_mark(line: str) -> bool:
+    # Files that were joined with `cat` keep their byte-order marks.
+    return line.lstrip("\ufeff").strip() == _DOCUMENT_MARK
 
 
 def _documents_by_id(src: File, tgt: File, ids: File) -> Iterator[Document]:

@@ -11,7 +11,14 @@ from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError, install_extra, require
 from anaphor.corpus.files import MAX_RECORD_CHARACTERS, File
 from anaphor.corpus.readers import Reading
-from anaphor.corpus.readers.columns import Row, find_columns, group_rows, make_row, no_columns
+from anaphor.corpus.readers.columns import (
+    Row,
+    check_languages,
+    find_columns,
+    group_rows,
+    make_row,
+    no_columns,
+)
 
 _Record = tuple[int, dict[str, Any]]  # with its line or row number
 _PARQUET_BATCH_ROWS = 512
@@ -72,12 +79,14 @@ def _rows(records: Iterable[_Record], file: File, reading: Reading) -> Iterator[
                 raise no_columns(list(fields), src, tgt, named, file, number)
             yield Row("", None, None)  # a many-language record lists only the languages it has
             continue
+        check_languages(columns, fields, reading, file, number)
         source, target = fields[columns.src], fields[columns.tgt]
         name = fields.get(columns.document) if columns.document else None
         if all(side is None or isinstance(side, str) for side in (source, target)):
             yield make_row(columns, "" if name is None else str(name), source, target)
         elif _are_sentences(source) and _are_sentences(target) and len(source) == len(target):
-            yield Document(str(fields.get("id", "") if name is None else name), source, target)
+            name = fields.get("id") if name is None else name
+            yield Document("" if name is None else str(name), source, target)
         else:
             raise AnaphorError(
                 f"'{columns.src}' and '{columns.tgt}' do not match",

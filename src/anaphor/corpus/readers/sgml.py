@@ -14,7 +14,8 @@ from anaphor.corpus.readers.markup import attributes, one_line, tags, unescape
 from anaphor.corpus.readers.sides import Side, join_sides
 
 _ABOUT_A_TALK = re.compile(
-    r"<(/?doc|url|keywords|speaker|talkid|title|description|reviewer|translator)\b[^>]*>([^<]*)"
+    r"<(/?doc|url|keywords|speaker|talkid|title|description|reviewer|translator)\b[^>]*>([^<]*)",
+    re.IGNORECASE,
 )
 
 
@@ -53,6 +54,13 @@ def _talks(file: File) -> Iterator[Side]:
     """In `train.tags` a talk is bare lines, after a few lines about it."""
     side = Side("", 1)
     for number, line in enumerate(map(str.strip, file.lines()), start=1):
+        if line.startswith("<?xml"):
+            raise AnaphorError(
+                "this is XML with no <seg> near its start",
+                "Put each sentence in a <seg>, or save the text with a sentence on each line",
+                file.name,
+                number,
+            )
         about = _ABOUT_A_TALK.match(line)
         if not about:
             side.sentences.append(unescape(line))
@@ -61,7 +69,7 @@ def _talks(file: File) -> Iterator[Side]:
             yield side
             side = Side("", number)
         side.sentences.clear()
-        if about[1] == "talkid":
+        if about[1].lower() == "talkid":
             side.id = about[2].strip()
     if any(side.sentences):
         yield side

@@ -5,8 +5,9 @@ from __future__ import annotations
 import logging
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import cycle, zip_longest
+from os.path import abspath
 
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
@@ -69,17 +70,9 @@ def _difference(source: Side, target: Side) -> str | None:
 
 def pair_sides(files: Sequence[File], src: str, tgt: str) -> list[tuple[File, File]]:
     """Return (source, target) files: by the languages in their names, else in the order given."""
+    if all(file.found_as is None for file in files):
+        return _pair_given(files, src, tgt)
     pairs = pairs_by_name(files, src, tgt)
-    if all(file.found_as is None for file in files) and 2 * len(pairs) != len(files):
-        if len(files) % 2 == 0:
-            for file, language in zip(files, cycle((src, tgt))):
-                _warn_of_other_language(file, language)
-            return list(zip(files[::2], files[1::2], strict=True))
-        raise AnaphorError(
-            "this file holds one language, and no file was given for the other",
-            "Give the source file and then the target file, or name the format if it holds both",
-            files[-1].name,
-        )
     if not pairs:
         raise AnaphorError(
             f"no two files are named as the {src} and {tgt} sides of one text",
@@ -88,8 +81,44 @@ def pair_sides(files: Sequence[File], src: str, tgt: str) -> list[tuple[File, Fi
         )
     paired = {file.name for pair in pairs for file in pair}
     alone = [f for f in files if f.name not in paired and _by_language(f, src, tgt)]
-    warn_left_out(alone, len(alone), "file(s) with no other side")
+    warn_left_out(alone, len(alone), "file(s) with no other side, or with several")
     return pairs
+
+
+def _pair_given(files: Sequence[File], src: str, tgt: str) -> list[tuple[File, File]]:
+    """Files that are given one by one must all be read, so a shell's `*` may give too many."""
+    with_folders = [replace(file, found_as=abspath(file.name)) for file in files]  # noqa: PTH100
+    pairs = max((pairs_by_name(each, src, tgt) for each in (files, with_folders)), key=len)
+    if 2 * len(pairs) == len(files):
+        source, target = pairs[0]
+        # "x.dst x.src" is either a shell's order or the wish to read the other direction.
+        if target.name == files[0].name and not _by_language(source, src, tgt):
+            logger.warning(
+                "%s comes first, but is read as %s because of its name", target.name, tgt
+            )
+        return pairs
+    in_order = list(zip(files[::2], files[1::2], strict=False))
+    by_name = {(source.name, target.name) for source, target in pairs}
+    if clashes := by_name - {(source.name, target.name) for source, target in in_order}:
+        paired = {name for pair in by_name for name in pair}
+        raise AnaphorError(
+            f"this file is left over, since {' and '.join(min(clashes))} are named as a pair",
+            f"Give only the {src} and {tgt} files, or their folder",
+            next((file for file in files if file.name not in paired), files[-1]).name,
+        )
+    if len(files) % 2:
+        raise AnaphorError(
+            "this file holds one language, and no file was given for the other",
+            "Give the source file and then the target file, or name the format if it holds both",
+            files[-1].name,
+        )
+    for file, language in zip(files, cycle((src, tgt))):
+        named = languages_in_name(file)
+        if named and base_language(language) not in named:
+            logger.warning(
+                "%s is read as %s, but its name says %s", file.name, language, min(named)
+            )
+    return in_order
 
 
 def pairs_by_name(files: Sequence[File], src: str, tgt: str) -> list[tuple[File, File]]:
@@ -105,10 +134,8 @@ def pairs_by_name(files: Sequence[File], src: str, tgt: str) -> list[tuple[File,
     return []
 
 
-def _warn_of_other_language(file: File, language: str) -> None:
-    named = {base_language(word) for word in _words(file)[1:]} & KNOWN_LANGUAGES
-    if named and base_language(language) not in named:
-        logger.warning("%s is read as %s, but its name says %s", file.name, language, min(named))
+def languages_in_name(file: File) -> set[str]:
+    return {base_language(word) for word in _words(file)[1:]} & KNOWN_LANGUAGES
 
 
 def _words(file: File, src: str = "", tgt: str = "") -> list[str]:

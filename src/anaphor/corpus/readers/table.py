@@ -16,6 +16,7 @@ from anaphor.corpus.readers import Reading
 from anaphor.corpus.readers.columns import (
     Columns,
     Row,
+    check_languages,
     find_columns,
     group_rows,
     make_row,
@@ -42,55 +43,99 @@ class Header:
 def read_table(reading: Reading) -> Iterator[Document]:
     for file in reading.files:
         header = find_header(file, reading.src, reading.tgt, reading.columns)
-        yield from group_rows(_rows(file, header or _header_from_name(file, reading)), file)
+        if header is None or _may_be_text(header, file, reading.src):
+            header = _header_from_name(file, reading) or header
+        if header is None:
+            number, first = _first_line(file)
+            labels = _cells(first[:1000], max(_SEPARATORS, key=first.count))
+            raise no_columns(labels, reading.src, reading.tgt, reading.columns, file, number)
+        yield from group_rows(_rows(file, header, reading), file)
 
 
 def find_header(file: File, src: str, tgt: str, named: Sequence[str] = ()) -> Header | None:
     """Find the row of labels, which may stand under a title, and the separator with it."""
     for number, line in enumerate(islice(_lines(file), _HEADER_WITHIN_LINES), start=1):
-        if len(line) < csv.field_size_limit():
-            for separator in _SEPARATORS:
-                labels = _cells(line, separator)
-                if columns := find_columns(labels, src, tgt, named):
-                    return Header(number, separator, labels, columns)
+        if header := as_header(line, number, src, tgt, named):
+            return header
     return None
 
 
-def _header_from_name(file: File, reading: Reading) -> Header:
+def as_header(
+    line: str, number: int, src: str, tgt: str, named: Sequence[str] = ()
+) -> Header | None:
+    if len(line) < csv.field_size_limit():
+        for separator in _SEPARATORS:
+            labels = _cells(line, separator)
+            if columns := find_columns(labels, src, tgt, named):
+                return Header(number, separator, labels, columns)
+    return None
+
+
+def _first_line(file: File) -> tuple[int, str]:
+    return next(((n, line) for n, line in enumerate(_lines(file), 1) if line.strip()), (1, ""))
+
+
+def _may_be_text(header: Header, file: File, src: str) -> bool:
+    """A row such as "English, German" that follows other rows may be a pair of sentences."""
+    number, first = _first_line(file)
+    return number < header.line and "\t" in first.strip() and header.columns.src.lower() != src
+
+
+def _header_from_name(file: File, reading: Reading) -> Header | None:
     """WMT's training files have no header, and their names give the order of the languages."""
     src, tgt = reading.src, reading.tgt
-    number, first = next(((n, s) for n, s in enumerate(_lines(file), 1) if s.strip()), (1, ""))
+    _, first = _first_line(file)
+    if reading.columns or "\t" not in first:
+        return None
     for pair in ([src, tgt], [tgt, src]):
-        is_named_so = file.basename.endswith(f".{'-'.join(pair)}.tsv")
-        if is_named_so and "\t" in first and not reading.columns:
+        if file.basename.endswith(f".{'-'.join(pair)}.tsv"):
             logger.warning("%s has no header; reading its columns as %s, %s", file.name, *pair)
             return Header(0, "\t", pair + [""] * (first.count("\t") - 1), Columns(src, tgt, None))
-    labels = _cells(first[:1000], max(_SEPARATORS, key=first.count))
-    raise no_columns(labels, src, tgt, reading.columns, file, number)
+    return None
 
 
-def _rows(file: File, header: Header) -> Iterator[Row | None]:
+def _rows(file: File, header: Header, reading: Reading) -> Iterator[Row | None]:
     labels, columns = header.labels, header.columns
     src, tgt = labels.index(columns.src), labels.index(columns.tgt)
     document = None if columns.document is None else labels.index(columns.document)
     needed = max(src, tgt, document or 0) + 1
     # Under a trailing separator there is no column, and text there means a shifted row.
     width = max(n for n, label in enumerate(labels, start=1) if label or not header.line)
+    repeated = _folded(labels)  # as in files that were joined with `cat`
+    is_first = header.line > 0
     for number, cells in _records(file, header):
         if not any(cells):
             if document is None:
                 yield None
-        elif len(cells) < needed or any(cells[width:]):
+            continue
+        if _folded(cells[:1]) == repeated[:1] and _folded(cells) == repeated:
+            continue
+        if len(cells) < needed or any(cells[width:]):
             raise AnaphorError(
                 f"the row has {len(cells)} cell(s), and the table has {width} columns",
                 f"Give it a cell for each column, and quote a cell that holds {header.separator!r}",
                 file.name,
                 number,
             )
-        elif cells != labels and (cells[src] or cells[tgt] or document is not None):
+        if is_first and find_columns([cells[src], cells[tgt]], reading.src, reading.tgt, ()):
+            raise AnaphorError(
+                f"both this row and line {header.line} read as the header",
+                f"Keep one row of labels, with '{reading.src}' and '{reading.tgt}' over the text",
+                file.name,
+                number,
+            )
+        is_first = False
+        if columns.languages:
+            fields = dict(zip(labels, cells, strict=False))
+            check_languages(columns, fields, reading, file, number)
+        if cells[src] or cells[tgt] or document is not None:
             name = "" if document is None else cells[document]
             has_text = cells[src] or cells[tgt]
             yield make_row(columns, name, cells[src], cells[tgt] if has_text else None)
+
+
+def _folded(cells: Sequence[str]) -> list[str]:
+    return [cell.strip('\ufeff"').lower() for cell in cells]
 
 
 def _records(file: File, header: Header) -> Iterator[tuple[int, list[str]]]:
@@ -120,7 +165,10 @@ def _uses_quotes(lines: Iterable[str], header_line: int) -> bool:
     """Tell a spreadsheet's TSV, which quotes some cells, from one whose quotes are all text."""
     record, needs_quotes, only_commas = "", False, None
     for number, line in enumerate(lines, start=1):
-        if number < header_line or not (record or '"' in line):
+        if number < header_line:
+            continue
+        if not (record or '"' in line):
+            only_commas = False if "," in line else only_commas
             continue
         if number == header_line:
             return True

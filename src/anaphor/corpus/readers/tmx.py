@@ -30,7 +30,8 @@ def read_tmx(reading: Reading) -> Iterator[Document]:
 
 def _document(unit: Element) -> str:
     for prop in unit.iterfind("prop"):
-        if is_document_label(prop.get("type", "").removeprefix("x-")):
+        # The EU's memories call it "Txt::Doc. No.".
+        if is_document_label(prop.get("type", "").lower().removeprefix("x-").rpartition("::")[2]):
             return (prop.text or "").strip()
     return ""
 
