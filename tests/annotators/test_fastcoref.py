@@ -12,7 +12,7 @@ SENTENCE = ["Anna", "saw", "the", "lamp", "and", "she", "liked", "it", "."]
 
 def test_transformers_5_is_refused(monkeypatch):
     monkeypatch.setitem(sys.modules, "transformers", SimpleNamespace(__version__="5.0.0"))
-    with pytest.raises(AnaphorError, match=r"transformers 5.*anaphor\[fastcoref\]"):
+    with pytest.raises(AnaphorError, match=r"transformers 5.*\.\[fastcoref\]"):
         load_annotator("fastcoref", "en", None, "cpu")
 
 

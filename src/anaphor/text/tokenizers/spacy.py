@@ -26,7 +26,7 @@ class SpacyTokenizer:
         spacy = require("spacy", "Install it with `pip install spacy`")
         try:
             spacy.util.get_lang_class(lang)
-        except ImportError:
+        except (ImportError, AttributeError):  # the latter for spaCy's modules that are no language
             logger.warning("spaCy has no rules for '%s': using its multilingual ones", lang)
             lang = "xx"
         try:
