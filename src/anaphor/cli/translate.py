@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from itertools import groupby
 from pathlib import Path
 from typing import Annotated
@@ -10,7 +9,7 @@ from typing import Annotated
 import typer
 
 from anaphor.core.errors import AnaphorError
-from anaphor.core.lines import read_lines
+from anaphor.core.lines import json_line, read_lines
 
 
 def translate(
@@ -54,4 +53,4 @@ def translate(
     for line in lines:
         result = next(translations) if line else None
         text, score = (result.text, round(result.score, 4)) if result else ("", None)
-        print(json.dumps({"text": text, "score": score}, ensure_ascii=False) if as_json else text)
+        print(json_line({"text": text, "score": score}) if as_json else text)

@@ -100,8 +100,9 @@ class Transformer(nn.Module):
         return nn.functional.linear(decoded, self.output_embedding.weight).float()
 
     def losses(self, batch: Batch, label_smoothing: float) -> Losses:
-        loss = self._token_losses(batch, self.decode(batch, self.encode(batch)), label_smoothing)
-        return Losses(loss.sum(), {"translation": loss.sum()})
+        decoded = self.decode(batch, self.encode(batch))
+        loss = self._token_losses(batch, decoded, label_smoothing).sum()
+        return Losses(loss, {"translation": loss})
 
     def translation_log_prob(self, batch: Batch) -> Tensor:
         """Return log p(y | x) of each window, [batch] (eq. 1)."""

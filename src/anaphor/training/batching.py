@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from itertools import cycle, islice
 
 import numpy as np
@@ -12,12 +13,13 @@ from anaphor.training.windows import WindowSet
 
 
 def batches_by_length(
-    lengths: Integers, batch_tokens: int, batch_windows: int | None = None
+    lengths: Integers | Sequence[int], batch_tokens: int, batch_windows: int | None = None
 ) -> list[Integers]:
     """Group indices of like length, longest first, so that little of a batch is padding.
 
     A batch holds `batch_tokens` at most, padding included, or else a single window.
     """
+    lengths = np.maximum(lengths, 1)  # an empty text still takes a row
     order = np.argsort(-lengths, kind="stable")
     batches: list[Integers] = []
     start = 0

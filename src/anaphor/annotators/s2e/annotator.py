@@ -9,12 +9,12 @@ import torch
 
 from anaphor.annotators.chunks import annotate_in_chunks
 from anaphor.annotators.s2e.clusters import CHUNK_WORDS, find_clusters
-from anaphor.annotators.s2e.encoder import batch_by_length
 from anaphor.annotators.s2e.model import S2EModel, read_settings
 from anaphor.core.documents import Clusters, Passage
 from anaphor.core.errors import AnaphorError
 from anaphor.core.languages import base_language
 from anaphor.model.hardware import choose_device
+from anaphor.training.batching import batches_by_length
 
 _WORDS_IN_MEMORY = 16_384
 
@@ -40,7 +40,7 @@ class S2EAnnotator:
     @torch.inference_mode()
     def _annotate_chunks(self, chunks: Sequence[Passage]) -> list[Clusters]:
         found: dict[int, Clusters] = {}
-        for batch in batch_by_length([len(chunk.tokens) for chunk in chunks], _WORDS_IN_MEMORY):
+        for batch in batches_by_length([len(chunk.tokens) for chunk in chunks], _WORDS_IN_MEMORY):
             texts = [chunks[index].tokens for index in batch]
             clusters = find_clusters(self._model.head, texts, self._model.encoder(texts))
             found.update(zip(batch, clusters, strict=True))

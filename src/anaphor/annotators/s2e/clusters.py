@@ -7,10 +7,10 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from anaphor.annotators.s2e.encoder import batch_by_length
 from anaphor.annotators.s2e.head import CoreferenceHead
 from anaphor.core.documents import Clusters, Span, tidy_clusters
 from anaphor.model.span_scorer import Links
+from anaphor.training.batching import batches_by_length
 
 CHUNK_WORDS = 2048  # the most that the head reads at once: its memory grows with the square
 
@@ -21,7 +21,7 @@ def find_clusters(
 ) -> list[Clusters]:
     """Return the clusters of each text, given its encoder states [word, encoder width]."""
     found: dict[int, Clusters] = {}
-    for batch in batch_by_length([len(text) for text in texts], CHUNK_WORDS):
+    for batch in batches_by_length([len(text) for text in texts], CHUNK_WORDS):
         links = head([texts[i] for i in batch], [encoded[i] for i in batch])
         found.update(zip(batch, _follow_links(links), strict=True))
     return [found[index] for index in range(len(texts))]

@@ -11,6 +11,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
+from anaphor.training.batching import batches_by_length
+
 MAX_SEGMENT_SUBWORDS = 512
 MAX_WORD_SUBWORDS = 16
 BATCH_SUBWORDS = 2048
@@ -51,7 +53,7 @@ class WordEncoder(nn.Module):
 
         device = self.transformer.device
         sums = torch.zeros(words, self.width, device=device)
-        for batch in batch_by_length([len(segment.ids) for segment in segments], BATCH_SUBWORDS):
+        for batch in batches_by_length([len(segment.ids) for segment in segments], BATCH_SUBWORDS):
             ids = _padded([segments[i].ids for i in batch], -1).to(device)
             owners = _padded([segments[i].words for i in batch], -1).to(device)
             real = ids >= 0
@@ -92,18 +94,6 @@ class WordEncoder(nn.Module):
             self._opening + ids + self._closing,
             [-1] * len(self._opening) + owners + [-1] * len(self._closing),
         )
-
-
-def batch_by_length(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
-    """Group the indices of like lengths, so that each group, padded, stays within the budget."""
-    batch: list[int] = []
-    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
-        if batch and (len(batch) + 1) * lengths[index] > budget:
-            yield batch
-            batch = []
-        batch.append(index)
-    if batch:
-        yield batch
 
 
 def _padded(rows: list[list[int]], fill: int) -> Tensor:
