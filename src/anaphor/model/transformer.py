@@ -17,13 +17,14 @@ from anaphor.model.positions import sinusoids
 
 @dataclass(frozen=True)
 class Blueprint:
-    """Everything that decides a network's shape. Only systems with a head read the last two."""
+    """Everything that decides a network's shape. The plain model reads only the first three."""
 
     src_vocabulary: int
     tgt_vocabulary: int
     model: ModelSettings
     coreference: CoreferenceSettings
     max_span: int
+    offsets: tuple[int, ...] = ()  # the context sentences, counted from the translated one
 
 
 @dataclass(frozen=True)
@@ -87,10 +88,14 @@ class Transformer(nn.Module):
         """Return the top encoder states, [batch, src, width] (eq. 3)."""
         return self.encoder_norm(self._encode_below(batch, len(self.encoder)))
 
+    def source_mask(self, batch: Batch) -> Tensor:
+        """Return which of the encoder's states the decoder may read, [batch, 1, 1, src]."""
+        return padding_mask(batch.src_real)
+
     def decode(self, batch: Batch, encoded: Tensor) -> Tensor:
         """Return the top decoder states given the target, [batch, tgt, width] (eq. 4)."""
         states = self.dropout(self._embed(self.tgt_embedding, batch.decoder_input))
-        mask = padding_mask(batch.src_real)
+        mask = self.source_mask(batch)
         for layer in self.decoder:
             states = layer(states, encoded, mask)
         return self.decoder_norm(states)
@@ -113,7 +118,7 @@ class Transformer(nn.Module):
         encoded = self.encode(batch)
         return SearchCache(
             [layer.cross_attention.read(encoded) for layer in self.decoder],
-            padding_mask(batch.src_real),
+            self.source_mask(batch),
             [encoded.new_empty(1, len(encoded) * beam, 2 * self.width) for _ in self.decoder],
         )
 
