@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from anaphor.pipeline.passage import GRANDMA, read_marks
-from anaphor.report.attention import pool_attention
+from anaphor.report.vu.attention import pool_attention
 
 
 def test_attention_is_averaged_over_heads_and_queries_and_summed_over_keys():

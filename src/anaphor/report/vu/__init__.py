@@ -1,0 +1,1 @@
+"""The tables and figures of Vu et al. (2024)."""
