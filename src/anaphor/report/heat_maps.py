@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -10,17 +9,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from anaphor.core.atomic import atomic_file, write_text
 from anaphor.pipeline.passage import Mention
-from anaphor.report.escaping import csv_text
+from anaphor.report.plots import add_captions, save_figure
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
     from matplotlib.image import AxesImage
 
-# Text is never read as mathematics, and PDFs embed fonts that publishers accept.
-_STYLE: Any = {"text.parse_math": False, "pdf.fonttype": 42, "font.size": 9}
 _CLUSTER_COLOURS = ("#D55E00", "#007A5A", "#A8487E", "#8A6500", "#0072B2", "#444444")
 
 
@@ -40,14 +36,7 @@ class HeatMaps:
     origin: Mapping[str, str]
 
     def save(self, files: Mapping[str, str]) -> None:
-        import matplotlib
-
-        write_text(files["csv"], csv_text(self._records()))
-        with matplotlib.rc_context(_STYLE):
-            figure = self._draw()
-            for suffix in ("pdf", "png"):
-                with atomic_file(files[suffix]) as scratch:
-                    figure.savefig(scratch, format=suffix, dpi=150, bbox_inches="tight")
+        save_figure(files, self._records(), self._draw)
 
     def _records(self) -> list[dict[str, object]]:
         return [
@@ -71,7 +60,7 @@ class HeatMaps:
 
         side = 1 + 0.28 * len(self.mentions)
         width = 1.8 + side * len(self.panels)
-        figure = Figure(figsize=(width, side + 1.6), layout="compressed")
+        figure = Figure(figsize=(width, side + 0.9), layout="compressed")
         row = figure.subplots(1, len(self.panels), sharey=True, squeeze=False)[0]
         highest = max(panel.weights.max() for panel in self.panels)
         for letter, axes, panel in zip("abcdefgh", row, self.panels, strict=False):
@@ -79,10 +68,8 @@ class HeatMaps:
             axes.set_title(f"({letter}) {panel.label}")
         row[0].set_ylabel("attends from")
         figure.colorbar(image, ax=row, label="share of attention")
-        figure.suptitle(self.title, fontweight="bold")
         notes = ["Framed cells join mentions of one cluster.", *self.notes]
-        caption = "\n".join(textwrap.fill(note, int(width * 16)) for note in notes)
-        figure.supxlabel(caption, fontsize=7.5, color="0.3")
+        add_captions(figure, self.title, notes)
         return figure
 
     def _draw_panel(self, axes: Axes, panel: Panel, highest: float) -> AxesImage:

@@ -6,6 +6,9 @@ from collections.abc import Sequence
 
 from anaphor.pipeline.plan import Plan
 
+VU = "Vu et al. (2024)"
+WONG = "Wong et al. (2020)"
+
 
 def origin(plan: Plan, corpus: str) -> dict[str, str]:
     """Return the columns that close each row of a CSV."""
@@ -17,9 +20,9 @@ def origin(plan: Plan, corpus: str) -> dict[str, str]:
     }
 
 
-def origin_notes(plan: Plan, corpora: Sequence[str]) -> list[str]:
+def origin_notes(plan: Plan, corpora: Sequence[str], paper: str = VU) -> list[str]:
     by_kind: dict[str, list[str]] = {}
-    for corpus in corpora:
+    for corpus in dict.fromkeys(corpora):
         kind = "{data} data, clusters from the '{annotator}' annotator".format(
             **origin(plan, corpus)
         )
@@ -27,5 +30,5 @@ def origin_notes(plan: Plan, corpora: Sequence[str]) -> list[str]:
     data = "; ".join(f"{kind} ({', '.join(names)})" for kind, names in by_kind.items())
     notes = [f"Experiment '{plan.name}': {data}."]
     if not plan.experiment.as_published:
-        notes.append("Not comparable with Vu et al. (2024): the data or the settings differ.")
+        notes.append(f"Not comparable with {paper}: the data or the settings differ.")
     return notes

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from anaphor.core.atomic import write_text
 from anaphor.report.escaping import csv_text, latex, markdown
+
+NOT_AVAILABLE = "n/a"
+_NO_CELL = "–"
+_MOST_PADDING = 40  # one long sentence must not stretch every line of the Markdown source
 
 
 @dataclass(frozen=True)
@@ -19,14 +23,18 @@ class Cell:
     record: Mapping[str, object]
     best: bool = False
     mark: str = ""
+    section: str = ""  # a heading that a block of rows stands under
 
 
 @dataclass(frozen=True)
 class Table:
+    """Sections, rows and columns stand in the order of their first cells."""
+
     title: str
     corner: str
     cells: Sequence[Cell]
     notes: Sequence[str]
+    prose: bool = False  # the cells are words, not numbers: they align left, and wrap
 
     def save(self, files: Mapping[str, str]) -> None:
         write_text(files["csv"], csv_text([cell.record for cell in self.cells]))
@@ -39,11 +47,17 @@ class Table:
             return f"{f'**{text}**' if cell.best else text} {cell.mark}".strip()
 
         grid = [[markdown(self.corner), *map(markdown, self._columns)]]
-        grid += [[markdown(row), *map(show, cells)] for row, cells in self._rows.items()]
-        first, *others = (max(3, *map(len, column)) for column in zip(*grid, strict=True))
-        grid.insert(1, ["-" * first, *("-" * (width - 1) + ":" for width in others)])
+        for section, rows in self._sections(markdown, show):
+            if section:
+                grid.append([f"*{section}*", *("" for _ in self._columns)])
+            grid += rows
+        first, *others = (
+            min(max(3, *map(len, column)), _MOST_PADDING) for column in zip(*grid, strict=True)
+        )
+        pad, rule_end = (str.ljust, "-") if self.prose else (str.rjust, ":")
+        grid.insert(1, ["-" * first, *("-" * (width - 1) + rule_end for width in others)])
         lines = [
-            f"| {' | '.join([name.ljust(first), *map(str.rjust, texts, others)])} |"
+            f"| {' | '.join([name.ljust(first), *map(pad, texts, others)])} |"
             for name, *texts in grid
         ]
         notes = [f"- {markdown(note)}" for note in self.notes]
@@ -57,32 +71,48 @@ class Table:
         def line(texts: Sequence[str]) -> str:
             return " & ".join(texts) + r" \\"
 
-        caption = " ".join([f"{self.title.partition(': ')[2] or self.title}.", *self.notes])
-        return "\n".join(
-            [
-                r"\begin{table}",
-                r"\centering",
-                rf"\begin{{tabular}}{{l{'r' * len(self._columns)}}}",
-                r"\toprule",
-                line([latex(self.corner), *map(latex, self._columns)]),
-                r"\midrule",
-                *(line([latex(row), *map(show, cells)]) for row, cells in self._rows.items()),
-                r"\bottomrule",
-                r"\end{tabular}",
-                rf"\caption{{{latex(caption)}}}",
-                r"\end{table}",
-                "",
+        width = len(self._columns)
+        body = [r"\toprule", line([latex(self.corner), *map(latex, self._columns)])]
+        for section, rows in self._sections(latex, show):
+            body.append(r"\midrule")
+            if section:
+                body.append(line([rf"\multicolumn{{{1 + width}}}{{l}}{{\textit{{{section}}}}}"]))
+            body += map(line, rows)
+        body.append(r"\bottomrule")
+        if self.prose:
+            wrapping = r">{\raggedright\arraybackslash}X" * width
+            tabular = [
+                rf"\begin{{tabularx}}{{\linewidth}}{{l{wrapping}}}",
+                *body,
+                r"\end{tabularx}",
             ]
-        )
+        else:
+            shrink_to_fit = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
+            tabular = [
+                shrink_to_fit,
+                rf"\begin{{tabular}}{{l{'r' * width}}}",
+                *body,
+                r"\end{tabular}}",
+            ]
+        caption = " ".join([f"{self.title.partition(': ')[2] or self.title}.", *self.notes])
+        closing = [rf"\caption{{{latex(caption)}}}", r"\end{table}", ""]
+        return "\n".join([r"\begin{table}", r"\centering", *tabular, *closing])
 
     @property
     def _columns(self) -> list[str]:
         return list(dict.fromkeys(cell.column for cell in self.cells))
 
-    @property
-    def _rows(self) -> dict[str, list[Cell]]:
-        """Every row has a cell in each column, and in the same order."""
-        rows: dict[str, list[Cell]] = {}
+    def _sections(
+        self, escape: Callable[[str], str], show: Callable[[Cell], str]
+    ) -> Iterator[tuple[str, list[list[str]]]]:
+        """Yield each section's heading and the texts of its rows. A lone section needs none."""
+        sections: dict[str, dict[str, dict[str, str]]] = {}
         for cell in self.cells:
-            rows.setdefault(cell.row, []).append(cell)
-        return rows
+            sections.setdefault(cell.section, {}).setdefault(cell.row, {})[cell.column] = show(cell)
+        columns = self._columns
+        for section, rows in sections.items():
+            grid = [
+                [escape(row), *(texts.get(column, _NO_CELL) for column in columns)]
+                for row, texts in rows.items()
+            ]
+            yield escape(section) if len(sections) > 1 else "", grid

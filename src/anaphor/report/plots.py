@@ -1,0 +1,182 @@
+"""Figures as PDF, PNG and CSV: the style that all share, and line and bar plots."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import cycle
+from typing import TYPE_CHECKING, Any
+
+from anaphor.core.atomic import atomic_file, write_text
+from anaphor.report.escaping import csv_text
+from anaphor.report.table import NOT_AVAILABLE
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+Records = Sequence[Mapping[str, object]]
+
+# Okabe and Ito's palette. Markers and hatches repeat the distinction for print in grey.
+_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
+_MARKERS = "os^Dv<P"
+_DASHES = ("-", "--", "-.", ":")
+_HATCHES = ("", "///", "...", "xxx", "\\\\\\")
+_PANELS_IN_A_ROW = 3
+_MOST_TICKS = 12
+_CJK = re.compile("[\u2e80-\ud7af\uf900-\uffef\U00020000-\U0003ffff]")
+
+
+def save_figure(files: Mapping[str, str], records: Records, draw: Callable[[], Figure]) -> None:
+    """Write a figure's data, and draw it in the shared style."""
+    import matplotlib.style
+    from matplotlib.text import Text
+
+    write_text(files["csv"], csv_text(records))
+    # "default" sets a user's matplotlibrc aside, which might send the text through TeX.
+    with matplotlib.style.context(["default", _style()]):
+        figure = draw()
+        # Publishers prefer Type 42 fonts, but matplotlib embeds the CJK one validly only as Type 3.
+        has_cjk = any(_CJK.search(text.get_text()) for text in figure.findobj(Text))
+        matplotlib.rcParams["pdf.fonttype"] = 3 if has_cjk else 42
+        for suffix in ("pdf", "png"):
+            with atomic_file(files[suffix]) as scratch:
+                figure.savefig(scratch, format=suffix, dpi=200, bbox_inches="tight")
+
+
+def add_captions(figure: Figure, title: str, notes: Sequence[str]) -> None:
+    """Put the title above a figure, and the notes below it."""
+    width = figure.get_figwidth()
+    figure.suptitle("\n".join(_wrap(title, width * 13)))
+    lines = [line for note in notes for line in _wrap(note, width * 18)]
+    figure.supxlabel("\n".join(lines), fontsize=7, color="0.3", multialignment="left")
+    figure.set_figheight(figure.get_figheight() + 0.3 + 0.12 * len(lines))
+
+
+@dataclass(frozen=True)
+class NoFigure:
+    """Stands in for a figure that this experiment cannot have. `notes` say why."""
+
+    title: str
+    records: Records
+    notes: Sequence[str]
+
+    def save(self, files: Mapping[str, str]) -> None:
+        save_figure(files, self.records, self._draw)
+
+    def _draw(self) -> Figure:
+        from matplotlib.figure import Figure
+
+        figure = Figure(figsize=(4.8, 1), layout="constrained")
+        _draw_nothing(figure.subplots())
+        add_captions(figure, self.title, self.notes)
+        return figure
+
+
+@dataclass(frozen=True)
+class Point:
+    """`record` is the point's row in the CSV. `y` is None where there is no value."""
+
+    series: str
+    x: float
+    y: float | None
+    record: Mapping[str, object]
+    panel: str = ""
+    mark: str = ""
+
+
+@dataclass(frozen=True)
+class Plot:
+    """Lines over a numeric axis, or groups of bars that start from zero."""
+
+    title: str
+    x_label: str
+    y_label: str
+    points: Sequence[Point]
+    notes: Sequence[str]
+    bars: bool = False
+
+    def save(self, files: Mapping[str, str]) -> None:
+        save_figure(files, [point.record for point in self.points], self._draw)
+
+    def _draw(self) -> Figure:
+        from matplotlib.figure import Figure
+
+        panels = list(dict.fromkeys(point.panel for point in self.points))
+        columns = min(len(panels), _PANELS_IN_A_ROW)
+        rows = -(-len(panels) // columns)
+        figure = Figure(figsize=(1.8 + 3 * columns, 2.7 * rows), layout="constrained")
+        legend: dict[str, Any] = {}
+        for number, panel in enumerate(panels, start=1):
+            axes = figure.add_subplot(rows, columns, number, title=panel)
+            points = [each for each in self.points if each.panel == panel and each.y is not None]
+            if points:
+                legend |= self._draw_panel(axes, points)
+            else:
+                _draw_nothing(axes)
+        if legend:
+            figure.axes[columns - 1].legend(
+                legend.values(), legend, loc="upper left", bbox_to_anchor=(1, 1), frameon=False
+            )
+        add_captions(figure, self.title, self.notes)
+        return figure
+
+    def _draw_panel(self, axes: Axes, points: Sequence[Point]) -> dict[str, Any]:
+        """Return what was drawn for each series. A series looks the same in every panel."""
+        ticks = sorted({point.x for point in points})
+        places = {x: number if self.bars else x for number, x in enumerate(ticks)}
+        names = list(dict.fromkeys(point.series for point in self.points))
+        looks = zip(*map(cycle, (_COLOURS, _MARKERS, _DASHES, _HATCHES)), strict=False)
+        drawn: dict[str, Any] = {}
+        for name, (colour, marker, dashes, hatch) in zip(names, looks, strict=False):
+            series = sorted((each for each in points if each.series == name), key=lambda p: p.x)
+            if not series:
+                continue
+            xs, ys = [places[each.x] for each in series], [each.y or 0.0 for each in series]
+            if self.bars:
+                width = 0.8 / len(names)
+                xs = [x - 0.4 + (names.index(name) + 0.5) * width for x in xs]
+                drawn[name] = axes.bar(xs, ys, width, color=colour, hatch=hatch, edgecolor="white")
+            else:
+                (drawn[name],) = axes.plot(xs, ys, color=colour, marker=marker, linestyle=dashes)
+            for x, y, point in zip(xs, ys, series, strict=True):
+                axes.annotate(
+                    point.mark, (x, y), (0, 5), textcoords="offset points", ha="center", c=colour
+                )
+        ticks = ticks[:: -(-len(ticks) // _MOST_TICKS)]
+        axes.set_xticks([places[x] for x in ticks], [f"{x:,.10g}" for x in ticks])
+        axes.set(xlabel=self.x_label, ylabel=self.y_label, ymargin=0.15, axisbelow=True)
+        axes.grid(axis="y", color="0.9")
+        axes.spines[["top", "right"]].set_visible(False)
+        return drawn
+
+
+def _wrap(text: str, width: float) -> list[str]:
+    """Break text into lines as wide as `width` Latin letters. A CJK character takes two."""
+    wide_share = len(_CJK.findall(text)) / max(len(text), 1)
+    return textwrap.wrap(text, int(width / (1 + wide_share)), break_on_hyphens=False)
+
+
+def _draw_nothing(axes: Axes) -> None:
+    axes.set_axis_off()
+    axes.text(0.5, 0.5, NOT_AVAILABLE, ha="center", va="center", fontsize=20, color="0.4")
+
+
+@cache
+def _style() -> dict[str, Any]:
+    """DejaVu Sans comes with matplotlib, and covers Latin, Greek, Cyrillic and Vietnamese."""
+    from matplotlib.font_manager import fontManager
+    from noto_cjk_sans_jp_regular import FONT_PATH
+
+    fontManager.addfont(str(FONT_PATH))
+    return {
+        "font.family": ["DejaVu Sans", "Noto Sans CJK JP"],
+        "font.size": 9,
+        "axes.titlesize": 9,
+        "text.parse_math": False,
+        "axes.formatter.useoffset": False,
+        "lines.markersize": 5,
+    }
