@@ -1,0 +1,1 @@
+"""The pronoun metrics of Wong et al. (2020)."""
