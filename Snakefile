@@ -4,12 +4,12 @@ from snakemake.exceptions import WorkflowError
 
 from anaphor.core.errors import AnaphorError
 from anaphor.core.threads import limit_spinning
-from anaphor.pipeline.experiment import SPLITS
-from anaphor.pipeline.layout import SUITE
+from anaphor.pipeline.experiment import READ_SPLITS
+from anaphor.pipeline.layout import SUITE_NAME, suite_split
 from anaphor.pipeline.plan import Plan
 from anaphor.pipeline.runs import WARM_START
 from anaphor.pipeline.wiring import Wiring
-from anaphor.report import FIGURES, TABLES, TARGETS, target_files
+from anaphor.report import FIGURES, TABLES, TARGETS, report_files, target_files
 
 try:
     plan = Plan(config)  # config.yaml, overridden by --config
@@ -24,7 +24,11 @@ config.update(plan.machine.model_dump(mode="json"))
 wildcard_constraints:
     corpus="[^/]+",
     run="[^/]+",
-    split="[a-z]+",
+    split="[a-z0-9_-]+",
+    suite=SUITE_NAME,
+    metric="[^/]+",
+    back=r"\d+",
+    ahead=r"\d+",
     side="src|tgt",
     shard=r"\d+",
 
@@ -43,10 +47,6 @@ rule prepare:
         lambda job: plan.prepared_files(),
 
 
-include: "rules/corpus.smk"
-include: "rules/annotate.smk"
-include: "rules/encode.smk"
-include: "rules/train.smk"
-include: "rules/decode.smk"
-include: "rules/score.smk"
-include: "rules/report.smk"
+for stage in sorted(Path(workflow.basedir, "rules").glob("*.smk")):
+
+    include: stage

@@ -21,10 +21,11 @@ rule annotate:
     output:
         paths.clusters(),
     log:
-        paths.log("{corpus}/annotate.{split}.{shard}"),
+        paths.log("{corpus}/annotate.{split}.{back}-{ahead}.{shard}"),
     conda:
         lambda job: plan.environment(plan.annotation(job.corpus).annotator)
     params:
         annotating=wiring.annotating,
+        reach=wiring.reach,
     script:
         "../workflow_scripts/annotate.py"

@@ -13,13 +13,14 @@ rule download:
 
 rule read:
     input:
-        lambda job: plan.source_files(job.corpus, job.split),
+        source=lambda job: plan.source_files(job.corpus, job.split),
+        seen=wiring.seen_documents,
     output:
         paths.documents(),
     log:
         paths.log("{corpus}/read.{split}"),
     wildcard_constraints:
-        split="|".join(SPLITS),
+        split="|".join(READ_SPLITS),
     conda:
         plan.environment()
     params:
@@ -28,18 +29,20 @@ rule read:
         "../workflow_scripts/read.py"
 
 
-rule generate_suite:
+rule read_suite:
+    input:
+        wiring.suite_files,
     output:
-        documents=paths.documents(split=SUITE),
+        documents=paths.documents(split=suite_split()),
         answers=paths.answers(),
     log:
-        paths.log("{corpus}/generate_suite"),
+        paths.log("{corpus}/read_suite.{suite}"),
     conda:
         plan.environment()
     params:
-        suite=wiring.suite,
+        generating=wiring.suite,
     script:
-        "../workflow_scripts/generate_suite.py"
+        "../workflow_scripts/read_suite.py"
 
 
 rule tokenize:

@@ -6,11 +6,11 @@ rule decode:
     log:
         paths.log("{corpus}/{run}/decode.{split}"),
     conda:
-        plan.environment()
+        lambda job: plan.environment(wiring.engine(job))
     threads: plan.machine.model_threads(workflow.cores)
     params:
         recipe=wiring.recipe,
-        decoding=lambda job: asdict(plan.settings(job.corpus).decoding),
+        decoding=wiring.decoding,
     script:
         "../workflow_scripts/decode.py"
 
@@ -35,9 +35,9 @@ rule pick_translations:
     input:
         unpack(wiring.translation_files),
     output:
-        paths.translations(),
+        paths.translations(split="{split}"),
     log:
-        paths.log("{corpus}/{run}/pick_translations"),
+        paths.log("{corpus}/{run}/pick_translations.{split}"),
     conda:
         plan.environment()
     script:

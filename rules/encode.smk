@@ -35,14 +35,15 @@ rule locate_mentions:
         shards=wiring.shards,
         subwords=paths.subwords(),
     output:
-        directory(paths.mentions()),
+        directory(paths.mentions(kind="{kind}")),
     log:
-        paths.log("{corpus}/locate_mentions.{split}"),
+        paths.log("{corpus}/locate_{kind}.{split}.{back}-{ahead}"),
+    wildcard_constraints:
+        kind="mentions|cohesion",
     conda:
         plan.environment()
     params:
-        window_size=lambda job: plan.settings(job.corpus).window.size,
-        max_clusters=lambda job: plan.annotation(job.corpus).max_clusters,
-        max_span=lambda job: plan.annotation(job.corpus).max_span,
+        reach=wiring.reach,
+        limits=wiring.mention_limits,
     script:
         "../workflow_scripts/locate_mentions.py"

@@ -27,3 +27,16 @@ rule figure:
         experiment=lambda job: plan.experiment.model_dump(),
     script:
         "../workflow_scripts/figure.py"
+
+
+rule page:
+    input:
+        lambda job: report_files(plan),
+    output:
+        html=paths.report(),
+    log:
+        paths.log("report"),
+    conda:
+        plan.environment()
+    script:
+        "../workflow_scripts/report.py"

@@ -1,17 +1,35 @@
-rule score:
+rule prepare_metric:
     input:
-        translations=paths.translations(),
-        documents=paths.documents(split="test"),
+        paths.documents(split="train"),
     output:
-        paths.counts(),
+        directory(paths.prepared_metric()),
     log:
-        paths.log("{corpus}/{run}/score.{metric}"),
-    wildcard_constraints:
-        metric="|".join(wiring.metrics(contrastive=False)),
+        paths.log("{corpus}/prepare_metric.{metric}"),
+    # A metric that cannot be had should be known before any training.
+    priority: 2
     conda:
         lambda job: plan.environment(job.metric)
     params:
-        scoring=wiring.scoring,
+        measuring=wiring.measuring,
+        seed=lambda job: plan.settings(job.corpus).seed,
+        attempt=wiring.attempt,
+    script:
+        "../workflow_scripts/prepare_metric.py"
+
+
+rule score:
+    input:
+        translations=paths.translations(split="{split}"),
+        documents=paths.documents(),
+        prepared=wiring.prepared_metric,
+    output:
+        paths.counts(split="{split}"),
+    log:
+        paths.log("{corpus}/{run}/score.{split}.{metric}"),
+    conda:
+        lambda job: plan.environment(job.metric)
+    params:
+        measuring=wiring.measuring,
     script:
         "../workflow_scripts/score.py"
 
@@ -20,16 +38,14 @@ rule contrast:
     input:
         unpack(wiring.contrast_files),
     output:
-        paths.counts(),
+        paths.suite_counts(),
     log:
-        paths.log("{corpus}/{run}/contrast.{metric}"),
-    wildcard_constraints:
-        metric="|".join(wiring.metrics(contrastive=True)),
+        paths.log("{corpus}/{run}/contrast.{suite}"),
     conda:
         plan.environment()
     threads: plan.machine.model_threads(workflow.cores)
     params:
         recipe=wiring.recipe,
-        length_penalty=lambda job: plan.settings(job.corpus).decoding.length_penalty,
+        decoding=wiring.contrasting,
     script:
         "../workflow_scripts/contrast.py"

@@ -8,7 +8,7 @@ rule train:
     # The longest jobs go first, and the short ones fill the gaps.
     priority: 1
     conda:
-        plan.environment()
+        lambda job: plan.environment(wiring.engine(job))
     threads: lambda job: plan.machine.model_threads(workflow.cores, job.run.startswith(WARM_START))
     params:
         recipe=wiring.recipe,

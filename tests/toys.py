@@ -8,7 +8,6 @@ import torch
 
 from anaphor.core.settings import CoreferenceSettings, ModelSettings, WindowSettings
 from anaphor.core.symbols import RESERVED, SEPARATOR
-from anaphor.corpus.windows import cut_windows
 from anaphor.model.transformer import Blueprint
 from anaphor.systems import SYSTEMS
 from anaphor.training.windows import WindowSet
@@ -53,25 +52,28 @@ def text_arrays(documents, context=0):
     return arrays
 
 
-def mention_arrays(documents, size, context=0):
+def mention_arrays(documents, size, context=0, ahead=0):
     """Every source token is a mention, and equal tokens corefer."""
     windows = [
         [
-            (end - 1 - sentence, place, place + 1, token)
-            for sentence in range(start, end)
+            (own - sentence, place, place + 1, token)
+            for sentence in range(
+                max(0, own + 1 + ahead - size), min(len(document), own + 1 + ahead)
+            )
             for place, token in enumerate(document[sentence][0])
         ]
         for document in documents
-        for start, end in cut_windows(len(document), size, context)
+        for own in range(context, len(document))
     ]
     spans = np.array([span for window in windows for span in window], dtype=int).reshape(-1, 4)
     return {"spans": spans, "counts": np.array([*map(len, windows)], dtype=int)}
 
 
-def toy_windows(documents=None, size=3, **settings):
+def toy_windows(documents=None, size=3, ahead=0, whole_target=True, **settings):
     documents = documents or toy_documents()
-    text, mentions = text_arrays(documents), mention_arrays(documents, size)
-    return WindowSet(text, mentions, WindowSettings(size, **settings), limit_target=True)
+    text, mentions = text_arrays(documents), mention_arrays(documents, size, ahead=ahead)
+    window = WindowSettings(size, ahead=ahead, **settings)
+    return WindowSet(text, mentions, window, limit_target=True, whole_target=whole_target)
 
 
 def whole_batch(windows):

@@ -1,6 +1,7 @@
 from pathlib import Path
 
 from anaphor.annotators import load_annotator
+from anaphor.core.settings import WindowSettings
 from anaphor.pipeline.job import job
 from anaphor.pipeline.stages.annotate import annotate_shard
 
@@ -14,7 +15,7 @@ with job(snakemake.log[0]):
         snakemake.input.tokens,
         int(snakemake.wildcards.shard),
         settings["shards"],
-        settings["size"],
+        WindowSettings(**snakemake.params.reach),
         settings["scope"],
         snakemake.output[0],
     )

@@ -1,3 +1,4 @@
+from anaphor.core.settings import DecodingSettings
 from anaphor.model.hardware import claim_hardware
 from anaphor.pipeline.job import job
 from anaphor.pipeline.recipe import Recipe
@@ -7,7 +8,7 @@ from anaphor.pipeline.validation import parse
 with job(snakemake.log[0]):
     contrast_suite(
         parse(Recipe, snakemake.params.recipe),
-        snakemake.params.length_penalty,
+        DecodingSettings(**snakemake.params.decoding),
         dict(snakemake.input.items()),
         snakemake.output[0],
         claim_hardware(snakemake.config["device"], snakemake.threads),

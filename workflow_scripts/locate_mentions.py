@@ -1,7 +1,14 @@
+from anaphor.core.settings import AnnotationSettings, WindowSettings
 from anaphor.pipeline.job import job
 from anaphor.pipeline.stages.mentions import write_mentions
 
 with job(snakemake.log[0]):
-    files, params = snakemake.input, snakemake.params
-    limits = params.window_size, params.max_clusters, params.max_span
-    write_mentions(files.tokens, files.shards, files.subwords, *limits, snakemake.output[0])
+    write_mentions(
+        snakemake.input.tokens,
+        snakemake.input.shards,
+        snakemake.input.subwords,
+        WindowSettings(**snakemake.params.reach),
+        AnnotationSettings(**snakemake.params.limits),
+        snakemake.wildcards.kind == "cohesion",
+        snakemake.output[0],
+    )

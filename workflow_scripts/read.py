@@ -1,14 +1,22 @@
+from itertools import chain
+
 from anaphor.corpus.sources import Source, read_source
-from anaphor.corpus.synthetic import generate_documents
 from anaphor.pipeline.job import job
-from anaphor.pipeline.stages.read import write_documents
+from anaphor.pipeline.stages.read import (
+    read_documents,
+    synthetic_documents,
+    without_overlap,
+    write_documents,
+)
 from anaphor.pipeline.validation import parse
 
 with job(snakemake.log[0]):
-    reading, split = snakemake.params.reading, snakemake.wildcards.split
+    reading, files = snakemake.params.reading, snakemake.input
     if "source" in reading:
         source = parse(Source, reading["source"])
-        documents = read_source(source, list(snakemake.input), reading["src"], reading["tgt"])
+        documents = read_source(source, list(files.source), reading["src"], reading["tgt"])
     else:
-        documents = generate_documents(reading["tgt"], split, reading["count"], reading["seed"])
+        documents = synthetic_documents(split=snakemake.wildcards.split, **reading)
+    if files.seen:
+        documents = without_overlap(documents, chain(*map(read_documents, files.seen)))
     write_documents(snakemake.output[0], documents)

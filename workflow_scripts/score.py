@@ -6,6 +6,7 @@ with job(snakemake.log[0]):
         snakemake.wildcards.metric,
         snakemake.input.translations,
         snakemake.input.documents,
-        output=snakemake.output[0],
-        **snakemake.params.scoring,
+        next(iter(snakemake.input.prepared), None),
+        {**snakemake.params.measuring, "device": snakemake.config["device"]},
+        snakemake.output[0],
     )

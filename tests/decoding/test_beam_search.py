@@ -91,7 +91,7 @@ def test_there_is_one_sentence_for_each_source_sentence_whatever_the_model_wants
         assert found
         for hypothesis in found:
             assert [*map(bool, sentences_of(hypothesis.ids))] == [*map(bool, sources)]
-            assert hypothesis.last_sentence == sentences_of(hypothesis.ids)[-1]
+            assert hypothesis.sentence == sentences_of(hypothesis.ids)[-1]
             assert PAD not in hypothesis.ids and hypothesis.ids.count(EOS) == 1
 
 

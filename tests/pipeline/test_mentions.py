@@ -4,8 +4,7 @@ from hypothesis import strategies as st
 
 from anaphor.annotators import load_annotator
 from anaphor.core.documents import Document
-from anaphor.core.settings import SubwordSettings, WindowSettings
-from anaphor.corpus.windows import cut_windows
+from anaphor.core.settings import AnnotationSettings, SubwordSettings, WindowSettings
 from anaphor.pipeline.stages.annotate import annotate_shard, annotate_windows, read_shards
 from anaphor.pipeline.stages.encode import encode_documents
 from anaphor.pipeline.stages.mentions import locate_mentions
@@ -42,7 +41,8 @@ lines = st.lists(st.sampled_from(PARTS), max_size=8).map("".join)
 def test_spans_cover_the_same_characters_before_and_after_bpe(texts, size, draw):
     document = TokenizedDocument("d", ENGLISH.tokenize(texts))
     clusters, expected = [], []
-    for first, stop in cut_windows(len(texts), size):
+    window = WindowSettings(size, ahead=draw.randrange(size))
+    for first, stop in document.windows(window):
         cluster, before = [], 0
         for sentence in document.sentences[first:stop]:
             if words := sentence.offsets:
@@ -53,8 +53,10 @@ def test_spans_cover_the_same_characters_before_and_after_bpe(texts, size, draw)
             before += len(words)
         clusters.append([cluster])
 
-    mentions = locate_mentions(document, clusters, VOCABULARY.src, size, 1, 1000)
-    windows = WindowSet(encode_documents(VOCABULARY, [document]), mentions, WindowSettings(size))
+    mentions = locate_mentions(
+        document, clusters, VOCABULARY.src, window, AnnotationSettings(max_span=1000)
+    )
+    windows = WindowSet(encode_documents(VOCABULARY, [document]), mentions, window)
     batch = windows.batch(np.arange(len(texts)))
     found = [batch.src[row, start:end].tolist() for row, start, end, _ in batch.mentions]
     assert [VOCABULARY.src.decode(ids) for ids in found] == [" ".join(t.split()) for t in expected]
@@ -63,7 +65,13 @@ def test_spans_cover_the_same_characters_before_and_after_bpe(texts, size, draw)
 def test_long_spans_and_those_that_leave_a_sentence_are_dropped_and_counted():
     document = TokenizedDocument("d", ENGLISH.tokenize(["a b c d", "a b"]), context=1)
     clusters = [[(0, 1), (0, 4), (3, 5), (4, 5)], [(1, 2), (5, 6)]]
-    mentions = locate_mentions(document, [clusters], VOCABULARY.src, 2, max_clusters=1, max_span=3)
+    mentions = locate_mentions(
+        document,
+        [clusters],
+        VOCABULARY.src,
+        WindowSettings(2),
+        AnnotationSettings(max_clusters=1, max_span=3),
+    )
     assert mentions["spans"][:, [0, 1, 3]].tolist() == [[1, 0, 0], [0, 0, 0]]
     assert [mentions[name].tolist() for name in ("counts", "dropped", "clusters")] == [
         [2],
@@ -78,7 +86,7 @@ def test_both_scopes_find_the_clusters_of_a_window():
         TokenizedDocument("d", ENGLISH.tokenize(STORY)),
     )
     for scope in ("window", "document"):
-        (windows,) = annotate_windows(rules, [document], 2, scope)
+        (windows,) = annotate_windows(rules, [document], WindowSettings(2), scope)
         assert windows == [[], [], [], [[(2, 4), (5, 6)]]]
 
 
@@ -88,8 +96,8 @@ def test_shards_together_give_what_one_job_gives(tmp_path):
     tokenize_side(documents, "src", "en", "spacy", tokens)
     rules, shards = load_annotator("rules", "en", None, "cpu"), [str(tmp_path / n) for n in "abc"]
     for number, shard in enumerate(shards):
-        annotate_shard(rules, tokens, number, len(shards), 4, "window", shard)
+        annotate_shard(rules, tokens, number, len(shards), WindowSettings(4), "window", shard)
     merged = [
         [[[*map(tuple, c)] for c in window] for window in each] for each in read_shards(shards)
     ]
-    assert merged == annotate_windows(rules, list(read_tokens(tokens)), 4, "window")
+    assert merged == annotate_windows(rules, list(read_tokens(tokens)), WindowSettings(4), "window")

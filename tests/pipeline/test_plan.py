@@ -60,7 +60,16 @@ def test_every_shipped_experiment_is_valid(path):
             CORPUS + "systems:\n- base-sent\n- base-dok",
             "x.yaml:8: systems.1: unknown system 'base-dok'. Did you mean 'base-doc'?",
         ),
-        (CORPUS + "systems: [base-doc+window.size=2]", "a run cannot change 'window.size=2'"),
+        (CORPUS + "systems: [base-doc+subwords.merges=2]", "cannot change 'subwords.merges=2'"),
+        (CORPUS + "systems: [han-next+decoding.offsets=-1]", "cannot decode with [-1]"),
+        (CORPUS + "window: {ahead: 4}", "no room for 4 sentences ahead"),
+        (CORPUS + "han: {offsets: [0, 1]}", "or the sentence itself"),
+        (CORPUS + "targets: {tabel6: {}}", "x.yaml:6: targets.tabel6: unknown target"),
+        (CORPUS + "targets: {table3: {values: [1]}}", "it sweeps no setting"),
+        (CORPUS + "targets: {table9: {values: [10]}}", "prune is 10"),
+        (CORPUS + "targets: {figure4: {values: [2.5]}}", "'2.5' is not allowed"),
+        (CORPUS + "metric_models: {comit: a}", "Did you mean 'comet'?"),
+        (CORPUS + "    suites: {My suite: {files: [a]}}", "cannot name a suite"),
         (CORPUS + "systems: [trans-coref+coreference.alfa=2]", "Did you mean 'alpha'?"),
         (CORPUS + "systems: ['os:path']", "'os:path' is no system"),
         (CORPUS + "systems: [base-doc+model=3]", "a run cannot change 'model=3'"),
@@ -113,7 +122,41 @@ def test_a_runs_name_says_what_it_is_and_what_it_shares():
     run = Run.parse("toy-en-de", "trans-coref-rr+seed=3+coreference.alpha=2")
     assert run.name == "trans-coref-rr+coreference.alpha=2+seed=3"
     assert run.trained.name == "trans-coref+coreference.alpha=2+seed=3"
-    assert run.warm_start.name == "warm-start+seed=3"
+    wider = run.changed({"decoding.beam": 20.0})
+    assert wider.trained == run.trained
+    assert wider.decoded.name == "trans-coref+coreference.alpha=2+decoding.beam=20+seed=3"
+
+
+@pytest.mark.parametrize(
+    ("warm", "name", "starts"),
+    [
+        (False, "base-doc", []),
+        (False, "codonmt+window.size=2", ["base-sent"]),
+        (True, "codonmt", ["warm-start"]),
+        (True, "trans-coref-rr+coreference.alpha=2+seed=3", ["warm-start+seed=3"]),
+        (True, "base-doc+sample=100+window.ahead=4+window.size=5", ["warm-start+sample=100"]),
+        (True, "han-next+training.updates=9", ["base-sent+training.updates=9", "warm-start"]),
+        (False, "base-sent-continued+second_stage.updates=9", ["base-sent"]),
+    ],
+)
+def test_a_run_starts_from_the_model_that_shares_what_it_reads(plan, warm, name, starts):
+    loaded, found = plan(CORPUS + "warm_start: {}" * warm), []
+    run = loaded.run("toy-en-de", name)
+    assert run.name == name
+    while run := loaded.start(run):
+        found.append(run.name)
+    assert found == starts
+
+
+def test_a_sweep_shares_the_point_that_is_the_experiments_own(plan):
+    loaded = plan(CORPUS + "window: {stride: 4}")
+    for system, changes in [
+        ("trans-coref", {"coreference.alpha": 4.0, "annotation.prune": 0, "window.size": 4}),
+        ("base-sent", {"window.size": 2, "annotation.prune": 0.5, "decoding.offsets": ()}),
+        ("han-both", {"decoding.offsets": (2, 1, -1, -2), "window.size": 2, "engine": "fairseq"}),
+    ]:
+        assert loaded.run("toy-en-de", system, changes).name == system
+    assert loaded.recipe(loaded.run("toy-en-de", "base-doc", {"window.size": 2})).window.stride == 2
 
 
 def test_runs_that_would_train_the_same_model_are_one(plan):

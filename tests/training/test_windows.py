@@ -16,41 +16,67 @@ corpora = st.lists(
 )
 
 
-def plain_window(pairs, size, max_tokens, limit_target):
-    def ids(side):
-        padded = [[]] * (size - len(pairs)) + [pair[side] for pair in pairs]
-        return [*[token for sentence in padded for token in [*sentence, SEPARATOR]][:-1], EOS]
+def joined(sentences):
+    return [*[token for sentence in sentences for token in [*sentence, SEPARATOR]][:-1], EOS]
 
-    while len(pairs) > 1 and max(len(ids(0)), len(ids(1)) * limit_target) > max_tokens:
-        pairs = pairs[1:]
+
+def plain_window(document, own, settings, limit_target, whole_target):
+    offsets = range(-settings.back, settings.ahead + 1)
+    kept = [offset for offset in offsets if 0 <= own + offset < len(document)]
+
+    def ids(side):
+        shown = offsets if whole_target or side == 0 else [0]
+        return joined([document[own + each][side] if each in kept else [] for each in shown])
+
+    while kept != [0] and max(len(ids(0)), len(ids(1)) * limit_target) > settings.max_tokens:
+        kept.remove(max(kept, key=abs))
     return ids(0), ids(1)
 
 
 @given(
-    corpora, st.integers(1, 4), st.integers(5, 30), st.booleans(), st.integers(0, 1), st.randoms()
+    corpora,
+    st.integers(1, 4),
+    st.integers(5, 30),
+    st.tuples(st.booleans(), st.booleans()),
+    st.integers(0, 1),
+    st.randoms(),
 )
-def test_batches_equal_windows_built_one_by_one(
-    documents, size, max_tokens, limit_target, context, draw
-):
+def test_batches_equal_windows_built_one_by_one(documents, size, max_tokens, modes, context, draw):
+    settings = WindowSettings(size, max_tokens=max_tokens, ahead=draw.randrange(size))
     windows = WindowSet(
         text_arrays(documents, context),
-        mention_arrays(documents, size, context),
-        WindowSettings(size, max_tokens=max_tokens),
-        limit_target=limit_target,
+        mention_arrays(documents, size, context, settings.ahead),
+        settings,
+        limit_target=modes[0],
+        whole_target=modes[1],
     )
     plain = [
-        plain_window(document[: end + 1][-size:], size, max_tokens, limit_target)
+        plain_window(document, own, settings, *modes)
         for document in documents
-        for end in range(context, len(document))
+        for own in range(context, len(document))
     ]
     assert len(windows) == len(plain)
     chosen = draw.choices(range(len(plain)), k=5)
     batch = windows.batch(np.array(chosen))
+    assert windows.select(np.array(chosen)).batch(np.arange(5)).mentions.equal(batch.mentions)
     for row, (src, tgt) in enumerate(plain[number] for number in chosen):
         assert batch.src[row].tolist() == src + [PAD] * (batch.src.size(1) - len(src))
         assert batch.tgt[row].tolist() == tgt + [PAD] * (batch.tgt.size(1) - len(tgt))
         expected = [[row, at, at + 1, token] for at, token in enumerate(src) if token >= RESERVED]
         assert batch.mentions[batch.mentions[:, 0] == row].tolist() == expected
+
+
+def test_sentences_that_are_encoded_apart_are_left_out_one_by_one():
+    document = [([5], [5]), ([6] * 9, [6]), ([7], [7]), ([8], [8]), ([9], [9])]
+    settings = WindowSettings(5, max_tokens=8, ahead=2)
+    windows = WindowSet(
+        text_arrays([document]), None, settings, whole_target=False, offsets=(-2, -1, 2)
+    )
+    batch = windows.batch(np.array([2]))
+    assert batch.src.tolist() == [joined([[5], [], [7], [], [9]])]
+    assert batch.tgt.tolist() == [[7, EOS]]
+    assert [token for token in batch.translated_src[0].tolist() if token != PAD] == [7]
+    assert windows.within_limit.tolist() == [0, 2, 3, 4]
 
 
 @given(

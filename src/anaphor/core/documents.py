@@ -15,14 +15,19 @@ MAX_SENTENCE_CHARACTERS = 100_000
 class Document:
     """Aligned raw sentences. `tgt` is empty for text that has no translation.
 
-    The first `context` sentences are there only to be read: they are never scored, and no
-    window ends on them. Corpora that come as ready-made groups of sentences use this.
+    The first `context` sentences and the last `lookahead` are there only to be read: they are
+    never scored, and have no window of their own. Ready-made groups of sentences use this.
     """
 
     id: str
     src: Sequence[str]
     tgt: Sequence[str] = ()
     context: int = 0
+    lookahead: int = 0
+
+    @property
+    def scored(self) -> range:
+        return range(self.context, len(self.src) - self.lookahead)
 
 
 @dataclass(frozen=True)
@@ -61,6 +66,16 @@ class ContrastiveExample:
     candidates: Sequence[Sequence[str]]
     correct: int
     distance: int | None = None  # sentences between the pronoun and its antecedent
+    lookahead: int = 0  # sentences after the one in which the candidates differ
+
+    @property
+    def documents(self) -> list[Document]:
+        """One for each candidate, scored on the sentence in which they differ."""
+        context = len(self.src) - 1 - self.lookahead
+        return [
+            Document(f"{self.id}/{number}", self.src, candidate, context, self.lookahead)
+            for number, candidate in enumerate(self.candidates)
+        ]
 
 
 def tidy_clusters(clusters: Sequence[Sequence[Span]]) -> Clusters:

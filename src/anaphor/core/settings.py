@@ -13,6 +13,9 @@ from anaphor.core.errors import AnaphorError
 
 Casing = Literal["keep", "truecase", "lowercase"]
 Scope = Literal["window", "document"]
+Engine = Literal["native", "fairseq"]
+
+_FARTHEST_OFFSET = 32
 
 
 class Section:
@@ -27,7 +30,7 @@ class Section:
     def _fractions(self, *names: str) -> None:
         for name in names:
             value = getattr(self, name)
-            if not 0 <= value < 1:
+            if value is not None and not 0 <= value < 1:
                 raise AnaphorError(f"{name} is {value}", "Give a number from 0 to just under 1")
 
 
@@ -46,15 +49,41 @@ class WindowSettings(Section):
     size: int = 4
     stride: int = 1
     max_tokens: int = 512
+    ahead: int = 0
 
     def __post_init__(self) -> None:
         self._at_least(1, "size", "stride")
+        self._at_least(0, "ahead")
         self._at_least(self.size + 1, "max_tokens")
         if self.stride > self.size:
             raise AnaphorError(
                 f"a stride of {self.stride} would skip sentences between windows of {self.size}",
                 "Give a stride no larger than the size",
             )
+        if self.ahead >= self.size:
+            raise AnaphorError(
+                f"a window of {self.size} has no room for {self.ahead} sentences ahead",
+                "Raise the size, which counts the translated sentence too",
+            )
+
+    @property
+    def back(self) -> int:
+        """How many of a window's sentences come before the one that is translated."""
+        return self.size - 1 - self.ahead
+
+
+@dataclass(frozen=True)
+class HanSettings(Section):
+    offsets: tuple[int, ...] | None = None
+
+    def __post_init__(self) -> None:
+        if self.offsets is not None and not (self.offsets and all(self.offsets)):
+            raise AnaphorError(
+                f"{list(self.offsets)} names no context, or the sentence itself",
+                "Count from the translated sentence: -1 is the one before, and 1 the next",
+            )
+        if max(map(abs, self.offsets or [0])) > _FARTHEST_OFFSET:
+            raise AnaphorError("an offset is too far", f"Stay within {_FARTHEST_OFFSET} sentences")
 
 
 @dataclass(frozen=True)
@@ -65,8 +94,10 @@ class AnnotationSettings(Section):
     max_clusters: int = 20
     max_span: int = 10
     shards: int = 1
+    prune: float = 0.0
 
     def __post_init__(self) -> None:
+        self._fractions("prune")
         self._at_least(1, "max_clusters", "max_span", "shards")
 
 
@@ -124,12 +155,13 @@ class TrainingSettings(Section):
     validate_every: int = 1000
     patience: int | None = None
     precision: Literal["auto", "fp32", "bf16"] = "auto"
+    dropout: float | None = None
 
     def __post_init__(self) -> None:
         self._at_least(1, "updates", "epochs", "batch_tokens", "batch_windows", "accumulate")
         self._at_least(1, "warmup", "validate_every", "patience")
         self._at_least(0, "learning_rate", "weight_decay", "clip_norm")
-        self._fractions("label_smoothing")
+        self._fractions("label_smoothing", "dropout")
 
 
 @dataclass(frozen=True)
@@ -138,6 +170,7 @@ class DecodingSettings(Section):
     length_penalty: float = 1.0
     max_length_ratio: float = 3.0
     max_length_extra: int = 10
+    offsets: tuple[int, ...] | None = None
 
     def __post_init__(self) -> None:
         self._at_least(1, "beam", "max_length_extra")

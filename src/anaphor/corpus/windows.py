@@ -1,4 +1,4 @@
-"""m-to-m windows: each sentence with those before it, never across a document's edge."""
+"""m-to-m windows: each sentence with those around it, never across a document's edge."""
 
 from __future__ import annotations
 
@@ -8,15 +8,15 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 from anaphor.core.documents import Clusters, Span, tidy_clusters
+from anaphor.core.settings import WindowSettings
 
 
-def cut_windows(sentences: int, size: int, context: int = 0) -> list[Span]:
-    """Return the sentences [start, end) of each window of a document.
+def cut_windows(sentences: int, scored: range, window: WindowSettings) -> list[Span]:
+    """Return the sentences [start, end) of the window of each scored sentence of a document.
 
-    One window ends on each sentence after the first `context`. Those near the start of the
-    document are shorter than `size`; a model sees them padded with empty sentences.
+    Those near its edges are shorter than the size; a model sees them padded with empty sentences.
     """
-    return [(max(0, end - size), end) for end in range(context + 1, sentences + 1)]
+    return [(max(0, own - window.back), min(sentences, own + 1 + window.ahead)) for own in scored]
 
 
 def project_clusters(

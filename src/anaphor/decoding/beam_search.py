@@ -19,12 +19,14 @@ from anaphor.model.transformer import Transformer
 class Hypothesis:
     ids: list[int]  # the whole window, up to and including EOS
     score: float  # log p(y | x), normalised for length
-    cut: bool  # the last sentence ended because it reached its length limit
+    sentence: list[int]  # the part that translates the window's current sentence
+    cut: bool  # that part ended because it reached its length limit
 
-    @property
-    def last_sentence(self) -> list[int]:
-        ends = [place for place, token in enumerate(self.ids) if token == SEPARATOR]
-        return self.ids[ends[-1] + 1 if ends else 0 : -1]
+    @classmethod
+    def of(cls, ids: list[int], score: float, current: int, limit: int) -> Hypothesis:
+        ends = [place for place, token in enumerate(ids) if token in (SEPARATOR, EOS)]
+        sentence = ids[[-1, *ends[:-1]][current] + 1 : ends[current]]
+        return cls(ids, score, sentence, 0 < limit <= len(sentence))
 
 
 @torch.inference_mode()
@@ -39,7 +41,9 @@ def beam_search(
     """
     beam, device = settings.beam, batch.src.device
     cache = model.start_search(batch, beam)
-    constraint = SentenceConstraint.start(batch.src, settings)
+    constraint = SentenceConstraint.start(batch.translated_src, settings)
+    current = batch.current if batch.whole_target else 0
+    limits = constraint.limits[:, current].tolist()
     finished: list[list[Hypothesis]] = [[] for _ in batch.src]
     windows = list(range(len(batch.src)))  # of each row that is still in the batch
     prefixes = torch.full((len(windows), beam, 1), EOS, device=device)
@@ -54,16 +58,14 @@ def beam_search(
 
         ends = tokens == EOS
         rows, ranks = (ends & totals.isfinite())[:, :beam].nonzero(as_tuple=True)
-        enders = parents[rows, ranks]
-        cut = constraint.at_limit & (constraint.length > 0)
-        for row, ids, total, was_cut in zip(
+        for row, ids, total in zip(
             rows.tolist(),
-            prefixes[rows, enders, 1:].tolist(),
+            prefixes[rows, parents[rows, ranks], 1:].tolist(),
             totals[rows, ranks].tolist(),
-            cut[rows, enders].tolist(),
             strict=True,
         ):
-            finished[windows[row]].append(Hypothesis([*ids, EOS], total / norm, was_cut))
+            limit = limits[windows[row]]
+            finished[windows[row]].append(Hypothesis.of([*ids, EOS], total / norm, current, limit))
 
         totals, ranks = totals.masked_fill(ends, -torch.inf).topk(beam)
         leaders = (totals[:, 0] / norm).tolist()

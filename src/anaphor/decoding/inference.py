@@ -46,7 +46,7 @@ def translate_windows(
     model.eval()
     if windows.shortened:
         log.warning(
-            f"{windows.shortened} of {len(windows)} windows lost their oldest sentences, "
+            f"{windows.shortened} of {len(windows)} windows lost their farthest sentences, "
             f"to stay within {windows.max_tokens} subwords"
         )
     lists: list[list[Candidate]] = [[] for _ in range(len(windows))]
@@ -60,7 +60,7 @@ def translate_windows(
             _explain(model, windows, owners, hypotheses) if explain else [None] * len(owners)
         )
         for owner, hypothesis, coreference in zip(owners, hypotheses, explained, strict=True):
-            text = detokenize(hypothesis.last_sentence)
+            text = detokenize(hypothesis.sentence)
             lists[owner].append(Candidate(text, hypothesis.score, coreference, hypothesis.cut))
     return lists
 

@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Candidate:
-    """One translation of a window. `text` is its last sentence; the scores are the window's."""
+    """One translation of a window. `text` is its current sentence; the scores are the window's."""
 
     text: str
     translation: float  # log p(y | x), normalised for length

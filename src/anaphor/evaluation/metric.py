@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from anaphor.core.documents import Document
 from anaphor.core.formats import Format
 
 COUNTS = Format("counts", 1)
@@ -20,12 +21,34 @@ Scorer = Callable[[Counts], NDArray[np.float64]]
 
 @dataclass(frozen=True)
 class Segments:
-    """Detokenised sentences, aligned. `sources` is empty where they are not known."""
+    """Detokenised sentences, aligned. `sources` is empty where they are not known.
+
+    `surroundings` has the reference's sentence before and after each, or "" at a document's edge.
+    `prepared` is the folder that the metric's `prepare` filled.
+    """
 
     hypotheses: Sequence[str]
     references: Sequence[str]
     lang: str
     sources: Sequence[str] = ()
+    lowercase: bool = False
+    src_lang: str = ""
+    surroundings: Sequence[tuple[str, str]] = ()
+    model: str | None = None
+    device: str = "cpu"
+    prepared: Path | None = None
+
+
+@dataclass(frozen=True)
+class Preparation:
+    """What a metric may use before it has seen a translation. `documents` are for training."""
+
+    src_lang: str
+    lang: str
+    documents: Callable[[], Iterable[Document]]
+    model: str | None = None
+    device: str = "cpu"
+    seed: int = 1
     lowercase: bool = False
 
 
@@ -35,15 +58,17 @@ class Counted:
 
     counts: Counts
     signature: str
+    missing: str | None = None  # why there are no counts
 
     def save(self, path: str | Path) -> None:
         record = {"signature": self.signature, "counts": self.counts.tolist()}
+        record |= {"missing": self.missing} if self.missing else {}
         COUNTS.write_lines(path, [record])
 
     @classmethod
     def load(cls, path: str | Path) -> Counted:
         (record,) = COUNTS.read_lines(path)
-        return cls(np.array(record["counts"]), record["signature"])
+        return cls(np.array(record["counts"]), record["signature"], record.get("missing"))
 
 
 @dataclass(frozen=True)
@@ -51,11 +76,16 @@ class Metric:
     """`score` maps summed counts [..., k] to scores [...]; higher is better.
 
     A metric with no `count` is not read off translations, but off a contrastive suite.
+    `prepare` fills a folder once for each corpus, before any training: it fetches or learns what
+    counting needs. `why_not` gives the reason why a source and target language have no score.
     """
 
     label: str
     score: Scorer
     count: Callable[[Segments], Counted] | None
+    prepare: Callable[[Preparation, Path], None] | None = None
+    why_not: Callable[[str, str], str | None] | None = None
+    model: str | None = None  # the pretrained model that it uses unless another is named
 
     def value(self, counted: Counted) -> float:
         return float(self.score(counted.counts.sum(0)))

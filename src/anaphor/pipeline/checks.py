@@ -2,20 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
+from itertools import product
 
 from anaphor.annotators import check_annotator
 from anaphor.core.errors import AnaphorError, suggest
 from anaphor.corpus.synthetic import LANGUAGES
 from anaphor.evaluation import METRICS
 from anaphor.pipeline.experiment import SPLITS, Corpus, Experiment, Settings, language_pair
+from anaphor.pipeline.layout import SUITE_NAME
 from anaphor.pipeline.passage import read_marks
+from anaphor.pipeline.recipe import Recipe
 from anaphor.pipeline.runs import Run
+from anaphor.pipeline.targets import NAMES, SWEEPS
 from anaphor.pipeline.validation import SettingError, under
 from anaphor.text.tokenizers import TOKENIZERS
 
 
-def check_experiment(experiment: Experiment) -> None:
+def check_experiment(experiment: Experiment) -> dict[str, Settings]:
+    """Return the settings of each corpus."""
     with under("main_corpora"):
         check_corpus_ids(experiment.main_corpora, experiment)
     with under("heat_maps"):
@@ -24,30 +30,61 @@ def check_experiment(experiment: Experiment) -> None:
     with under("metrics"):
         for metric in experiment.metrics:
             METRICS[metric]
+    for metric in experiment.metric_models:
+        with under("metric_models", metric):
+            METRICS[metric]
+    of_corpus = {}
     for name, corpus in experiment.corpora.items():
         with under("corpora", name):
             _check_sources(name, corpus)
         with under("corpora", name, "settings"):
-            settings = experiment.changed(corpus.settings)
+            of_corpus[name] = settings = experiment.changed(corpus.settings)
         with under("corpora", name):
             _check_settings(settings)
     languages = {lang for name in experiment.corpora for lang in language_pair(name)}
     for lang in experiment.tokenizers.keys() - languages:
         raise SettingError.at(["tokenizers", lang], "no corpus has it", suggest(lang, languages))
     for name in experiment.main_corpora or experiment.corpora:
-        settings = experiment.changed(experiment.corpora[name].settings)
         for number, run_name in enumerate(experiment.systems):
             with under("systems", number):
                 run = Run.parse(name, run_name)
-                _check_settings(settings.changed(run.changed_sections))
+                _check_run(run, of_corpus[name])
                 if run.entry.needs_clusters:
-                    check_annotation(name, settings, experiment)
+                    check_annotation(name, of_corpus[name], experiment)
+    for target in experiment.targets:
+        with under("targets", target):
+            _check_target(target, experiment, of_corpus)
+    return of_corpus
 
 
 def check_corpus_ids(names: Iterable[str], experiment: Experiment) -> None:
     for name in names:
         if name not in experiment.corpora:
             raise AnaphorError(f"unknown corpus '{name}'", suggest(name, experiment.corpora))
+
+
+def check_system_names(names: Iterable[str], experiment: Experiment) -> None:
+    for name in names:
+        if name not in experiment.systems:
+            cure = suggest(name, experiment.systems)
+            raise AnaphorError(f"the experiment lists no system '{name}'", cure)
+
+
+def _check_run(run: Run, of_corpus: Settings) -> None:
+    settings = run.settings(of_corpus)
+    _check_settings(settings)
+    Recipe.of(run.trained, settings).check_offsets(settings.decoding.offsets)
+
+
+def _check_target(target: str, experiment: Experiment, of_corpus: Mapping[str, Settings]) -> None:
+    if target not in NAMES:
+        raise AnaphorError("unknown target", suggest(target, NAMES))
+    own = experiment.targets[target]
+    check_corpus_ids(own.corpora, experiment)
+    if own.values and target not in SWEEPS:
+        raise AnaphorError("it sweeps no setting", f"Give values only to {', '.join(SWEEPS)}")
+    for name, value in product(own.corpora or experiment.main_corpora or of_corpus, own.values):
+        _check_run(Run(name, "base-doc").changed({SWEEPS[target].key: value}), of_corpus[name])
 
 
 def _check_sources(name: str, corpus: Corpus) -> None:
@@ -58,10 +95,13 @@ def _check_sources(name: str, corpus: Corpus) -> None:
             "the corpus needs one source for each split",
             "Give all of train, valid and test, or else only synthetic",
         )
-    if corpus.synthetic and (src != "en" or tgt not in LANGUAGES):
+    for suite in corpus.suites:
+        if not re.fullmatch(SUITE_NAME, suite):
+            raise AnaphorError(f"'{suite}' cannot name a suite", "Use a-z, 0-9 and hyphens")
+    if corpus.synthetic and not any({src, tgt} == {"en", other} for other in LANGUAGES):
         raise AnaphorError(
             f"there is no synthetic corpus from '{src}' into '{tgt}'",
-            f"Translate from en into one of: {', '.join(LANGUAGES)}",
+            f"Translate between en and one of: {', '.join(LANGUAGES)}",
         )
 
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from pydantic import Field, NonNegativeInt, PositiveInt
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
 from anaphor.annotators.s2e.settings import S2ESettings
 from anaphor.core.errors import AnaphorError
@@ -14,17 +14,20 @@ from anaphor.core.settings import (
     AnnotationSettings,
     CoreferenceSettings,
     DecodingSettings,
+    Engine,
+    HanSettings,
     ModelSettings,
     SubwordSettings,
     TrainingSettings,
     WindowSettings,
 )
-from anaphor.corpus.sources import Source
+from anaphor.corpus.sources import Download, Source
 from anaphor.pipeline.passage import GRANDMA
 from anaphor.pipeline.validation import Schema, parse
 from anaphor.text.tokenizers import default_tokenizer
 
 SPLITS = ("train", "valid", "test")
+READ_SPLITS = (*SPLITS, "held_out", "external")  # those that come from a source
 
 _LANGUAGE = r"[a-z]{2,3}(?:_[A-Za-z]+)?"
 _CORPUS_ID = re.compile(rf"\w[\w.-]*-({_LANGUAGE})-({_LANGUAGE})")
@@ -39,18 +42,29 @@ def language_pair(corpus: str) -> tuple[str, str]:
     return match[1], match[2]
 
 
+class FairseqStart(Schema):
+    checkpoint: str
+    src_dictionary: str
+    tgt_dictionary: str
+
+
 class Settings(Schema):
     """What an experiment sets for all its corpora, and each corpus may change."""
 
     seed: NonNegativeInt = 1
+    engine: Engine = "native"
+    sample: PositiveFloat | None = None
     tokenizers: dict[str, str] = Field(default_factory=dict)
     subwords: SubwordSettings = SubwordSettings()
     window: WindowSettings = WindowSettings()
     annotation: AnnotationSettings = AnnotationSettings()
     model: ModelSettings = ModelSettings()
     coreference: CoreferenceSettings = CoreferenceSettings()
+    han: HanSettings = HanSettings()
+    fairseq_start: FairseqStart | None = None
     warm_start: TrainingSettings | None = None
     training: TrainingSettings = TrainingSettings()
+    second_stage: TrainingSettings | None = None
     decoding: DecodingSettings = DecodingSettings()
 
     def tokenizer(self, lang: str) -> str:
@@ -60,8 +74,9 @@ class Settings(Schema):
         """Return these settings with some keys of some sections replaced."""
         values = self.model_dump(include=set(Settings.model_fields))
         for name, change in changes.items():
-            both_sections = isinstance(change, dict) and isinstance(values.get(name), dict)
-            values[name] = {**values[name], **change} if both_sections else change
+            before = values.get(name) or (values["training"] if name == "second_stage" else None)
+            both_sections = isinstance(change, dict) and isinstance(before, dict)
+            values[name] = {**(before or {}), **change} if both_sections else change
         return parse(Settings, values)
 
 
@@ -72,15 +87,30 @@ class Synthetic(Schema):
     train: PositiveInt
     valid: PositiveInt
     test: PositiveInt
+    held_out: PositiveInt = 100
     pronouns: PositiveInt
+
+
+class Suite(Schema):
+    files: tuple[str | Download, ...] = Field(min_length=1)
 
 
 class Corpus(Schema):
     train: Source | None = None
     valid: Source | None = None
     test: Source | None = None
+    held_out: Source | None = None
+    external: Source | None = None
+    suites: dict[str, Suite] = Field(default_factory=dict)
     synthetic: Synthetic | None = None
     settings: dict[str, Any] = Field(default_factory=dict)
+
+
+class TargetSettings(Schema):
+    """Which corpora a table or figure covers, and which values it sweeps."""
+
+    corpora: tuple[str, ...] = ()
+    values: tuple[int | float, ...] = ()
 
 
 class HeatMaps(Schema):
@@ -106,5 +136,7 @@ class Experiment(Settings):
         min_length=1,
     )
     metrics: tuple[str, ...] = Field(("bleu", "chrf"), min_length=1)
+    metric_models: dict[str, str | None] = Field(default_factory=dict)
+    targets: dict[str, TargetSettings] = Field(default_factory=dict)
     heat_maps: HeatMaps = HeatMaps()
     s2e: S2ETraining | None = None

@@ -4,10 +4,16 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-SUITE = "pronouns"  # a contrastive suite is prepared as one more split, of candidates
+from anaphor.core.settings import WindowSettings
 
 TABLE_FORMATS = ("csv", "md", "tex")
 FIGURE_FORMATS = ("pdf", "png", "csv")
+SUITE_NAME = "[a-z0-9-]+"
+
+
+def suite_split(suite: str = "{suite}") -> str:
+    """A contrastive suite is prepared as one more split, of candidates."""
+    return f"suite-{suite}"
 
 
 @dataclass(frozen=True)
@@ -17,16 +23,26 @@ class Layout:
     def documents(self, corpus: str = "{corpus}", split: str = "{split}") -> str:
         return self._data(corpus, split, "documents.jsonl")
 
-    def answers(self, corpus: str = "{corpus}") -> str:
-        return self._data(corpus, SUITE, "answers.jsonl")
+    def answers(self, corpus: str = "{corpus}", suite: str = "{suite}") -> str:
+        return self._data(corpus, suite_split(suite), "answers.jsonl")
+
+    def pronouns(self, corpus: str = "{corpus}", split: str = "{split}") -> str:
+        return self._data(corpus, split, "pronouns.jsonl")
+
+    def subsets(self, corpus: str = "{corpus}") -> str:
+        return self._data(corpus, "cataphora", "subsets.json")
 
     def tokens(self, corpus: str = "{corpus}", split: str = "{split}", side: str = "{side}") -> str:
         return self._data(corpus, split, f"{side}.tokens.jsonl")
 
     def clusters(
-        self, corpus: str = "{corpus}", split: str = "{split}", shard: int | str = "{shard}"
+        self,
+        corpus: str = "{corpus}",
+        split: str = "{split}",
+        window: WindowSettings | None = None,
+        shard: int | str = "{shard}",
     ) -> str:
-        return self._data(corpus, split, f"clusters.{shard}.jsonl")
+        return self._data(corpus, split, f"{_reach(window)}/clusters.{shard}.jsonl")
 
     def subwords(self, corpus: str = "{corpus}") -> str:
         return f"{self.root}/data/{corpus}/subwords.json"
@@ -34,14 +50,31 @@ class Layout:
     def text(self, corpus: str = "{corpus}", split: str = "{split}") -> str:
         return self._data(corpus, split, "text")
 
-    def mentions(self, corpus: str = "{corpus}", split: str = "{split}") -> str:
-        return self._data(corpus, split, "mentions")
+    def mentions(
+        self,
+        corpus: str = "{corpus}",
+        split: str = "{split}",
+        window: WindowSettings | None = None,
+        kind: str = "mentions",
+    ) -> str:
+        """`kind` is "mentions", or "cohesion" for clusters widened to chains of related words."""
+        return self._data(corpus, split, f"{_reach(window)}/{kind}")
 
     def s2e(self) -> str:
         return f"{self.root}/annotators/s2e"
 
+    def prepared_metric(self, corpus: str = "{corpus}", metric: str = "{metric}") -> str:
+        return f"{self.root}/metrics/{corpus}/{metric}"
+
+    def imported(self, corpus: str = "{corpus}") -> str:
+        return f"{self.root}/data/{corpus}/imported.safetensors"
+
     def weights(self, corpus: str = "{corpus}", run: str = "{run}") -> str:
         return self._run(corpus, run, "weights.safetensors")
+
+    def curves(self, corpus: str = "{corpus}", run: str = "{run}") -> str:
+        """Training writes this as it goes, so no rule declares it. Depend on the weights."""
+        return self._run(corpus, run, "metrics.jsonl")
 
     def nbest(self, corpus: str = "{corpus}", run: str = "{run}", split: str = "{split}") -> str:
         return self._run(corpus, run, f"{split}.nbest.jsonl")
@@ -49,11 +82,27 @@ class Layout:
     def beta(self, corpus: str = "{corpus}", run: str = "{run}") -> str:
         return self._run(corpus, run, "beta.json")
 
-    def translations(self, corpus: str = "{corpus}", run: str = "{run}") -> str:
-        return self._run(corpus, run, "test.txt")
+    def translations(
+        self, corpus: str = "{corpus}", run: str = "{run}", split: str = "test"
+    ) -> str:
+        return self._run(corpus, run, f"{split}.txt")
 
-    def counts(self, corpus: str = "{corpus}", run: str = "{run}", metric: str = "{metric}") -> str:
-        return self._run(corpus, run, f"{metric}.counts.jsonl")
+    def counts(
+        self,
+        corpus: str = "{corpus}",
+        run: str = "{run}",
+        metric: str = "{metric}",
+        split: str = "test",
+    ) -> str:
+        return self._run(corpus, run, f"{split}.{metric}.counts.jsonl")
+
+    def suite_counts(
+        self, corpus: str = "{corpus}", run: str = "{run}", suite: str = "{suite}"
+    ) -> str:
+        return self._run(corpus, run, f"{suite_split(suite)}.counts.jsonl")
+
+    def resolved(self, corpus: str = "{corpus}", run: str = "{run}") -> str:
+        return self._run(corpus, run, "valid.resolved.jsonl")
 
     def model(self, corpus: str = "{corpus}", run: str = "{run}") -> str:
         return f"{self.root}/models/{corpus}/{run}"
@@ -64,11 +113,21 @@ class Layout:
     def figure(self, name: str = "{figure}") -> dict[str, str]:
         return {suffix: f"{self.root}/figures/{name}.{suffix}" for suffix in FIGURE_FORMATS}
 
+    def report(self) -> str:
+        return f"{self.root}/report.html"
+
     def log(self, job: str) -> str:
         return f"{self.root}/logs/{job}.log"
+
+    def benchmark(self, job: str) -> str:
+        return f"{self.root}/benchmarks/{job}.tsv"
 
     def _data(self, corpus: str, split: str, name: str) -> str:
         return f"{self.root}/data/{corpus}/{split}/{name}"
 
     def _run(self, corpus: str, run: str, name: str) -> str:
         return f"{self.root}/runs/{corpus}/{run}/{name}"
+
+
+def _reach(window: WindowSettings | None) -> str:
+    return f"back{window.back}-ahead{window.ahead}" if window else "back{back}-ahead{ahead}"

@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from pydantic import Field, PositiveInt, field_validator
+from pydantic import Field, PositiveFloat, PositiveInt, field_validator
 
 import anaphor
 from anaphor.core.errors import AnaphorError, suggest
@@ -35,12 +35,16 @@ def read_config() -> dict[str, Any]:
 class Machine(Schema):
     experiment: str = "demo"
     corpora: tuple[str, ...] = ()
+    systems: tuple[str, ...] = ()
     device: str = Field("auto", pattern=r"^(auto|cpu|cuda(:\d+)?)$")
     threads: PositiveInt | None = None
+    gpus: PositiveInt = 1
+    nodes: PositiveInt = 1
+    checkpoint_minutes: PositiveFloat = 15
     cache: Path = Path(".cache")
     mirror: Path | None = None
 
-    @field_validator("corpora", mode="before")
+    @field_validator("corpora", "systems", mode="before")
     @classmethod
     def _split_commas(cls, value: Any) -> Any:
         return value.split(",") if isinstance(value, str) else value

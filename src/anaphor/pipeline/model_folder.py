@@ -31,6 +31,7 @@ class ModelCard:
     decoding: DecodingSettings
     annotation: AnnotationSettings | None  # if translating or reranking needs clusters
     beta: float | None = None
+    tgt_tokenizer: str | None = None  # only scoring a given translation needs it
 
 
 def write_model_folder(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import (
     AnnotationSettings,
     CoreferenceSettings,
+    Engine,
     ModelSettings,
     TrainingSettings,
     WindowSettings,
@@ -20,7 +22,11 @@ from anaphor.model.weights import WEIGHTS, load_tensors, set_weights
 from anaphor.pipeline.experiment import Settings
 from anaphor.pipeline.runs import WARM_START, Run
 from anaphor.systems import SYSTEMS
+from anaphor.systems.system import System
 from anaphor.text.subwords import Vocabulary
+from anaphor.training.arrays import Arrays
+from anaphor.training.pruning import prune_mentions, sample_windows
+from anaphor.training.windows import WindowSet
 
 
 @dataclass(frozen=True)
@@ -34,27 +40,34 @@ class Recipe:
     coreference: CoreferenceSettings
     max_span: int
     training: TrainingSettings
+    offsets: tuple[int, ...] = ()
+    prune: float = 0.0
+    sample: float | None = None
+    engine: Engine = "native"
 
     @classmethod
     def of(cls, run: Run, settings: Settings) -> Recipe:
-        system = run.entry
-        training = settings.warm_start if run.system == WARM_START else settings.training
-        if training is None:
-            raise AnaphorError("this experiment has no warm start", "Add a warm_start section")
+        system, training = run.entry, _training(run, settings)
         has_head = system.explains_clusters
+        offsets = tuple(sorted({*(system.offsets and (settings.han.offsets or system.offsets))}))
+        dropout = settings.model.dropout if training.dropout is None else training.dropout
         return cls(
             run.system_id,
             settings.seed,
-            settings.window if system.uses_context else replace(settings.window, size=1, stride=1),
-            settings.model,
+            _window(system, settings.window, offsets),
+            replace(settings.model, dropout=dropout),
             settings.coreference if has_head else CoreferenceSettings(),
             (settings.annotation if has_head else AnnotationSettings()).max_span,
             training,
+            offsets,
+            settings.annotation.prune if system.needs_clusters else 0.0,
+            settings.sample,
+            settings.engine if system.in_fairseq else "native",
         )
 
     def build(self, vocabulary: Vocabulary) -> Transformer:
         sizes = len(vocabulary.src), len(vocabulary.tgt)
-        blueprint = Blueprint(*sizes, self.model, self.coreference, self.max_span)
+        blueprint = Blueprint(*sizes, self.model, self.coreference, self.max_span, self.offsets)
         return SYSTEMS[self.system].build(blueprint)
 
     def load(
@@ -63,3 +76,54 @@ class Recipe:
         model = self.build(vocabulary)
         set_weights(model, load_tensors(weights, WEIGHTS)[0])
         return model.to(device).eval()
+
+    def windows(
+        self,
+        text: Arrays,
+        mentions: Arrays | None,
+        *,
+        training: bool = False,
+        offsets: Sequence[int] | None = None,
+    ) -> WindowSet:
+        """Return a split as this run reads it. `offsets` leaves HAN less of its context."""
+        self.check_offsets(offsets)
+        return WindowSet(
+            text,
+            prune_mentions(mentions, self.prune, self.seed)
+            if mentions and self.prune
+            else mentions,
+            self.window,
+            limit_target=training,
+            whole_target=SYSTEMS[self.system].translates_context,
+            offsets=(self.offsets if offsets is None else offsets) if self.offsets else None,
+        )
+
+    def examples(self, train: WindowSet) -> WindowSet:
+        """Return what this run trains on, given the training set's windows."""
+        train = sample_windows(train, self.sample, self.seed) if self.sample else train
+        widen = SYSTEMS[self.system].examples
+        return widen(train) if widen else train
+
+    def check_offsets(self, offsets: Sequence[int] | None) -> None:
+        if self.offsets and not {*(offsets or ())} <= {*self.offsets}:
+            raise AnaphorError(
+                f"'{self.system}' is trained with the offsets {list(self.offsets)}, "
+                f"and cannot decode with {list(offsets or ())}",
+                "Give decoding.offsets some of those, or none",
+            )
+
+
+def _training(run: Run, settings: Settings) -> TrainingSettings:
+    if run.system != WARM_START:
+        return (settings.second_stage if run.entry.second_stage else None) or settings.training
+    if settings.warm_start is None:
+        raise AnaphorError("this experiment has no warm start", "Add a warm_start section")
+    return settings.warm_start
+
+
+def _window(system: System, window: WindowSettings, offsets: Sequence[int]) -> WindowSettings:
+    if offsets or not system.uses_context:
+        back, ahead = -min([0, *offsets]), max([0, *offsets])
+        return replace(window, size=back + 1 + ahead, stride=1, ahead=ahead)
+    # A stride would skip sentences if a window trains on just one of them.
+    return window if system.translates_context else replace(window, stride=1)

@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 from anaphor.core.errors import AnaphorError
+from anaphor.pipeline.experiment import Settings
 from anaphor.systems import SYSTEMS
 from anaphor.systems.system import System
 
 WARM_START = "warm-start"
 
-# The other sections shape the prepared data, which all runs on a corpus share.
-_CHANGEABLE = re.compile(r"seed|(model|coreference|training)\.\w+")
-_READ_BY_WARM_START = ("seed", "model")
+# The other keys shape the subwords and the clusters, which all runs on a corpus share.
+_KEYS = ("seed", "engine", "sample", "annotation.prune")
+_SECTIONS = ("window", "model", "coreference", "han", "training", "second_stage", "decoding")
+_CHANGEABLE = re.compile(rf"{'|'.join(map(re.escape, _KEYS))}|({'|'.join(_SECTIONS)})\.\w+")
 
 
 @dataclass(frozen=True)
@@ -34,10 +37,14 @@ class Run:
             if not value or not _CHANGEABLE.fullmatch(key):
                 raise AnaphorError(
                     f"a run cannot change '{part}'",
-                    "Write +seed=N, or +section.key=value for model, coreference or training",
+                    f"Write +key=value for {', '.join(_KEYS)}, or a key of {', '.join(_SECTIONS)}",
                 )
             changes[key] = value
         return cls(corpus, system, tuple(sorted(changes.items())))
+
+    def changed(self, changes: Mapping[str, object]) -> Run:
+        parts = (f"{key}={_spelling(value)}" for key, value in changes.items())
+        return Run.parse(self.corpus, "+".join([self.name, *parts]))
 
     @property
     def name(self) -> str:
@@ -57,20 +64,30 @@ class Run:
         return "base-sent" if self.system == WARM_START else self.system
 
     @property
-    def changed_sections(self) -> dict[str, Any]:
-        sections: dict[str, Any] = {}
-        for path, value in self.changes:
-            section, _, key = path.partition(".")
-            sections[section] = {**sections.get(section, {}), key: value} if key else value
-        return sections
+    def decoded(self) -> Run:
+        """The run whose N-best lists and β this one uses."""
+        return replace(self, system=self.entry.reranks or self.system)
 
     @property
     def trained(self) -> Run:
         """The run whose weights this one uses."""
-        return replace(self, system=self.entry.reranks or self.system)
+        kept = (each for each in self.changes if not each[0].startswith("decoding."))
+        return replace(self.decoded, changes=tuple(kept))
 
-    @property
-    def warm_start(self) -> Run:
-        """The sentence model that this run starts from, if its experiment has one."""
-        kept = (each for each in self.changes if each[0].partition(".")[0] in _READ_BY_WARM_START)
-        return Run(self.corpus, WARM_START, tuple(kept))
+    def settings(self, of_corpus: Settings) -> Settings:
+        sections: dict[str, Any] = {}
+        for path, text in self.changes:
+            section, _, key = path.partition(".")
+            value = text if key != "offsets" else [] if text == "none" else text.split(",")
+            sections[section] = {**sections.get(section, {}), key: value} if key else value
+        window = sections.get("window", {})
+        if window.get("size", "").isdecimal():  # a stride shrinks with its window
+            window.setdefault("stride", max(1, min(of_corpus.window.stride, int(window["size"]))))
+        return of_corpus.changed(sections)
+
+
+def _spelling(value: object) -> str:
+    """One spelling for each value, so that equal runs share a folder."""
+    if isinstance(value, tuple | list):
+        return ",".join(map(str, sorted(value))) or "none"
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value)

@@ -8,10 +8,14 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
+
 from anaphor.annotators import Annotator, load_annotator
+from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import AnnotationSettings
-from anaphor.decoding.inference import BATCH_TOKENS, translate_windows
+from anaphor.decoding.inference import BATCH_TOKENS, score_references, translate_windows
 from anaphor.decoding.nbest import pick_all
 from anaphor.model.hardware import choose_device
 from anaphor.pipeline.model_folder import SUBWORDS_FILE, WEIGHTS_FILE, read_card
@@ -21,7 +25,7 @@ from anaphor.pipeline.stages.mentions import locate_mentions
 from anaphor.pipeline.stages.tokenize import TokenizedDocument
 from anaphor.systems import SYSTEMS
 from anaphor.text.subwords import Vocabulary
-from anaphor.text.tokenizers import load_tokenizer
+from anaphor.text.tokenizers import Tokenizer, default_tokenizer, load_tokenizer
 from anaphor.training.arrays import Arrays, join_chunks
 from anaphor.training.windows import WindowSet
 
@@ -58,12 +62,7 @@ class Translator:
         card = self.card
         if any(isinstance(document, str) for document in documents):
             raise AnaphorError("a document is a string", "Give each as a list of its sentences")
-        if rerank and card.beta is None:
-            raise AnaphorError(
-                f"a '{card.recipe.system}' model cannot rerank",
-                "Use a 'trans-coref' model, or translate without reranking",
-                self._folder,
-            )
+        beta = self._beta(rerank) or 0.0
         settings = card.decoding if beam is None else replace(card.decoding, beam=beam)
         tokenized = [
             TokenizedDocument(str(number), self.tokenizer.tokenize(sentences))
@@ -73,21 +72,60 @@ class Translator:
         if not tokenized:
             return [[] for _ in documents]
 
-        text = encode_documents(self.vocabulary, tokenized)
-        check_translatable(text, tokenized)
-        needs_clusters = rerank or SYSTEMS[card.recipe.system].reads_clusters
-        mentions = self._mentions(tokenized) if needs_clusters else None
         lists = translate_windows(
             self.model,
-            WindowSet(text, mentions, card.recipe.window),
+            self.windows(tokenized, rerank=rerank),
             settings,
             self.vocabulary.tgt.decode,
             explain=rerank,
             batch_tokens=batch_tokens or BATCH_TOKENS,
         )
-        beta = card.beta if rerank and card.beta else 0.0
         best = (Translation(each.text, each.score(beta)) for each in pick_all(lists, beta))
         return [list(islice(best, len(sentences))) for sentences in documents]
+
+    def score(self, documents: Sequence[Document], *, rerank: bool = False) -> NDArray[np.float64]:
+        """Return log p(y | x) of the window of each scored sentence, or else its eq. 13."""
+        beta = self._beta(rerank)
+        sources, targets = (
+            [
+                TokenizedDocument(
+                    each.id, tokenizer.tokenize(getattr(each, side)), each.context, each.lookahead
+                )
+                for each in documents
+            ]
+            for side, tokenizer in (("src", self.tokenizer), ("tgt", self._tgt_tokenizer))
+        )
+        windows = self.windows(sources, targets, rerank=rerank)
+        return score_references(self.model, windows, self.card.decoding.length_penalty, beta)
+
+    def windows(
+        self,
+        sources: Sequence[TokenizedDocument],
+        targets: Sequence[TokenizedDocument] = (),
+        *,
+        rerank: bool = False,
+    ) -> WindowSet:
+        text = encode_documents(self.vocabulary, sources, targets)
+        check_translatable(text, sources)
+        needs_clusters = rerank or SYSTEMS[self.card.recipe.system].needs_input_clusters
+        mentions = self._mentions(sources) if needs_clusters else None
+        # Pruning is random, so it would make a translation depend on the rest of the input.
+        recipe = replace(self.card.recipe, prune=0.0)
+        return recipe.windows(text, mentions, offsets=self.card.decoding.offsets)
+
+    def _beta(self, rerank: bool) -> float | None:
+        if rerank and self.card.beta is None:
+            raise AnaphorError(
+                f"a '{self.card.recipe.system}' model cannot rerank",
+                "Use a 'trans-coref' model, or do without reranking",
+                self._folder,
+            )
+        return self.card.beta if rerank else None
+
+    @cached_property
+    def _tgt_tokenizer(self) -> Tokenizer:
+        lang = self.card.tgt
+        return load_tokenizer(lang, self.card.tgt_tokenizer or default_tokenizer(lang))
 
     @cached_property
     def _annotation(self) -> AnnotationSettings:
@@ -102,12 +140,12 @@ class Translator:
         return load_annotator(name, self.card.src, path, str(self.model.device))
 
     def _mentions(self, documents: Sequence[TokenizedDocument]) -> Arrays:
-        settings, size = self._annotation, self.card.recipe.window.size
-        clusters = annotate_windows(self._annotator, documents, size, settings.scope)
-        limits = settings.max_clusters, settings.max_span
+        settings, window = self._annotation, self.card.recipe.window
+        clusters = annotate_windows(self._annotator, documents, window, settings.scope)
+        cohesion = SYSTEMS[self.card.recipe.system].reads_cohesion
         return join_chunks(
             [
-                locate_mentions(document, found, self.vocabulary.src, size, *limits)
+                locate_mentions(document, found, self.vocabulary.src, window, settings, cohesion)
                 for document, found in zip(documents, clusters, strict=True)
             ]
         )

@@ -10,11 +10,13 @@ from typing import Any
 
 from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Record
+from anaphor.core.settings import WindowSettings
 from anaphor.evaluation import METRICS
-from anaphor.pipeline.layout import SUITE
+from anaphor.pipeline.layout import suite_split
 from anaphor.pipeline.model_folder import ModelCard
 from anaphor.pipeline.plan import Plan
-from anaphor.pipeline.runs import WARM_START, Run
+from anaphor.pipeline.runs import Run
+from anaphor.pipeline.stages.score import next_attempt
 
 Wildcards = Any
 Files = dict[str, str]
@@ -23,15 +25,33 @@ Files = dict[str, str]
 class Wiring:
     def __init__(self, plan: Plan) -> None:
         self.plan, self.paths = plan, plan.paths
+        self._attempts: dict[str, int] = {}
+
+    # Data
 
     def reading(self, job: Wildcards) -> Record:
-        pair = {side: self.plan.lang(job.corpus, side) for side in ("src", "tgt")}
         if source := self.plan.source(job.corpus, job.split):
-            return {**pair, "source": asdict(source)}
-        return {**pair, **self._generating(job.corpus, job.split)}
+            return {**self._pair(job.corpus), "source": asdict(source)}
+        return {**self._pair(job.corpus), **self._generating(job.corpus, job.split)}
+
+    def seen_documents(self, job: Wildcards) -> list[str]:
+        """The splits that this one must not overlap."""
+        splits = ("train", "valid") if job.split == "external" else ()
+        return [self.paths.documents(job.corpus, split) for split in splits]
+
+    def suite_files(self, job: Wildcards) -> list[str]:
+        return self.plan.source_files(job.corpus, suite_split(job.suite))
 
     def suite(self, job: Wildcards) -> Record:
-        return {"tgt": self.plan.lang(job.corpus, "tgt"), **self._generating(job.corpus, SUITE)}
+        if self.suite_files(job):
+            return {}
+        return {
+            "tgt": self.plan.lang(job.corpus, "tgt"),
+            **self._generating(job.corpus, "pronouns"),
+        }
+
+    def reach(self, job: Wildcards) -> Record:
+        return {"size": int(job.back) + 1 + int(job.ahead), "ahead": int(job.ahead)}
 
     def annotating(self, job: Wildcards) -> Record:
         settings = self.plan.annotation(job.corpus)
@@ -41,11 +61,18 @@ class Wiring:
             "lang": self.plan.lang(job.corpus, "src"),
             "scope": settings.scope,
             "shards": self._shards(job),
-            "size": self.plan.settings(job.corpus).window.size,
         }
 
     def shards(self, job: Wildcards) -> list[str]:
-        return [self.paths.clusters(job.corpus, job.split, n) for n in range(self._shards(job))]
+        window = WindowSettings(**self.reach(job))
+        return [
+            self.paths.clusters(job.corpus, job.split, window, number)
+            for number in range(self._shards(job))
+        ]
+
+    def mention_limits(self, job: Wildcards) -> Record:
+        settings = self.plan.annotation(job.corpus)
+        return {"max_clusters": settings.max_clusters, "max_span": settings.max_span}
 
     def s2e_files(self, _: Wildcards) -> dict[str, list[str]]:
         if (s2e := self.plan.experiment.s2e) is None:
@@ -53,44 +80,66 @@ class Wiring:
         named = {"train": s2e.train, "valid": s2e.valid, "splits": filter(None, [s2e.splits])}
         return {name: [*map(self.plan.local, paths)] for name, paths in named.items()}
 
+    def fairseq_files(self, job: Wildcards) -> Files:
+        if (start := self.plan.settings(job.corpus).fairseq_start) is None:
+            raise AnaphorError("this corpus has no fairseq_start", "Add one", self.plan.file)
+        return {name: self.plan.local(path) for name, path in start.model_dump().items()}
+
+    # Models
+
     def recipe(self, job: Wildcards) -> Record:
-        return asdict(self.plan.recipe(_run(job)))
+        return asdict(self.plan.recipe(run_of(job)))
+
+    def engine(self, job: Wildcards) -> str:
+        return self.plan.recipe(run_of(job)).engine
+
+    def decoding(self, job: Wildcards) -> Record:
+        return asdict(self.plan.decoding(run_of(job)))
+
+    def contrasting(self, job: Wildcards) -> Record:
+        settings = self.plan.decoding(run_of(job))
+        return {"length_penalty": settings.length_penalty, "offsets": settings.offsets}
 
     def training_files(self, job: Wildcards) -> Files:
-        run, files = _run(job), {"subwords": self.paths.subwords(job.corpus)}
+        run, files = run_of(job), {"subwords": self.paths.subwords(job.corpus)}
         for split in ("train", "valid"):
             files[f"{split}_text"] = self.paths.text(run.corpus, split)
             if run.entry.needs_clusters:
-                files[f"{split}_mentions"] = self.paths.mentions(run.corpus, split)
-        if self.plan.settings(run.corpus).warm_start and run.system != WARM_START:
-            files["start"] = self.paths.weights(run.corpus, run.warm_start.name)
+                files[f"{split}_mentions"] = self._mentions(run, split)
+        if start := self.plan.start(run):
+            files["start"] = self.paths.weights(run.corpus, start.name)
+        elif self.plan.settings(run.corpus).fairseq_start:
+            files["start"] = self.paths.imported(run.corpus)
+        return files
+
+    def inference_files(self, run: Run, split: str, explains: bool) -> Files:
+        files = {
+            "weights": self.paths.weights(run.corpus, run.trained.name),
+            "subwords": self.paths.subwords(run.corpus),
+            "text": self.paths.text(run.corpus, split),
+        }
+        if explains or run.entry.needs_input_clusters:
+            files["mentions"] = self._mentions(run, split)
         return files
 
     def decoding_files(self, job: Wildcards) -> Files:
-        run = _run(job)
-        return self._inference_files(run, job.split, run.entry.can_rerank)
+        run = run_of(job)
+        return self.inference_files(run, job.split, run.entry.can_rerank)
 
     def contrast_files(self, job: Wildcards) -> Files:
-        run = _run(job)
-        files = self._inference_files(run, SUITE, bool(run.entry.reranks))
-        return files | self._beta(run) | {"answers": self.paths.answers(run.corpus)}
+        run = run_of(job)
+        files = self.inference_files(run, suite_split(job.suite), bool(run.entry.reranks))
+        return files | self._beta(run) | {"answers": self.paths.answers(run.corpus, job.suite)}
 
     def translation_files(self, job: Wildcards) -> Files:
-        run = _run(job)
-        return self._beta(run) | {"nbest": self.paths.nbest(run.corpus, run.trained.name, "test")}
-
-    def scoring(self, job: Wildcards) -> Record:
-        casing = self.plan.settings(job.corpus).subwords.casing
-        return {"lang": self.plan.lang(job.corpus, "tgt"), "lowercase": casing == "lowercase"}
-
-    def metrics(self, contrastive: bool) -> list[str]:
-        names = {*METRICS, *self.plan.experiment.metrics}
-        return sorted(name for name in names if (METRICS[name].count is None) == contrastive)
+        run = run_of(job)
+        nbest = self.paths.nbest(run.corpus, run.decoded.name, job.split)
+        return self._beta(run) | {"nbest": nbest}
 
     def package_files(self, job: Wildcards) -> dict[str, str | list[str]]:
-        run = _run(job).trained
+        run = run_of(job).decoded
         files: dict[str, str | list[str]] = {
-            "weights": self.paths.weights(run.corpus, run.name),
+            "weights": self.paths.weights(run.corpus, run.trained.name),
             "subwords": self.paths.subwords(run.corpus),
             "annotator": self.plan.annotator_files(run.corpus) if _annotates(run) else [],
         }
@@ -99,45 +148,63 @@ class Wiring:
         return files
 
     def card(self, job: Wildcards) -> Record:
-        plan, run = self.plan, _run(job)
+        plan, run = self.plan, run_of(job)
         card = ModelCard(
             corpus=run.corpus,
             synthetic=plan.experiment.corpora[run.corpus].synthetic is not None,
             src=plan.lang(run.corpus, "src"),
             tgt=plan.lang(run.corpus, "tgt"),
             tokenizer=plan.tokenizer(run.corpus, "src"),
+            tgt_tokenizer=plan.tokenizer(run.corpus, "tgt"),
             recipe=plan.recipe(run),
-            decoding=plan.settings(run.corpus).decoding,
+            decoding=plan.decoding(run),
             annotation=plan.annotation(run.corpus) if _annotates(run) else None,
         )
         return asdict(card)
 
+    # Metrics
+
+    def scoring(self, job: Wildcards) -> Record:
+        casing = self.plan.settings(job.corpus).subwords.casing
+        return {"lang": self.plan.lang(job.corpus, "tgt"), "lowercase": casing == "lowercase"}
+
+    def measuring(self, job: Wildcards) -> Record:
+        src_lang, model = self.plan.lang(job.corpus, "src"), self.plan.metric_model(job.metric)
+        return {**self.scoring(job), "src_lang": src_lang, "model": model}
+
+    def attempt(self, job: Wildcards) -> int:
+        """A number that grows while a metric cannot be prepared, so that each call tries anew."""
+        folder = self.paths.prepared_metric(job.corpus, job.metric)
+        return self._attempts.setdefault(folder, next_attempt(folder))
+
+    def prepared_metric(self, job: Wildcards) -> list[str]:
+        folder = self.paths.prepared_metric(job.corpus, job.metric)
+        return [folder] if METRICS[job.metric].prepare else []
+
+    def _pair(self, corpus: str) -> Record:
+        return {side: self.plan.lang(corpus, side) for side in ("src", "tgt")}
+
     def _generating(self, corpus: str, split: str) -> Record:
-        if (synthetic := self.plan.experiment.corpora[corpus].synthetic) is None:
-            raise AnaphorError(f"'{corpus}' has no split '{split}'", "Use a synthetic corpus")
+        synthetic = self.plan.experiment.corpora[corpus].synthetic
+        if synthetic is None or not hasattr(synthetic, split):
+            raise AnaphorError(f"'{corpus}' has no split '{split}'", "Give it a source")
         return {"count": getattr(synthetic, split), "seed": synthetic.seed}
 
     def _shards(self, job: Wildcards) -> int:
         return self.plan.settings(job.corpus).annotation.shards if job.split == "train" else 1
 
-    def _inference_files(self, run: Run, split: str, explains: bool) -> Files:
-        files = {
-            "weights": self.paths.weights(run.corpus, run.trained.name),
-            "subwords": self.paths.subwords(run.corpus),
-            "text": self.paths.text(run.corpus, split),
-        }
-        if explains or run.entry.reads_clusters:
-            files["mentions"] = self.paths.mentions(run.corpus, split)
-        return files
+    def _mentions(self, run: Run, split: str) -> str:
+        kind = "cohesion" if run.entry.reads_cohesion else "mentions"
+        return self.paths.mentions(run.corpus, split, self.plan.recipe(run).window, kind)
 
     def _beta(self, run: Run) -> Files:
-        return {"beta": self.paths.beta(run.corpus, run.trained.name)} if run.entry.reranks else {}
+        return {"beta": self.paths.beta(run.corpus, run.decoded.name)} if run.entry.reranks else {}
 
 
-def _run(job: Wildcards) -> Run:
+def run_of(job: Wildcards) -> Run:
     return Run.parse(job.corpus, job.run)
 
 
 def _annotates(run: Run) -> bool:
     """Whether a packaged model can need clusters of new text."""
-    return run.entry.reads_clusters or run.entry.can_rerank
+    return run.entry.needs_input_clusters or run.entry.can_rerank

@@ -3,4 +3,4 @@
 from anaphor.model.transformer import Transformer
 from anaphor.systems.system import System
 
-BASE_DOC = System("Base Doc", Transformer)
+BASE_DOC = System("Base Doc", Transformer, in_fairseq=True)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from anaphor.model.transformer import Blueprint, Transformer
+from anaphor.training.windows import WindowSet
 
 
 @dataclass(frozen=True)
@@ -17,7 +18,18 @@ class System:
     explains_clusters: bool = False  # with a head, so training needs the annotator
     can_rerank: bool = False  # the head reads the translation
     reranks: str | None = None  # the system whose model and N-best lists this one reranks
+    reads_cohesion: bool = False  # its clusters are widened to chains of related words
+    translates_context: bool = True  # its target is the whole window, or else one sentence
+    offsets: tuple[int, ...] = ()  # if it encodes sentences apart: which, from the current one
+    examples: Callable[[WindowSet], WindowSet] | None = None  # if it trains on more than windows
+    fine_tunes: bool = False  # starts from Base Sent, unless there is a warm start
+    second_stage: bool = False  # starts from Base Sent, and trains with `second_stage`
+    in_fairseq: bool = False  # that engine can train and decode it
+
+    @property
+    def needs_input_clusters(self) -> bool:
+        return self.reads_clusters or self.reads_cohesion
 
     @property
     def needs_clusters(self) -> bool:
-        return self.reads_clusters or self.explains_clusters
+        return self.needs_input_clusters or self.explains_clusters

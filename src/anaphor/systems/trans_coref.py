@@ -11,5 +11,6 @@ TRANS_COREF = System(
     partial(CoreferenceTransformer, reads_translation=True),
     explains_clusters=True,
     can_rerank=True,
+    in_fairseq=True,
 )
 TRANS_COREF_RR = replace(TRANS_COREF, label="Trans+COREF+RR", reranks="trans-coref")

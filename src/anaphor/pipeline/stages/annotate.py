@@ -8,19 +8,22 @@ from itertools import chain, islice, zip_longest
 from anaphor.annotators import Annotator
 from anaphor.core.documents import Clusters, Passage
 from anaphor.core.formats import Format
-from anaphor.core.settings import Scope
-from anaphor.corpus.windows import cut_windows, project_clusters
+from anaphor.core.settings import Scope, WindowSettings
+from anaphor.corpus.windows import project_clusters
 from anaphor.pipeline.stages.tokenize import TokenizedDocument, in_chunks, read_tokens
 
 CLUSTERS = Format("window-clusters", 1)
 
 
 def annotate_windows(
-    annotator: Annotator, documents: Sequence[TokenizedDocument], size: int, scope: Scope
+    annotator: Annotator,
+    documents: Sequence[TokenizedDocument],
+    window: WindowSettings,
+    scope: Scope,
 ) -> list[list[Clusters]]:
     """Return, for each document, the clusters of each of its windows."""
-    wholes = [Passage(each.id, [s.tokens for s in each.sentences]) for each in documents]
-    windows = [cut_windows(len(each.sentences), size, each.context) for each in documents]
+    wholes = [each.passage() for each in documents]
+    windows = [each.windows(window) for each in documents]
     if scope == "document":
         return [
             project_clusters(clusters, [*map(len, whole.sentences)], spans)
@@ -38,13 +41,19 @@ def annotate_windows(
 
 
 def annotate_shard(
-    annotator: Annotator, tokens: str, shard: int, shards: int, size: int, scope: Scope, output: str
+    annotator: Annotator,
+    tokens: str,
+    shard: int,
+    shards: int,
+    window: WindowSettings,
+    scope: Scope,
+    output: str,
 ) -> None:
     records = (
         {"id": document.id, "windows": windows}
         for chunk in in_chunks(read_tokens(tokens, shard, shards))
         for document, windows in zip(
-            chunk, annotate_windows(annotator, chunk, size, scope), strict=True
+            chunk, annotate_windows(annotator, chunk, window, scope), strict=True
         )
     )
     CLUSTERS.write_lines(output, records)

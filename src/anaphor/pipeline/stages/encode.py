@@ -38,14 +38,12 @@ def encode_documents(
     src = [sentence for document in sources for sentence in document.sentences]
     tgt = [sentence for document in targets for sentence in document.sentences]
     positions = np.concatenate([np.arange(len(document.sentences)) for document in sources])
-    context = np.repeat(
-        [each.context for each in sources], [len(each.sentences) for each in sources]
-    )
+    scored = [number in each.scored for each in sources for number in range(len(each.sentences))]
     return {
         **_encode_side("src", vocabulary.src, src),
         **_encode_side("tgt", vocabulary.tgt, tgt or [Sentence("", ())] * len(src)),
         "positions": positions,
-        "scored": (positions >= context).astype(np.int32),
+        "scored": np.array(scored, np.int32),
     }
 
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from anaphor.core.documents import Clusters
-from anaphor.corpus.windows import cut_windows
+from anaphor.core.settings import AnnotationSettings, WindowSettings
 from anaphor.pipeline.stages.annotate import read_shards
 from anaphor.pipeline.stages.tokenize import TokenizedDocument, read_tokens
 from anaphor.text.spans import covering_pieces
@@ -22,20 +22,27 @@ def locate_mentions(
     document: TokenizedDocument,
     clusters: Sequence[Clusters],
     subwords: Subwords,
-    size: int,
-    max_clusters: int,
-    max_span: int,
+    reach: WindowSettings,
+    limits: AnnotationSettings,
+    cohesion: bool = False,
 ) -> Arrays:
     """Return `spans` and `counts` of a document's windows, and for each window how many
     `clusters` the annotator found and how many mentions were `dropped`.
 
-    A mention is dropped if it is longer than `max_span` subwords or leaves its sentence.
+    A mention is dropped if it is longer than `max_span` subwords or leaves its sentence. With
+    `cohesion`, clusters are widened to chains of related words.
     """
-    windows = np.array(cut_windows(len(document.sentences), size, document.context)).reshape(-1, 2)
+    windows = np.array(document.windows(reach)).reshape(-1, 2)
+    chosen = [found[: limits.max_clusters] for found in clusters]
+    if cohesion:
+        from anaphor.annotators.cohesion import cohesion_chains
+
+        passages = (document.passage(start, end) for start, end in windows)
+        chosen = list(map(cohesion_chains, passages, chosen))
     rows = [
         (window, start, end, number)
-        for window, found in enumerate(clusters)
-        for number, cluster in enumerate(found[:max_clusters])
+        for window, found in enumerate(chosen)
+        for number, cluster in enumerate(found)
         for start, end in cluster
     ]
     window, start, end, cluster = np.array(rows, dtype=np.int64).reshape(-1, 4).T
@@ -47,8 +54,8 @@ def locate_mentions(
     pieces = _pieces_of_words(document, subwords)
     sentence, start, end = sentence_of_word[first], pieces[first, 0], pieces[last, 1]
 
-    kept = (sentence == sentence_of_word[last]) & (end - start <= max_span)
-    back = windows[window, 1] - 1 - sentence
+    kept = (sentence == sentence_of_word[last]) & (end - start <= limits.max_span)
+    back = document.context + window - sentence
     return {
         "spans": np.stack([back, start, end, cluster], axis=1)[kept],
         "counts": np.bincount(window[kept], minlength=len(windows)),
@@ -61,16 +68,16 @@ def write_mentions(
     tokens: str,
     shards: Sequence[str],
     subwords: str,
-    size: int,
-    max_clusters: int,
-    max_span: int,
+    reach: WindowSettings,
+    limits: AnnotationSettings,
+    cohesion: bool,
     output: str,
 ) -> None:
     source = Vocabulary.load(subwords).src
     write_arrays(
         output,
         (
-            locate_mentions(document, clusters, source, size, max_clusters, max_span)
+            locate_mentions(document, clusters, source, reach, limits, cohesion)
             for document, clusters in zip(read_tokens(tokens), read_shards(shards), strict=True)
         ),
     )
@@ -78,7 +85,7 @@ def write_mentions(
     if dropped := int(written["dropped"].sum()):
         log.info(
             f"{output}: kept {len(written['spans']):,} mentions, and dropped {dropped:,} that were "
-            f"over {max_span} subwords or left their sentence"
+            f"over {limits.max_span} subwords or left their sentence"
         )
 
 

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from anaphor.core.documents import Document
+from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Format
 
 DOCUMENTS = Format("documents", 1)
@@ -22,6 +24,38 @@ def scored_sentences(path: str) -> tuple[list[str], list[str]]:
     """Return the source and the reference of every sentence that is not just context."""
     documents = list(read_documents(path))
     return (
-        [sentence for each in documents for sentence in each.src[each.context :]],
-        [sentence for each in documents for sentence in each.tgt[each.context :]],
+        [each.src[number] for each in documents for number in each.scored],
+        [each.tgt[number] for each in documents for number in each.scored],
+    )
+
+
+def synthetic_documents(
+    src: str, tgt: str, split: str, count: int, seed: int
+) -> Iterator[Document]:
+    """Generate a split. Into English, it is the same documents with their sides swapped."""
+    from anaphor.corpus.synthetic import generate_documents
+
+    if src == "en":
+        return generate_documents(tgt, split, count, seed)
+    documents = generate_documents(src, split, count, seed)
+    return (replace(each, src=each.tgt, tgt=each.src) for each in documents)
+
+
+def without_overlap(documents: Iterable[Document], seen: Iterable[Document]) -> list[Document]:
+    """Drop each document that is scored on a sentence pair of `seen`, however that is spaced
+    and cased. Only `documents` are held in memory."""
+
+    def pairs(document: Document, numbers: Iterable[int]) -> set[tuple[str, ...]]:
+        sides = document.src, document.tgt
+        return {tuple("".join(side[n].lower().split()) for side in sides) for n in numbers}
+
+    asked = [(document, pairs(document, document.scored)) for document in documents]
+    unseen = set().union(*(own for _, own in asked))
+    for document in seen:
+        unseen -= pairs(document, range(len(document.src)))
+    if kept := [document for document, own in asked if own <= unseen]:
+        return kept
+    raise AnaphorError(
+        "every document of the external test set has a sentence of the training or validation set",
+        "Give a test set that the models have not seen",
     )

@@ -1,26 +1,25 @@
-"""The synthetic contrastive suite, as a split of candidates and a file of answers."""
+"""A contrastive suite, as a split of candidates and a file of answers."""
 
 from __future__ import annotations
 
-from anaphor.core.documents import Document
+from collections.abc import Sequence
+
+from anaphor.core.documents import ContrastiveExample
 from anaphor.core.formats import Format
-from anaphor.corpus.synthetic import generate_suite
+from anaphor.corpus import synthetic
 from anaphor.pipeline.stages.read import write_documents
 
 ANSWERS = Format("answers", 1)
 
 
-def write_suite(documents: str, answers: str, tgt: str, count: int, seed: int) -> None:
-    """Write each candidate as a document that is scored on its last sentence, and the answers."""
-    examples = generate_suite(tgt, count, seed)
-    write_documents(
-        documents,
-        (
-            Document(f"{example.id}/{number}", example.src, candidate, len(example.src) - 1)
-            for example in examples
-            for number, candidate in enumerate(example.candidates)
-        ),
-    )
+def synthetic_suite(suite: str, tgt: str, count: int, seed: int) -> list[ContrastiveExample]:
+    if suite == "cataphors":
+        return synthetic.generate_cataphora_suite(tgt, count, seed)
+    return synthetic.generate_suite(tgt, count, seed)
+
+
+def write_candidates(examples: Sequence[ContrastiveExample], documents: str, answers: str) -> None:
+    write_documents(documents, (each for example in examples for each in example.documents))
     ANSWERS.write_lines(
         answers,
         (

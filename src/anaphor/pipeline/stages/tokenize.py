@@ -6,8 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 
-from anaphor.core.documents import Sentence
+from anaphor.core.documents import Passage, Sentence, Span
 from anaphor.core.formats import Format, Record
+from anaphor.core.settings import WindowSettings
+from anaphor.corpus.windows import cut_windows
 from anaphor.pipeline.stages.read import read_documents
 from anaphor.text.tokenizers import load_tokenizer
 
@@ -21,6 +23,17 @@ class TokenizedDocument:
     id: str
     sentences: Sequence[Sentence]
     context: int = 0
+    lookahead: int = 0
+
+    @property
+    def scored(self) -> range:
+        return range(self.context, len(self.sentences) - self.lookahead)
+
+    def windows(self, settings: WindowSettings) -> list[Span]:
+        return cut_windows(len(self.sentences), self.scored, settings)
+
+    def passage(self, start: int = 0, end: int | None = None) -> Passage:
+        return Passage(self.id, [sentence.tokens for sentence in self.sentences[start:end]])
 
 
 def tokenize_side(documents: str, side: str, lang: str, tokenizer_name: str, output: str) -> None:
@@ -29,6 +42,7 @@ def tokenize_side(documents: str, side: str, lang: str, tokenizer_name: str, out
         {
             "id": document.id,
             "context": document.context,
+            "lookahead": document.lookahead,
             # Flat offsets parse several times faster than pairs.
             "sentences": [
                 [sentence.text, list(chain.from_iterable(sentence.offsets))]
@@ -63,4 +77,4 @@ def _document(record: Record) -> TokenizedDocument:
         Sentence(text, list(zip(flat[::2], flat[1::2], strict=True)))
         for text, flat in record["sentences"]
     ]
-    return TokenizedDocument(record["id"], sentences, record["context"])
+    return TokenizedDocument(record["id"], sentences, record["context"], record.get("lookahead", 0))

@@ -36,9 +36,15 @@ def train_run(recipe: Recipe, inputs: Mapping[str, str], output: str, device: to
         mentions = inputs.get(f"{split}_mentions")
         text = read_arrays(inputs[f"{split}_text"])
         found = read_arrays(mentions) if mentions else None
-        return WindowSet(text, found, recipe.window, limit_target=True)
+        return recipe.windows(text, found, training=True)
 
     folder = Path(output).parent
-    train, valid = windows("train"), windows("valid")
+    if recipe.engine == "fairseq":
+        from anaphor.pipeline.stages.fairseq import train_with_fairseq
+
+        weights = train_with_fairseq(recipe, inputs, model, folder, origin, device)
+        save_tensors(output, WEIGHTS, weights, {})
+        return
+    train, valid = recipe.examples(windows("train")), windows("valid")
     trainer = Trainer(model.to(device), train, valid, recipe.training, recipe.seed, folder, origin)
     save_tensors(output, WEIGHTS, trainer.run(f"{folder.parent.name} {folder.name}"), {})

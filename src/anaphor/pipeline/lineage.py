@@ -1,0 +1,61 @@
+"""Which model a run starts from, and when two runs are the same one."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+
+from anaphor.core.errors import AnaphorError
+from anaphor.core.settings import DecodingSettings
+from anaphor.pipeline.experiment import Settings
+from anaphor.pipeline.recipe import Recipe
+from anaphor.pipeline.runs import WARM_START, Run
+
+
+class Lineage:
+    def __init__(self, of_corpus: Mapping[str, Settings]) -> None:
+        self._of_corpus = of_corpus
+        # Building a DAG asks about each run hundreds of times.
+        self._settings: dict[Run, Settings] = {}
+        self._plainest: dict[Run, Run] = {}
+
+    def recipe(self, run: Run) -> Recipe:
+        return Recipe.of(run.trained, self._settings_of(run))
+
+    def decoding(self, run: Run) -> DecodingSettings:
+        settings = self._settings_of(run).decoding
+        return settings if run.entry.offsets else replace(settings, offsets=None)
+
+    def start(self, run: Run) -> Run | None:
+        warm = self._settings_of(run).warm_start is not None
+        if run.entry.second_stage or (run.entry.fine_tunes and not warm):
+            return self.plainest(replace(run.trained, system="base-sent"))
+        if warm and run.system != WARM_START:
+            return self.plainest(replace(run.trained, system=WARM_START))
+        return None
+
+    def plainest(self, run: Run) -> Run:
+        """Return the same run without the changes that change nothing."""
+        if run not in self._plainest:
+            self._plainest[run] = self._simplified(run)
+        return self._plainest[run]
+
+    def _simplified(self, run: Run) -> Run:
+        identity = self._identity(run)
+        for change in run.changes:
+            without = replace(run, changes=tuple(each for each in run.changes if each != change))
+            with suppress(AnaphorError):  # the other changes may make no sense without this one
+                if self._identity(without) == identity:
+                    return self.plainest(without)
+        return run
+
+    def _identity(self, run: Run) -> tuple[object, ...]:
+        recipe, decoding = self.recipe(run), self.decoding(run)
+        offsets = recipe.offsets if decoding.offsets is None else decoding.offsets
+        return recipe, replace(decoding, offsets=tuple(sorted({*offsets}))), self.start(run)
+
+    def _settings_of(self, run: Run) -> Settings:
+        if run not in self._settings:
+            self._settings[run] = run.settings(self._of_corpus[run.corpus])
+        return self._settings[run]

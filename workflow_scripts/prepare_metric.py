@@ -1,0 +1,16 @@
+from functools import partial
+
+from anaphor.evaluation.metric import Preparation
+from anaphor.pipeline.job import job
+from anaphor.pipeline.stages.read import read_documents
+from anaphor.pipeline.stages.score import prepare_metric
+
+with job(snakemake.log[0]):
+    params = snakemake.params
+    preparation = Preparation(
+        documents=partial(read_documents, snakemake.input[0]),
+        device=snakemake.config["device"],
+        seed=params.seed,
+        **params.measuring,
+    )
+    prepare_metric(snakemake.wildcards.metric, preparation, params.attempt, snakemake.output[0])

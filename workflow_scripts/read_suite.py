@@ -1,0 +1,10 @@
+from anaphor.corpus.suites import read_suite
+from anaphor.pipeline.job import job
+from anaphor.pipeline.stages.suite import synthetic_suite, write_candidates
+
+with job(snakemake.log[0]):
+    if snakemake.input:
+        examples = read_suite(list(snakemake.input))
+    else:
+        examples = synthetic_suite(snakemake.wildcards.suite, **snakemake.params.generating)
+    write_candidates(examples, snakemake.output.documents, snakemake.output.answers)
