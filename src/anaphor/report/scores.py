@@ -108,9 +108,14 @@ class Result:
             **origin(plan, run.corpus),
         }
 
+    def fact(self, plan: Plan, name: str, value: object) -> dict[str, object]:
+        """Return a record with the same columns, for something beside the score."""
+        untested = Result(replace(self.score, baseline=None))
+        return untested.record(plan) | {"metric": name, "value": value}
+
     def cell(self, plan: Plan) -> Cell:
-        score, text = self.score, NOT_AVAILABLE if self.value is None else f"{self.value:.2f}"
-        record = self.record(plan)
+        score, record = self.score, self.record(plan)
+        text = NOT_AVAILABLE if self.value is None else f"{self.value:.{_decimals(score)}f}"
         return Cell(score.row, score.column, text, record, self.best, self.mark, score.section)
 
     def point(self, plan: Plan) -> Point:
@@ -169,7 +174,7 @@ class Grid:
             if not len(counts := ours.counts[rows]):
                 return Result(score, note="there is no example of this kind")
             value = float(measure.score(counts.sum(0)))
-            measured = Result(score, round(value, 2), ours.signature)
+            measured = Result(score, round(value, _decimals(score)), ours.signature)
             baseline = _baseline(plan, score)
             if baseline is None or (theirs := count(measure, baseline, score.split)).missing:
                 return measured
@@ -231,6 +236,11 @@ def _registered(metric: str) -> Measure:
         lambda plan, run, split: [plan.counts(run, metric, split)],
         lambda plan, run, split: Counted.load(plan.counts(run, metric, split)),
     )
+
+
+def _decimals(score: Score) -> int:
+    """BARTScore is a log-probability, not a percentage, and systems differ in its third place."""
+    return 3 if score.metric == "bartscore" else 2
 
 
 def _beta_file(plan: Plan, run: Run) -> str:

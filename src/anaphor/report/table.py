@@ -94,9 +94,19 @@ class Table:
                 *body,
                 r"\end{tabular}}",
             ]
-        caption = " ".join([f"{self.title.partition(': ')[2] or self.title}.", *self.notes])
-        closing = [rf"\caption{{{latex(caption)}}}", r"\end{table}", ""]
-        return "\n".join([r"\begin{table}", r"\centering", *tabular, *closing])
+        return "\n".join(
+            [
+                r"\begin{table}",
+                r"\centering",
+                *tabular,
+                rf"\caption{{{latex(self.title.partition(': ')[2] or self.title)}.}}",
+                r"{\smallskip\footnotesize\raggedright",
+                *map(latex, self.notes),
+                r"\par}",
+                r"\end{table}",
+                "",
+            ]
+        )
 
     @property
     def _columns(self) -> list[str]:
