@@ -9,6 +9,9 @@ from numpy.typing import NDArray
 
 from anaphor.evaluation.metric import Counted, Counts, Metric
 
+# Equal candidates get scores that differ by rounding if their batches are padded differently.
+_RELATIVE_ROUNDING, _ABSOLUTE_ROUNDING = 1e-6, 1e-4
+
 
 def count_contrastive(
     scores: NDArray[np.float64], sizes: Sequence[int], correct: Sequence[int]
@@ -16,15 +19,36 @@ def count_contrastive(
     """Count [right, 1] for each example, from the scores of all candidates in a row.
 
     The true translation must score strictly best, or a constant scorer would always be right.
+    A lead within rounding is a tie, and an example with a NaN is wrong.
     """
-    examples = np.split(scores, np.cumsum(sizes)[:-1])
-    right = [
-        bool((example[true] > np.delete(example, true)).all())
-        for example, true in zip(examples, correct, strict=True)
-    ]
-    chance = 100 * np.mean(1 / np.array(sizes))
+    starts = np.cumsum([0, *sizes[:-1]])
+    true = scores[starts + correct].repeat(sizes)
+    beaten = (true > scores) & ~np.isclose(scores, true, _RELATIVE_ROUNDING, _ABSOLUTE_ROUNDING)
+    right = np.add.reduceat(beaten.astype(int), starts) == np.subtract(sizes, 1)
     counts = np.stack([right, np.ones(len(right), int)], axis=1)
-    return Counted(counts, f"examples:{len(right)}|chance:{chance:.1f}|ties:wrong")
+    return Counted(counts, f"examples:{len(right)}|chance:{chance(sizes):.1f}|ties:wrong")
+
+
+def chance(sizes: Sequence[int]) -> float:
+    """Return the accuracy of a random choice among each example's candidates, in percent."""
+    return float(100 * np.mean(1 / np.array(sizes)))
+
+
+def examples_by_distance(distances: Sequence[int | None]) -> dict[int, list[int]]:
+    """Return the rows of the examples at each distance, nearest first. None is left out."""
+    rows: dict[int, list[int]] = {}
+    for row, distance in enumerate(distances):
+        if distance is not None:
+            rows.setdefault(distance, []).append(row)
+    return dict(sorted(rows.items()))
+
+
+def accuracy_by_distance(counts: Counts, distances: Sequence[int | None]) -> dict[int, float]:
+    """Return the accuracy at each distance, from counts [example, 2]."""
+    return {
+        distance: float(accuracy_from_counts(counts[rows].sum(0)))
+        for distance, rows in examples_by_distance(distances).items()
+    }
 
 
 def accuracy_from_counts(counts: Counts) -> NDArray[np.float64]:
@@ -32,3 +56,4 @@ def accuracy_from_counts(counts: Counts) -> NDArray[np.float64]:
 
 
 PRONOUN_ACCURACY = Metric("Pronouns", accuracy_from_counts, count=None)
+CATAPHOR_ACCURACY = Metric("Cataphors", accuracy_from_counts, count=None)
