@@ -45,23 +45,25 @@ class SelfAttention(_Attention):
     def __init__(self, settings: ModelSettings) -> None:
         super().__init__(settings)
         self.queries_keys_values = projection(settings.width, 3 * settings.width)
+        self.history_width = 2 * settings.width
 
     def forward(self, states: Tensor, mask: Tensor | None) -> Tensor:
         """Attend within states [batch, token, width]. With no mask, attention is causal."""
         queries, keys, values = self._split(self.queries_keys_values(states), 3)
         return self._attend(queries, (keys, values), mask, causal=mask is None)
 
-    def step(self, states: Tensor, history: Tensor) -> Tensor:
+    def step(self, states: Tensor, history: Tensor, mask: Tensor | None = None) -> Tensor:
         """Attend from the newest token of each hypothesis, states [batch, beam, width].
 
         history: [step, batch * beam, 2 * width] keys and values; its last step is written here.
+        mask:    [batch * beam, 1, 1, step], or None to read all of the history.
         """
         width = states.size(-1)
         projected = self.queries_keys_values(states.flatten(0, 1))
         history[-1] = projected[:, width:]
         (queries,) = self._split(projected[:, None, :width], 1)
         keys, values = self._split(history.transpose(0, 1), 2)
-        return self._attend(queries, (keys, values), None).view_as(states)
+        return self._attend(queries, (keys, values), mask).view_as(states)
 
     def weights(self, states: Tensor, mask: Tensor) -> Tensor:
         """Return what the fused kernel never stores: [batch, head, query, key] probabilities."""

@@ -1,4 +1,7 @@
-"""Encoder and decoder layers (Vaswani et al. 2017; Vu et al., eq. 3-4), pre-norm or post-norm."""
+"""Encoder and decoder layers (Vaswani et al. 2017; Vu et al., eq. 3-4), pre-norm or post-norm.
+
+A layer hands masks to its attentions unread, so a system may swap in attentions of its own.
+"""
 
 from __future__ import annotations
 
@@ -89,14 +92,21 @@ class DecoderLayer(_Layer):
         states = self._attend_to_self(states, mask)
         return self._read(states, self.cross_attention.read(memory), memory_mask)
 
-    def step(self, states: Tensor, history: Tensor, read: KeysValues, mask: Tensor) -> Tensor:
+    def step(
+        self,
+        states: Tensor,
+        history: Tensor,
+        read: KeysValues,
+        mask: Tensor,
+        history_mask: Tensor | None = None,
+    ) -> Tensor:
         """Advance the newest tokens, [batch, beam, width].
 
         A window's beams are the queries of one cross-attention, so they share its keys.
         """
         around = self.around_self
-        states = around.leave(states, self.self_attention.step(around.enter(states), history))
-        return self._read(states, read, mask)
+        attended = self.self_attention.step(around.enter(states), history, history_mask)
+        return self._read(around.leave(states, attended), read, mask)
 
     def _read(self, states: Tensor, read: KeysValues, mask: Tensor) -> Tensor:
         around = self.around_cross

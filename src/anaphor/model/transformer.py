@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import torch
@@ -41,7 +42,7 @@ class SearchCache:
 
     source: list[KeysValues]  # [batch, head, src, width / heads]: one copy for all beams
     source_mask: Tensor
-    histories: list[Tensor]  # [step, batch * beam, 2 * width], with room for the coming step
+    histories: list[Tensor]  # [step, batch * beam, history width], with room for the coming step
 
     def advance(self, parents: Tensor, windows: Tensor | None) -> None:
         """Continue from rows `parents` [batch * beam], and keep only `windows` if given."""
@@ -84,9 +85,14 @@ class Transformer(nn.Module):
         """Return the encoder's input before dropout, [batch, src, width]."""
         return self._embed(self.src_embedding, batch.src)
 
+    def encoder_masks(self, batch: Batch) -> Sequence[Tensor]:
+        """Return the mask of each encoder layer, [batch, 1, 1 or src, src]."""
+        return [padding_mask(batch.src_real)] * len(self.encoder)
+
     def encode(self, batch: Batch) -> Tensor:
         """Return the top encoder states, [batch, src, width] (eq. 3)."""
-        return self.encoder_norm(self._encode_below(batch, len(self.encoder)))
+        states = self._run_encoder(self.embed_source(batch), self.encoder_masks(batch))
+        return self.encoder_norm(states)
 
     def source_mask(self, batch: Batch) -> Tensor:
         """Return which of the encoder's states the decoder may read, [batch, 1, 1, src]."""
@@ -119,7 +125,10 @@ class Transformer(nn.Module):
         return SearchCache(
             [layer.cross_attention.read(encoded) for layer in self.decoder],
             self.source_mask(batch),
-            [encoded.new_empty(1, len(encoded) * beam, 2 * self.width) for _ in self.decoder],
+            [
+                encoded.new_empty(1, len(encoded) * beam, layer.self_attention.history_width)
+                for layer in self.decoder
+            ],
         )
 
     def search_step(self, tokens: Tensor, cache: SearchCache) -> Tensor:
@@ -132,13 +141,14 @@ class Transformer(nn.Module):
 
     def encoder_attention(self, batch: Batch) -> Tensor:
         """Return the last encoder layer's self-attention, [batch, head, src, src]."""
-        states = self._encode_below(batch, len(self.encoder) - 1)
-        return self.encoder[-1].self_attention_weights(states, padding_mask(batch.src_real))
+        *below, last = self.encoder_masks(batch)
+        states = self._run_encoder(self.embed_source(batch), below)
+        return self.encoder[-1].self_attention_weights(states, last)
 
-    def _encode_below(self, batch: Batch, layers: int) -> Tensor:
-        states = self.dropout(self.embed_source(batch))
-        mask = padding_mask(batch.src_real)
-        for layer in self.encoder[:layers]:
+    def _run_encoder(self, embedded: Tensor, masks: Sequence[Tensor]) -> Tensor:
+        """Run as many layers as there are masks."""
+        states = self.dropout(embedded)
+        for layer, mask in zip(self.encoder, masks, strict=False):
             states = layer(states, mask)
         return states
 

@@ -1,0 +1,68 @@
+"""G-Transformer (Bao et al. 2021): attention within sentences, and on top also across them."""
+
+from __future__ import annotations
+
+import torch
+from torch import Tensor, nn
+
+from anaphor.core.settings import ModelSettings
+from anaphor.model.attention import CrossAttention, KeysValues, SelfAttention
+from anaphor.model.sentence_wise import (
+    HIDDEN,
+    Gate,
+    GroupCrossAttention,
+    GroupSelfAttention,
+    SentenceWiseTransformer,
+)
+from anaphor.model.transformer import Blueprint
+from anaphor.systems.system import System
+
+_COMBINED_LAYERS = 2
+
+
+class CombinedSelfAttention(GroupSelfAttention):
+    """Group attention under the sentence model's names, gated with a new global attention."""
+
+    def __init__(self, settings: ModelSettings) -> None:
+        super().__init__(settings)
+        self.across, self.gate = SelfAttention(settings), Gate(settings.width)
+        nn.init.zeros_(self.across.output.weight)
+        self.history_width += self.across.history_width
+
+    def forward(self, states: Tensor, distances: Tensor | None) -> Tensor:
+        assert distances is not None
+        local = super().forward(states, distances)
+        return self.gate(local, self.across(states, distances != HIDDEN))
+
+    def step(self, states: Tensor, history: Tensor, distances: Tensor | None = None) -> Tensor:
+        local, across = history.chunk(2, dim=-1)
+        return self.gate(super().step(states, local, distances), self.across.step(states, across))
+
+
+class CombinedCrossAttention(GroupCrossAttention):
+    def __init__(self, settings: ModelSettings) -> None:
+        super().__init__(settings)
+        self.across, self.gate = CrossAttention(settings), Gate(settings.width)
+        nn.init.zeros_(self.across.output.weight)
+
+    def read(self, memory: Tensor) -> KeysValues:
+        """Return the heads of both attentions, [batch, 2 * head, key, width / heads]."""
+        keys, values = zip(super().read(memory), self.across.read(memory), strict=True)
+        return torch.cat(keys, dim=1), torch.cat(values, dim=1)
+
+    def forward(self, states: Tensor, read: KeysValues, distances: Tensor) -> Tensor:
+        keys, values = (part.chunk(2, dim=1) for part in read)
+        local = super().forward(states, (keys[0], values[0]), distances)
+        return self.gate(local, self.across(states, (keys[1], values[1]), distances != HIDDEN))
+
+
+class GTransformer(SentenceWiseTransformer):
+    def __init__(self, blueprint: Blueprint) -> None:
+        super().__init__(blueprint)
+        for layer in [*self.encoder[-_COMBINED_LAYERS:], *self.decoder[-_COMBINED_LAYERS:]]:
+            layer.self_attention = CombinedSelfAttention(blueprint.model)
+        for layer in self.decoder[-_COMBINED_LAYERS:]:
+            layer.cross_attention = CombinedCrossAttention(blueprint.model)
+
+
+G_TRANSFORMER = System("G-Transformer", GTransformer)
