@@ -104,7 +104,7 @@ class Result:
             "baseline": score.baseline.name if score.baseline else "",
             "signature": self.signature,
             "note": self.note,
-            "engine": plan.engine(run),
+            "engine": plan.recipe(run).engine,
             **origin(plan, run.corpus),
         }
 
@@ -189,7 +189,7 @@ class Grid:
     def notes(self, plan: Plan, results: Sequence[Result], legend: str) -> list[str]:
         runs = dict.fromkeys(each.score.run for each in results if each.value is not None)
         notes = origin_notes(plan, [each.score.run.corpus for each in results], self.paper)
-        if engines := sorted({plan.engine(run) for run in runs}):
+        if engines := sorted({plan.recipe(run).engine for run in runs}):
             legend += f" One seed; engine: {', '.join(engines)}."
         notes.append(legend)
         tested = (each.score.baseline for each in results if each.p_value is not None)

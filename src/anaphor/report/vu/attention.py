@@ -11,7 +11,6 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import WindowSettings
 from anaphor.model.batch import Batch
 from anaphor.pipeline.passage import Mention, read_marks
@@ -20,7 +19,9 @@ from anaphor.pipeline.stages.encode import encode_documents
 from anaphor.pipeline.stages.tokenize import TokenizedDocument
 from anaphor.pipeline.translator import Translator
 from anaphor.report.heat_maps import HeatMaps, Panel
+from anaphor.report.plots import NoFigure
 from anaphor.report.provenance import origin, origin_notes
+from anaphor.report.table import NOT_AVAILABLE
 from anaphor.report.target import Target
 from anaphor.systems import SYSTEMS
 from anaphor.text.spans import covering_pieces
@@ -65,16 +66,35 @@ def _corpus(plan: Plan) -> str:
     return named if named and named in plan.corpora else plan.main_corpora[0]
 
 
+def _why_not(plan: Plan, system: str) -> str | None:
+    corpus = _corpus(plan)
+    return plan.why_no_clusters(corpus) or plan.why_no_run(corpus, system)
+
+
+def _folders(systems: Sequence[str], plan: Plan) -> dict[str, str]:
+    possible = (system for system in systems if not _why_not(plan, system))
+    return {system: plan.paths.model(_corpus(plan), system) for system in possible}
+
+
 def _needs(systems: Sequence[str], plan: Plan) -> list[str]:
-    corpus = _corpus(plan)
-    if reason := plan.why_no_clusters(corpus):
-        cure = "Name an annotator for this corpus, or ask for the tables alone"
-        raise AnaphorError(f"the heat maps need clusters, but {reason}", cure, plan.file)
-    return [plan.paths.model(corpus, system) for system in systems]
+    return list(_folders(systems, plan).values())
 
 
-def _build(title: str, systems: Sequence[str], attention: Attention, plan: Plan) -> HeatMaps:
+def _build(
+    title: str, systems: Sequence[str], attention: Attention, plan: Plan
+) -> HeatMaps | NoFigure:
     corpus = _corpus(plan)
+    columns = {"corpus": corpus, **origin(plan, corpus)}
+    reasons = {system: why for system in systems if (why := _why_not(plan, system))}
+    notes = [" ".join(origin_notes(plan, [corpus]))]
+    notes += [f"{NOT_AVAILABLE}: {why}." for why in dict.fromkeys(reasons.values())]
+    if not (folders := _folders(systems, plan)):
+        records = [
+            {"system": system, "value": NOT_AVAILABLE, "note": why, **columns}
+            for system, why in reasons.items()
+        ]
+        return NoFigure(title, records, notes)
+
     sentences, mentions = read_marks(plan.experiment.heat_maps.passage)
     panels = [
         Panel(
@@ -82,10 +102,9 @@ def _build(title: str, systems: Sequence[str], attention: Attention, plan: Plan)
             SYSTEMS[system].label,
             _mention_attention(Translator(folder, device="cpu"), sentences, mentions, attention),
         )
-        for system, folder in zip(systems, _needs(systems, plan), strict=True)
+        for system, folder in folders.items()
     ]
-    notes = [" ".join(sentences), " ".join(origin_notes(plan, [corpus]))]
-    return HeatMaps(title, mentions, panels, notes, {"corpus": corpus, **origin(plan, corpus)})
+    return HeatMaps(title, mentions, panels, [" ".join(sentences), *notes], columns)
 
 
 def _figure(title: str, systems: Sequence[str], attention: Attention) -> Target:

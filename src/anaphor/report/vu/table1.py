@@ -8,7 +8,7 @@ from itertools import product
 from anaphor.pipeline.experiment import SPLITS
 from anaphor.pipeline.plan import Plan
 from anaphor.report.provenance import origin, origin_notes
-from anaphor.report.table import Cell, Table
+from anaphor.report.table import NOT_AVAILABLE, Cell, Table
 from anaphor.report.target import Target
 from anaphor.training.arrays import read_arrays
 
@@ -32,7 +32,7 @@ def _statistics(plan: Plan, corpus: str, split: str) -> dict[str, float]:
         "tgt-subwords": len(text["tgt_ids"]) - separators,
     }
     if not plan.why_no_clusters(corpus):
-        mentions = read_arrays(plan.paths.mentions(corpus, split))
+        mentions = read_arrays(plan.mentions(corpus, split))
         statistics["clusters"] = round(float(mentions["clusters"].mean()), 2)
         statistics["dropped-mentions"] = int(mentions["dropped"].sum())
     return statistics
@@ -46,23 +46,24 @@ def _row(plan: Plan, corpus: str, split: str) -> Iterator[Cell]:
             "corpus": corpus,
             "split": split,
             "metric": name,
-            "value": statistics.get(name, "n/a"),
+            "value": statistics.get(name, NOT_AVAILABLE),
             "note": "" if known else plan.why_no_clusters(corpus),
             **origin(plan, corpus),
         }
-        text = format(statistics[name], style) if known else "n/a"
+        text = format(statistics[name], style) if known else NOT_AVAILABLE
         yield Cell(f"{corpus} {split}", heading, text, record)
 
 
 def _build(plan: Plan) -> Table:
-    cells = [cell for row in product(plan.corpora, SPLITS) for cell in _row(plan, *row)]
+    corpora = plan.target_corpora("table1")
+    cells = [cell for row in product(corpora, SPLITS) for cell in _row(plan, *row)]
     legend = (
-        "A sample is the window that ends on one sentence. Clusters: the annotator's mean for a "
+        "A sample is the window around one scored sentence. Clusters: the annotator's mean for a "
         "window. A mention is dropped if it is too long or leaves its sentence."
     )
-    missing = [f"{name}: {why}." for name in plan.corpora if (why := plan.why_no_clusters(name))]
-    notes = [*origin_notes(plan, plan.corpora), legend, *missing]
+    missing = [f"{name}: {why}." for name in corpora if (why := plan.why_no_clusters(name))]
+    notes = [*origin_notes(plan, corpora), legend, *missing]
     return Table("Table 1: Statistics of the corpora", "Corpus", cells, notes)
 
 
-TABLE1 = Target(Plan.prepared_files, _build)
+TABLE1 = Target(lambda plan: plan.prepared_files(plan.target_corpora("table1")), _build)

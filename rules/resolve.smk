@@ -1,0 +1,14 @@
+rule resolve:
+    input:
+        unpack(lambda job: wiring.inference_files(plan.run(job.corpus, job.run), "valid", True)),
+    output:
+        paths.resolved(),
+    log:
+        paths.log("{corpus}/{run}/resolve"),
+    conda:
+        plan.environment()
+    threads: plan.machine.model_threads(workflow.cores)
+    params:
+        recipe=wiring.recipe,
+    script:
+        "../workflow_scripts/resolve.py"

@@ -1,0 +1,80 @@
+"""Figures 4 and 5 of Vu et al.: what reranking takes from N-best lists, and what they hold."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import numpy as np
+
+from anaphor.decoding.nbest import read_nbest
+from anaphor.evaluation.bleu import bleu_from_counts, count_bleu
+from anaphor.evaluation.metric import Counted, Segments
+from anaphor.pipeline.plan import Plan
+from anaphor.pipeline.runs import Run
+from anaphor.pipeline.stages.read import scored_sentences
+from anaphor.report.scores import Grid, Measure, Score
+
+
+def count_oracle(
+    lists: Sequence[Sequence[str]], references: Sequence[str], lang: str, lowercase: bool
+) -> Counted:
+    """Return the BLEU counts of each list's best text by sentence BLEU. Ties go to the first."""
+    # Windows that differ only in their context end on the same sentence.
+    distinct = [list(dict.fromkeys(texts)) for texts in lists]
+    sizes = [len(texts) for texts in distinct]
+    hypotheses = [text for texts in distinct for text in texts]
+    repeated = [text for text, size in zip(references, sizes, strict=True) for _ in range(size)]
+    counted = count_bleu(Segments(hypotheses, repeated, lang, lowercase=lowercase))
+    by_sentence = np.split(counted.counts, np.cumsum(sizes)[:-1])
+    best = [max(counts.tolist(), key=_sentence_bleu) for counts in by_sentence]
+    return Counted(np.array(best), counted.signature)
+
+
+def _sentence_bleu(counts: list[int]) -> float:
+    """Unlike corpus BLEU, it leaves out the n-gram orders that a short sentence lacks."""
+    from sacrebleu import BLEU
+
+    return BLEU.compute_bleu(
+        counts[2:6], counts[6:], *counts[:2], "exp", effective_order=True
+    ).score
+
+
+def _files(plan: Plan, run: Run, split: str) -> list[str]:
+    paths = plan.paths
+    return [paths.nbest(run.corpus, run.decoded.name, split), paths.documents(run.corpus, split)]
+
+
+def _count(plan: Plan, run: Run, split: str) -> Counted:
+    nbest, documents = _files(plan, run, split)
+    lists = [[each.text for each in candidates] for candidates in read_nbest(nbest)]
+    lowercase = plan.settings(run.corpus).subwords.casing == "lowercase"
+    return count_oracle(
+        lists, scored_sentences(documents)[1], plan.lang(run.corpus, "tgt"), lowercase
+    )
+
+
+ORACLE_BLEU = Measure("oracle-bleu", "BLEU", bleu_from_counts, _files, _count)
+
+
+def _scores(
+    target: str, systems: Sequence[str], metric: str | Measure, plan: Plan
+) -> Iterator[Score]:
+    for corpus in plan.target_corpora(target):
+        for beam in plan.target_values(target):
+            runs = [plan.run(corpus, system, {"decoding.beam": beam}) for system in systems]
+            for run in runs:
+                yield Score(run.entry.label, corpus, run, metric, setting=beam, baseline=runs[0])
+
+
+_SYSTEMS = ("base-doc", "trans-coref", "trans-coref-rr")
+
+FIGURE4 = Grid(partial(_scores, "figure4", _SYSTEMS, "bleu")).figure(
+    "The size of the N-best list", "beam size (N)", "BLEU", "Test set."
+)
+FIGURE5 = Grid(partial(_scores, "figure5", _SYSTEMS[:2], ORACLE_BLEU)).figure(
+    "The best that an N-best list holds",
+    "beam size (N)",
+    "oracle BLEU",
+    "Test set. The oracle reads the reference, and picks by sentence BLEU.",
+)

@@ -1,0 +1,72 @@
+"""Table 10 of Vu et al.: Vietnamese "we", with the listener (chúng ta) or without (chúng tôi)."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from anaphor.core.languages import base_language
+from anaphor.core.lines import read_lines
+from anaphor.evaluation.contrastive import accuracy_from_counts
+from anaphor.evaluation.metric import Counted
+from anaphor.pipeline.plan import Plan
+from anaphor.pipeline.runs import Run
+from anaphor.pipeline.stages.read import scored_sentences
+from anaphor.report.scores import Grid, Measure, Score
+
+_ENGLISH_WE = re.compile(r"\bwe\b", re.IGNORECASE)
+# Word segmenters join the two syllables with an underscore.
+_VIETNAMESE_WE = re.compile(r"\bchúng[\s_]+(ta|tôi)\b")
+
+
+def count_we(
+    sources: Sequence[str], references: Sequence[str], hypotheses: Sequence[str]
+) -> Counted:
+    """Count [right, 1] for each sentence with "we" whose reference has either word for it.
+    A translation is right if it has the same such words, in the same order."""
+    counts = [
+        (_words_for_we(hypothesis) == expected, 1)
+        for source, reference, hypothesis in zip(sources, references, hypotheses, strict=True)
+        if _ENGLISH_WE.search(source) and (expected := _words_for_we(reference))
+    ]
+    return Counted(np.array(counts, dtype=int).reshape(-1, 2), f"sentences:{len(counts)}")
+
+
+def _words_for_we(text: str) -> list[str]:
+    return _VIETNAMESE_WE.findall(unicodedata.normalize("NFC", text).lower())
+
+
+def _files(plan: Plan, run: Run, split: str) -> list[str]:
+    paths = plan.paths
+    return [paths.documents(run.corpus, split), paths.translations(run.corpus, run.name, split)]
+
+
+def _count(plan: Plan, run: Run, split: str) -> Counted:
+    documents, translations = _files(plan, run, split)
+    return count_we(*scored_sentences(documents), [*read_lines(translations)])
+
+
+WE_ACCURACY = Measure("we-accuracy", "Accuracy", accuracy_from_counts, _files, _count)
+
+
+def _scores(plan: Plan) -> Iterator[Score]:
+    for corpus in plan.target_corpora("table10"):
+        pair = [base_language(plan.lang(corpus, side)) for side in ("src", "tgt")]
+        baseline = plan.run(corpus, "base-doc")
+        reason = None if pair == ["en", "vi"] else "the table needs an English-Vietnamese corpus"
+        for system in ("base-doc", "g-transformer", "trans-coref"):
+            run = plan.run(corpus, system)
+            yield Score(
+                run.entry.label, corpus, run, WE_ACCURACY, baseline=baseline, missing=reason
+            )
+
+
+TABLE10 = Grid(_scores).table(
+    "Table 10: Translating “we” into Vietnamese",
+    "System",
+    "Accuracy in percent, on the test sentences with “we” whose reference has “chúng ta” or "
+    "“chúng tôi”. A translation is right if it has the same ones in the same order.",
+)

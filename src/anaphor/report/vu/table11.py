@@ -1,0 +1,124 @@
+"""Table 11 of Vu et al.: what each system costs, in parameters and in training time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import torch
+
+from anaphor.core.formats import Record
+from anaphor.core.settings import CoreferenceSettings, ModelSettings
+from anaphor.pipeline.plan import Plan
+from anaphor.pipeline.recipe import Recipe
+from anaphor.pipeline.runs import Run
+from anaphor.report.scores import Grid, Result, Score, why_missing
+from anaphor.report.table import NOT_AVAILABLE, Cell, Table
+from anaphor.report.target import Target
+from anaphor.text.subwords import Vocabulary
+from anaphor.training.arrays import read_arrays
+from anaphor.training.batching import epoch_updates
+from anaphor.training.loop import METRICS_LOG
+
+_SYSTEMS = (
+    "base-doc",
+    "multi-resolution",
+    "g-transformer",
+    "hybrid-context",
+    "codonmt",
+    "trans-coref",
+)
+_COLUMNS = {
+    "parameters": ("Parameters", ","),
+    "base-parameters": ("At base size", ","),
+    "added-parameters": ("Over Base Doc", "+,"),
+    "epoch-seconds": ("Seconds an epoch", ",.1f"),
+}
+_LEGEND = (
+    "Base size: Transformer-base, with this corpus's vocabulary and tying of embeddings; Over Base "
+    "Doc is at that size. Seconds: the mean time of an update, without validation, times the "
+    "updates of an epoch; jobs that ran side by side slow each other. BLEU on the test set; best "
+    "in bold."
+)
+
+
+def count_parameters(recipe: Recipe, vocabulary: Vocabulary) -> int:
+    """Tied weights count once."""
+    with torch.device("meta"):
+        return sum(weights.numel() for weights in recipe.build(vocabulary).parameters())
+
+
+def at_base_size(recipe: Recipe) -> Recipe:
+    model = ModelSettings(tie_embeddings=recipe.model.tie_embeddings)
+    return replace(recipe, model=model, coreference=CoreferenceSettings())
+
+
+def seconds_per_update(history: Sequence[Record]) -> float:
+    """Each record of a training log has the seconds since the one before it."""
+    return sum(record["seconds"] for record in history) / history[-1]["update"]
+
+
+def _scores(plan: Plan) -> Iterator[Score]:
+    for corpus in plan.target_corpora("table11"):
+        baseline = plan.run(corpus, "base-doc")
+        for run in (plan.run(corpus, system) for system in _SYSTEMS):
+            yield Score(run.entry.label, "BLEU", run, baseline=baseline, section=corpus)
+
+
+_GRID = Grid(_scores)
+
+
+def _needs(plan: Plan) -> list[str]:
+    """The training log lies beside the weights."""
+    paths, files = plan.paths, _GRID.needs(plan)
+    for run in (score.run for score in _scores(plan) if not why_missing(plan, score)):
+        files += [paths.subwords(run.corpus), paths.text(run.corpus, "train")]
+        files.append(paths.weights(run.corpus, run.name))
+    return list(dict.fromkeys(files))
+
+
+def _costs(plan: Plan, run: Run) -> dict[str, float]:
+    recipe, vocabulary = plan.recipe(run), Vocabulary.load(plan.paths.subwords(run.corpus))
+    base, plain = (
+        count_parameters(at_base_size(plan.recipe(each)), vocabulary)
+        for each in (run, plan.run(run.corpus, "base-doc"))
+    )
+    costs: dict[str, float] = {
+        "parameters": count_parameters(recipe, vocabulary),
+        "base-parameters": base,
+        "added-parameters": base - plain,
+    }
+    log = Path(plan.paths.curves(run.corpus, run.name))
+    if log.is_file():
+        text = read_arrays(plan.paths.text(run.corpus, "train"))
+        windows = recipe.examples(recipe.windows(text, None, training=True))
+        updates = len(epoch_updates(windows, recipe.training, recipe.seed, epoch=0))
+        costs["epoch-seconds"] = round(
+            updates * seconds_per_update([*METRICS_LOG.read_lines(log)]), 2
+        )
+    return costs
+
+
+def _row(plan: Plan, bleu: Result) -> Iterator[Cell]:
+    score = bleu.score
+    reason = why_missing(plan, score)
+    costs = {} if reason else _costs(plan, score.run)
+    for name, (heading, style) in _COLUMNS.items():
+        if name in costs:
+            text, record = format(costs[name], style), bleu.fact(plan, name, costs[name])
+        else:
+            text, record = NOT_AVAILABLE, bleu.fact(plan, name, NOT_AVAILABLE)
+            record["note"] = reason or "the run has no training log"
+        yield Cell(score.row, heading, text, record, section=score.section)
+    yield bleu.cell(plan)
+
+
+def _build(plan: Plan) -> Table:
+    results = _GRID.results(plan)
+    cells = [cell for result in results for cell in _row(plan, result)]
+    notes = _GRID.notes(plan, results, _LEGEND)
+    return Table("Table 11: Parameters and training time", "System", cells, notes)
+
+
+TABLE11 = Target(_needs, _build)

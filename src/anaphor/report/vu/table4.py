@@ -1,0 +1,22 @@
+"""Table 4 of Vu et al.: four systems on more languages."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from anaphor.pipeline.plan import Plan
+from anaphor.report.scores import BOOTSTRAP, Grid, Score
+
+
+def _scores(plan: Plan) -> Iterator[Score]:
+    for corpus in plan.target_corpora("table4"):
+        baseline = plan.run(corpus, "base-doc")
+        for system in ("base-sent", "base-doc", "g-transformer", "trans-coref"):
+            run = plan.run(corpus, system)
+            yield Score(run.entry.label, corpus, run, baseline=baseline)
+
+
+TABLE4 = Grid(_scores, significance=replace(BOOTSTRAP, level=0.01)).table(
+    "Table 4: More languages", "System", "BLEU on the test set."
+)

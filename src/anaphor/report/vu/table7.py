@@ -1,0 +1,60 @@
+"""Table 7 of Vu et al.: a head that reads the translation, against one that does not."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from anaphor.evaluation.metric import Counted, Counts, Scorer
+from anaphor.pipeline.plan import Plan
+from anaphor.report.scores import Grid, Measure, Score
+
+
+def muc_precision(counts: Counts) -> NDArray[np.float64]:
+    """Counts are [..., 3]: the links that are right, that were predicted, and that are expected."""
+    return 100 * counts[..., 0] / np.maximum(counts[..., 1], 1)
+
+
+def muc_recall(counts: Counts) -> NDArray[np.float64]:
+    return 100 * counts[..., 0] / np.maximum(counts[..., 2], 1)
+
+
+def muc_f1(counts: Counts) -> NDArray[np.float64]:
+    return 200 * counts[..., 0] / np.maximum(counts[..., 1] + counts[..., 2], 1)
+
+
+def _muc(name: str, score: Scorer) -> Measure:
+    return Measure(
+        name,
+        "MUC",
+        score,
+        lambda plan, run, _: [plan.paths.resolved(run.corpus, run.name)],
+        lambda plan, run, _: Counted.load(plan.paths.resolved(run.corpus, run.name)),
+    )
+
+
+_COLUMNS: dict[str, str | Measure] = {
+    "BLEU": "bleu",
+    "MUC P": _muc("muc-precision", muc_precision),
+    "MUC R": _muc("muc-recall", muc_recall),
+    "MUC F1": _muc("muc-f1", muc_f1),
+}
+
+
+def _scores(plan: Plan) -> Iterator[Score]:
+    for corpus in plan.target_corpora("table7"):
+        baseline = plan.run(corpus, "trans-enc")
+        for run in (baseline, plan.run(corpus, "trans-coref")):
+            for column, metric in _COLUMNS.items():
+                row = run.entry.label
+                yield Score(row, column, run, metric, "valid", baseline=baseline, section=corpus)
+
+
+TABLE7 = Grid(_scores).table(
+    "Table 7: Explaining clusters with and without the translation",
+    "System",
+    "Validation set. MUC compares the head's clusters of each window with the annotator's; the "
+    "decoder reads the reference. Windows overlap, so the test of MUC is lenient.",
+)

@@ -1,0 +1,108 @@
+"""Table 8 of Vu et al.: contrastive suites, with chance, and by the antecedent's distance."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from anaphor.evaluation.contrastive import accuracy_from_counts, chance, examples_by_distance
+from anaphor.evaluation.metric import Counted
+from anaphor.pipeline.layout import suite_split
+from anaphor.pipeline.plan import Plan
+from anaphor.pipeline.runs import Run
+from anaphor.pipeline.stages.suite import ANSWERS
+from anaphor.report.scores import Grid, Measure, Result, Score, Subset
+from anaphor.report.table import Cell, Table
+from anaphor.report.target import Target
+
+_SYSTEMS = ("base-sent", "base-doc", "trans-coref")
+_FAR = 4  # this distance stands for all greater ones too, as ContraPro's tail is long and thin
+
+
+def _suite(split: str) -> str:
+    return split.removeprefix(suite_split(""))
+
+
+def _counts_file(plan: Plan, run: Run, split: str) -> str:
+    return plan.paths.suite_counts(run.corpus, run.name, _suite(split))
+
+
+def _answers_file(plan: Plan, run: Run, split: str) -> str:
+    return plan.paths.answers(run.corpus, _suite(split))
+
+
+_ACCURACY = Measure(
+    "accuracy",
+    "Accuracy",
+    accuracy_from_counts,
+    lambda *scored: [_counts_file(*scored), _answers_file(*scored)],
+    lambda *scored: Counted.load(_counts_file(*scored)),
+)
+
+
+def distance_subsets(answers: str) -> list[Subset]:
+    """A suite whose examples all lie at one distance has no parts."""
+    distances = (each["distance"] for each in ANSWERS.read_lines(answers))
+    parts = examples_by_distance([None if d is None else min(d, _FAR) for d in distances])
+
+    def subset(distance: int) -> Subset:
+        name = f"distance {distance}{'+' * (distance == _FAR)}"
+        return Subset(name, answers, lambda _: parts[distance])
+
+    return [*map(subset, parts)] if len(parts) > 1 else []
+
+
+def _row(plan: Plan, corpus: str, suite: str, subset: Subset | None = None) -> Iterator[Score]:
+    row, baseline = f"{suite}, {subset.name}" if subset else suite, plan.run(corpus, "base-doc")
+    for run in (plan.run(corpus, system) for system in _SYSTEMS):
+        score = Score(row, run.entry.label, run, _ACCURACY, suite_split(suite), subset)
+        yield replace(score, baseline=baseline, section=corpus, group=(corpus, row))
+
+
+def _scores(plan: Plan, by_distance: bool = False) -> Iterator[Score]:
+    """The distances are known only once a suite has been read, and need no further file."""
+    for corpus in plan.target_corpora("table8"):
+        if not plan.suites(corpus):
+            reason = "the corpus has no contrastive suite"
+            for score in _row(plan, corpus, "none"):
+                yield replace(score, split="", missing=reason)
+        for suite in plan.suites(corpus):
+            yield from _row(plan, corpus, suite)
+            if by_distance and not plan.why_no_split(corpus, suite_split(suite)):
+                for subset in distance_subsets(plan.paths.answers(corpus, suite)):
+                    yield from _row(plan, corpus, suite, subset)
+
+
+def _facts(plan: Plan, result: Result) -> Iterator[Cell]:
+    """Yield the cells that describe the examples of a result's row."""
+    score = result.score
+    answers = _answers_file(plan, score.run, score.split)
+    sizes = [each["candidates"] for each in ANSWERS.read_lines(answers)]
+    if score.subset:
+        sizes = [sizes[row] for row in score.subset.rows(answers)]
+    facts = [("examples", len(sizes), ","), ("chance", round(chance(sizes), 2), ".2f")]
+    for name, value, style in facts:
+        record = result.fact(plan, name, value) | {"system": "", "run": "", "engine": ""}
+        yield Cell(
+            score.row, name.capitalize(), format(value, style), record, section=score.section
+        )
+
+
+def _build(plan: Plan) -> Table:
+    grid = Grid(partial(_scores, by_distance=True))
+    results, cells = grid.results(plan), []
+    for result in results:
+        if result.score.run.system == _SYSTEMS[0] and result.value is not None:
+            cells += _facts(plan, result)
+        cells.append(result.cell(plan))
+    legend = (
+        "Accuracy in percent: the right translation must score strictly best. Distance: sentences "
+        "between the ambiguous word and what decides it. Best in bold."
+    )
+    # A suite's signature only repeats its Examples and Chance.
+    notes = grid.notes(plan, [replace(each, signature="") for each in results], legend)
+    return Table("Table 8: Contrastive suites", "Suite", cells, notes)
+
+
+TABLE8 = Target(Grid(_scores).needs, _build)
