@@ -4,13 +4,21 @@ from __future__ import annotations
 
 import logging
 import re
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from anaphor.core.errors import AnaphorError
+from anaphor.core.formats import Format
 from anaphor.core.languages import base_language
-from anaphor.evaluation.metric import Counted, Counts, Metric, Segments
+from anaphor.evaluation.metric import Counted, Counts, Metric, Preparation, Segments
+from anaphor.evaluation.words import moses_words, training_text
+from anaphor.text.casing import Caser
+
+TRUECASER = Format("truecaser", 1)
+_TRUECASER_FILE = "truecaser.json"
+_MOST_TRAINING_SENTENCES = 100_000
 
 _ORDERS = 4
 _HAN_OR_KANA = re.compile("[\u3040-\u30ff\u4e00-\u9fff]")
@@ -38,6 +46,33 @@ def count_bleu(segments: Segments) -> Counted:
     return Counted(np.array(counts), bleu.get_signature().format())
 
 
+def prepare_tokenized_bleu(preparation: Preparation, folder: Path) -> None:
+    """Learn how the training set spells each word inside a sentence."""
+    _, targets = training_text(preparation, _MOST_TRAINING_SENTENCES)
+    words, _ = moses_words(targets, preparation.lang)
+    TRUECASER.write(folder / _TRUECASER_FILE, {"forms": Caser.learn("truecase", words).forms})
+
+
+def count_tokenized_bleu(segments: Segments) -> Counted:
+    """Count as `count_bleu` does, on tokenised text that is truecased, or else lowercased."""
+    import sacrebleu
+
+    if segments.lowercase:
+        caser = Caser("lowercase", {})
+    elif segments.prepared:
+        caser = Caser("truecase", TRUECASER.read(Path(segments.prepared, _TRUECASER_FILE))["forms"])
+    else:
+        raise AnaphorError(
+            "tokenised BLEU needs a prepared truecaser", "Prepare it, or use `anaphor score`"
+        )
+    words, tokenizer = moses_words([*segments.hypotheses, *segments.references], segments.lang)
+    lines, half = [" ".join(caser.apply(each)) for each in words], len(segments.hypotheses)
+    bleu = sacrebleu.BLEU(force=True, tokenize="none")
+    counts = bleu._extract_corpus_statistics(lines[:half], [lines[half:]])
+    signature = f"words:{tokenizer}|casing:{caser.casing}|{bleu.get_signature().format()}"
+    return Counted(np.array(counts), signature)
+
+
 def bleu_from_counts(counts: Counts) -> NDArray[np.float64]:
     """Return corpus BLEU [...] of counts [..., 10], with sacreBLEU's default smoothing."""
     length, reference_length = counts[..., 0], counts[..., 1]
@@ -51,3 +86,6 @@ def bleu_from_counts(counts: Counts) -> NDArray[np.float64]:
 
 
 BLEU = Metric("BLEU", bleu_from_counts, count_bleu)
+TOKENIZED_BLEU = Metric(
+    "Tokenised BLEU", bleu_from_counts, count_tokenized_bleu, prepare=prepare_tokenized_bleu
+)

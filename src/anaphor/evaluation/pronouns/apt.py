@@ -1,0 +1,119 @@
+"""APT, the accuracy of pronoun translation (Miculicich Werlen and Popescu-Belis 2017)."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from anaphor.core.errors import AnaphorError
+from anaphor.core.formats import Format
+from anaphor.evaluation.metric import Counted, Counts, Metric, Preparation, Segments
+from anaphor.evaluation.pronouns.alignment import Links, align, learn_priors
+from anaphor.evaluation.pronouns.sets import origin_of_set, pronouns_of, why_no_set
+from anaphor.evaluation.words import Words, lowercase_words, training_text
+
+PRIORS = Format("aligner-priors", 1)
+_PRIORS_FILE = "priors.json"
+_MOST_TRAINING_PAIRS = 200_000
+
+# No two pronouns are listed as equivalent, so that case is never met.
+IDENTICAL, EQUIVALENT, DIFFERENT, NO_HYPOTHESIS, NO_REFERENCE, NEITHER = range(6)
+_WEIGHTS = np.array([1, 0.5, 0, 0, 0, 0])
+
+
+@dataclass(frozen=True)
+class Aligned:
+    """The words of a translation in lower case, and their links to the source's."""
+
+    words: Words
+    links: Links
+
+    def words_for(self, source_word: int) -> set[str]:
+        return {self.words[j] for i, j in self.links if i == source_word}
+
+
+@dataclass(frozen=True)
+class Judge:
+    """Compares what a source pronoun is aligned to in the hypothesis and in the reference.
+
+    With `target_pronouns`, no other word is compared, and `others_are_equal` decides the case in
+    which both translations use other words.
+    """
+
+    source_pronouns: Collection[str]
+    target_pronouns: Collection[str] = ()
+    others_are_equal: bool = True
+
+    def count(
+        self, sources: Sequence[Words], hypotheses: Sequence[Aligned], references: Sequence[Aligned]
+    ) -> Counts:
+        """Count each sentence's source pronouns in each of the six cases."""
+        counts = np.zeros((len(sources), len(_WEIGHTS)), int)
+        for row, source, ours, theirs in zip(counts, sources, hypotheses, references, strict=True):
+            for place, word in enumerate(source):
+                if word in self.source_pronouns:
+                    row[self._case(ours.words_for(place), theirs.words_for(place))] += 1
+        return counts
+
+    def _case(self, ours: set[str], theirs: set[str]) -> int:
+        if not ours:
+            return NO_HYPOTHESIS if theirs else NEITHER
+        if not theirs:
+            return NO_REFERENCE
+        if self.target_pronouns:
+            ours, theirs = (each.intersection(self.target_pronouns) for each in (ours, theirs))
+        identical = bool(ours & theirs) if ours or theirs else self.others_are_equal
+        return IDENTICAL if identical else DIFFERENT
+
+
+def prepare_apt(preparation: Preparation, folder: Path) -> None:
+    sources, targets = training_text(preparation, _MOST_TRAINING_PAIRS)
+    priors = learn_priors(
+        lowercase_words(sources, preparation.src_lang), lowercase_words(targets, preparation.lang)
+    )
+    PRIORS.write(folder / _PRIORS_FILE, {"pairs": len(sources), "priors": priors})
+
+
+def count_apt(segments: Segments) -> Counted:
+    if not (segments.sources and segments.src_lang and segments.prepared):
+        raise AnaphorError(
+            "APT needs the sources, their language and a prepared aligner",
+            "Give all three, or use `anaphor score`",
+        )
+    prepared = PRIORS.read(Path(segments.prepared, _PRIORS_FILE))
+    sources = lowercase_words(segments.sources, segments.src_lang)
+    targets = lowercase_words([*segments.hypotheses, *segments.references], segments.lang)
+    # In one call, so that a hypothesis that equals its reference is aligned as that is.
+    aligned = list(map(Aligned, targets, align(2 * sources, targets, prepared["priors"])))
+    hypotheses, references = aligned[: len(sources)], aligned[len(sources) :]
+    aligner = f"eflomal|priors:{prepared['pairs']}"
+    return count_aligned(sources, hypotheses, references, segments.src_lang, segments.lang, aligner)
+
+
+def count_aligned(
+    sources: Sequence[Words],
+    hypotheses: Sequence[Aligned],
+    references: Sequence[Aligned],
+    src_lang: str,
+    lang: str,
+    aligner: str,
+) -> Counted:
+    """Count with the languages' own sets. A target that has none is compared word for word."""
+    has_set = not why_no_set(lang)
+    judge = Judge(pronouns_of(src_lang), pronouns_of(lang) if has_set else ())
+    target = f"{origin_of_set(lang)}|others:equal" if has_set else "any-word"
+    signature = f"source:{origin_of_set(src_lang)}|target:{target}|aligner:{aligner}"
+    return Counted(judge.count(sources, hypotheses, references), signature)
+
+
+def apt_from_counts(counts: Counts) -> NDArray[np.float64]:
+    return 100 * (counts @ _WEIGHTS) / np.maximum(counts.sum(-1), 1)
+
+
+APT = Metric(
+    "APT", apt_from_counts, count_apt, prepare=prepare_apt, why_not=lambda src, tgt: why_no_set(src)
+)

@@ -1,0 +1,52 @@
+"""Detokenised text as words, for the metrics that count or align them."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from itertools import islice
+
+from anaphor.core.errors import require
+from anaphor.core.languages import base_language
+from anaphor.evaluation.metric import Preparation
+from anaphor.text.tokenizers import load_tokenizer
+
+Words = list[str]
+
+_UNSPACED = ("ja", "zh")
+_WORD_OR_MARK = re.compile(r"\w+|\S")
+
+
+def plain_words(lines: Sequence[str], lang: str) -> list[Words]:
+    """Split at every mark, which frees the pronouns of "it's", "gibt's", "vi-o" and "est-il"."""
+    if base_language(lang) in _UNSPACED:
+        return _segmented(lines, lang)
+    return [_WORD_OR_MARK.findall(unicodedata.normalize("NFC", line)) for line in lines]
+
+
+def lowercase_words(lines: Sequence[str], lang: str) -> list[Words]:
+    return plain_words([line.lower() for line in lines], lang)
+
+
+def moses_words(lines: Sequence[str], lang: str) -> tuple[list[Words], str]:
+    """Return the tokens, and the name of the tokenizer: Moses cannot segment every language."""
+    if base_language(lang) in _UNSPACED:
+        return _segmented(lines, lang), load_tokenizer(lang).name
+    sacremoses = require("sacremoses", "Install it with `pip install sacremoses`")
+    moses = sacremoses.MosesTokenizer(base_language(lang))
+    distinct = {line: moses.tokenize(line, escape=False) for line in set(lines)}
+    return [distinct[line] for line in lines], "moses"
+
+
+def training_text(preparation: Preparation, most: int) -> tuple[list[str], list[str]]:
+    """Return the first sources of the training set, and their translations."""
+    pairs = (
+        pair for each in preparation.documents() for pair in zip(each.src, each.tgt, strict=True)
+    )
+    first = list(islice(pairs, most))
+    return [src for src, _ in first], [tgt for _, tgt in first]
+
+
+def _segmented(lines: Sequence[str], lang: str) -> list[Words]:
+    return [sentence.tokens for sentence in load_tokenizer(lang).tokenize(lines)]
