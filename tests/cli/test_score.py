@@ -1,7 +1,10 @@
 import json
 
+import numpy as np
 import pytest
 import sacrebleu
+
+from anaphor.evaluation.metric import Counted, Metric
 
 REFERENCE = ["Die Lampe ist sehr alt.", "Sie steht in der Küche.", "Wer will sie kaufen?"]
 HYPOTHESIS = ["Die Lampe ist sehr alt.", "", "Wer will ihn kaufen?"]
@@ -56,3 +59,92 @@ def test_bad_input_is_refused(score):
     assert "ref:2: it has 3 lines but hyp has 1" in score(hyp="Ja.").err
     assert "Did you mean 'bleu'?" in score("--metrics", "blue").err
     assert score("--metrics", "pronoun-accuracy").code == score("stray").code == 2
+
+
+SOURCE = ["The lamp is very old.", "It is in the kitchen.", "Who wants to buy it?"]
+APT = ("--metrics", "apt", "--src", "src", "--src-lang", "en", "--json")
+
+
+@pytest.fixture
+def save(tmp_path):
+    def write(name, lines):
+        (tmp_path / name).write_text("\n".join(lines), encoding="utf-8")
+
+    write("src", SOURCE)
+    return write
+
+
+def test_pronoun_metrics_and_tokenised_bleu_need_no_more_options(score):
+    names = "pronoun-precision,pronoun-recall,tokenized-bleu"
+    result = json.loads(score("--metrics", names, "--baseline", "ref", "--json").out)
+    assert result["pronoun-precision"]["value"] == result["pronoun-recall"]["value"] == 0
+    assert 0 < result["tokenized-bleu"]["value"] < 100
+    assert [each["baseline"] for each in result.values()] == pytest.approx([100] * 3)
+
+
+def test_the_test_can_be_approximate_randomisation(score):
+    many = {"hyp": "\n".join(HYPOTHESIS * 20), "ref": "\n".join(REFERENCE * 20)}
+    assert "p = 0.0001" in score("--baseline", "ref", "--test", "randomisation", **many).out
+    assert "p = 0.001 " in score("--baseline", "ref", **many).out
+
+
+def test_apt_learns_from_the_given_text_or_from_a_training_corpus(score, save):
+    pytest.importorskip("eflomal")
+    result = json.loads(score(*APT, "--baseline", "hyp").out)["apt"]
+    assert result["signature"].endswith("priors:3") and result["p_value"] == 1
+    save("train.en", ["<d>", *SOURCE, "<d>", *SOURCE])
+    save("train.de", ["<d>", *REFERENCE, "<d>", *REFERENCE])
+    result = json.loads(score(*APT, "--train", "train.en", "train.de").out)["apt"]
+    assert result["signature"].endswith("priors:6")
+
+
+def test_apt_takes_given_alignments_and_names_the_line_of_a_bad_one(score, save):
+    save("src", ["it falls", "", "see it", "it"])
+    save("ref.links", ["0-0 1-1", "", "1-0", "0-0"])
+    texts = {"hyp": "er fällt\n\nsieh sie\nes", "ref": "sie fällt\n\nsie sehen\nes"}
+
+    def run(*links):
+        save("hyp.links", links)
+        return score(*APT, "--alignments", "ref.links", "--alignments", "hyp.links", **texts)
+
+    assert json.loads(run("0-0", "", "1-1", "", "").out)["apt"]["value"] == pytest.approx(100 / 3)
+    assert "hyp.links:3: the link 1-2 lies outside" in run("0-0", "", "1-2", "0-0").err
+    assert "hyp.links:4: '0:0' is not a link" in run("0-0", "", "1-1", "0:0").err
+
+
+def test_a_metric_that_cannot_be_had_fails_the_command_but_leaves_the_others(score):
+    stopped = score("--metrics", "crc", "bleu", "--json")
+    result = json.loads(stopped.out)
+    assert stopped.code == 2 and "into English only" in stopped.err
+    assert result["crc"]["value"] is None and result["bleu"]["value"] > 0
+
+
+def seen(segments):
+    signature = repr((segments.model, segments.surroundings, segments.prepared.is_dir()))
+    return Counted(np.ones((len(segments.references), 1)), signature)
+
+
+SPY = Metric("Spy", lambda counts: counts[..., 0], seen, model="usual")
+
+
+def test_a_metric_gets_its_model_and_the_neighbours_within_each_document(score):
+    spy, texts = f"{__name__}:SPY", {"hyp": "a\nb\n\nc", "ref": "A\nB\n\nC"}
+    assert (
+        "('usual', [('', 'B'), ('A', ''), ('', '')], True)" in score("--metrics", spy, **texts).out
+    )
+    assert "('mine=2'" in score("--metrics", spy, "--model", f"{spy}=mine=2").out
+
+
+@pytest.mark.parametrize(
+    ("options", "cure"),
+    [
+        (["--metrics", "apt"], "Give --src and --src-lang"),
+        (["--train", "ref", "ref"], "Give --src-lang"),
+        (["--model", "roberta-base"], "--model crc="),
+        (["--alignments", "ref"], "Add apt"),
+        (["--metrics", "apt", "--alignments", "ref"], "again for the hypothesis"),
+    ],
+)
+def test_options_that_do_not_fit_together_are_refused(score, options, cure):
+    stopped = score(*options)
+    assert stopped.code == 2 and cure in stopped.err and not stopped.out

@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 import json
+from enum import Enum
 from typing import Annotated, Any
 
 import typer
 
 from anaphor.core.errors import AnaphorError
-from anaphor.core.lines import read_lines
+
+
+class SignificanceTest(str, Enum):
+    BOOTSTRAP = "bootstrap"
+    RANDOMISATION = "randomisation"
 
 
 def score(
@@ -20,56 +25,91 @@ def score(
     src: Annotated[
         str | None, typer.Option(help="The sources, for metrics that read them.")
     ] = None,
+    src_lang: Annotated[str, typer.Option(help="Their language.")] = "",
     baseline: Annotated[
         str | None, typer.Option(help="Other translations, to test the difference against.")
     ] = None,
+    test: Annotated[
+        SignificanceTest, typer.Option(help="How to test it.")
+    ] = SignificanceTest.BOOTSTRAP,
     metrics: Annotated[
         list[str] | None, typer.Option(metavar="M...", help="bleu and chrf by default.")
     ] = None,
+    model: Annotated[
+        list[str] | None,
+        typer.Option(metavar="M=NAME", help="A metric's pretrained model, or its folder."),
+    ] = None,
+    train: Annotated[
+        tuple[str, str] | None,
+        typer.Option(metavar="S T", help="A corpus for metrics to learn from; else SRC and REF."),
+    ] = None,
+    alignments: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="FILE", help="For apt, in place of eflomal's: REF's, HYP's, BASELINE's."
+        ),
+    ] = None,
+    device: Annotated[str, typer.Option(help="auto, cpu, cuda or cuda:N.")] = "auto",
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Score translations against references."""
-    from anaphor.evaluation import METRICS, count_segments
-    from anaphor.evaluation.metric import Segments
-    from anaphor.evaluation.significance import paired_bootstrap
+    from anaphor.evaluation import METRICS, significance
+    from anaphor.evaluation.text_files import TextFiles
 
     # An option takes one word, so the later names in `--metrics A B` arrive as arguments.
     if more_metrics and not metrics:
         raise AnaphorError(f"'{more_metrics[0]}' follows no option", "See: anaphor score --help")
     names = ",".join([*(metrics or ["bleu", "chrf"]), *(more_metrics or [])]).split(",")
-    lines = _aligned_sentences([path for path in (ref, hyp, src, baseline) if path])
+    chosen, models = {name: METRICS[name] for name in names}, _models(model or [], names)
+    if alignments and "apt" not in chosen:
+        raise AnaphorError("only apt reads --alignments", "Add apt to --metrics")
+    systems = [hyp, *filter(None, [baseline])]
+    files = TextFiles(systems, ref, lang, src, src_lang, train, alignments or ())
+    p_value = {
+        SignificanceTest.BOOTSTRAP: significance.paired_bootstrap,
+        SignificanceTest.RANDOMISATION: significance.approximate_randomisation,
+    }[test]
+
     results: dict[str, dict[str, Any]] = {}
-    for name in names:
-        metric, sources = METRICS[name], lines[src] if src else ()
-        counted = count_segments(name, Segments(lines[hyp], lines[ref], lang, sources))
-        results[name] = {
-            "value": metric.value(counted),
-            "signature": counted.signature,
-            "p_value": None,
-        }
-        if baseline:
-            other = count_segments(name, Segments(lines[baseline], lines[ref], lang, sources))
-            results[name]["p_value"] = paired_bootstrap(counted.counts, other.counts, metric.score)
-            results[name]["baseline"] = metric.value(other)
+    faults: list[AnaphorError] = []
+    for name, metric in chosen.items():
+        try:
+            ours, *others = files.count(name, models.get(name, metric.model), device)
+        except AnaphorError as fault:
+            faults.append(fault)
+            results[name] = {"value": None, "signature": "", "p_value": None, "note": fault.cause}
+            continue
+        results[name] = {"value": metric.value(ours), "signature": ours.signature, "p_value": None}
+        for theirs in others:
+            results[name]["p_value"] = p_value(ours.counts, theirs.counts, metric.score)
+            results[name]["baseline"] = metric.value(theirs)
 
-    if as_json:
-        print(json.dumps(results))
-        return
-    for name, result in results.items():
-        test = "  baseline {baseline:.2f}  p = {p_value:.3f}".format(**result) if baseline else ""
-        print(f"{name} {result['value']:.2f}{test}  {result['signature']}")
+    # A metric that cannot be had fails the command, but does not cost the others' results.
+    if len(faults) < len(chosen):
+        digits = 3 if test is SignificanceTest.BOOTSTRAP else 4
+        lines = (_line(name, result, digits) for name, result in results.items())
+        print(json.dumps(results) if as_json else "\n".join(lines))
+    if faults:
+        raise faults[0]
 
 
-def _aligned_sentences(paths: list[str]) -> dict[str, list[str]]:
-    """Return the sentences of each file. A line that is blank in all of them is no sentence."""
-    files = {path: [line.strip() for line in read_lines(path)] for path in dict.fromkeys(paths)}
-    filled = sorted({place for lines in files.values() for place, line in enumerate(lines) if line})
-    shortest, longest = (pick(files, key=lambda path: len(files[path])) for pick in (min, max))
-    if filled and len(files[shortest]) <= filled[-1]:
-        raise AnaphorError(
-            f"it has {len(files[longest])} lines but {shortest} has {len(files[shortest])}",
-            "Give every file one line for each sentence",
-            longest,
-            len(files[shortest]) + 1,
-        )
-    return {path: [lines[place] for place in filled] or [""] for path, lines in files.items()}
+def _models(options: list[str], metrics: list[str]) -> dict[str, str]:
+    models = {}
+    for option in options:
+        metric, _, model = option.partition("=")
+        if metric not in metrics or not model:
+            raise AnaphorError(
+                f"--model {option} does not give a model to one of the chosen metrics",
+                "Write it like --metrics crc --model crc=FacebookAI/roberta-base",
+            )
+        models[metric] = model
+    return models
+
+
+def _line(name: str, result: dict[str, Any], digits: int) -> str:
+    if result["value"] is None:
+        return f"{name} n/a  {result['note']}"
+    line = f"{name} {result['value']:.2f}"
+    if "baseline" in result:
+        line += f"  baseline {result['baseline']:.2f}  p = {result['p_value']:.{digits}f}"
+    return f"{line}  {result['signature']}"

@@ -1,0 +1,149 @@
+"""Scoring translations that lie in plain files, outside any experiment."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from anaphor.core.documents import Document
+from anaphor.core.errors import AnaphorError
+from anaphor.core.lines import read_lines
+from anaphor.evaluation import METRICS, count_segments
+from anaphor.evaluation.metric import Counted, Preparation, Segments
+from anaphor.evaluation.pronouns.alignment import parse_links
+from anaphor.evaluation.pronouns.apt import Aligned, count_aligned
+
+
+class TextFiles:
+    """Files with one line for each sentence. A line that is blank in all of them ends a document.
+
+    `train` is a corpus's two sides. `alignments` are the reference's, then each system's.
+    """
+
+    def __init__(
+        self,
+        systems: Sequence[str],
+        ref: str,
+        lang: str,
+        src: str | None = None,
+        src_lang: str = "",
+        train: tuple[str, str] | None = None,
+        alignments: Sequence[str] = (),
+    ) -> None:
+        if train and not src_lang:
+            raise AnaphorError("the language of --train's source is not known", "Give --src-lang")
+        if alignments and len(alignments) != 1 + len(systems):
+            raise AnaphorError(
+                f"{1 + len(systems)} files are scored, but {len(alignments)} have alignments",
+                "Give --alignments for the reference, again for the hypothesis, then any baseline",
+            )
+        self._systems, self._ref, self._src, self._train = systems, ref, src, train
+        self._lang, self._src_lang = lang, src_lang
+        self._alignments = alignments
+        paths = [ref, *systems, *filter(None, [src]), *alignments]
+        self._places, self._lines = _read_aligned(paths)
+
+    def count(self, name: str, model: str | None, device: str) -> list[Counted]:
+        """Return each system's counts. The metric is prepared once for all of them."""
+        metric = METRICS[name]
+        if name == "apt" and not (self._src and self._src_lang):
+            raise AnaphorError("APT reads the sources too", "Give --src and --src-lang")
+        if metric.why_not and (reason := metric.why_not(self._src_lang, self._lang)):
+            raise AnaphorError(reason, f"Check the languages, or leave out '{name}'")
+        if name == "apt" and self._alignments:
+            return self._count_with_given_alignments()
+        with self._prepared(name, model, device) as segments:
+            texts = [tuple(self._lines[path]) for path in self._systems]
+            # Equal texts are counted once, since a metric may sample.
+            counted = {
+                text: count_segments(name, replace(segments, hypotheses=text))
+                for text in dict.fromkeys(texts)
+            }
+        return [counted[text] for text in texts]
+
+    @contextmanager
+    def _prepared(self, name: str, model: str | None, device: str) -> Iterator[Segments]:
+        """Yield all that a metric is given but the hypotheses."""
+        padded = (["", *document.tgt, ""] for document in self._documents())
+        with TemporaryDirectory() as folder:
+            if prepare := METRICS[name].prepare:
+                preparation = Preparation(self._src_lang, self._lang, self._training, model, device)
+                prepare(preparation, Path(folder))
+            yield Segments(
+                hypotheses=(),
+                references=self._lines[self._ref],
+                lang=self._lang,
+                sources=self._lines[self._src] if self._src else (),
+                src_lang=self._src_lang,
+                surroundings=[
+                    pair for each in padded for pair in zip(each, each[2:], strict=False)
+                ],
+                model=model,
+                device=device,
+                prepared=Path(folder),
+            )
+
+    def _documents(self) -> Iterator[Document]:
+        references = self._lines[self._ref]
+        sources = self._lines[self._src] if self._src else [""] * len(references)
+        for _, run in groupby(range(len(references)), key=lambda row: self._places[row] - row):
+            rows = list(run)
+            own = slice(rows[0], rows[-1] + 1)
+            yield Document(str(rows[0]), sources[own], references[own])
+
+    def _training(self) -> Iterable[Document]:
+        from anaphor.corpus.sources import Source, read_source
+
+        if not self._train:
+            return self._documents()
+        return read_source(Source(self._train), self._train, self._src_lang, self._lang)
+
+    def _count_with_given_alignments(self) -> list[Counted]:
+        """Links count the words between spaces, so the text is taken as already tokenised."""
+        sources = [line.lower().split() for line in self._lines[str(self._src)]]
+        references, *systems = (
+            [self._aligned(source, text, links, row) for row, source in enumerate(sources)]
+            for text, links in zip([self._ref, *self._systems], self._alignments, strict=True)
+        )
+        return [
+            count_aligned(sources, each, references, self._src_lang, self._lang, "given")
+            for each in systems
+        ]
+
+    def _aligned(self, source: Sequence[str], text: str, alignments: str, row: int) -> Aligned:
+        words, line = self._lines[text][row].lower().split(), self._places[row] + 1
+        try:
+            links = parse_links(self._lines[alignments][row])
+        except AnaphorError as error:
+            raise AnaphorError(error.cause, error.cure, alignments, line) from None
+        for i, j in sorted(links):
+            if i >= len(source) or j >= len(words):
+                raise AnaphorError(
+                    f"the link {i}-{j} lies outside the {len(source)} words of {self._src} "
+                    f"or the {len(words)} of {text}",
+                    "Give the tokenised text that was aligned, and the reference's links first",
+                    alignments,
+                    line,
+                )
+        return Aligned(words, links)
+
+
+def _read_aligned(paths: Sequence[str]) -> tuple[list[int], dict[str, list[str]]]:
+    """Return the places of the lines that are not blank everywhere, and each file's lines there."""
+    files = {path: [line.strip() for line in read_lines(path)] for path in dict.fromkeys(paths)}
+    filled = sorted({place for lines in files.values() for place, line in enumerate(lines) if line})
+    if not filled:
+        return [0], {path: [""] for path in files}
+    shortest, longest = (pick(files, key=lambda path: len(files[path])) for pick in (min, max))
+    if len(files[shortest]) <= filled[-1]:
+        raise AnaphorError(
+            f"it has {len(files[longest])} lines but {shortest} has {len(files[shortest])}",
+            "Give every file one line for each sentence",
+            longest,
+            len(files[shortest]) + 1,
+        )
+    return filled, {path: [lines[place] for place in filled] for path, lines in files.items()}
