@@ -118,11 +118,10 @@ def describe_suite(path: str) -> str:
 def _pronouns_of_split(annotator: Annotator, tokens: str) -> Iterator[Pronoun]:
     earlier = 0
     for chunk in in_chunks(read_tokens(tokens)):
-        wholes = [Passage(each.id, [s.tokens for s in each.sentences]) for each in chunk]
+        wholes = [each.passage() for each in chunk]
         for each, whole, clusters in zip(chunk, wholes, annotator.annotate(wholes), strict=True):
-            scored = range(each.context, len(each.sentences) - each.lookahead)
-            yield from resolve_pronouns(whole, clusters, scored, earlier)
-            earlier += len(scored)
+            yield from resolve_pronouns(whole, clusters, each.scored, earlier)
+            earlier += len(each.scored)
 
 
 def _is_pronoun(mention: list[str]) -> bool:

@@ -1,0 +1,35 @@
+from anaphor.pipeline import english
+
+
+rule find_pronouns:
+    input:
+        tokens=lambda job: english.english_tokens(plan, job.corpus, job.split),
+        annotator=lambda job: plan.annotator_files(job.corpus),
+    output:
+        paths.pronouns(),
+    log:
+        paths.log("{corpus}/find_pronouns.{split}"),
+    conda:
+        lambda job: plan.environment(plan.annotation(job.corpus).annotator)
+    params:
+        annotator=lambda job: plan.annotation(job.corpus).annotator,
+        path=lambda job: plan.annotation(job.corpus).path,
+    script:
+        "../workflow_scripts/find_pronouns.py"
+
+
+rule cataphora_suite:
+    input:
+        unpack(lambda job: english.suite_files(plan, job.corpus)),
+    output:
+        documents=paths.documents(split="cataphora"),
+        subsets=paths.subsets(),
+        export=f"{paths.root}/suites/{{corpus}}/cataphora.jsonl",
+    log:
+        paths.log("{corpus}/cataphora_suite"),
+    conda:
+        plan.environment()
+    params:
+        suite=lambda job: english.suite_settings(plan, job.corpus),
+    script:
+        "../workflow_scripts/cataphora_suite.py"

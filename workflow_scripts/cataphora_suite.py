@@ -1,0 +1,7 @@
+from anaphor.pipeline.job import job
+from anaphor.pipeline.stages.cataphora import annotated_suite, generated_suite
+
+with job(snakemake.log[0]):
+    make = annotated_suite if snakemake.input else generated_suite
+    suite = make(**dict(snakemake.input.items()), **snakemake.params.suite)
+    suite.save(snakemake.output.documents, snakemake.output.subsets, snakemake.output.export)

@@ -1,0 +1,11 @@
+from pathlib import Path
+
+from anaphor.annotators import load_annotator
+from anaphor.pipeline.job import job
+from anaphor.pipeline.stages.pronouns import find_pronouns
+
+with job(snakemake.log[0]):
+    settings, machine = snakemake.params, snakemake.config
+    cache = Path(machine["cache"], "annotations").expanduser()
+    annotator = load_annotator(settings.annotator, "en", settings.path, machine["device"], cache)
+    find_pronouns(annotator, snakemake.input.tokens, snakemake.output[0])
