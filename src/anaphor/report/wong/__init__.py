@@ -1,0 +1,1 @@
+"""The tables and figures of Wong et al. (2020)."""

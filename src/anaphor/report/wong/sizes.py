@@ -1,0 +1,65 @@
+"""What Tables 1 and 7 of Wong et al. share: the sentences and document length of each split."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+from anaphor.pipeline.plan import Plan
+from anaphor.pipeline.stages.read import read_documents
+from anaphor.report.provenance import WONG, origin, origin_notes
+from anaphor.report.table import NOT_AVAILABLE, Cell, Table
+from anaphor.report.target import Target
+
+SPLIT_NAMES = {"train": "Training", "valid": "Validation", "test": "Test"}
+
+_LEGEND = "Sentences: those that are translated. Document length: the mean, in sentences."
+
+
+def sizes_table(target: str, title: str, splits: Mapping[str, str], legend: str = "") -> Target:
+    """`splits` gives each split's heading."""
+
+    def needs(plan: Plan) -> list[str]:
+        return [
+            plan.paths.documents(corpus, split)
+            for corpus in plan.target_corpora(target)
+            for split in splits
+            if not plan.why_no_split(corpus, split)
+        ]
+
+    def build(plan: Plan) -> Table:
+        corpora = plan.target_corpora(target)
+        cells = [
+            cell
+            for corpus in corpora
+            for split, heading in splits.items()
+            for cell in _cells(plan, corpus, split, heading)
+        ]
+        reasons = dict.fromkeys(
+            f"{NOT_AVAILABLE} ({cell.row}): {cell.record['note']}."
+            for cell in cells
+            if cell.record["note"]
+        )
+        notes = [*origin_notes(plan, corpora, WONG), f"{_LEGEND} {legend}".strip(), *reasons]
+        return Table(title, "Corpus", cells, notes)
+
+    return Target(needs, build)
+
+
+def _cells(plan: Plan, corpus: str, split: str, heading: str) -> Iterator[Cell]:
+    reason = plan.why_no_split(corpus, split)
+    values = {} if reason else _sizes(plan.paths.documents(corpus, split))
+    for metric, section in (("sentences", "Sentences"), ("document-length", "Document length")):
+        value = values.get(metric, NOT_AVAILABLE)
+        record = {"corpus": corpus, "split": split, "metric": metric, "value": value}
+        record |= {"note": reason or "", **origin(plan, corpus)}
+        text = NOT_AVAILABLE if reason else f"{value:,}"
+        yield Cell(corpus, heading, text, record, section=section)
+
+
+def _sizes(path: str) -> dict[str, float]:
+    documents = sentences = scored = 0
+    for document in read_documents(path):
+        documents += 1
+        sentences += len(document.src)
+        scored += len(document.scored)
+    return {"sentences": scored, "document-length": round(sentences / max(documents, 1), 1)}
