@@ -11,7 +11,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 from torch import Tensor, nn
 
-from anaphor.core.atomic import atomic_file
+from anaphor.core.atomic import atomic_file, unwritable
 from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Format, Record
 
@@ -28,8 +28,7 @@ def save_tensors(path: str | Path, kind: Format, tensors: Tensors, fields: Recor
         try:
             save_file(tensors, scratch, {"anaphor": json.dumps({**kind.stamp, **fields})})
         except SafetensorError as error:
-            cure = "Free some disk space; the file's previous version is kept"
-            raise AnaphorError(f"cannot be written ({error})", cure, path) from error
+            raise unwritable(path, error) from error
         scratch.chmod(mode)
 
 
