@@ -1,16 +1,29 @@
-"""Choosing a device, and the number format that it is fastest in."""
+"""Choosing a device and its fastest number format, and living within its memory."""
 
 from __future__ import annotations
 
 import ctypes
 import platform
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 import torch
 
 from anaphor.core.errors import AnaphorError
+from anaphor.core.gpus import claim_device
+
+Result = TypeVar("Result")
 
 _NARROWEST_BF16_ON_CPU = 256  # narrower models spend their time outside matrix products
+# Only CUDA's caching allocator has an error class of its own.
+_OUT_OF_MEMORY = (
+    "out of memory",
+    "allocate memory",
+    "not enough memory",
+    "alloc_failed",
+    "bad_alloc",
+)
 
 
 def choose_device(name: str) -> torch.device:
@@ -36,6 +49,19 @@ def gains_from_bf16(device: torch.device, width: int) -> bool:
 def claim_hardware(device: str, threads: int) -> torch.device:
     """Set up a process that does nothing but run a model, and return its device.
 
+    A GPU is this process's alone, and is waited for if other jobs have them all.
+    """
+    tune_process(threads)
+    if choose_device(device).type == "cpu" or not torch.version.cuda:  # ROCm has no such driver
+        return choose_device(device)
+    claimed = torch.device(claim_device(device))
+    torch.cuda.set_device(claimed)
+    return claimed
+
+
+def tune_process(threads: int) -> None:
+    """Set the number of threads, and keep freed memory.
+
     glibc hands each large freed tensor back to the kernel, which zeroes it again for the next
     one. Keeping freed memory avoids that.
     """
@@ -45,4 +71,17 @@ def claim_hardware(device: str, threads: int) -> torch.device:
         libc = ctypes.CDLL(None)
         libc.mallopt(m_trim_threshold, 2**31 - 1)
         libc.mallopt(m_mmap_max, 0)
-    return choose_device(device)
+
+
+def unless_out_of_memory(work: Callable[[], Result]) -> Result | None:
+    """Return the result of `work`, or None if memory ran out. Its tensors are then free again."""
+    try:
+        return work()
+    except (MemoryError, torch.cuda.OutOfMemoryError):
+        pass
+    except RuntimeError as error:
+        if not any(sign in str(error).lower() for sign in _OUT_OF_MEMORY):
+            raise
+    # Not in the handlers, where the traceback still holds the tensors.
+    torch.cuda.empty_cache()
+    return None
