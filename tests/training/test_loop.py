@@ -7,48 +7,23 @@ import torch
 from safetensors import SafetensorError
 
 from anaphor.core.errors import AnaphorError
-from anaphor.core.settings import DecodingSettings, TrainingSettings
+from anaphor.core.settings import DecodingSettings, TrainingSettings, WindowSettings
 from anaphor.decoding.inference import translate_windows
 from anaphor.model import weights
 from anaphor.model.weights import copy_weights, set_weights
-from anaphor.training.loop import METRICS_LOG, Trainer, learning_rate
-from tests.toys import DEVICES, toy_documents, toy_model, toy_windows
-
-QUICK = TrainingSettings(
-    updates=12, batch_tokens=50, learning_rate=0.01, warmup=2, validate_every=3, precision="fp32"
-)
+from anaphor.training.batching import validation_batches
+from anaphor.training.loop import learning_rate
+from anaphor.training.windows import WindowSet
+from tests.toys import DEVICES, text_arrays, toy_documents, toy_model, toy_windows
+from tests.training.runs import QUICK, gradients_of, interfering, metrics, same_weights, trainer
 
 
 class Killed(BaseException):
     pass
 
 
-def trainer(folder, settings=QUICK, model=None, windows=None, origin=None):
-    windows = windows or toy_windows(stride=2)
-    return Trainer(
-        model or toy_model(), windows, windows, settings, 1, folder, origin or {"data": 1}
-    )
-
-
-def interfering(at, fault):
-    """Return a model whose `at`-th training batch has `fault` done to its losses."""
-    model, calls = toy_model(), iter(range(1, 10**6))
-    losses = model.losses
-
-    def interfered(batch, smoothing):
-        result = losses(batch, smoothing)
-        return fault(result) if model.training and next(calls) == at else result
-
-    model.losses = interfered
-    return model
-
-
 def kill(_):
     raise Killed
-
-
-def same_weights(one, other):
-    return one.keys() == other.keys() and all(torch.equal(one[name], other[name]) for name in one)
 
 
 @pytest.mark.parametrize("device", DEVICES)
@@ -76,18 +51,8 @@ def test_a_killed_run_resumes_to_the_same_weights_and_log(tmp_path, at):
     assert resumed.progress.updates == (at - 1) // 3 * 3
     assert same_weights(resumed.run("toy"), best)
     assert same_weights(copy_weights(resumed.model), copy_weights(unbroken.model))
-    logs = [
-        METRICS_LOG.read_lines(tmp_path / name / "metrics.jsonl") for name in ("unbroken", "broken")
-    ]
-    one, other = ([(line["update"], line["train"], line["valid"]) for line in log] for log in logs)
-    assert one == other and [update for update, *_ in one] == [3, 6, 9, 12]
-
-
-def test_a_checkpoint_of_other_data_is_not_resumed_and_says_why(tmp_path, caplog):
-    trainer(tmp_path).run("toy")
-    assert trainer(tmp_path).progress.finished
-    assert trainer(tmp_path, origin={"data": 2}).progress.updates == 0
-    assert "starting afresh, as these changed: data" in caplog.text
+    assert metrics(tmp_path / "broken") == metrics(tmp_path / "unbroken")
+    assert [line["update"] for line in metrics(tmp_path / "broken")] == [3, 6, 9, 12]
 
 
 def test_a_full_disk_leaves_the_previous_checkpoint(tmp_path, monkeypatch):
@@ -115,6 +80,23 @@ def test_a_nan_stops_training_names_the_batch_and_keeps_the_checkpoint(tmp_path)
     assert all(parameter.isfinite().all() for parameter in kept.model.parameters())
 
 
+def test_a_nan_in_validation_stops_training_and_keeps_the_best_weights(tmp_path):
+    def spoil(losses):
+        return replace(losses, terms={"translation": losses.objective * torch.nan})
+
+    batches = len(validation_batches(toy_windows(stride=2), QUICK))
+    with pytest.raises(AnaphorError, match="validation loss is not finite after update 6"):
+        trainer(tmp_path, model=interfering(batches + 1, spoil, training=False)).run("toy")
+    kept = trainer(tmp_path)
+    assert kept.progress.updates == 3 and same_weights(kept.best_weights, copy_weights(kept.model))
+
+
+def test_windows_with_no_cluster_or_no_words_train_with_a_finite_loss(tmp_path):
+    text = text_arrays([[([], [])], [([4], [4])], [([5], []), ([], [6])]])
+    trainer(tmp_path, windows=WindowSet(text, None, WindowSettings(2))).run("toy")
+    assert np.isfinite([[*line["valid"].values()] for line in metrics(tmp_path)]).all()
+
+
 def test_training_stops_when_patience_runs_out(tmp_path):
     stuck = trainer(tmp_path, replace(QUICK, updates=100, learning_rate=0, patience=2))
     stuck.run("toy")
@@ -128,11 +110,7 @@ def test_accumulated_batches_give_the_gradient_of_one_large_batch(tmp_path):
             QUICK, updates=1, batch_tokens=9999, batch_windows=split[0], accumulate=split[1]
         )
         run = trainer(tmp_path / name, settings, toy_model(dropout=0), windows)
-        run.optimizer.register_step_pre_hook(
-            lambda *_, model=run.model: gradients.append(
-                [p.grad.clone() for p in model.parameters()]
-            )
-        )
+        gradients.append(gradients_of(run))
         run.run("toy")
     torch.testing.assert_close(*gradients, atol=1e-5, rtol=1e-4)
 

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import json
 import logging
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -12,15 +14,17 @@ import torch
 from anaphor.core.formats import Format, Record
 from anaphor.model.transformer import Transformer
 from anaphor.model.weights import Tensors, copy_weights, load_tensors, save_tensors, set_weights
+from anaphor.training.passes import Tally
 
-CHECKPOINT = Format("checkpoint", 1)
+# Version 1 was written only right after a validation, so it has no tally.
+CHECKPOINT = Format("checkpoint", 2)
 
 log = logging.getLogger(__name__)
 
 
 @dataclass
 class Progress:
-    """Where a run stands."""
+    """Where a run stands. `tally` and `seconds` cover the updates since the last validation."""
 
     updates: int = 0
     epoch: int = 0
@@ -29,6 +33,8 @@ class Progress:
     stale_validations: int = 0
     finished: bool = False
     history: list[Record] = field(default_factory=list)
+    tally: Tally = field(default_factory=Tally)
+    seconds: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -41,12 +47,8 @@ class Checkpoint:
     optimizer: torch.optim.Optimizer
 
     def save(self, progress: Progress, best_weights: Tensors) -> None:
-        random = {"cpu": torch.get_rng_state()}
-        if self.model.device.type == "cuda":
-            random["cuda"] = torch.cuda.get_rng_state(self.model.device)
-        groups = {"weights": copy_weights(self.model), "best": best_weights, "random": random}
-        for number, state in self.optimizer.state_dict()["state"].items():
-            groups[str(number)] = state
+        """A finished run keeps only its result: Snakemake deletes a job's output to rerun it."""
+        groups = {"best": best_weights} | ({} if progress.finished else self._state())
         tensors = {
             f"{group}/{name}": value.cpu()
             for group, members in groups.items()
@@ -60,22 +62,46 @@ class Checkpoint:
         if not self.path.exists():
             return Progress(), {}
         tensors, fields = load_tensors(self.path, CHECKPOINT)
-        parts = sorted(self.origin.keys() | fields["origin"].keys())
-        changed = [part for part in parts if self.origin.get(part) != fields["origin"].get(part)]
-        if changed:
+        # Through JSON, as the stored one went: tuples come back as lists.
+        if changed := [*_changes(fields["origin"], json.loads(json.dumps(self.origin)))]:
             log.warning("%s: starting afresh, as these changed: %s", self.path, ", ".join(changed))
             return Progress(), {}
 
         groups: dict[str, Tensors] = defaultdict(dict)
         for key, value in tensors.items():
             group, name = key.split("/")
-            groups[group][name] = value
+            groups[group][name] = value.clone()  # not a map of a file that the next save replaces
+        tally = Tally(**fields["progress"].pop("tally", {}))
+        progress = Progress(**fields["progress"], tally=tally)
+        if progress.finished:
+            set_weights(self.model, groups["best"])
+            log.info("%s: this run has already finished", self.path)
+        else:
+            self._restore(groups)
+            log.info("%s: resuming after update %d", self.path, progress.updates)
+        return progress, groups["best"]
+
+    def _state(self) -> dict[str, Tensors]:
+        random = {"cpu": torch.get_rng_state()}
+        if self.model.device.type == "cuda":
+            random["cuda"] = torch.cuda.get_rng_state(self.model.device)
+        adam = {str(number): each for number, each in self.optimizer.state_dict()["state"].items()}
+        return {"weights": copy_weights(self.model), "random": random, **adam}
+
+    def _restore(self, groups: dict[str, Tensors]) -> None:
         set_weights(self.model, groups["weights"])
         state = {int(group): members for group, members in groups.items() if group.isdigit()}
         self.optimizer.load_state_dict({**self.optimizer.state_dict(), "state": state})
         torch.set_rng_state(groups["random"]["cpu"])
         if self.model.device.type == "cuda" and "cuda" in groups["random"]:
             torch.cuda.set_rng_state(groups["random"]["cuda"], self.model.device)
-        progress = Progress(**fields["progress"])
-        log.info("%s: resuming after update %d", self.path, progress.updates)
-        return progress, groups["best"]
+
+
+def _changes(old: Record, new: Record, prefix: str = "") -> Iterator[str]:
+    """Yield the keys that differ. One that a later release added counts only if it is in use."""
+    for key in sorted(old.keys() | new.keys()):
+        before, now = old.get(key), new.get(key)
+        if isinstance(before, dict) and isinstance(now, dict):
+            yield from _changes(before, now, f"{prefix}{key}.")
+        elif before != now and (key in old or now):
+            yield prefix + key

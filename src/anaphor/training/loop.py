@@ -5,27 +5,30 @@ from __future__ import annotations
 import logging
 import math
 import time
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import torch
 
+from anaphor.core.atomic import remove_leftovers
 from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Format, Record
 from anaphor.core.settings import TrainingSettings
-from anaphor.model.batch import Batch
-from anaphor.model.hardware import gains_from_bf16
-from anaphor.model.transformer import Losses, Transformer
+from anaphor.model.transformer import Transformer
 from anaphor.model.weights import Tensors, copy_weights
 from anaphor.training.arrays import Integers
 from anaphor.training.batching import epoch_updates, planned_updates, validation_batches
 from anaphor.training.checkpoint import Checkpoint
+from anaphor.training.interruptions import Interruptions, Request, Stopped
+from anaphor.training.passes import Passes, Tally
 from anaphor.training.progress_bar import ProgressBar
+from anaphor.training.team import Team
 from anaphor.training.windows import WindowSet
 
 METRICS_LOG = Format("training-metrics", 1)
+CHECKPOINT_MINUTES = 15.0
 
 log = logging.getLogger(__name__)
 
@@ -41,25 +44,8 @@ def learning_rate(settings: TrainingSettings, update: int, total: int) -> float:
     return settings.learning_rate * share
 
 
-@dataclass
-class _Tally:
-    """The terms of the loss, summed over batches."""
-
-    tokens: int = 0
-    sums: dict[str, float] = field(default_factory=lambda: defaultdict(float))
-    started: float = field(default_factory=time.monotonic)
-
-    def add(self, losses: Losses, tokens: int) -> None:
-        self.tokens += tokens
-        for name, value in losses.terms.items():
-            self.sums[name] += value.item()
-
-    def per_token(self) -> dict[str, float]:
-        return {name: value / self.tokens for name, value in self.sums.items()}
-
-
 class Trainer:
-    """Trains a model on the device that it is on.
+    """Trains a model on the device that it is on, with the rest of its process group if any.
 
     `folder` gets the checkpoint and the metrics log; `origin` says which run they belong to.
     """
@@ -73,12 +59,10 @@ class Trainer:
         seed: int,
         folder: Path,
         origin: Record,
+        checkpoint_minutes: float = CHECKPOINT_MINUTES,
     ) -> None:
         self.model, self.train, self.valid = model, train, valid
         self.settings, self.seed, self.folder = settings, seed, folder
-        self.bf16 = settings.precision == "bf16" or (
-            settings.precision == "auto" and gains_from_bf16(model.device, model.width)
-        )
         self.optimizer = torch.optim.AdamW(
             model.parameters(),
             betas=(0.9, 0.98),
@@ -90,26 +74,32 @@ class Trainer:
             folder / "checkpoint.safetensors", origin, model, self.optimizer
         )
         self.progress, self.best_weights = self.checkpoint.resume()
+        self.team = Team(model)
+        self._passes = Passes(model, settings)
+        self._interruptions = Interruptions(checkpoint_minutes)
 
     def run(self, label: str) -> Tensors:
-        """Train to the end, and return the weights with the best validation loss."""
+        """Train to the end, and return the weights with the best validation loss.
+
+        SIGTERM ends the process once the run is saved. SIGUSR1 only saves it.
+        """
         _report_lengths(self.train, f"{label}, training")
         _report_lengths(self.valid, f"{label}, validation")
         progress, settings = self.progress, self.settings
         total = planned_updates(self.train, settings, self.seed)
-        bar, tally = ProgressBar(label, progress.updates, total), _Tally()
-        updates = self._remaining_updates()
-        while not progress.finished:
-            rate = learning_rate(settings, progress.updates + 1, total)
-            tokens = self._update(next(updates), rate, tally)
-            bar.advance(progress.updates, tokens, tally.per_token()["translation"])
-            if progress.updates % settings.validate_every == 0 or progress.updates == total:
-                self._validate(tally, rate)
-                out_of_patience = progress.stale_validations == settings.patience
-                progress.finished = progress.updates == total or out_of_patience
-                self.checkpoint.save(progress, self.best_weights)
-                METRICS_LOG.write_lines(self.folder / "metrics.jsonl", progress.history)
-                tally = _Tally()
+        bar, updates = ProgressBar(label, progress.updates, total), self._remaining_updates()
+        with self._interruptions.listening():
+            if progress.finished:
+                self._save()  # a kill may have come before the log was written
+            while not progress.finished:
+                if self._is_due_to_validate(total):
+                    self._validate(total)
+                    self._save()
+                else:
+                    rate = learning_rate(settings, progress.updates + 1, total)
+                    tokens = self._update(next(updates), rate)
+                    bar.advance(progress.updates, tokens, progress.tally.per_token()["translation"])
+                self._meet_requests()
         best = progress.best_losses["translation"]
         log.info("%s: validation loss %.3f at best in %d updates", label, best, progress.updates)
         return self.best_weights
@@ -123,48 +113,43 @@ class Trainer:
                 yield batches
             progress.epoch, progress.updates_in_epoch = progress.epoch + 1, 0
 
-    def _update(self, groups: Sequence[Integers], rate: float, tally: _Tally) -> int:
+    def _update(self, batches: Sequence[Integers], rate: float) -> int:
         """Make one update from several batches, and return their number of target tokens."""
-        self.model.train()
-        batches = [self.train.batch(windows) for windows in groups]
-        counts = [int(batch.tgt_real.sum()) for batch in batches]
-        for batch, tokens in zip(batches, counts, strict=True):
-            losses = self._losses(batch)
-            (losses.objective / sum(counts)).backward()
-            tally.add(losses, tokens)
+        started, progress, team = time.monotonic(), self.progress, self.team
+        own = team.share(batches)
+        tokens = sum(team.gather(lambda: _target_tokens(self.train, own)))
+        team.seed_update(self.seed, progress.updates)
+        tallies = team.gather(lambda: self._passes.run(self.train, own, tokens / team.size))
+        team.average_gradients()
+        for tally in chain(*tallies):
+            progress.tally.add(tally)
         norm = torch.nn.utils.clip_grad_norm_(
             self.model.parameters(), self.settings.clip_norm or math.inf, foreach=True
         )
-        if not math.isfinite(norm.item() + sum(tally.sums.values())):
-            windows = sorted(int(window) for group in groups for window in group)
-            raise AnaphorError(
-                f"the loss or its gradient is not finite at update {self.progress.updates + 1} "
-                f"(epoch {self.progress.epoch + 1}, windows {str(windows[:8])[1:-1]}, ...)",
-                "The last checkpoint is kept. Lower training.learning_rate",
-                self.folder,
+        if not math.isfinite(norm.item() + sum(progress.tally.sums.values())):
+            windows = sorted(int(window) for batch in batches for window in batch)
+            raise self._diverged(
+                f"the loss or its gradient is not finite at update {progress.updates + 1} "
+                f"(epoch {progress.epoch + 1}, windows {str(windows[:8])[1:-1]}, ...)"
             )
         self.optimizer.param_groups[0]["lr"] = rate
         self.optimizer.step()
         self.optimizer.zero_grad()
-        self.progress.updates += 1
-        return sum(counts)
+        progress.updates += 1
+        progress.seconds += time.monotonic() - started
+        return tokens
 
-    @torch.no_grad()
-    def _validate(self, trained: _Tally, rate: float) -> None:
+    def _is_due_to_validate(self, total: int) -> bool:
+        updates, is_new = self.progress.updates, self.progress.tally.tokens > 0
+        return is_new and (updates % self.settings.validate_every == 0 or updates == total)
+
+    def _validate(self, total: int) -> None:
         """Keep the weights if they translate best so far. Any term that improves renews the
         patience, as Vu et al. stop when neither loss does."""
-        seconds, progress = time.monotonic() - trained.started, self.progress
-        self.model.eval()
-        tally = _Tally()
-        for windows in validation_batches(self.valid, self.settings):
-            batch = self.valid.batch(windows)
-            tally.add(self._losses(batch), int(batch.tgt_real.sum()))
-        losses = tally.per_token()
+        progress, losses = self.progress, self._validation_losses()
         if not math.isfinite(sum(losses.values())):
-            raise AnaphorError(
-                f"the validation loss is not finite after update {progress.updates}",
-                "The last checkpoint is kept. Lower training.learning_rate",
-                self.folder,
+            raise self._diverged(
+                f"the validation loss is not finite after update {progress.updates}"
             )
         improved = {
             name: loss
@@ -179,17 +164,55 @@ class Trainer:
             {
                 "update": progress.updates,
                 "epoch": progress.epoch + 1,
-                "learning_rate": rate,
-                "tokens": trained.tokens,
-                "seconds": seconds,
-                "train": trained.per_token(),
+                "learning_rate": learning_rate(self.settings, progress.updates, total),
+                "tokens": progress.tally.tokens,
+                "seconds": progress.seconds,
+                "train": progress.tally.per_token(),
                 "valid": losses,
             }
         )
+        progress.tally, progress.seconds = Tally(), 0.0
+        out_of_patience = progress.stale_validations == self.settings.patience
+        progress.finished = progress.updates == total or out_of_patience
 
-    def _losses(self, batch: Batch) -> Losses:
-        with torch.autocast(self.model.device.type, torch.bfloat16, enabled=self.bf16):
-            return self.model.losses(batch.to(self.model.device), self.settings.label_smoothing)
+    def _validation_losses(self) -> dict[str, float]:
+        batches, team, summed = validation_batches(self.valid, self.settings), self.team, Tally()
+        for start in range(0, len(batches), team.size):
+            own = team.share(batches[start : start + team.size])
+            for tally in chain(*team.gather(partial(self._passes.run, self.valid, own))):
+                summed.add(tally)
+            # Validation can outlast the time from SIGTERM to SIGKILL, and changes no state.
+            self._meet_requests()
+        return summed.per_token()
+
+    def _meet_requests(self) -> None:
+        request = max(self.team.gather(self._interruptions.take))
+        if request >= Request.TIMER:
+            self._save()
+        if request >= Request.SAVE:
+            log.info("%s: saved after update %d", self.checkpoint.path, self.progress.updates)
+        if request == Request.STOP:
+            raise Stopped
+
+    def _save(self) -> None:
+        def write() -> None:
+            metrics = self.folder / "metrics.jsonl"
+            # First, as they may hold the space that this save needs.
+            remove_leftovers(self.checkpoint.path)
+            remove_leftovers(metrics)
+            self.checkpoint.save(self.progress, self.best_weights)
+            METRICS_LOG.write_lines(metrics, self.progress.history)
+
+        self.team.lead(write)
+        self._interruptions.saved()
+
+    def _diverged(self, cause: str) -> AnaphorError:
+        cure = "The last checkpoint is kept. Lower training.learning_rate"
+        return AnaphorError(cause, cure, self.folder)
+
+
+def _target_tokens(windows: WindowSet, batches: Sequence[Integers]) -> int:
+    return sum(int(windows.batch(chosen).tgt_real.sum()) for chosen in batches)
 
 
 def _report_lengths(windows: WindowSet, label: str) -> None:

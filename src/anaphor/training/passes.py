@@ -1,0 +1,90 @@
+"""A model's losses and gradients over batches, in as many pieces as memory demands."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+import torch
+
+from anaphor.core.errors import AnaphorError
+from anaphor.core.settings import TrainingSettings
+from anaphor.model.hardware import gains_from_bf16, unless_out_of_memory
+from anaphor.model.transformer import Transformer
+from anaphor.training.arrays import Integers
+from anaphor.training.windows import WindowSet
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Tally:
+    """Target tokens and the terms of the loss, summed over batches."""
+
+    tokens: int = 0
+    sums: dict[str, float] = field(default_factory=dict)
+
+    def add(self, other: Tally) -> None:
+        self.tokens += other.tokens
+        for name, value in other.sums.items():
+            self.sums[name] = self.sums.get(name, 0.0) + value
+
+    def per_token(self) -> dict[str, float]:
+        return {name: value / self.tokens for name, value in self.sums.items()}
+
+
+class Passes:
+    def __init__(self, model: Transformer, settings: TrainingSettings) -> None:
+        self._model, self._smoothing = model, settings.label_smoothing
+        self._bf16 = settings.precision == "bf16" or (
+            settings.precision == "auto" and gains_from_bf16(model.device, model.width)
+        )
+        self._has_warned = False
+
+    def run(
+        self, windows: WindowSet, batches: Sequence[Integers], divisor: float | None = None
+    ) -> list[Tally]:
+        """Return the tally of each pass. With a `divisor`, train: leave in the model the gradient
+        of the summed objective over it.
+
+        A backward pass that runs out of memory has added to some gradients and not to others,
+        so all the batches are then done again, in halves.
+        """
+        self._model.train(divisor is not None)
+        tallies: list[Tally] = []
+        while len(tallies) < len(batches):
+            chosen = batches[len(tallies)]
+            if tally := unless_out_of_memory(partial(self._pass, windows, chosen, divisor)):
+                tallies.append(tally)
+                continue
+            if len(chosen) == 1:
+                raise too_large(windows, int(chosen[0]), self._model.device)
+            if not self._has_warned:
+                log.warning("a batch ran out of memory; such batches are split, which takes longer")
+                self._has_warned = True
+            self._model.zero_grad()
+            tallies = []
+            batches = [half for each in batches for half in np.array_split(each, 2) if len(half)]
+        return tallies
+
+    def _pass(self, windows: WindowSet, chosen: Integers, divisor: float | None) -> Tally:
+        batch, device = windows.batch(chosen), self._model.device
+        with (
+            torch.set_grad_enabled(divisor is not None),
+            torch.autocast(device.type, torch.bfloat16, enabled=self._bf16),
+        ):
+            losses = self._model.losses(batch.to(device), self._smoothing)
+        if divisor is not None:
+            (losses.objective / divisor).backward()
+        terms = {name: value.item() for name, value in losses.terms.items()}
+        return Tally(int(batch.tgt_real.sum()), terms)
+
+
+def too_large(windows: WindowSet, window: int, device: torch.device) -> AnaphorError:
+    return AnaphorError(
+        f"one window of {windows.lengths[window]} subwords does not fit in the memory of {device}",
+        "Give the job more memory, or lower window.max_tokens",
+    )
