@@ -1,0 +1,71 @@
+"""COMET (Rei et al. 2020) through unbabel-comet, times 100. It runs in envs/comet.yaml."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from anaphor.core.errors import AnaphorError, require
+from anaphor.evaluation.metric import Counted, Metric, Preparation, Segments
+from anaphor.evaluation.neural import cased, count_scores, load_pretrained, mean_from_counts
+
+DEFAULT_MODEL = "Unbabel/wmt22-comet-da"
+_ENVIRONMENT = "Run the workflow with `--sdm conda`, or work in the environment of envs/comet.yaml"
+
+
+def prepare_comet(preparation: Preparation, folder: Path) -> None:
+    """Put the model and its encoder's tokenizer in the hub's cache, and check that they load."""
+    _load(require("comet", _ENVIRONMENT), preparation.model or DEFAULT_MODEL)
+
+
+def count_comet(segments: Segments) -> Counted:
+    """Count [100 x the segment's score, 1]."""
+    if not segments.sources:
+        raise AnaphorError("COMET reads the source sentences too", "Give them with --src")
+    comet = require("comet", _ENVIRONMENT)
+    from anaphor.model.hardware import choose_device
+
+    name, device = segments.model or DEFAULT_MODEL, choose_device(segments.device)
+    model = _load(comet, name)
+    sides = [
+        cased(side, segments)
+        for side in (segments.sources, segments.hypotheses, segments.references)
+    ]
+    on_gpu = device.type == "cuda"
+    prediction = model.predict(
+        [{"src": src, "mt": mt, "ref": ref} for src, mt, ref in zip(*sides, strict=True)],
+        gpus=int(on_gpu),
+        devices=[device.index or 0] if on_gpu else None,
+        progress_bar=False,
+        num_workers=0,
+        length_batching=True,
+    )
+    limit = model.encoder.max_positions - 2  # where COMET cuts each side, without a word
+    encoded = (model.encoder.tokenizer(side, verbose=False)["input_ids"] for side in sides)
+    truncated = sum(max(map(len, ids)) > limit for ids in zip(*encoded, strict=True))
+    settings = f"case:{'lc' if segments.lowercase else 'mixed'}|version:{comet.__version__}"
+    scores = 100 * np.array(prediction.scores)
+    return count_scores(scores, truncated, limit, "COMET", name, settings)
+
+
+def _load(comet: ModuleType, name: str) -> Any:
+    return load_pretrained(partial(_open, comet, name), "COMET", name)
+
+
+def _open(comet: ModuleType, name: str, offline: bool) -> Any:
+    """`name` is a checkpoint, a folder with checkpoints/model.ckpt, or such a folder on the hub."""
+    from huggingface_hub import snapshot_download
+
+    path = Path(name)
+    if not path.exists() and not path.is_absolute():
+        # COMET's own download_model hides why a download failed.
+        path = Path(snapshot_download(name, local_files_only=offline))
+    checkpoint = path / "checkpoints" / "model.ckpt" if path.is_dir() else path
+    return comet.load_from_checkpoint(checkpoint.absolute(), local_files_only=offline)
+
+
+COMET = Metric("COMET", mean_from_counts, count_comet, prepare=prepare_comet, model=DEFAULT_MODEL)
