@@ -1,16 +1,21 @@
 import random
 import unicodedata
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 import sacrebleu
 
+from anaphor.core.settings import ModelSettings
 from anaphor.evaluation.bleu import bleu_from_counts
+from anaphor.pipeline.experiment import Settings
+from anaphor.pipeline.recipe import Recipe
+from anaphor.pipeline.runs import Run
 from anaphor.report.vu.nbest import count_oracle
 from anaphor.report.vu.table5 import choose_examples, linked_windows
 from anaphor.report.vu.table7 import muc_f1, muc_precision, muc_recall
 from anaphor.report.vu.table10 import count_we
-from anaphor.report.vu.table11 import seconds_per_update
+from anaphor.report.vu.table11 import at_base_size, count_parameters, seconds_per_update
 
 
 def test_the_oracle_picks_as_sacrebleus_sentence_bleu_does():
@@ -84,3 +89,16 @@ def test_muc_of_counts_and_of_no_links():
 
 def test_an_updates_time_is_the_mean_over_uneven_stretches():
     assert seconds_per_update([{"update": 8, "seconds": 3}, {"update": 10, "seconds": 2}]) == 0.5
+
+
+@pytest.mark.parametrize(
+    ("system", "added"), [("g-transformer", 9_452_544), ("multi-resolution", 0), ("codonmt", 0)]
+)
+def test_a_small_models_parameters_at_base_size_differ_as_in_the_paper(system, added):
+    small = Settings(model=ModelSettings(1, 1, 16, 2, 16))
+    vocabulary = SimpleNamespace(src=range(50), tgt=range(50))
+    ours, plain = (
+        count_parameters(at_base_size(Recipe.of(Run("toy-en-de", name), small)), vocabulary)
+        for name in (system, "base-doc")
+    )
+    assert ours - plain == added
