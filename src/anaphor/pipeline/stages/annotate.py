@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 from itertools import chain, islice, zip_longest
 
 from anaphor.annotators import Annotator
 from anaphor.core.documents import Clusters, Passage
-from anaphor.core.formats import Format
+from anaphor.core.formats import Format, Record
 from anaphor.core.settings import Scope, WindowSettings
 from anaphor.corpus.windows import project_clusters
+from anaphor.pipeline.parts import checksums, in_parts
 from anaphor.pipeline.stages.tokenize import TokenizedDocument, in_chunks, read_tokens
 
 CLUSTERS = Format("window-clusters", 1)
@@ -48,15 +50,20 @@ def annotate_shard(
     window: WindowSettings,
     scope: Scope,
     output: str,
+    identity: Record | None = None,
 ) -> None:
-    records = (
-        {"id": document.id, "windows": windows}
-        for chunk in in_chunks(read_tokens(tokens, shard, shards))
-        for document, windows in zip(
-            chunk, annotate_windows(annotator, chunk, window, scope), strict=True
-        )
-    )
-    CLUSTERS.write_lines(output, records)
+    """`identity` names the annotator and its model, so that a rerun keeps only their parts."""
+
+    def annotate(chunk: Sequence[TokenizedDocument]) -> Iterator[Record]:
+        found = annotate_windows(annotator, chunk, window, scope)
+        for document, windows in zip(chunk, found, strict=True):
+            yield {"id": document.id, "windows": windows}
+
+    origin = {"annotator": identity, "shard": [shard, shards], "window": asdict(window)}
+    origin |= {"scope": scope, **checksums({"tokens": tokens})}
+    chunks = in_chunks(read_tokens(tokens, shard, shards))
+    with in_parts(output, origin, chunks, annotate) as records:
+        CLUSTERS.write_lines(output, records)
 
 
 def read_shards(paths: Sequence[str]) -> Iterator[list[Clusters]]:
