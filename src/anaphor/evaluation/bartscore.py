@@ -139,7 +139,7 @@ def _language_code(tokenizer: Any, name: str, lang: str) -> str | None:
     if codes and base_language(lang) not in codes:
         raise AnaphorError(
             f"BARTScore's model '{name}' does not know the language '{lang}'",
-            f"Name another model under `metric_models`; this one knows {', '.join(sorted(codes))}",
+            f"Name another model; this one knows {', '.join(sorted(codes))}",
         )
     return codes.get(base_language(lang))
 

@@ -30,7 +30,7 @@ def load_pretrained(load: Callable[[bool], Loaded], metric: str, model: str) -> 
         reason = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
         raise AnaphorError(
             f"{metric}'s model '{model}' cannot be loaded ({reason})",
-            "Check its name and the network, or name a folder that holds it under `metric_models`",
+            "Check its name and the network, or name a folder that holds it",
         ) from error
 
 

@@ -1,0 +1,105 @@
+import json
+from dataclasses import replace
+
+import pytest
+import torch
+
+from anaphor.cli.contrast import contrast
+from anaphor.core.documents import ContrastiveExample
+from anaphor.core.errors import AnaphorError
+from anaphor.core.settings import CoreferenceSettings, ModelSettings, SubwordSettings
+from anaphor.corpus.suites import write_suite
+from anaphor.corpus.synthetic import generate_cataphora_suite, generate_suite
+from anaphor.model.weights import WEIGHTS, copy_weights, save_tensors
+from anaphor.pipeline import contrast as library
+from anaphor.pipeline.experiment import Settings
+from anaphor.pipeline.model_folder import ModelCard, write_model_folder
+from anaphor.pipeline.recipe import Recipe
+from anaphor.pipeline.runs import Run
+from anaphor.pipeline.translator import Translator
+from anaphor.systems import SYSTEMS
+from anaphor.text.subwords import Vocabulary
+from anaphor.text.tokenizers import load_tokenizer
+
+SETTINGS = Settings(
+    model=ModelSettings(encoder_layers=2, decoder_layers=2, width=16, heads=2, feed_forward=16),
+    coreference=CoreferenceSettings(hidden=8),
+)
+SUITE = [
+    *generate_suite("de", 1, seed=0)[:3],
+    *generate_cataphora_suite("de", 1, seed=0)[:2],
+    ContrastiveExample("empty", ["", "It ran."], [["", "Er lief."], ["", ""]], 0),
+]
+
+
+@pytest.fixture(scope="module")
+def untrained(tmp_path_factory):
+    """Return a function that writes a system's model folder, with random weights."""
+    folder = tmp_path_factory.mktemp("models")
+    text = [sentence for each in SUITE for sentence in (*each.src, *each.candidates[0])]
+    sentences = load_tokenizer("en", SETTINGS.tokenizer("en")).tokenize(text)
+    vocabulary = Vocabulary.learn(SubwordSettings(200), lambda: sentences, lambda: sentences)
+    vocabulary.save(folder / "subwords")
+
+    def write(system):
+        run = Run("x-en-de", system)
+        recipe = Recipe.of(run.trained, SETTINGS)
+        torch.manual_seed(0)
+        save_tensors(folder / "weights", WEIGHTS, copy_weights(recipe.build(vocabulary)), {})
+        beta = 0.5 if run.entry.reranks else None
+        card = ModelCard(
+            run.corpus,
+            synthetic=True,
+            src="en",
+            tgt="de",
+            tokenizer=SETTINGS.tokenizer("en"),
+            recipe=recipe,
+            decoding=SETTINGS.decoding,
+            annotation=SETTINGS.annotation,
+            beta=beta,
+        )
+        write_model_folder(folder / system, card, folder / "weights", folder / "subwords", [])
+        return folder / system
+
+    return write
+
+
+@pytest.mark.parametrize("system", list(SYSTEMS))
+def test_every_system_is_right_where_its_true_candidate_scores_best(untrained, monkeypatch, system):
+    monkeypatch.setattr(library, "CHUNK_CANDIDATES", 7)
+    translator, rerank = Translator(untrained(system), device="cpu"), bool(SYSTEMS[system].reranks)
+    favourites = []
+    for example in SUITE:
+        scores = [translator.score([each], rerank=rerank).item() for each in example.documents]
+        favourites.append(replace(example, correct=scores.index(max(scores)), distance=1))
+    others = [replace(each, correct=int(not each.correct), distance=2) for each in favourites]
+    whole, by_distance = library.score_suite(translator, favourites + others, rerank=rerank)
+    assert (whole.accuracy, by_distance[1].accuracy, by_distance[2].accuracy) == (50, 100, 0)
+
+
+def test_a_true_translation_that_is_listed_twice_is_never_right(untrained, monkeypatch):
+    monkeypatch.setattr(library, "CHUNK_CANDIDATES", 3)  # the copies get different padding
+    twins = [
+        replace(example, candidates=[candidate] * 2, correct=correct)
+        for correct in (0, 1)
+        for example in SUITE
+        for candidate in example.candidates[:1]
+    ]
+    assert library.score_suite(Translator(untrained("base-doc")), twins)[0].accuracy == 0
+
+
+def test_the_command_prints_json_or_a_table(untrained, tmp_path, capsys):
+    model, path = untrained("base-doc"), tmp_path / "suite.jsonl"
+    either = [replace(SUITE[-1], correct=correct, distance=3) for correct in (0, 1)]
+    write_suite(path, either)
+    contrast(model=model, suite=[path], as_json=True)
+    half = {"accuracy": 50, "examples": 2, "chance": 50}
+    assert json.loads(capsys.readouterr().out) == {**half, "by_distance": {"3": half}}
+    contrast(model=model, suite=[path, path])
+    assert [line.split() for line in capsys.readouterr().out.splitlines()] == [
+        ["distance", "accuracy", "chance", "examples"],
+        ["all", "50.0", "50.0", "4"],
+        ["3", "50.0", "50.0", "4"],
+    ]
+    with pytest.raises(AnaphorError, match="cannot rerank"):
+        contrast(model=model, suite=[path], rerank=True)
