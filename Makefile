@@ -2,18 +2,28 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: demo test test-slow lint install lock
+.PHONY: demo test test-slow test-conda test-slurm lint install lock
 
 # Table 3 and the heat maps, on the synthetic English-German corpus.
 demo: $(INSTALLED)
-	$(BIN)/anaphor run table3 figure1 figure2 --experiment demo -- --config corpora=demo-en-de
+	$(BIN)/anaphor run table3 figure1 figure2 --experiment demo -- --config \
+		corpora=demo-en-de systems=base-sent,base-doc,trans-c-embedding,trans-enc,trans-coref,trans-coref-rr
 
 test: $(INSTALLED)
 	$(BIN)/pytest
 
-# The tests that take minutes or build a conda environment.
+# The tests that take minutes or download a model.
 test-slow: $(INSTALLED)
 	$(BIN)/pytest -m slow
+
+# Builds each environment under .cache/conda, and runs its rule. It needs conda on the PATH.
+test-conda: $(INSTALLED)
+	$(BIN)/pytest -m conda
+
+# Starts a one-node Slurm in namespaces of its own. It needs root, and on Debian the packages
+# slurmctld slurmd slurmdbd slurm-client munge mariadb-server iproute2.
+test-slurm: $(INSTALLED)
+	tests/cluster/with_slurm.sh $(BIN)/pytest -m slurm
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -1,4 +1,7 @@
+import os
+import re
 from dataclasses import asdict
+from functools import cache
 
 from snakemake.exceptions import WorkflowError
 
@@ -7,16 +10,19 @@ from anaphor.core.threads import limit_spinning
 from anaphor.pipeline.experiment import READ_SPLITS
 from anaphor.pipeline.layout import SUITE_NAME, suite_split
 from anaphor.pipeline.plan import Plan
+from anaphor.pipeline.preflight import preflight
+from anaphor.pipeline.requirements import tools
+from anaphor.pipeline.resources import Needs
 from anaphor.pipeline.runs import WARM_START
 from anaphor.pipeline.wiring import Wiring
-from anaphor.report import FIGURES, TABLES, TARGETS, report_files, target_files
+from anaphor.report import EVERYTHING, FIGURES, TABLES, TARGETS, report_files, target_files
 
 try:
     plan = Plan(config)  # config.yaml, overridden by --config
 except AnaphorError as error:
     raise WorkflowError(str(error)) from None
 limit_spinning()
-paths, wiring = plan.paths, Wiring(plan)
+paths, wiring, needs = plan.paths, Wiring(plan), Needs(plan, workflow.resource_settings.cores)
 # Scripts read the machine's settings from here, not from params, so a change reruns nothing.
 config.update(plan.machine.model_dump(mode="json"))
 

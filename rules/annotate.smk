@@ -5,9 +5,13 @@ rule train_s2e:
         directory(paths.s2e()),
     log:
         paths.log("train_s2e"),
+    benchmark:
+        paths.benchmark("train_s2e")
     conda:
         plan.environment()
-    threads: plan.machine.model_threads(workflow.cores, alone=True)
+    threads: needs.threads_alone
+    resources:
+        **needs.inference,
     params:
         settings=lambda job: asdict(plan.experiment.s2e.settings),
     script:
@@ -22,8 +26,13 @@ rule annotate:
         paths.clusters(),
     log:
         paths.log("{corpus}/annotate.{split}.{back}-{ahead}.{shard}"),
+    benchmark:
+        paths.benchmark("{corpus}/annotate.{split}.{back}-{ahead}.{shard}")
     conda:
         lambda job: plan.environment(plan.annotation(job.corpus).annotator)
+    threads: 1
+    resources:
+        **needs.annotation,
     params:
         annotating=wiring.annotating,
         reach=wiring.reach,

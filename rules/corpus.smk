@@ -3,8 +3,14 @@ rule download:
         plan.download_path(),
     log:
         plan.download_path("logs/{name}.log"),
+    benchmark:
+        plan.download_path("logs/{name}.tsv")
+    localrule: True  # compute nodes may have no network
     conda:
         plan.environment()
+    threads: 1
+    resources:
+        **needs.small,
     params:
         download=lambda job: asdict(plan.downloads[job.name]),
     script:
@@ -19,10 +25,15 @@ rule read:
         paths.documents(),
     log:
         paths.log("{corpus}/read.{split}"),
+    benchmark:
+        paths.benchmark("{corpus}/read.{split}")
     wildcard_constraints:
         split="|".join(READ_SPLITS),
     conda:
         plan.environment()
+    threads: 1
+    resources:
+        **needs.corpus,
     params:
         reading=wiring.reading,
     script:
@@ -37,8 +48,13 @@ rule read_suite:
         answers=paths.answers(),
     log:
         paths.log("{corpus}/read_suite.{suite}"),
+    benchmark:
+        paths.benchmark("{corpus}/read_suite.{suite}")
     conda:
         plan.environment()
+    threads: 1
+    resources:
+        **needs.small,
     params:
         generating=wiring.suite,
     script:
@@ -52,8 +68,13 @@ rule tokenize:
         paths.tokens(),
     log:
         paths.log("{corpus}/tokenize.{split}.{side}"),
+    benchmark:
+        paths.benchmark("{corpus}/tokenize.{split}.{side}")
     conda:
         lambda job: plan.environment(plan.tokenizer(job.corpus, job.side))
+    threads: 1
+    resources:
+        **needs.corpus,
     params:
         lang=lambda job: plan.lang(job.corpus, job.side),
         tokenizer=lambda job: plan.tokenizer(job.corpus, job.side),

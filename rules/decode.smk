@@ -5,9 +5,13 @@ rule decode:
         paths.nbest(),
     log:
         paths.log("{corpus}/{run}/decode.{split}"),
+    benchmark:
+        paths.benchmark("{corpus}/{run}/decode.{split}")
     conda:
         lambda job: plan.environment(wiring.engine(job))
-    threads: plan.machine.model_threads(workflow.cores)
+    threads: needs.threads
+    resources:
+        **needs.inference,
     params:
         recipe=wiring.recipe,
         decoding=wiring.decoding,
@@ -23,8 +27,13 @@ rule tune_beta:
         paths.beta(),
     log:
         paths.log("{corpus}/{run}/tune_beta"),
+    benchmark:
+        paths.benchmark("{corpus}/{run}/tune_beta")
     conda:
         plan.environment()
+    threads: 1
+    resources:
+        **needs.small,
     params:
         scoring=wiring.scoring,
     script:
@@ -38,7 +47,12 @@ rule pick_translations:
         paths.translations(split="{split}"),
     log:
         paths.log("{corpus}/{run}/pick_translations.{split}"),
+    benchmark:
+        paths.benchmark("{corpus}/{run}/pick_translations.{split}")
     conda:
         plan.environment()
+    threads: 1
+    resources:
+        **needs.small,
     script:
         "../workflow_scripts/pick_translations.py"

@@ -6,8 +6,13 @@ rule learn_subwords:
         paths.subwords(),
     log:
         paths.log("{corpus}/learn_subwords"),
+    benchmark:
+        paths.benchmark("{corpus}/learn_subwords")
     conda:
         plan.environment()
+    threads: 1
+    resources:
+        **needs.corpus,
     params:
         settings=lambda job: asdict(plan.settings(job.corpus).subwords),
     script:
@@ -23,8 +28,13 @@ rule encode:
         directory(paths.text()),
     log:
         paths.log("{corpus}/encode.{split}"),
+    benchmark:
+        paths.benchmark("{corpus}/encode.{split}")
     conda:
         plan.environment()
+    threads: 1
+    resources:
+        **needs.corpus,
     script:
         "../workflow_scripts/encode.py"
 
@@ -38,10 +48,15 @@ rule locate_mentions:
         directory(paths.mentions(kind="{kind}")),
     log:
         paths.log("{corpus}/locate_{kind}.{split}.{back}-{ahead}"),
+    benchmark:
+        paths.benchmark("{corpus}/locate_{kind}.{split}.{back}-{ahead}")
     wildcard_constraints:
         kind="mentions|cohesion",
     conda:
         plan.environment()
+    threads: 1
+    resources:
+        **needs.corpus,
     params:
         reach=wiring.reach,
         limits=wiring.mention_limits,

@@ -5,8 +5,13 @@ rule table:
         **paths.table(),
     log:
         paths.log("{table}"),
+    benchmark:
+        paths.benchmark("{table}")
     conda:
         plan.environment()
+    threads: 1
+    resources:
+        **needs.small,
     params:
         # A table describes its experiment, and is cheap to make again.
         experiment=lambda job: plan.experiment.model_dump(),
@@ -21,8 +26,13 @@ rule figure:
         **paths.figure(),
     log:
         paths.log("{figure}"),
+    benchmark:
+        paths.benchmark("{figure}")
     conda:
         plan.environment()
+    threads: 1
+    resources:
+        **needs.small,
     params:
         experiment=lambda job: plan.experiment.model_dump(),
     script:
@@ -36,7 +46,12 @@ rule page:
         html=paths.report(),
     log:
         paths.log("report"),
+    benchmark:
+        paths.benchmark("report")
     conda:
         plan.environment()
+    threads: 1
+    resources:
+        **needs.small,
     script:
         "../workflow_scripts/report.py"

@@ -1,3 +1,6 @@
+WITH_MODEL = "|".join(map(re.escape, plan.metrics_with_model))
+
+
 rule prepare_metric:
     input:
         paths.documents(split="train"),
@@ -5,10 +8,15 @@ rule prepare_metric:
         directory(paths.prepared_metric()),
     log:
         paths.log("{corpus}/prepare_metric.{metric}"),
+    benchmark:
+        paths.benchmark("{corpus}/prepare_metric.{metric}")
     # A metric that cannot be had should be known before any training.
     priority: 2
     conda:
         lambda job: plan.environment(job.metric)
+    threads: 1
+    resources:
+        **needs.preparation,
     params:
         measuring=wiring.measuring,
         seed=lambda job: plan.settings(job.corpus).seed,
@@ -26,12 +34,27 @@ rule score:
         paths.counts(split="{split}"),
     log:
         paths.log("{corpus}/{run}/score.{split}.{metric}"),
+    benchmark:
+        paths.benchmark("{corpus}/{run}/score.{split}.{metric}")
+    wildcard_constraints:
+        metric=f"(?!({WITH_MODEL})[.])[^/]+",
     conda:
         lambda job: plan.environment(job.metric)
+    threads: 1
+    resources:
+        **needs.small,
     params:
         measuring=wiring.measuring,
     script:
         "../workflow_scripts/score.py"
+
+
+use rule score as score_with_model with:
+    wildcard_constraints:
+        metric=WITH_MODEL,
+    threads: needs.threads
+    resources:
+        **needs.inference,
 
 
 rule contrast:
@@ -41,9 +64,13 @@ rule contrast:
         paths.suite_counts(),
     log:
         paths.log("{corpus}/{run}/contrast.{suite}"),
+    benchmark:
+        paths.benchmark("{corpus}/{run}/contrast.{suite}")
     conda:
         plan.environment()
-    threads: plan.machine.model_threads(workflow.cores)
+    threads: needs.threads
+    resources:
+        **needs.inference,
     params:
         recipe=wiring.recipe,
         decoding=wiring.contrasting,

@@ -5,11 +5,15 @@ rule train:
         paths.weights(),
     log:
         paths.log("{corpus}/{run}/train"),
+    benchmark:
+        paths.benchmark("{corpus}/{run}/train")
     # The longest jobs go first, and the short ones fill the gaps.
     priority: 1
     conda:
         lambda job: plan.environment(wiring.engine(job))
-    threads: lambda job: plan.machine.model_threads(workflow.cores, job.run.startswith(WARM_START))
+    threads: lambda job: needs.threads_alone if job.run.startswith(WARM_START) else needs.threads
+    resources:
+        **needs.training,
     params:
         recipe=wiring.recipe,
     script:
@@ -23,8 +27,13 @@ rule package:
         directory(paths.model()),
     log:
         paths.log("{corpus}/{run}/package"),
+    benchmark:
+        paths.benchmark("{corpus}/{run}/package")
     conda:
         plan.environment()
+    threads: 1
+    resources:
+        **needs.small,
     params:
         card=wiring.card,
     script:

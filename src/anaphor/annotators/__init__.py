@@ -29,6 +29,12 @@ ANNOTATORS: Registry[Callable[[str, str | None, str], Annotator]] = Registry(
     },
 )
 
+# What an annotator downloads when it is given no path.
+DEFAULT_MODELS = {
+    "allennlp": "https://storage.googleapis.com/allennlp-public-models/coref-spanbert-large-2021.03.10.tar.gz",
+    "fastcoref": "biu-nlp/f-coref",
+}
+
 _ENGLISH_ONLY = ("rules", "allennlp", "fastcoref")
 _NEEDS_PATH = {"file": "the file of clusters", "s2e": "the folder of a trained model"}
 # `rules` and `file` are cheaper than a cache, and it would miss a change to a user's own code.

@@ -6,14 +6,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from anaphor.annotators import check_annotator
+from anaphor.annotators import DEFAULT_MODELS, check_annotator
 from anaphor.annotators.chunks import annotate_in_chunks
 from anaphor.core.documents import Clusters, Passage
 from anaphor.core.errors import AnaphorError, require
 
-_SPANBERT_LARGE = (
-    "https://storage.googleapis.com/allennlp-public-models/coref-spanbert-large-2021.03.10.tar.gz"
-)
 _INSTALL = "It needs its own environment, envs/allennlp.yaml: run the workflow with `--sdm conda`"
 _CHUNK_TOKENS = 1000
 _BATCH_TOKENS = 1000
@@ -30,7 +27,7 @@ class AllenNLPAnnotator:
 
         from anaphor.model.hardware import choose_device
 
-        address, chosen = path or _SPANBERT_LARGE, choose_device(device)
+        address, chosen = path or DEFAULT_MODELS["allennlp"], choose_device(device)
         if "://" not in address and not Path(address).exists():
             raise AnaphorError("there is no model archive here", "Check the path", address)
         try:

@@ -5,12 +5,11 @@ from __future__ import annotations
 import logging
 from collections.abc import Sequence
 
-from anaphor.annotators import check_annotator
+from anaphor.annotators import DEFAULT_MODELS, check_annotator
 from anaphor.annotators.chunks import annotate_in_chunks
 from anaphor.core.documents import Clusters, Passage
 from anaphor.core.errors import AnaphorError, install_extra, require
 
-_F_COREF = "biu-nlp/f-coref"
 _INSTALL = f"{install_extra('fastcoref')}; it brings transformers 4"
 _CHUNK_TOKENS = 1000
 # The model keeps a quarter of a span for each token, and fails when that leaves none.
@@ -27,7 +26,7 @@ class FastcorefAnnotator:
         from anaphor.model.hardware import choose_device
 
         logging.getLogger("fastcoref").setLevel(logging.ERROR)  # it warns of having no spaCy model
-        name, chosen = path or _F_COREF, choose_device(device)
+        name, chosen = path or DEFAULT_MODELS["fastcoref"], choose_device(device)
         try:
             self._model = fastcoref.FCoref(name, chosen, nlp=None, enable_progress_bar=False)
         except (OSError, ValueError, AttributeError) as error:

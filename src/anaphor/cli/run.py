@@ -14,7 +14,7 @@ import typer
 
 from anaphor.core.errors import AnaphorError, suggest
 
-_DATA_TARGETS = ("prepare", "train_s2e")
+_DATA_TARGETS = ("check", "fetch", "prepare", "train_s2e")
 _BUILDS_NOTHING = {"-n", "--dry-run", "--dryrun", "--unlock", "--dag", "--rulegraph", "--summary"}
 
 

@@ -49,7 +49,7 @@ def fetch(download: Download, destination: Path, mirror: Path | None) -> None:
     record = destination.with_name(f"{destination.name}.checksum.json")
     if destination.is_file() and not _fault(destination, download, record):
         pass
-    elif mirror and (copy := _in_mirror(download, mirror)):
+    elif mirror and (copy := in_mirror(download, mirror)):
         _copy_from_mirror(copy, download, destination, record)
     else:
         _download(download, destination, record, mirror)
@@ -59,7 +59,7 @@ def fetch(download: Download, destination: Path, mirror: Path | None) -> None:
         logger.info("%s has no published checksum; recorded sha256 %s", download.name, sha256)
 
 
-def _in_mirror(download: Download, mirror: Path) -> Path | None:
+def in_mirror(download: Download, mirror: Path) -> Path | None:
     copies = (mirror / download.name, mirror / f"{download.name}.gz")
     return next((copy for copy in copies if copy.is_file()), None)
 

@@ -86,6 +86,7 @@ class Metric:
     prepare: Callable[[Preparation, Path], None] | None = None
     why_not: Callable[[str, str], str | None] | None = None
     model: str | None = None  # the pretrained model that it uses unless another is named
+    fetch: Callable[[str, str], object] | None = None  # caches a model, given it and the language
 
     def value(self, counted: Counted) -> float:
         return float(self.score(counted.counts.sum(0)))

@@ -95,6 +95,13 @@ class Suite(Schema):
     files: tuple[str | Download, ...] = Field(min_length=1)
 
 
+class Expected(Schema):
+    """The size of a training set that has not been read yet, for estimating GPU hours."""
+
+    sentences: PositiveInt
+    length: PositiveFloat = 20
+
+
 class Corpus(Schema):
     train: Source | None = None
     valid: Source | None = None
@@ -103,6 +110,7 @@ class Corpus(Schema):
     external: Source | None = None
     suites: dict[str, Suite] = Field(default_factory=dict)
     synthetic: Synthetic | None = None
+    expected: Expected | None = None
     settings: dict[str, Any] = Field(default_factory=dict)
 
 

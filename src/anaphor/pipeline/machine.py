@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from pydantic import Field, PositiveFloat, PositiveInt, field_validator
 
 import anaphor
 from anaphor.core.errors import AnaphorError, suggest
+from anaphor.core.gpus import _visible_gpus as visible_gpus
 from anaphor.pipeline.validation import Schema, read_yaml
 
 CONFIG_FILE = Path("config.yaml")
@@ -69,6 +71,11 @@ class Machine(Schema):
     def mirror_folder(self) -> Path | None:
         folder = os.environ.get("ANAPHOR_MIRROR") or self.mirror
         return Path(folder).expanduser() if folder else None
+
+    @cached_property
+    def uses_gpu(self) -> bool:
+        """Whether jobs that run a model are to have a GPU, here or on a compute node."""
+        return self.device.startswith("cuda") or (self.device == "auto" and bool(visible_gpus()))
 
     def model_threads(self, cores: int, alone: bool = False) -> int:
         """Two jobs on half the cores each do more than one on all, unless one has to wait."""

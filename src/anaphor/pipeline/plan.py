@@ -137,11 +137,21 @@ class Plan:
             for file in self._files(corpus).get(split, ())
         ]
 
+    def absent_files(self, corpus: str, split: str | None = None) -> list[str]:
+        """The user's own files, of one split or of all, that are not there."""
+        lists = (files for name, files in self._files(corpus).items() if split in (None, name))
+        own = (file for files in lists for file in files if isinstance(file, str))
+        return [file for file in own if not Path(self.local(file)).exists()]
+
+    def published_files(self, corpus: str) -> Iterator[Download]:
+        lists = self._files(corpus).values()
+        return (file for files in lists for file in files if isinstance(file, Download))
+
     def check_files(self) -> None:
         """Refuse a main corpus whose own files are missing."""
         for corpus, split in product(self.main_corpora, SPLITS):
             with blaming(self.file), under("corpora", corpus, split):
-                for file in self._absent_files(corpus, split):
+                for file in self.absent_files(corpus, split):
                     raise AnaphorError(
                         f"there is no file '{file}'", "Paths are relative to the experiment file"
                     )
@@ -174,10 +184,21 @@ class Plan:
         name = self.experiment.metric_models.get(metric, METRICS[metric].model)
         return self.local(name) if name and Path(self.local(name)).exists() else name
 
+    @property
+    def metrics_with_model(self) -> list[str]:
+        names = dict.fromkeys([*METRICS, *self.experiment.metrics])
+        return [name for name in names if METRICS[name].model or self.metric_model(name)]
+
     def environment(self, tool: str = "core") -> str:
         """Return the conda environment of a tool that has its own, or else the main one."""
-        own = workflow_folder() / "envs" / f"{tool}.yaml"
-        return str(own if own.is_file() else own.with_stem("core"))
+        folder = workflow_folder() / "envs"
+        name = f"{tool}.yaml" if (folder / f"{tool}.yaml").is_file() else "core.yaml"
+        cuda = folder / "cuda" / name
+        return str(cuda if self.machine.uses_gpu and cuda.is_file() else folder / name)
+
+    def fetched(self, tool: str = "{tool}") -> str:
+        """The mark that a tool has been loaded once, in this form of its environment."""
+        return f"{self.paths.root}/fetched/{'cuda' if self.machine.uses_gpu else 'cpu'}/{tool}.json"
 
     # Why a cell of a table is n/a
 
@@ -209,7 +230,7 @@ class Plan:
                 return "the cataphora suite is found on the English side, and there is none"
             return self.why_no_split(corpus, "held_out")
         if split in self._files(corpus):
-            absent = self._absent_files(corpus, split)
+            absent = self.absent_files(corpus, split)
             return f"there is no file '{absent[0]}'" if absent else None
         if split in READ_SPLITS:
             generated = own.synthetic and split != "external"
@@ -226,18 +247,10 @@ class Plan:
         files = {split: source.files for split, source in sources.items() if source}
         return files | {suite_split(name): suite.files for name, suite in own.suites.items()}
 
-    def _absent_files(self, corpus: str, split: str) -> list[str]:
-        own = (file for file in self._files(corpus).get(split, ()) if isinstance(file, str))
-        return [file for file in own if not Path(self.local(file)).exists()]
-
-    def _published_files(self, corpus: str) -> Iterator[Download]:
-        lists = self._files(corpus).values()
-        return (file for files in lists for file in files if isinstance(file, Download))
-
     def _gather_downloads(self) -> dict[str, Download]:
         downloads: dict[str, Download] = {}
         for corpus in self.experiment.corpora:
-            for file in self._published_files(corpus):
+            for file in self.published_files(corpus):
                 if downloads.setdefault(file.name, file) != file:
                     with under("corpora", corpus):
                         raise AnaphorError(

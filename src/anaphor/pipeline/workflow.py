@@ -27,6 +27,7 @@ def snakemake(
     require("snakemake", "The workflow needs Python 3.11 or later")
     command = [sys.executable, "-m", "snakemake", *targets]
     command += ["--snakefile", str(workflow_folder() / "Snakefile"), "--directory", str(workdir)]
+    options = [_shipped_profile(option) for option in options]
     command += ["--quiet", "rules", "host", "--cores", "all", "--rerun-incomplete", *options]
     if config:
         command += ["--config", *(f"{key}={value}" for key, value in config.items())]
@@ -37,3 +38,10 @@ def snakemake(
             yield process
         if process.returncode and faults.exists():
             raise AnaphorError(*json.loads(faults.read_text("utf-8").splitlines()[0]))
+
+
+def _shipped_profile(option: str) -> str:
+    """Let `--profile profiles/slurm` mean ours, where the user has none of that name."""
+    shipped = workflow_folder() / option
+    is_ours = option.startswith("profiles/") and not Path(option).exists() and shipped.is_dir()
+    return str(shipped) if is_ours else option

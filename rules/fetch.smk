@@ -1,0 +1,57 @@
+@cache
+def needed_tools():
+    return tools(plan, target_files(plan, EVERYTHING))
+
+
+def describe(files):
+    methods = {method.name for method in workflow.deployment_settings.deployment_method}
+    return preflight(plan, files, uses_conda="CONDA" in methods)
+
+
+# A login node has no GPU, and conda would refuse to install CUDA builds there.
+if plan.machine.uses_gpu:
+    os.environ.setdefault("CONDA_OVERRIDE_CUDA", "12.9")
+
+
+onstart:
+    outputs = [path for job in workflow.dag.needrun_jobs() for path in job.output]
+    if any(path.endswith("weights.safetensors") for path in outputs):
+        logger.warning(describe(outputs))
+
+
+rule check:
+    log:
+        paths.log("check"),
+    localrule: True
+    run:
+        print(report := describe(target_files(plan, EVERYTHING)))
+        Path(log[0]).write_text(f"{report}\n", "utf-8")
+
+
+rule fetch:
+    input:
+        data=lambda job: [
+            plan.download_path(file.name)
+            for corpus in plan.corpora
+            for file in plan.published_files(corpus)
+        ],
+        tools=lambda job: [*map(plan.fetched, needed_tools())],
+
+
+rule fetch_tool:
+    output:
+        plan.fetched(),
+    log:
+        paths.log("fetch.{tool}"),
+    benchmark:
+        paths.benchmark("fetch.{tool}")
+    localrule: True
+    conda:
+        lambda job: plan.environment(needed_tools()[job.tool].name)
+    threads: 1
+    resources:
+        **needs.small,
+    params:
+        tool=lambda job: asdict(needed_tools()[job.tool]),
+    script:
+        "../workflow_scripts/fetch_tool.py"

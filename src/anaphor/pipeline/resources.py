@@ -1,0 +1,50 @@
+"""What each kind of job asks a cluster for. A profile's `set-resources` overrides any of it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from anaphor.pipeline.plan import Plan
+
+Wildcards = Any
+Request = dict[str, Any]
+
+_HOUR = 60
+_ANNOTATORS_WITHOUT_MODEL = ("rules", "file")
+
+
+class Needs:
+    """Memory is in MB and grows with each attempt. Run time is in minutes; what can take longer
+    than it asks for resumes where it stopped."""
+
+    def __init__(self, plan: Plan, cores: int | None) -> None:
+        self._plan, machine = plan, plan.machine
+        self._gpu = int(machine.uses_gpu)
+        self.threads = machine.model_threads(cores or 1)
+        self.threads_alone = machine.model_threads(cores or 1, alone=True)
+
+        self.small = _request(4_000, _HOUR, gpu=0)
+        self.corpus = _request(16_000, 12 * _HOUR, gpu=0)
+        self.inference = _request(16_000, 8 * _HOUR, self._gpu)
+        self.annotation = _request(16_000, 24 * _HOUR, self._annotator_gpus)
+        self.preparation = _request(16_000, 12 * _HOUR, self._metric_gpus)
+        self.training = _request(32_000, 24 * _HOUR, self._gpu * machine.gpus * machine.nodes)
+        if machine.nodes > 1:
+            # With `mpi`, the executor leaves it to the job to start its processes on each node.
+            nodes = machine.nodes
+            self.training |= {"nodes": nodes, "tasks": nodes, "tasks_per_gpu": 0, "mpi": "srun"}
+
+    def _annotator_gpus(self, wildcards: Wildcards) -> int:
+        annotator = self._plan.settings(wildcards.corpus).annotation.annotator
+        return 0 if annotator in _ANNOTATORS_WITHOUT_MODEL else self._gpu
+
+    def _metric_gpus(self, wildcards: Wildcards) -> int:
+        return self._gpu if wildcards.metric in self._plan.metrics_with_model else 0
+
+
+def _request(memory: int, minutes: int, gpu: int | Callable[[Wildcards], int]) -> Request:
+    def growing_memory(wildcards: Wildcards, attempt: int) -> int:
+        return memory + (attempt - 1) * memory // 2
+
+    return {"mem_mb": growing_memory, "runtime": minutes, "gpu": gpu}

@@ -1,0 +1,34 @@
+"""Loading a tool once where there is a network, so that its model is in the caches from then on."""
+
+from __future__ import annotations
+
+from anaphor.core.documents import Passage
+from anaphor.core.errors import install_extra, require
+from anaphor.core.formats import Format
+
+FETCHED = Format("fetched", 1)
+
+
+def fetch_tool(kind: str, name: str, model: str | None, lang: str, output: str) -> None:
+    """This runs in the tool's environment, so it imports only what that tool needs."""
+    if kind == "annotator":
+        from anaphor.annotators import load_annotator
+
+        passage = Passage("trial", [["She", "likes", "her", "new", "lamp", "."]])
+        load_annotator(name, lang, model, "cpu").annotate([passage])
+    elif kind == "tokenizer":
+        from anaphor.text.tokenizers import load_tokenizer
+
+        load_tokenizer(lang, name)
+    elif kind == "engine":
+        require(name, "Run the workflow with `--sdm conda`")
+    elif kind == "metric":
+        from anaphor.evaluation import METRICS
+
+        if model and (fetch := METRICS[name].fetch):
+            fetch(model, lang)
+    else:
+        transformers = require("transformers", install_extra("s2e"))
+        for part in (transformers.AutoTokenizer, transformers.AutoModel):
+            part.from_pretrained(model)
+    FETCHED.write(output, {"tool": name, "model": model})

@@ -1,0 +1,82 @@
+"""The Slurm profile, on the cluster that with_slurm.sh starts."""
+
+import os
+import subprocess
+import sys
+import time
+
+import pytest
+import yaml
+
+pytestmark = [
+    pytest.mark.slurm,
+    pytest.mark.skipif("ANAPHOR_TEST_SLURM" not in os.environ, reason="run by `make test-slurm`"),
+]
+
+UPDATES = 1200
+EXPERIMENT = {
+    "corpora": {"tiny-en-de": {"synthetic": {"train": 60, "valid": 3, "test": 5, "pronouns": 9}}},
+    "systems": ["trans-coref", "trans-coref-rr"],
+    "metrics": ["bleu"],
+    "subwords": {"merges": 400},
+    "window": {"size": 2},
+    "model": {
+        "encoder_layers": 1,
+        "decoder_layers": 1,
+        "width": 32,
+        "heads": 2,
+        "feed_forward": 32,
+        "norm": "pre",
+    },
+    "coreference": {"hidden": 8},
+    "training": {
+        "updates": UPDATES,
+        "batch_tokens": 150,
+        "learning_rate": 0.01,
+        "warmup": 20,
+        "validate_every": UPDATES // 3,
+    },
+    "decoding": {"beam": 2},
+}
+RUN = "results/tiny/runs/tiny-en-de/trans-coref"
+LOG = "results/tiny/logs/tiny-en-de/trans-coref/train.log"
+CLUSTER = ["--profile", "profiles/slurm", "--slurm-init-seconds-before-status-checks", "1"]
+CLUSTER += ["--seconds-between-status-checks", "1", "--latency-wait", "2"]
+
+
+def start(folder, *options):
+    folder.mkdir()
+    (folder / "tiny.yaml").write_text(yaml.safe_dump(EXPERIMENT))
+    command = [sys.executable, "-m", "anaphor", "run", "table3", "--experiment", "tiny.yaml", "--"]
+    command += [*options, "--config", "device=cpu", "threads=1"]
+    with (folder / "output").open("w") as output:
+        return subprocess.Popen(command, cwd=folder, stdout=output, stderr=subprocess.STDOUT)
+
+
+def slurm(*command):
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    return [line.split("|") for line in done.stdout.splitlines()]
+
+
+def test_a_cancelled_training_job_resumes_and_the_table_is_that_of_a_local_run(tmp_path):
+    cluster, local = tmp_path / "cluster", tmp_path / "local"
+    workflow = start(cluster, *CLUSTER)
+    while not (cluster / RUN / "metrics.jsonl").exists():
+        assert workflow.poll() is None, (cluster / "output").read_text()
+        time.sleep(0.1)
+    time.sleep(1)  # past the checkpoint of that validation
+    (training,) = (job for job, rule in slurm("squeue", "-ho", "%i|%k") if "rule_train" in rule)
+    slurm("scancel", training)
+    assert workflow.wait() == 0, (cluster / "output").read_text()
+
+    jobs = slurm("sacct", "-XnP", "--format=State,ReqMem,Comment")
+    first, second = (job[:2] for job in jobs if "rule_train" in job[2])
+    assert (first[0][:9], second[0]) == ("CANCELLED", "COMPLETED")
+    assert (first[1], second[1]) == ("32000M", "48000M")
+    assert any("group_" in job[2] for job in jobs)
+    resumed = int((cluster / LOG).read_text().partition("resuming after update ")[2].split()[0])
+    assert UPDATES // 3 < resumed < UPDATES
+
+    assert start(local).wait() == 0, (local / "output").read_text()
+    for name in ("results/tiny/tables/table3.csv", f"{RUN}/weights.safetensors"):
+        assert (cluster / name).read_bytes() == (local / name).read_bytes()
