@@ -1,10 +1,55 @@
-# The corpora of Vu et al. (2024) and Wong et al. (2020), with the settings of Vu et al.
-# It needs a GPU cluster, and `--sdm conda` for AllenNLP and VnCoreNLP.
+# The corpora and settings of Vu et al. (2024) and Wong et al. (2020). Where a paper gives no
+# figure, a comment says "ours". It needs a GPU cluster and `--sdm conda`: see docs/cluster.md.
 as_published: true
 main_corpora: [voita-en-ru, ted-en-de]
-systems: [base-sent, base-doc, trans-c-embedding, trans-coref, trans-coref-rr]
-metrics: [bleu, chrf]
+systems:
+  - base-sent
+  - base-doc
+  - hybrid-context
+  - g-transformer
+  - multi-resolution
+  - codonmt
+  - trans-c-embedding
+  - trans-coref
+  - trans-coref-rr
+metrics: [bleu, tokenized-bleu, bartscore, comet]
+metric_models:
+  bartscore: facebook/mbart-large-50
+  # The published values look like this model's, though the footnote names Unbabel/wmt20-comet-da.
+  comet: Unbabel/wmt22-comet-da
+  crc: FacebookAI/roberta-base # ours: the authors' ranker cannot be had
 heat_maps: {corpus: voita-en-ru}
+
+targets:
+  table1: {corpora: [voita-en-ru, ted-en-de]}
+  table2:
+    corpora: [voita-en-ru, ted-en-de, ted-en-es, ted-en-fr, ted-en-ja, ted-en-ro, ted-en-zh, ted-en-vi]
+  table4: {corpora: [ted-en-es, ted-en-fr, ted-en-ja, ted-en-ro, ted-en-zh, ted-en-vi]}
+  table5: &voita-only {corpora: [voita-en-ru]}
+  table6: {corpora: [voita-en-ru], values: [0.8, 1, 2, 3, 4, 10]}
+  table7: &ted-only {corpora: [ted-en-de]}
+  table8: {corpora: [voita-en-ru, ted-en-de, ted-en-fr]}
+  table9: {corpora: [ted-en-de], values: [0, 0.1, 0.2, 0.3, 0.5]}
+  table10: {corpora: [ted-en-vi]}
+  table11: *ted-only
+  figure3: {corpora: [ted-en-de], values: [2, 3, 4]}
+  figure4: &nbest {corpora: [voita-en-ru], values: [5, 10, 20, 50]} # ours
+  figure5: *nbest
+  figure6: {corpora: [voita-en-ru], values: [200000, 500000, 1000000]}
+  cataphora-table1: {corpora: [subtitles-en-de, europarl-en-de, ted-en-de, subtitles-en-pt]}
+  cataphora-table2: {corpora: [subtitles-en-de, europarl-en-de, ted-en-de]}
+  cataphora-table3: &directions
+    corpora: [subtitles-en-de, subtitles-de-en, subtitles-en-pt, subtitles-pt-en]
+  cataphora-table4: *directions
+  cataphora-table5: &german-subtitles {corpora: [subtitles-en-de]}
+  cataphora-table6: *directions
+  cataphora-table7: &russian-subtitles {corpora: [subtitles-en-ru]}
+  cataphora-table8: *russian-subtitles
+  cataphora-table9: *directions
+  cataphora-figure1: *german-subtitles
+  cataphora-figure2: *german-subtitles
+  cataphora-figure3: {corpora: [europarl-en-de, ted-en-de]}
+  table-context: *ted-only
 
 subwords: {merges: 32000}
 window: {size: 4, stride: 1, max_tokens: 1024}
@@ -33,6 +78,7 @@ corpora:
       members: [context_aware/en_train, context_aware/ru_train]
     valid: {<<: *voita, members: [context_aware/en_dev, context_aware/ru_dev]}
     test: {<<: *voita, members: [context_aware/en_test, context_aware/ru_test]}
+    expected: {sentences: 1500000, length: 10}
     settings:
       annotation: {max_clusters: 8}
       coreference: {alpha: 2}
@@ -67,6 +113,7 @@ corpora:
         - url: *ted
           name: maruf-en-de/IWSLT2017/concatenated_en2de_test_de.txt
           sha256: 9a6bb0f3f79879a6af26b3012d584853ba0d53700972ccdb799bb92aeb7d6912
+    expected: {sentences: 206000}
 
   # Vu et al.: the multilingual TED talks of Qi et al. (2018). The address is reported dead: put the
   # archive in the mirror, or list the Parquet copy's files instead (see docs/corpora.md).
@@ -80,6 +127,7 @@ corpora:
       members: [all_talks_train.tsv]
     valid: {<<: *talks, members: [all_talks_dev.tsv]}
     test: {<<: *talks, members: [all_talks_test.tsv]}
+    expected: {sentences: 190000}
   ted-en-fr: *qi
   ted-en-ja: *qi
   ted-en-ro: *qi
@@ -130,8 +178,18 @@ corpora:
         - {url: *texts, name: opensubtitles-2018/de.zip}
     valid: {<<: *films-de, part: valid}
     test: {<<: *films-de, part: test}
-    settings: &truecased
+    held_out: {<<: *films-de, part: held-out}
+    expected: {sentences: 7500000, length: 10}
+    settings: &wong
       subwords: {merges: 30000, casing: truecase}
+      model: {encoder_layers: 4, decoder_layers: 4}
+      training: &adam
+        learning_rate: 1e-4
+        epochs: 20 # ours, as are the batches: the paper says only that it stops early
+        batch_windows: null
+        batch_tokens: 4096
+      second_stage: {<<: *adam, dropout: 0.2}
+      decoding: {beam: 1}
   subtitles-de-en: *subtitles-de
 
   subtitles-en-pt: &subtitles-pt
@@ -147,7 +205,9 @@ corpora:
       max_sentences: 8000000
     valid: {<<: *films-pt, part: valid}
     test: {<<: *films-pt, part: test}
-    settings: *truecased
+    held_out: {<<: *films-pt, part: held-out}
+    expected: {sentences: 8000000, length: 10}
+    settings: *wong
   subtitles-pt-en: *subtitles-pt
 
   # Cut to the sizes in their Table 7.
@@ -163,5 +223,10 @@ corpora:
         - {url: *texts, name: opensubtitles-2018/ru.zip}
     valid: {<<: *films-ru, part: valid, max_sentences: 11000}
     test: {<<: *films-ru, part: test, max_sentences: 10000}
+    # The test set of Voita et al. (2018) has no address. Put it beside this file as lines of
+    # `previous sentence _eos sentence`; without it, its rows are n/a.
+    external: {format: groups, files: [voita-2018/test.en, voita-2018/test.ru]}
+    expected: {sentences: 2000000, length: 10}
     settings:
+      <<: *wong
       subwords: {merges: 30000, casing: lowercase, joint: false}
