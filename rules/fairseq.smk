@@ -1,0 +1,14 @@
+rule import_checkpoint:
+    input:
+        unpack(wiring.fairseq_files),
+        subwords=paths.subwords(),
+    output:
+        paths.imported(),
+    log:
+        paths.log("{corpus}/import_checkpoint"),
+    conda:
+        plan.environment()
+    params:
+        model=lambda job: asdict(plan.settings(job.corpus).model),
+    script:
+        "../workflow_scripts/import_checkpoint.py"

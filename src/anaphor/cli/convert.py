@@ -1,0 +1,19 @@
+"""`anaphor convert`: a model folder as a checkpoint of fairseq."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def convert(
+    output: Annotated[Path, typer.Argument(help="A new folder, for model.pt and dict.LANG.txt.")],
+    *,
+    model: Annotated[Path, typer.Option(help="A model folder, from results/*/models/.")],
+) -> None:
+    """Write a trained model as a checkpoint and dictionaries that fairseq loads."""
+    from anaphor.pipeline.stages.fairseq import export_model
+
+    export_model(model, output)

@@ -1,0 +1,153 @@
+"""Running `fairseq-train` on a job."""
+
+from __future__ import annotations
+
+import logging
+import os
+import re
+import signal
+import subprocess
+import sys
+import zipfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from anaphor.core.errors import AnaphorError
+from anaphor.fairseq_plugin.conversion import architecture
+from anaphor.fairseq_plugin.job import Job
+
+USE_ITS_ENVIRONMENT = "Run the workflow with `--sdm conda`, which builds envs/fairseq.yaml"
+
+_NEVER = 10**9
+_WORTH_SHOWING = re.compile(
+    r" \| (train_inner|valid|WARNING \| fairseq\.trainer) \| (?P<news>.*)|Loaded checkpoint .*"
+)
+
+log = logging.getLogger(__name__)
+
+
+def fairseq_train(job: Job, opener: str, job_file: Path, device: torch.device, label: str) -> None:
+    """Train to the end, from the newest checkpoint in the job's folder if there is one.
+
+    The new process gets the job by calling `opener`, a `module:function`, on `job_file`.
+    """
+    options = _options(job) | {"job_opener": opener, "job_file": job_file, "job_owner": os.getpid()}
+    options |= {"cpu": device.type == "cpu", "restore_file": _newest_checkpoint(job.folder)}
+    program = Path(sys.executable).with_name("fairseq-train")
+    if not program.exists():
+        raise AnaphorError("fairseq is not installed here", USE_ITS_ENVIRONMENT)
+    log_file, line = job.folder / "train.log", ""
+    with (
+        log_file.open("a", buffering=1, encoding="utf-8") as transcript,
+        _supervised([sys.executable, str(program), *_flags(options)], device) as process,
+    ):
+        for line in process.stdout or ():
+            transcript.write(line)
+            if shown := _WORTH_SHOWING.search(line):
+                log.info("%s: %s", label, shown["news"] or shown[0])
+    if process.returncode < 0:
+        log.warning("%s: fairseq-train was stopped; it will resume from its last checkpoint", label)
+        sys.exit(128 - process.returncode)
+    if process.returncode:
+        diverged = line.startswith("FloatingPointError")
+        raise AnaphorError(
+            f"fairseq-train failed ({line.strip()})",
+            "The last checkpoint is kept. "
+            + ("Lower training.learning_rate" if diverged else "This file has the whole report"),
+            log_file,
+        )
+
+
+def _options(job: Job) -> dict[str, Any]:
+    """The task makes the batches, and applies the patience, precision and label smoothing."""
+    settings = job.settings
+    return {
+        "user_dir": Path(__file__).parent,
+        "task": "anaphor",
+        "criterion": "anaphor",
+        **architecture(job.blueprint.model),
+        "seed": job.seed,
+        "max_update": job.updates,
+        "max_tokens": settings.batch_tokens,
+        "update_freq": settings.accumulate,
+        "optimizer": "adam",
+        "adam_betas": "(0.9, 0.98)",
+        "adam_eps": 1e-9,
+        "weight_decay": settings.weight_decay,
+        "clip_norm": settings.clip_norm,
+        "lr_scheduler": "anaphor",
+        "schedule": settings.schedule,
+        "lr": settings.learning_rate,
+        "warmup_updates": settings.warmup,
+        "validate_interval_updates": settings.validate_every,
+        "save_interval_updates": settings.validate_every,
+        # These two count epochs.
+        "validate_interval": _NEVER,
+        "save_interval": _NEVER,
+        "save_dir": job.folder,
+        "keep_interval_updates": 1,
+        "no_epoch_checkpoints": True,
+        "best_checkpoint_metric": "translation",
+        "distributed_world_size": 1,
+        "log_format": "simple",
+    }
+
+
+def _flags(options: Mapping[str, Any]) -> list[str]:
+    return [
+        f"--{name.replace('_', '-')}" + ("" if value is True else f"={value}")
+        for name, value in options.items()
+        if value is not None and value is not False
+    ]
+
+
+def _newest_checkpoint(folder: Path) -> Path | None:
+    """fairseq writes one file atomically and copies it to the others, which a kill cuts short."""
+    whole = filter(zipfile.is_zipfile, folder.glob("checkpoint*.pt"))
+    return max(whole, key=lambda path: path.stat().st_mtime_ns, default=None)
+
+
+def _environment(device: torch.device) -> dict[str, str]:
+    variables = {
+        **os.environ,
+        "PYTHONPATH": os.pathsep.join(sys.path),  # the workflow has added anaphor's own folder
+        "PYTHONUNBUFFERED": "1",
+        "OMP_NUM_THREADS": str(torch.get_num_threads()),
+        "TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD": "1",  # fairseq resumes from its own pickles
+        # glibc keeps freed memory, as it does for the native engine.
+        "MALLOC_MMAP_MAX_": "0",
+        "MALLOC_TRIM_THRESHOLD_": str(2**31 - 1),
+    }
+    if device.index is not None:  # fairseq takes the first GPU that it sees
+        visible = os.environ.get("CUDA_VISIBLE_DEVICES")
+        gpu = visible.split(",")[device.index] if visible else device.index
+        variables["CUDA_VISIBLE_DEVICES"] = str(gpu)
+    return variables
+
+
+@contextmanager
+def _supervised(command: list[str], device: torch.device) -> Iterator[subprocess.Popen[str]]:
+    """Start a process that ends when this one is told to stop, or fails."""
+    # SIGUSR1 asks for a checkpoint, which fairseq cannot give. It inherits being deaf to that.
+    on_request = signal.signal(signal.SIGUSR1, signal.SIG_IGN)
+    with subprocess.Popen(
+        command,
+        env=_environment(device),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        errors="replace",
+    ) as process:
+        on_stop = signal.signal(signal.SIGTERM, lambda *_: process.terminate())
+        try:
+            yield process
+        except BaseException:
+            process.terminate()
+            raise
+        finally:
+            signal.signal(signal.SIGTERM, on_stop)
+            signal.signal(signal.SIGUSR1, on_request)

@@ -1,0 +1,182 @@
+"""Training and translating with fairseq, and exchanging checkpoints with it."""
+
+from __future__ import annotations
+
+import json
+import logging
+import shutil
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+import torch
+
+from anaphor.core.atomic import atomic_folder, write_text
+from anaphor.core.errors import AnaphorError, require
+from anaphor.core.formats import Format, Record
+from anaphor.core.settings import CoreferenceSettings, DecodingSettings, ModelSettings
+from anaphor.decoding.nbest import Candidate
+from anaphor.fairseq_plugin.checkpoints import Checkpoint, write_checkpoint
+from anaphor.fairseq_plugin.command import USE_ITS_ENVIRONMENT, fairseq_train
+from anaphor.fairseq_plugin.conversion import EMBEDDINGS
+from anaphor.fairseq_plugin.dictionaries import Match, as_dictionary, read_dictionary
+from anaphor.fairseq_plugin.job import BEST_FILE, HISTORY_FILE, Job
+from anaphor.model.coreference import CoreferenceTransformer
+from anaphor.model.transformer import Blueprint, Transformer
+from anaphor.model.weights import WEIGHTS, Tensors, copy_weights, load_tensors, save_tensors
+from anaphor.pipeline.model_folder import SUBWORDS_FILE, WEIGHTS_FILE, read_card
+from anaphor.pipeline.recipe import Recipe
+from anaphor.pipeline.validation import parse
+from anaphor.text.subwords import Vocabulary
+from anaphor.training.arrays import read_arrays
+from anaphor.training.loop import _report_lengths
+from anaphor.training.windows import WindowSet
+
+FAIRSEQ_JOB = Format("fairseq-job", 1)
+
+_START_FILE = "start.safetensors"
+
+log = logging.getLogger(__name__)
+
+
+def train_with_fairseq(
+    recipe: Recipe,
+    inputs: Mapping[str, str],
+    model: Transformer,
+    folder: Path,
+    origin: Record,
+    device: torch.device,
+) -> Tensors:
+    """Train on from the weights of `model`, and return those with the best validation loss.
+
+    `inputs` is as for `train_run`. Checkpoints in `folder` count only if `origin` is theirs.
+    """
+    job_file = folder / "fairseq" / "job.json"
+    finished = _resume_or_clear(job_file, origin)
+    fields = {"origin": origin, "recipe": asdict(recipe), "inputs": dict(inputs)}
+    if not finished:
+        save_tensors(job_file.with_name(_START_FILE), WEIGHTS, copy_weights(model), {})
+        FAIRSEQ_JOB.write(job_file, fields | {"finished": False})
+        opener, label = f"{__name__}:{open_job.__name__}", f"{folder.parent.name} {folder.name}"
+        job = open_job(job_file)
+        _report_lengths(job.train, f"{label}, training")
+        _report_lengths(job.valid, f"{label}, validation")
+        fairseq_train(job, opener, job_file, device, label)
+        FAIRSEQ_JOB.write(job_file, fields | {"finished": True})
+    for spent in [job_file.with_name(_START_FILE), *job_file.parent.glob("*.pt*")]:
+        spent.unlink(missing_ok=True)
+    write_text(folder / HISTORY_FILE, job_file.with_name(HISTORY_FILE).read_text("utf-8"))
+    return load_tensors(job_file.with_name(BEST_FILE), WEIGHTS)[0]
+
+
+def open_job(path: str | Path) -> Job:
+    """`fairseq-train` calls this too, so that it cuts its windows as every other job does."""
+    fields, folder = FAIRSEQ_JOB.read(path), Path(path).parent
+    recipe, inputs = parse(Recipe, fields["recipe"]), fields["inputs"]
+    start = load_tensors(folder / _START_FILE, WEIGHTS)[0]
+
+    def windows(split: str) -> WindowSet:
+        mentions = inputs.get(f"{split}_mentions")
+        text = read_arrays(inputs[f"{split}_text"])
+        found = read_arrays(mentions) if mentions else None
+        return recipe.windows(text, found, training=True)
+
+    train, valid = recipe.examples(windows("train")), windows("valid")
+    return Job(_blueprint(recipe, start), start, train, valid, recipe.training, recipe.seed, folder)
+
+
+def translate_with_fairseq(
+    model: Transformer,
+    recipe: Recipe,
+    windows: WindowSet,
+    settings: DecodingSettings,
+    detokenize: Callable[[Sequence[int]], str],
+    explain: bool,
+) -> list[list[Candidate]]:
+    """Return the N-best list of each window, with log p(C | y, x) if `explain` is set."""
+    require("fairseq", USE_ITS_ENVIRONMENT)
+    from anaphor.fairseq_plugin.network import Network
+    from anaphor.fairseq_plugin.search import translate
+
+    weights = copy_weights(model)
+    network = Network(_blueprint(recipe, weights), weights)
+    network.module.to(model.device).eval()
+    return translate(network, windows, settings, detokenize, explain)
+
+
+def import_checkpoint(settings: ModelSettings, inputs: Mapping[str, str], output: str) -> None:
+    """Write a user's fairseq Transformer as weights for our subwords.
+
+    `inputs` has `checkpoint`, `src_dictionary`, `tgt_dictionary` and our `subwords`.
+    """
+    checkpoint = Checkpoint.read(inputs["checkpoint"])
+    checkpoint.check_architecture(settings)
+    vocabulary = Vocabulary.load(inputs["subwords"])
+    sizes = len(vocabulary.src), len(vocabulary.tgt)
+    model = Transformer(Blueprint(*sizes, settings, CoreferenceSettings(), max_span=1))
+    weights = checkpoint.weights([name for name, _ in model.named_parameters()])
+    for side, subwords in (("src", vocabulary.src), ("tgt", vocabulary.tgt)):
+        path = inputs[f"{side}_dictionary"]
+        symbols = read_dictionary(path)
+        match = Match.of(subwords, symbols)
+        for name in _tables(weights, side):
+            if len(weights[name]) != len(symbols):
+                raise AnaphorError(
+                    f"with fairseq's four special symbols it has {len(symbols):,} entries, "
+                    f"and the checkpoint has {len(weights[name]):,} embeddings for them",
+                    "Give the dictionary that the checkpoint was trained with",
+                    path,
+                )
+            weights[name] = match.embeddings(weights[name])
+        log.info(f"{path} has {match.share:.1%} of our subwords; the rest are made of its pieces")
+    save_tensors(output, WEIGHTS, weights, {})
+
+
+def export_model(folder: Path, output: Path) -> None:
+    """Write a model folder as `model.pt` and its two dictionaries, for fairseq with no plug-in."""
+    if output.exists() and (output.is_file() or any(output.iterdir())):
+        raise AnaphorError("this already exists", "Name a new or empty folder", output)
+    card, vocabulary = read_card(folder), Vocabulary.load(folder / SUBWORDS_FILE)
+    model = card.recipe.load(vocabulary, folder / WEIGHTS_FILE, torch.device("cpu"))
+    if type(model) not in (Transformer, CoreferenceTransformer):
+        raise AnaphorError(
+            f"the network of '{card.recipe.system}' is not fairseq's Transformer",
+            "Convert a model such as base-sent, base-doc or trans-coref",
+            folder,
+        )
+    if isinstance(model, CoreferenceTransformer):
+        log.warning("the coreference head is left out; only reranking needs it")
+        del model.head
+    weights = copy_weights(model)
+    with atomic_folder(output) as scratch:
+        for side, lang in (("src", card.src), ("tgt", card.tgt)):
+            text, ids = as_dictionary(getattr(vocabulary, side))
+            (scratch / f"dict.{lang}.txt").write_bytes(text.encode())
+            weights |= {name: weights[name][ids] for name in _tables(weights, side)}
+        write_checkpoint(scratch / "model.pt", weights, card.recipe.model, card.src, card.tgt)
+
+
+def _resume_or_clear(job_file: Path, origin: Record) -> bool:
+    """Remove what another run has left. Return whether this one has already finished."""
+    if job_file.exists():
+        earlier = FAIRSEQ_JOB.read(job_file)
+        before, now = earlier["origin"], json.loads(json.dumps(origin))
+        changed = sorted(part for part in before | now if before.get(part) != now.get(part))
+        if not changed:
+            return earlier["finished"]
+        log.warning("%s: starting afresh, as these changed: %s", job_file, ", ".join(changed))
+        job_file.unlink()
+    shutil.rmtree(job_file.parent, ignore_errors=True)
+    return False
+
+
+def _blueprint(recipe: Recipe, weights: Tensors) -> Blueprint:
+    tgt = weights["tgt_embedding.weight"]
+    src = weights.get("src_embedding.weight", tgt)
+    return Blueprint(len(src), len(tgt), recipe.model, recipe.coreference, recipe.max_span)
+
+
+def _tables(weights: Tensors, side: str) -> list[str]:
+    """Return the names of the embeddings of one side's subwords. A shared table is the target's."""
+    tables = [name for name in EMBEDDINGS if name in weights]
+    return [name for name in tables if name.startswith("src") == (side == "src")]
