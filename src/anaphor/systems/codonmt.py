@@ -1,0 +1,80 @@
+"""CoDoNMT (Lei et al. 2022): a document model that is taught which words tie a sentence to its
+context. A batch's `mentions` are cohesion chains. It has no parameters of its own."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import torch
+from torch import Tensor, nn
+
+from anaphor.core.symbols import PAD
+from anaphor.model.attention import padding_mask
+from anaphor.model.batch import Batch
+from anaphor.model.sentence_wise import source_sentences
+from anaphor.model.transformer import Losses, Transformer
+from anaphor.systems.system import System
+
+# The rates and the weight are those of the authors' code.
+_MASKING_RATE = 0.15
+_FOCUSING_RATE = 0.5
+_PREDICTION_WEIGHT = 0.2
+
+
+def cohesion_ties(batch: Batch) -> Tensor:
+    """Return [batch, src, src]: True from a token of the translated sentence to each token of
+    the context that shares a chain with it."""
+    row, start, end, chain = batch.mentions.unbind(1)
+    places = torch.arange(batch.src.size(1), device=batch.src.device)
+    covers = ((places >= start[:, None]) & (places < end[:, None])).float()
+    members = covers.new_zeros(len(batch.src), int(chain.max()) + 1 if len(row) else 0, len(places))
+    members.index_put_((row, chain), covers, accumulate=True)
+    current = _in_current_sentence(batch)
+    return (members.mT @ members > 0) & current[:, :, None] & ~current[:, None, :]
+
+
+def _in_current_sentence(batch: Batch) -> Tensor:
+    sentences = source_sentences(batch.src)
+    return sentences == batch.current % (sentences[:, -1:] + 1)
+
+
+class CohesionTransformer(Transformer):
+    def encoder_masks(self, batch: Batch) -> Sequence[Tensor]:
+        """Cohesion attention focusing: of the context, a device reads only what it is tied to.
+
+        In training each layer of each window does so by chance; otherwise every second one does.
+        """
+        ties = cohesion_ties(batch)
+        focused = ties | _in_current_sentence(batch)[:, None, :] | ~ties.any(2, keepdim=True)
+        free = padding_mask(batch.src_real)
+        focused, layers = focused[:, None] & free, len(self.encoder)
+        if not self.training:
+            return [focused if (layers - layer) % 2 else free for layer in range(layers)]
+        draws = torch.rand(layers, len(ties), 1, 1, 1, device=ties.device)
+        return torch.where(draws < _FOCUSING_RATE, focused, free).unbind(0)
+
+    def losses(self, batch: Batch, label_smoothing: float) -> Losses:
+        """Cohesion device masking: translate with some devices hidden, and predict them.
+
+        Validation draws nothing: it translates the whole source, and predicts every device.
+        """
+        hidden = cohesion_ties(batch).any(2)
+        if self.training:
+            hidden &= torch.rand(hidden.shape, device=hidden.device) < _MASKING_RATE
+        # No real token has PAD's embedding, so it serves as the mask symbol.
+        embedded = self.embed_source(replace(batch, src=batch.src.masked_fill(hidden, PAD)))
+        encoded = self.encoder_norm(self._run_encoder(embedded, self.encoder_masks(batch)))
+        cohesion = nn.functional.cross_entropy(
+            nn.functional.linear(encoded[hidden], self.src_embedding.weight).float(),
+            batch.src[hidden],
+            reduction="sum",
+            label_smoothing=label_smoothing,
+        )
+        decoded = self.decode(batch, encoded if self.training else self.encode(batch))
+        translation = self._token_losses(batch, decoded, label_smoothing).sum()
+        terms = {"translation": translation, "cohesion": cohesion}
+        return Losses(translation + _PREDICTION_WEIGHT * cohesion, terms)
+
+
+CODONMT = System("CoDoNMT", CohesionTransformer, fine_tunes=True, reads_cohesion=True)
