@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator
 from functools import cache, lru_cache
-from itertools import combinations
 from typing import Any
 
 from anaphor.annotators.rules.lexicon import PRONOUNS, WORDS, plain
@@ -25,7 +24,7 @@ def cohesion_chains(passage: Passage, clusters: Clusters) -> Clusters:
     for place, word in enumerate(map(plain, passage.tokens)):
         if word not in _FUNCTION_WORDS and any(map(str.isalpha, word)):
             places[word].append((place, place + 1))
-    relatives = [places[one] + places[other] for one, other in _related_pairs(list(places))]
+    relatives = [places[one] + places[other] for one, other in _related_pairs(places)]
     sentence = [number for number, tokens in enumerate(passage.sentences) for _ in tokens]
     crossing = {
         frozenset((start, end) for start, end in chain)
@@ -51,14 +50,17 @@ def _wordnet() -> Any:
     return wordnet
 
 
-def _related_pairs(words: Sequence[str]) -> Iterator[tuple[str, str]]:
-    """Yield synonyms, and words of which one is a direct hypernym of the other, in any sense."""
+def _related_pairs(words: Collection[str]) -> Iterator[tuple[str, str]]:
+    """Yield each word with its synonyms and direct hypernyms among the others, in any sense."""
     if not has_wordnet():
         return
-    for one, other in combinations(words, 2):
-        (senses, broader), (other_senses, other_broader) = _senses(one), _senses(other)
-        if senses & other_broader or other_senses & broader:
-            yield one, other
+    meaning: dict[str, set[str]] = defaultdict(set)
+    for word in words:
+        for sense in _senses(word)[0]:
+            meaning[sense].add(word)
+    for word in words:
+        relatives = {other for sense in _senses(word)[1] for other in meaning.get(sense, ())}
+        yield from ((word, other) for other in relatives - {word})
 
 
 @lru_cache(maxsize=100_000)
