@@ -4,13 +4,14 @@ import hashlib
 import re
 from collections import Counter
 from functools import cache
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 import pytest
 
 from anaphor.core.errors import AnaphorError
 from anaphor.corpus.synthetic import (
     LANGUAGES,
+    generate_cataphora_suite,
     generate_documents,
     generate_gold,
     generate_suite,
@@ -58,6 +59,11 @@ def corpus(tgt):
 @cache
 def suite(tgt):
     return generate_suite(tgt, 18, seed=1)
+
+
+@cache
+def cataphors(tgt):
+    return generate_cataphora_suite(tgt, 30, seed=1)
 
 
 def test_a_seed_gives_the_same_text_everywhere():
@@ -152,11 +158,11 @@ def test_context_decides_whether_vietnamese_we_includes_the_listener():
 def test_held_out_text_stays_out_of_training_even_when_drawn_from_one_stream(monkeypatch):
     draw = splits.draw_stories
     monkeypatch.setattr(splits, "draw_stories", lambda seed: draw("suite 1"))
-    train, valid, test = (
+    train, valid, test, held_out = (
         {tuple(document.src) for document in generate_documents("de", split, count, seed=1)}
-        for split, count in [("train", 1500), ("valid", 30), ("test", 30)]
+        for split, count in [("train", 1500), ("valid", 30), ("test", 30), ("held_out", 60)]
     )
-    assert not (train & valid or train & test or valid & test)
+    assert not any(one & other for one, other in combinations([train, valid, test, held_out], 2))
     trained_pairs = {pair for src in train for pair in pairwise(src)}
     assert not trained_pairs & {tuple(example.src[-2:]) for example in suite("de")}
 
@@ -188,15 +194,50 @@ def test_the_right_candidate_has_the_antecedents_pronoun():
             assert pronoun in GERMAN_PRONOUNS[thing]
 
 
-def test_the_size_of_the_suite_is_rounded_up_to_keep_it_balanced():
+@pytest.mark.parametrize("tgt", ["de", "ru", "es", "fr", "pt", "ro"])
+def test_the_cataphora_suite_is_balanced_and_its_candidates_differ_only_at_the_pronoun(tgt):
+    genders = pronoun_genders(tgt)
+    right = Counter(example.correct for example in cataphors(tgt))
+    assert right == dict.fromkeys(range(genders), 30 // genders)
+    assert len({tuple(example.src) for example in cataphors(tgt)}) == 30
+    for example in cataphors(tgt):
+        index = len(example.src) - 1 - example.lookahead
+        assert example.distance == -1
+        assert 0 <= index <= 3
+        assert 1 <= example.lookahead <= 3
+        variants = [len(set(each)) for each in zip(*example.candidates, strict=True)]
+        assert variants == [1] * index + [genders] + [1] * example.lookahead
+
+
+def test_only_the_next_sentence_gives_a_cataphors_gender():
+    for example in cataphors("de"):
+        src, index = example.src, len(example.src) - 1 - example.lookahead
+        assert "it" in words(src[index])
+        (thing,) = THINGS & set(words(src[index + 1]))
+        assert [thing in words(sentence) for sentence in src].count(True) == 1
+        for later in range(index + 2, len(src)):
+            if "it" in words(src[later]) and not src[later].endswith(":"):
+                assert last_named(src, later, THINGS)[0] != thing
+        assert set(GERMAN_PRONOUNS[thing]) & set(words(example.candidates[example.correct][index]))
+
+
+def test_cataphors_come_from_the_held_out_documents():
+    held_out = ["\n".join(each.src) for each in generate_documents("de", "held_out", 150, seed=1)]
+    for example in cataphors("de"):
+        assert any("\n".join(example.src) in document for document in held_out)
+
+
+def test_the_size_of_a_suite_is_rounded_up_to_keep_it_balanced():
     assert len(generate_suite("de", 1, seed=1)) == 9
+    assert len(generate_cataphora_suite("de", 1, seed=1)) == 3
 
 
+@pytest.mark.parametrize("generate", [generate_suite, generate_cataphora_suite])
 @pytest.mark.parametrize("tgt", ["ja", "vi", "zh"])
-def test_a_language_without_gender_has_no_suite(tgt):
+def test_a_language_without_gender_has_no_suite(tgt, generate):
     assert pronoun_genders(tgt) == 1
     with pytest.raises(AnaphorError, match="no contrastive suite"):
-        generate_suite(tgt, 9, seed=1)
+        generate(tgt, 9, seed=1)
 
 
 @pytest.mark.parametrize(

@@ -2,11 +2,12 @@
 
 from anaphor.corpus.synthetic.documents import GoldDocument, generate_documents, generate_gold
 from anaphor.corpus.synthetic.language import LANGUAGES
-from anaphor.corpus.synthetic.suite import generate_suite, pronoun_genders
+from anaphor.corpus.synthetic.suite import generate_cataphora_suite, generate_suite, pronoun_genders
 
 __all__ = [
     "LANGUAGES",
     "GoldDocument",
+    "generate_cataphora_suite",
     "generate_documents",
     "generate_gold",
     "generate_suite",

@@ -27,7 +27,10 @@ class GoldDocument:
 
 
 def generate_documents(tgt: str, split: str, count: int, seed: int) -> Iterator[Document]:
-    """Yield documents of `train`, `valid` or `test`. Their English is the same for any `tgt`."""
+    """Yield documents of `train`, `valid`, `test` or `held_out`.
+
+    Their English is the same for any `tgt`.
+    """
     return (document for document, _ in _translated(tgt, split, count, seed))
 
 

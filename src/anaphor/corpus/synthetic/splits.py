@@ -10,7 +10,7 @@ from anaphor.corpus.synthetic.language import load_language
 from anaphor.corpus.synthetic.plot import Line, draw_stories
 
 _BUCKETS = 16
-_SPLITS = {"valid": range(1), "test": range(1, 2), "train": range(2, _BUCKETS)}
+_SPLITS = ("train", "valid", "test", "held_out")
 
 
 def stories_of(split: str, seed: int) -> Iterator[tuple[list[Line], list[str]]]:
@@ -20,16 +20,20 @@ def stories_of(split: str, seed: int) -> Iterator[tuple[list[Line], list[str]]]:
     english = load_language("en")
     for story in draw_stories(f"{split} {seed}"):
         src = [english.say(line.pattern, line.words) for line in story]
-        anaphors = (index for index, line in enumerate(story) if "thing" in line.distances)
-        if _bucket(src) in _SPLITS[split] and not any(
-            belongs_to_suite(src[index - 1], src[index]) for index in anaphors
-        ):
+        if _split_of(story, src) == split:
             yield story, src
 
 
 def belongs_to_suite(previous: str, anaphoric: str) -> bool:
-    """Whether these two sentences may end a passage of the suite, and so are in no document."""
+    """Whether these two sentences may end a passage of the suite, and so are held out."""
     return _bucket([previous, anaphoric]) == 0
+
+
+def _split_of(story: Sequence[Line], src: Sequence[str]) -> str:
+    anaphors = (index for index, line in enumerate(story) if "thing" in line.distances)
+    if any(belongs_to_suite(src[index - 1], src[index]) for index in anaphors):
+        return "held_out"
+    return {0: "valid", 1: "test"}.get(_bucket(src), "train")
 
 
 def _bucket(sentences: Sequence[str]) -> int:
