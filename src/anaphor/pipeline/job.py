@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import logging
 import os
+import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,6 +20,8 @@ FAULTS_VARIABLE = "ANAPHOR_FAULTS"
 @contextmanager
 def job(log_file: str) -> Iterator[None]:
     """Log to the job's file and to the terminal. Bad input ends the job without a traceback."""
+    # It asks training to save, and may be sent to all jobs. By default it would kill them.
+    signal.signal(signal.SIGUSR1, signal.SIG_IGN)
     log = logging.getLogger("anaphor")
     log.setLevel(logging.INFO)
     log.propagate = False

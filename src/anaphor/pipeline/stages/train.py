@@ -3,21 +3,56 @@
 from __future__ import annotations
 
 import hashlib
+import logging
 from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
 
 import torch
 
-from anaphor.model.weights import WEIGHTS, load_tensors, save_tensors, set_weights
+from anaphor.core.atomic import remove_leftovers
+from anaphor.core.formats import Record
+from anaphor.core.gpus import claim_devices
+from anaphor.model.hardware import choose_device, claim_hardware
+from anaphor.model.weights import WEIGHTS, Tensors, load_tensors, save_tensors, set_weights
 from anaphor.pipeline.recipe import Recipe
+from anaphor.pipeline.validation import parse
 from anaphor.text.subwords import Vocabulary
 from anaphor.training.arrays import arrays_checksum, read_arrays
-from anaphor.training.loop import Trainer
+from anaphor.training.launch import launch, serve
+from anaphor.training.loop import CHECKPOINT_MINUTES, Trainer
 from anaphor.training.windows import WindowSet
 
+log = logging.getLogger(__name__)
 
-def train_run(recipe: Recipe, inputs: Mapping[str, str], output: str, device: torch.device) -> None:
+
+def train_job(
+    recipe: Recipe, inputs: Mapping[str, str], output: str, machine: Record, threads: int
+) -> None:
+    """Do `train_run` on the `device`, `gpus` and `nodes` of the machine's settings."""
+    gpus, nodes, minutes = machine["gpus"], machine["nodes"], machine["checkpoint_minutes"]
+    if gpus * nodes > 1 and recipe.engine == "native":
+        if nodes == 1:
+            devices = claim_devices(machine["device"], gpus)
+        else:  # Slurm hands out the GPUs of each node
+            devices = [choose_device(machine["device"]).type] * gpus
+        order = {"recipe": asdict(recipe), "inputs": inputs, "output": output, "minutes": minutes}
+        launch(__name__, order, devices, nodes, threads)
+        return
+    if gpus * nodes > 1:
+        log.warning(
+            "the %s engine trains in one process, whatever `gpus` and `nodes` say", recipe.engine
+        )
+    train_run(recipe, inputs, output, claim_hardware(machine["device"], threads), minutes)
+
+
+def train_run(
+    recipe: Recipe,
+    inputs: Mapping[str, str],
+    output: str,
+    device: torch.device,
+    checkpoint_minutes: float = CHECKPOINT_MINUTES,
+) -> None:
     """`inputs` has `subwords`, `train_text` and `valid_text`, and where the run needs them,
     `train_mentions`, `valid_mentions` and the weights to `start` from.
 
@@ -25,6 +60,7 @@ def train_run(recipe: Recipe, inputs: Mapping[str, str], output: str, device: to
     """
     arrays = {name: path for name, path in inputs.items() if name.startswith(("train", "valid"))}
     origin = asdict(recipe) | {name: arrays_checksum(path) for name, path in arrays.items()}
+    del origin["engine"]  # each has checkpoints of its own, and older ones do not name it
 
     torch.manual_seed(recipe.seed)
     model = recipe.build(Vocabulary.load(inputs["subwords"]))
@@ -42,9 +78,32 @@ def train_run(recipe: Recipe, inputs: Mapping[str, str], output: str, device: to
     if recipe.engine == "fairseq":
         from anaphor.pipeline.stages.fairseq import train_with_fairseq
 
-        weights = train_with_fairseq(recipe, inputs, model, folder, origin, device)
-        save_tensors(output, WEIGHTS, weights, {})
+        _save(output, train_with_fairseq(recipe, inputs, model, folder, origin, device))
         return
     train, valid = recipe.examples(windows("train")), windows("valid")
-    trainer = Trainer(model.to(device), train, valid, recipe.training, recipe.seed, folder, origin)
-    save_tensors(output, WEIGHTS, trainer.run(f"{folder.parent.name} {folder.name}"), {})
+    trainer = Trainer(
+        model.to(device),
+        train,
+        valid,
+        recipe.training,
+        recipe.seed,
+        folder,
+        origin,
+        checkpoint_minutes,
+    )
+    weights = trainer.run(f"{folder.parent.name} {folder.name}")
+    trainer.team.lead(lambda: _save(output, weights))
+
+
+def _save(output: str, weights: Tensors) -> None:
+    remove_leftovers(output)
+    save_tensors(output, WEIGHTS, weights, {})
+
+
+def _work(order: Record, device: torch.device) -> None:
+    recipe = parse(Recipe, order["recipe"])
+    train_run(recipe, order["inputs"], order["output"], device, order["minutes"])
+
+
+if __name__ == "__main__":
+    serve(_work)
