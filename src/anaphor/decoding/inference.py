@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -17,8 +17,10 @@ from anaphor.core.settings import DecodingSettings
 from anaphor.core.symbols import PAD
 from anaphor.decoding.beam_search import Hypothesis, beam_search
 from anaphor.decoding.nbest import Candidate
+from anaphor.decoding.neighbours import encoded_batches
 from anaphor.model.batch import Batch
 from anaphor.model.coreference import CoreferenceTransformer
+from anaphor.model.han import HanTransformer
 from anaphor.model.transformer import Transformer
 from anaphor.training.arrays import Integers
 from anaphor.training.batching import batches_by_length
@@ -50,8 +52,8 @@ def translate_windows(
             f"to stay within {windows.max_tokens} subwords"
         )
     lists: list[list[Candidate]] = [[] for _ in range(len(windows))]
-    for chosen in batches_by_length(windows.lengths * settings.beam, batch_tokens):
-        found = beam_search(model, windows.batch(chosen).to(model.device), settings)
+    for chosen, batch in _batches(model, windows, settings.offsets, settings.beam, batch_tokens):
+        found = beam_search(model, batch, settings)
         if not all(found):
             raise AnaphorError("the model's scores are not finite", "Train the model again")
         owners = chosen.repeat([len(each) for each in found])
@@ -72,14 +74,29 @@ def score_references(
     """Return log p(y | x) of each window's given translation, or with a β, its score in eq. 13."""
     model.eval()
     scores = np.zeros(len(windows))
-    for chosen in batches_by_length(windows.lengths, BATCH_TOKENS):
-        batch = windows.batch(chosen).to(model.device)
+    for chosen, batch in _batches(model, windows, None, 1, BATCH_TOKENS):
         score = model.translation_log_prob(batch)
         if beta is not None:
             norm = batch.tgt_real.sum(1) ** length_penalty
             score = score / norm + beta * _coreference_log_prob(model, batch)
         scores[chosen] = score.cpu().numpy()
     return scores
+
+
+def _batches(
+    model: Transformer,
+    windows: WindowSet,
+    offsets: Sequence[int] | None,
+    beam: int,
+    batch_tokens: int,
+) -> Iterator[tuple[Integers, Batch]]:
+    """Yield each batch, on the model's device, with the numbers of its windows."""
+    if isinstance(model, HanTransformer):
+        offsets = windows.offsets if offsets is None else offsets
+        yield from encoded_batches(model, windows, offsets, beam, batch_tokens)
+    else:
+        for chosen in batches_by_length(windows.lengths * beam, batch_tokens):
+            yield chosen, windows.batch(chosen).to(model.device)
 
 
 def _explain(

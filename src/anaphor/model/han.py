@@ -1,0 +1,151 @@
+"""The HAN encoder (Miculicich et al. 2018), on any set of neighbouring sentences (Wong et al.)."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+
+from anaphor.core.settings import ModelSettings
+from anaphor.core.symbols import EOS, PAD, RESERVED
+from anaphor.model.attention import CrossAttention, padding_mask, projection
+from anaphor.model.batch import Batch
+from anaphor.model.dropout import Dropout
+from anaphor.model.layers import Residual
+from anaphor.model.sentence_wise import Gate, source_sentences
+from anaphor.model.transformer import Blueprint, Transformer
+
+
+@dataclass(frozen=True)
+class Context:
+    """The encoded neighbours of each sentence of a batch.
+
+    states:  [batch, neighbour, token, width]
+    lengths: [batch, neighbour] real tokens. An empty sentence has one, its EOS, and is no context.
+    """
+
+    states: Tensor
+    lengths: Tensor
+
+
+@dataclass(frozen=True, kw_only=True)
+class EncodedBatch(Batch):
+    """Windows that bring what `encode` would return for them, [batch, token, width]."""
+
+    encoded: Tensor
+
+
+class _WordAttention(CrossAttention):
+    def weights(self, states: Tensor, memory: Tensor) -> Tensor:
+        """Return [batch, head, query, key] probabilities, for a memory with no padding."""
+        (queries,) = self._split(self.queries(states), 1)
+        keys, _ = self.read(memory)
+        return (queries @ keys.transpose(2, 3) / queries.size(-1) ** 0.5).softmax(-1)
+
+
+class HierarchicalAttention(nn.Module):
+    """Attention over words, then (with several neighbours) over sentences, and a gate."""
+
+    def __init__(self, settings: ModelSettings, neighbours: int) -> None:
+        super().__init__()
+        width = settings.width
+        self.word_attention, self.word_norm = _WordAttention(settings), nn.LayerNorm(width)
+        self.sentence_attention = CrossAttention(settings) if neighbours > 1 else None
+        self.feed_forward = nn.Sequential(
+            projection(width, settings.feed_forward),
+            nn.ReLU(),
+            Dropout(settings.activation_dropout),
+            projection(settings.feed_forward, width),
+        )
+        self.around_feed_forward = Residual(settings)
+        self.gate = Gate(width)
+
+    def forward(self, states: Tensor, context: Context) -> Tensor:
+        """Map [batch, token, width] to the same shape. A row with no neighbour is unchanged."""
+        present = context.lengths > 1
+        alone = ~present.any(1)
+        # A softmax needs a key, so rows with no context read their empty sentences, in vain.
+        summary = self._over_sentences(
+            states, self._over_words(states, context), present | alone[:, None]
+        )
+        around = self.around_feed_forward
+        summary = around.leave(summary, self.feed_forward(around.enter(summary)))
+        return torch.where(alone[:, None, None], states, self.gate(states, summary))
+
+    def _over_words(self, states: Tensor, context: Context) -> Tensor:
+        """Return each token's summary of each neighbour, [batch, neighbour, token, width]."""
+        batch, neighbours, tokens, _ = context.states.shape
+        real = torch.arange(tokens, device=states.device) < context.lengths.view(-1, 1)
+        summaries = self.word_attention(
+            states.repeat_interleave(neighbours, dim=0),
+            self.word_attention.read(context.states.flatten(0, 1)),
+            padding_mask(real),
+        )
+        return self.word_norm(summaries).unflatten(0, (batch, neighbours))
+
+    def _over_sentences(self, states: Tensor, summaries: Tensor, readable: Tensor) -> Tensor:
+        """Join the summaries of the `readable` [batch, neighbour] to [batch, token, width]."""
+        if self.sentence_attention is None:
+            return summaries.squeeze(1)
+        # Every token has its own summaries, so each is a row with one query.
+        joined = self.sentence_attention(
+            states.flatten(0, 1)[:, None],
+            self.sentence_attention.read(summaries.transpose(1, 2).flatten(0, 1)),
+            padding_mask(readable.repeat_interleave(states.size(1), dim=0)),
+        )
+        return joined.view_as(states)
+
+
+class HanTransformer(Transformer):
+    """Base Sent, whose encoder states also read the sentences at `offsets` from their own."""
+
+    def __init__(self, blueprint: Blueprint) -> None:
+        super().__init__(blueprint)
+        self.offsets = tuple(blueprint.offsets)
+        self.context_layer = HierarchicalAttention(blueprint.model, len(self.offsets))
+
+    def source_mask(self, batch: Batch) -> Tensor:
+        return padding_mask(pick_sentence(batch.src, batch.current) != PAD)
+
+    def encode(self, batch: Batch) -> Tensor:
+        """Return the states of the translated sentence alone, [batch, token, width]."""
+        if isinstance(batch, EncodedBatch):
+            return batch.encoded
+        # This comes first, or autocast would reuse weights that it had cast without gradient.
+        states = self.encode_alone(pick_sentence(batch.src, batch.current))
+        return self.context_layer(states, self._encode_context(batch, states))
+
+    def encode_alone(self, sentences: Tensor) -> Tensor:
+        """Map sentences [batch, token] to [batch, token, width], as Base Sent does."""
+        return super().encode(Batch(sentences, sentences[:, :0], sentences.new_zeros(0, 4)))
+
+    def context_attention(self, sentence: Tensor, neighbour: Tensor) -> Tensor:
+        """Return the attention [head, query, key] from a sentence [query] to another [key]."""
+        states, memory = self.encode_alone(sentence[None]), self.encode_alone(neighbour[None])
+        return self.context_layer.word_attention.weights(states, memory)[0]
+
+    @torch.no_grad()
+    def _encode_context(self, batch: Batch, like: Tensor) -> Context:
+        rows = batch.src.repeat_interleave(len(self.offsets), dim=0)
+        numbers = batch.current + rows.new_tensor(self.offsets).repeat(len(batch.src))
+        sentences = pick_sentence(rows, numbers[:, None])
+        present = sentences[:, 0] >= RESERVED
+        states = like.new_zeros(*sentences.shape, self.width)
+        if present.any():
+            states[present] = self.encode_alone(sentences[present]).to(like.dtype)
+        shape = len(batch.src), len(self.offsets)
+        return Context(states.unflatten(0, shape), (sentences != PAD).sum(1).view(shape))
+
+
+def pick_sentence(src: Tensor, number: int | Tensor) -> Tensor:
+    """Cut sentence `number` (or numbers, [batch, 1]) out of each window of `src` [batch, src].
+
+    Return [batch, token], each row ending in EOS and padded, as a window of that one sentence.
+    """
+    sentence_of_token = source_sentences(src)
+    starts = (sentence_of_token < number).sum(1, keepdim=True)
+    words = ((sentence_of_token == number) & (src >= RESERVED)).sum(1, keepdim=True)
+    columns = torch.arange(int(words.max()) + 1, device=src.device)
+    ids = src.gather(1, (starts + columns).clamp(max=src.size(1) - 1))
+    return ids.masked_fill(columns == words, EOS).masked_fill(columns > words, PAD)
