@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from anaphor.pipeline.english import why_no_pronouns
@@ -27,13 +27,15 @@ class Census:
     missing: str | None
 
     @classmethod
-    def take(cls, plan: Plan, corpus: str) -> Census:
+    def take(cls, plan: Plan, corpus: str, words: Collection[str] = ()) -> Census:
+        """Count all pronouns, or only `words`."""
         windows = Counter(
             (pronoun.kind, abs(pronoun.distance))
             for path in pronoun_files(plan, [corpus])
             for pronoun in read_pronouns(path)
+            if not words or pronoun.word.lower() in words
         )
-        missing = why_no_pronouns(plan, corpus) or "the annotator resolves no pronoun"
+        missing = why_no_pronouns(plan, corpus) or "the annotator resolves no such pronoun"
         return cls(corpus, windows, None if windows else missing)
 
     def count(self, kind: str) -> int:

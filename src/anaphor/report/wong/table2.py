@@ -12,24 +12,37 @@ from anaphor.report.target import Target
 from anaphor.report.wong.census import LEGEND, Census, pronoun_files, reasons
 
 _TARGET = "cataphora-table2"
+_THIRD_PERSON = "he him his himself she her hers herself it its itself they them their themselves"
 
 
-def _column(plan: Plan, census: Census) -> Iterator[Cell]:
+def _column(plan: Plan, census: Census, section: str, prefix: str = "") -> Iterator[Cell]:
     for kind in KINDS:
         count = census.count(kind)
         share = None if census.missing else round(100 * count / census.windows.total(), 1)
         text = NOT_AVAILABLE if share is None else f"{share:.1f}"
-        yield Cell(kind.title(), census.corpus, text, census.record(plan, kind, share, count))
+        record = census.record(plan, prefix + kind, share, count)
+        yield Cell(kind.title(), census.corpus, text, record, section=section)
 
 
 def _build(plan: Plan) -> Table:
     corpora = plan.target_corpora(_TARGET)
-    censuses = [Census.take(plan, corpus) for corpus in corpora]
-    notes = [*origin_notes(plan, corpora, WONG), f"In percent. {LEGEND}"]
-    if totals := [f"{c.windows.total():,} in {c.corpus}" for c in censuses if not c.missing]:
-        notes.append(f"Pronouns: {'; '.join(totals)}.")
-    cells = [cell for census in censuses for cell in _column(plan, census)]
-    return Table("Table 2: Types of pronoun", "Pronoun", cells, notes + reasons(censuses))
+    cells, totals, missing = [], [], []
+    for corpus in corpora:
+        every, third = Census.take(plan, corpus), Census.take(plan, corpus, _THIRD_PERSON.split())
+        cells += _column(plan, every, "All pronouns")
+        cells += _column(plan, third, "Third person", "third-person-")
+        missing += reasons([third])
+        if every.windows:
+            totals.append(
+                f"{corpus}: {every.windows.total():,} pronouns, {third.windows.total():,} of them "
+                "in the third person."
+            )
+    legend = (
+        f"In percent. {LEGEND} The paper has no third-person rows; they leave out the long chains "
+        'of "I", "we" and "you", which one wrong link can resolve.'
+    )
+    notes = [*origin_notes(plan, corpora, WONG), legend, *totals, *missing]
+    return Table("Table 2: Types of pronoun", "Pronoun", cells, notes)
 
 
 TABLE2 = Target(lambda plan: pronoun_files(plan, plan.target_corpora(_TARGET)), _build)
