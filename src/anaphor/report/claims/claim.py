@@ -1,0 +1,80 @@
+"""A claim of a paper, and what an experiment finds about it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+
+from anaphor.pipeline.plan import Plan
+from anaphor.report import TABLES
+from anaphor.report.claims.evidence import Check, Evidence, read_records
+from anaphor.report.claims.rules import Verdict, all_of
+from anaphor.report.published import Paper, PublishedTable
+
+
+@dataclass(frozen=True)
+class Claim:
+    """`checks` is made on each corpus of `target` whose id fits one of `applies_to`.
+
+    `corpora` are those that the paper made the claim on, by their ids in its experiment.
+    """
+
+    text: str
+    where: str
+    target: str
+    corpora: Sequence[str]
+    checks: Callable[[Evidence], Iterable[Check]]
+    applies_to: Sequence[str] = ("*",)
+    setting_label: str = "{}"
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`checks` has those of each corpus."""
+
+    claim: Claim
+    checks: Mapping[str, Sequence[Check]]
+    comparable: bool
+
+    @property
+    def verdicts(self) -> list[Verdict]:
+        return [check.verdict for checks in self.checks.values() for check in checks]
+
+    @property
+    def verdict(self) -> Verdict:
+        return all_of(self.verdicts)
+
+    @property
+    def measured(self) -> bool:
+        return any(check.estimate for checks in self.checks.values() for check in checks)
+
+    @property
+    def reason(self) -> str:
+        if not self.checks:
+            ids = " or ".join(self.claim.applies_to)
+            return f"Not computed: {self.claim.target} covers no corpus named like {ids}."
+        checks = [check for each in self.checks.values() for check in each]
+        kinds = [check.verdict.value if check.estimate else "not computed" for check in checks]
+        tally = ", ".join(f"{kinds.count(kind)} {kind}" for kind in dict.fromkeys(kinds))
+        return f"Checks: {tally}."
+
+
+def examine(claim: Claim, plan: Plan, paper: Paper) -> Finding:
+    files = plan.paths.table if claim.target in TABLES else plan.paths.figure
+    records = read_records(files(claim.target)["csv"])
+    published = paper.tables.get(claim.target, PublishedTable())
+    corpora = [
+        corpus
+        for corpus in dict.fromkeys(record["corpus"] for record in records)
+        if any(fnmatchcase(corpus, pattern) for pattern in claim.applies_to)
+    ]
+    comparable = plan.experiment.as_published and {*claim.corpora} <= {*corpora}
+    checks = {}
+    for corpus in claim.corpora if comparable else corpora:
+        own = [record for record in records if record["corpus"] == corpus]
+        checks[corpus] = [
+            *claim.checks(Evidence(plan, corpus, own, published, claim.setting_label))
+        ]
+    return Finding(claim, checks, comparable)

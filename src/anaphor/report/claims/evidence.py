@@ -1,0 +1,207 @@
+"""The checks that a claim can make on what one target measured on one corpus."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from anaphor.evaluation import METRICS
+from anaphor.evaluation.contrastive import accuracy_from_counts
+from anaphor.evaluation.metric import Counted, Counts, Scorer
+from anaphor.evaluation.significance import bootstrap_interval
+from anaphor.pipeline.layout import suite_split
+from anaphor.pipeline.plan import Plan
+from anaphor.pipeline.runs import Run
+from anaphor.report.claims.rules import POSITIVE, Estimate, Rule, Verdict
+from anaphor.report.published import PublishedTable
+from anaphor.report.table import NOT_AVAILABLE
+from anaphor.report.vu.nbest import ORACLE_BLEU
+from anaphor.report.vu.table7 import muc_f1
+from anaphor.report.vu.table10 import WE_ACCURACY
+from anaphor.systems import SYSTEMS
+
+Record = Mapping[str, str]
+
+# What targets measure beside the registered metrics.
+_LABELS = {
+    "accuracy": "Accuracy",
+    "we-accuracy": "Accuracy",
+    "oracle-bleu": "Oracle BLEU",
+    "muc-f1": "MUC F1",
+    "parameters": "Parameters",
+    "epoch-seconds": "Seconds an epoch",
+}
+_MEASURES = {each.name: each for each in (ORACLE_BLEU, WE_ACCURACY)}
+_SCORERS: dict[str, Scorer] = {name: each.score for name, each in _MEASURES.items()}
+_SCORERS |= {"accuracy": accuracy_from_counts, "muc-f1": muc_f1}
+
+
+def read_records(path: str) -> list[Record]:
+    """Read a target's CSV. An apostrophe only kept a spreadsheet from seeing a formula."""
+    with Path(path).open(encoding="utf-8", newline="") as file:
+        rows = list(csv.DictReader(file))
+    return [{name: re.sub("^'(?=[-+=@])", "", text) for name, text in row.items()} for row in rows]
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A system's row in a target. A sweep has one for each setting."""
+
+    system: str
+    setting: str = ""
+
+    def at(self, setting: str) -> Entry:
+        return replace(self, setting=setting)
+
+
+Side = Entry | Sequence[Entry]  # several stand for the best of them
+
+
+@dataclass(frozen=True)
+class Check:
+    """One part of a claim. Without an `estimate`, `missing` says why."""
+
+    label: str
+    rule: Rule = POSITIVE
+    estimate: Estimate | None = None
+    missing: str = ""
+    published: float | None = None
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.rule.judge(self.estimate) if self.estimate else Verdict.INCONCLUSIVE
+
+
+class _MissingError(Exception):
+    """A value that a check needs was not computed."""
+
+
+@dataclass(frozen=True)
+class Evidence:
+    plan: Plan
+    corpus: str
+    records: Sequence[Record]
+    published: PublishedTable
+    setting_label: str = "{}"
+
+    def settings(self, entry: Entry) -> list[str]:
+        """Return the values of a numeric sweep, from the least."""
+        own = (each["setting"] for each in self.records if each["system"] == entry.system)
+        return sorted({*own} - {""}, key=float)
+
+    @property
+    def splits(self) -> list[str]:
+        return list(dict.fromkeys(each["split"] for each in self.records))
+
+    def difference(
+        self, ours: Side, theirs: Side, metric: str = "bleu", rule: Rule = POSITIVE, split: str = ""
+    ) -> Check:
+        """Check one side's score minus the other's, with a paired bootstrap interval."""
+        sides = [[side] if isinstance(side, Entry) else side for side in (ours, theirs)]
+        scope = ", ".join(filter(None, (_label(metric), split)))
+        label = f"{scope}: {' − '.join(map(self._side_label, sides))}"
+        try:
+            found = [[self._find(each, metric, split) for each in side] for side in sides]
+            counts = [[self._counts(record) for record in side] for side in found]
+        except _MissingError as reason:
+            return Check(label, rule, missing=str(reason))
+        score = _SCORERS.get(metric) or METRICS[metric].score
+        estimate = best_minus_best(counts[0], counts[1], score)
+        return Check(label, rule, estimate, published=self._published_difference(*found))
+
+    def cost(self, ours: Entry, theirs: Entry, metric: str, rule: Rule, noise: float = 0) -> Check:
+        """Check by how many percent one cost exceeds another. Each was measured once, so `noise`
+        stands in for the half-width of an interval."""
+        label = f"{_label(metric)}: {self._name(ours)} over {self._name(theirs)}, in percent"
+        try:
+            own, other = (float(self._find(each, metric)["value"]) for each in (ours, theirs))
+        except _MissingError as reason:
+            return Check(label, rule, missing=str(reason))
+        if not other:
+            return Check(label, rule, missing="the cost is too small to measure")
+        excess = 100 * (own / other - 1)
+        return Check(label, rule, Estimate(excess, excess - noise, excess + noise))
+
+    def share(self, label: str, count: int, total: int, rule: Rule) -> Check:
+        """Check a percentage of the corpus's pronouns, with Wilson's interval."""
+        from scipy.stats import binomtest
+
+        if not total:
+            reason = next((each["note"] for each in self.records if each["note"]), "")
+            return Check(label, rule, missing=reason or "the annotator finds no such pronoun")
+        low, high = binomtest(count, total).proportion_ci(method="wilson")
+        return Check(label, rule, Estimate(100 * count / total, 100 * low, 100 * high))
+
+    def _find(self, entry: Entry, metric: str, split: str = "") -> Record:
+        wanted = (entry.system, entry.setting, metric, "")
+        for record in self.records:
+            own = (record["system"], record["setting"], record["metric"], record["subset"])
+            if own == wanted and split in ("", record["split"]):
+                if record["value"] == NOT_AVAILABLE:
+                    raise _MissingError(record["note"])
+                return record
+        raise _MissingError(f"the experiment gives no {_label(metric)} for {self._name(entry)}")
+
+    def _counts(self, record: Record) -> Counts:
+        plan, run = self.plan, Run.parse(self.corpus, record["run"])
+        metric, split = record["metric"], record["split"]
+        if metric in _MEASURES:
+            counted = _MEASURES[metric].count(plan, run, split)
+        elif metric == "muc-f1":
+            counted = Counted.load(plan.paths.resolved(self.corpus, run.name))
+        elif metric == "accuracy":
+            suite = split.removeprefix(suite_split(""))
+            counted = Counted.load(plan.paths.suite_counts(self.corpus, run.name, suite))
+        else:
+            counted = Counted.load(plan.counts(run, metric, split))
+        return counted.counts
+
+    def _published_difference(
+        self, ours: Sequence[Record], theirs: Sequence[Record]
+    ) -> float | None:
+        best = []
+        for side in (ours, theirs):
+            values = [float(each.text) for each in map(self.published.beside, side) if each]
+            if len(values) < len(side):
+                return None
+            best.append(max(values))
+        return best[0] - best[1]
+
+    def _name(self, entry: Entry) -> str:
+        label = SYSTEMS[entry.system].label
+        return f"{label} ({self.setting_label.format(entry.setting)})" if entry.setting else label
+
+    def _side_label(self, side: Sequence[Entry]) -> str:
+        if len(side) == 1:
+            return self._name(side[0])
+        if len({each.system for each in side}) > 1:
+            return f"the best of {', '.join(map(self._name, side))}"
+        return f"the best of {self._name(side[0].at(', '.join(each.setting for each in side)))}"
+
+
+def best_minus_best(ours: Sequence[Counts], theirs: Sequence[Counts], score: Scorer) -> Estimate:
+    """Estimate the best score of some systems minus that of others; each has counts [sentence, k].
+
+    The best are chosen anew in each resample: which they are is as uncertain as their scores.
+    """
+    size = max(len(ours), len(theirs))
+
+    def stacked(side: Sequence[Counts]) -> Counts:  # [sentence, size * k]; a repeat changes no best
+        return np.hstack([side[number % len(side)] for number in range(size)])
+
+    def best(sums: Counts) -> NDArray[np.float64]:
+        return np.max([score(each) for each in np.split(sums, size, axis=-1)], axis=0)
+
+    system, baseline = stacked(ours), stacked(theirs)
+    value = float(best(system.sum(0)) - best(baseline.sum(0)))
+    return Estimate(value, *bootstrap_interval(system, baseline, best))
+
+
+def _label(metric: str) -> str:
+    return _LABELS.get(metric) or METRICS[metric].label

@@ -1,0 +1,14 @@
+"""report.html: all tables and figures beside the published values, in one file for offline use."""
+
+from anaphor.pipeline.plan import Plan
+from anaphor.report.html.sentences import sentence_files
+from anaphor.report.target import Product, Target
+
+
+def _build(plan: Plan) -> Product:
+    from anaphor.report.html.page import Page  # building the DAG needs none of its imports
+
+    return Page.gather(plan)
+
+
+REPORT = Target(sentence_files, _build)

@@ -1,0 +1,111 @@
+"""Where a report comes from: the code, the settings, the data, the packages and the time."""
+
+from __future__ import annotations
+
+import csv
+import hashlib
+import platform
+import subprocess
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime, timezone
+from importlib.metadata import PackageNotFoundError, version
+from itertools import product
+from pathlib import Path
+
+import yaml
+
+from anaphor.pipeline.experiment import READ_SPLITS
+from anaphor.pipeline.machine import workflow_folder
+from anaphor.pipeline.plan import Plan
+from anaphor.report import TARGETS
+from anaphor.report.html.privacy import shareable
+
+_PACKAGES = "torch numpy scipy sacrebleu tokenizers transformers spacy eflomal snakemake matplotlib"
+
+
+@dataclass(frozen=True)
+class Origin:
+    facts: dict[str, str]
+    settings: str
+    checksums: dict[str, str]
+    job_seconds: dict[str, list[float]]
+
+    @classmethod
+    def gather(cls, plan: Plan) -> Origin:
+        facts = {
+            "Code": code_version(workflow_folder()),
+            "Made": f"{datetime.now(timezone.utc):%Y-%m-%d %H:%M} UTC",
+            "Made on": f"{platform.system()} {platform.machine()}, "
+            f"Python {platform.python_version()}",
+            "Packages": ", ".join(_package_versions()),
+        }
+        settings = shareable(plan.experiment.model_dump(mode="json", exclude_none=True))
+        return cls(
+            facts,
+            yaml.safe_dump(settings, sort_keys=False, allow_unicode=True, default_flow_style=None),
+            dict(_checksums(plan)),
+            job_seconds(Path(plan.paths.benchmark("job")).parent),
+        )
+
+
+def code_version(folder: Path) -> str:
+    def git(*arguments: str) -> str:
+        command = ["git", "--no-optional-locks", "-C", str(folder), *arguments]
+        return subprocess.run(command, capture_output=True, check=True).stdout.decode().strip()
+
+    # Without this test, git would find a user's own repository around an installed package.
+    if (folder / ".git").exists():
+        with suppress(OSError, subprocess.CalledProcessError):
+            dirty = git("status", "--porcelain", "--", ".", ":(exclude)results")
+            state = "with uncommitted changes" if dirty else "clean"
+            return f"commit {git('rev-parse', 'HEAD')}, {state}"
+    with suppress(PackageNotFoundError):
+        return f"anaphor {version('anaphor')}"
+    return "anaphor, of an unknown version"
+
+
+def job_seconds(folder: Path) -> dict[str, list[float]]:
+    """Return the wall time of the jobs that Snakemake has timed, by kind and the longest first."""
+    seconds = defaultdict(list)
+    for path in sorted(folder.rglob("*.tsv")):
+        # A job that was killed can leave an empty or cut file.
+        with (
+            path.open(encoding="utf-8") as file,
+            suppress(StopIteration, KeyError, TypeError, ValueError),
+        ):
+            took = float(next(csv.DictReader(file, delimiter="\t"))["s"])
+            kind = path.name.partition(".")[0]
+            seconds["tables, figures and report" if kind in TARGETS else kind].append(took)
+    return dict(sorted(seconds.items(), key=lambda kind: -sum(kind[1])))
+
+
+def _package_versions() -> Iterator[str]:
+    for name in _PACKAGES.split():
+        with suppress(PackageNotFoundError):
+            yield f"{name} {version(name)}"
+
+
+def _checksums(plan: Plan) -> Iterator[tuple[str, str]]:
+    """Yield those of the documents as they were read, then of the downloads that are here."""
+    for corpus, split in product(plan.corpora, READ_SPLITS):
+        if (path := Path(plan.paths.documents(corpus, split))).is_file():
+            yield f"{corpus}, {split}", f"sha256 {_sha256(path)}"
+    for name, download in plan.downloads.items():
+        path = plan.download_path(name)
+        if not Path(path).is_file():
+            continue
+        if download.git_blob:
+            yield name, f"git blob {download.git_blob}"
+        else:
+            yield name, f"sha256 {download.sha256 or _sha256(Path(path))}"
+
+
+def _sha256(path: Path) -> str:
+    digest = hashlib.sha256()
+    with path.open("rb") as file:
+        while chunk := file.read(1 << 20):
+            digest.update(chunk)
+    return digest.hexdigest()

@@ -1,0 +1,96 @@
+"""The values that the two papers print, and how the records of our tables find them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import yaml
+
+from anaphor.core.languages import base_language
+from anaphor.pipeline.experiment import language_pair
+
+NO_VALUE = "-"
+# A published value that names none of these stands only beside a record that has none either.
+_QUALIFIERS = {"setting": "", "subset": ""}
+
+
+@dataclass(frozen=True)
+class Value:
+    """`text` is as printed. `key` is what a record must say to stand beside it."""
+
+    text: str
+    corpus: str
+    key: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class PublishedTable:
+    columns: Sequence[str] = ()
+    rows: Mapping[str, Sequence[Value]] = field(default_factory=dict)
+    caveats: Sequence[str] = ()
+
+    @property
+    def values(self) -> list[Value]:
+        return [value for row in self.rows.values() for value in row if value.text != NO_VALUE]
+
+    def beside(self, record: Mapping[str, object]) -> Value | None:
+        """Return the paper's value for a record of ours: from the same corpus, or else from one of
+        the same language pair, and of the same name ("europarl") if there are several."""
+        corpus = str(record.get("corpus", ""))
+        matches = [
+            value
+            for value in self.values
+            if corpus
+            and pair_of(value.corpus) == pair_of(corpus)
+            and all(_plain(record.get(name, "")) == _plain(it) for name, it in value.key.items())
+        ]
+        return max(
+            matches,
+            key=lambda value: (value.corpus == corpus, value.corpus.partition("-")[0] in corpus),
+            default=None,
+        )
+
+
+@dataclass(frozen=True)
+class Paper:
+    authors: str
+    title: str
+    tables: Mapping[str, PublishedTable]
+
+
+@cache
+def load_paper(name: str) -> Paper:
+    text = files(__name__).joinpath(f"{name}.yaml").read_text(encoding="utf-8")
+    paper = yaml.load(text, yaml.BaseLoader)  # all as text, so that 30.00 keeps its digits
+    tables = {target: _table(table) for target, table in paper["tables"].items()}
+    return Paper(paper["authors"], paper["title"], tables)
+
+
+def pair_of(corpus: str) -> str:
+    return "-".join(map(base_language, language_pair(corpus)))
+
+
+def _table(table: Mapping[str, Any]) -> PublishedTable:
+    def value(text: str, key: dict[str, str]) -> Value:
+        return Value(text, key.pop("corpus"), key)
+
+    rows = {
+        label: [
+            value(text, _QUALIFIERS | column | key)
+            for column, text in zip(table["columns"].values(), texts, strict=True)
+        ]
+        for label, (key, *texts) in table["rows"].items()
+    }
+    return PublishedTable(list(table["columns"]), rows, table.get("caveats", ()))
+
+
+def _plain(field: object) -> object:
+    """A setting of 2 is one of 2.0."""
+    try:
+        return float(str(field))
+    except ValueError:
+        return field

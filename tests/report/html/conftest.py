@@ -1,0 +1,85 @@
+import pytest
+from PIL import Image
+
+from anaphor.core.atomic import atomic_file, write_text
+from anaphor.core.documents import Document
+from anaphor.pipeline.plan import Plan
+from anaphor.pipeline.stages.annotate import CLUSTERS
+from anaphor.pipeline.stages.read import write_documents
+from anaphor.pipeline.stages.tokenize import TOKENS
+from anaphor.report.claims import vu
+from anaphor.report.claims.claim import Finding
+from anaphor.report.claims.evidence import Check
+from anaphor.report.claims.rules import Estimate
+from anaphor.report.html.curves import learning_curves
+from anaphor.report.html.exhibits import FigureExhibit, TableExhibit
+from anaphor.report.html.origin import Origin
+from anaphor.report.html.page import Chapter, Page
+from anaphor.report.html.sentences import sentence_samples
+from anaphor.report.published import load_paper
+from anaphor.report.table import Cell, Table
+from anaphor.training.loop import METRICS_LOG
+
+CORPUS = "toy-en-de"
+
+
+@pytest.fixture
+def markup():
+    return """</script><script>document.title="x"</script><!--<img/src=x.png>&amp;"""
+
+
+@pytest.fixture
+def plan(tmp_path, monkeypatch, markup):
+    """Twelve test sentences in two documents. Two systems differ on the second sentence only."""
+    monkeypatch.chdir(tmp_path)
+    write_text(
+        "toy.yaml",
+        f"corpora: {{{CORPUS}: {{train: &s {{files: ['{tmp_path}/my data/a.tsv']}}, "
+        "valid: *s, test: *s}}\nsystems: [base-sent, base-doc]\nwindow: {size: 2}",
+    )
+    plan = Plan({"experiment": "toy.yaml"})
+    paths, counting = plan.paths, [f"Nummer {number}" for number in range(9)]
+    documents = [
+        Document(markup, ["A lamp .", "It shines .", markup], ["Lampe .", "Sie glänzt .", markup]),
+        Document("b", ["Unscored", *counting], ["Ohne", *counting], context=1),
+    ]
+    write_documents(paths.documents(CORPUS, "test"), documents)
+    TOKENS.write_lines(paths.tokens(CORPUS, "test", "src"), map(tokenized, documents))
+    CLUSTERS.write_lines(
+        paths.clusters(CORPUS, "test", plan.settings(CORPUS).window, 0),
+        [{"windows": [[], [[[0, 2], [3, 4]]], []]}, {"windows": [[]] * 9}],
+    )
+    for system, pronoun in (("base-sent", "Es"), ("base-doc", "Sie")):
+        lines = ["Lampe .", f"{pronoun} glänzt .", markup, *counting]
+        write_text(paths.translations(CORPUS, system), "\n".join(lines) + "\n")
+        history = [{"update": n, "valid": {"translation": 1 / n}} for n in range(1, 1001)]
+        METRICS_LOG.write_lines(paths.curves(CORPUS, system), history)
+    return plan
+
+
+def tokenized(document):
+    def offsets(text):
+        spaces = [place for place, character in enumerate(text) if character == " "]
+        return [0, *(edge for place in spaces for edge in (place, place + 1)), len(text)]
+
+    sentences = [[text, offsets(text)] for text in document.src]
+    return {"id": document.id, "context": document.context, "sentences": sentences}
+
+
+@pytest.fixture
+def page(plan, markup, tmp_path):
+    paper, record = load_paper("vu"), {"corpus": CORPUS, "system": "base-doc", "metric": "bleu"}
+    cells = [Cell("Base Doc", "BLEU", "12.34", record), Cell(markup, markup, markup, {})]
+    table = Table("Table 3", "System", cells, [markup, f"COMET: model:{tmp_path}/comet.ckpt|n:1"])
+    with atomic_file(plan.paths.figure("figure1")["png"]) as scratch:
+        Image.new("RGB", (3200, 400), "grey").save(scratch, "png")
+    checks = [Check("BLEU", estimate=Estimate(1, 0.001, 2)), Check("chrF", missing=markup)]
+    chapter = Chapter(
+        "vu",
+        paper,
+        [Finding(vu.CLAIMS[0], {CORPUS: checks}, comparable=False)],
+        [TableExhibit.of(plan, "table3", table, paper.tables["table3"])],
+        [FigureExhibit.of(plan, "figure1")],
+    )
+    curves = learning_curves(plan, plan.runs(CORPUS))
+    return Page(plan, [chapter], curves, sentence_samples(plan), Origin.gather(plan))

@@ -1,0 +1,132 @@
+import hashlib
+import json
+import subprocess
+from html.parser import HTMLParser
+from pathlib import Path
+
+import pytest
+
+from anaphor.core.atomic import write_text
+from anaphor.core.documents import Sentence
+from anaphor.report.html import REPORT, sentences
+from anaphor.report.html.curves import MOST_POINTS
+from anaphor.report.html.origin import code_version, job_seconds
+from anaphor.report.html.privacy import without_paths
+
+
+class Parsed(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.texts = [], []
+        self.feed(html)
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.append((tag, dict(attrs)))
+
+    def handle_data(self, data):
+        self.texts.append(data.strip())
+
+
+def test_markup_in_corpus_text_stays_text(page, markup):
+    parsed = Parsed(page.to_html())
+    names = [tag for tag, _ in parsed.tags]
+    assert (names.count("script"), names.count("img")) == (3, 1)
+    assert parsed.texts.count(markup) == 4
+    (sample,) = json.loads(next(text for text in parsed.texts if text.startswith('[{"corpus"')))
+    assert sample["rows"][2]["outputs"] == [markup, markup]
+
+
+def test_every_address_points_into_the_page(page):
+    tags = [attributes for _, attributes in Parsed(page.to_html()).tags]
+    anchors = {f"#{each['id']}" for each in tags if "id" in each}
+    addresses = {each[name] for each in tags for name in ("href", "src") if name in each}
+    assert "#table3" in addresses
+    assert {each for each in addresses if not each.startswith("data:")} <= anchors
+
+
+def test_a_published_value_of_another_corpus_is_marked(page):
+    texts = [text for text in Parsed(page.to_html()).texts if text]
+    assert texts[texts.index("12.34") + 1] == "≠ 21.54"
+    assert "0.0010 to 2.00" in texts
+
+
+def test_the_page_names_no_folder_of_this_machine(page, tmp_path):
+    html = page.to_html()
+    assert tmp_path.name not in html
+    assert "…/a.tsv" in html
+    assert "model:…/comet.ckpt|n:1" in html
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("there is no file '/home/me/x.en'", "there is no file '…/x.en'"),
+        ("~/data/x and ../../me/y", "…/x and …/y"),
+        ("https://me:key@example.org/a/b.zip?token=1 failed", "https://example.org/a/b.zip failed"),
+        ("n/a: model:facebook/mbart|tok:13a, 1 / 2", "n/a: model:facebook/mbart|tok:13a, 1 / 2"),
+    ],
+)
+def test_paths_and_keys_are_cut_from_messages(text, shown):
+    assert without_paths(text) == shown
+
+
+def test_a_sentence_comes_with_its_window_clusters_and_translations(page):
+    (sample,) = page.samples
+    row, after_the_edge = sample["rows"][1], sample["rows"][3]
+    assert row["before"] == [("A lamp", 1), (" .", 0)]
+    assert row["source"] == [("It", 1), (" shines .", 0)]
+    assert (row["reference"], row["outputs"]) == ("Sie glänzt .", ["Es glänzt .", "Sie glänzt ."])
+    assert (after_the_edge["before"], after_the_edge["reference"]) == (
+        [("Unscored", 0)],
+        "Nummer 0",
+    )
+
+
+def test_the_report_declares_what_the_browser_reads(plan):
+    written = {str(path) for path in Path("results").rglob("*.*") if path.name != "metrics.jsonl"}
+    assert {*REPORT.needs(plan)} == written
+
+
+def test_the_inner_of_nested_mentions_shows():
+    window = [Sentence("her dog", [(0, 3), (4, 7)]), Sentence("", []), Sentence("it", [(0, 2)])]
+    pieces = sentences.colour_clusters(window, [[(0, 1)], [(0, 2), (2, 3)]])
+    assert pieces == [[("her", 1), (" dog", 2)], [], [("it", 2)]]
+
+
+def test_sentences_are_limited_in_number_and_length(plan, monkeypatch):
+    monkeypatch.setattr(sentences, "MOST_SENTENCES", 2)
+    monkeypatch.setattr(sentences, "MOST_CHARACTERS", 4)
+    (sample,) = sentences.sentence_samples(plan)
+    assert (len(sample["rows"]), sample["total"]) == (2, 12)
+    assert sample["rows"][1]["before"] == [("A la", 1), ("…", 0)]
+    assert sample["rows"][1]["outputs"] == ["Es g…", "Sie …"]
+
+
+def test_a_long_curve_is_thinned_and_keeps_its_end(page):
+    first, _ = page.curves["toy-en-de"]
+    points = first["losses"]["translation, validation set"]
+    assert MOST_POINTS / 2 < len(points) <= MOST_POINTS
+    assert points[-1] == (1000, 0.001)
+
+
+def test_the_checksum_is_that_of_the_documents(page):
+    digest = hashlib.sha256(Path(page.plan.paths.documents("toy-en-de", "test")).read_bytes())
+    assert page.origin.checksums == {"toy-en-de, test": f"sha256 {digest.hexdigest()}"}
+
+
+def test_jobs_are_summed_by_kind(tmp_path):
+    rows = {"a/x/train": "2.5\t0", "b/y/train": "4\t0", "a/x/decode.test": "9\t0", "a/cut": ""}
+    for job, row in rows.items():
+        write_text(tmp_path / f"{job}.tsv", f"s\th:m:s\n{row}")
+    assert [*job_seconds(tmp_path).items()] == [("decode", [9]), ("train", [2.5, 4])]
+
+
+def test_only_a_change_outside_results_makes_a_checkout_dirty(tmp_path):
+    git = ["git", "-C", tmp_path, "-c", "user.name=a", "-c", "user.email=a@example.org"]
+    subprocess.run([*git, "init", "-q"], check=True)
+    subprocess.run([*git, "commit", "-q", "--no-gpg-sign", "--allow-empty", "-m", "a"], check=True)
+    write_text(tmp_path / "results" / "table.csv", "")
+    assert code_version(tmp_path).endswith(", clean")
+    write_text(tmp_path / "installed" / "code.py", "")
+    assert code_version(tmp_path).endswith("with uncommitted changes")
+    assert code_version(tmp_path / "installed").startswith("anaphor 0.")
