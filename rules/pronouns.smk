@@ -11,6 +11,9 @@ rule find_pronouns:
         paths.log("{corpus}/find_pronouns.{split}"),
     conda:
         lambda job: plan.environment(plan.annotation(job.corpus).annotator)
+    threads: 1
+    resources:
+        **needs.annotation,
     params:
         annotator=lambda job: plan.annotation(job.corpus).annotator,
         path=lambda job: plan.annotation(job.corpus).path,
@@ -29,6 +32,9 @@ rule cataphora_suite:
         paths.log("{corpus}/cataphora_suite"),
     conda:
         plan.environment()
+    threads: 1
+    resources:
+        **needs.small,
     params:
         suite=lambda job: english.suite_settings(plan, job.corpus),
     script:
