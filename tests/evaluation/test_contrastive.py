@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 from anaphor.corpus.suites import read_suite
 from anaphor.evaluation.contrastive import (
     PRONOUN_ACCURACY,
-    accuracy_by_distance,
     chance,
     count_contrastive,
+    examples_by_distance,
 )
 
 SCORES = st.sampled_from([-np.inf, -200.0, -199.99, -1.0, -0.999, 0.0, np.nan])
@@ -32,9 +32,8 @@ def test_a_lead_that_rounding_can_give_is_a_tie(score):
     assert counted.counts[:, 0].tolist() == [0, 1]
 
 
-def test_accuracy_is_given_for_each_stated_distance():
-    counts = np.array([[1, 1], [0, 1], [1, 1], [0, 1]])
-    assert list(accuracy_by_distance(counts, [2, 2, 0, None]).items()) == [(0, 100), (2, 50)]
+def test_examples_are_grouped_by_their_stated_distance():
+    assert list(examples_by_distance([2, 2, 0, None]).items()) == [(0, [2]), (2, [0, 1])]
 
 
 @pytest.mark.parametrize(

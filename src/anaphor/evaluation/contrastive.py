@@ -43,14 +43,6 @@ def examples_by_distance(distances: Sequence[int | None]) -> dict[int, list[int]
     return dict(sorted(rows.items()))
 
 
-def accuracy_by_distance(counts: Counts, distances: Sequence[int | None]) -> dict[int, float]:
-    """Return the accuracy at each distance, from counts [example, 2]."""
-    return {
-        distance: float(accuracy_from_counts(counts[rows].sum(0)))
-        for distance, rows in examples_by_distance(distances).items()
-    }
-
-
 def accuracy_from_counts(counts: Counts) -> NDArray[np.float64]:
     return 100 * counts[..., 0] / counts[..., 1]
 

@@ -172,7 +172,7 @@ def test_a_written_suite_is_read_back(tmp_path_factory, suite):
         lambda text: text.replace("\n", "\r\n\r\n").encode("utf-8-sig"),
         lambda text: text.encode("utf-16"),
         lambda text: gzip.compress(text.strip().encode()),
-        lambda text: text.replace(": 1", ": 1.0").encode(),
+        lambda text: text.replace(": 1", ': 1.0, "distance": NaN').encode(),
         lambda _: json.dumps([OWN, OWN], indent=2).encode(),
     ],
 )
@@ -195,6 +195,7 @@ def test_an_own_suite_is_the_same_however_it_was_saved(tmp_path, saved):
         ({"candidates": ["Er lief.", "Es lief."]}, "a list of lists of strings"),
         ({"candidates": OWN["candidates"][:1]}, "not two candidates"),
         ({"lookahead": 2}, "from 0 to 1"),
+        ({"id": 7, "distance": "far"}, "in example '7', `distance` is 'far'"),
     ],
 )
 def test_a_faulty_example_is_refused_with_its_line(tmp_path, change, message):

@@ -25,9 +25,8 @@ def own_examples(records: Sequence[Record]) -> Iterator[ContrastiveExample]:
     if records and "format" in records[0].fields and "src" not in records[0].fields:
         header, *records = records  # `write_suite` writes one; a user need not
         SUITE.parse(json.dumps(header.fields), header.path)
-    for record in records:
-        name = record.fields.get("id")
-        yield replace(record, name=record.name if name is None else str(name)).example(
+    for record in map(_named, records):
+        yield record.example(
             record.texts("src"),
             record.lists_of_texts("candidates"),
             record.number("correct"),
@@ -37,3 +36,8 @@ def own_examples(records: Sequence[Record]) -> Iterator[ContrastiveExample]:
     known = {field.name for field in fields(ContrastiveExample)}
     if unknown := sorted({key for record in records for key in record.fields} - known):
         log.warning("%s: these fields are ignored: %s", records[0].path, ", ".join(unknown[:10]))
+
+
+def _named(record: Record) -> Record:
+    name = record.fields.get("id")
+    return record if name is None else replace(record, name=str(name))

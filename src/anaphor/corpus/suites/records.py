@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -56,7 +57,9 @@ class Record:
         return value
 
     def optional_number(self, key: str) -> int | None:
-        return None if self.fields.get(key) is None else self.number(key)
+        value = self.fields.get(key)
+        is_gap = value is None or (isinstance(value, float) and math.isnan(value))
+        return None if is_gap else self.number(key)
 
     def parts(self, key: str) -> list[Record]:
         """Return the object under `key`, or each of a list of them."""
