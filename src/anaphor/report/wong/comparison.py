@@ -1,0 +1,98 @@
+"""What the tables of HAN share: their runs, their test and their control."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from anaphor.evaluation.significance import TRIALS, approximate_randomisation
+from anaphor.pipeline.plan import Plan
+from anaphor.pipeline.runs import Run
+from anaphor.report.provenance import WONG
+from anaphor.report.scores import Grid, Result, Score, Significance
+from anaphor.report.table import Cell, Table
+from anaphor.report.target import Target
+from anaphor.systems import SYSTEMS
+
+BASELINE, CONTROL = BASELINES = ("base-sent", "base-sent-continued")
+BLEUS = ("tokenized-bleu", "bleu")  # the paper's, and the standard one
+
+_RANDOMISATION = Significance(
+    f"two-sided approximate randomisation, {TRIALS:,} trials", approximate_randomisation, 0.005
+)
+
+
+def run_of(plan: Plan, corpus: str, system: str, read: Sequence[int] | None = None) -> Run:
+    """Return a system's run, decoded with the offsets `read`. HAN keeps the offsets that its
+    name stands for, whatever the experiment sets."""
+    own = SYSTEMS[system].offsets
+    offsets = {"han.offsets": own, "decoding.offsets": own if read is None else read}
+    return plan.run(corpus, system, offsets if own else {})
+
+
+@dataclass(frozen=True)
+class Rival:
+    """A further run that HAN is tested against. `name` ends the heading of its p-values."""
+
+    name: str
+    mark: str
+    label: str
+    run: Callable[[Plan, str], Run]  # on a corpus
+
+
+_CONTROL = Rival(
+    "control",
+    "†",
+    f"the control, '{SYSTEMS[CONTROL].label}', which has had as many updates as HAN",
+    lambda plan, corpus: run_of(plan, corpus, CONTROL),
+)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """A table in which every score is tested against Base Sent, and HAN's against its rivals."""
+
+    title: str
+    corner: str
+    legend: str
+    scores: Callable[[Plan], Iterable[Score]]
+    rivals: Sequence[Rival] = ()
+
+    @property
+    def target(self) -> Target:
+        return Target(self.needs, self.build)
+
+    def needs(self, plan: Plan) -> list[str]:
+        return _grid(self._tested(plan)).needs(plan)
+
+    def build(self, plan: Plan) -> Table:
+        grid = _grid(self._tested(plan))
+        results = grid.results(plan)
+        cells = [result.cell(plan) for result in results]
+        legend = f"{self.legend} Best in bold."
+        for rival in (_CONTROL, *self.rivals):
+            retested = _grid([_against(rival, plan, each.score) for each in results]).results(plan)
+            cells = [_marked(cell, rival, each) for cell, each in zip(cells, retested, strict=True)]
+            legend += f" {rival.mark}: significantly better than {rival.label}."
+        return Table(self.title, self.corner, cells, grid.notes(plan, results, legend))
+
+    def _tested(self, plan: Plan) -> list[Score]:
+        return [
+            replace(score, baseline=run_of(plan, score.run.corpus, BASELINE))
+            for score in self.scores(plan)
+        ]
+
+
+def _grid(scores: Sequence[Score]) -> Grid:
+    return Grid(lambda _: scores, WONG, _RANDOMISATION)
+
+
+def _against(rival: Rival, plan: Plan, score: Score) -> Score:
+    run = score.run
+    return replace(score, baseline=rival.run(plan, run.corpus) if run.entry.offsets else None)
+
+
+def _marked(cell: Cell, rival: Rival, result: Result) -> Cell:
+    p_value = "" if result.p_value is None else round(result.p_value, 4)
+    record = {**cell.record, f"p_value_{rival.name}": p_value}
+    return replace(cell, record=record, mark=cell.mark + rival.mark * (result.mark == "↑"))
