@@ -12,11 +12,12 @@ from anaphor.core.settings import (
     ModelSettings,
     WindowSettings,
 )
-from anaphor.core.symbols import EOS
+from anaphor.core.symbols import EOS, RESERVED
 from anaphor.decoding import neighbours
 from anaphor.decoding.beam_search import beam_search
 from anaphor.decoding.inference import score_references, translate_windows
 from anaphor.model.batch import Batch
+from anaphor.model.han import HierarchicalAttention
 from anaphor.model.transformer import Blueprint, Transformer
 from anaphor.model.weights import copy_weights, set_weights
 from anaphor.systems import SYSTEMS
@@ -286,3 +287,30 @@ def test_only_its_window_changes_the_output_of_a_model_that_looks_ahead(
 
     beta = 0.5 if system == "trans-coref" else None
     assert offsets_that_matter(toy_model(system), cut, OVER_LONG, beta) == expected
+
+
+def test_the_second_stage_learns_what_only_the_next_sentence_says():
+    """Each sentence is one word, and its translation is the next sentence's word."""
+
+    def windows(seed, offsets):
+        words = np.random.default_rng(seed).integers(RESERVED, RESERVED + 3, (60, 3)).tolist()
+        documents = [[([a], [b]), ([b], [c]), ([c], [c])] for a, b, c in words]
+        return han_windows(documents, offsets).select(np.arange(1, 180, 3))
+
+    def likelihood(offsets):
+        model, batch = han(offsets).train(), whole_batch(windows(0, offsets))
+        optimizer = torch.optim.Adam(model.parameters(), lr=0.01)
+        for _ in range(40):
+            optimizer.zero_grad()
+            model.losses(batch, 0.0).objective.backward()
+            optimizer.step()
+        return np.exp(score_references(model, windows(1, offsets), 1.0, None)).mean()
+
+    assert likelihood((1,)) > 0.9
+    assert likelihood((-1,)) < 0.5
+
+
+@pytest.mark.parametrize(("neighbours", "expected"), [(1, 3_677_184), (4, 4_727_808)])
+def test_the_layer_has_the_documented_size(neighbours, expected):
+    layer = HierarchicalAttention(ModelSettings(), neighbours)
+    assert sum(each.numel() for each in layer.parameters()) == expected
