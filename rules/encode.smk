@@ -60,5 +60,6 @@ rule locate_mentions:
     params:
         reach=wiring.reach,
         limits=wiring.mention_limits,
+        wordnet=wiring.wordnet,
     script:
         "../workflow_scripts/locate_mentions.py"

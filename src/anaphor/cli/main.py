@@ -13,6 +13,8 @@ import typer
 
 from anaphor.cli.annotate import annotate
 from anaphor.cli.bench import bench
+from anaphor.cli.contrast import contrast
+from anaphor.cli.convert import convert
 from anaphor.cli.coref_score import coref_score
 from anaphor.cli.init import init
 from anaphor.cli.inspect import inspect
@@ -29,7 +31,8 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (run, init, inspect, tokenize, annotate, coref_score, translate, score):
+_ON_DATA = (run, init, inspect, tokenize, annotate, coref_score)
+for command in (*_ON_DATA, translate, score, contrast, convert):
     app.command()(command)
 app.add_typer(bench, name="bench")
 

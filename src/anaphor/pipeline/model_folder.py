@@ -32,6 +32,7 @@ class ModelCard:
     annotation: AnnotationSettings | None  # if translating or reranking needs clusters
     beta: float | None = None
     tgt_tokenizer: str | None = None  # only scoring a given translation needs it
+    wordnet: bool | None = None  # whether it had WordNet, if it reads cohesion chains
 
 
 def write_model_folder(

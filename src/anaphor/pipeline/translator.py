@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from anaphor.annotators import Annotator, load_annotator
+from anaphor.annotators.cohesion import has_wordnet
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import AnnotationSettings
@@ -28,6 +30,8 @@ from anaphor.text.subwords import Vocabulary
 from anaphor.text.tokenizers import Tokenizer, default_tokenizer, load_tokenizer
 from anaphor.training.arrays import Arrays, join_chunks
 from anaphor.training.windows import WindowSet
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,11 @@ class Translator:
         weights = self._folder / WEIGHTS_FILE
         self.model = self.card.recipe.load(self.vocabulary, weights, choose_device(device))
         self.tokenizer = load_tokenizer(self.card.src, self.card.tokenizer)
+        if self.card.wordnet is not None and self.card.wordnet != has_wordnet():
+            log.warning(
+                "this model was trained %s WordNet, unlike here, so it gets other cohesion chains",
+                "with" if self.card.wordnet else "without",
+            )
 
     def translate(
         self,

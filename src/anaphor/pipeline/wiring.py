@@ -8,6 +8,7 @@ from __future__ import annotations
 from dataclasses import asdict
 from typing import Any
 
+from anaphor.annotators.cohesion import has_wordnet
 from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Record
 from anaphor.core.settings import WindowSettings
@@ -73,6 +74,10 @@ class Wiring:
     def mention_limits(self, job: Wildcards) -> Record:
         settings = self.plan.annotation(job.corpus)
         return {"max_clusters": settings.max_clusters, "max_span": settings.max_span}
+
+    def wordnet(self, job: Wildcards) -> bool:
+        """Cohesion chains are found again once WordNet has been installed."""
+        return job.kind == "cohesion" and has_wordnet()
 
     def s2e_files(self, _: Wildcards) -> dict[str, list[str]]:
         if (s2e := self.plan.experiment.s2e) is None:
@@ -159,6 +164,7 @@ class Wiring:
             recipe=plan.recipe(run),
             decoding=plan.decoding(run),
             annotation=plan.annotation(run.corpus) if _annotates(run) else None,
+            wordnet=has_wordnet() if run.entry.reads_cohesion else None,
         )
         return asdict(card)
 
