@@ -17,14 +17,18 @@ FORKS = multiprocessing.get_context("forkserver")
 FORKS.set_forkserver_preload(["torch._dynamo", "anaphor.systems", "pytest", __name__])
 
 
+def small_model(dropout=0.1):
+    return toy_model(encoder_layers=1, decoder_layers=1, dropout=dropout)
+
+
 def trainer(folder, settings=QUICK, model=None, windows=None, origin=None, minutes=15):
     windows, origin = windows or toy_windows(stride=2), origin or {"data": 1}
-    return Trainer(model or toy_model(), windows, windows, settings, 1, folder, origin, minutes)
+    return Trainer(model or small_model(), windows, windows, settings, 1, folder, origin, minutes)
 
 
 def interfering(at, fault, training=True):
     """Return a model that does `fault` to the losses of its `at`-th batch of that kind."""
-    model, calls = toy_model(), iter(range(1, 10**6))
+    model, calls = small_model(), iter(range(1, 10**6))
     losses = model.losses
 
     def interfered(batch, smoothing):

@@ -61,6 +61,7 @@ def overfit(folder, minutes, moment=None):
     torch.save(copy_weights(model), folder.with_suffix(".last"))
 
 
+@pytest.mark.slow
 def test_twenty_kills_at_random_moments_change_no_bit(tmp_path):
     unbroken, broken, draw = tmp_path / "unbroken", tmp_path / "broken", random.Random(0)
     assert in_processes(overfit, (unbroken, 15)) == [0]

@@ -4,8 +4,8 @@ import pytest
 import torch
 
 from anaphor.core.errors import AnaphorError
-from tests.toys import DEVICES, toy_model
-from tests.training.runs import QUICK, gradients_of, metrics, trainer
+from tests.toys import DEVICES
+from tests.training.runs import QUICK, gradients_of, metrics, small_model, trainer
 
 SETTINGS = replace(QUICK, updates=2, batch_tokens=100, accumulate=2, learning_rate=0)
 
@@ -21,7 +21,7 @@ def exhaust_cuda(*_):
 def cramped(most, exhaust, backward=False, device="cpu"):
     """Return a model that runs out of memory on more than `most` windows, once its decoder has
     made its gradients if `backward`."""
-    model = toy_model(dropout=0).to(device)
+    model = small_model(dropout=0).to(device)
 
     def check(_layer, _inputs, states):
         if len(states) > most and backward and states.requires_grad:

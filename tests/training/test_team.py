@@ -15,7 +15,7 @@ from anaphor.systems import SYSTEMS, codonmt
 from anaphor.training import checkpoint
 from anaphor.training.team import Team
 from tests.pipeline.toy_runs import toy_recipe
-from tests.toys import VOCABULARY, mention_arrays, text_arrays, toy_documents, toy_model
+from tests.toys import VOCABULARY, mention_arrays, text_arrays, toy_documents
 from tests.training.runs import (
     QUICK,
     gradients_of,
@@ -23,6 +23,7 @@ from tests.training.runs import (
     interfering,
     metrics,
     same_weights,
+    small_model,
     trainer,
 )
 from tests.training.test_passes import cramped, exhaust_cpu
@@ -51,7 +52,7 @@ def system_run(folder, system, settings):
 
 def partly_used(folder):
     """One parameter is in no loss, and one only in that of a single window."""
-    model, window = toy_model(dropout=0), trainer(folder).train.batch(np.array([2])).src[0]
+    model, window = small_model(dropout=0), trainer(folder).train.batch(np.array([2])).src[0]
     model.never, model.seldom = nn.Parameter(torch.ones(2)), nn.Parameter(torch.ones(2))
     losses = model.losses
 
@@ -108,6 +109,7 @@ def compare_with_one_process(folder, rank):
     distributed.destroy_process_group()
 
 
+@pytest.mark.slow
 def test_two_processes_make_the_update_of_one_for_every_system(tmp_path):
     in_a_pair(compare_with_one_process, tmp_path)
 
@@ -128,7 +130,7 @@ def meet_faults(folder, rank):
     join(folder, rank)
     if rank:
         checkpoint.save_tensors = lambda *_: pytest.fail("only the first process writes")
-    draws = Team(toy_model())
+    draws = Team(small_model())
     draws.seed_update(1, 0)
     assert len({*draws.gather(lambda: torch.rand(()).item())}) == 2
 

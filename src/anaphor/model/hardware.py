@@ -52,8 +52,9 @@ def claim_hardware(device: str, threads: int) -> torch.device:
     A GPU is this process's alone, and is waited for if other jobs have them all.
     """
     tune_process(threads)
-    if choose_device(device).type == "cpu" or not torch.version.cuda:  # ROCm has no such driver
-        return choose_device(device)
+    chosen = choose_device(device)
+    if chosen.type == "cpu" or not torch.version.cuda:  # the locks know only NVIDIA's GPUs
+        return chosen
     claimed = torch.device(claim_device(device))
     torch.cuda.set_device(claimed)
     return claimed

@@ -59,7 +59,7 @@ def annotate_shard(
         for document, windows in zip(chunk, found, strict=True):
             yield {"id": document.id, "windows": windows}
 
-    origin = {"annotator": identity, "shard": [shard, shards], "window": asdict(window)}
+    origin: Record = {"annotator": identity, "shard": [shard, shards], "window": asdict(window)}
     origin |= {"scope": scope, **checksums({"tokens": tokens})}
     chunks = in_chunks(read_tokens(tokens, shard, shards))
     with in_parts(output, origin, chunks, annotate) as records:
