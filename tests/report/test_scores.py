@@ -79,7 +79,7 @@ def test_needs_hold_the_baseline_and_beta_and_notes_give_beta(plan, scored):
 
     counts = [plan.counts(each.run, METRIC) for each in (score, baseline)]
     assert Grid(lambda _: [score]).needs(plan) == [*counts, beta]
-    assert any("-0.25 for Trans+COREF+RR" in note for note in texts(plan, [score])[1].notes)
+    assert any("+RR on toy-en-de: β = -0.25," in note for note in texts(plan, [score])[1].notes)
 
 
 def test_what_cannot_be_had_needs_nothing_and_says_why(plan):

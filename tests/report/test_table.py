@@ -28,7 +28,7 @@ def test_text_stays_text_in_every_format(tmp_path):
     assert list(csv.reader(texts["csv"].splitlines()))[1] == [f"'{AWKWARD}", "-1.5"]
     assert r"| =cmd\|\<script>\_50% \$x\$ \\y | **-1.50** ↑ |" in texts["md"]
     escaped = r"=cmd\textbar{}\textless{}script\textgreater{}\_50\% \$x\$ \textbackslash{}y"
-    assert escaped + r" & \textbf{-1.50}$\uparrow$ \\" in texts["tex"]
+    assert escaped + r" & \textbf{-1.50}\rlap{$\uparrow$} \\" in texts["tex"]
     assert escaped in texts["tex"].splitlines()
 
 
@@ -66,8 +66,9 @@ def test_sections_get_headings_and_holes_get_dashes():
 @pytest.mark.skipif(not all(map(shutil.which, ["pdflatex", "pdftotext"])), reason="needs LaTeX")
 @pytest.mark.parametrize("prose", [False, True])
 def test_latex_prints_what_it_was_given(prose, tmp_path):
-    texts = [AWKWARD, "*a", "[b]", "c--d", "#1 & {e} ~f"]
+    texts = [AWKWARD, "*a", "[b]", "c--d '\"'", "#1 & {e} ~f"]
     cells = [Cell(text, "Text", text, {}, section=text[0]) for text in texts]
+    cells.append(Cell("long", "Text", "word " * 8, {}))
     saved(Table("Table 5: Title", "", cells, [AWKWARD], prose), tmp_path)
     (tmp_path / "paper.tex").write_text(
         r"\documentclass{article}\usepackage[T1]{fontenc}\usepackage{lmodern}"

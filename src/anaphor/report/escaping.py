@@ -20,6 +20,8 @@ _LATEX = str.maketrans(
         "]": "{]}",
         "*": "{*}",  # like [, it would become part of the line break before it
         "`": r"\textasciigrave{}",
+        '"': r"\textquotedbl{}",
+        "'": r"\textquotesingle{}",
         "−": "$-$",
         "≤": r"$\leq$",
         "≥": r"$\geq$",
@@ -28,7 +30,7 @@ _LATEX = str.maketrans(
         "↓": r"$\downarrow$",
     }
 )
-_LIGATURE = re.compile(r"([-',])(?=\1)")
+_LIGATURE = re.compile(r"([-,])(?=\1)")
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 
@@ -45,9 +47,8 @@ def markdown(text: str) -> str:
 def csv_text(rows: Sequence[Mapping[str, object]]) -> str:
     """Return CSV in which no text can start a spreadsheet formula. Numbers stay numbers."""
     names = list(dict.fromkeys(name for row in rows for name in row))
-    return "".join(
-        map(_csv_line, [names, *([row.get(name, "") for name in names] for row in rows)])
-    )
+    lines = (_csv_line([row.get(name, "") for name in names]) for row in rows)
+    return _csv_line(names) + "".join(lines)
 
 
 def _csv_line(values: Sequence[object]) -> str:

@@ -198,13 +198,7 @@ class Grid:
                 f"↑ and ↓: better and worse than {baselines} at p < {self.significance.level} "
                 f"({self.significance.name})."
             )
-        if betas := [
-            f"{read_beta(_beta_file(plan, run)):g} for {run.label} on {run.corpus}"
-            for run in runs
-            if run.entry.reranks
-        ]:
-            notes.append(f"β, chosen on the validation set: {'; '.join(betas)}.")
-        return notes + _signatures(results) + _reasons(results)
+        return notes + _betas(plan, runs) + _signatures(results) + _reasons(results)
 
 
 def why_missing(plan: Plan, score: Score) -> str | None:
@@ -248,7 +242,7 @@ def _beta_file(plan: Plan, run: Run) -> str:
 
 
 def _mark_best(results: Sequence[Result]) -> list[Result]:
-    """Values that print alike share the mark. One that has no rival gets none."""
+    """Values that print alike share the mark, unless none is lower."""
 
     def group(score: Score) -> Hashable:
         return (score.section, score.column) if score.group is None else score.group
@@ -257,7 +251,7 @@ def _mark_best(results: Sequence[Result]) -> list[Result]:
     for each in results:
         if each.value is not None:
             rivals[group(each.score)].append(each.value)
-    best = {key: max(values) for key, values in rivals.items() if len(values) > 1}
+    best = {key: max(values) for key, values in rivals.items() if len({*values}) > 1}
     return [replace(each, best=(group(each.score), each.value) in best.items()) for each in results]
 
 
@@ -270,6 +264,21 @@ def _baseline_names(baselines: Iterable[Run]) -> str:
         runs.pop() if len(runs) == 1 else f"{system} with the same setting"
         for system, runs in labels.items()
     )
+
+
+def _betas(plan: Plan, runs: Iterable[Run]) -> list[str]:
+    betas: dict[str, list[str]] = {}
+    for run in runs:
+        if run.entry.reranks:
+            beta, changes = (
+                read_beta(_beta_file(plan, run)),
+                run.label.removeprefix(run.entry.label),
+            )
+            betas.setdefault(f"{run.entry.label} on {run.corpus}", []).append(f"{beta:g}{changes}")
+    return [
+        f"{name}: β = {', '.join(values)}, chosen on the validation set."
+        for name, values in betas.items()
+    ]
 
 
 def _signatures(results: Sequence[Result]) -> list[str]:

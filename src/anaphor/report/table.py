@@ -10,7 +10,7 @@ from anaphor.report.escaping import csv_text, latex, markdown
 
 NOT_AVAILABLE = "n/a"
 _NO_CELL = "–"
-_MOST_PADDING = 40  # one long sentence must not stretch every line of the Markdown source
+_LONG_TEXT = 30  # characters; longer text wraps in LaTeX, and pads no other line of Markdown
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Table:
                 grid.append([f"*{section}*", *("" for _ in self._columns)])
             grid += rows
         first, *others = (
-            min(max(3, *map(len, column)), _MOST_PADDING) for column in zip(*grid, strict=True)
+            min(max(3, *map(len, column)), _LONG_TEXT) for column in zip(*grid, strict=True)
         )
         pad, rule_end = (str.ljust, "-") if self.prose else (str.rjust, ":")
         grid.insert(1, ["-" * first, *("-" * (width - 1) + rule_end for width in others)])
@@ -66,7 +66,9 @@ class Table:
     def to_latex(self) -> str:
         def show(cell: Cell) -> str:
             text = latex(cell.text)
-            return (rf"\textbf{{{text}}}" if cell.best else text) + latex(cell.mark)
+            # A mark takes no room, so that the digits of a column stay aligned.
+            mark = cell.mark and rf"\rlap{{{latex(cell.mark)}}}"
+            return (rf"\textbf{{{text}}}" if cell.best else text) + mark
 
         def line(texts: Sequence[str]) -> str:
             return " & ".join(texts) + r" \\"
@@ -79,7 +81,7 @@ class Table:
                 body.append(line([rf"\multicolumn{{{1 + width}}}{{l}}{{\textit{{{section}}}}}"]))
             body += map(line, rows)
         body.append(r"\bottomrule")
-        if self.prose:
+        if self.prose and any(len(cell.text) > _LONG_TEXT for cell in self.cells):
             wrapping = r">{\raggedright\arraybackslash}X" * width
             tabular = [
                 rf"\begin{{tabularx}}{{\linewidth}}{{l{wrapping}}}",
@@ -90,7 +92,7 @@ class Table:
             shrink_to_fit = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
             tabular = [
                 shrink_to_fit,
-                rf"\begin{{tabular}}{{l{'r' * width}}}",
+                rf"\begin{{tabular}}{{l{('l' if self.prose else 'r') * width}}}",
                 *body,
                 r"\end{tabular}}",
             ]

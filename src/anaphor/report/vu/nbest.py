@@ -35,9 +35,9 @@ def _sentence_bleu(counts: list[int]) -> float:
     """Unlike corpus BLEU, it leaves out the n-gram orders that a short sentence lacks."""
     from sacrebleu import BLEU
 
-    return BLEU.compute_bleu(
-        counts[2:6], counts[6:], *counts[:2], "exp", effective_order=True
-    ).score
+    matched, total, length, reference_length = counts[2:6], counts[6:], counts[0], counts[1]
+    bleu = BLEU.compute_bleu(matched, total, length, reference_length, "exp", effective_order=True)
+    return bleu.score
 
 
 def _files(plan: Plan, run: Run, split: str) -> list[str]:

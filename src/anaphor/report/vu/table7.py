@@ -4,25 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-import numpy as np
-from numpy.typing import NDArray
-
-from anaphor.evaluation.metric import Counted, Counts, Scorer
+from anaphor.evaluation.metric import Counted, Scorer
+from anaphor.evaluation.pronouns.prf import (
+    f1_from_counts,
+    precision_from_counts,
+    recall_from_counts,
+)
 from anaphor.pipeline.plan import Plan
 from anaphor.report.scores import Grid, Measure, Score
 
-
-def muc_precision(counts: Counts) -> NDArray[np.float64]:
-    """Counts are [..., 3]: the links that are right, that were predicted, and that are expected."""
-    return 100 * counts[..., 0] / np.maximum(counts[..., 1], 1)
-
-
-def muc_recall(counts: Counts) -> NDArray[np.float64]:
-    return 100 * counts[..., 0] / np.maximum(counts[..., 2], 1)
-
-
-def muc_f1(counts: Counts) -> NDArray[np.float64]:
-    return 200 * counts[..., 0] / np.maximum(counts[..., 1] + counts[..., 2], 1)
+# MUC is precision and recall over links, which are counted as [right, predicted, expected].
+muc_precision, muc_recall, muc_f1 = precision_from_counts, recall_from_counts, f1_from_counts
 
 
 def _muc(name: str, score: Scorer) -> Measure:

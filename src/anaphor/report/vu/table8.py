@@ -91,7 +91,8 @@ def _facts(plan: Plan, result: Result) -> Iterator[Cell]:
 
 def _build(plan: Plan) -> Table:
     grid = Grid(partial(_scores, by_distance=True))
-    results, cells = grid.results(plan), []
+    results = grid.results(plan)
+    cells: list[Cell] = []
     for result in results:
         if result.score.run.system == _SYSTEMS[0] and result.value is not None:
             cells += _facts(plan, result)
