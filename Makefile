@@ -39,11 +39,13 @@ $(INSTALLED): pyproject.toml requirements.lock
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("anaphor needs Python 3.11 or later: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --constraint requirements.lock --editable '.[all,dev]'
+	$(BIN)/pip install --constraint requirements.lock --editable '.[apt]' || \
+		echo 'eflomal needs a C compiler. Without it, the metric APT is n/a.'
 	touch $@
 
 # Pin the newest versions that pyproject.toml allows, but for torch, which is moved by hand.
 lock:
 	$(PYTHON) -m venv --clear .cache/lock
-	.cache/lock/bin/pip install "$$(grep ^torch== requirements.lock)" --editable '.[all,dev]'
+	.cache/lock/bin/pip install "$$(grep ^torch== requirements.lock)" --editable '.[all,apt,dev]'
 	{ echo '# Written by `make lock`.'; .cache/lock/bin/pip freeze --exclude-editable | sed 's/+cpu$$//'; } > requirements.lock
 	rm -r .cache/lock

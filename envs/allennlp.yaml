@@ -3,8 +3,8 @@ channels:
   - conda-forge
 dependencies:
   - python=3.10
-  - pytorch=1.12.1
-  - torchvision=0.13.0
+  - pytorch=1.12.1=cpu*
+  - torchvision=0.13.0=cpu*
   - numpy=1.23.5
   - jsonnet=0.21
   - setuptools=80

@@ -3,6 +3,7 @@ channels:
   - conda-forge
 dependencies:
   - python=3.11
+  - pytorch=2.13.0=cpu_mkl*
   - pip
   - pip:
       - unbabel-comet==2.2.7
@@ -14,7 +15,6 @@ dependencies:
       - scipy==1.17.1
       - sentencepiece==0.2.3
       - setuptools==80.10.2
-      - torch==2.13.0
       - torchmetrics==0.10.3
       # Later releases of version 4 ask the hub about XLM-R even when told to stay offline.
       - transformers==4.57.1

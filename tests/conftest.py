@@ -1,5 +1,6 @@
 import io
 import os
+import subprocess
 import sys
 from pathlib import Path
 from types import SimpleNamespace
@@ -39,5 +40,22 @@ def anaphor(monkeypatch, capsys):
             main()
         out, err = capsys.readouterr()
         return SimpleNamespace(code=stopped.value.code or 0, out=out, err=err)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def command():
+    """Run `anaphor` as a user does, in a process of its own."""
+
+    def run(folder, *arguments):
+        return subprocess.run(
+            [sys.executable, "-m", "anaphor", *map(str, arguments)],
+            cwd=folder,
+            env={key: value for key, value in os.environ.items() if key != "ANAPHOR_MIRROR"},
+            capture_output=True,
+            text=True,
+            check=False,
+        )
 
     return run

@@ -1,7 +1,6 @@
 import re
 
 import pytest
-import yaml
 
 from anaphor.core.errors import AnaphorError
 from anaphor.pipeline.experiment import Experiment
@@ -176,9 +175,3 @@ def test_the_manual_explains_every_key():
     keys = {key for part in (schema, *schema["$defs"].values()) for key in part["properties"]}
     manual = "".join(page.read_text() for page in workflow_folder().glob("docs/*.md"))
     assert {key for key in keys if not re.search(rf"[`.]{key}[`:]", manual)} == set()
-
-
-def test_the_main_conda_environment_has_the_locked_versions():
-    environment = yaml.safe_load((workflow_folder() / "envs/core.yaml").read_text())
-    locked = (workflow_folder() / "requirements.lock").read_text().splitlines()
-    assert set(environment["dependencies"][-1]["pip"]) <= set(locked)

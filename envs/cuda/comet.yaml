@@ -1,0 +1,18 @@
+# ../comet.yaml for GPUs: on Linux, PyPI's torch is a CUDA build.
+channels:
+  - conda-forge
+dependencies:
+  - python=3.11
+  - pip
+  - pip:
+      - unbabel-comet==2.2.7
+      - huggingface-hub==0.36.2
+      - numpy==1.26.4
+      - pandas==3.0.6
+      - pytorch-lightning==2.5.6
+      - scipy==1.17.1
+      - sentencepiece==0.2.3
+      - setuptools==80.10.2
+      - torch==2.13.0
+      - torchmetrics==0.10.3
+      - transformers==4.57.1

@@ -1,0 +1,32 @@
+# ../core.yaml for GPUs: on Linux, PyPI's torch is a CUDA build.
+channels:
+  - conda-forge
+dependencies:
+  - python=3.11
+  - spacy-model-en_core_web_sm=3.8.0
+  - pip
+  - pip:
+      - eflomal==2.0.0
+      - ipadic==1.0.0
+      - jieba==0.42.1
+      - Jinja2==3.1.6
+      - matplotlib==3.11.2
+      - mecab-python3==1.0.12
+      - nltk==3.10.4
+      - noto-cjk-sans-jp-regular==0.0.1
+      - numpy==2.4.6
+      - protobuf==7.37.1
+      - pyarrow==27.0.0
+      - pydantic==2.14.4
+      - pyvi==0.1.1
+      - PyYAML==6.0.5
+      - requests==2.34.2
+      - sacrebleu==2.6.0
+      - safetensors==0.8.0
+      - scipy==1.17.1
+      - sentencepiece==0.2.3
+      - spacy==3.8.21
+      - tokenizers==0.23.3
+      - torch==2.13.0
+      - transformers==5.27.1
+      - unidic-lite==1.0.8

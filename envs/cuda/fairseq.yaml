@@ -1,0 +1,16 @@
+# ../fairseq.yaml for GPUs.
+channels:
+  - conda-forge
+dependencies:
+  - python=3.10
+  - fairseq=0.12.3
+  - pytorch=2.10.0=cuda*
+  - numpy=2.2.6
+  - hydra-core=1.3.7
+  - omegaconf=2.3.1
+  - psutil=7.2.2
+  - pydantic=2.13.3
+  - pyyaml=6.0.3
+  - sacrebleu=2.6.0
+  - safetensors=0.7.0
+  - tokenizers=0.22.2
