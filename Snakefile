@@ -15,6 +15,7 @@ from anaphor.pipeline.requirements import tools
 from anaphor.pipeline.resources import Needs
 from anaphor.pipeline.runs import WARM_START
 from anaphor.pipeline.wiring import Wiring
+from anaphor.pipeline.workflow import outlive_save_requests
 from anaphor.report import EVERYTHING, FIGURES, TABLES, TARGETS, report_files, target_files
 
 try:
@@ -22,6 +23,7 @@ try:
 except AnaphorError as error:
     raise WorkflowError(str(error)) from None
 limit_spinning()
+outlive_save_requests()
 paths, wiring, needs = plan.paths, Wiring(plan), Needs(plan, workflow.resource_settings.cores)
 # Scripts read the machine's settings from here, not from params, so a change reruns nothing.
 config.update(plan.machine.model_dump(mode="json"))

@@ -20,6 +20,18 @@ corpora:
         - url: *bcontrast
           name: bcontrast/test1_corpus-with_gold_references.json
           sha256: fc07d22a8fee7172539e8cb3f83bee7eb0ebc949d0d4abae11e0791ff0c2f2a8
+    suites:
+      contrapro:
+        files:
+          - url: &contrapro https://raw.githubusercontent.com/BennoKrojer/ContraCAT/c8b1f6a266ff9ae7074057cfc2391f91e126fa7c/data/adversarial_ContraPro/
+            name: contrapro/en.txt
+            sha256: 4368770f957e59bc146fa00bd806fec91baa0358544571d02bebfbe61b8f7b20
+          - url: *contrapro
+            name: contrapro/de.txt
+            sha256: f94f6e30317c1fa1c4fd1183bd7bae71b26a387a1fcb57c7be446eb8ea6d1cf0
+          - url: *contrapro
+            name: contrapro/sentence_groups.txt
+            sha256: b1a24df85ed6fdcba5bc461e1df7ca0fe2bcd0b7cfdcb884112ba4e7482b8c0d
 
 systems: [base-sent, base-doc, trans-c-embedding, trans-coref, trans-coref-rr]
 metrics: [bleu, chrf]

@@ -145,3 +145,14 @@ corpora:
       files:
         - {url: *days, name: europarl-en-fr/ep-01-06-13.xml, sha256: 805f9891b25b144450cfab27876373ab4f123ba562fe8bf35a7e3cc8470dbde2}
         - {url: *days, name: europarl-en-fr/ep-01-06-14.xml, sha256: 7b6699aa7e70181d90852db29c0b390697e9877af22edee89c65ad690244ddcb}
+    suites:
+      anaphora:
+        files:
+          - url: &bawden https://raw.githubusercontent.com/rbawden/discourse-mt-test-sets/13d88cee7cfca92d3d5ae2b471b04c62795baac3/test-sets/
+            name: discevalmt/anaphora.json
+            sha256: e4d540462b3181a32e3b34b4f63c52b38dca2944f1a5e8905e9681979e03b769
+      lexical-choice:
+        files:
+          - url: *bawden
+            name: discevalmt/lexical-choice.json
+            sha256: 111dcb231ad9fce78fe83d41278fcc980fe4dab8385f91d96d73d04842b2a7c4

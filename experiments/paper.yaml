@@ -78,6 +78,27 @@ corpora:
       members: [context_aware/en_train, context_aware/ru_train]
     valid: {<<: *voita, members: [context_aware/en_dev, context_aware/ru_dev]}
     test: {<<: *voita, members: [context_aware/en_test, context_aware/ru_test]}
+    suites:
+      deixis:
+        files:
+          - url: &consistency https://raw.githubusercontent.com/lena-voita/good-translation-wrong-in-context/bb59382f6bc6c01e0cb8e58e370a8dff8198107b/consistency_testsets/
+            name: voita-consistency/deixis_test.json
+            sha256: 006dff885951759513f8d67f45a14df5519450a8dbb81ac4f2a0c91220f0518a
+      ellipsis-infl:
+        files:
+          - url: *consistency
+            name: voita-consistency/ellipsis_infl.json
+            sha256: 373301d702775d80478127a88f759aad05311d82f808d340110915ce214d94d2
+      ellipsis-vp:
+        files:
+          - url: *consistency
+            name: voita-consistency/ellipsis_vp.json
+            sha256: 6e740a80f7ab42fc4942a35ff534989f28c71d80068d7231aac03bfe81ad9c2c
+      lexical-cohesion:
+        files:
+          - url: *consistency
+            name: voita-consistency/lex_cohesion_test.json
+            sha256: 0db3420c92b04e25bb72712ba0324261b61147ea3debaadc126dfcc7f486382d
     expected: {sentences: 1500000, length: 10}
     settings:
       annotation: {max_clusters: 8}
@@ -113,6 +134,18 @@ corpora:
         - url: *ted
           name: maruf-en-de/IWSLT2017/concatenated_en2de_test_de.txt
           sha256: 9a6bb0f3f79879a6af26b3012d584853ba0d53700972ccdb799bb92aeb7d6912
+    suites:
+      contrapro:
+        files:
+          - url: &contrapro https://raw.githubusercontent.com/BennoKrojer/ContraCAT/c8b1f6a266ff9ae7074057cfc2391f91e126fa7c/data/adversarial_ContraPro/
+            name: contrapro/en.txt
+            sha256: 4368770f957e59bc146fa00bd806fec91baa0358544571d02bebfbe61b8f7b20
+          - url: *contrapro
+            name: contrapro/de.txt
+            sha256: f94f6e30317c1fa1c4fd1183bd7bae71b26a387a1fcb57c7be446eb8ea6d1cf0
+          - url: *contrapro
+            name: contrapro/sentence_groups.txt
+            sha256: b1a24df85ed6fdcba5bc461e1df7ca0fe2bcd0b7cfdcb884112ba4e7482b8c0d
     expected: {sentences: 206000}
 
   # Vu et al.: the multilingual TED talks of Qi et al. (2018). The address is reported dead: put the
@@ -128,7 +161,19 @@ corpora:
     valid: {<<: *talks, members: [all_talks_dev.tsv]}
     test: {<<: *talks, members: [all_talks_test.tsv]}
     expected: {sentences: 190000}
-  ted-en-fr: *qi
+  ted-en-fr:
+    <<: *qi
+    suites:
+      anaphora:
+        files:
+          - url: &bawden https://raw.githubusercontent.com/rbawden/discourse-mt-test-sets/13d88cee7cfca92d3d5ae2b471b04c62795baac3/test-sets/
+            name: discevalmt/anaphora.json
+            sha256: e4d540462b3181a32e3b34b4f63c52b38dca2944f1a5e8905e9681979e03b769
+      lexical-choice:
+        files:
+          - url: *bawden
+            name: discevalmt/lexical-choice.json
+            sha256: 111dcb231ad9fce78fe83d41278fcc980fe4dab8385f91d96d73d04842b2a7c4
   ted-en-ja: *qi
   ted-en-ro: *qi
   ted-en-zh: *qi

@@ -5,9 +5,13 @@ rule resolve:
         paths.resolved(),
     log:
         paths.log("{corpus}/{run}/resolve"),
+    benchmark:
+        paths.benchmark("{corpus}/{run}/resolve")
     conda:
         plan.environment()
-    threads: plan.machine.model_threads(workflow.cores)
+    threads: needs.threads
+    resources:
+        **needs.inference,
     params:
         recipe=wiring.recipe,
     script:

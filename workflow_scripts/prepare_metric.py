@@ -1,5 +1,6 @@
 from functools import partial
 
+from anaphor.core.gpus import claim_device
 from anaphor.evaluation.metric import Preparation
 from anaphor.pipeline.job import job
 from anaphor.pipeline.stages.read import read_documents
@@ -9,7 +10,7 @@ with job(snakemake.log[0]):
     params = snakemake.params
     preparation = Preparation(
         documents=partial(read_documents, snakemake.input[0]),
-        device=snakemake.config["device"],
+        device=claim_device(snakemake.config["device"]) if params.measuring["model"] else "cpu",
         seed=params.seed,
         **params.measuring,
     )

@@ -2,12 +2,8 @@ from itertools import chain
 
 from anaphor.corpus.sources import Source, read_source
 from anaphor.pipeline.job import job
-from anaphor.pipeline.stages.read import (
-    read_documents,
-    synthetic_documents,
-    without_overlap,
-    write_documents,
-)
+from anaphor.pipeline.stages.generate import synthetic_documents
+from anaphor.pipeline.stages.read import read_documents, without_overlap, write_documents
 from anaphor.pipeline.validation import parse
 
 with job(snakemake.log[0]):

@@ -1,6 +1,7 @@
 from anaphor.corpus.suites import read_suite
 from anaphor.pipeline.job import job
-from anaphor.pipeline.stages.suite import synthetic_suite, write_candidates
+from anaphor.pipeline.stages.generate import synthetic_suite
+from anaphor.pipeline.stages.suite import write_candidates
 
 with job(snakemake.log[0]):
     if snakemake.input:

@@ -1,12 +1,15 @@
+from anaphor.core.gpus import claim_device
 from anaphor.pipeline.job import job
 from anaphor.pipeline.stages.score import score_translations
 
 with job(snakemake.log[0]):
+    measuring = snakemake.params.measuring
+    device = claim_device(snakemake.config["device"]) if measuring["model"] else "cpu"
     score_translations(
         snakemake.wildcards.metric,
         snakemake.input.translations,
         snakemake.input.documents,
         next(iter(snakemake.input.prepared), None),
-        {**snakemake.params.measuring, "device": snakemake.config["device"]},
+        {**measuring, "device": device},
         snakemake.output[0],
     )

@@ -13,7 +13,7 @@ from anaphor.core.gpus import child_environment, claim_device, claim_devices
 OTHER_JOB = """
 import pathlib, sys
 from anaphor.core import gpus
-gpus._LOCK_FOLDER, gpus._visible_gpus = pathlib.Path(sys.argv[1]), lambda: sys.argv[2:]
+gpus._LOCK_FOLDER, gpus.visible_gpus = pathlib.Path(sys.argv[1]), lambda: sys.argv[2:]
 print(gpus.claim_device("cuda"), {"torch", "numpy"} & {*sys.modules} or "", flush=True)
 sys.stdin.read()
 """
@@ -24,7 +24,7 @@ def machine(tmp_path, monkeypatch):
     """GPUs a, b and c. `machine(*visible)` starts another job, which takes one of those."""
     monkeypatch.setattr(gpus, "_LOCK_FOLDER", tmp_path)
     monkeypatch.setattr(gpus, "_held", {})
-    monkeypatch.setattr(gpus, "_visible_gpus", lambda: ["a", "b", "c"])
+    monkeypatch.setattr(gpus, "visible_gpus", lambda: ["a", "b", "c"])
     monkeypatch.setattr(gpus, "_torch_lacks_cuda", lambda: False)
     jobs = []
 
@@ -79,7 +79,7 @@ def test_gpus_that_are_not_there_are_not_waited_for(machine, name, count):
 
 def test_without_gpus_auto_means_the_cpu(machine, monkeypatch, tmp_path):
     assert claim_device("cpu") == "cpu"
-    monkeypatch.setattr(gpus, "_visible_gpus", list)
+    monkeypatch.setattr(gpus, "visible_gpus", list)
     assert claim_devices("auto", 2) == ["cpu", "cpu"] and not any(tmp_path.iterdir())
     with pytest.raises(AnaphorError, match="offers 0"):
         claim_device("cuda")
@@ -113,9 +113,9 @@ def test_gpus_are_listed_in_the_order_of_the_driver(monkeypatch):
     driver.cuDeviceGetCount = lambda count: put(count, 2)
     driver.cuDeviceGet = lambda device, number: put(device, [7, 3][number])
     monkeypatch.setattr(ctypes, "CDLL", lambda _: driver)
-    assert gpus._visible_gpus() == ["0007" * 8, "0003" * 8]
+    assert gpus.visible_gpus() == ["0007" * 8, "0003" * 8]
     driver.cuInit = lambda _: 100  # CUDA_ERROR_NO_DEVICE
-    assert gpus._visible_gpus() == []
+    assert gpus.visible_gpus() == []
 
 
 def test_the_build_of_torch_and_its_gpus_are_known_as_torch_knows_them():
@@ -123,4 +123,4 @@ def test_the_build_of_torch_and_its_gpus_are_known_as_torch_knows_them():
 
     assert gpus._torch_lacks_cuda() == (torch.version.cuda is None)
     if torch.version.cuda:
-        assert len(gpus._visible_gpus()) == torch.cuda.device_count()
+        assert len(gpus.visible_gpus()) == torch.cuda.device_count()

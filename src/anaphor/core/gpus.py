@@ -33,7 +33,7 @@ def claim_devices(name: str, count: int) -> list[str]:
     """Return a device for each of `count` processes, waiting until that many GPUs are free."""
     if name == "cpu" or (name == "auto" and _torch_lacks_cuda()):
         return ["cpu"] * count
-    gpus = {f"cuda:{number}": gpu for number, gpu in enumerate(_visible_gpus())}
+    gpus = {f"cuda:{number}": gpu for number, gpu in enumerate(visible_gpus())}
     if name == "auto" and not gpus:
         return ["cpu"] * count
     if name not in ("auto", "cuda"):
@@ -95,7 +95,7 @@ def _lock(gpu: str) -> int | None:
     return lock
 
 
-def _visible_gpus() -> list[str]:
+def visible_gpus() -> list[str]:
     """Return the UUIDs of cuda:0, cuda:1 and so on.
 
     Numbers differ between jobs. The driver applies CUDA_VISIBLE_DEVICES here as it does for torch.

@@ -12,7 +12,7 @@ from pydantic import Field, PositiveFloat, PositiveInt, field_validator
 
 import anaphor
 from anaphor.core.errors import AnaphorError, suggest
-from anaphor.core.gpus import _visible_gpus as visible_gpus
+from anaphor.core.gpus import visible_gpus
 from anaphor.pipeline.validation import Schema, read_yaml
 
 CONFIG_FILE = Path("config.yaml")

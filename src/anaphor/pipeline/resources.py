@@ -29,11 +29,13 @@ class Needs:
         self.inference = _request(16_000, 8 * _HOUR, self._gpu)
         self.annotation = _request(16_000, 24 * _HOUR, self._annotator_gpus)
         self.preparation = _request(16_000, 12 * _HOUR, self._metric_gpus)
-        self.training = _request(32_000, 24 * _HOUR, self._gpu * machine.gpus * machine.nodes)
+        self.training = _request(32_000, 24 * _HOUR, self._gpu * machine.gpus)
         if machine.nodes > 1:
             # With `mpi`, the executor leaves it to the job to start its processes on each node.
             nodes = machine.nodes
             self.training |= {"nodes": nodes, "tasks": nodes, "tasks_per_gpu": 0, "mpi": "srun"}
+            if self._gpu:  # `gpu` counts for the whole job, and `gres` for each node
+                self.training |= {"gpu": 0, "gres": f"gpu:{machine.gpus}"}
 
     def _annotator_gpus(self, wildcards: Wildcards) -> int:
         annotator = self._plan.settings(wildcards.corpus).annotation.annotator

@@ -115,7 +115,7 @@ class Translator:
         rerank: bool = False,
     ) -> WindowSet:
         text = encode_documents(self.vocabulary, sources, targets)
-        check_translatable(text, sources)
+        check_translatable(text, sources, targets_too=bool(targets))
         needs_clusters = rerank or SYSTEMS[self.card.recipe.system].needs_input_clusters
         mentions = self._mentions(sources) if needs_clusters else None
         # Pruning is random, so it would make a translation depend on the rest of the input.

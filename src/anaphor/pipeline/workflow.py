@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import tempfile
+import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,6 +16,12 @@ from pathlib import Path
 from anaphor.core.errors import AnaphorError, require
 from anaphor.pipeline.job import FAULTS_VARIABLE
 from anaphor.pipeline.machine import workflow_folder
+
+
+def outlive_save_requests() -> None:
+    """SIGUSR1 asks training jobs to save. Sent to a whole process group, it would kill the rest."""
+    if hasattr(signal, "SIGUSR1") and threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGUSR1, signal.SIG_IGN)
 
 
 @contextmanager
@@ -25,6 +33,7 @@ def snakemake(
     If a job stopped at bad input, that is raised here.
     """
     require("snakemake", "The workflow needs Python 3.11 or later")
+    outlive_save_requests()
     command = [sys.executable, "-m", "snakemake", *targets]
     command += ["--snakefile", str(workflow_folder() / "Snakefile"), "--directory", str(workdir)]
     options = [_shipped_profile(option) for option in options]

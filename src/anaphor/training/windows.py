@@ -118,9 +118,8 @@ class WindowSet:
         src = self._gather("src", sentences, counts)
         if not self.whole_target:
             sentences, counts = self.current[windows, None], np.ones_like(counts)
-        arrays = src, self._gather("tgt", sentences, counts), self._mentions(windows)
-        src, tgt, mentions = (torch.from_numpy(array.astype(np.int64)) for array in arrays)
-        return Batch(src, tgt, mentions, self.back, self.whole_target)
+        tgt, mentions = self._gather("tgt", sentences, counts), self._mentions(windows)
+        return Batch(_tensor(src), _tensor(tgt), _tensor(mentions), self.back, self.whole_target)
 
     def _reach(self, first: Integers, last: Integers) -> None:
         self.first, self.last = first, last
@@ -171,6 +170,10 @@ class WindowSet:
         shift = starts[sentence] - starts[first] + self.before[owner]
         kept = (first <= sentence) & (sentence <= self.last[owner])
         return np.stack([row, start + shift, end + shift, cluster], axis=1)[kept]
+
+
+def _tensor(array: Integers) -> torch.Tensor:
+    return torch.from_numpy(array.astype(np.int64))
 
 
 def _starts(lengths: Integers) -> Integers:

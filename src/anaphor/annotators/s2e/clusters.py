@@ -23,11 +23,11 @@ def find_clusters(
     found: dict[int, Clusters] = {}
     for batch in batches_by_length([len(text) for text in texts], CHUNK_WORDS):
         links = head([texts[i] for i in batch], [encoded[i] for i in batch])
-        found.update(zip(batch, _follow_links(links), strict=True))
+        found.update(zip(batch, follow_links(links), strict=True))
     return [found[index] for index in range(len(texts))]
 
 
-def _follow_links(links: Links) -> list[Clusters]:
+def follow_links(links: Links) -> list[Clusters]:
     best = links.scores.argmax(-1) - 1
     rows = torch.stack([links.starts, links.ends, best], dim=-1).tolist()
     return [_chains(row) for row in rows]

@@ -12,6 +12,7 @@ from anaphor.core.documents import Sentence
 from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import SubwordSettings
 from anaphor.core.symbols import SEPARATOR
+from anaphor.pipeline.layout import suite_split
 from anaphor.pipeline.stages.tokenize import TokenizedDocument, in_chunks, read_tokens
 from anaphor.text.subwords import Subwords, Vocabulary
 from anaphor.training.arrays import Arrays, write_arrays
@@ -51,8 +52,11 @@ class SentenceTooLongError(AnaphorError):
     sentence: int  # its place among all those that were given, from 0
 
 
-def check_translatable(text: Arrays, documents: Sequence[TokenizedDocument]) -> None:
-    lengths = text["src_lengths"] - 1
+def check_translatable(
+    text: Arrays, documents: Sequence[TokenizedDocument], targets_too: bool = False
+) -> None:
+    """`targets_too` is for translations that a model is to score."""
+    lengths = np.maximum(text["src_lengths"], text["tgt_lengths"] * targets_too) - 1
     if lengths.max() > MAX_SENTENCE_SUBWORDS:
         first = int((lengths > MAX_SENTENCE_SUBWORDS).argmax())
         document = int((text["positions"][: first + 1] == 0).sum()) - 1
@@ -72,7 +76,7 @@ def encode_split(src_tokens: str, tgt_tokens: str, subwords: str, split: str, ou
         for sources in in_chunks(read_tokens(src_tokens)):
             text = encode_documents(vocabulary, sources, list(islice(targets, len(sources))))
             if split != "train":  # refused now, not once the models are trained
-                check_translatable(text, sources)
+                check_translatable(text, sources, split.startswith(suite_split("")))
             yield text
 
     write_arrays(output, chunks())

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
@@ -27,18 +26,6 @@ def scored_sentences(path: str) -> tuple[list[str], list[str]]:
         [each.src[number] for each in documents for number in each.scored],
         [each.tgt[number] for each in documents for number in each.scored],
     )
-
-
-def synthetic_documents(
-    src: str, tgt: str, split: str, count: int, seed: int
-) -> Iterator[Document]:
-    """Generate a split. Into English, it is the same documents with their sides swapped."""
-    from anaphor.corpus.synthetic import generate_documents
-
-    if src == "en":
-        return generate_documents(tgt, split, count, seed)
-    documents = generate_documents(src, split, count, seed)
-    return (replace(each, src=each.tgt, tgt=each.src) for each in documents)
 
 
 def without_overlap(documents: Iterable[Document], seen: Iterable[Document]) -> list[Document]:

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 import numpy as np
 import torch
 
-from anaphor.annotators.s2e.clusters import _follow_links
+from anaphor.annotators.s2e.clusters import follow_links
 from anaphor.core.documents import Clusters, Span, tidy_clusters
 from anaphor.decoding.inference import BATCH_TOKENS
 from anaphor.evaluation.coreference import coreference_counts
@@ -41,7 +41,7 @@ def count_links(model: CoreferenceTransformer, windows: WindowSet) -> Counted:
         batch = windows.batch(chosen).to(model.device)
         encoded = model.encode(batch)
         links = model.head(encoded, batch.src_real, model.decode(batch, encoded), batch.tgt_real)
-        for window, key, response in zip(chosen, _keys(batch), _follow_links(links), strict=True):
+        for window, key, response in zip(chosen, _keys(batch), follow_links(links), strict=True):
             right, predicted, _, expected = coreference_counts(key, response)[0]
             counts[window] = right, predicted, expected
     return Counted(counts, "unit:window|mentions:predicted|spans:subwords")

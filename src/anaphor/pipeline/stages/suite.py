@@ -6,16 +6,9 @@ from collections.abc import Sequence
 
 from anaphor.core.documents import ContrastiveExample
 from anaphor.core.formats import Format
-from anaphor.corpus import synthetic
 from anaphor.pipeline.stages.read import write_documents
 
 ANSWERS = Format("answers", 1)
-
-
-def synthetic_suite(suite: str, tgt: str, count: int, seed: int) -> list[ContrastiveExample]:
-    if suite == "cataphors":
-        return synthetic.generate_cataphora_suite(tgt, count, seed)
-    return synthetic.generate_suite(tgt, count, seed)
 
 
 def write_candidates(examples: Sequence[ContrastiveExample], documents: str, answers: str) -> None:
