@@ -6,8 +6,13 @@ rule import_checkpoint:
         paths.imported(),
     log:
         paths.log("{corpus}/import_checkpoint"),
+    benchmark:
+        paths.benchmark("{corpus}/import_checkpoint")
     conda:
         plan.environment()
+    threads: 1
+    resources:
+        **needs.corpus,
     params:
         model=lambda job: asdict(plan.settings(job.corpus).model),
     script:

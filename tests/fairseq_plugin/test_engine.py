@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import time
+from contextlib import suppress
 from dataclasses import asdict, replace
 from itertools import product
 from pathlib import Path
@@ -101,6 +102,10 @@ class Training:
         return Path(f"{self.case}.log").read_text()
 
 
+def saved_updates(folder):
+    return [int(path.stem.split("_")[-1]) for path in folder.glob("checkpoint_*_*.pt")]
+
+
 def test_outside_its_environment_it_says_where_to_run(tmp_path):
     run = Training(tmp_path, replace(recipe(training=SHORT), engine="fairseq"))
     with pytest.raises(AnaphorError, match=r"envs/fairseq\.yaml"):
@@ -178,16 +183,17 @@ def test_stopped_and_killed_training_ends_as_an_unbroken_run(fairseq, tmp_path):
     own = broken.output.with_name("fairseq")
     for stop, update, status in ((signal.SIGTERM, 14, 143), (signal.SIGKILL, 35, -9)):
         process = fairseq.start("train", broken.case)
-        while not any(own.glob(f"checkpoint_*_{update}.pt")):
+        while max(saved_updates(own), default=0) < update:
             assert process.poll() is None
             time.sleep(0.01)
         (trainer,) = psutil.Process(process.pid).children()
         process.send_signal(stop)
         assert process.wait() == status
-        while trainer.is_running() and trainer.status() != psutil.STATUS_ZOMBIE:
-            time.sleep(0.05)
-        assert not any(own.glob("checkpoint_*_60.pt"))
-    assert len([*own.glob("checkpoint*.pt")]) == 3
+        with suppress(psutil.NoSuchProcess):
+            while trainer.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.05)
+        assert max(saved_updates(own)) < training.updates
+    assert len(saved_updates(own)) == 1
     (own / "checkpoint_last.pt").write_bytes(b"PK, and no more")
     fairseq.call("train", broken.case)
 

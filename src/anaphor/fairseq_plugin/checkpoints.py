@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from argparse import Namespace
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -69,6 +69,9 @@ class Checkpoint:
 
     @classmethod
     def read(cls, path: str | Path) -> Checkpoint:
+        if torch.__version__ < "2.6":  # compares as a version
+            cause = f"PyTorch {torch.__version__} cannot keep the code in a pickle from running"
+            raise AnaphorError(cause, "Install PyTorch 2.6 or later", path)
         try:
             with torch.serialization.safe_globals(_ALLOWED):
                 saved = _as_dict(torch.load(path, "cpu", weights_only=True))
@@ -112,8 +115,8 @@ class Checkpoint:
             "norm": "pre" if self._on_both_sides("normalize_before") else "post",
             "tie_embeddings": "all" if shares_all else "decoder" if shares_decoder else "none",
         }
-        if replace(model, **needed) != model:
-            changes = [f"{key}: {new}" for key, new in needed.items() if new != getattr(model, key)]
+        changes = [f"{key}: {new}" for key, new in needed.items() if new != getattr(model, key)]
+        if changes:
             raise AnaphorError(
                 "its architecture is not that of the experiment",
                 f"Under `model`, write {', '.join(changes)}",
@@ -166,8 +169,8 @@ def _as_dict(options: object) -> dict[str, Any]:
 
 
 def _upgraded(state: Tensors) -> Tensors:
-    """Return the weights under today's names. Before fairseq 0.10, some had others."""
-    weights = {}
+    """Return the weights under today's names. In older releases, some had others."""
+    weights: Tensors = {}
     for old, value in state.items():
         name = old.replace("decoder.embed_out", EMBEDDINGS["output_embedding.weight"])
         if norm := re.search(r"layer_norms\.(\d)", name):

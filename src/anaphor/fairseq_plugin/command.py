@@ -40,26 +40,25 @@ def fairseq_train(job: Job, opener: str, job_file: Path, device: torch.device, l
     program = Path(sys.executable).with_name("fairseq-train")
     if not program.exists():
         raise AnaphorError("fairseq is not installed here", USE_ITS_ENVIRONMENT)
-    log_file, line = job.folder / "train.log", ""
+    log_file, line, diverged = job.folder / "train.log", "", False
     with (
         log_file.open("a", buffering=1, encoding="utf-8") as transcript,
         _supervised([sys.executable, str(program), *_flags(options)], device) as process,
     ):
         for line in process.stdout or ():
             transcript.write(line)
+            diverged |= line.startswith("FloatingPointError")
             if shown := _WORTH_SHOWING.search(line):
                 log.info("%s: %s", label, shown["news"] or shown[0])
     if process.returncode < 0:
         log.warning("%s: fairseq-train was stopped; it will resume from its last checkpoint", label)
         sys.exit(128 - process.returncode)
+    if diverged:
+        cure = "The last checkpoint is kept. Lower training.learning_rate"
+        raise AnaphorError("the loss or its gradient is not finite", cure, log_file)
     if process.returncode:
-        diverged = line.startswith("FloatingPointError")
-        raise AnaphorError(
-            f"fairseq-train failed ({line.strip()})",
-            "The last checkpoint is kept. "
-            + ("Lower training.learning_rate" if diverged else "This file has the whole report"),
-            log_file,
-        )
+        cure = "The last checkpoint is kept, and this file has fairseq's whole report"
+        raise AnaphorError(f"fairseq-train failed ({line.strip()})", cure, log_file)
 
 
 def _options(job: Job) -> dict[str, Any]:

@@ -60,7 +60,7 @@ def translate(
         if not all(found):
             raise AnaphorError("the model's scores are not finite", "Train the model again")
         owners, flat = chosen.repeat([*map(len, found)]), [*chain(*found)]
-        explained = [None] * len(flat)
+        explained: Sequence[float | None] = [None] * len(flat)
         if explain:
             tgt = pad_sequence([torch.tensor(each.ids) for each in flat], True, PAD)
             batch = replace(windows.batch(owners), tgt=tgt).to(network.device)
