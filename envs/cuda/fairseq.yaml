@@ -1,11 +1,11 @@
-# ../fairseq.yaml for GPUs.
+# ../fairseq.yaml for GPUs. Its CUDA builds go no further than PyTorch 2.3.
 channels:
   - conda-forge
 dependencies:
   - python=3.10
   - fairseq=0.12.3
-  - pytorch=2.10.0=cuda*
-  - numpy=2.2.6
+  - pytorch=2.3.1=cuda120*
+  - numpy=1.26.4
   - hydra-core=1.3.7
   - omegaconf=2.3.1
   - psutil=7.2.2

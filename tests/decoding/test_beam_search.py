@@ -37,7 +37,7 @@ def plain_search(model, batch, settings):
     """One window, one hypothesis at a time, with the whole prefix decoded anew at each step."""
     beam, src, encoded = settings.beam, batch.src[0].tolist(), model.encode(batch)
     live, finished = [(0.0, [])], []
-    while live:
+    while live and len(finished) < beam:
         candidates = []
         for total, prefix in live:
             tgt = torch.tensor([[*prefix, PAD]], device=batch.src.device)
@@ -49,9 +49,7 @@ def plain_search(model, batch, settings):
         norm = len(candidates[0][1]) ** settings.length_penalty
         finished += [(total / norm, ids) for total, ids in candidates[:beam] if ids[-1] == EOS]
         live = [each for each in candidates if each[1][-1] != EOS][:beam]
-        if live and len(finished) >= beam and live[0][0] / norm <= max(finished)[0]:
-            break
-    return sorted(finished, reverse=True)[:beam]
+    return sorted(finished[:beam], reverse=True)
 
 
 @pytest.mark.parametrize("device", DEVICES)

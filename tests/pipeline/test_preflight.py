@@ -73,11 +73,11 @@ def pins(path):
 
 
 @pytest.mark.parametrize("name", ["core", "comet", "fairseq", "allennlp"])
-def test_an_environment_is_pinned_and_its_two_forms_differ_in_torch_alone(name):
+def test_an_environment_is_pinned_and_its_two_forms_differ_in_torch_and_numpy_alone(name):
     cpu, cuda = (Plan({"device": device}).environment(name) for device in ("cpu", "cuda"))
     cpu, cuda = (pins(workflow_folder() / path) for path in (cpu, cuda))
     assert all("=" in pin for pin in (cpu | cuda) - {"pip"})
-    assert cpu != cuda and all("torch" in pin for pin in cpu ^ cuda)
+    assert cpu != cuda and all("torch" in pin or "numpy" in pin for pin in cpu ^ cuda)
 
 
 def test_the_main_conda_environment_has_the_locked_versions():

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass
 
 import torch
@@ -37,7 +36,7 @@ def beam_search(
 
     Each step ranks a window's 2 x beam best continuations. Those among the first `beam` that end
     are finished; the first `beam` that do not end go on. A window leaves the batch once it has
-    `beam` finished hypotheses and no live one is ahead of the best of them.
+    `beam` finished hypotheses, as in fairseq, or no live one.
     """
     beam, device = settings.beam, batch.src.device
     cache = model.start_search(batch, beam)
@@ -68,12 +67,8 @@ def beam_search(
             finished[windows[row]].append(Hypothesis.of([*ids, EOS], total / norm, current, limit))
 
         totals, ranks = totals.masked_fill(ends, -torch.inf).topk(beam)
-        leaders = (totals[:, 0] / norm).tolist()
-        kept = [
-            row
-            for row, window in enumerate(windows)
-            if _goes_on(finished[window], leaders[row], beam)
-        ]
+        live = totals[:, 0].isfinite().tolist()
+        kept = [row for row, each in enumerate(windows) if live[row] and len(finished[each]) < beam]
         rows = torch.tensor(kept, dtype=torch.long, device=device)
         totals, ranks = totals[rows], ranks[rows]
         parents, tokens = parents[rows].gather(1, ranks), tokens[rows].gather(1, ranks)
@@ -84,7 +79,7 @@ def beam_search(
         )
         windows = [windows[row] for row in kept]
 
-    return [sorted(found, key=lambda each: -each.score)[:beam] for found in finished]
+    return [sorted(found[:beam], key=lambda each: -each.score) for found in finished]
 
 
 def _best_continuations(totals: Tensor, log_probs: Tensor) -> tuple[Tensor, Tensor, Tensor]:
@@ -95,9 +90,3 @@ def _best_continuations(totals: Tensor, log_probs: Tensor) -> tuple[Tensor, Tens
     _, beam, vocabulary = log_probs.shape
     best, places = log_probs.add_(totals[..., None]).flatten(1).topk(2 * beam)
     return best, places // vocabulary, places % vocabulary
-
-
-def _goes_on(finished: list[Hypothesis], leader: float, beam: int) -> bool:
-    if not math.isfinite(leader):
-        return False
-    return len(finished) < beam or leader > max(each.score for each in finished)

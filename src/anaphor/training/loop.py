@@ -83,8 +83,8 @@ class Trainer:
 
         SIGTERM ends the process once the run is saved. SIGUSR1 only saves it.
         """
-        _report_lengths(self.train, f"{label}, training")
-        _report_lengths(self.valid, f"{label}, validation")
+        report_lengths(self.train, f"{label}, training")
+        report_lengths(self.valid, f"{label}, validation")
         progress, settings = self.progress, self.settings
         total = planned_updates(self.train, settings, self.seed)
         bar, updates = ProgressBar(label, progress.updates, total), self._remaining_updates()
@@ -215,7 +215,7 @@ def _target_tokens(windows: WindowSet, batches: Sequence[Integers]) -> int:
     return sum(int(windows.batch(chosen).tgt_real.sum()) for chosen in batches)
 
 
-def _report_lengths(windows: WindowSet, label: str) -> None:
+def report_lengths(windows: WindowSet, label: str) -> None:
     dropped = len(windows) - len(windows.within_limit)
     if dropped == len(windows):
         raise AnaphorError(

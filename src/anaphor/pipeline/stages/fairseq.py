@@ -29,7 +29,7 @@ from anaphor.pipeline.recipe import Recipe
 from anaphor.pipeline.validation import parse
 from anaphor.text.subwords import Vocabulary
 from anaphor.training.arrays import read_arrays
-from anaphor.training.loop import _report_lengths
+from anaphor.training.loop import report_lengths
 from anaphor.training.windows import WindowSet
 
 FAIRSEQ_JOB = Format("fairseq-job", 1)
@@ -59,8 +59,8 @@ def train_with_fairseq(
         FAIRSEQ_JOB.write(job_file, fields | {"finished": False})
         opener, label = f"{__name__}:{open_job.__name__}", f"{folder.parent.name} {folder.name}"
         job = open_job(job_file)
-        _report_lengths(job.train, f"{label}, training")
-        _report_lengths(job.valid, f"{label}, validation")
+        report_lengths(job.train, f"{label}, training")
+        report_lengths(job.valid, f"{label}, validation")
         fairseq_train(job, opener, job_file, device, label)
         FAIRSEQ_JOB.write(job_file, fields | {"finished": True})
     for spent in [job_file.with_name(_START_FILE), *job_file.parent.glob("*.pt*")]:
