@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -16,6 +17,8 @@ from anaphor.evaluation import METRICS, count_segments
 from anaphor.evaluation.metric import Counted, Preparation, Segments
 from anaphor.evaluation.pronouns.alignment import parse_links
 from anaphor.evaluation.pronouns.apt import Aligned, count_aligned
+
+log = logging.getLogger(__name__)
 
 
 class TextFiles:
@@ -56,6 +59,8 @@ class TextFiles:
             raise AnaphorError(reason, f"Check the languages, or leave out '{name}'")
         if name == "apt" and self._alignments:
             return self._count_with_given_alignments()
+        if name == "crc" and model and not self._train:
+            log.warning("CRC's ranker learns from the references that it judges; give --train")
         with self._prepared(name, model, device) as segments:
             texts = [tuple(self._lines[path]) for path in self._systems]
             # Equal texts are counted once, since a metric may sample.
