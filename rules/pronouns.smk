@@ -34,7 +34,7 @@ rule cataphora_suite:
         plan.environment()
     threads: 1
     resources:
-        **needs.small,
+        **needs.corpus,
     params:
         suite=lambda job: english.suite_settings(plan, job.corpus),
     script:
