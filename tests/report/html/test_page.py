@@ -82,6 +82,13 @@ def test_a_sentence_comes_with_its_window_clusters_and_translations(page):
     )
 
 
+def test_a_corpus_without_clusters_is_shown_plain(plan, monkeypatch):
+    monkeypatch.setattr(plan, "why_no_clusters", lambda _: "no annotator reads this language")
+    (sample,) = sentences.sentence_samples(plan)
+    assert (len(sample["rows"]), sample["rows"][1]["source"]) == (12, [("It shines .", 0)])
+    assert not [path for path in REPORT.needs(plan) if "clusters" in path]
+
+
 def test_the_report_declares_what_the_browser_reads(plan):
     written = {str(path) for path in Path("results").rglob("*.*") if path.name != "metrics.jsonl"}
     assert {*REPORT.needs(plan)} == written
@@ -102,11 +109,11 @@ def test_sentences_are_limited_in_number_and_length(plan, monkeypatch):
     assert sample["rows"][1]["outputs"] == ["Es g…", "Sie …"]
 
 
-def test_a_long_curve_is_thinned_and_keeps_its_end(page):
+def test_a_long_curve_is_thinned_and_keeps_its_ends(page):
     first, _ = page.curves["toy-en-de"]
     points = first["losses"]["translation, validation set"]
-    assert MOST_POINTS / 2 < len(points) <= MOST_POINTS
-    assert points[-1] == (1000, 0.001)
+    assert len(points) == MOST_POINTS
+    assert (points[0], points[-1]) == ((1, 1), (1000, 0.001))
 
 
 def test_the_checksum_is_that_of_the_documents(page):

@@ -58,7 +58,8 @@ def _pruned_against_base_doc(evidence: Evidence) -> Iterator[Check]:
 
 def _on_each_suite(evidence: Evidence) -> Iterator[Check]:
     # The paper's systems and suites look back only.
-    for split in (each for each in evidence.splits if each != suite_split("cataphors")):
+    splits = [split for split in evidence.splits if split != suite_split("cataphors")]
+    for split in splits or evidence.splits:
         yield evidence.difference(_COREF, _DOC, "accuracy", split=split)
 
 

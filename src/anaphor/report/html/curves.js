@@ -34,7 +34,7 @@
     };
   };
 
-  const tickText = (tick) => tick.toLocaleString("en", { maximumSignificantDigits: 6 });
+  const tickText = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 5 }).format;
 
   const draw = () => {
     chart.replaceChildren();

@@ -45,9 +45,9 @@ def _lineage(plan: Plan, run: Run | None) -> Iterator[Run]:
 
 
 def _losses(history: Sequence[Record]) -> dict[str, list[tuple[int, float]]]:
-    step = math.ceil(len(history) / MOST_POINTS)
+    kept = {round(n * (len(history) - 1) / (MOST_POINTS - 1)) for n in range(MOST_POINTS)}
     losses: dict[str, list[tuple[int, float]]] = {}
-    for record in history[(len(history) - 1) % step :: step]:  # always with the last
+    for record in (history[number] for number in sorted(kept)):
         for key, name in _SETS.items():
             for loss, value in record.get(key, {}).items():
                 if math.isfinite(value):

@@ -13,7 +13,7 @@ from anaphor.report.table import Cell, Table
 
 MOST_PIXELS = 1600  # of a figure's width or height
 
-_PIXELS_TO_A_POINT = 1.6  # figures are drawn at 200 dots an inch
+_PIXELS_TO_A_POINT = 2  # figures are drawn at 200 dots an inch, and a page has about 100
 
 
 @dataclass(frozen=True)
@@ -52,6 +52,10 @@ class TableExhibit:
             sections.setdefault(cell.section, {}).setdefault(cell.row, {})[cell.column] = pair
         columns = list(dict.fromkeys(cell.column for cell in table.cells))
         return cls(name, table, published, columns, sections, borrowed)
+
+    @property
+    def joined(self) -> bool:
+        return any(self.published.beside(cell.record) for cell in self.table.cells)
 
 
 @dataclass(frozen=True)

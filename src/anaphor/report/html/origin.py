@@ -94,13 +94,12 @@ def _checksums(plan: Plan) -> Iterator[tuple[str, str]]:
         if (path := Path(plan.paths.documents(corpus, split))).is_file():
             yield f"{corpus}, {split}", f"sha256 {_sha256(path)}"
     for name, download in plan.downloads.items():
-        path = plan.download_path(name)
-        if not Path(path).is_file():
+        if not (path := Path(plan.download_path(name))).is_file():
             continue
         if download.git_blob:
             yield name, f"git blob {download.git_blob}"
         else:
-            yield name, f"sha256 {download.sha256 or _sha256(Path(path))}"
+            yield name, f"sha256 {download.sha256 or _sha256(path)}"
 
 
 def _sha256(path: Path) -> str:

@@ -51,7 +51,7 @@
       ...entry("Reference", "reference", sample.tgt, [row.reference]),
       ...outputs,
     );
-    const place = element("div", { className: "faint" }, `Sentence ${row.number}, in ${row.document}`);
+    const place = element("div", { className: "faint" }, `Sentence ${row.number} · document ${row.document}`);
     return element("article", { className: "sentence" }, place, entries);
   };
 
@@ -68,7 +68,8 @@
     const last = Math.min(first + PAGE, rows.length);
     list.replaceChildren(...rows.slice(first, last).map((row) => card(sample, row)));
     const found = rows.length ? `${first + 1}–${last} of ${rows.length}` : "No sentence matches";
-    status.textContent = `${found}. This page holds the first ${sample.rows.length} of ${sample.total} test sentences.`;
+    const limit = `. This page holds the first ${sample.rows.length} of ${sample.total} test sentences.`;
+    status.textContent = sample.rows.length < sample.total ? found + limit : found;
     previous.disabled = first === 0;
     next.disabled = last === rows.length;
   };

@@ -46,7 +46,7 @@ class PublishedTable:
             for value in self.values
             if corpus
             and pair_of(value.corpus) == pair_of(corpus)
-            and all(_plain(record.get(name, "")) == _plain(it) for name, it in value.key.items())
+            and all(_fits(str(record.get(name, "")), wanted) for name, wanted in value.key.items())
         ]
         return max(
             matches,
@@ -78,19 +78,20 @@ def _table(table: Mapping[str, Any]) -> PublishedTable:
     def value(text: str, key: dict[str, str]) -> Value:
         return Value(text, key.pop("corpus"), key)
 
+    columns = table.get("columns", {})
     rows = {
         label: [
             value(text, _QUALIFIERS | column | key)
-            for column, text in zip(table["columns"].values(), texts, strict=True)
+            for column, text in zip(columns.values(), texts, strict=True)
         ]
-        for label, (key, *texts) in table["rows"].items()
+        for label, (key, *texts) in table.get("rows", {}).items()
     }
-    return PublishedTable(list(table["columns"]), rows, table.get("caveats", ()))
+    return PublishedTable(list(columns), rows, table.get("caveats", ()))
 
 
-def _plain(field: object) -> object:
-    """A setting of 2 is one of 2.0."""
+def _fits(field: str, wanted: str) -> bool:
+    """A setting of 2.0 is one of 2."""
     try:
-        return float(str(field))
+        return float(field) == float(wanted)
     except ValueError:
-        return field
+        return field == wanted

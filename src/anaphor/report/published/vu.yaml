@@ -15,6 +15,10 @@ tables:
       En-De valid: [{corpus: ted-en-de, split: valid}, 4.4, 8k]
       En-De test: [{corpus: ted-en-de, split: test}, 4.4, 2k]
 
+  table2:
+    caveats:
+      - This is the paper's own table. Nothing in it is measured.
+
   table3:
     columns:
       En-Ru BLEU: {corpus: voita-en-ru, metric: bleu}
@@ -53,6 +57,11 @@ tables:
       G-Transformer: [{system: g-transformer}, 36.46, 37.88, 12.27, 24.63, 12.07, 32.69]
       Trans+COREF: [{system: trans-coref}, 38.13, 39.01, 12.93, 25.56, 13.18, 33.51]
 
+  table5:
+    caveats:
+      - The paper shows one English-Russian example, “meet my team”, which only its own systems
+        translate as the reference does. It has no values to set beside ours.
+
   table6:
     columns:
       En-Ru BLEU: {corpus: voita-en-ru, metric: bleu}
@@ -80,10 +89,10 @@ tables:
 
   table8:
     columns:
-      Deixis: {corpus: voita-en-ru, subset: deixis}
-      Ellipsis (inflection): {corpus: voita-en-ru, subset: ellipsis-infl}
-      Ellipsis (verb phrase): {corpus: voita-en-ru, subset: ellipsis-vp}
-      Lexical cohesion: {corpus: voita-en-ru, subset: lexical-cohesion}
+      Deixis: {corpus: voita-en-ru, split: suite-deixis}
+      Ellipsis (inflection): {corpus: voita-en-ru, split: suite-ellipsis-infl}
+      Ellipsis (verb phrase): {corpus: voita-en-ru, split: suite-ellipsis-vp}
+      Lexical cohesion: {corpus: voita-en-ru, split: suite-lexical-cohesion}
     rows:
       Base Doc: [{system: base-doc}, 83.32, 70.20, 62.20, 46.0]
       Trans+COREF: [{system: trans-coref}, 85.64, 71.20, 65.2, 46.4]
