@@ -26,7 +26,8 @@ def _column(plan: Plan, census: Census, section: str, prefix: str = "") -> Itera
 
 def _build(plan: Plan) -> Table:
     corpora = plan.target_corpora(_TARGET)
-    cells, totals, missing = [], [], []
+    cells: list[Cell] = []
+    totals, missing = [], []
     for corpus in corpora:
         every, third = Census.take(plan, corpus), Census.take(plan, corpus, _THIRD_PERSON.split())
         cells += _column(plan, every, "All pronouns")
