@@ -7,12 +7,10 @@ corpora:
   # systems still get the same updates.
   demo-en-ru:
     synthetic: {<<: *large, train: 3000}
-    settings:
-      training: {updates: 700, validate_every: 175}
-      second_stage: &brief {updates: 200, warmup: 40, validate_every: 100}
+    settings: {training: {updates: 700, validate_every: 175}}
   demo-en-es: &small
     synthetic: {<<: *large, train: 1000, valid: 20, test: 40}
-    settings: {training: *brief, second_stage: *brief}
+    settings: {training: {updates: 200, warmup: 40, validate_every: 100}}
   demo-en-fr: *small
   demo-en-ja: *small
   demo-en-ro: *small
@@ -92,7 +90,7 @@ training: &training
   schedule: linear
   clip_norm: 1
   validate_every: 325
-second_stage: {<<: *training, updates: 1000, validate_every: 250}
+second_stage: {<<: *training, updates: 200, warmup: 40, validate_every: 100}
 
 heat_maps:
   passage:

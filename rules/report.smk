@@ -52,6 +52,6 @@ rule page:
         plan.environment()
     threads: 1
     resources:
-        **needs.small,
+        **needs.corpus,
     script:
         "../workflow_scripts/report.py"
