@@ -43,7 +43,7 @@ class Rival:
 _CONTROL = Rival(
     "control",
     "†",
-    f"the control, '{SYSTEMS[CONTROL].label}', which has had as many updates as HAN",
+    f"the control, '{SYSTEMS[CONTROL].label}', which has HAN's budget of updates",
     lambda plan, corpus: run_of(plan, corpus, CONTROL),
 )
 
