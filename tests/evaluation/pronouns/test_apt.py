@@ -49,6 +49,15 @@ def test_other_words_are_equal_only_where_the_target_has_a_set_of_pronouns():
     assert APT.value(count_aligned(*sides, "en", "nl", "given")) == 0
 
 
+@pytest.mark.parametrize(
+    ("target", "verb", "expected"),
+    [("er will es verkaufen", 3, {"es"}), ("er verkauft", 1, set()), ("er es a b c d", 5, set())],
+)
+def test_an_unaligned_pronoun_gets_a_near_one_that_is_not_anothers(target, verb, expected):
+    translation = Aligned(target.split(), {(0, 0), (1, verb)})
+    assert Judge.of("en", "de").repair(["he", "sells", "it"], translation).words_for(2) == expected
+
+
 def test_symmetrising_grows_from_agreed_links_and_then_joins_words_that_have_none():
     forward, reverse = {(0, 0), (0, 1), (4, 4), (0, 6)}, {(0, 0), (1, 2), (5, 0)}
     assert symmetrise(forward, reverse) == {(0, 0), (0, 1), (1, 2), (4, 4)}

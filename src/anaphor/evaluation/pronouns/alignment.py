@@ -21,10 +21,7 @@ Links = set[tuple[int, int]]  # (source word, target word)
 Pair = tuple[str, str]  # words between single spaces
 
 MOST_WORDS = 1023  # eflomal's limit
-# eflomal takes no seed. It averages its samplers, so many of them give steadier links, and with
-# priors each needs few sweeps.
-_SAMPLERS = 16
-_SWEEPS = (2, 2, 6)
+_SWEEPS = (2, 2, 6)  # of its three models; with priors, few are needed
 _LINK = re.compile(r"(\d{1,6})-(\d{1,6})")
 
 
@@ -43,10 +40,10 @@ def learn_priors(sources: Sequence[Words], targets: Sequence[Words]) -> list[str
 
 
 def align(sources: Sequence[Words], targets: Sequence[Words], priors: list[str]) -> list[Links]:
-    """Return the links of each sentence pair. Equal pairs get equal links."""
+    """Return the links of each sentence pair. eflomal takes no seed, but equal pairs agree."""
     links = {}
     if pairs := _distinct_pairs(sources, targets):
-        aligner = _eflomal().Aligner(n_samplers=_SAMPLERS, n_iterations=_SWEEPS)
+        aligner = _eflomal().Aligner(n_iterations=_SWEEPS)
         links = {
             pair: symmetrise(parse_links(forward), parse_links(reverse))
             for pair, forward, reverse in zip(pairs, *_sample(aligner, pairs, priors), strict=True)

@@ -19,6 +19,7 @@ from anaphor.evaluation.words import Words, lowercase_words, training_text
 PRIORS = Format("aligner-priors", 1)
 _PRIORS_FILE = "priors.json"
 _MOST_TRAINING_PAIRS = 200_000
+_FARTHEST_REPAIR = 3  # words
 
 # No two pronouns are listed as equivalent, so that case is never met.
 IDENTICAL, EQUIVALENT, DIFFERENT, NO_HYPOTHESIS, NO_REFERENCE, NEITHER = range(6)
@@ -48,6 +49,11 @@ class Judge:
     target_pronouns: Collection[str] = ()
     others_are_equal: bool = True
 
+    @classmethod
+    def of(cls, src_lang: str, lang: str) -> Judge:
+        """Use the languages' own sets. A target that has none is compared word for word."""
+        return cls(pronouns_of(src_lang), () if why_no_set(lang) else pronouns_of(lang))
+
     def count(
         self, sources: Sequence[Words], hypotheses: Sequence[Aligned], references: Sequence[Aligned]
     ) -> Counts:
@@ -58,6 +64,24 @@ class Judge:
                 if word in self.source_pronouns:
                     row[self._case(ours.words_for(place), theirs.words_for(place))] += 1
         return counts
+
+    def repair(self, source: Words, translation: Aligned) -> Aligned:
+        """Link each unaligned source pronoun to a free target pronoun near its neighbours' words.
+
+        Aligners often miss a pronoun that moves, as in "sell it" and "es verkaufen".
+        """
+        links = set(translation.links)
+        pronouns = {i for i, word in enumerate(source) if word in self.source_pronouns}
+        free = {j for j, word in enumerate(translation.words) if word in self.target_pronouns}
+        free -= {j for i, j in links if i in pronouns}
+        for lost in sorted(pronouns - {i for i, _ in links}):
+            anchors = [j for i, j in translation.links if abs(i - lost) == 1]
+            gaps = [(abs(j - anchor), j) for j in free for anchor in anchors]
+            if gaps and min(gaps)[0] <= _FARTHEST_REPAIR:
+                _, nearest = min(gaps)
+                links.add((lost, nearest))
+                free.remove(nearest)
+        return Aligned(translation.words, links)
 
     def _case(self, ours: set[str], theirs: set[str]) -> int:
         if not ours:
@@ -88,7 +112,8 @@ def count_apt(segments: Segments) -> Counted:
     sources = lowercase_words(segments.sources, segments.src_lang)
     targets = lowercase_words([*segments.hypotheses, *segments.references], segments.lang)
     # In one call, so that a hypothesis that equals its reference is aligned as that is.
-    aligned = list(map(Aligned, targets, align(2 * sources, targets, prepared["priors"])))
+    sampled = map(Aligned, targets, align(2 * sources, targets, prepared["priors"]))
+    aligned = list(map(Judge.of(segments.src_lang, segments.lang).repair, 2 * sources, sampled))
     hypotheses, references = aligned[: len(sources)], aligned[len(sources) :]
     aligner = f"eflomal|priors:{prepared['pairs']}"
     return count_aligned(sources, hypotheses, references, segments.src_lang, segments.lang, aligner)
@@ -102,10 +127,8 @@ def count_aligned(
     lang: str,
     aligner: str,
 ) -> Counted:
-    """Count with the languages' own sets. A target that has none is compared word for word."""
-    has_set = not why_no_set(lang)
-    judge = Judge(pronouns_of(src_lang), pronouns_of(lang) if has_set else ())
-    target = f"{origin_of_set(lang)}|others:equal" if has_set else "any-word"
+    judge = Judge.of(src_lang, lang)
+    target = f"{origin_of_set(lang)}|others:equal" if judge.target_pronouns else "any-word"
     signature = f"source:{origin_of_set(src_lang)}|target:{target}|aligner:{aligner}"
     return Counted(judge.count(sources, hypotheses, references), signature)
 
