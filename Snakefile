@@ -13,7 +13,6 @@ from anaphor.pipeline.plan import Plan
 from anaphor.pipeline.preflight import preflight
 from anaphor.pipeline.requirements import tools
 from anaphor.pipeline.resources import Needs
-from anaphor.pipeline.runs import WARM_START
 from anaphor.pipeline.wiring import Wiring
 from anaphor.pipeline.workflow import outlive_save_requests
 from anaphor.report import EVERYTHING, FIGURES, TABLES, TARGETS, report_files, target_files

@@ -11,7 +11,7 @@ rule train:
     priority: 1
     conda:
         lambda job: plan.environment(wiring.engine(job))
-    threads: lambda job: needs.threads_alone if job.run.startswith(WARM_START) else needs.threads
+    threads: needs.training_threads
     resources:
         **needs.training,
     params:

@@ -1,6 +1,10 @@
+import sys
+
 from anaphor.pipeline.job import job
 from anaphor.pipeline.stages.tokenize import tokenize_side
 
 with job(snakemake.log[0]):
     side, params = snakemake.wildcards.side, snakemake.params
+    if params.tokenizer == "spacy":
+        sys.modules["torch"] = None  # spaCy would spend most of this job's time importing it
     tokenize_side(snakemake.input[0], side, params.lang, params.tokenizer, snakemake.output[0])

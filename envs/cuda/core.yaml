@@ -22,6 +22,7 @@ dependencies:
       - PyYAML==6.0.5
       - requests==2.34.2
       - sacrebleu==2.6.0
+      - sacremoses==0.2.0
       - safetensors==0.8.0
       - scipy==1.17.1
       - sentencepiece==0.2.3

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib.util
+import math
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -35,10 +36,10 @@ def preflight(plan: Plan, files: Sequence[str], uses_conda: bool) -> str:
             "The target `fetch` gets all that has an address; add `--sdm conda` for tools."
         )
     runs = [run for run in trained_runs(plan, files) if not _is_trained(plan, run)]
+    hours = math.ceil(sum(gpu_hours(plan, run) for run in runs))
     lines.append(
-        f"To train: {len(runs)} models, in at most about "
-        f"{sum(gpu_hours(plan, run) for run in runs):,.1f} GPU hours at the speed of Vu et al.'s "
-        "RTX A6000. Early stopping shortens that; annotating and decoding come on top."
+        f"To train: {len(runs)} models, in about {hours:,} GPU hour(s) or less at the speed of "
+        "Vu et al.'s RTX A6000. Early stopping shortens that; annotating and decoding come on top."
     )
     return "\n".join(lines)
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from anaphor.pipeline.plan import Plan
+from anaphor.pipeline.runs import WARM_START
 
 Wildcards = Any
 Request = dict[str, Any]
@@ -36,6 +37,11 @@ class Needs:
             self.training |= {"nodes": nodes, "tasks": nodes, "tasks_per_gpu": 0, "mpi": "srun"}
             if self._gpu:  # `gpu` counts for the whole job, and `gres` for each node
                 self.training |= {"gpu": 0, "gres": f"gpu:{machine.gpus}"}
+
+    def training_threads(self, wildcards: Wildcards) -> int:
+        """On a single corpus, every other model waits for the warm start."""
+        alone = wildcards.run == WARM_START and len(self._plan.experiment.corpora) == 1
+        return self.threads_alone if alone else self.threads
 
     def _annotator_gpus(self, wildcards: Wildcards) -> int:
         annotator = self._plan.settings(wildcards.corpus).annotation.annotator
