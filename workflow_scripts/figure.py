@@ -3,5 +3,6 @@ from anaphor.pipeline.plan import Plan
 from anaphor.report import FIGURES
 
 with job(snakemake.log[0]):
-    figure = FIGURES[snakemake.wildcards.figure].build(Plan(snakemake.config))
+    name = snakemake.wildcards.figure
+    figure = FIGURES[name].build(Plan(snakemake.config).for_target(name))
     figure.save(dict(snakemake.output.items()))

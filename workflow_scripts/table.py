@@ -3,5 +3,6 @@ from anaphor.pipeline.plan import Plan
 from anaphor.report import TABLES
 
 with job(snakemake.log[0]):
-    table = TABLES[snakemake.wildcards.table].build(Plan(snakemake.config))
+    name = snakemake.wildcards.table
+    table = TABLES[name].build(Plan(snakemake.config).for_target(name))
     table.save(dict(snakemake.output.items()))

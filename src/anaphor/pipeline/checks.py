@@ -84,6 +84,8 @@ def _check_target(target: str, experiment: Experiment, of_corpus: Mapping[str, S
     if own.values and target not in SWEEPS:
         raise AnaphorError("it sweeps no setting", f"Give values only to {', '.join(SWEEPS)}")
     for name, value in product(own.corpora or experiment.main_corpora or of_corpus, own.values):
+        if target == "figure3" and 0 < value <= of_corpus[name].window.ahead:
+            continue  # the figure leaves out windows with no room for the sentences ahead
         _check_run(Run(name, "base-doc").changed({SWEEPS[target].key: value}), of_corpus[name])
 
 

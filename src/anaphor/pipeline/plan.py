@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import os
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -11,7 +12,7 @@ from typing import Any
 
 from anaphor.core.errors import AnaphorError
 from anaphor.core.languages import base_language
-from anaphor.core.settings import AnnotationSettings, DecodingSettings
+from anaphor.core.settings import AnnotationSettings, DecodingSettings, WindowSettings
 from anaphor.corpus.sources import Download, Source
 from anaphor.corpus.synthetic import pronoun_genders
 from anaphor.evaluation import METRICS, SUITE_OF_METRIC
@@ -70,6 +71,18 @@ class Plan:
         }
         return usual.get(target) or self.main_corpora
 
+    def for_target(self, target: str) -> Plan:
+        """A target that `corpora` has moved off its own corpora is no longer as published."""
+        own, plan = self.experiment.targets.get(target), copy.copy(self)
+        published = (own and own.corpora) or self.experiment.main_corpora
+        if (
+            self.machine.corpora
+            and published
+            and not {*self.target_corpora(target)} <= {*published}
+        ):
+            plan.experiment = self.experiment.model_copy(update={"as_published": False})
+        return plan
+
     def target_values(self, target: str) -> list[float]:
         own = self.experiment.targets.get(target)
         return sorted({*((own and own.values) or SWEEPS[target].values)})
@@ -120,6 +133,13 @@ class Plan:
     def mentions(self, corpus: str, split: str) -> str:
         """The mentions in the corpus's own windows."""
         return self.paths.mentions(corpus, split, self.settings(corpus).window)
+
+    def shard_count(self, corpus: str, split: str) -> int:
+        return self.settings(corpus).annotation.shards if split == "train" else 1
+
+    def cluster_shards(self, corpus: str, split: str, window: WindowSettings) -> list[str]:
+        shards = range(self.shard_count(corpus, split))
+        return [self.paths.clusters(corpus, split, window, shard) for shard in shards]
 
     def prepared_files(self, corpora: list[str] | None = None) -> list[str]:
         """The arrays of each corpus: its text, and its mentions if the annotator can read it."""

@@ -38,8 +38,9 @@ def preflight(plan: Plan, files: Sequence[str], uses_conda: bool) -> str:
     runs = [run for run in trained_runs(plan, files) if not _is_trained(plan, run)]
     hours = math.ceil(sum(gpu_hours(plan, run) for run in runs))
     lines.append(
-        f"To train: {len(runs)} models, in about {hours:,} GPU hour(s) or less at the speed of "
-        "Vu et al.'s RTX A6000. Early stopping shortens that; annotating and decoding come on top."
+        f"To train: {len(runs)} models, in about {hours:,} GPU hour(s) at the speed of Base Doc "
+        "on Vu et al.'s RTX A6000. Early stopping shortens that. Slower systems, annotating and "
+        "decoding lengthen it."
     )
     return "\n".join(lines)
 
@@ -63,6 +64,8 @@ def gpu_hours(plan: Plan, run: Run) -> float:
         windows, in_window = size[0], size[1] * (1 if recipe.offsets else recipe.window.size)
         if sample := recipe.sample:
             windows = min(windows, sample * windows if sample < 1 else sample)
+        if run.entry.examples:  # each window whole, in halves, and so on
+            windows *= 1 + math.log2(recipe.window.size)
         if settings.batch_windows:
             subwords_in_batch = min(subwords_in_batch, settings.batch_windows * in_window)
         if settings.epochs:

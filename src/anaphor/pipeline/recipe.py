@@ -61,7 +61,7 @@ class Recipe:
             training,
             offsets,
             settings.annotation.prune if system.needs_clusters else 0.0,
-            settings.sample,
+            None if settings.sample == 1 else settings.sample,
             settings.engine if system.in_fairseq else "native",
         )
 

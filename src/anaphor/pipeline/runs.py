@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -39,7 +40,7 @@ class Run:
                     f"a run cannot change '{part}'",
                     f"Write +key=value for {', '.join(_KEYS)}, or a key of {', '.join(_SECTIONS)}",
                 )
-            changes[key] = value
+            changes[key] = _spelling(_number(value))
         return cls(corpus, system, tuple(sorted(changes.items())))
 
     def changed(self, changes: Mapping[str, object]) -> Run:
@@ -84,6 +85,13 @@ class Run:
         if window.get("size", "").isdecimal():  # a stride shrinks with its window
             window.setdefault("stride", max(1, min(of_corpus.window.stride, int(window["size"]))))
         return of_corpus.changed(sections)
+
+
+def _number(text: str) -> object:
+    for kind in (int, float):
+        with suppress(ValueError):
+            return kind(text)
+    return text
 
 
 def _spelling(value: object) -> str:

@@ -61,15 +61,11 @@ class Wiring:
             "path": settings.path,
             "lang": self.plan.lang(job.corpus, "src"),
             "scope": settings.scope,
-            "shards": self._shards(job),
+            "shards": self.plan.shard_count(job.corpus, job.split),
         }
 
     def shards(self, job: Wildcards) -> list[str]:
-        window = WindowSettings(**self.reach(job))
-        return [
-            self.paths.clusters(job.corpus, job.split, window, number)
-            for number in range(self._shards(job))
-        ]
+        return self.plan.cluster_shards(job.corpus, job.split, WindowSettings(**self.reach(job)))
 
     def mention_limits(self, job: Wildcards) -> Record:
         settings = self.plan.annotation(job.corpus)
@@ -195,9 +191,6 @@ class Wiring:
         if synthetic is None or not hasattr(synthetic, split):
             raise AnaphorError(f"'{corpus}' has no split '{split}'", "Give it a source")
         return {"count": getattr(synthetic, split), "seed": synthetic.seed}
-
-    def _shards(self, job: Wildcards) -> int:
-        return self.plan.settings(job.corpus).annotation.shards if job.split == "train" else 1
 
     def _mentions(self, run: Run, split: str) -> str:
         kind = "cohesion" if run.entry.reads_cohesion else "mentions"

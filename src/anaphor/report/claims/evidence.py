@@ -120,9 +120,12 @@ class Evidence:
         stands in for the half-width of an interval."""
         label = f"{_label(metric)}: {self._name(ours)} over {self._name(theirs)}, in percent"
         try:
-            own, other = (float(self._find(each, metric)["value"]) for each in (ours, theirs))
+            records = [self._find(each, metric) for each in (ours, theirs)]
         except _MissingError as reason:
             return Check(label, rule, missing=str(reason))
+        own, other = (float(record["value"]) for record in records)
+        if noise and len({record.get("engine") for record in records}) > 1:
+            return Check(label, rule, missing="the two were trained by different engines")
         if not other:
             return Check(label, rule, missing="the cost is too small to measure")
         excess = 100 * (own / other - 1)

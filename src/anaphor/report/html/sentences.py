@@ -69,9 +69,8 @@ def _runs(plan: Plan, corpus: str) -> list[Run]:
 
 
 def _cluster_files(plan: Plan, corpus: str) -> list[str]:
-    settings = plan.settings(corpus)
-    shards = range(0 if plan.why_no_clusters(corpus) else settings.annotation.shards)
-    return [plan.paths.clusters(corpus, "test", settings.window, shard) for shard in shards]
+    window = plan.settings(corpus).window
+    return [] if plan.why_no_clusters(corpus) else plan.cluster_shards(corpus, "test", window)
 
 
 def _sample(plan: Plan, corpus: str, size: int) -> dict[str, Any]:

@@ -56,6 +56,9 @@ tables:
       Base Doc: [{system: base-doc}, 36.22, 36.89, 10.13, 23.27, 11.66, 31.22]
       G-Transformer: [{system: g-transformer}, 36.46, 37.88, 12.27, 24.63, 12.07, 32.69]
       Trans+COREF: [{system: trans-coref}, 38.13, 39.01, 12.93, 25.56, 13.18, 33.51]
+    caveats:
+      - Qi et al. publish their text tokenised, with escapes such as &apos;. It is annotated and
+        scored as it stands, and the paper does not say whether its authors did the same.
 
   table5:
     caveats:
@@ -132,5 +135,8 @@ tables:
       CoDoNMT: [{system: codonmt}, 92.03M, 638, 22.55]
       Trans+COREF: [{system: trans-coref}, 98.59M, 503, 23.57]
     caveats:
+      - Only the differences in parameters carry over. The totals depend on the vocabularies and on
+        which embeddings are tied, and the paper gives neither; with its released settings ours is
+        near 77M.
       - The paper's times are from one NVIDIA RTX A6000, and each baseline ran in its own authors'
         code. Only their order can carry over to other hardware.
