@@ -52,9 +52,11 @@ targets:
   table-context: *ted-only
 
 subwords: {merges: 32000}
-window: {size: 4, stride: 1, max_tokens: 1024}
+window: {size: 4, stride: 1, max_tokens: 1024} # the limit is ours
 annotation: {annotator: allennlp, scope: window, max_clusters: 20, max_span: 10, shards: 32}
+# The decoder's embeddings are tied, as in the authors' release.
 model: {dropout: 0.1, attention_dropout: 0.1, activation_dropout: 0.1} # Transformer-base
+# The paper gives α for En-Ru (2) and in Figure 3 (4). We take 4 for all TED runs.
 coreference: {alpha: 4, hidden: 512, dropout: 0.3, keep_ratio: 0.4}
 training:
   epochs: 40
@@ -62,10 +64,10 @@ training:
   updates: 10000000 # the paper limits epochs, not updates,
   batch_tokens: 131072 # and windows in a batch, not tokens
   learning_rate: 7e-5
-  warmup: 4000
-  validate_every: 5000
+  warmup: 4000 # Vaswani et al.'s, which the paper follows; its release has 16000
+  validate_every: 5000 # ours
   patience: 10 # ours: the paper gives no figure
-decoding: {beam: 4, length_penalty: 0.6}
+decoding: {beam: 4, length_penalty: 0.6} # the release's; Table 3 reranks these four
 
 corpora:
   # Vu et al.: groups of four subtitle sentences (Voita et al. 2019). No checksum is published.
@@ -135,7 +137,7 @@ corpora:
           name: maruf-en-de/IWSLT2017/concatenated_en2de_test_de.txt
           sha256: 9a6bb0f3f79879a6af26b3012d584853ba0d53700972ccdb799bb92aeb7d6912
     suites:
-      contrapro:
+      pronouns: # ContraPro; under this name, table-context has it too
         files:
           - url: &contrapro https://raw.githubusercontent.com/BennoKrojer/ContraCAT/c8b1f6a266ff9ae7074057cfc2391f91e126fa7c/data/adversarial_ContraPro/
             name: contrapro/en.txt
@@ -229,6 +231,7 @@ corpora:
       subwords: {merges: 30000, casing: truecase}
       model: {encoder_layers: 4, decoder_layers: 4}
       training: &adam
+        # The paper gives only this initial rate. The warm-up, decay and Adam's β₂ of 0.98 are ours.
         learning_rate: 1e-4
         epochs: 20 # ours, as are the batches: the paper says only that it stops early
         batch_windows: null

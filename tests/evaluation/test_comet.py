@@ -18,7 +18,7 @@ ROOT = Path(__file__).parents[2]
 def test_outside_its_environment_it_says_where_to_run(monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "comet", None)
     with pytest.raises(AnaphorError, match=r"envs/comet\.yaml"):
-        METRICS["comet"].prepare(SimpleNamespace(model=None), tmp_path)
+        METRICS["comet"].prepare(SimpleNamespace(model=None, lang="de"), tmp_path)
 
 
 def test_it_needs_the_sources():

@@ -7,6 +7,7 @@ from anaphor.pipeline.experiment import Experiment
 from anaphor.pipeline.machine import workflow_folder
 from anaphor.pipeline.plan import Plan
 from anaphor.pipeline.runs import Run
+from anaphor.report.scores import Score, why_missing
 
 CORPUS = """corpora:
   toy-en-de:
@@ -151,6 +152,7 @@ def test_a_sweep_shares_the_point_that_is_the_experiments_own(plan):
     loaded = plan(CORPUS + "window: {stride: 4}")
     for system, changes in [
         ("trans-coref", {"coreference.alpha": 4.0, "annotation.prune": 0, "window.size": 4}),
+        ("base-doc", {"sample": 1.0}),
         ("base-sent", {"window.size": 2, "annotation.prune": 0.5, "decoding.offsets": ()}),
         ("han-both", {"decoding.offsets": (2, 1, -1, -2), "window.size": 2, "engine": "fairseq"}),
     ]:
@@ -163,6 +165,27 @@ def test_runs_that_would_train_the_same_model_are_one(plan):
         CORPUS + "systems: [base-doc, base-doc+seed=1, base-doc+coreference.alpha=2+seed=2]"
     )
     assert [run.name for run in loaded.runs("toy-en-de")] == ["base-doc", "base-doc+seed=2"]
+
+
+def test_a_number_has_one_spelling():
+    changes = ["training.learning_rate=1e-4+seed=2.0", "seed=2+training.learning_rate=.0001"]
+    assert len({Run.parse("toy-en-de", f"base-doc+{each}") for each in changes}) == 1
+
+
+def test_a_target_that_is_moved_to_another_corpus_is_not_as_published():
+    narrowed = Plan({"experiment": "paper", "corpora": "ted-en-de"})
+    published = [narrowed.for_target(f"table{n}").experiment.as_published for n in (3, 6, 9)]
+    assert published == [True, False, True]
+
+
+@pytest.mark.parametrize(("line", "has_future"), [("One . _eos Two .", False), ("One .", True)])
+def test_ready_made_groups_have_no_future(plan, tmp_path, line, has_future):
+    for side in ("en", "de"):
+        (tmp_path / f"a.{side}").write_text(f"{line}\n" * 3)
+    loaded = plan(CORPUS)
+    for system, computed in {"han-next": has_future, "han-prev": True}.items():
+        score = Score("", "", loaded.run("toy-en-de", system))
+        assert (why_missing(loaded, score) is None) == computed
 
 
 def test_a_system_can_be_named_by_its_address(plan):

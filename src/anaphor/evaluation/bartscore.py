@@ -94,8 +94,8 @@ def count_bartscore(segments: Segments) -> Counted:
     name, device = segments.model or DEFAULT_MODEL, choose_device(segments.device)
     bart = _load(name, segments.lang)
     bart.model.to(device)
-    hypotheses, hypothesis_cut = bart.encode(cased(segments.hypotheses, segments))
-    references, reference_cut = bart.encode(cased(segments.references, segments))
+    hypotheses, hypothesis_cut = bart.encode(cased(segments.hypotheses, segments.lowercase))
+    references, reference_cut = bart.encode(cased(segments.references, segments.lowercase))
     scores = bart.log_probs(references + hypotheses, hypotheses + references).reshape(2, -1).mean(0)
     truncated = int((hypothesis_cut | reference_cut).sum())
     case = "lc" if segments.lowercase else "mixed"
@@ -145,5 +145,5 @@ def _language_code(tokenizer: Any, name: str, lang: str) -> str | None:
 
 
 BARTSCORE = Metric(
-    "BARTScore", mean_from_counts, count_bartscore, prepare=prepare_bartscore, model=DEFAULT_MODEL
+    "BARTScore", mean_from_counts, count_bartscore, prepare=prepare_bartscore, model=DEFAULT_MODEL, fetch=_load
 )

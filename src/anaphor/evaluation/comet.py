@@ -19,7 +19,7 @@ _ENVIRONMENT = "Run the workflow with `--sdm conda`, or work in the environment 
 
 def prepare_comet(preparation: Preparation, folder: Path) -> None:
     """Put the model and its encoder's tokenizer in the hub's cache, and check that they load."""
-    _load(require("comet", _ENVIRONMENT), preparation.model or DEFAULT_MODEL)
+    _fetch(preparation.model or DEFAULT_MODEL, preparation.lang)
 
 
 def count_comet(segments: Segments) -> Counted:
@@ -32,7 +32,7 @@ def count_comet(segments: Segments) -> Counted:
     name, device = segments.model or DEFAULT_MODEL, choose_device(segments.device)
     model = _load(comet, name)
     sides = [
-        cased(side, segments)
+        cased(side, segments.lowercase)
         for side in (segments.sources, segments.hypotheses, segments.references)
     ]
     on_gpu = device.type == "cuda"
@@ -52,6 +52,10 @@ def count_comet(segments: Segments) -> Counted:
     return count_scores(scores, truncated, limit, "COMET", name, settings)
 
 
+def _fetch(name: str, lang: str) -> Any:
+    return _load(require("comet", _ENVIRONMENT), name)
+
+
 def _load(comet: ModuleType, name: str) -> Any:
     return load_pretrained(partial(_open, comet, name), "COMET", name)
 
@@ -68,4 +72,4 @@ def _open(comet: ModuleType, name: str, offline: bool) -> Any:
     return comet.load_from_checkpoint(checkpoint.absolute(), local_files_only=offline)
 
 
-COMET = Metric("COMET", mean_from_counts, count_comet, prepare=prepare_comet, model=DEFAULT_MODEL)
+COMET = Metric("COMET", mean_from_counts, count_comet, prepare=prepare_comet, model=DEFAULT_MODEL, fetch=_fetch)

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from anaphor.core.errors import AnaphorError
-from anaphor.evaluation.metric import Counted, Counts, Segments
+from anaphor.evaluation.metric import Counted, Counts
 
 Loaded = TypeVar("Loaded")
 
@@ -34,8 +34,8 @@ def load_pretrained(load: Callable[[bool], Loaded], metric: str, model: str) -> 
         ) from error
 
 
-def cased(texts: Sequence[str], segments: Segments) -> list[str]:
-    return [text.lower() for text in texts] if segments.lowercase else list(texts)
+def cased(texts: Sequence[str], lowercase: bool) -> list[str]:
+    return [text.lower() for text in texts] if lowercase else list(texts)
 
 
 def count_scores(

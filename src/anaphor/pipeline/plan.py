@@ -6,6 +6,7 @@ import copy
 import os
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import cache
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ from typing import Any
 from anaphor.core.errors import AnaphorError
 from anaphor.core.languages import base_language
 from anaphor.core.settings import AnnotationSettings, DecodingSettings, WindowSettings
-from anaphor.corpus.sources import Download, Source
+from anaphor.corpus.sources import Download, Source, open_source
 from anaphor.corpus.synthetic import pronoun_genders
 from anaphor.evaluation import METRICS, SUITE_OF_METRIC
 from anaphor.pipeline.checks import (
@@ -243,6 +244,12 @@ class Plan:
             return f"it needs a pretrained model, and metric_models.{metric} names none"
         return None
 
+    def why_no_future(self, corpus: str, split: str) -> str | None:
+        """Why a model that reads ahead would find nothing there, in training or on this split."""
+        if any(self._format(corpus, each) == "groups" for each in ("train", split)):
+            return "ready-made groups end on the scored sentence, so there is no next one"
+        return None
+
     def why_no_split(self, corpus: str, split: str) -> str | None:
         own, pair = self.experiment.corpora[corpus], language_pair(corpus)
         if split == "cataphora":
@@ -261,6 +268,14 @@ class Plan:
             return 'this language translates "it" in one way only'
         return f"the corpus has no suite '{split.removeprefix(suite_split(''))}'"
 
+    def _format(self, corpus: str, split: str) -> str | None:
+        """The stated format, or else the one that files on this machine turn out to have."""
+        source = self.source(corpus, split) if split in READ_SPLITS else None
+        if source is None or source.format:
+            return source.format if source else None
+        files = tuple(self.source_files(corpus, split))
+        return _detected_format(replace(source, max_sentences=None), files, *language_pair(corpus))
+
     def _files(self, corpus: str) -> dict[str, tuple[str | Download, ...]]:
         own = self.experiment.corpora[corpus]
         sources = {split: self.source(corpus, split) for split in READ_SPLITS}
@@ -278,3 +293,12 @@ class Plan:
                             "Give each its own name, or both the same address and checksum",
                         )
         return downloads
+
+
+@cache
+def _detected_format(source: Source, files: tuple[str, ...], src: str, tgt: str) -> str | None:
+    try:
+        with open_source(source, files, src, tgt) as (name, _):
+            return name
+    except AnaphorError:  # the job that reads them will say what is wrong
+        return None

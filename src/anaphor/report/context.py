@@ -75,6 +75,9 @@ TABLE_CONTEXT = Comparison(
     "System",
     "Accuracy is on the contrastive suites. BLEU and pronoun F1 are on the test sentences in "
     "which the annotator finds such a pronoun. HAN reads one sentence, or two on either side; "
-    "the others' windows keep their size, and with both sides an odd sentence goes to the past.",
+    "the others' windows keep their size, and with both sides an odd sentence goes to the past. "
+    "HAN is not level with them: it has had a second stage of training, and in the suites it "
+    "reads only the source of the context, while they also get its reference translation. "
+    "Anaphoric examples end on the pronoun's sentence, so they have no future to read.",
     _scores,
 ).target

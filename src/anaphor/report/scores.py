@@ -198,17 +198,20 @@ class Grid:
                 f"↑ and ↓: better and worse than {baselines} at p < {self.significance.level} "
                 f"({self.significance.name})."
             )
-        return notes + _betas(plan, runs) + _signatures(results) + _reasons(results)
+        notes += _unequal_budgets(plan, runs) + _betas(plan, runs)
+        return notes + _signatures(results) + _reasons(results)
 
 
 def why_missing(plan: Plan, score: Score) -> str | None:
     """Return the reason for an n/a that is known before anything has run."""
     corpus, metric = score.run.corpus, score.metric
+    reads_ahead = plan.recipe(score.run).window.ahead > 0
     return (
         score.missing
         or plan.why_no_run(corpus, score.run.system)
         or plan.why_no_split(corpus, score.split)
         or (plan.why_no_metric(corpus, metric) if isinstance(metric, str) else None)
+        or (plan.why_no_future(corpus, score.split) if reads_ahead else None)
     )
 
 
@@ -279,6 +282,17 @@ def _betas(plan: Plan, runs: Iterable[Run]) -> list[str]:
         f"{name}: β = {', '.join(values)}, chosen on the validation set."
         for name, values in betas.items()
     ]
+
+
+def _unequal_budgets(plan: Plan, runs: Iterable[Run]) -> list[str]:
+    notes = []
+    for run in runs:
+        label, start = run.entry.label, plan.start(run)
+        if run.entry.examples and plan.recipe(run).training.epochs:
+            notes.append(f"{label} has more examples in an epoch, and so more updates.")
+        if run.entry.fine_tunes and start and start.system == "base-sent":
+            notes.append(f"{label} trains on from Base Sent, and so has more updates.")
+    return list(dict.fromkeys(notes))
 
 
 def _signatures(results: Sequence[Result]) -> list[str]:

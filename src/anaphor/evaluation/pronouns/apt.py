@@ -115,7 +115,7 @@ def count_apt(segments: Segments) -> Counted:
     sampled = map(Aligned, targets, align(2 * sources, targets, prepared["priors"]))
     aligned = list(map(Judge.of(segments.src_lang, segments.lang).repair, 2 * sources, sampled))
     hypotheses, references = aligned[: len(sources)], aligned[len(sources) :]
-    aligner = f"eflomal|priors:{prepared['pairs']}"
+    aligner = f"eflomal|priors:{prepared['pairs']}|repaired"
     return count_aligned(sources, hypotheses, references, segments.src_lang, segments.lang, aligner)
 
 

@@ -17,6 +17,7 @@ from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Format
 from anaphor.core.languages import base_language
 from anaphor.evaluation.metric import Counted, Counts, Metric, Preparation, Segments
+from anaphor.evaluation.neural import cased
 from anaphor.evaluation.pronouns.swaps import InContext, swap_pronouns
 
 RANKER = Format("crc-ranker", 1)
@@ -66,7 +67,7 @@ def count_crc(segments: Segments) -> Counted:
     surroundings = segments.surroundings or [("", "")] * len(segments.references)
     hypotheses, references = (
         [
-            InContext.of(before, line, after)
+            InContext.of(*cased((before, line, after), segments.lowercase))
             for line, (before, after) in zip(lines, surroundings, strict=True)
         ]
         for lines in (segments.hypotheses, segments.references)
@@ -84,7 +85,7 @@ def count_crc(segments: Segments) -> Counted:
 
     counts = [[outcome(ours, theirs), 1] if theirs.pronouns else [0, 0] for ours, theirs in pairs]
     signature = "re-implementation|encoder:{encoder}|pairs:{pairs}|held-out-accuracy:{accuracy:.1f}"
-    return Counted(np.array(counts), signature.format_map(ranker))
+    return Counted(np.array(counts), signature.format_map(ranker) + "|case:lc" * segments.lowercase)
 
 
 def crc_from_counts(counts: Counts) -> NDArray[np.float64]:
@@ -93,7 +94,7 @@ def crc_from_counts(counts: Counts) -> NDArray[np.float64]:
 
 def _with_pronouns(preparation: Preparation) -> Iterator[InContext]:
     for document in preparation.documents():
-        lines = ["", *document.tgt, ""]
+        lines = ["", *cased(document.tgt, preparation.lowercase), ""]
         sentences = map(InContext.of, lines, lines[1:], lines[2:])
         yield from (sentence for sentence in sentences if sentence.pronouns)
 
@@ -102,4 +103,10 @@ def _why_not(src: str, tgt: str) -> str | None:
     return None if base_language(tgt) == "en" else "CRC judges translations into English only"
 
 
-CRC = Metric("CRC", crc_from_counts, count_crc, prepare=prepare_crc, why_not=_why_not)
+def _fetch(model: str, lang: str) -> object:
+    from anaphor.evaluation.pronouns.ranker import load_encoder
+
+    return load_encoder(model, "cpu")
+
+
+CRC = Metric("CRC", crc_from_counts, count_crc, prepare=prepare_crc, why_not=_why_not, fetch=_fetch)

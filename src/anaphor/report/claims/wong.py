@@ -116,7 +116,7 @@ CLAIMS = (
         "cataphora-table4",
         _SUBTITLES,
         _pronoun_gains,
-        note="In the paper's own table, recall falls on En-Pt.",
+        note="In the paper's own table, recall falls on En-Pt, and two other values are level.",
     ),
     Claim(
         "Into English, the next sentence is at least as good as the previous one in APT and F1.",
@@ -156,6 +156,23 @@ CLAIMS = (
         "cataphora-table9",
         _SUBTITLES,
         lambda it: [it.difference(_PREV, _SENT, _BLEU)],
+    ),
+    Claim(
+        "On the cataphora suite into English, the next sentence beats the previous one.",
+        "§A.3.1, Tables 6 and 9",
+        "cataphora-table9",
+        _INTO_ENGLISH,
+        lambda it: [it.difference(_NEXT, _PREV, _BLEU)],
+        applies_to=["*-en"],
+    ),
+    Claim(
+        "On the cataphora suite out of English, the next and the previous sentence are comparable.",
+        "§A.3.1, Tables 6 and 9",
+        "cataphora-table9",
+        ["subtitles-en-de", "subtitles-en-pt"],
+        lambda it: [it.difference(_NEXT, _PREV, _BLEU, Rule(-_BLEU_MARGIN, _BLEU_MARGIN))],
+        applies_to=["*-en-*"],
+        note=_BLEU_NOTE,
     ),
     Claim(
         "On English-Russian, the next sentence beats none and is comparable to the previous one.",

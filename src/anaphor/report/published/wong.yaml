@@ -17,6 +17,8 @@ tables:
       Subtitles En-Pt: [{corpus: subtitles-en-pt}, 15.2M, 16.1K, 23.6K, 580.4, 620.6, 605.3]
     caveats:
       - &split The authors' random split of the subtitles is not published, so ours holds other films.
+      - The paper counts the subtitles' training sentences before it holds a fifth out and cuts En-Pt
+        to 8M. We count what is trained on.
 
   cataphora-table2:
     columns:
@@ -104,6 +106,8 @@ tables:
       - The Portuguese-English rows are missing from the text copy that we transcribed. The one value
         here is from the paper's Table 9.
       - &suite Our suite is rebuilt with another annotator, so it holds other sentences.
+      - The paper's DET has postcedents after a possessive. Ours also has those after an article or a
+        demonstrative.
 
   cataphora-table7:
     columns: *sizes

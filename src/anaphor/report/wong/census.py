@@ -35,7 +35,7 @@ class Census:
             for pronoun in read_pronouns(path)
             if not words or pronoun.word.lower() in words
         )
-        missing = why_no_pronouns(plan, corpus) or "the annotator resolves no such pronoun"
+        missing = _why_no_census(plan, corpus) or "the annotator resolves no such pronoun"
         return cls(corpus, windows, None if windows else missing)
 
     def count(self, kind: str) -> int:
@@ -59,7 +59,7 @@ def pronoun_files(plan: Plan, corpora: Iterable[str]) -> list[str]:
     return [
         plan.paths.pronouns(corpus, split)
         for corpus in corpora
-        if not why_no_pronouns(plan, corpus)
+        if not _why_no_census(plan, corpus)
         for split in _splits(plan, corpus)
     ]
 
@@ -68,6 +68,10 @@ def reasons(censuses: Iterable[Census]) -> list[str]:
     return [
         f"{NOT_AVAILABLE} ({each.corpus}): {each.missing}." for each in censuses if each.missing
     ]
+
+
+def _why_no_census(plan: Plan, corpus: str) -> str | None:
+    return why_no_pronouns(plan, corpus) or plan.why_no_future(corpus, "test")
 
 
 def _splits(plan: Plan, corpus: str) -> list[str]:

@@ -10,8 +10,6 @@ from anaphor.report.scores import Score
 from anaphor.report.wong.comparison import Comparison
 from anaphor.report.wong.table3 import bleu_by_corpus
 
-_NO_FUTURE = "HAN (next) needs the next sentence, which the external test set does not give"
-
 
 def _scores(plan: Plan) -> Iterator[Score]:
     for own in bleu_by_corpus("cataphora-table8", ["han-next", "han-prev"], plan):
@@ -21,7 +19,6 @@ def _scores(plan: Plan) -> Iterator[Score]:
             row=f"{own.row}, external",
             split="external",
             group=(own.group, "external"),
-            missing=_NO_FUTURE if own.run.system == "han-next" else None,
         )
 
 

@@ -10,7 +10,8 @@ TABLE9 = on_the_suite(
     Comparison(
         "Table 9: The previous sentence on the cataphora suite",
         "Corpus",
-        "BLEU on held-out sentences with a pronoun whose postcedent is in the next sentence.",
-        partial(bleu_by_corpus, "cataphora-table9", ["han-prev"]),
+        "BLEU on held-out sentences with a pronoun whose postcedent is in the next sentence. "
+        "HAN (next) is that of Table 6.",
+        partial(bleu_by_corpus, "cataphora-table9", ["han-next", "han-prev"]),
     )
 )
