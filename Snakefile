@@ -7,6 +7,7 @@ from snakemake.exceptions import WorkflowError
 
 from anaphor.core.errors import AnaphorError
 from anaphor.core.threads import limit_spinning
+from anaphor.pipeline import english
 from anaphor.pipeline.experiment import READ_SPLITS
 from anaphor.pipeline.layout import SUITE_NAME, suite_split
 from anaphor.pipeline.plan import Plan
@@ -54,6 +55,14 @@ rule prepare:
         lambda job: plan.prepared_files(),
 
 
-for stage in sorted(Path(workflow.basedir, "rules").glob("*.smk")):
-
-    include: stage
+include: "rules/fetch.smk"
+include: "rules/corpus.smk"
+include: "rules/annotate.smk"
+include: "rules/encode.smk"
+include: "rules/pronouns.smk"
+include: "rules/fairseq.smk"
+include: "rules/train.smk"
+include: "rules/decode.smk"
+include: "rules/resolve.smk"
+include: "rules/score.smk"
+include: "rules/report.smk"

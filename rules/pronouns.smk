@@ -1,6 +1,3 @@
-from anaphor.pipeline import english
-
-
 rule find_pronouns:
     input:
         tokens=lambda job: english.english_tokens(plan, job.corpus, job.split),
@@ -9,6 +6,8 @@ rule find_pronouns:
         paths.pronouns(),
     log:
         paths.log("{corpus}/find_pronouns.{split}"),
+    benchmark:
+        paths.benchmark("{corpus}/find_pronouns.{split}")
     conda:
         lambda job: plan.environment(plan.annotation(job.corpus).annotator)
     threads: 1
@@ -30,6 +29,8 @@ rule cataphora_suite:
         export=f"{paths.root}/suites/{{corpus}}/cataphora.jsonl",
     log:
         paths.log("{corpus}/cataphora_suite"),
+    benchmark:
+        paths.benchmark("{corpus}/cataphora_suite")
     conda:
         plan.environment()
     threads: 1

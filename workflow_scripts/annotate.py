@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from anaphor.annotators import load_annotator
+from anaphor.annotators import WITHOUT_MODEL, load_annotator
 from anaphor.core.gpus import claim_device
 from anaphor.core.settings import WindowSettings
 from anaphor.pipeline.job import job
@@ -10,9 +10,7 @@ from anaphor.pipeline.stages.annotate import annotate_shard
 with job(snakemake.log[0]):
     settings, machine = snakemake.params.annotating, snakemake.config
     cache = Path(machine["cache"], "annotations").expanduser()
-    device = (
-        "cpu" if settings["annotator"] in ("rules", "file") else claim_device(machine["device"])
-    )
+    device = "cpu" if settings["annotator"] in WITHOUT_MODEL else claim_device(machine["device"])
     annotate_shard(
         load_annotator(settings["annotator"], settings["lang"], settings["path"], device, cache),
         snakemake.input.tokens,

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from anaphor.annotators import load_annotator
+from anaphor.annotators import WITHOUT_MODEL, load_annotator
 from anaphor.core.gpus import claim_device
 from anaphor.pipeline.job import job
 from anaphor.pipeline.stages.pronouns import find_pronouns
@@ -8,6 +8,6 @@ from anaphor.pipeline.stages.pronouns import find_pronouns
 with job(snakemake.log[0]):
     settings, machine = snakemake.params, snakemake.config
     cache = Path(machine["cache"], "annotations").expanduser()
-    device = "cpu" if settings.annotator in ("rules", "file") else claim_device(machine["device"])
+    device = "cpu" if settings.annotator in WITHOUT_MODEL else claim_device(machine["device"])
     annotator = load_annotator(settings.annotator, "en", settings.path, device, cache)
     find_pronouns(annotator, snakemake.input.tokens, snakemake.output[0])

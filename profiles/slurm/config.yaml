@@ -8,12 +8,13 @@ latency-wait: 60
 keep-going: true
 rerun-incomplete: true
 
-# A job that is pre-empted, cancelled or out of time resumes. Each retry has half as much memory
-# again as the first attempt.
+# A job that is cancelled or out of time is retried, and one that is pre-empted is requeued. Each
+# retry adds half of the first attempt's memory.
 retries: 5
 slurm-requeue: true
 
-# Jobs of seconds would wait longer in the queue than they run.
+# Jobs of seconds would wait longer in the queue than they run. A group joins only the jobs of one
+# split or one model, so that a failure holds up nothing else.
 groups:
   read: text
   read_suite: text
@@ -22,12 +23,6 @@ groups:
   pick_translations: scores
   score: scores
   package: scores
-  table: report
-  figure: report
-  page: report
-group-components:
-  scores: 8
-  report: 32
 
 # default-resources:
 #   slurm_account: my-project

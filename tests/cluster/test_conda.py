@@ -1,6 +1,5 @@
 """Each environment, built from its file, runs its rule under `--sdm conda`."""
 
-import csv
 import json
 import os
 import re
@@ -14,7 +13,7 @@ import yaml
 from anaphor.pipeline.machine import workflow_folder
 from anaphor.pipeline.stages.tokenize import read_tokens
 from anaphor.training.arrays import read_arrays
-from tests.workflow.tiny import TINY
+from tests.workflow.tiny import TINY, rows
 
 pytestmark = pytest.mark.conda
 
@@ -22,11 +21,11 @@ ROOT = workflow_folder()
 CONDA = ["--sdm", "conda", "--conda-prefix", ROOT / ".cache/conda"]
 DATA = "results/tiny/data/tiny-en-de"
 
-# The real jar is not packaged anywhere. This one has its interface, and joins "chúng ta".
+# The real jar is not packaged anywhere. This one has its interface, and joins "Chúng ta".
 JAVA = {
     "Annotation": """
         private final String text;
-        public Annotation(String text) { this.text = text.replaceAll("(?iu)(chúng) (ta)", "$1_$2"); }
+        public Annotation(String text) { this.text = text.replace("ng ta", "ng_ta"); }
         public String toString() {
             StringBuilder rows = new StringBuilder();
             for (String word : text.trim().split(" +")) rows.append("1\\t" + word + "\\n");
@@ -65,8 +64,7 @@ def in_environment(name, script, *arguments):
 
 
 def table3(folder):
-    with (folder / "results/tiny/tables/table3.csv").open(newline="") as file:
-        return list(csv.DictReader(file))
+    return rows(folder / "results/tiny/tables/table3.csv")
 
 
 def test_every_environment_has_a_test_here():
@@ -82,12 +80,19 @@ def test_fairseq_builds_table_3_after_fetch(run, tmp_path):
     assert "Missing environments: none" in run(["check"], settings).stdout
 
     run(["table3"], settings)
-    rows = table3(tmp_path)
-    assert [(row["system"], row["engine"]) for row in rows] == [(s, "fairseq") for s in systems]
-    assert all(float(row["value"]) > 0 for row in rows)
+    table = table3(tmp_path)
+    assert [(row["system"], row["engine"]) for row in table] == [(s, "fairseq") for s in systems]
+    assert all(float(row["value"]) > 0 for row in table)
     translate = [sys.executable, "-m", "anaphor", "translate", "--rerank", "--model"]
     model = tmp_path / "results/tiny/models/tiny-en-de/trans-coref"
     assert subprocess.check_output([*translate, model], input=b"It is old.\n").strip()
+
+
+def test_fairseq_agrees_with_the_native_engine(run):
+    run(["fetch"], {"engine": "fairseq"})
+    python = {"ANAPHOR_FAIRSEQ_PYTHON": str(prefix_of("fairseq") / "bin/python")}
+    command = [sys.executable, "-m", "pytest", "-m", "slow", "tests/fairseq_plugin"]
+    subprocess.run(command, cwd=ROOT, env=os.environ | python, check=True)
 
 
 def test_comet_scores_a_table(run, tmp_path):
@@ -135,12 +140,13 @@ def test_vncorenlp_tokenizes_through_java(run, tmp_path, monkeypatch):
     assert document.sentences[0].tokens == ["Chúng ta", "đi", "."]
 
 
-@pytest.mark.parametrize("path", sorted(ROOT.glob("envs/cuda/*.yaml")), ids=lambda path: path.stem)
-def test_the_cuda_form_can_be_solved(path):
+@pytest.mark.parametrize("name", ["fairseq", "allennlp"])  # the others take torch from PyPI
+def test_the_cuda_form_can_be_solved(name):
+    path = ROOT / f"envs/cuda/{name}.yaml"
     command = ["conda", "env", "create", "--dry-run", "--json", "--name", "trial", "--file", path]
     environment = os.environ | {"CONDA_OVERRIDE_CUDA": "12.9"}
     solved = subprocess.run(command, env=environment, capture_output=True, text=True).stdout
-    if path.stem == "allennlp" and "PackagesNotFound" in solved:
+    if name == "allennlp" and "PackagesNotFound" in solved:
         pytest.skip("this copy of conda-forge has no CUDA build of PyTorch 1.12")
     packages = json.dumps(json.loads(solved)["dependencies"])
-    assert re.search(r"pytorch==?[\d.]+=cuda|\"torch==", packages)
+    assert re.search(r"pytorch==?[\d.]+=cuda", packages)

@@ -140,8 +140,9 @@ def test_the_engines_give_the_same_probabilities_and_translations(fairseq, tmp_p
 
 @pytest.mark.slow
 def test_the_engines_agree_on_500_real_sentences(fairseq):
-    if not (model := os.environ.get("ANAPHOR_TRAINED_MODEL")):
-        pytest.skip("set ANAPHOR_TRAINED_MODEL to a folder in results/chat/models/chat-en-de")
+    chat = Path(__file__).parents[2] / "results/chat/models/chat-en-de/trans-coref"
+    if not Path(model := os.environ.get("ANAPHOR_TRAINED_MODEL", str(chat))).is_dir():
+        pytest.skip("build table3 of the chat experiment, or set ANAPHOR_TRAINED_MODEL")
     found = fairseq.call("agreement", model)
     assert max(found["gaps"].values()) < 1e-4
     assert found["same_window"] >= 495

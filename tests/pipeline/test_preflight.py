@@ -1,12 +1,16 @@
+import re
+from itertools import product
 from types import SimpleNamespace
 
 import pytest
 import yaml
 
+from anaphor.core.errors import AnaphorError
 from anaphor.pipeline.machine import workflow_folder
 from anaphor.pipeline.plan import Plan
 from anaphor.pipeline.preflight import gpu_hours, preflight, trained_runs
 from anaphor.pipeline.resources import Needs
+from anaphor.pipeline.stages.fetch import fetch_tool
 from anaphor.report import target_files
 
 
@@ -55,16 +59,33 @@ def test_a_model_that_many_results_use_is_counted_once_with_those_before_it():
 
 
 def test_jobs_ask_for_gpus_only_where_they_run_a_model():
-    def gpus(experiment, corpus, **config):
+    def gpus(experiment, corpus, run="base-doc", **config):
         needs = Needs(Plan({"experiment": experiment, **config}), cores=8)
-        annotation = needs.annotation["gpu"](SimpleNamespace(corpus=corpus))
-        return needs.small["gpu"], annotation, needs.inference["gpu"], needs.training["gpu"]
+        job = SimpleNamespace(corpus=corpus, run=run)
+        annotation, training = (each["gpu"](job) for each in (needs.annotation, needs.training))
+        return needs.small["gpu"], annotation, needs.inference["gpu"], training
 
     assert gpus("paper", "ted-en-de", device="cuda", gpus=4) == (0, 1, 1, 4)
+    assert gpus("demo", "demo-en-de", "base-doc+engine=fairseq", device="cuda", gpus=4)[-1] == 1
     on_two = Needs(Plan({"device": "cuda", "gpus": 4, "nodes": 2}), cores=8).training
     assert (on_two["nodes"], on_two["gres"], on_two["gpu"]) == (2, "gpu:4", 0)
     assert gpus("demo", "demo-en-de", device="cuda") == (0, 0, 1, 1)
     assert gpus("paper", "ted-en-de", device="cpu", gpus=4) == (0, 0, 0, 0)
+
+
+def test_every_rule_with_a_script_declares_what_a_cluster_needs():
+    text = "".join(path.read_text() for path in workflow_folder().glob("rules/*.smk"))
+    rules = [rule for rule in re.split(r"^(?:use )?rule ", text, flags=re.M) if "script:" in rule]
+    assert len(rules) > 20
+    for rule, directive in product(rules, ["log", "benchmark", "conda", "threads", "resources"]):
+        assert f"    {directive}:" in rule, rule.partition(":")[0]
+
+
+@pytest.mark.parametrize("metric", ["comet", "bartscore", "crc"])
+def test_fetch_marks_no_model_that_it_could_not_load(metric, tmp_path):
+    with pytest.raises(AnaphorError):
+        fetch_tool("metric", metric, str(tmp_path), "en", "mark.json")
+    assert not (tmp_path / "mark.json").exists()
 
 
 def pins(path):

@@ -10,6 +10,7 @@ import pytest
 import yaml
 
 from anaphor import Translator
+from anaphor.pipeline.stages.read import scored_sentences
 from anaphor.training.arrays import read_arrays
 
 SOURCE = b"Ann met Carl .\nthen she saw him .\n"
@@ -21,8 +22,8 @@ def run(tmp_path, command):
     (tmp_path / "text.en").write_bytes(SOURCE)
     (tmp_path / "text.de").write_text("Ann traf Carl .\ndann sah sie ihn .\n")
 
-    def build(target, sides=SIDES, **settings):
-        corpora = {"x-en-de": {"train": sides, "valid": sides, "test": sides}}
+    def build(target, sides=SIDES, more=(), **settings):
+        corpora = {"x-en-de": {"train": sides, "valid": sides, "test": sides, **dict(more)}}
         (tmp_path / "x.yaml").write_text(yaml.safe_dump({"corpora": corpora, **settings}))
         done = command(tmp_path, "run", target, "--experiment", "x.yaml")
         assert done.returncode == 0, done.stderr
@@ -41,13 +42,23 @@ def test_a_mirrored_download_and_the_users_clusters_reach_the_arrays(run, tmp_pa
     (tmp_path / "clusters.jsonl").write_text(json.dumps(clusters))
 
     mentions = run(
-        "results/x/data/x-en-de/train/mentions",
+        "results/x/data/x-en-de/train/back3-ahead0/mentions",
         {"files": [download, "text.de"]},
         annotation={"annotator": "file", "path": "clusters.jsonl", "scope": "document"},
         subwords={"merges": 0},
     )
     # With no merges a subword is a byte: " Ann" one sentence back, and " she" after " then".
     assert read_arrays(mentions)["spans"].tolist() == [[1, 0, 4, 0], [0, 5, 9, 0]]
+
+
+def test_an_external_test_set_loses_what_the_training_set_has(tmp_path, run):
+    (tmp_path / "other.en").write_text("Hi . _eos Then she saw him.\nHi . _eos It is new .\n")
+    (tmp_path / "other.de").write_text(
+        "Hallo . _eos Dann sah sie ihn.\nHallo . _eos Es ist neu .\n"
+    )
+    external = {"format": "groups", "files": ["other.en", "other.de"]}
+    kept = run("results/x/data/x-en-de/external/documents.jsonl", more={"external": external})
+    assert scored_sentences(kept) == (["It is new ."], ["Es ist neu ."])
 
 
 @pytest.mark.slow
@@ -74,7 +85,9 @@ def test_a_rule_trains_s2e_and_the_model_folder_carries_it(run, tmp_path):
         model={"encoder_layers": 1, "decoder_layers": 1, "width": 8, "feed_forward": 8},
         training={"updates": 1},
     )
-    assert read_arrays(tmp_path / "results/x/data/x-en-de/train/mentions")["clusters"].tolist() == [
+    assert read_arrays(tmp_path / "results/x/data/x-en-de/train/back3-ahead0/mentions")[
+        "clusters"
+    ].tolist() == [
         0,
         2,
     ]

@@ -42,12 +42,11 @@ def test_init_leaves_out_coreference_where_no_annotator_reads_the_source(init):
     ]
 
 
-def test_with_no_annotator_table_1_says_why_and_heat_maps_are_refused(
-    init, tmp_path, command, anaphor
-):
+def test_with_no_annotator_the_targets_say_why(init, tmp_path, command):
     init("back.yaml", "de", "en")
-    assert "the heat maps need clusters" in anaphor("run", "reproduce-all").err
-    table = command(tmp_path, "run", "table1").stdout
+    assert command(tmp_path, "run", "reproduce-all", "--", "--dry-run").returncode == 0
+    table = command(tmp_path, "run", "table1", "figure1").stdout
+    assert "reads English only" in (tmp_path / "results/back/figures/figure1.csv").read_text()
     assert table.count("n/a") == 6 and "reads English only" in table
 
 

@@ -1,6 +1,5 @@
 """The real rules, once, on a tiny experiment; then what a user does with the results."""
 
-import csv
 import json
 import re
 import shutil
@@ -11,34 +10,14 @@ import yaml
 
 from anaphor import AnaphorError, Translator
 from anaphor.pipeline.stages.read import read_documents, scored_sentences
-from tests.workflow.tiny import SYSTEMS, TINY
+from tests.workflow.tiny import SYSTEMS, TINY, rows
 
 DIALOGUE = "Laura bought a lamp.\nIt is old.\n\n\nWhere is the <b>phone</b> _eos?\n"
-
-
-@pytest.fixture(scope="module")
-def built(tmp_path_factory, command):
-    folder = tmp_path_factory.mktemp("my work")
-    (folder / "tiny.yaml").write_text(yaml.safe_dump(TINY))
-    done = command(folder, "run", "reproduce-all", "--experiment", "tiny.yaml")
-    assert done.returncode == 0, done.stderr
-    (folder / "stdout").write_text(done.stdout)
-    return folder
-
-
-@pytest.fixture
-def results(built):
-    return built / "results/tiny"
 
 
 @pytest.fixture
 def models(results):
     return results / "models/tiny-en-de"
-
-
-def rows(path):
-    with path.open(newline="") as file:
-        return list(csv.DictReader(file))
 
 
 def test_table_3_is_printed_and_has_a_row_for_each_cell(built, results):
@@ -88,6 +67,7 @@ def test_figures_come_with_their_data(results, figure, panels):
         ({}, set()),
         ({"metrics": ["chrf"]}, set()),
         ({"decoding": {"beam": 2}}, set()),
+        ({"second_stage": {"updates": 2}}, set()),
         ({"coreference": {"hidden": 4}}, {"trans-coref"}),
         ({"annotation": {"shards": 2, "max_clusters": 1}}, {"trans-c-embedding", "trans-coref"}),
         ({"window": {"size": 3}}, {"base-doc", "trans-c-embedding", "trans-coref"}),

@@ -35,6 +35,8 @@ DEFAULT_MODELS = {
     "fastcoref": "biu-nlp/f-coref",
 }
 
+WITHOUT_MODEL = ("rules", "file")  # these need no GPU
+
 _ENGLISH_ONLY = ("rules", "allennlp", "fastcoref")
 _NEEDS_PATH = {"file": "the file of clusters", "s2e": "the folder of a trained model"}
 # `rules` and `file` are cheaper than a cache, and it would miss a change to a user's own code.

@@ -145,5 +145,10 @@ def _language_code(tokenizer: Any, name: str, lang: str) -> str | None:
 
 
 BARTSCORE = Metric(
-    "BARTScore", mean_from_counts, count_bartscore, prepare=prepare_bartscore, model=DEFAULT_MODEL, fetch=_load
+    "BARTScore",
+    mean_from_counts,
+    count_bartscore,
+    prepare=prepare_bartscore,
+    model=DEFAULT_MODEL,
+    fetch=_load,
 )

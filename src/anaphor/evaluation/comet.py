@@ -72,4 +72,6 @@ def _open(comet: ModuleType, name: str, offline: bool) -> Any:
     return comet.load_from_checkpoint(checkpoint.absolute(), local_files_only=offline)
 
 
-COMET = Metric("COMET", mean_from_counts, count_comet, prepare=prepare_comet, model=DEFAULT_MODEL, fetch=_fetch)
+COMET = Metric(
+    "COMET", mean_from_counts, count_comet, prepare=prepare_comet, model=DEFAULT_MODEL, fetch=_fetch
+)

@@ -17,6 +17,7 @@ from typing import Any
 import torch
 
 from anaphor.core.errors import AnaphorError
+from anaphor.core.gpus import child_environment
 from anaphor.fairseq_plugin.conversion import architecture
 from anaphor.fairseq_plugin.job import Job
 
@@ -122,9 +123,7 @@ def _environment(device: torch.device) -> dict[str, str]:
         "MALLOC_TRIM_THRESHOLD_": str(2**31 - 1),
     }
     if device.index is not None:  # fairseq takes the first GPU that it sees
-        visible = os.environ.get("CUDA_VISIBLE_DEVICES")
-        gpu = visible.split(",")[device.index] if visible else device.index
-        variables["CUDA_VISIBLE_DEVICES"] = str(gpu)
+        variables["CUDA_VISIBLE_DEVICES"] = child_environment([str(device)])["CUDA_VISIBLE_DEVICES"]
     return variables
 
 

@@ -29,7 +29,7 @@ from anaphor.core.formats import Record
 from anaphor.core.settings import TrainingSettings
 from anaphor.fairseq_plugin.job import Job, out_of_patience, validations_since_best
 from anaphor.fairseq_plugin.network import Network, numbered_dictionary
-from anaphor.model.hardware import gains_from_bf16
+from anaphor.model.hardware import trains_in_bf16
 from anaphor.model.weights import WEIGHTS, save_tensors
 from anaphor.training.batching import epoch_updates, validation_batches
 from anaphor.training.loop import METRICS_LOG, learning_rate
@@ -164,9 +164,7 @@ class JointCriterion(FairseqCriterion):  # type: ignore[misc]
         network, job = self.task.network, self.task.job
         batch, precision = sample["batch"], job.settings.precision
         # fairseq's --bf16 rounds the weights themselves, and fails on a CPU.
-        bf16 = precision == "bf16" or (
-            precision == "auto" and gains_from_bf16(network.device, job.blueprint.model.width)
-        )
+        bf16 = trains_in_bf16(precision, network.device, job.blueprint.model.width)
         with torch.autocast(network.device.type, torch.bfloat16, enabled=bf16):
             losses = network.losses(batch.to(network.device), job.settings.label_smoothing)
         tokens = int(batch.tgt_real.sum())

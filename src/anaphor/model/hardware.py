@@ -39,7 +39,9 @@ def choose_device(name: str) -> torch.device:
     return torch.device(name)
 
 
-def gains_from_bf16(device: torch.device, width: int) -> bool:
+def trains_in_bf16(precision: str, device: torch.device, width: int) -> bool:
+    if precision != "auto":
+        return precision == "bf16"
     if device.type == "cuda":
         return torch.cuda.get_device_capability(device) >= (8, 0)
     cpu = Path("/proc/cpuinfo")

@@ -8,6 +8,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from anaphor.annotators.cohesion import has_wordnet
 from anaphor.core.settings import ModelSettings
 from anaphor.corpus.downloads import in_mirror
 from anaphor.pipeline.plan import Plan
@@ -36,6 +37,8 @@ def preflight(plan: Plan, files: Sequence[str], uses_conda: bool) -> str:
             "The target `fetch` gets all that has an address; add `--sdm conda` for tools."
         )
     runs = [run for run in trained_runs(plan, files) if not _is_trained(plan, run)]
+    if any(run.entry.reads_cohesion for run in runs) and not has_wordnet():
+        lines.append("WordNet is not installed, so CoDoNMT will tie no synonyms or hypernyms.")
     hours = math.ceil(sum(gpu_hours(plan, run) for run in runs))
     lines.append(
         f"To train: {len(runs)} models, in about {hours:,} GPU hour(s) at the speed of Base Doc "

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -24,7 +24,7 @@ from anaphor.pipeline.runs import WARM_START, Run
 from anaphor.systems import SYSTEMS
 from anaphor.systems.system import System
 from anaphor.text.subwords import Vocabulary
-from anaphor.training.arrays import Arrays
+from anaphor.training.arrays import Arrays, read_arrays
 from anaphor.training.pruning import prune_mentions, sample_windows
 from anaphor.training.windows import WindowSet
 
@@ -103,6 +103,16 @@ class Recipe:
         train = sample_windows(train, self.sample, self.seed) if self.sample else train
         widen = SYSTEMS[self.system].examples
         return widen(train) if widen else train
+
+    def training_sets(self, files: Mapping[str, str]) -> tuple[WindowSet, WindowSet]:
+        """Open `train_text` and `valid_text`, with `train_mentions` and so on if they are named."""
+
+        def windows(split: str) -> WindowSet:
+            mentions = files.get(f"{split}_mentions")
+            text = read_arrays(files[f"{split}_text"])
+            return self.windows(text, read_arrays(mentions) if mentions else None, training=True)
+
+        return self.examples(windows("train")), windows("valid")
 
     def check_offsets(self, offsets: Sequence[int] | None) -> None:
         if self.offsets and not {*(offsets or ())} <= {*self.offsets}:

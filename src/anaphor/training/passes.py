@@ -12,7 +12,7 @@ import torch
 
 from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import TrainingSettings
-from anaphor.model.hardware import gains_from_bf16, unless_out_of_memory
+from anaphor.model.hardware import trains_in_bf16, unless_out_of_memory
 from anaphor.model.transformer import Transformer
 from anaphor.training.arrays import Integers
 from anaphor.training.windows import WindowSet
@@ -39,9 +39,7 @@ class Tally:
 class Passes:
     def __init__(self, model: Transformer, settings: TrainingSettings) -> None:
         self._model, self._smoothing = model, settings.label_smoothing
-        self._bf16 = settings.precision == "bf16" or (
-            settings.precision == "auto" and gains_from_bf16(model.device, model.width)
-        )
+        self._bf16 = trains_in_bf16(settings.precision, model.device, model.width)
         self._has_warned = False
 
     def run(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -70,12 +70,13 @@ def read_settings(folder: Path) -> S2ESettings:
 def _load_encoder(name: str, layers: int | None, cure: str) -> WordEncoder:
     with _quiet_transformers() as transformers:
         try:
-            config = transformers.AutoConfig.from_pretrained(name)
+            source = _in_cache(name) or name
+            config = transformers.AutoConfig.from_pretrained(source)
             config.num_hidden_layers = _checked_depth(config, layers, name)
             transformer, report = transformers.AutoModel.from_pretrained(
-                name, config=config, output_loading_info=True
+                source, config=config, output_loading_info=True
             )
-            tokenizer = transformers.AutoTokenizer.from_pretrained(name)
+            tokenizer = transformers.AutoTokenizer.from_pretrained(source)
         except (OSError, ValueError, SafetensorError) as error:
             cause = f"the encoder '{name}' cannot be loaded ({_first_line(error)})"
             raise AnaphorError(cause, cure) from error
@@ -86,6 +87,18 @@ def _load_encoder(name: str, layers: int | None, cure: str) -> WordEncoder:
     if random := [key for key in report["missing_keys"] if "pooler" not in key]:
         raise AnaphorError(f"the encoder '{name}' has no weights for {min(random)}", cure)
     return WordEncoder(transformer.float(), tokenizer)
+
+
+def _in_cache(name: str) -> str | None:
+    """Return the folder of a model that has been fetched, so that no node waits for the hub."""
+    from huggingface_hub import try_to_load_from_cache
+
+    with suppress(ValueError):  # a path is no hub name
+        files = ("config.json", "model.safetensors", "tokenizer.json")
+        found = [try_to_load_from_cache(name, file) for file in files]
+        if all(isinstance(path, str) for path in found) and not Path(name).exists():
+            return str(Path(str(found[0])).parent)
+    return None
 
 
 def _checked_depth(config: Any, layers: int | None, name: str) -> int:

@@ -28,7 +28,6 @@ from anaphor.pipeline.model_folder import SUBWORDS_FILE, WEIGHTS_FILE, read_card
 from anaphor.pipeline.recipe import Recipe
 from anaphor.pipeline.validation import parse
 from anaphor.text.subwords import Vocabulary
-from anaphor.training.arrays import read_arrays
 from anaphor.training.loop import report_lengths
 from anaphor.training.windows import WindowSet
 
@@ -75,13 +74,7 @@ def open_job(path: str | Path) -> Job:
     recipe, inputs = parse(Recipe, fields["recipe"]), fields["inputs"]
     start = load_tensors(folder / _START_FILE, WEIGHTS)[0]
 
-    def windows(split: str) -> WindowSet:
-        mentions = inputs.get(f"{split}_mentions")
-        text = read_arrays(inputs[f"{split}_text"])
-        found = read_arrays(mentions) if mentions else None
-        return recipe.windows(text, found, training=True)
-
-    train, valid = recipe.examples(windows("train")), windows("valid")
+    train, valid = recipe.training_sets(inputs)
     return Job(_blueprint(recipe, start), start, train, valid, recipe.training, recipe.seed, folder)
 
 

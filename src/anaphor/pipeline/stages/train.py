@@ -18,10 +18,9 @@ from anaphor.model.weights import WEIGHTS, Tensors, load_tensors, save_tensors, 
 from anaphor.pipeline.recipe import Recipe
 from anaphor.pipeline.validation import parse
 from anaphor.text.subwords import Vocabulary
-from anaphor.training.arrays import arrays_checksum, read_arrays
+from anaphor.training.arrays import arrays_checksum
 from anaphor.training.launch import launch, serve
 from anaphor.training.loop import CHECKPOINT_MINUTES, Trainer
-from anaphor.training.windows import WindowSet
 
 log = logging.getLogger(__name__)
 
@@ -68,19 +67,13 @@ def train_run(
         set_weights(model, load_tensors(start, WEIGHTS)[0], partly=True)
         origin["start"] = hashlib.sha256(Path(start).read_bytes()).hexdigest()
 
-    def windows(split: str) -> WindowSet:
-        mentions = inputs.get(f"{split}_mentions")
-        text = read_arrays(inputs[f"{split}_text"])
-        found = read_arrays(mentions) if mentions else None
-        return recipe.windows(text, found, training=True)
-
     folder = Path(output).parent
     if recipe.engine == "fairseq":
         from anaphor.pipeline.stages.fairseq import train_with_fairseq
 
         _save(output, train_with_fairseq(recipe, inputs, model, folder, origin, device))
         return
-    train, valid = recipe.examples(windows("train")), windows("valid")
+    train, valid = recipe.training_sets(inputs)
     trainer = Trainer(
         model.to(device),
         train,

@@ -1,0 +1,98 @@
+"""Every table and figure, from the one run of the tiny experiment."""
+
+import json
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+import yaml
+
+from anaphor.corpus.suites import write_suite
+from anaphor.corpus.synthetic import generate_suite
+from anaphor.pipeline.plan import Plan
+from anaphor.pipeline.targets import NAMES
+from anaphor.report import FIGURES, TABLES, find_target
+from tests.workflow.tiny import TINY, rows
+
+# What the tiny experiment has no corpus or model for.
+EXCUSED = "Vietnamese|English|external|no example|metric_models|eflomal|postcedent|resolved"
+
+
+def data(results, target):
+    return rows(results / ("tables" if target in TABLES else "figures") / f"{target}.csv")
+
+
+def test_the_experiment_can_name_every_target():
+    assert sorted(NAMES) == sorted([*TABLES, *FIGURES])
+
+
+@pytest.mark.parametrize("target", NAMES)
+def test_a_target_builds_from_what_it_declares_alone(built, results, target, tmp_path, monkeypatch):
+    shutil.copy(built / "tiny.yaml", tmp_path)
+    monkeypatch.chdir(tmp_path)
+    plan = Plan({"experiment": "tiny.yaml"})
+    needed = [*map(Path, find_target(target).needs(plan))]
+    logs = [path.with_name("metrics.jsonl") for path in needed if path.stem == "weights"]
+    for path in {*needed, *logs}:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.symlink_to(built / path)
+    files = plan.paths.table(target) if target in TABLES else plan.paths.figure(target)
+    find_target(target).build(plan).save(files)
+    assert rows(Path(files["csv"])) == data(results, target)
+
+
+@pytest.mark.parametrize("target", NAMES)
+def test_a_cell_has_a_value_or_a_reason(results, target):
+    cells = data(results, target)
+    assert cells
+    assert all(re.search(EXCUSED, cell["note"]) for cell in cells if cell.get("value") == "n/a")
+
+
+def test_a_model_that_several_targets_use_is_trained_once(built, results):
+    trained = [path.parent.name for path in results.glob("runs/*/*/weights.safetensors")]
+    finished = re.findall(r"tiny-en-de (\S+): validation loss", (built / "stderr").read_text())
+    assert sorted(finished) == sorted(trained)
+    assert len({path.read_bytes() for path in results.glob("runs/*/*/weights.*")}) == len(trained)
+    for target in ("table3", "table6", "table9", "figure3"):
+        assert "trans-coref" in {cell["run"] for cell in data(results, target)}
+
+
+def test_the_check_comes_before_any_training(built):
+    log = (built / "stderr").read_text()
+    trained = len(list(built.glob("results/tiny/runs/*/*/weights.safetensors")))
+    assert log.index(f"To train: {trained} models") < log.index("validation loss")
+
+
+def test_the_report_has_every_target(results):
+    page = (results / "report.html").read_text()
+    assert [name for name in NAMES if f'id="{name}"' not in page] == []
+
+
+def test_a_suite_file_and_a_metric_that_cannot_be_had_reach_the_tables(
+    built, command, anaphor, tmp_path
+):
+    work = shutil.copytree(built, tmp_path / "work")
+    write_suite(work / "mine.jsonl", generate_suite("de", 18, seed=5))
+    corpus = TINY["corpora"]["tiny-en-de"] | {"suites": {"mine": {"files": ["mine.jsonl"]}}}
+    changes = {"corpora": {"tiny-en-de": corpus}, "systems": ["base-doc"]}
+    changes |= {"metrics": ["bleu", "bartscore"], "metric_models": {"bartscore": "empty"}}
+    (work / "empty").mkdir()
+    (work / "tiny.yaml").write_text(yaml.safe_dump(TINY | changes))
+    run = "run", "table3", "table8", "--experiment", "tiny.yaml"
+    done = command(work, *run)
+    assert done.returncode == 0, done.stderr
+
+    bleu, bartscore = data(work / "results/tiny", "table3")
+    assert float(bleu["value"]) > 0
+    assert bartscore["value"] == "n/a" and "cannot be loaded" in bartscore["note"]
+    assert "prepare_metric" in command(work, *run, "--", "--dry-run").stdout
+
+    model = work / "results/tiny/models/tiny-en-de/base-doc"
+    printed = anaphor("contrast", "--model", model, "--suite", work / "mine.jsonl", "--json").out
+    (cell,) = (
+        cell
+        for cell in data(work / "results/tiny", "table8")
+        if (cell["run"], cell["split"], cell["subset"]) == ("base-doc", "suite-mine", "")
+    )
+    assert float(cell["value"]) == pytest.approx(json.loads(printed)["accuracy"], abs=0.01)
