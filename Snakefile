@@ -55,6 +55,7 @@ rule prepare:
         lambda job: plan.prepared_files(),
 
 
+include: "rules/common.smk"
 include: "rules/fetch.smk"
 include: "rules/corpus.smk"
 include: "rules/annotate.smk"

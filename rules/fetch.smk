@@ -1,13 +1,3 @@
-@cache
-def needed_tools():
-    return tools(plan, target_files(plan, EVERYTHING))
-
-
-def describe(files):
-    methods = {method.name for method in workflow.deployment_settings.deployment_method}
-    return preflight(plan, files, uses_conda="CONDA" in methods)
-
-
 # A login node has no GPU, and conda would refuse to install CUDA builds there.
 if plan.machine.uses_gpu:
     os.environ.setdefault("CONDA_OVERRIDE_CUDA", "12.9")
