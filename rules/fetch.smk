@@ -4,6 +4,7 @@ if plan.machine.uses_gpu:
 
 
 onstart:
+    drop_default_rate_limit()
     outputs = [path for job in workflow.dag.needrun_jobs() for path in job.output]
     if any(path.endswith("weights.safetensors") for path in outputs):
         logger.warning(describe(outputs))
