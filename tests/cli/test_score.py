@@ -91,11 +91,11 @@ def test_the_test_can_be_approximate_randomisation(score):
 def test_apt_learns_from_the_given_text_or_from_a_training_corpus(score, save):
     pytest.importorskip("eflomal")
     result = json.loads(score(*APT, "--baseline", "hyp").out)["apt"]
-    assert result["signature"].endswith("priors:3") and result["p_value"] == 1
+    assert result["signature"].endswith("priors:3|repaired") and result["p_value"] == 1
     save("train.en", ["<d>", *SOURCE, "<d>", *SOURCE])
     save("train.de", ["<d>", *REFERENCE, "<d>", *REFERENCE])
     result = json.loads(score(*APT, "--train", "train.en", "train.de").out)["apt"]
-    assert result["signature"].endswith("priors:6")
+    assert result["signature"].endswith("priors:6|repaired")
 
 
 def test_apt_takes_given_alignments_and_names_the_line_of_a_bad_one(score, save):

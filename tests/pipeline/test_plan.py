@@ -154,7 +154,7 @@ def test_a_sweep_shares_the_point_that_is_the_experiments_own(plan):
         ("trans-coref", {"coreference.alpha": 4.0, "annotation.prune": 0, "window.size": 4}),
         ("base-doc", {"sample": 1.0}),
         ("base-sent", {"window.size": 2, "annotation.prune": 0.5, "decoding.offsets": ()}),
-        ("han-both", {"decoding.offsets": (2, 1, -1, -2), "window.size": 2, "engine": "fairseq"}),
+        ("han-both", {"decoding.offsets": (2, 1, -1, -2), "window.size": 2}),
     ]:
         assert loaded.run("toy-en-de", system, changes).name == system
     assert loaded.recipe(loaded.run("toy-en-de", "base-doc", {"window.size": 2})).window.stride == 2

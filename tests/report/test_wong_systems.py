@@ -120,7 +120,7 @@ def test_the_stand_in_of_an_empty_suite_is_never_scored(plan_of, target):
 @pytest.mark.parametrize("external", [False, True])
 def test_an_external_test_set_needs_its_file_and_has_no_next_sentence(plan_of, external):
     files = "[a, b]" if external else "[absent, b]"
-    plan = plan_of(data=f"{SOURCES[:-1]}, external: {{files: {files}}}}}")
+    plan = plan_of(data=f"{SOURCES[:-1]}, external: {{format: groups, files: {files}}}}}")
     cells = build(plan, "cataphora-table8").values()
     scored = {(c.record["split"], c.record["system"]) for c in cells if c.text != "n/a"}
     others = {"base-sent", "base-sent-continued", "han-prev"}

@@ -257,7 +257,7 @@ def test_prepared_aligner_priors():
     """eflomal takes no seed, so only what no alignment can change is checked."""
     pytest.importorskip("eflomal")
     counted = count_into_english("apt", " it ", " she ")
-    assert counted.signature.endswith("priors:23")
+    assert counted.signature.endswith("priors:23|repaired")
     assert counted.counts.sum(1).tolist() == [0, 0, 0, 1, 1, 0, 1, 2, 1]
 
 

@@ -119,7 +119,7 @@ class Inputs:
         source = self.source(corpus, split) if split in READ_SPLITS else None
         if source is None or source.format:
             return source.format if source else None
-        files = tuple(self.source_files(corpus, split))
+        files = tuple(str(Path(file).resolve()) for file in self.source_files(corpus, split))
         return _detected_format(replace(source, max_sentences=None), files, *language_pair(corpus))
 
     def _files(self, corpus: str) -> dict[str, tuple[str | Download, ...]]:
