@@ -12,6 +12,8 @@ rerun-incomplete: true
 # retry adds half of the first attempt's memory.
 retries: 5
 slurm-requeue: true
+# sacct reports "CANCELLED by USER", which the executor takes for a job that is still running.
+slurm-status-command: squeue
 
 # Jobs of seconds would wait longer in the queue than they run. A group joins only the jobs of one
 # split or one model, so that a failure holds up nothing else.

@@ -8,38 +8,23 @@ import time
 import pytest
 import yaml
 
+from tests.workflow.tiny import BUDGET, TINY
+
 pytestmark = [
     pytest.mark.slurm,
     pytest.mark.skipif("ANAPHOR_TEST_SLURM" not in os.environ, reason="run by `make test-slurm`"),
 ]
 
 UPDATES = 1200
-EXPERIMENT = {
-    "corpora": {"tiny-en-de": {"synthetic": {"train": 60, "valid": 3, "test": 5, "pronouns": 9}}},
-    "systems": ["trans-coref", "trans-coref-rr"],
+EXPERIMENT = TINY | {
+    "systems": ["base-doc"],
     "metrics": ["bleu"],
-    "subwords": {"merges": 400},
     "window": {"size": 2},
-    "model": {
-        "encoder_layers": 1,
-        "decoder_layers": 1,
-        "width": 32,
-        "heads": 2,
-        "feed_forward": 32,
-        "norm": "pre",
-    },
-    "coreference": {"hidden": 8},
-    "training": {
-        "updates": UPDATES,
-        "batch_tokens": 150,
-        "learning_rate": 0.01,
-        "warmup": 20,
-        "validate_every": UPDATES // 3,
-    },
-    "decoding": {"beam": 2},
+    "warm_start": None,
+    "training": BUDGET | {"updates": UPDATES, "batch_tokens": 150, "validate_every": UPDATES // 3},
 }
-RUN = "results/tiny/runs/tiny-en-de/trans-coref"
-LOG = "results/tiny/logs/tiny-en-de/trans-coref/train.log"
+RUN = "results/tiny/runs/tiny-en-de/base-doc"
+LOG = "results/tiny/logs/tiny-en-de/base-doc/train.log"
 CLUSTER = ["--profile", "profiles/slurm", "--slurm-init-seconds-before-status-checks", "1"]
 CLUSTER += ["--seconds-between-status-checks", "1", "--latency-wait", "2"]
 
@@ -67,7 +52,7 @@ def test_a_cancelled_training_job_resumes_and_the_table_is_that_of_a_local_run(t
     time.sleep(1)  # past the checkpoint of that validation
     (training,) = (job for job, rule in slurm("squeue", "-ho", "%i|%k") if "rule_train" in rule)
     slurm("scancel", training)
-    assert workflow.wait() == 0, (cluster / "output").read_text()
+    assert workflow.wait(timeout=900) == 0, (cluster / "output").read_text()
 
     jobs = slurm("sacct", "-XnP", "--format=State,ReqMem,Comment")
     first, second = (job[:2] for job in jobs if "rule_train" in job[2])
