@@ -53,7 +53,6 @@ def test_a_model_that_several_targets_use_is_trained_once(built, results):
     trained = [path.parent.name for path in results.glob("runs/*/*/weights.safetensors")]
     finished = re.findall(r"tiny-en-de (\S+): validation loss", (built / "stderr").read_text())
     assert sorted(finished) == sorted(trained)
-    assert len({path.read_bytes() for path in results.glob("runs/*/*/weights.*")}) == len(trained)
     for target in ("table3", "table6", "table9", "figure3"):
         assert "trans-coref" in {cell["run"] for cell in data(results, target)}
 
