@@ -181,7 +181,7 @@ def test_a_target_that_is_moved_to_another_corpus_is_not_as_published():
 @pytest.mark.parametrize(("line", "has_future"), [("One . _eos Two .", False), ("One .", True)])
 def test_ready_made_groups_have_no_future(plan, tmp_path, line, has_future):
     for side in ("en", "de"):
-        (tmp_path / f"a.{side}").write_text(f"{line}\n" * 3)
+        (tmp_path / f"a.{side}").write_text(f"{line}\n" * 5)
     loaded = plan(CORPUS)
     for system, computed in {"han-next": has_future, "han-prev": True}.items():
         score = Score("", "", loaded.run("toy-en-de", system))
