@@ -19,7 +19,7 @@ ROOT = workflow_folder()
 @pytest.mark.parametrize("origin", ["wheel", "git"])
 def test_an_installed_anaphor_builds_table_3(origin, tmp_path):
     pip = [sys.executable, "-m", "pip", "--quiet"]
-    package = f"anaphor @ git+{ROOT.as_uri()}"
+    package = f"git+{ROOT.as_uri()}"
     if origin == "wheel":
         subprocess.run([*pip, "wheel", "--no-deps", "--wheel-dir", tmp_path, ROOT], check=True)
         (package,) = tmp_path.glob("*.whl")
