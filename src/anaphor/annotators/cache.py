@@ -17,6 +17,7 @@ from itertools import islice
 from pathlib import Path
 
 from anaphor.annotators import ANNOTATORS, Annotator
+from anaphor.core.digests import file_digest
 from anaphor.core.documents import Clusters, Passage, tidy_clusters
 from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Format, Record
@@ -89,18 +90,10 @@ def _fingerprint(path: str | None) -> object:
         return path
     root = Path(path)
     if root.is_file():
-        return _file_digest(root)
+        return file_digest(root)
     names = sorted(file.relative_to(root) for file in root.rglob("*") if file.is_file())
     visible = (name for name in names if not any(part[0] == "." for part in name.parts))
-    return {name.as_posix(): _file_digest(root / name) for name in visible}
-
-
-def _file_digest(path: Path) -> str:
-    digest = hashlib.sha256()
-    with path.open("rb") as file:
-        while block := file.read(1 << 20):
-            digest.update(block)
-    return digest.hexdigest()
+    return {name.as_posix(): file_digest(root / name) for name in visible}
 
 
 def _digest(value: object) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import logging
 from collections.abc import Mapping
 from dataclasses import asdict
@@ -11,6 +10,7 @@ from pathlib import Path
 import torch
 
 from anaphor.core.atomic import remove_leftovers
+from anaphor.core.digests import file_digest
 from anaphor.core.formats import Record
 from anaphor.core.gpus import claim_devices
 from anaphor.model.hardware import choose_device, claim_hardware
@@ -65,7 +65,7 @@ def train_run(
     model = recipe.build(Vocabulary.load(inputs["subwords"]))
     if start := inputs.get("start"):
         set_weights(model, load_tensors(start, WEIGHTS)[0], partly=True)
-        origin["start"] = hashlib.sha256(Path(start).read_bytes()).hexdigest()
+        origin["start"] = file_digest(start)
 
     folder = Path(output).parent
     if recipe.engine == "fairseq":

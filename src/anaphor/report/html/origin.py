@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import csv
-import hashlib
 import platform
 import subprocess
 from collections import defaultdict
@@ -17,6 +16,7 @@ from pathlib import Path
 
 import yaml
 
+from anaphor.core.digests import file_digest
 from anaphor.pipeline.experiment import READ_SPLITS
 from anaphor.pipeline.machine import workflow_folder
 from anaphor.pipeline.plan import Plan
@@ -92,19 +92,11 @@ def _checksums(plan: Plan) -> Iterator[tuple[str, str]]:
     """Yield those of the documents as they were read, then of the downloads that are here."""
     for corpus, split in product(plan.corpora, READ_SPLITS):
         if (path := Path(plan.paths.documents(corpus, split))).is_file():
-            yield f"{corpus}, {split}", f"sha256 {_sha256(path)}"
+            yield f"{corpus}, {split}", f"sha256 {file_digest(path)}"
     for name, download in plan.downloads.items():
         if not (path := Path(plan.download_path(name))).is_file():
             continue
         if download.git_blob:
             yield name, f"git blob {download.git_blob}"
         else:
-            yield name, f"sha256 {download.sha256 or _sha256(path)}"
-
-
-def _sha256(path: Path) -> str:
-    digest = hashlib.sha256()
-    with path.open("rb") as file:
-        while chunk := file.read(1 << 20):
-            digest.update(chunk)
-    return digest.hexdigest()
+            yield name, f"sha256 {download.sha256 or file_digest(path)}"
