@@ -154,9 +154,10 @@ class CoreferenceSettings(Section):
     hidden: int = 512
     dropout: float = 0.3
     keep_ratio: float = 0.4
+    mention_weight: float = 0.0
 
     def __post_init__(self) -> None:
-        self._at_least(0, "alpha")
+        self._at_least(0, "alpha", "mention_weight")
         self._at_least(1, "hidden")
         self._at_least(0.001, "keep_ratio")
         self._fractions("dropout", "keep_ratio")

@@ -16,7 +16,7 @@ from anaphor.core.symbols import RESERVED
 from anaphor.fairseq_plugin.conversion import EMBEDDINGS, architecture, from_fairseq, to_fairseq
 from anaphor.model.batch import Batch
 from anaphor.model.coreference import CoreferenceHead
-from anaphor.model.span_scorer import cluster_log_prob
+from anaphor.model.span_scorer import Links, cluster_log_prob
 from anaphor.model.transformer import Blueprint, Losses
 from anaphor.model.weights import Tensors
 
@@ -56,7 +56,7 @@ class Network:
         if any(name.startswith("head.") for name in weights):
             self.module.head = CoreferenceHead(blueprint, reads_translation=True)
         self.module.load_state_dict(to_fairseq(_turned(weights.items(), INTO_FAIRSEQ)))
-        self._names, self._alpha = list(weights), blueprint.coreference.alpha
+        self._names = list(weights)
 
     @property
     def device(self) -> torch.device:
@@ -76,13 +76,12 @@ class Network:
         translation, _ = label_smoothed_nll_loss(log_probs, gold, smoothing)
         if not hasattr(self.module, "head"):
             return Losses(translation, {"translation": translation})
-        coreference = -self._explain(batch, encoded, decoded).sum()
-        terms = {"translation": translation, "coreference": coreference}
-        return Losses(translation + self._alpha * coreference, terms)
+        links = self._links(batch, encoded, decoded)
+        return self.module.head.joint_losses(translation, links, batch.mentions)
 
     def coreference_log_prob(self, batch: Batch) -> Tensor:
         """Return log p(C | y, x) of each window, [batch] (eq. 11)."""
-        return self._explain(batch, *self._states(batch))
+        return cluster_log_prob(self._links(batch, *self._states(batch)), batch.mentions)
 
     def _states(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """Return the top states, [batch, src, width] and [batch, tgt, width]."""
@@ -91,9 +90,8 @@ class Network:
         decoded, _ = self.module.decoder(previous, encoded, features_only=True)
         return encoded["encoder_out"][0].transpose(0, 1), decoded
 
-    def _explain(self, batch: Batch, encoded: Tensor, decoded: Tensor) -> Tensor:
-        links = self.module.head(encoded, batch.src_real, decoded, batch.tgt_real)
-        return cluster_log_prob(links, batch.mentions)
+    def _links(self, batch: Batch, encoded: Tensor, decoded: Tensor) -> Links:
+        return self.module.head(encoded, batch.src_real, decoded, batch.tgt_real)
 
 
 def _turned(weights: Iterable[tuple[str, Tensor]], direction: int) -> Tensors:

@@ -35,7 +35,7 @@ from anaphor.training.batching import epoch_updates, validation_batches
 from anaphor.training.loop import METRICS_LOG, learning_rate
 from anaphor.training.windows import WindowSet
 
-_TERMS = ("translation", "coreference")
+_TERMS = ("translation", "coreference", "mentions")
 
 Step = tuple[Tensor, int, Record]  # the summed loss, its number of tokens, and what to log
 

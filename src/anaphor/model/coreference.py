@@ -7,7 +7,13 @@ from torch import Tensor, nn
 from anaphor.model.attention import padding_mask
 from anaphor.model.batch import Batch
 from anaphor.model.layers import DecoderLayer, EncoderLayer, final_norm
-from anaphor.model.span_scorer import Links, SpanScorer, cluster_log_prob
+from anaphor.model.span_scorer import (
+    MENTION_LOG_ODDS,
+    Links,
+    SpanScorer,
+    cluster_log_prob,
+    mention_loss,
+)
 from anaphor.model.transformer import Blueprint, Losses, Transformer
 
 
@@ -22,6 +28,9 @@ class CoreferenceHead(nn.Module):
         self.scorer = SpanScorer(
             model.width, settings.hidden, settings.dropout, blueprint.max_span, settings.keep_ratio
         )
+        self.alpha, self.mention_weight = settings.alpha, settings.mention_weight
+        if self.mention_weight:
+            nn.init.constant_(self.scorer.start_term.bias, MENTION_LOG_ODDS)
 
     def forward(
         self, encoded: Tensor, src_real: Tensor, decoded: Tensor, tgt_real: Tensor
@@ -46,23 +55,29 @@ class CoreferenceHead(nn.Module):
             states = self.layer.transform(source)
         return self.scorer(self.norm(states), src_real)
 
+    def joint_losses(self, translation: Tensor, links: Links, mentions: Tensor) -> Losses:
+        """Return L_MT + α L_COREF (eq. 12), given L_MT. Any mention loss is part of L_COREF."""
+        own = -cluster_log_prob(links, mentions).sum()
+        terms = {"translation": translation, "coreference": own}
+        if self.mention_weight:
+            terms["mentions"] = mention_loss(links, mentions)
+            own = own + self.mention_weight * terms["mentions"]
+        return Losses(translation + self.alpha * own, terms)
+
 
 class CoreferenceTransformer(Transformer):
     """A Transformer, unchanged, that also explains the source's clusters."""
 
     def __init__(self, blueprint: Blueprint, reads_translation: bool) -> None:
         super().__init__(blueprint)
-        self.alpha = blueprint.coreference.alpha
         self.head = CoreferenceHead(blueprint, reads_translation)
 
     def losses(self, batch: Batch, label_smoothing: float) -> Losses:
-        """Return L_MT + α L_COREF (eq. 12)."""
         encoded = self.encode(batch)
         decoded = self.decode(batch, encoded)
         translation = self.translation_loss(batch, decoded, label_smoothing)
-        coreference = -self.explain(batch, encoded, decoded).sum()
-        terms = {"translation": translation, "coreference": coreference}
-        return Losses(translation + self.alpha * coreference, terms)
+        links = self.links(batch, encoded, decoded)
+        return self.head.joint_losses(translation, links, batch.mentions)
 
     def coreference_log_prob(self, batch: Batch) -> Tensor:
         """Return log p(C | y, x) of each window, [batch] (eq. 11)."""

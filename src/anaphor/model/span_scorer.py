@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from anaphor.model.dropout import Dropout
 
 NO_CLUSTER = -1
+MENTION_LOG_ODDS = -4.0  # few spans are mentions, so training with `mention_loss` starts from that
 
 
 @dataclass(frozen=True)
@@ -140,3 +141,15 @@ def cluster_log_prob(links: Links, mentions: Tensor) -> Tensor:
     # Any earlier mention of the cluster is a right answer, so sum over them.
     per_span = links.scores.log_softmax(-1).masked_fill(~gold, -torch.inf).logsumexp(-1)
     return per_span.sum(-1)
+
+
+def mention_loss(links: Links, mentions: Tensor) -> Tensor:
+    """Return the summed cross-entropy of "is a mention" over all spans, also the pruned ones.
+
+    mentions: [mention, 4] rows of (batch row, start, end, cluster).
+    """
+    possible = ~links.band.isneginf()
+    is_mention = cluster_band(mentions, links.band.shape) != NO_CLUSTER
+    return nn.functional.binary_cross_entropy_with_logits(
+        links.band[possible], is_mention[possible].float(), reduction="sum"
+    )

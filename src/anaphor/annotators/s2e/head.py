@@ -16,11 +16,10 @@ from torch.nn.utils.rnn import pad_sequence
 from anaphor.annotators.s2e.pairs import PairScorer
 from anaphor.annotators.s2e.settings import S2ESettings
 from anaphor.model.dropout import Dropout
-from anaphor.model.span_scorer import Links, SpanScorer
+from anaphor.model.span_scorer import MENTION_LOG_ODDS, Links, SpanScorer
 
 _KEEP_RATIO = 0.3
 _MIN_KEPT = 16  # the ratio alone would leave "I lost my keys" one span, and so no link
-_MENTION_LOG_ODDS = -4.0  # few spans are mentions, and training starts from that
 
 
 class CoreferenceHead(nn.Module):
@@ -40,7 +39,7 @@ class CoreferenceHead(nn.Module):
         self.length_by_first = nn.Linear(width, self.max_span)
         self.length_by_last = nn.Linear(width, self.max_span)
         self.inside = nn.Linear(width, 1)
-        nn.init.constant_(self.length_by_first.bias, _MENTION_LOG_ODDS)
+        nn.init.constant_(self.length_by_first.bias, MENTION_LOG_ODDS)
         nn.init.zeros_(self.inside.weight)
         self.scorer = SpanScorer(
             width, width, settings.dropout, self.max_span, _KEEP_RATIO, _MIN_KEPT

@@ -23,7 +23,7 @@ from anaphor.core.atomic import atomic_folder
 from anaphor.core.documents import Clusters, Passage
 from anaphor.core.errors import AnaphorError
 from anaphor.model.hardware import choose_device
-from anaphor.model.span_scorer import NO_CLUSTER, Links, cluster_band, cluster_log_prob
+from anaphor.model.span_scorer import cluster_log_prob, mention_loss
 
 Encode = Callable[[tuple[str, ...]], Tensor]
 Step = tuple[Example, int, int]  # an example, and the words of it that one update reads
@@ -148,7 +148,8 @@ def _train_epoch(
             group["lr"] = group["peak"] * min(progress / _WARM_UP, (1 - progress) / (1 - _WARM_UP))
         part = example.part(start, end)
         states = encode(part.words) if tunes_encoder else encode(example.words)[start:end]
-        loss = _loss(model.head([part.words], [states]), part.mentions.to(states.device))
+        links, mentions = model.head([part.words], [states]), part.mentions.to(states.device)
+        loss = mention_loss(links, mentions) - cluster_log_prob(links, mentions).sum()
         if not loss.isfinite():
             raise AnaphorError(
                 f"the loss is {loss.item()} in epoch {epoch + 1}, at '{' '.join(part.words[:8])}'",
@@ -160,16 +161,6 @@ def _train_epoch(
         optimizer.step()
         total += loss.item()
     return total / sum(end - start for _, start, end in steps)
-
-
-def _loss(links: Links, mentions: Tensor) -> Tensor:
-    """The link loss reaches only the spans that were kept, so a mention loss covers them all."""
-    possible = ~links.band.isneginf()
-    is_mention = cluster_band(mentions, links.band.shape) != NO_CLUSTER
-    mention_loss = nn.functional.binary_cross_entropy_with_logits(
-        links.band[possible], is_mention[possible].float(), reduction="sum"
-    )
-    return mention_loss - cluster_log_prob(links, mentions).sum()
 
 
 @torch.no_grad()
