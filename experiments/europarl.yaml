@@ -1,33 +1,35 @@
-# Real English-French speeches: 209k pairs. Overnight on two cores, minutes on a GPU.
+# Real English-French speeches: 209k pairs, with a model and a budget that two cores can afford.
 systems: [base-sent, base-doc, trans-coref, trans-coref-rr]
 metrics: [bleu, chrf]
 
-subwords: {merges: 8000}
-window: {size: 4, stride: 4, max_tokens: 256}
+subwords: {merges: 4000}
+window: {size: 2, stride: 2, max_tokens: 256} # the suites give one sentence of context
 annotation: {annotator: rules, scope: window, shards: 2}
 model:
-  encoder_layers: 3
-  decoder_layers: 3
-  width: 256
+  encoder_layers: 2
+  decoder_layers: 2
+  width: 128
   heads: 4
-  feed_forward: 1024
+  feed_forward: 384
+  dropout: 0 # it sees each pair about twice, so it cannot overfit
   norm: pre
   tie_embeddings: all
-coreference: {alpha: 1, hidden: 128}
+coreference: {alpha: 1, hidden: 64}
 
 warm_start: &training
-  updates: 6000
-  batch_tokens: 3000
-  learning_rate: 2e-3
-  warmup: 500
+  updates: 7000
+  batch_tokens: 1500
+  learning_rate: 4e-3
+  warmup: 400
   schedule: linear
   clip_norm: 1
   validate_every: 1000
 training:
   <<: *training
-  updates: 3000
-  learning_rate: 1e-3
-  warmup: 200
+  updates: 2500
+  learning_rate: 2e-3
+  warmup: 100
+  validate_every: 1250
 
 corpora:
   # The first 101 sitting days of Europarl (Koehn 2005), as aligned by Laali and Kosseim (2017).
