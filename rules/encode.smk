@@ -21,7 +21,6 @@ rule learn_subwords:
 
 # A backbone brings its own subwords, and the weights to start from.
 ruleorder: convert_backbone > learn_subwords
-ruleorder: convert_backbone > import_checkpoint
 
 
 rule convert_backbone:
@@ -35,7 +34,7 @@ rule convert_backbone:
     benchmark:
         paths.benchmark("{corpus}/convert_backbone")
     wildcard_constraints:
-        corpus=wiring.backbone_corpora,
+        corpus=wiring.corpora_with("backbone"),
     conda:
         plan.environment()
     threads: 1

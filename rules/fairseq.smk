@@ -8,6 +8,8 @@ rule import_checkpoint:
         paths.log("{corpus}/import_checkpoint"),
     benchmark:
         paths.benchmark("{corpus}/import_checkpoint")
+    wildcard_constraints:
+        corpus=wiring.corpora_with("fairseq_start"),
     conda:
         plan.environment()
     threads: 1

@@ -71,3 +71,14 @@ def test_no_target_needs_a_system_that_a_backbone_cannot_carry(load):
 def test_bad_settings_are_refused(load, text, message):
     with pytest.raises(AnaphorError, match=message):
         load(text)
+
+
+def test_a_converted_backbone_is_not_taken_for_a_fairseq_checkpoint(tmp_path, command):
+    (tmp_path / "x.yaml").write_text(CORPORA + "backbone: mine\nsystems: [base-sent]")
+    for name in ("a.en", "a.de", f"results/x/data/{CORPUS}/imported.safetensors"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text("A line.\n")
+    (tmp_path / "mine").mkdir()
+    done = command(tmp_path, "run", "table3", "--experiment", "x.yaml", "--", "--dry-run")
+    assert done.returncode == 0, done.stderr
+    assert "import_checkpoint" not in done.stdout + done.stderr

@@ -85,16 +85,16 @@ class Wiring:
         return {name: [*map(self.plan.located, files)] for name, files in named.items()}
 
     def fairseq_files(self, job: Wildcards) -> Files:
-        if (start := self.plan.settings(job.corpus).fairseq_start) is None:
-            raise AnaphorError("this corpus has no fairseq_start", "Add one", self.plan.file)
+        start = self.plan.settings(job.corpus).fairseq_start
+        assert start is not None
         return {name: self.plan.local(path) for name, path in start.model_dump().items()}
 
     # Models
 
-    @property
-    def backbone_corpora(self) -> str:
-        """A pattern for the corpora that have a backbone."""
-        names = (name for name in self.plan.experiment.corpora if self.plan.settings(name).backbone)
+    def corpora_with(self, key: str) -> str:
+        """Return a pattern for the corpora that have this setting."""
+        plan = self.plan
+        names = (name for name in plan.experiment.corpora if getattr(plan.settings(name), key))
         return "|".join(map(re.escape, names)) or "(?!)"
 
     def backbone(self, job: Wildcards) -> Record:
