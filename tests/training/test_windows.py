@@ -59,6 +59,7 @@ def test_batches_equal_windows_built_one_by_one(documents, size, max_tokens, mod
     chosen = draw.choices(range(len(plain)), k=5)
     batch = windows.batch(np.array(chosen))
     assert windows.select(np.array(chosen)).batch(np.arange(5)).mentions.equal(batch.mentions)
+    assert windows.target_tokens(np.array(chosen)) == batch.tgt_real.sum()
     for row, (src, tgt) in enumerate(plain[number] for number in chosen):
         assert batch.src[row].tolist() == src + [PAD] * (batch.src.size(1) - len(src))
         assert batch.tgt[row].tolist() == tgt + [PAD] * (batch.tgt.size(1) - len(tgt))

@@ -118,7 +118,7 @@ class Trainer:
         """Make one update from several batches, and return their number of target tokens."""
         started, progress, team = time.monotonic(), self.progress, self.team
         own = team.share(batches)
-        tokens = sum(team.gather(lambda: _target_tokens(self.train, own)))
+        tokens = sum(team.gather(lambda: sum(map(self.train.target_tokens, own))))
         team.seed_update(self.seed, progress.updates)
         tallies = team.gather(lambda: self._passes.run(self.train, own, tokens / team.size))
         team.average_gradients()
@@ -217,10 +217,6 @@ class Trainer:
     def _diverged(self, cause: str) -> AnaphorError:
         cure = "The last checkpoint is kept. Lower training.learning_rate"
         return AnaphorError(cause, cure, self.folder)
-
-
-def _target_tokens(windows: WindowSet, batches: Sequence[Integers]) -> int:
-    return sum(int(windows.batch(chosen).tgt_real.sum()) for chosen in batches)
 
 
 def report_lengths(windows: WindowSet, label: str) -> None:

@@ -93,6 +93,10 @@ class WindowSet:
         """The windows whose current sentence alone is not too long."""
         return np.flatnonzero(self.lengths <= self.max_tokens)
 
+    def target_tokens(self, windows: Integers) -> int:
+        """Count the real target tokens of `batch(windows)`, without building it."""
+        return int(self.select(windows)._side_lengths("tgt").sum())
+
     def select(self, windows: Integers) -> WindowSet:
         """Return the given windows alone. The text is shared, not copied."""
         chosen = copy.copy(self)
