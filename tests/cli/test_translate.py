@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from anaphor import AnaphorError, Translator
+from anaphor.pipeline import preparer
 from anaphor.pipeline import translator as library
 from anaphor.pipeline.translator import translate_windows
 
@@ -17,13 +18,13 @@ STORED = Path(__file__).parent.parent / "stored"
 MODEL = STORED / "set2/model"
 DOCUMENTS = json.loads((STORED / "set2/recorded.json").read_bytes())["documents"]
 TEXT = "\n" + "\n\n\n".join(map("\n".join, DOCUMENTS)) + "\n\n"
-TOKENIZERS = cache(library.load_tokenizer)
+TOKENIZERS = cache(preparer.load_tokenizer)
 
 
 @pytest.fixture(autouse=True)
 def one_tokenizer(monkeypatch):
     """Building spaCy's takes longer than all else in a test."""
-    monkeypatch.setattr(library, "load_tokenizer", TOKENIZERS)
+    monkeypatch.setattr(preparer, "load_tokenizer", TOKENIZERS)
 
 
 def cut_small(monkeypatch, piece=3, chunk=4):

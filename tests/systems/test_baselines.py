@@ -9,6 +9,7 @@ import torch
 from anaphor.core.settings import CoreferenceSettings, DecodingSettings, ModelSettings
 from anaphor.core.symbols import EOS, RESERVED, SEPARATOR
 from anaphor.decoding.beam_search import beam_search
+from anaphor.model.stepping import search_step, start_search
 from anaphor.model.transformer import Blueprint
 from anaphor.model.weights import copy_weights, set_weights
 from anaphor.systems import SYSTEMS
@@ -75,9 +76,9 @@ def test_cached_search_scores_as_full_recomputation_does(system, norm, layers, a
 def test_a_beam_that_runs_past_the_last_sentence_still_has_finite_scores(system):
     model, batch = stirred_model(system), toy_windows([[([4], [4])]], size=1).batch(np.array([0]))
     with torch.no_grad():
-        cache, _ = model.start_search(batch, model.encode(batch))
+        cache, _ = start_search(model, batch, model.encode(batch))
         for token in [EOS, SEPARATOR, SEPARATOR, RESERVED]:
-            assert model.search_step(torch.tensor([[token]]), cache).isfinite().all()
+            assert search_step(model, torch.tensor([[token]]), cache).isfinite().all()
             cache.advance(torch.tensor([0]), torch.tensor([[0]]))
 
 

@@ -12,6 +12,7 @@ from anaphor.core.symbols import EOS, PAD, SEPARATOR
 from anaphor.decoding.constraint import SentenceConstraint
 from anaphor.decoding.explaining import Explainer
 from anaphor.model.batch import Batch
+from anaphor.model.stepping import search_step, searched_states, start_search
 from anaphor.model.transformer import Transformer
 
 _BLOCK = 64
@@ -99,7 +100,7 @@ class _Search:
     def run(self, batch: Batch, encoded: Tensor, written: Tensor) -> list[list[_Finished]]:
         beam, device = self.settings.beam, batch.src.device
         explains = self.explainer is not None
-        self.cache, tokens = self.model.start_search(batch, encoded, written, explains)
+        self.cache, tokens = start_search(self.model, batch, encoded, written, explains)
         self.finished: list[list[_Finished]] = [[] for _ in batch.src]
         self.windows = list(range(len(batch.src)))  # of each row that is still in the batch
         # The search starts with one hypothesis for each window.
@@ -107,7 +108,7 @@ class _Search:
         totals = explained = torch.zeros(len(tokens), 1, device=device)
 
         while self.windows:
-            log_probs = self.model.search_step(tokens, self.cache)
+            log_probs = search_step(self.model, tokens, self.cache)
             self.constraint.forbid(log_probs)
             norm = (self.prefixes.size(2) + 1) ** self.settings.length_penalty
             if self.beta is not None:
@@ -137,7 +138,7 @@ class _Search:
         if not len(rows):
             return
         beams = parents[rows, ranks]
-        states = self.model.searched_states(self.cache, rows, beams) if self.explainer else None
+        states = searched_states(self.model, self.cache, rows, beams) if self.explainer else None
         found = rows.tolist(), self.prefixes[rows, beams].tolist(), scores[rows, ranks].tolist()
         for number, (row, ids, score) in enumerate(zip(*found, strict=True)):
             each = _Finished([*ids, EOS], score, states[number] if states else None)
@@ -170,7 +171,7 @@ class _Search:
         rows, beams = due[:, None].expand_as(tokens).nonzero(as_tuple=True)
         if not (length and len(rows)):
             return explained
-        states = self.model.searched_states(self.cache, rows, beams)
+        states = searched_states(self.model, self.cache, rows, beams)
         windows = [self.windows[row] for row in rows.tolist()]
         return explained.index_put((rows, beams), self.explainer.log_probs(windows, states))
 

@@ -20,6 +20,7 @@ from anaphor.core.symbols import PAD
 from anaphor.decoding.explaining import Explainer
 from anaphor.decoding.inference import BATCH_TOKENS, device_batches
 from anaphor.model.batch import Batch
+from anaphor.model.stepping import decode_trees
 from anaphor.model.transformer import Transformer
 from anaphor.training.batching import batches_by_length
 from anaphor.training.windows import WindowSet
@@ -104,7 +105,7 @@ def _terms(
     tokens = pad_sequence([new([token for _, token in tree.nodes]) for tree in trees], True, PAD)
     size = tokens.size(1) + 1
     ancestry = torch.from_numpy(np.stack([tree.ancestry(size) for tree in trees]))
-    states = model.decode_trees(sources, encoded, tokens, ancestry.to(tokens.device)).flatten(0, 1)
+    states = decode_trees(model, sources, encoded, tokens, ancestry.to(tokens.device)).flatten(0, 1)
 
     owners = [number for number, tree in enumerate(trees) for _ in tree.rows]
     paths = [new(path) + size * number for number, tree in enumerate(trees) for path in tree.paths]

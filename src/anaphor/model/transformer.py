@@ -86,7 +86,7 @@ class Transformer(Packable):
 
     def embed_source(self, batch: Batch) -> Tensor:
         """Return the encoder's input before dropout, [batch, src, width]."""
-        return self.src_norm(self.embed_words(batch, _places(self._framed(batch.src))))
+        return self.src_norm(self.embed_words(batch, places_of(self._framed(batch.src))))
 
     def embed_words(self, batch: Batch, positions: Tensor) -> Tensor:
         """Return the source's embeddings [batch, src, width] at `positions` [batch or 1, src]."""
@@ -100,7 +100,7 @@ class Transformer(Packable):
     def encoder_masks(self, batch: Batch) -> Sequence[Tensor]:
         """Return the mask of each encoder layer, [batch, 1 or head, 1 or src, src]."""
         src = self._framed(batch.src)
-        mask = self.src_positions.bias(padding_mask(src != PAD), _places(src), _places(src))
+        mask = self.src_positions.bias(padding_mask(src != PAD), places_of(src), places_of(src))
         assert mask is not None
         return [mask] * len(self.encoder)
 
@@ -119,7 +119,7 @@ class Transformer(Packable):
     def decode(self, batch: Batch, encoded: Tensor) -> Tensor:
         """Return the top decoder states given the target, [batch, tgt, width] (eq. 4)."""
         ids = framed(batch.tgt, self.architecture.tgt_prefix)[:, :-1]
-        places, memory_mask = _places(ids), self.source_mask(batch)
+        places, memory_mask = places_of(ids), self.source_mask(batch)
         states = self.dropout(self.embed_target(ids, places))
         mask = self.tgt_positions.bias(None, places, places)
         for layer in self.decoder:
@@ -163,54 +163,6 @@ class Transformer(Packable):
         """Return log p(y | x) of each window, [batch] (eq. 1)."""
         return self.token_log_probs(batch, self.decode(batch, self.encode(batch))).sum(1)
 
-    def start_search(
-        self, batch: Batch, encoded: Tensor, written: Tensor | None = None, explains: bool = False
-    ) -> tuple[SearchCache, Tensor]:
-        """Return a cache, and the token [batch, 1] to give the first step.
-
-        written: [batch, token] how each translation must begin, padded on the right. Its top
-        states are computed only if the search `explains`, as no later token reads them.
-        """
-        source = [layer.cross_attention.read(encoded) for layer in self.decoder]
-        cache = SearchCache(
-            batch.src,
-            [(keys.contiguous(), values.contiguous()) for keys, values in source],
-            self.source_mask(batch),
-            self.width,
-        )
-        written = batch.src[:, :0] if written is None else written
-        prefix = framed(written, self.architecture.tgt_prefix)
-        last = (written != PAD).sum(1, keepdim=True) + len(self.architecture.tgt_prefix) - 1
-        if prefix.size(1) > 1:
-            places = _places(prefix[:, :-1])
-            cache.add_trees(prefix[:, :-1], (places <= places.T)[None])
-            self._decode_newest(prefix[:, :-1], cache, Packing(places < last), explains)
-            cache.branch(places < last)
-        return cache, prefix.gather(1, last)
-
-    def decode_trees(
-        self, batch: Batch, encoded: Tensor, tokens: Tensor, ancestry: Tensor
-    ) -> Tensor:
-        """Return the top states [batch, 1 + token, width] of a root and the tokens below it.
-
-        ancestry: [batch, 1 + token, 1 + token] True on each one's own node and on those above.
-        """
-        cache, root = self.start_search(batch, encoded)
-        tokens = torch.cat([root, tokens], dim=1)
-        cache.add_trees(tokens, ancestry)
-        return self._decode_newest(tokens, cache)
-
-    def search_step(self, tokens: Tensor, cache: SearchCache) -> Tensor:
-        """Return log-probabilities [batch, beam, vocabulary] after `tokens` [batch, beam]."""
-        cache.add_step(tokens)
-        logits = self.logits(self._decode_newest(tokens, cache))
-        return torch.log_softmax(logits, -1, out=logits)
-
-    def searched_states(self, cache: SearchCache, rows: Tensor, beams: Tensor) -> list[Tensor]:
-        """Return what `decode` would, [token, width], for hypotheses of the last step."""
-        frame = len(self.architecture.tgt_prefix) - 1
-        return [path[frame:] for path in cache.paths(rows, beams)]
-
     def step_inputs(self, cache: SearchCache) -> tuple[Tensor, Tensor, Tensor]:
         """Return the newest tokens' positions, and their masks on the source and on the slots."""
         places = cache.places.gather(1, cache.newest)
@@ -223,19 +175,6 @@ class Transformer(Packable):
         *below, last = self.encoder_masks(batch)
         weights = self.encoder[-1].self_attention_weights(self._run_encoder(batch, below), last)
         return self.unframed(batch, self.unframed(batch, weights, 2), 3)
-
-    def _decode_newest(
-        self, tokens: Tensor, cache: SearchCache, packing: Packing | None = None, top: bool = True
-    ) -> Tensor:
-        """Return the top states [batch, newest, width] of the tokens in the newest slots."""
-        positions, source_mask, mask = self.step_inputs(cache)
-        states = self.embed_target(tokens, positions)
-        for layer, history, source in zip(self.decoder, cache.histories, cache.source, strict=True):
-            states = layer.attend_to_history(states, history, mask)
-            if top or layer is not self.decoder[-1]:
-                states = layer.attend_to_memory(states, source, source_mask, packing)
-        cache.keep_top(states := self.decoder_norm(states))
-        return states
 
     def _run_encoder(self, batch: Batch, masks: Sequence[Tensor]) -> Tensor:
         """Run as many layers as there are masks."""
@@ -261,7 +200,8 @@ class Transformer(Packable):
         return states, self.matrix(), self.output_bias
 
 
-def _places(ids: Tensor) -> Tensor:
+def places_of(ids: Tensor) -> Tensor:
+    """Return the positions [1, token] of ids [batch, token]."""
     return torch.arange(ids.size(1), device=ids.device)[None]
 
 

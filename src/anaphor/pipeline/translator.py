@@ -5,7 +5,6 @@ from __future__ import annotations
 import logging
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import get_args
@@ -13,12 +12,11 @@ from typing import get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from anaphor.annotators import Annotator, load_annotator
 from anaphor.annotators.cohesion import has_wordnet
 from anaphor.core.chunks import gather
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError, suggest
-from anaphor.core.settings import AnnotationSettings, DecodingSettings, Mode
+from anaphor.core.settings import DecodingSettings, Mode
 from anaphor.decoding.inference import BATCH_TOKENS, translate_windows, warn_of_shortened
 from anaphor.decoding.nbest import Candidate, pick, warn_of_cut
 from anaphor.decoding.scoring import score_references
@@ -26,14 +24,7 @@ from anaphor.model.transformer import Transformer
 from anaphor.pipeline.exported import ExportedModel
 from anaphor.pipeline.opening import open_model
 from anaphor.pipeline.pieces import cut_pieces
-from anaphor.pipeline.stages.annotate import annotate_windows
-from anaphor.pipeline.stages.encode import check_translatable, encode_documents
-from anaphor.pipeline.stages.mentions import locate_mentions
-from anaphor.pipeline.stages.tokenize import TokenizedDocument
-from anaphor.systems import SYSTEMS
-from anaphor.text.tokenizers import Tokenizer, default_tokenizer, load_tokenizer
-from anaphor.training.arrays import Arrays, join_chunks
-from anaphor.training.windows import WindowSet
+from anaphor.pipeline.preparer import Preparer
 
 PIECE_SENTENCES = 1000  # a longer document has seams
 # The prefix mode takes one sentence of each piece at a time, so it needs many to fill a batch.
@@ -82,9 +73,11 @@ class Translator:
         src: str | None = None,
         tgt: str | None = None,
     ) -> None:
-        self._folder, self._clusters = folder, clusters
+        self._folder = folder
         self.card, self.vocabulary, self._network = open_model(folder, src, tgt, device)
-        self.tokenizer = load_tokenizer(self.card.src, self.card.tokenizer)
+        on = "cpu" if isinstance(self._network, ExportedModel) else str(self._network.device)
+        self._preparer = Preparer(self.card, self.vocabulary, clusters, on)
+        self.tokenizer = self._preparer.tokenizer
         if self.card.wordnet is not None and self.card.wordnet != has_wordnet():
             log.warning(
                 "this model was trained %s WordNet, unlike here, so it gets other cohesion chains",
@@ -144,24 +137,8 @@ class Translator:
     def score(self, documents: Sequence[Document], *, rerank: bool = False) -> NDArray[np.float64]:
         """Return log p(y | x) of the window of each scored sentence, or else its eq. 13."""
         beta = self._beta(rerank)
-        sources = _tokenized(documents, "src", self.tokenizer)
-        targets = _tokenized(documents, "tgt", self._tgt_tokenizer)
-        windows = self.windows(sources, targets, rerank=rerank)
+        windows = self._preparer.windows(documents, rerank=rerank, with_targets=True)
         return score_references(self.model, windows, self.card.decoding.length_penalty, beta)
-
-    def windows(
-        self,
-        sources: Sequence[TokenizedDocument],
-        targets: Sequence[TokenizedDocument] = (),
-        *,
-        rerank: bool = False,
-    ) -> WindowSet:
-        text = encode_documents(self.vocabulary, sources, targets)
-        check_translatable(text, sources, targets_too=bool(targets))
-        mentions = self._mentions(sources) if self._needs_clusters(rerank) else None
-        # Pruning is random, so it would make a translation depend on the rest of the input.
-        recipe = replace(self.card.recipe, prune=0.0)
-        return recipe.windows(text, mentions, decoding=self.card.decoding)
 
     def _stream(
         self,
@@ -173,13 +150,12 @@ class Translator:
     ) -> Iterator[Translation]:
         window, tally, explain = self.card.recipe.window, _Tally(), beta is not None
         detokenize, weight = self.vocabulary.tgt.decode, beta or 0.0
-        # A file of clusters finds a document by its whole text.
-        whole = self._needs_clusters(explain) and self._annotation.annotator == "file"
+        whole = self._preparer.needs_whole_documents(explain)
         pieces = cut_pieces(documents, window, None if whole else PIECE_SENTENCES)
         for chunk in gather(
             pieces, lambda piece: len(piece.scored), CHUNK_SENTENCES[settings.mode]
         ):
-            windows = self.windows(_tokenized(chunk, "src", self.tokenizer), rerank=explain)
+            windows = self._preparer.windows(chunk, rerank=explain)
             tally.shortened += windows.shortened
             if isinstance(self._network, ExportedModel):
                 best = self._network.translate(windows, settings, detokenize, batch_tokens)
@@ -207,9 +183,6 @@ class Translator:
             raise self._beyond_export("use the prefix mode")
         return replace(own, beam=own.beam if beam is None else beam, mode=mode or own.mode)
 
-    def _needs_clusters(self, rerank: bool) -> bool:
-        return rerank or SYSTEMS[self.card.recipe.system].needs_input_clusters
-
     def _beyond_export(self, action: str) -> AnaphorError:
         cure = "Use the model folder that it came from"
         return AnaphorError(f"an export cannot {action}", cure, self._folder)
@@ -224,42 +197,3 @@ class Translator:
                 self._folder,
             )
         return self.card.beta if rerank else None
-
-    @cached_property
-    def _tgt_tokenizer(self) -> Tokenizer:
-        lang = self.card.tgt
-        return load_tokenizer(lang, self.card.tgt_tokenizer or default_tokenizer(lang))
-
-    @cached_property
-    def _annotation(self) -> AnnotationSettings:
-        settings = self.card.annotation or AnnotationSettings()
-        if self._clusters:
-            return replace(settings, annotator="file", path=str(self._clusters), scope="document")
-        return settings
-
-    @cached_property
-    def _annotator(self) -> Annotator:
-        name, path = self._annotation.annotator, self._annotation.path
-        return load_annotator(name, self.card.src, path, str(self.model.device))
-
-    def _mentions(self, documents: Sequence[TokenizedDocument]) -> Arrays:
-        settings, window = self._annotation, self.card.recipe.window
-        clusters = annotate_windows(self._annotator, documents, window, settings.scope)
-        cohesion = SYSTEMS[self.card.recipe.system].reads_cohesion
-        return join_chunks(
-            [
-                locate_mentions(document, found, self.vocabulary.src, window, settings, cohesion)
-                for document, found in zip(documents, clusters, strict=True)
-            ]
-        )
-
-
-def _tokenized(
-    documents: Sequence[Document], side: str, tokenizer: Tokenizer
-) -> list[TokenizedDocument]:
-    return [
-        TokenizedDocument(
-            each.id, tokenizer.tokenize(getattr(each, side)), each.context, each.lookahead
-        )
-        for each in documents
-    ]

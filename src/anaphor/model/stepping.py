@@ -1,0 +1,88 @@
+"""Running a Transformer's decoder a few tokens at a time, over a `SearchCache`."""
+
+from __future__ import annotations
+
+import torch
+from torch import Tensor
+
+from anaphor.core.symbols import PAD
+from anaphor.model.batch import Batch, framed
+from anaphor.model.packing import Packing
+from anaphor.model.search_cache import SearchCache
+from anaphor.model.transformer import Transformer, places_of
+
+
+def start_search(
+    model: Transformer,
+    batch: Batch,
+    encoded: Tensor,
+    written: Tensor | None = None,
+    explains: bool = False,
+) -> tuple[SearchCache, Tensor]:
+    """Return a cache, and the token [batch, 1] to give the first step.
+
+    written: [batch, token] how each translation must begin, padded on the right. Its top
+    states are computed only if the search `explains`, as no later token reads them.
+    """
+    source = [layer.cross_attention.read(encoded) for layer in model.decoder]
+    cache = SearchCache(
+        batch.src,
+        [(keys.contiguous(), values.contiguous()) for keys, values in source],
+        model.source_mask(batch),
+        model.width,
+    )
+    written = batch.src[:, :0] if written is None else written
+    prefix = framed(written, model.architecture.tgt_prefix)
+    last = (written != PAD).sum(1, keepdim=True) + len(model.architecture.tgt_prefix) - 1
+    if prefix.size(1) > 1:
+        places = places_of(prefix[:, :-1])
+        cache.add_trees(prefix[:, :-1], (places <= places.T)[None])
+        _decode_newest(model, prefix[:, :-1], cache, Packing(places < last), explains)
+        cache.branch(places < last)
+    return cache, prefix.gather(1, last)
+
+
+def decode_trees(
+    model: Transformer, batch: Batch, encoded: Tensor, tokens: Tensor, ancestry: Tensor
+) -> Tensor:
+    """Return the top states [batch, 1 + token, width] of a root and the tokens below it.
+
+    ancestry: [batch, 1 + token, 1 + token] True on each one's own node and on those above.
+    """
+    cache, root = start_search(model, batch, encoded)
+    tokens = torch.cat([root, tokens], dim=1)
+    cache.add_trees(tokens, ancestry)
+    return _decode_newest(model, tokens, cache)
+
+
+def search_step(model: Transformer, tokens: Tensor, cache: SearchCache) -> Tensor:
+    """Return log-probabilities [batch, beam, vocabulary] after `tokens` [batch, beam]."""
+    cache.add_step(tokens)
+    logits = model.logits(_decode_newest(model, tokens, cache))
+    return torch.log_softmax(logits, -1, out=logits)
+
+
+def searched_states(
+    model: Transformer, cache: SearchCache, rows: Tensor, beams: Tensor
+) -> list[Tensor]:
+    """Return what `model.decode` would, [token, width], for hypotheses of the last step."""
+    frame = len(model.architecture.tgt_prefix) - 1
+    return [path[frame:] for path in cache.paths(rows, beams)]
+
+
+def _decode_newest(
+    model: Transformer,
+    tokens: Tensor,
+    cache: SearchCache,
+    packing: Packing | None = None,
+    top: bool = True,
+) -> Tensor:
+    """Return the top states [batch, newest, width] of the tokens in the newest slots."""
+    positions, source_mask, mask = model.step_inputs(cache)
+    states = model.embed_target(tokens, positions)
+    for layer, history, source in zip(model.decoder, cache.histories, cache.source, strict=True):
+        states = layer.attend_to_history(states, history, mask)
+        if top or layer is not model.decoder[-1]:
+            states = layer.attend_to_memory(states, source, source_mask, packing)
+    cache.keep_top(states := model.decoder_norm(states))
+    return states
