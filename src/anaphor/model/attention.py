@@ -51,16 +51,25 @@ class _Attention(nn.Module):
         return tuple(view.transpose(1, 2) for view in each)
 
     def _attend(self, queries: Tensor, read: KeysValues, mask: Tensor | None) -> Tensor:
+        if not (queries.is_cpu and queries.dtype == torch.bfloat16):
+            return self.output(self._mix(queries, read, mask))
+        # A CPU's kernel takes up to three times as long for its gradients in bf16.
+        with torch.autocast("cpu", enabled=False):
+            mixed = self._mix(queries.float(), (read[0].float(), read[1].float()), mask)
+        return self.output(mixed)
+
+    def _mix(self, queries: Tensor, read: KeysValues, mask: Tensor | None) -> Tensor:
+        """Return the values that each query reads, [batch, query, inner]."""
         dropout = self.dropout if self.training else 0.0
         if not dropout and headwise.suits(queries, read[0], mask):
-            return self.output(headwise.attend(queries, *read, mask, self.scale).flatten(2))
+            return headwise.attend(queries, *read, mask, self.scale).flatten(2)
         if not self.training and mask is not None and queries.is_cpu and queries.size(2) <= _FEW:
             mixed = self._shares(queries, read[0], mask) @ read[1]
         else:
             mixed = nn.functional.scaled_dot_product_attention(
                 queries, *read, mask, dropout, is_causal=mask is None, scale=self.scale
             )
-        return self.output(mixed.transpose(1, 2).flatten(2))
+        return mixed.transpose(1, 2).flatten(2)
 
     def _shares(self, queries: Tensor, keys: Tensor, mask: Tensor) -> Tensor:
         """Return the probabilities, [batch, head, query, key]."""

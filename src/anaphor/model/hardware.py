@@ -15,7 +15,7 @@ from anaphor.core.gpus import claim_device
 
 Result = TypeVar("Result")
 
-_NARROWEST_BF16_ON_CPU = 256  # narrower models spend their time outside matrix products
+_NARROWEST_BF16_ON_CPU = 128  # narrower models spend their time outside matrix products
 # Only CUDA's caching allocator has an error class of its own.
 _OUT_OF_MEMORY = (
     "out of memory",

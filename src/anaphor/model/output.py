@@ -29,13 +29,15 @@ def _logits_in_chunks(
     most = max(_FEWEST_ROWS, _CHUNK_LOGITS.get(states.device.type, 2**24) // vocabulary)
     count = math.ceil(len(states) / math.ceil(len(states) / most))  # equal, so that none is tiny
     room = states.new_empty(count, math.ceil(vocabulary / _ALIGNMENT) * _ALIGNMENT)
+    in_fp32 = room.float()  # the same memory, unless the products are in bf16
     for start in range(0, len(states), count):
-        logits = room[: len(states) - start]
-        torch.mm(states[start : start + count], matrix.T, out=logits[:, :vocabulary])
+        products = room[: len(states) - start]
+        torch.mm(states[start : start + count], matrix.T, out=products[:, :vocabulary])
+        logits = in_fp32[: len(products)].copy_(products)
         if bias is not None:
             logits[:, :vocabulary] += bias
         logits[:, vocabulary:] = -torch.inf
-        yield slice(start, start + count), logits.float()
+        yield slice(start, start + count), logits
 
 
 @torch.no_grad()
