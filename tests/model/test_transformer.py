@@ -62,6 +62,21 @@ def test_decoder_layer_and_its_attention_weights_equal_torchs(norm):
     torch.testing.assert_close(layer.self_attention_weights(states, padding_mask(real)), attention)
 
 
+@pytest.mark.parametrize("device", DEVICES)
+def test_bf16_gives_nearly_the_loss_and_gradient_of_fp32(device):
+    model, batch = toy_model("base-doc").to(device), whole_batch(toy_windows()).to(device)
+
+    def loss_and_gradient(bf16):
+        with torch.autocast(device, torch.bfloat16, enabled=bf16):
+            loss = model.losses(batch, 0.1).objective
+        gradients = torch.autograd.grad(loss, list(model.parameters()))
+        return loss.item(), torch.cat([each.flatten() for each in gradients])
+
+    (loss, gradient), (rough_loss, rough_gradient) = map(loss_and_gradient, (False, True))
+    assert rough_loss == pytest.approx(loss, rel=0.01)
+    assert 0 < (rough_gradient - gradient).norm() < 0.1 * gradient.norm()
+
+
 def test_at_base_size_the_head_adds_what_table_11_says():
     def parameters(system):
         with torch.device("meta"):

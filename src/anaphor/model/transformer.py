@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import torch
@@ -79,6 +79,8 @@ class Transformer(Packable):
         self.encoder = stack([EncoderLayer(*layout) for _ in range(settings.encoder_layers)])
         self.decoder = stack([DecoderLayer(*layout) for _ in range(settings.decoder_layers)])
         self.encoder_norm, self.decoder_norm = final_norm(*layout), final_norm(*layout)
+        # While a backbone is tuned, this changes the two factors of the logits.
+        self.adapt_output: Callable[[Tensor, Tensor], tuple[Tensor, Tensor]] | None = None
 
     @property
     def device(self) -> torch.device:
@@ -197,6 +199,8 @@ class Transformer(Packable):
 
     def _output_layer(self, decoded: Tensor) -> tuple[Tensor, Tensor, Tensor | None]:
         states = decoded * self.width**-0.5 if self.architecture.scales_output else decoded
+        if self.adapt_output:
+            return *self.adapt_output(states, self.matrix()), self.output_bias
         return states, self.matrix(), self.output_bias
 
 

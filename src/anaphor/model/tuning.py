@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 import torch
-from torch import Tensor, nn
+from torch import nn
 
 from anaphor.core.settings import BackboneSettings
 from anaphor.core.symbols import SEPARATOR
@@ -59,16 +59,12 @@ def _low_rank(model: Transformer, rank: int) -> Iterator[None]:
 def _learning_separator(model: Transformer) -> Iterator[None]:
     read = {table: Shift(table) for table in input_tables(model)}
     hooks = [table.register_forward_hook(shift.as_input) for table, shift in read.items()]
-    written, plain = Shift(model.output_embedding), model._output_layer
-
-    def shifted(decoded: Tensor) -> tuple[Tensor, Tensor, Tensor | None]:
-        states, matrix, bias = plain(decoded)
-        return *written.as_output(states, matrix), bias
-
+    written = Shift(model.output_embedding)
     model.separator_shifts = nn.ModuleList([*read.values(), written])
-    vars(model)[plain.__name__] = shifted
+    model.adapt_output = written.as_output
     yield
-    del model.separator_shifts, vars(model)[plain.__name__]
+    del model.separator_shifts
+    model.adapt_output = None
     with torch.no_grad():
         model.output_embedding.weight[SEPARATOR] += written()
         for (table, shift), hook in zip(read.items(), hooks, strict=True):
