@@ -132,6 +132,14 @@ def test_both_forms_of_europarl_give_speeches_with_their_heading(read):
     assert read({"ep-00-01-17.xml": aligned}) == [first]
 
 
+def test_concodisco_closes_the_space_in_an_elision_but_not_after_a_quote(read):
+    aligned = """<DOCUMENT><ParallelChunk><en>The Union' s farmers' 'yes' stands</en>
+      <fr>L' Union dit 'oui' jusqu' à l'été, aujourd' hui</fr></ParallelChunk></DOCUMENT>"""
+    ((_, src, tgt),) = read({"ep-00-01-17.xml": aligned}, tgt="fr")
+    assert src == ["The Union's farmers' 'yes' stands"]
+    assert tgt == ["L'Union dit 'oui' jusqu'à l'été, aujourd'hui"]
+
+
 def film(word, sentences, minutes=1):
     time = f'<time value="00:{minutes:02}:00,000"/>'
     body = "".join(f'<s id="{n}">{time}\n{word}{n}\n</s>' for n in range(1, sentences + 1))

@@ -15,6 +15,11 @@ from anaphor.corpus.readers.sides import Side, join_sides
 
 _TAG = re.compile(r"<(CHAPTER|SPEAKER|P)\b.*>", re.IGNORECASE)
 _INDENT = re.compile(r"\A\n\s*\Z")
+# Some speeches have "l' Union" and "Union' s", and others do not. A closing quote keeps its space.
+_SPLIT_ELISION = {
+    "en": re.compile(r"(\w') (?=s\b)"),
+    "fr": re.compile(r"(\b(?:[cdjlmnst]|\w*qu|aujourd)') (?=\w)", re.IGNORECASE),
+}
 
 
 def read_europarl(reading: Reading) -> Iterator[Document]:
@@ -66,7 +71,9 @@ def _chunks_by_speech(file: File) -> Iterator[list[Element]]:
 
 def _text(sentence: Element) -> str:
     # The annotation's tags are indented even in mid-sentence, where there was no space.
-    return "".join(_INDENT.sub("", text) for text in sentence.itertext())
+    joined = "".join(_INDENT.sub("", text) for text in sentence.itertext())
+    split = _SPLIT_ELISION.get(sentence.tag)
+    return split.sub(r"\1", joined) if split else joined
 
 
 def _day(file: File) -> str:
