@@ -169,6 +169,11 @@ def test_a_damaged_folder_is_refused(trained, tmp_path, file, content, cause):
         ANNOTATORS["s2e"]("en", str(tmp_path / "copy"), "cpu")
 
 
+def test_the_weights_are_no_more_private_than_the_settings(trained):
+    modes = [path.stat().st_mode for path in trained.rglob("*.safetensors")]
+    assert modes == [(trained / "s2e.json").stat().st_mode] * 2
+
+
 def test_an_encoder_without_its_tokenizer_is_refused(trained, tmp_path):
     shutil.copytree(trained, tmp_path / "copy", ignore=shutil.ignore_patterns("tokenizer*"))
     with pytest.raises(AnaphorError, match=r"has no tokenizer|cannot be loaded"):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
@@ -57,6 +58,9 @@ class S2EModel(nn.Module):
         weights = {name: value.cpu().clone() for name, value in self.head.state_dict().items()}
         save_file(weights, folder / _HEAD_FILE)
         FORMAT.write(folder / SETTINGS_FILE, asdict(self.settings))
+        # safetensors makes its files private, whatever the umask says.
+        for path in folder.rglob("*.safetensors"):
+            shutil.copymode(folder / SETTINGS_FILE, path)
 
 
 def read_settings(folder: Path) -> S2ESettings:
