@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
+from anaphor.evaluation import SUITE_OF_METRIC
 from anaphor.pipeline.layout import suite_split
 from anaphor.pipeline.plan import Plan
 from anaphor.pipeline.runs import Run
 from anaphor.pipeline.stages.rerank import read_beta
 from anaphor.report.provenance import decoding_notes, origin_notes
-from anaphor.report.results import Result
+from anaphor.report.results import Result, Score
 from anaphor.report.table import NOT_AVAILABLE
 
 
@@ -20,14 +21,16 @@ def score_notes(
     runs = dict.fromkeys(each.score.run for each in measured)
     if engines := sorted({plan.recipe(run).engine for run in runs}):
         legend += f" {_seeds(plan, measured)}; engine: {', '.join(engines)}."
-    searched = (e.score.run for e in measured if not e.score.split.startswith(suite_split("")))
+    searched = (each.score.run for each in measured if not _is_contrastive(each.score))
     return [
         *origin_notes(plan, [each.score.run.corpus for each in results], paper),
         legend,
         *_tests(results, level),
         *decoding_notes(plan, searched),
         *_unequal_budgets(plan, runs),
+        *_mention_losses(plan, runs),
         *_betas(plan, runs),
+        *_normalised_contrasts(each.score.run for each in measured if _is_contrastive(each.score)),
         *_signatures(results),
         *_reasons(results),
     ]
@@ -37,6 +40,10 @@ def beta_files(plan: Plan, run: Run) -> list[str]:
     """Return one for each seed, or none if the system has no β."""
     runs = plan.seeded(run).values() if run.entry.reranks else ()
     return [plan.paths.beta(each.corpus, each.decoded.name) for each in runs]
+
+
+def _is_contrastive(score: Score) -> bool:
+    return score.split.startswith(suite_split("")) or score.measure.name in SUITE_OF_METRIC
 
 
 def _seeds(plan: Plan, results: Sequence[Result]) -> str:
@@ -84,6 +91,22 @@ def _betas(plan: Plan, runs: Iterable[Run]) -> list[str]:
             f"{label} on {corpus}: β = {values}, chosen {purpose}on the validation set{each}."
         )
     return notes
+
+
+def _mention_losses(plan: Plan, runs: Iterable[Run]) -> list[str]:
+    with_head = (run for run in runs if run.entry.explains_clusters)
+    labels = dict.fromkeys(r.label for r in with_head if plan.recipe(r).coreference.mention_weight)
+    note = f"Trained with a mention loss, which the paper does not have: {'; '.join(labels)}."
+    return [note] if labels else []
+
+
+def _normalised_contrasts(runs: Iterable[Run]) -> list[str]:
+    labels = dict.fromkeys(run.label for run in runs if run.entry.reranks)
+    note = (
+        "On a contrastive suite, eq. 13 divides the window's log-probability by its length, which "
+        f"the other rows do not. That moves the accuracy even where β is 0: {'; '.join(labels)}."
+    )
+    return [note] if labels else []
 
 
 def _unequal_budgets(plan: Plan, runs: Iterable[Run]) -> list[str]:
