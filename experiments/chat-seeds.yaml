@@ -1,5 +1,6 @@
-# The experiment `chat` with three seeds, and with the best annotator that runs on a CPU. It trains
-# that one first, so it needs the extra `s2e` and roberta-base. Expect 90 minutes on two cores.
+# The dialogues of `chat` with three seeds, and with the best annotator that runs on a CPU. It trains
+# that one first, so it needs the extra `s2e` and roberta-base. To afford the seeds, it has windows of
+# two sentences, not four, and three fifths of the updates after the warm start.
 corpora:
   # BConTrasT (Farajian et al. 2020), CC BY-SA 4.0.
   chat-en-de:
@@ -34,12 +35,12 @@ corpora:
             name: contrapro/sentence_groups.txt
             sha256: b1a24df85ed6fdcba5bc461e1df7ca0fe2bcd0b7cfdcb884112ba4e7482b8c0d
 
-systems: [base-sent, base-doc, trans-coref, trans-coref-rr]
+systems: [base-sent, base-doc, trans-coref, trans-coref-rr, trans-coref-beam]
 metrics: [bleu, chrf]
 seeds: [1, 2, 3]
 
 subwords: {merges: 2750}
-window: {size: 4, stride: 4, max_tokens: 256}
+window: {size: 2, stride: 2, max_tokens: 256}
 annotation: {annotator: s2e, scope: document}
 model:
   encoder_layers: 2
@@ -63,7 +64,7 @@ warm_start: &training
   validate_every: 250
 training:
   <<: *training
-  updates: 5000
+  updates: 3000
   batch_tokens: 700
   learning_rate: 3e-3
   warmup: 100

@@ -11,13 +11,13 @@ model:
   width: 128
   heads: 4
   feed_forward: 384
-  dropout: 0 # it sees each pair about twice, so it cannot overfit
+  dropout: 0 # it sees each pair about once, so it cannot overfit
   norm: pre
   tie_embeddings: all
-coreference: {alpha: 1, hidden: 64}
+coreference: {alpha: 1, hidden: 64, mention_weight: 1} # or a short run's head may link nothing
 
 warm_start: &training
-  updates: 7000
+  updates: 4000
   batch_tokens: 1500
   learning_rate: 4e-3
   warmup: 400
@@ -26,10 +26,10 @@ warm_start: &training
   validate_every: 1000
 training:
   <<: *training
-  updates: 2500
+  updates: 1200
   learning_rate: 2e-3
   warmup: 100
-  validate_every: 1250
+  validate_every: 600
 
 corpora:
   # The first 101 sitting days of Europarl (Koehn 2005), as aligned by Laali and Kosseim (2017).

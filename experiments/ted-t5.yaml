@@ -45,7 +45,8 @@ backbone: {name: google-t5/t5-small, tuning: lora, rank: 16}
 window: {size: 2, stride: 2, max_tokens: 256}
 annotation: {annotator: rules, scope: window}
 model: {dropout: 0.1}
-coreference: {alpha: 1, hidden: 128}
+# With the paper's loss alone, this short run's head finds no link in the validation set.
+coreference: {alpha: 1, hidden: 128, mention_weight: 1}
 
 warm_start: &training
   updates: 240 # about one epoch
