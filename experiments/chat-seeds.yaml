@@ -1,6 +1,6 @@
 # The dialogues of `chat` with three seeds, and with the best annotator that runs on a CPU. It trains
 # that one first, so it needs the extra `s2e` and roberta-base. To afford the seeds, it has windows of
-# two sentences, not four, and three fifths of the updates after the warm start.
+# two sentences, not four, and 1,800 updates after the warm start, not 5,000.
 corpora:
   # BConTrasT (Farajian et al. 2020), CC BY-SA 4.0.
   chat-en-de:
@@ -64,11 +64,11 @@ warm_start: &training
   validate_every: 250
 training:
   <<: *training
-  updates: 3000
+  updates: 1800
   batch_tokens: 700
   learning_rate: 3e-3
   warmup: 100
-  validate_every: 500
+  validate_every: 600
 
 # The annotator, trained on OntoGUM (Zhu, Pradhan and Zeldes 2021; annotations CC BY 4.0): the
 # documents of its own train and dev splits that are not from Reddit.
