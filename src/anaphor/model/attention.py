@@ -54,6 +54,8 @@ class _Attention(nn.Module):
         if not (queries.is_cpu and queries.dtype == torch.bfloat16):
             return self.output(self._mix(queries, read, mask))
         # A CPU's kernel takes up to three times as long for its gradients in bf16.
+        if mask is not None and mask.is_floating_point():
+            mask = mask.float()
         with torch.autocast("cpu", enabled=False):
             mixed = self._mix(queries.float(), (read[0].float(), read[1].float()), mask)
         return self.output(mixed)

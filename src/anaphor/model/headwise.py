@@ -52,14 +52,15 @@ class _Headwise(torch.autograd.Function):
     def backward(context: Any, by_mixed: Tensor) -> tuple[Tensor | None, ...]:
         queries, keys, values, *shares = context.saved_tensors
         by_queries, by_keys, by_values = map(_token_major, (queries, keys, values))
-        for head, share in enumerate(shares):
-            slope = by_mixed[:, :, head]
-            by_values[:, head] = share.mT @ slope
-            by_scores = torch._softmax_backward_data(
-                slope @ values[:, head].mT, share, 2, share.dtype
-            )
-            torch.mul(by_scores @ keys[:, head], context.scale, out=by_queries[:, head])
-            torch.mul(by_scores.mT @ queries[:, head], context.scale, out=by_keys[:, head])
+        with torch.autocast("cpu", enabled=False):  # the saved tensors are fp32 in any run
+            for head, share in enumerate(shares):
+                slope = by_mixed[:, :, head]
+                by_values[:, head] = share.mT @ slope
+                by_scores = torch._softmax_backward_data(
+                    slope @ values[:, head].mT, share, 2, share.dtype
+                )
+                torch.mul(by_scores @ keys[:, head], context.scale, out=by_queries[:, head])
+                torch.mul(by_scores.mT @ queries[:, head], context.scale, out=by_keys[:, head])
         return by_queries, by_keys, by_values, None, None
 
 
