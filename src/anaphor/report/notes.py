@@ -9,7 +9,7 @@ from anaphor.pipeline.layout import suite_split
 from anaphor.pipeline.plan import Plan
 from anaphor.pipeline.runs import Run
 from anaphor.pipeline.stages.rerank import read_beta
-from anaphor.report.provenance import decoding_notes, origin_notes
+from anaphor.report.provenance import decoding_notes, note_naming, origin_notes
 from anaphor.report.results import Result, Score
 from anaphor.report.table import NOT_AVAILABLE
 
@@ -95,18 +95,18 @@ def _betas(plan: Plan, runs: Iterable[Run]) -> list[str]:
 
 def _mention_losses(plan: Plan, runs: Iterable[Run]) -> list[str]:
     with_head = (run for run in runs if run.entry.explains_clusters)
-    labels = dict.fromkeys(r.label for r in with_head if plan.recipe(r).coreference.mention_weight)
-    note = f"Trained with a mention loss, which the paper does not have: {'; '.join(labels)}."
-    return [note] if labels else []
+    return note_naming(
+        "Trained with a mention loss, which the paper does not have",
+        (run for run in with_head if plan.recipe(run).coreference.mention_weight),
+    )
 
 
 def _normalised_contrasts(runs: Iterable[Run]) -> list[str]:
-    labels = dict.fromkeys(run.label for run in runs if run.entry.reranks)
-    note = (
+    return note_naming(
         "On a contrastive suite, eq. 13 divides the window's log-probability by its length, which "
-        f"the other rows do not. That moves the accuracy even where β is 0: {'; '.join(labels)}."
+        "the other rows do not. That moves the accuracy even where β is 0",
+        (run for run in runs if run.entry.reranks),
     )
-    return [note] if labels else []
 
 
 def _unequal_budgets(plan: Plan, runs: Iterable[Run]) -> list[str]:

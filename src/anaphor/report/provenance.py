@@ -62,9 +62,14 @@ def shown_seed_notes(plan: Plan, corpora: Sequence[str]) -> list[str]:
 
 
 def decoding_notes(plan: Plan, runs: Iterable[Run]) -> list[str]:
-    labels = dict.fromkeys(run.label for run in runs if plan.decoding(run).mode == "prefix")
-    note = (
+    return note_naming(
         "Decoded in prefix mode, which forces the earlier translations where the paper translates "
-        f"each window anew: {'; '.join(labels)}."
+        "each window anew",
+        (run for run in runs if plan.decoding(run).mode == "prefix"),
     )
-    return [note] if labels else []
+
+
+def note_naming(statement: str, runs: Iterable[Run]) -> list[str]:
+    """Return a note that says which runs the statement holds for, or none if there are none."""
+    labels = dict.fromkeys(run.label for run in runs)
+    return [f"{statement}: {'; '.join(labels)}."] if labels else []
