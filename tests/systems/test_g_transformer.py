@@ -1,7 +1,8 @@
 import pytest
 import torch
 
-from anaphor.model.sentence_wise import Gate, source_sentences
+from anaphor.model.sentence_wise import Gate
+from anaphor.model.sentences import source_sentences
 from anaphor.systems.g_transformer import CombinedSelfAttention
 from tests.systems.baseline_toys import decoded, differ, one_window, stirred_model
 

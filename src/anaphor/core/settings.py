@@ -52,6 +52,7 @@ class WindowSettings(Section):
     stride: int = 1
     max_tokens: int = 512
     ahead: int = 0
+    sentence_aware: bool = False
 
     def __post_init__(self) -> None:
         self._at_least(1, "size", "stride")

@@ -12,7 +12,8 @@ from anaphor.core.symbols import EOS, PAD, RESERVED
 from anaphor.model.attention import CrossAttention, padding_mask
 from anaphor.model.batch import Batch
 from anaphor.model.layers import Residual, feed_forward
-from anaphor.model.sentence_wise import Gate, source_sentences
+from anaphor.model.sentence_wise import Gate
+from anaphor.model.sentences import source_sentences
 from anaphor.model.transformer import Blueprint, Transformer
 
 

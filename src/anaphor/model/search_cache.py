@@ -15,6 +15,7 @@ from torch import Tensor, nn
 
 from anaphor.core.symbols import SEPARATOR
 from anaphor.model.attention import History, KeysValues
+from anaphor.model.sentences import Sight
 
 _SPARE_SLOTS = 64
 
@@ -46,6 +47,19 @@ class SearchCache:
     def histories(self) -> list[History]:
         used = [store[:, :, : self.places.size(1)] for store in self._stores[:-1]]
         return [History(*each, self.newest) for each in zip(used[::2], used[1::2], strict=True)]
+
+    @property
+    def sight(self) -> Sight:
+        places, sentences = (each.gather(1, self.newest) for each in (self.places, self.sentences))
+        return Sight(
+            self.src,
+            self.source_mask,
+            places,
+            self.places,
+            sentences,
+            self.sentences,
+            self.ancestry,
+        )
 
     def add_trees(self, tokens: Tensor, ancestry: Tensor) -> None:
         """Give slots to tokens [batch, token], below the hypotheses that there are.

@@ -11,41 +11,21 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
-from anaphor.core.symbols import PAD, SEPARATOR
+from anaphor.core.symbols import PAD
 from anaphor.model.attention import CrossAttention, History, KeysValues, SelfAttention
 from anaphor.model.batch import Batch
-from anaphor.model.search_cache import SearchCache
+from anaphor.model.sentences import Sight, source_sentences
 from anaphor.model.transformer import Blueprint, Transformer
+from anaphor.model.window_layout import Restarting
 
 HIDDEN = -(2**30)
 
 _GATE_BIAS = 2.0  # 88% local
 
 
-def source_sentences(src: Tensor) -> Tensor:
-    """Number each token's sentence, [batch, src]. A separator is in the sentence that it ends."""
-    ends = src == SEPARATOR
-    return ends.cumsum(-1) - ends.long()
-
-
-def target_sentences(decoder_input: Tensor) -> Tensor:
-    """Number the sentence that each step writes, [batch, tgt]. A separator starts the next one."""
-    return (decoder_input == SEPARATOR).cumsum(-1)
-
-
-def positions_in_sentence(sentences: Tensor) -> Tensor:
-    """Count from 0 in each sentence, given sentence numbers [batch, token]."""
-    places = torch.arange(sentences.size(1), device=sentences.device)
-    return places - torch.searchsorted(sentences, sentences)
-
-
-def _source_distances(sentences: Tensor, src: Tensor) -> Tensor:
-    """Return [batch, 1, query, src] for queries in `sentences` [batch, query]."""
-    keys = source_sentences(src)
-    # A beam with no hypothesis takes any token, and must still have a sentence to read.
-    queries = sentences.minimum(keys[:, -1:])
-    distances = queries[:, None, :, None] - keys[:, None, None, :]
-    return distances.masked_fill((src == PAD)[:, None, None, :], HIDDEN)
+def _on_source(distances: Tensor, src: Tensor) -> Tensor:
+    """Map [batch, query, src] to [batch, 1, query, src], with the padding hidden."""
+    return distances.masked_fill((src == PAD)[:, None], HIDDEN)[:, None]
 
 
 class GroupSelfAttention(SelfAttention):
@@ -87,33 +67,20 @@ class Gate(nn.Module):
 class SentenceWiseTransformer(Transformer):
     """By itself it translates a window's sentences apart. A system adds the ways across."""
 
-    restarts_positions = False  # in each sentence of the target
-
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__(blueprint)
+        if blueprint.sentence_aware:  # these attentions need no bias
+            self.layout = Restarting(blueprint.model, blueprint.architecture)
         for layer in [*self.encoder, *self.decoder]:
             layer.self_attention = GroupSelfAttention(blueprint.model)
         for layer in self.decoder:
             layer.cross_attention = GroupCrossAttention(blueprint.model)
 
     def encoder_masks(self, batch: Batch) -> Sequence[Tensor]:
-        return [_source_distances(source_sentences(batch.src), batch.src)] * len(self.encoder)
+        sentences = source_sentences(batch.src)
+        distances = sentences[..., None] - sentences[:, None]
+        return [_on_source(distances, batch.src)] * len(self.encoder)
 
-    def decode(self, batch: Batch, encoded: Tensor) -> Tensor:
-        ids = batch.decoder_input
-        sentences = target_sentences(ids)
-        positions = positions_in_sentence(sentences * self.restarts_positions)
-        states = self.dropout(self.embed_target(ids, positions))
-        to_source = _source_distances(sentences, batch.src)
-        to_target = sentences[:, None, :, None] - sentences[:, None, None, :]
-        future = torch.ones_like(to_target[0, 0], dtype=torch.bool).triu(1)
-        to_target = to_target.masked_fill(future, HIDDEN)
-        for layer in self.decoder:
-            states = layer(states, encoded, to_source, to_target)
-        return self.decoder_norm(states)
-
-    def step_inputs(self, cache: SearchCache) -> tuple[Tensor, Tensor, Tensor]:
-        own, places = (each.gather(1, cache.newest) for each in (cache.sentences, cache.places))
-        to_target = (own[..., None] - cache.sentences[:, None]).masked_fill(~cache.ancestry, HIDDEN)
-        positions = (to_target == 0).sum(-1) - 1 if self.restarts_positions else places
-        return positions, _source_distances(own, cache.src), to_target[:, None]
+    def decoder_masks(self, sight: Sight) -> Sequence[tuple[Tensor, Tensor | None]]:
+        to_target = sight.to_target.masked_fill(~sight.visible, HIDDEN)[:, None]
+        return [(_on_source(sight.to_source, sight.src), to_target)] * len(self.decoder)

@@ -9,7 +9,8 @@ from anaphor.core.symbols import PAD
 from anaphor.model.batch import Batch, framed
 from anaphor.model.packing import Packing
 from anaphor.model.search_cache import SearchCache
-from anaphor.model.transformer import Transformer, places_of
+from anaphor.model.sentences import places_of
+from anaphor.model.transformer import Transformer
 
 
 def start_search(
@@ -58,8 +59,7 @@ def decode_trees(
 def search_step(model: Transformer, tokens: Tensor, cache: SearchCache) -> Tensor:
     """Return log-probabilities [batch, beam, vocabulary] after `tokens` [batch, beam]."""
     cache.add_step(tokens)
-    logits = model.logits(_decode_newest(model, tokens, cache))
-    return torch.log_softmax(logits, -1, out=logits)
+    return model.next_log_probs(_decode_newest(model, tokens, cache))
 
 
 def searched_states(
@@ -78,9 +78,13 @@ def _decode_newest(
     top: bool = True,
 ) -> Tensor:
     """Return the top states [batch, newest, width] of the tokens in the newest slots."""
-    positions, source_mask, mask = model.step_inputs(cache)
-    states = model.embed_target(tokens, positions)
-    for layer, history, source in zip(model.decoder, cache.histories, cache.source, strict=True):
+    sight = cache.sight
+    states = model.embed_target(tokens, sight)
+    layers = zip(model.decoder, cache.histories, cache.source, strict=True)
+    for (layer, history, source), (source_mask, mask) in zip(
+        layers, model.decoder_masks(sight), strict=True
+    ):
+        assert mask is not None
         states = layer.attend_to_history(states, history, mask)
         if top or layer is not model.decoder[-1]:
             states = layer.attend_to_memory(states, source, source_mask, packing)

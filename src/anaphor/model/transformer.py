@@ -19,7 +19,8 @@ from anaphor.model.linear import Packable
 from anaphor.model.output import log_probs, summed_loss
 from anaphor.model.packing import Packing
 from anaphor.model.positions import positions_for
-from anaphor.model.search_cache import SearchCache
+from anaphor.model.sentences import Sight, places_of
+from anaphor.model.window_layout import Local, Running
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Blueprint:
     max_span: int
     offsets: tuple[int, ...] = ()  # the context sentences, counted from the translated one
     architecture: Architecture = PLAIN
+    sentence_aware: bool = False
 
 
 @dataclass(frozen=True)
@@ -75,10 +77,11 @@ class Transformer(Packable):
             for _ in range(2)
         )
         self.dropout = Dropout(settings.dropout)
-        layout = settings, architecture
-        self.encoder = stack([EncoderLayer(*layout) for _ in range(settings.encoder_layers)])
-        self.decoder = stack([DecoderLayer(*layout) for _ in range(settings.decoder_layers)])
-        self.encoder_norm, self.decoder_norm = final_norm(*layout), final_norm(*layout)
+        shape = settings, architecture
+        self.layout = Local(*shape) if blueprint.sentence_aware else Running(*shape)
+        self.encoder = stack([EncoderLayer(*shape) for _ in range(settings.encoder_layers)])
+        self.decoder = stack([DecoderLayer(*shape) for _ in range(settings.decoder_layers)])
+        self.encoder_norm, self.decoder_norm = final_norm(*shape), final_norm(*shape)
         # While a backbone is tuned, this changes the two factors of the logits.
         self.adapt_output: Callable[[Tensor, Tensor], tuple[Tensor, Tensor]] | None = None
 
@@ -88,23 +91,33 @@ class Transformer(Packable):
 
     def embed_source(self, batch: Batch) -> Tensor:
         """Return the encoder's input before dropout, [batch, src, width]."""
-        return self.src_norm(self.embed_words(batch, places_of(self._framed(batch.src))))
+        return self.src_norm(self.embed_words(batch, self.layout.source_positions(batch.src)))
 
     def embed_words(self, batch: Batch, positions: Tensor) -> Tensor:
         """Return the source's embeddings [batch, src, width] at `positions` [batch or 1, src]."""
-        ids = self._framed(batch.src, batch.src_hidden)
+        ids = self._framed(self.layout.as_ends(batch.src), batch.src_hidden)
         return self.src_positions(self._scaled(self.src_embedding(ids)), positions)
 
-    def embed_target(self, ids: Tensor, positions: Tensor) -> Tensor:
-        """Return the decoder's input before dropout, [batch, token, width]."""
-        return self.tgt_norm(self.tgt_positions(self._scaled(self.tgt_embedding(ids)), positions))
+    def embed_target(self, ids: Tensor, sight: Sight) -> Tensor:
+        """Return the decoder's input before dropout, [batch, query, width]."""
+        words = self._scaled(self.tgt_embedding(self.layout.as_starts(ids)))
+        return self.tgt_norm(self.tgt_positions(words, self.target_positions(sight)))
+
+    def target_positions(self, sight: Sight) -> Tensor:
+        return self.layout.target_positions(sight)
 
     def encoder_masks(self, batch: Batch) -> Sequence[Tensor]:
         """Return the mask of each encoder layer, [batch, 1 or head, 1 or src, src]."""
         src = self._framed(batch.src)
         mask = self.src_positions.bias(padding_mask(src != PAD), places_of(src), places_of(src))
         assert mask is not None
-        return [mask] * len(self.encoder)
+        return self.layout.encoder_masks(batch.src, mask)
+
+    def decoder_masks(self, sight: Sight) -> Sequence[tuple[Tensor, Tensor | None]]:
+        """Return each decoder layer's masks on the source and on the target."""
+        ancestry = None if sight.ancestry is None else sight.ancestry[:, None]
+        mask = self.tgt_positions.bias(ancestry, sight.places, sight.key_places)
+        return self.layout.decoder_masks(sight, mask)
 
     def encode(self, batch: Batch) -> Tensor:
         """Return the top encoder states, [batch, src, width] (eq. 3)."""
@@ -121,17 +134,21 @@ class Transformer(Packable):
     def decode(self, batch: Batch, encoded: Tensor) -> Tensor:
         """Return the top decoder states given the target, [batch, tgt, width] (eq. 4)."""
         ids = framed(batch.tgt, self.architecture.tgt_prefix)[:, :-1]
-        places, memory_mask = places_of(ids), self.source_mask(batch)
-        states = self.dropout(self.embed_target(ids, places))
-        mask = self.tgt_positions.bias(None, places, places)
-        for layer in self.decoder:
-            states = layer(states, encoded, memory_mask, mask)
+        sight = Sight.causal(batch.src, self.source_mask(batch), ids)
+        states = self.dropout(self.embed_target(ids, sight))
+        for layer, masks in zip(self.decoder, self.decoder_masks(sight), strict=True):
+            states = layer(states, encoded, *masks)
         return self.decoder_norm(states[:, ids.size(1) - batch.tgt.size(1) :])
 
     def logits(self, decoded: Tensor) -> Tensor:
         """Map [..., width] to [..., vocabulary] (eq. 5)."""
         states, _, bias = self._output_layer(decoded)
         return self.multiply(states, bias).float()
+
+    def next_log_probs(self, decoded: Tensor) -> Tensor:
+        """Map [..., width] to the log-probabilities [..., vocabulary] that a search goes by."""
+        logits = self.logits(decoded)
+        return self.layout.with_separator(torch.log_softmax(logits, -1, out=logits))
 
     def matrix(self) -> Tensor:
         return self.output_embedding.weight
@@ -145,7 +162,7 @@ class Transformer(Packable):
         real = batch.tgt_real
         weights = None if batch.tgt_weights is None else batch.tgt_weights[real]
         layer = self._output_layer(Packing(real).pack(decoded))
-        return summed_loss(*layer, batch.tgt[real], label_smoothing, weights)
+        return summed_loss(*layer, self.layout.as_ends(batch.tgt[real]), label_smoothing, weights)
 
     def token_log_probs(
         self, batch: Batch, decoded: Tensor, wanted: Tensor | None = None
@@ -159,18 +176,11 @@ class Transformer(Packable):
 
     def log_probs(self, states: Tensor, asked: Tensor, tokens: Tensor) -> Tensor:
         """Return log p of `tokens` [pair] after those of `states` [state, width] in `asked`."""
-        return log_probs(*self._output_layer(states), asked, tokens)
+        return log_probs(*self._output_layer(states), asked, self.layout.as_ends(tokens))
 
     def translation_log_prob(self, batch: Batch) -> Tensor:
         """Return log p(y | x) of each window, [batch] (eq. 1)."""
         return self.token_log_probs(batch, self.decode(batch, self.encode(batch))).sum(1)
-
-    def step_inputs(self, cache: SearchCache) -> tuple[Tensor, Tensor, Tensor]:
-        """Return the newest tokens' positions, and their masks on the source and on the slots."""
-        places = cache.places.gather(1, cache.newest)
-        mask = self.tgt_positions.bias(cache.ancestry[:, None], places, cache.places)
-        assert mask is not None
-        return places, cache.source_mask, mask
 
     def encoder_attention(self, batch: Batch) -> Tensor:
         """Return the last encoder layer's self-attention, [batch, head, src, src]."""
@@ -202,11 +212,6 @@ class Transformer(Packable):
         if self.adapt_output:
             return *self.adapt_output(states, self.matrix()), self.output_bias
         return states, self.matrix(), self.output_bias
-
-
-def places_of(ids: Tensor) -> Tensor:
-    """Return the positions [1, token] of ids [batch, token]."""
-    return torch.arange(ids.size(1), device=ids.device)[None]
 
 
 def _embedding(vocabulary: int, width: int) -> nn.Embedding:

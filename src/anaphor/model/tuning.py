@@ -23,7 +23,7 @@ _BACKBONE = re.compile(r"(src|tgt|output)_(embedding|positions|norm)\.|(en|de)co
 def tuned(model: Transformer, settings: BackboneSettings, separates: bool) -> Iterator[None]:
     """Prepare a sentence-level model for training. Afterwards it has its usual parameters again.
 
-    `separates` says that the windows have more than one sentence.
+    `separates` says that it has to learn the separator as a token of its own.
     """
     start_separator(model, separates)
     if settings.tuning != "full":

@@ -89,7 +89,13 @@ class Recipe:
         if vocabulary.backbone:
             model, architecture = stored_shape(vocabulary.backbone, self.model)
         blueprint = Blueprint(
-            *sizes, model, self.coreference, self.max_span, self.offsets, architecture
+            *sizes,
+            model,
+            self.coreference,
+            self.max_span,
+            self.offsets,
+            architecture,
+            self.window.sentence_aware,
         )
         network = SYSTEMS[self.system].build(blueprint)
         if vocabulary.backbone:
@@ -174,6 +180,8 @@ def _training(run: Run, settings: Settings) -> TrainingSettings:
 def _window(system: System, window: WindowSettings, offsets: Sequence[int]) -> WindowSettings:
     if offsets or not system.uses_context:
         back, ahead = -min([0, *offsets]), max([0, *offsets])
-        return replace(window, size=back + 1 + ahead, stride=1, ahead=ahead)
+        return WindowSettings(back + 1 + ahead, 1, window.max_tokens, ahead)
+    if window.size == 1:
+        return replace(window, sentence_aware=False)
     # A stride would skip sentences if a window trains on just one of them.
     return window if system.translates_context else replace(window, stride=1)

@@ -9,9 +9,8 @@ from dataclasses import replace
 import torch
 from torch import Tensor, nn
 
-from anaphor.model.attention import padding_mask
 from anaphor.model.batch import Batch
-from anaphor.model.sentence_wise import source_sentences
+from anaphor.model.sentences import source_sentences
 from anaphor.model.transformer import Losses, Transformer
 from anaphor.systems.system import System
 
@@ -38,6 +37,10 @@ def _in_current_sentence(batch: Batch) -> Tensor:
     return sentences == batch.current % (sentences[:, -1:] + 1)
 
 
+def _unread(mask: Tensor) -> float | bool:
+    return -torch.inf if mask.is_floating_point() else False
+
+
 class CohesionTransformer(Transformer):
     def encoder_masks(self, batch: Batch) -> Sequence[Tensor]:
         """Cohesion attention focusing: of the context, a device reads only what it is tied to.
@@ -46,12 +49,15 @@ class CohesionTransformer(Transformer):
         """
         ties = cohesion_ties(batch)
         focused = ties | _in_current_sentence(batch)[:, None, :] | ~ties.any(2, keepdim=True)
-        free = padding_mask(batch.src_real)
-        focused, layers = focused[:, None] & free, len(self.encoder)
-        if not self.training:
-            return [focused if (layers - layer) % 2 else free for layer in range(layers)]
-        draws = torch.rand(layers, len(ties), 1, 1, 1, device=ties.device)
-        return torch.where(draws < _FOCUSING_RATE, focused, free).unbind(0)
+        layers = len(self.encoder)
+        if self.training:
+            focuses = torch.rand(layers, len(ties), 1, 1, 1, device=ties.device) < _FOCUSING_RATE
+        else:
+            focuses = torch.arange(layers, 0, -1, device=ties.device) % 2 == 1
+        return [
+            torch.where(focused[:, None] | ~focus, free, _unread(free))
+            for focus, free in zip(focuses, super().encoder_masks(batch), strict=True)
+        ]
 
     def losses(self, batch: Batch, label_smoothing: float) -> Losses:
         """Cohesion device masking: translate with some devices hidden, and predict them.

@@ -9,13 +9,8 @@ from torch import Tensor, nn
 from anaphor.core.settings import ModelSettings
 from anaphor.model.attention import KeysValues, SelfAttention
 from anaphor.model.batch import Batch
-from anaphor.model.sentence_wise import (
-    HIDDEN,
-    Gate,
-    SentenceWiseTransformer,
-    positions_in_sentence,
-    source_sentences,
-)
+from anaphor.model.sentence_wise import HIDDEN, Gate, SentenceWiseTransformer
+from anaphor.model.sentences import Sight, positions_in_sentence, source_sentences
 from anaphor.model.transformer import Blueprint
 from anaphor.systems.system import System
 
@@ -70,8 +65,6 @@ class MemoryAttention(SelfAttention):
 
 
 class HybridContextTransformer(SentenceWiseTransformer):
-    restarts_positions = True
-
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__(blueprint)
         settings = blueprint.model
@@ -85,6 +78,9 @@ class HybridContextTransformer(SentenceWiseTransformer):
         sentences = source_sentences(batch.src)
         words = self.embed_words(batch, positions_in_sentence(sentences))
         return words + self.segment_embedding(sentences.clamp(max=_FARTHEST))
+
+    def target_positions(self, sight: Sight) -> Tensor:
+        return sight.positions_in_sentence
 
     def encode(self, batch: Batch) -> Tensor:
         local = super().encode(batch)

@@ -8,7 +8,7 @@ import torch
 
 from anaphor.core.symbols import RESERVED
 from anaphor.model.batch import Batch
-from anaphor.model.sentence_wise import source_sentences
+from anaphor.model.sentences import source_sentences
 from anaphor.training.arrays import Integers
 
 

@@ -87,7 +87,8 @@ def train_run(
         _save(output, train_with_fairseq(recipe, inputs, model, folder, origin, device))
         return
     backbone, trainer = recipe.backbone, None
-    with tuned(model, backbone, recipe.window.size > 1) if backbone else nullcontext():
+    separates = recipe.window.size > 1 and not recipe.window.sentence_aware
+    with tuned(model, backbone, separates) if backbone else nullcontext():
         if any(parameter.requires_grad for parameter in model.parameters()):
             trainer = Trainer(
                 model.to(device),

@@ -1,0 +1,145 @@
+"""How a Transformer reads a window: as one long sentence, or as the sentences that it holds.
+
+The papers' windows are one long sentence. A model that was trained on single sentences meets
+positions there that it has never seen, and nothing tells it which source sentence it is translating.
+A short run never recovers from that. So `window.sentence_aware`, which is ours, shows it each
+sentence as it knows them, and lets each attention head learn how far to look beyond.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+
+from anaphor.core.settings import ModelSettings
+from anaphor.core.symbols import EOS, PAD, SEPARATOR
+from anaphor.model.architecture import Architecture
+from anaphor.model.sentences import Sight, places_of, positions_in_sentence, source_sentences
+
+_FARTHEST = 3  # sentences beyond this share its bias
+_START = -4.0
+# Adam moves a weight by about the learning rate, and a bias has nats to go in a short run.
+_PACE = 32.0
+
+
+class Running(nn.Module):
+    """The papers' layout: positions run on, and the separator is a token like any other."""
+
+    def __init__(self, settings: ModelSettings, architecture: Architecture) -> None:
+        super().__init__()
+        self.settings, self.architecture = settings, architecture
+
+    def source_positions(self, src: Tensor) -> Tensor:
+        """Map ids [batch, src] to positions [batch or 1, framed src]."""
+        return places_of(self._framed(src))
+
+    def target_positions(self, sight: Sight) -> Tensor:
+        """Return [batch or 1, query]."""
+        return sight.places
+
+    def as_ends(self, ids: Tensor) -> Tensor:
+        """Return the ids by which the encoder reads these, and the output layer writes them."""
+        return ids
+
+    def as_starts(self, ids: Tensor) -> Tensor:
+        """Return the ids by which the decoder reads these."""
+        return ids
+
+    def with_separator(self, log_probs: Tensor) -> Tensor:
+        """Undo `as_ends` in log-probabilities [..., vocabulary], in place."""
+        return log_probs
+
+    def encoder_masks(self, src: Tensor, mask: Tensor) -> Sequence[Tensor]:
+        """Return each layer's version of `mask`, for ids [batch, src]."""
+        return [mask] * self.settings.encoder_layers
+
+    def decoder_masks(
+        self, sight: Sight, mask: Tensor | None
+    ) -> Sequence[tuple[Tensor, Tensor | None]]:
+        """Return each layer's mask on the source, and its version of the `mask` on the target."""
+        return [(sight.source_mask, mask)] * self.settings.decoder_layers
+
+    def _framed(self, values: Tensor) -> Tensor:
+        """Widen [..., src] to the framed source, with zeros."""
+        frame = len(self.architecture.src_prefix), len(self.architecture.src_suffix)
+        return nn.functional.pad(values, frame)
+
+
+class Restarting(Running):
+    """Each sentence has the positions, the start token and the end token of a single one."""
+
+    def source_positions(self, src: Tensor) -> Tensor:
+        places = super().source_positions(src)
+        return places - self._sentence_starts(src)
+
+    def target_positions(self, sight: Sight) -> Tensor:
+        frame = len(self.architecture.tgt_prefix) - 1
+        return sight.positions_in_sentence + frame * (sight.sentences > 0)
+
+    def as_ends(self, ids: Tensor) -> Tensor:
+        return ids.masked_fill(ids == SEPARATOR, EOS)
+
+    def as_starts(self, ids: Tensor) -> Tensor:
+        return ids.masked_fill(ids == SEPARATOR, self.architecture.tgt_prefix[-1])
+
+    def with_separator(self, log_probs: Tensor) -> Tensor:
+        # The search allows only one of the two at a time.
+        log_probs[..., SEPARATOR] = log_probs[..., EOS]
+        return log_probs
+
+    def _sentence_starts(self, src: Tensor) -> Tensor:
+        """Return [batch, framed src]: how many tokens the earlier sentences have."""
+        starts = places_of(src) - positions_in_sentence(source_sentences(src))
+        return self._framed(starts).cummax(1).values
+
+
+class Local(Restarting):
+    """All three attentions also prefer a token's own sentence, by a bias that they learn."""
+
+    def __init__(self, settings: ModelSettings, architecture: Architecture) -> None:
+        super().__init__(settings, architecture)
+        self.within_source = SentenceBias(settings.encoder_layers, settings.heads)
+        self.within_target = SentenceBias(settings.decoder_layers, settings.heads)
+        self.to_source = SentenceBias(settings.decoder_layers, settings.heads)
+
+    def encoder_masks(self, src: Tensor, mask: Tensor) -> Sequence[Tensor]:
+        keys = source_sentences(src)
+        queries = self._framed(keys).cummax(1).values
+        return self.within_source(self._to_framed(queries[..., None] - keys[:, None], src), mask)
+
+    def decoder_masks(
+        self, sight: Sight, mask: Tensor | None
+    ) -> Sequence[tuple[Tensor, Tensor | None]]:
+        in_frame = sight.key_places < len(self.architecture.tgt_prefix) - 1
+        on_target = self.within_target(
+            sight.to_target.masked_fill(in_frame[:, None], 0),
+            sight.visible[:, None] if mask is None else mask,
+        )
+        on_source = self.to_source(self._to_framed(sight.to_source, sight.src), sight.source_mask)
+        return list(zip(on_source, on_target, strict=True))
+
+    def _to_framed(self, distances: Tensor, src: Tensor) -> Tensor:
+        """Widen [batch, query, src]. A prompt or language code belongs to every sentence."""
+        return self._framed(distances.masked_fill((src == PAD)[:, None], 0))
+
+
+class SentenceBias(nn.Module):
+    """What each head of each layer adds to a key's score, by its distance in sentences."""
+
+    def __init__(self, layers: int, heads: int) -> None:
+        super().__init__()
+        self.steps = nn.Parameter(torch.zeros(layers, heads, 2 * _FARTHEST))
+
+    def forward(self, distances: Tensor, mask: Tensor) -> list[Tensor]:
+        """Map distances [batch, query, key] and an attention's mask to each layer's mask,
+        [batch, head, query, key]. A query's own sentence has no bias."""
+        others = [each for each in range(-_FARTHEST, _FARTHEST + 1) if each]
+        near = distances.clamp(-_FARTHEST, _FARTHEST).flatten(1)[:, None]
+        # A product with one-hot rows has a far cheaper gradient than a lookup has.
+        chosen = (near == near.new_tensor(others)[:, None]).float()
+        base = mask if mask.is_floating_point() else torch.where(mask, 0.0, -torch.inf)
+        with torch.autocast(distances.device.type, enabled=False):
+            tables = _START + _PACE * self.steps
+            return [base + (each @ chosen).unflatten(2, distances.shape[1:]) for each in tables]
