@@ -18,7 +18,6 @@ from anaphor.report.claims.evidence import estimate_difference, read_records
 from anaphor.report.claims.rules import Verdict
 from anaphor.report.html.curves import learning_curves
 from anaphor.report.published import load_paper
-from anaphor.report.scores import Grid, Result, Score
 from anaphor.training.loop import METRICS_LOG
 
 CORPUS = "toy-en-de"
@@ -198,15 +197,6 @@ def test_a_table_names_the_systems_that_have_a_mention_loss(plan_of):
         plan = plan_of(f"coreference: {{mention_weight: {weight}}}")
         notes = table3(plan, levels).notes
         assert [note.rpartition(":")[2] for note in notes if "mention loss" in note] == named
-
-
-def test_a_table_says_that_a_reranker_scores_a_suite_by_length(plan_of):
-    plan = plan_of("", "trans-coref-rr")
-    BETA.write(plan.paths.beta(CORPUS, "trans-coref"), {"beta": 0})
-    for metric, count in (("bleu", 0), ("pronoun-accuracy", 1)):
-        result = Result(Score("row", "column", plan.run(CORPUS, "trans-coref-rr"), metric), 50.0)
-        notes = Grid(list).notes(plan, [result], "")
-        assert sum("by its length" in note for note in notes) == count
 
 
 def test_a_backbone_is_named_as_another_condition_and_as_it_comes_has_one_run(plan_of):

@@ -30,7 +30,6 @@ def score_notes(
         *_unequal_budgets(plan, runs),
         *_mention_losses(plan, runs),
         *_betas(plan, runs),
-        *_normalised_contrasts(each.score.run for each in measured if _is_contrastive(each.score)),
         *_signatures(results),
         *_reasons(results),
     ]
@@ -98,14 +97,6 @@ def _mention_losses(plan: Plan, runs: Iterable[Run]) -> list[str]:
     return note_naming(
         "Trained with a mention loss, which the paper does not have",
         (run for run in with_head if plan.recipe(run).coreference.mention_weight),
-    )
-
-
-def _normalised_contrasts(runs: Iterable[Run]) -> list[str]:
-    return note_naming(
-        "On a contrastive suite, eq. 13 divides the window's log-probability by its length, which "
-        "the other rows do not. That moves the accuracy even where β is 0",
-        (run for run in runs if run.entry.reranks),
     )
 
 
