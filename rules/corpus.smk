@@ -61,6 +61,25 @@ rule read_suite:
         "../workflow_scripts/read_suite.py"
 
 
+rule overlap:
+    input:
+        documents=paths.documents(),
+        training=paths.documents(split="train"),
+    output:
+        paths.overlap(),
+    log:
+        paths.log("{corpus}/overlap.{split}"),
+    benchmark:
+        paths.benchmark("{corpus}/overlap.{split}")
+    conda:
+        plan.environment()
+    threads: 1
+    resources:
+        **needs.small,
+    script:
+        "../workflow_scripts/overlap.py"
+
+
 rule tokenize:
     input:
         paths.documents(),

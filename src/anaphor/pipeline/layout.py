@@ -32,6 +32,9 @@ class Layout:
     def subsets(self, corpus: str = "{corpus}") -> str:
         return self._data(corpus, "cataphora", "subsets.json")
 
+    def overlap(self, corpus: str = "{corpus}", split: str = "{split}") -> str:
+        return self._data(corpus, split, "overlap.json")
+
     def tokens(self, corpus: str = "{corpus}", split: str = "{split}", side: str = "{side}") -> str:
         return self._data(corpus, split, f"{side}.tokens.jsonl")
 
