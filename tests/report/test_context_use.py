@@ -13,6 +13,7 @@ from anaphor.pipeline.stages.context_use import MOST_TRANSLATED, sample
 from anaphor.pipeline.stages.read import write_documents
 from anaphor.pipeline.stages.rerank import BETA
 from anaphor.report.context_use import TABLE_CONTEXT_USE
+from tests.report.sound import build_sound
 
 CORPUS, RUNS = "toy-en-de", ("base-sent", "trans-coref", "trans-coref-rr")
 EXPERIMENT = f"""corpora:
@@ -52,7 +53,7 @@ def plan(tmp_path, monkeypatch):
 
 
 def shown(plan):
-    table = TABLE_CONTEXT_USE.build(plan)
+    table = build_sound(TABLE_CONTEXT_USE, plan)
     return {
         run: [cell.text + cell.mark for cell in table.cells if cell.record["run"] == run]
         for run in RUNS
@@ -73,6 +74,13 @@ def test_with_nothing_to_swap_the_other_columns_remain(plan):
     swapped = plan.paths.probed(CORPUS, "trans-coref", "test")["swapped_cxmi"]
     Counted(np.zeros((0, 0)), "", "one document").save(swapped)
     assert shown(plan)["trans-coref"] == ["0.0250↑", "n/a", "100.00", "n/a", "n/a"]
+
+
+def test_a_collapse_takes_the_mark_of_bleu_and_leaves_that_of_cxmi(plan):
+    shorter = (each[:9] for each in REFERENCES)
+    write_text(plan.paths.translations(CORPUS, "trans-coref"), "\n".join(shorter))
+    cxmi, *_, change = shown(plan)["trans-coref"]
+    assert cxmi == "0.0250↑" and float(change) > 50
 
 
 def test_the_test_against_zero_needs_no_sentence_model(plan):

@@ -8,6 +8,7 @@ from anaphor.pipeline.plan import Plan
 from anaphor.pipeline.stages.rerank import BETA
 from anaphor.report.provenance import WONG
 from anaphor.report.scores import BOOTSTRAP, Grid, Score, Subset
+from tests.report.sound import build_sound
 
 EXPERIMENT = """corpora:
   toy-en-de: &toy {synthetic: {train: 1, valid: 1, test: 1, pronouns: 1}}
@@ -38,7 +39,7 @@ def scored(plan):
 
 
 def texts(plan, scores, **settings):
-    table = Grid(lambda _: scores, **settings).table("T", "", "Legend.").build(plan)
+    table = build_sound(Grid(lambda _: scores, **settings).table("T", "", "Legend."), plan)
     return [f"{cell.text}{'!' * cell.best}{cell.mark}" for cell in table.cells], table
 
 
@@ -77,8 +78,9 @@ def test_needs_hold_the_baseline_and_beta_and_notes_give_beta(plan, scored):
     beta = plan.paths.beta("toy-en-de", "trans-coref")
     BETA.write(beta, {"beta": -0.25})
 
+    links = plan.paths.resolved("toy-en-de", "trans-coref")
     counts = [plan.counts(each.run, METRIC) for each in (score, baseline)]
-    assert Grid(lambda _: [score]).needs(plan) == [*counts, beta]
+    assert Grid(lambda _: [score]).needs(plan) == [*counts, beta, links]
     assert any("+RR on toy-en-de: β = -0.25," in note for note in texts(plan, [score])[1].notes)
 
 

@@ -19,6 +19,7 @@ from anaphor.report.claims.rules import Verdict
 from anaphor.report.html.curves import learning_curves
 from anaphor.report.published import load_paper
 from anaphor.training.loop import METRICS_LOG
+from tests.report.sound import build_sound
 
 CORPUS = "toy-en-de"
 SYNTHETIC = "synthetic: {train: 1, valid: 1, test: 1, pronouns: 1}"
@@ -56,7 +57,7 @@ def store(plan, levels):
 
 def table3(plan, levels):
     store(plan, levels)
-    table = TABLES["table3"].build(plan)
+    table = build_sound(TABLES["table3"], plan)
     table.save(plan.paths.table("table3"))
     return table
 
@@ -213,7 +214,7 @@ def test_a_backbone_is_named_as_another_condition_and_as_it_comes_has_one_run(pl
 def test_a_figure_has_a_bar_of_one_deviation_either_way(plan_of):
     plan = plan_of(f"{THREE}\ntargets: {{figure3: {{values: [4]}}}}")
     store(plan, {"base-sent": [9, 10, 11], "base-doc": [18, 20, 22], "trans-coref": [27, 30, 33]})
-    (axes,) = FIGURES["figure3"].build(plan)._draw().axes
+    (axes,) = build_sound(FIGURES["figure3"], plan)._draw().axes
     bars = sorted(each.get_segments()[0].ravel().tolist() for each in axes.collections)
     assert bars == [[1, 9, 1, 11], [4, 18, 4, 22], [4, 27, 4, 33]]
 

@@ -15,6 +15,7 @@ from anaphor.pipeline.stages.pronouns import PRONOUNS, SUBSETS, Pronoun
 from anaphor.pipeline.stages.suite import ANSWERS
 from anaphor.report import find_target
 from anaphor.report.wong.figure2 import choose_example, pool_to_words
+from tests.report.sound import build_sound
 
 CORPUS = "toy-en-de"
 SOURCES = "{train: &files {files: [a, b]}, valid: *files, test: *files}"
@@ -47,11 +48,11 @@ def counts_of(path, right):
 def build(plan, target, rights=None):
     """Make up the counts that a target needs and no others, and return its cells."""
     for path in find_target(target).needs(plan):
-        if "/runs/" in path:
+        if path.endswith("counts.jsonl"):
             right = (rights or {}).get(path.split("/")[4], SENTENCES)
             missing = "not made up" if "apt" in path or "crc" in path else None
             Counted(counts_of(path, right), "toy", missing).save(path)
-    table = find_target(target).build(plan)
+    table = build_sound(find_target(target), plan)
     return {(cell.section, cell.row, cell.column): cell for cell in table.cells}
 
 
@@ -157,7 +158,10 @@ def test_every_table_builds_with_no_english_no_suite_and_no_room_for_context(pla
     cells = build(plan, target).values()
     assert cells
     assert all(cell.record["note"] for cell in cells if cell.text == "n/a")
-    assert not [path for path in find_target(target).needs(plan) if "/data/" in path]
+    data = {path for path in find_target(target).needs(plan) if "/data/" in path}
+    assert data <= {
+        each("toy-de-fr", "test") for each in (plan.paths.documents, plan.paths.overlap)
+    }
 
 
 def test_the_attention_map_says_why_there_is_none(plan_of):

@@ -42,6 +42,15 @@ def test_bleu_in_the_table_is_sacrebleus_on_the_written_translations(results):
         assert float(row["value"]) == pytest.approx(expected, abs=0.006) and expected > 0
 
 
+def test_table_3_says_how_many_test_sources_are_in_training(results):
+    test, train = (
+        scored_sentences(results / f"data/tiny-en-de/{split}/documents.jsonl")[0]
+        for split in ("test", "train")
+    )
+    share = sum(source in train for source in test) / len(test)
+    assert f"{share:.1%} of the {len(test)} source" in (results / "tables/table3.md").read_text()
+
+
 def test_table_1_counts_the_corpus(results):
     table = {
         (row["split"], row["metric"]): float(row["value"])

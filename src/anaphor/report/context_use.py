@@ -19,7 +19,7 @@ from anaphor.pipeline.stages.context_use import MOST_SCORED, MOST_TRANSLATED, SE
 from anaphor.pipeline.stages.read import scored_sentences
 from anaphor.pipeline.stages.rerank import read_beta
 from anaphor.pipeline.wiring import Wiring
-from anaphor.report.scores import Grid, Measure, Score
+from anaphor.report.scores import Grid, Measure, Score, never
 from anaphor.report.table import Table
 from anaphor.report.target import Target
 
@@ -136,9 +136,24 @@ def _of_lists(
     return Measure(name, name, _mean, files, count, decimals)
 
 
-_CXMI = Measure("cxmi", "CXMI", _mean, _probe_files, partial(_count_cxmi, "cxmi"), decimals=4)
+_CXMI = Measure(
+    "cxmi",
+    "CXMI",
+    _mean,
+    _probe_files,
+    partial(_count_cxmi, "cxmi"),
+    decimals=4,
+    reads_output=never,
+)
 _SWAPPED_CXMI = replace(_CXMI, name="swapped-cxmi", count=partial(_count_cxmi, "swapped_cxmi"))
-_CHANGE = Measure("swapped-bleu-change", "BLEU", _change, _change_files, _count_change)
+_CHANGE = Measure(
+    "swapped-bleu-change",
+    "BLEU",
+    _change,
+    _change_files,
+    _count_change,
+    reads_output=_reads_context,
+)
 _CONTEXT_COLUMNS = {
     "CXMI": _CXMI,
     "CXMI, swapped": _SWAPPED_CXMI,

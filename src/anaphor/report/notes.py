@@ -8,8 +8,10 @@ from anaphor.evaluation import SUITE_OF_METRIC
 from anaphor.pipeline.layout import suite_split
 from anaphor.pipeline.plan import Plan
 from anaphor.pipeline.runs import Run
+from anaphor.pipeline.stages.overlap import Overlap
 from anaphor.pipeline.stages.rerank import read_beta
-from anaphor.report.provenance import decoding_notes, note_naming, origin_notes
+from anaphor.report.flaws import describe
+from anaphor.report.provenance import decoding_notes, note_naming, origin_notes, split_label
 from anaphor.report.results import Result, Score
 from anaphor.report.table import NOT_AVAILABLE
 
@@ -25,7 +27,9 @@ def score_notes(
     return [
         *origin_notes(plan, [each.score.run.corpus for each in results], paper),
         legend,
+        *describe(flaw for each in measured for flaw in (*each.flaws, *each.baseline_collapses)),
         *_tests(results, level),
+        *_overlaps(plan, (each.score for each in measured)),
         *decoding_notes(plan, searched),
         *_unequal_budgets(plan, runs),
         *_mention_losses(plan, runs),
@@ -39,6 +43,11 @@ def beta_files(plan: Plan, run: Run) -> list[str]:
     """Return one for each seed, or none if the system has no β."""
     runs = plan.seeded(run).values() if run.entry.reranks else ()
     return [plan.paths.beta(each.corpus, each.decoded.name) for each in runs]
+
+
+def overlap_files(plan: Plan, score: Score) -> list[str]:
+    """Return none for a contrastive suite, whose candidates are not references."""
+    return [] if _is_contrastive(score) else [plan.paths.overlap(score.run.corpus, score.split)]
 
 
 def _is_contrastive(score: Score) -> bool:
@@ -70,6 +79,23 @@ def _baseline_names(baselines: Iterable[Run]) -> str:
         runs.pop() if len(runs) == 1 else f"{system} with the same setting"
         for system, runs in labels.items()
     )
+
+
+def _overlaps(plan: Plan, scores: Iterable[Score]) -> list[str]:
+    splits = {
+        path: split_label(score.run.corpus, score.split)
+        for score in scores
+        for path in overlap_files(plan, score)
+    }
+    notes = []
+    for path, label in splits.items():
+        found = Overlap.load(path)
+        notes.append(
+            f"In {label}, {found.sources / found.sentences:.1%} of the {found.sentences:,} source "
+            f"sentences occur verbatim in training, and {found.pairs / found.sentences:.1%} do so "
+            "with the same reference."
+        )
+    return notes
 
 
 def _betas(plan: Plan, runs: Iterable[Run]) -> list[str]:

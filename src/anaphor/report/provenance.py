@@ -10,6 +10,11 @@ from anaphor.pipeline.runs import Run
 VU = "Vu et al. (2024)"
 WONG = "Wong et al. (2020)"
 _TUNINGS = {"full": "trained whole", "lora": "with LoRA", "frozen": "frozen"}
+_SPLITS = {
+    "valid": "validation set",
+    "external": "external test set",
+    "cataphora": "cataphora suite",
+}
 
 
 def is_as_published(plan: Plan, corpus: str) -> bool:
@@ -48,6 +53,10 @@ def origin_notes(plan: Plan, corpora: Sequence[str], paper: str = VU) -> list[st
     elif not plan.experiment.as_published:
         notes.append(f"Not comparable with {paper}: the data or the settings differ.")
     return notes
+
+
+def split_label(corpus: str, split: str) -> str:
+    return f"the {_SPLITS.get(split, f'{split} set')} of {corpus}"
 
 
 def shown_seed_notes(plan: Plan, corpora: Sequence[str]) -> list[str]:

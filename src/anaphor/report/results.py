@@ -8,13 +8,22 @@ from functools import cache
 
 import numpy as np
 
-from anaphor.evaluation import METRICS
+from anaphor.evaluation import METRICS, SUITE_OF_METRIC
 from anaphor.evaluation.metric import Counted, Scorer
 from anaphor.pipeline.plan import Plan
 from anaphor.pipeline.runs import Run
+from anaphor.report.flaws import COLLAPSED, Flaw, describe
 from anaphor.report.plots import Point
 from anaphor.report.provenance import origin
 from anaphor.report.table import NOT_AVAILABLE, Cell
+
+
+def always(plan: Plan, run: Run) -> bool:
+    return True
+
+
+def never(plan: Plan, run: Run) -> bool:
+    return False
 
 
 @dataclass(frozen=True)
@@ -27,6 +36,8 @@ class Measure:
     files: Callable[[Plan, Run, str], list[str]]  # of a run on a split
     count: Callable[[Plan, Run, str], Counted]
     decimals: int = 2
+    # Whether it judges what the run translates, so that a collapse of that output spoils it.
+    reads_output: Callable[[Plan, Run], bool] = always
 
 
 @dataclass(frozen=True)
@@ -66,7 +77,7 @@ class Score:
 @dataclass(frozen=True)
 class Result:
     """A score as it was measured. `value` is the mean of `by_seed`, rounded as it is shown. It is
-    None for an n/a, and `note` then says why."""
+    None for an n/a, and `note` then says why. A value can have `flaws`, of any of its seeds."""
 
     score: Score
     value: float | None = None
@@ -77,6 +88,17 @@ class Result:
     best: bool = False
     by_seed: Mapping[int, float] = field(default_factory=dict)
     test: str = ""  # the name of the one that gave `p_value`
+    flaws: Sequence[Flaw] = ()
+    baseline_collapses: Sequence[Flaw] = ()
+
+    @property
+    def collapsed(self) -> bool:
+        return any(flaw.kind == COLLAPSED for flaw in self.flaws)
+
+    @property
+    def remarks(self) -> str:
+        """The reason for an n/a, or else what is wrong with the value or keeps it from a test."""
+        return self.note or " ".join(describe([*self.flaws, *self.baseline_collapses]))
 
     @property
     def deviation(self) -> float | None:
@@ -99,7 +121,8 @@ class Result:
             "p_value": "" if self.p_value is None else round(self.p_value, 4),
             "baseline": score.baseline.name if score.baseline else "",
             "signature": self.signature,
-            "note": self.note,
+            "note": self.remarks,
+            "warning": " ".join(dict.fromkeys(flaw.kind for flaw in self.flaws)),
             "engine": plan.recipe(run).engine,
             **origin(plan, run.corpus),
             "std": "" if self.deviation is None else self.deviation,
@@ -137,4 +160,5 @@ def _registered(metric: str) -> Measure:
         lambda plan, run, split: Counted.load(plan.counts(run, metric, split)),
         # BARTScore is a log-probability, not a percentage, and systems differ in its third place.
         3 if metric == "bartscore" else 2,
+        never if metric in SUITE_OF_METRIC else always,
     )

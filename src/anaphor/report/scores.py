@@ -20,10 +20,11 @@ from anaphor.evaluation.metric import Counted, Counts, Scorer
 from anaphor.evaluation.significance import RESAMPLES, SeededDifference, paired_bootstrap
 from anaphor.pipeline.plan import Plan
 from anaphor.pipeline.runs import Run
-from anaphor.report.notes import beta_files, score_notes
+from anaphor.report.flaws import Flaw, collapses, idle_heads, link_files, output_files
+from anaphor.report.notes import beta_files, overlap_files, score_notes
 from anaphor.report.plots import Plot
 from anaphor.report.provenance import VU
-from anaphor.report.results import Measure, Result, Score, Subset
+from anaphor.report.results import Measure, Result, Score, Subset, never
 from anaphor.report.table import Table
 from anaphor.report.target import Target
 
@@ -35,6 +36,7 @@ __all__ = [
     "Score",
     "Significance",
     "Subset",
+    "never",
     "why_missing",
 ]
 
@@ -86,15 +88,22 @@ class Grid:
             for run in filter(None, (score.run, _baseline(plan, score))):
                 for seeded in plan.seeded(run).values():
                     files += score.measure.files(plan, seeded, score.split)
+                if score.measure.reads_output(plan, run):
+                    files += output_files(plan, run, score.split)
             if score.subset:
                 files.append(score.subset.file)
-            files += beta_files(plan, score.run)
+            files += beta_files(plan, score.run) + link_files(plan, score.run)
+            files += overlap_files(plan, score)
         return list(dict.fromkeys(files))
 
     def results(self, plan: Plan) -> list[Result]:
         @cache
         def count(measure: Measure, run: Run, split: str) -> list[Counted]:
             return [measure.count(plan, each, split) for each in plan.seeded(run).values()]
+
+        @cache
+        def collapses_of(measure: Measure, run: Run, split: str) -> list[Flaw]:
+            return [*collapses(plan, run, split)] if measure.reads_output(plan, run) else []
 
         def result(score: Score) -> Result:
             if reason := why_missing(plan, score):
@@ -113,10 +122,16 @@ class Grid:
                 round(fmean(values), measure.decimals),
                 " / ".join(dict.fromkeys(each.signature for each in ours)),
                 by_seed=dict(zip(plan.seeded(score.run), values, strict=True)),
+                flaws=[
+                    *collapses_of(measure, score.run, score.split),
+                    *idle_heads(plan, score.run),
+                ],
             )
             baseline = _baseline(plan, score)
             if baseline is None or _why_uncounted(theirs := count(measure, baseline, score.split)):
                 return measured
+            if (failed := collapses_of(measure, baseline, score.split)) or measured.collapsed:
+                return replace(measured, baseline_collapses=failed)
             return self._tested(measured, counts, [each.counts[rows] for each in theirs])
 
         return _mark_best([result(score) for score in self.scores(plan)])
@@ -166,14 +181,17 @@ def _values(seeds: Iterable[Counts], score: Scorer) -> list[float]:
 
 
 def _mark_best(results: Sequence[Result]) -> list[Result]:
-    """Values that print alike share the mark, unless none is lower."""
+    """Values that print alike share the mark, unless none is lower. A collapsed one is no rival."""
 
     def group(score: Score) -> Hashable:
         return (score.section, score.column) if score.group is None else score.group
 
     rivals: dict[Hashable, list[float]] = {group(each.score): [] for each in results}
     for each in results:
-        if each.value is not None:
+        if each.value is not None and not each.collapsed:
             rivals[group(each.score)].append(each.value)
     best = {key: max(values) for key, values in rivals.items() if len({*values}) > 1}
-    return [replace(each, best=(group(each.score), each.value) in best.items()) for each in results]
+    return [
+        replace(each, best=not each.collapsed and (group(each.score), each.value) in best.items())
+        for each in results
+    ]

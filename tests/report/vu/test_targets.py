@@ -14,6 +14,7 @@ from anaphor.pipeline.stages.read import write_documents
 from anaphor.pipeline.stages.suite import ANSWERS
 from anaphor.report import FIGURES, TABLES, find_target
 from anaphor.training.arrays import write_arrays
+from tests.report.sound import build_sound
 
 SOURCES = "{train: &files {files: [a, b]}, valid: *files, test: *files}"
 SYNTHETIC = "{synthetic: {train: 1, valid: 1, test: 1, pronouns: 1}}"
@@ -35,7 +36,7 @@ def plan_of(tmp_path, monkeypatch):
 
 def build(plan, target):
     files = plan.paths.table(target) if target in TABLES else plan.paths.figure(target)
-    find_target(target).build(plan).save(files)
+    build_sound(find_target(target), plan).save(files)
     return list(csv.DictReader(Path(files["csv"]).read_text().splitlines()))
 
 

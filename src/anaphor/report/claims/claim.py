@@ -52,12 +52,18 @@ class Finding:
         return any(check.estimate for checks in self.checks.values() for check in checks)
 
     @property
+    def withheld(self) -> bool:
+        """Whether warnings are why no check has an estimate."""
+        checks = (check for each in self.checks.values() for check in each)
+        return not self.measured and any(check.withheld for check in checks)
+
+    @property
     def reason(self) -> str:
         if not self.checks:
             ids = " or ".join(self.claim.applies_to)
             return f"Not computed: {self.claim.target} covers no corpus named like {ids}."
         checks = [check for each in self.checks.values() for check in each]
-        kinds = [check.verdict.value if check.estimate else "not computed" for check in checks]
+        kinds = [check.outcome for check in checks]
         tally = ", ".join(f"{kinds.count(kind)} {kind}" for kind in dict.fromkeys(kinds))
         return f"Checks: {tally}."
 

@@ -72,10 +72,17 @@ class Check:
     estimate: Estimate | None = None
     missing: str = ""
     published: float | None = None
+    withheld: bool = False  # the scores are there, but one of them has a warning
 
     @property
     def verdict(self) -> Verdict:
         return self.rule.judge(self.estimate) if self.estimate else Verdict.INCONCLUSIVE
+
+    @property
+    def outcome(self) -> str:
+        if self.estimate:
+            return self.verdict.value
+        return "withheld" if self.withheld else "not computed"
 
 
 class _MissingError(Exception):
@@ -111,6 +118,9 @@ class Evidence:
             counts = [[self._counts(record) for record in side] for side in found]
         except _MissingError as reason:
             return Check(label, rule, missing=str(reason))
+        # A run that failed outright says nothing for or against its method.
+        if flawed := [each["note"] for side in found for each in side if each.get("warning")]:
+            return Check(label, rule, missing=flawed[0], withheld=True)
         score = _SCORERS.get(metric) or METRICS[metric].score
         estimate = estimate_difference(counts[0], counts[1], score)
         return Check(label, rule, estimate, published=self._published_difference(*found))

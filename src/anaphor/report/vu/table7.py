@@ -11,7 +11,7 @@ from anaphor.evaluation.pronouns.prf import (
     recall_from_counts,
 )
 from anaphor.pipeline.plan import Plan
-from anaphor.report.scores import Grid, Measure, Score
+from anaphor.report.scores import Grid, Measure, Score, never
 
 # MUC is precision and recall over links, which are counted as [right, predicted, expected].
 muc_precision, muc_recall, muc_f1 = precision_from_counts, recall_from_counts, f1_from_counts
@@ -24,6 +24,7 @@ def _muc(name: str, score: Scorer) -> Measure:
         score,
         lambda plan, run, _: [plan.paths.resolved(run.corpus, run.name)],
         lambda plan, run, _: Counted.load(plan.paths.resolved(run.corpus, run.name)),
+        reads_output=never,
     )
 
 

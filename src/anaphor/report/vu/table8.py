@@ -12,7 +12,7 @@ from anaphor.pipeline.layout import suite_split
 from anaphor.pipeline.plan import Plan
 from anaphor.pipeline.runs import Run
 from anaphor.pipeline.stages.suite import ANSWERS
-from anaphor.report.scores import Grid, Measure, Result, Score, Subset
+from anaphor.report.scores import Grid, Measure, Result, Score, Subset, never
 from anaphor.report.table import Cell, Table
 from anaphor.report.target import Target
 
@@ -38,6 +38,7 @@ _ACCURACY = Measure(
     accuracy_from_counts,
     lambda *scored: [_counts_file(*scored), _answers_file(*scored)],
     lambda *scored: Counted.load(_counts_file(*scored)),
+    reads_output=never,
 )
 
 

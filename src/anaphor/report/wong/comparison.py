@@ -68,10 +68,15 @@ class Comparison:
     def build(self, plan: Plan) -> Table:
         grid = _grid(self._tested(plan))
         results = grid.results(plan)
+        retests = [
+            (rival, _grid([_against(rival, plan, each.score) for each in results]).results(plan))
+            for rival in (_CONTROL, *self.rivals)
+        ]
+        for _, retested in retests:
+            results = [*map(_with_collapses_of_rival, results, retested)]
         cells = [result.cell(plan) for result in results]
         legend = f"{self.legend} Best in bold."
-        for rival in (_CONTROL, *self.rivals):
-            retested = _grid([_against(rival, plan, each.score) for each in results]).results(plan)
+        for rival, retested in retests:
             cells = [_marked(cell, rival, each) for cell, each in zip(cells, retested, strict=True)]
             legend += f" {rival.mark}: significantly better than {rival.label}."
         return Table(self.title, self.corner, cells, grid.notes(plan, results, legend))
@@ -90,6 +95,12 @@ def _grid(scores: Sequence[Score]) -> Grid:
 def _against(rival: Rival, plan: Plan, score: Score) -> Score:
     run = score.run
     return replace(score, baseline=rival.run(plan, run.corpus) if run.entry.offsets else None)
+
+
+def _with_collapses_of_rival(result: Result, retested: Result) -> Result:
+    """The cell's note must explain each of its p-values that is missing."""
+    collapses = [*result.baseline_collapses, *retested.baseline_collapses]
+    return replace(result, baseline_collapses=collapses)
 
 
 def _marked(cell: Cell, rival: Rival, result: Result) -> Cell:

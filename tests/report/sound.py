@@ -1,0 +1,29 @@
+"""The files that a table's warnings read, for tests that make up only its scores."""
+
+from pathlib import Path
+
+import numpy as np
+
+from anaphor.core.atomic import write_text
+from anaphor.core.documents import Document
+from anaphor.evaluation.metric import Counted
+from anaphor.pipeline.stages.overlap import Overlap
+from anaphor.pipeline.stages.read import write_documents
+
+SENTENCES = [f"Satz {number:02}" for number in range(40)]
+
+
+def build_sound(target, plan):
+    """Build a target. Whatever of these files a test has not written gives nothing to warn of."""
+    for path in target.needs(plan):
+        if Path(path).exists():
+            continue
+        if path.endswith("documents.jsonl"):
+            write_documents(path, [Document("a", SENTENCES, SENTENCES)])
+        elif path.endswith(".txt"):
+            write_text(path, "\n".join(SENTENCES))
+        elif path.endswith("resolved.jsonl"):
+            Counted(np.array([[8, 10, 10]]), "").save(path)
+        elif path.endswith("overlap.json"):
+            Overlap(len(SENTENCES), 0, 0).save(path)
+    return target.build(plan)
