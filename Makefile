@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: demo test test-slow test-conda test-slurm lint install lock
+.PHONY: demo test test-install test-slow test-conda test-slurm lint install lock
 
 # Table 3 and the heat maps, on the synthetic English-German corpus.
 demo: $(INSTALLED)
@@ -11,6 +11,11 @@ demo: $(INSTALLED)
 
 test: $(INSTALLED)
 	$(BIN)/pytest
+
+# Installs a wheel into a new environment, without the lock, and builds a tiny Table 3 there.
+# FROM=git+URL installs from that address instead.
+test-install:
+	PYTHON="$(PYTHON)" tests/install/fresh_install.sh $(if $(FROM),"$(FROM)")
 
 # The tests that take minutes or download a model.
 test-slow: $(INSTALLED)
@@ -44,6 +49,7 @@ $(INSTALLED): pyproject.toml requirements.lock
 	touch $@
 
 # Pin the newest versions that pyproject.toml allows, but for torch, which is moved by hand.
+# To go past a cap, raise it there first.
 lock:
 	$(PYTHON) -m venv --clear .cache/lock
 	.cache/lock/bin/pip install "$$(grep ^torch== requirements.lock)" --editable '.[all,apt,dev]'
