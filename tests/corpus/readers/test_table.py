@@ -113,7 +113,7 @@ def test_teds_missing_translations_are_left_out(read, caplog, labels):
         ("en,de_mt,reference\na,?,A\n", "not exactly one column"),
         ("Source: English,Target: German\nen,de\na,A\n", "t.csv:2: both this row and line 1"),
         ("en,de,a,A\nen,de,b,B\n", "t.csv:2: both this row and line 1"),
-        ("lp,src,ref\nen-de_DE,a,A\nde-en,B,b\n", "t.csv:3: 'lp' is 'de-en' here"),
+        ("lp,src,ref\nen-de_DE,a,A\nfr-en,B,b\n", "t.csv:3: 'lp' is 'fr-en' here"),
         ("src_lang,tgt_lang,src,tgt\nen,de,a,A\nen,fr,b,?\n", "t.csv:3: 'tgt_lang' is 'fr'"),
         ("en,de\na\n", "t.csv:2: the row has 1"),
         ('en,de\na,A\n"b,B\nc,C\n', "t.csv:3: the row cannot be split"),

@@ -48,7 +48,10 @@ READERS: Registry[Reader] = Registry(
 )
 
 
+def name_files(files: Sequence[File]) -> str:
+    return files[0].name + (f" and {len(files) - 1} more" if len(files) > 1 else "")
+
+
 def warn_left_out(files: Sequence[File], count: int, what: str) -> None:
     if count:
-        place = files[0].name + (f" and {len(files) - 1} more" if len(files) > 1 else "")
-        logger.warning("%s: left out %s %s", place, f"{count:,}", what)
+        logger.warning("%s: left out %s %s", name_files(files), f"{count:,}", what)

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
-from anaphor.core.languages import KNOWN_LANGUAGES, base_language, labels_of, language_tag
+from anaphor.core.languages import base_language, labels_of, language_tag
 from anaphor.corpus.files import File
-from anaphor.corpus.readers import Reading, warn_left_out
+from anaphor.corpus.readers import warn_left_out
 
 _SOURCE_WORDS = {"src", "source"}
 _TARGET_WORDS = {"tgt", "trg", "target", "ref", "reference", "translation"}
@@ -28,11 +28,19 @@ _TALK_NAME = "talk_name"
 _MISSING = re.compile("__NULL__|_ _ NULL _ _")
 
 
+class LanguageColumn(NamedTuple):
+    """A column such as `src_lang` or `lp`, which says what language a row's text is in."""
+
+    label: str
+    sides: tuple[int, ...]  # whose languages it gives, in order: 0 is `Columns.src`, 1 is `tgt`
+
+
 class Columns(NamedTuple):
     src: str
     tgt: str
     document: str | None
-    languages: tuple[str, ...] = ()  # columns that say which languages `src` and `tgt` are in
+    languages: tuple[LanguageColumn, ...] = ()
+    swappable: bool = False  # not if a label fixes its column's language, as in "source,de"
 
 
 class Row(NamedTuple):
@@ -56,31 +64,9 @@ def find_columns(labels: Sequence[str], src: str, tgt: str, named: Sequence[str]
     documents = found[2] if len(found) == 3 else list(filter(is_document_label, labels))
     # A file or an article may hold several documents.
     document = min(documents, key=lambda label: "doc" not in label.lower(), default=None)
-    by_role = not named and set(_words(found[0][0])) <= _SOURCE_WORDS | _TEXT_WORDS
-    languages = [label for label in labels if _LANGUAGE_COLUMN.fullmatch("".join(_words(label)))]
-    return Columns(found[0][0], found[1][0], document, tuple(languages) if by_role else ())
-
-
-def check_languages(
-    columns: Columns, fields: Mapping[str, object], reading: Reading, file: File, line: int
-) -> None:
-    """Refuse a row whose `src_lang`, `tgt_lang` or `lp` says that it is of another pair."""
-    for label in columns.languages:
-        column = _LANGUAGE_COLUMN.fullmatch("".join(_words(label)))
-        assert column is not None
-        value = str(fields.get(label, ""))
-        stated = [value, ""] if column[1] else ["", value] if column[2] else value.split("-")
-        asked = map(base_language, (reading.src, reading.tgt))
-        if len(stated) == 2 and any(
-            base_language(found) in KNOWN_LANGUAGES - {language}
-            for found, language in zip(stated, asked, strict=True)
-        ):
-            raise AnaphorError(
-                f"'{label}' is '{value}' here, but {reading.src}-{reading.tgt} is being read",
-                "Keep just the rows of that direction, or label the text columns by language",
-                file.name,
-                line,
-            )
+    first, second = found[0][0], found[1][0]
+    swappable = base_language(tgt) not in map(base_language, _words(second))
+    return Columns(first, second, document, _language_columns(labels, first, second), swappable)
 
 
 def no_columns(
@@ -129,6 +115,26 @@ def group_rows(rows: Iterable[Row | Document | None], file: File) -> Iterator[Do
     warn_left_out([file], untranslated, "row(s) with no translation")
 
 
+def _language_columns(labels: Sequence[str], first: str, second: str) -> tuple[LanguageColumn, ...]:
+    """`src_lang` is about the column labelled "source", which an experiment may name second."""
+    if _has_role(first, _SOURCE_WORDS):
+        source, target = 0, 1
+    elif _has_role(first, _TARGET_WORDS) and _has_role(second, _SOURCE_WORDS):
+        source, target = 1, 0
+    else:
+        return ()
+    return tuple(
+        LanguageColumn(label, (source,) if kind[1] else (target,) if kind[2] else (source, target))
+        for label in labels
+        if (kind := _LANGUAGE_COLUMN.fullmatch("".join(_words(label))))
+    )
+
+
+def _has_role(label: str, roles: set[str]) -> bool:
+    words = set(_words(label)) - _TEXT_WORDS
+    return bool(words) and words <= roles
+
+
 def _side_labels(labels: Sequence[str], language: str, roles: set[str]) -> list[str]:
     """Try "en" or "English", then "en-GB", then "text_en" or "Source (English)", then "source".
 
@@ -145,11 +151,7 @@ def _side_labels(labels: Sequence[str], language: str, roles: set[str]) -> list[
             for label in labels
             if {language_tag(word) for word in _words(label)} - filler == {language_tag(language)}
         ]
-        or [
-            label
-            for label in labels
-            if label in short or ((words := set(_words(label)) - _TEXT_WORDS) and words <= roles)
-        ]
+        or [label for label in labels if label in short or _has_role(label, roles)]
     )
 
 

@@ -13,12 +13,12 @@ from anaphor.corpus.files import MAX_RECORD_CHARACTERS, File
 from anaphor.corpus.readers import Reading
 from anaphor.corpus.readers.columns import (
     Row,
-    check_languages,
     find_columns,
     group_rows,
     make_row,
     no_columns,
 )
+from anaphor.corpus.readers.directions import Directions
 
 _Record = tuple[int, dict[str, Any]]  # with its line or row number
 _PARQUET_BATCH_ROWS = 512
@@ -26,14 +26,22 @@ _find_columns = lru_cache(maxsize=256)(find_columns)
 
 
 def read_json_lines(reading: Reading) -> Iterator[Document]:
+    directions = Directions(reading)
     for file in reading.files:
-        yield from group_rows(_rows(_json_records(file), file, reading), file)
+        yield from group_rows(_rows(_json_records(file), file, reading, directions), file)
+    directions.finish()
 
 
 def read_parquet(reading: Reading) -> Iterator[Document]:
+    directions = Directions(reading)
     # The files are shards of one table, so a document may go on in the next one.
-    rows = (row for file in reading.files for row in _rows(_parquet_records(file), file, reading))
-    return group_rows(rows, reading.files[0])
+    rows = (
+        row
+        for file in reading.files
+        for row in _rows(_parquet_records(file), file, reading, directions)
+    )
+    yield from group_rows(rows, reading.files[0])
+    directions.finish()
 
 
 def _json_records(file: File) -> Iterator[_Record]:
@@ -69,7 +77,9 @@ def _parquet_records(file: File) -> Iterator[_Record]:
         ) from error
 
 
-def _rows(records: Iterable[_Record], file: File, reading: Reading) -> Iterator[Row | Document]:
+def _rows(
+    records: Iterable[_Record], file: File, reading: Reading, directions: Directions
+) -> Iterator[Row | Document]:
     src, tgt, named = reading.src, reading.tgt, tuple(reading.columns)
     for number, record in records:
         fields = _flattened(record)
@@ -79,8 +89,9 @@ def _rows(records: Iterable[_Record], file: File, reading: Reading) -> Iterator[
                 raise no_columns(list(fields), src, tgt, named, file, number)
             yield Row("", None, None)  # a many-language record lists only the languages it has
             continue
-        check_languages(columns, fields, reading, file, number)
         source, target = fields[columns.src], fields[columns.tgt]
+        if directions.is_opposite(columns, fields, file, number):
+            source, target = target, source
         name = fields.get(columns.document) if columns.document else None
         if all(side is None or isinstance(side, str) for side in (source, target)):
             yield make_row(columns, "" if name is None else str(name), source, target)

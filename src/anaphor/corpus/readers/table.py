@@ -16,12 +16,12 @@ from anaphor.corpus.readers import Reading
 from anaphor.corpus.readers.columns import (
     Columns,
     Row,
-    check_languages,
     find_columns,
     group_rows,
     make_row,
     no_columns,
 )
+from anaphor.corpus.readers.directions import Directions
 
 logger = logging.getLogger(__name__)
 
@@ -41,6 +41,7 @@ class Header:
 
 
 def read_table(reading: Reading) -> Iterator[Document]:
+    directions = Directions(reading)
     for file in reading.files:
         header = find_header(file, reading.src, reading.tgt, reading.columns)
         if header is None or _may_be_text(header, file, reading.src):
@@ -49,7 +50,8 @@ def read_table(reading: Reading) -> Iterator[Document]:
             number, first = _first_line(file)
             labels = _cells(first[:1000], max(_SEPARATORS, key=first.count))
             raise no_columns(labels, reading.src, reading.tgt, reading.columns, file, number)
-        yield from group_rows(_rows(file, header, reading), file)
+        yield from group_rows(_rows(file, header, reading, directions), file)
+    directions.finish()
 
 
 def find_header(file: File, src: str, tgt: str, named: Sequence[str] = ()) -> Header | None:
@@ -94,7 +96,9 @@ def _header_from_name(file: File, reading: Reading) -> Header | None:
     return None
 
 
-def _rows(file: File, header: Header, reading: Reading) -> Iterator[Row | None]:
+def _rows(
+    file: File, header: Header, reading: Reading, directions: Directions
+) -> Iterator[Row | None]:
     labels, columns = header.labels, header.columns
     src, tgt = labels.index(columns.src), labels.index(columns.tgt)
     document = None if columns.document is None else labels.index(columns.document)
@@ -127,7 +131,8 @@ def _rows(file: File, header: Header, reading: Reading) -> Iterator[Row | None]:
         is_first = False
         if columns.languages:
             fields = dict(zip(labels, cells, strict=False))
-            check_languages(columns, fields, reading, file, number)
+            if directions.is_opposite(columns, fields, file, number):
+                cells[src], cells[tgt] = cells[tgt], cells[src]
         if cells[src] or cells[tgt] or document is not None:
             name = "" if document is None else cells[document]
             has_text = cells[src] or cells[tgt]

@@ -1,0 +1,105 @@
+"""Rows that state their languages. In a bilingual chat, `source` is in the language of whoever
+wrote the turn, so turns of the opposite direction are swapped to keep the dialogue whole.
+"""
+
+from __future__ import annotations
+
+import logging
+import re
+from collections.abc import Mapping
+
+from anaphor.core.errors import AnaphorError
+from anaphor.core.languages import KNOWN_LANGUAGES, base_language
+from anaphor.corpus.files import File
+from anaphor.corpus.readers import Reading, name_files
+from anaphor.corpus.readers.columns import Columns
+
+logger = logging.getLogger(__name__)
+
+_TWO_LETTERS = re.compile("[a-z]{2}")
+
+
+class Directions:
+    """Judges each row of a split, and in `finish` the split as a whole."""
+
+    def __init__(self, reading: Reading) -> None:
+        self._files = reading.files
+        self._asked = base_language(reading.src), base_language(reading.tgt)
+        self._being_read = f"{reading.src}-{reading.tgt} is being read"
+        self._forward = self._opposite = 0
+        # These faults depend on later rows, so each waits with the first row that may have it.
+        self._if_none_is_forward: AnaphorError | None = None
+        self._if_any_is_opposite: AnaphorError | None = None
+
+    def is_opposite(
+        self, columns: Columns, fields: Mapping[str, object], file: File, line: int
+    ) -> bool:
+        """Say whether to swap the sides of this row. A row of another pair is refused."""
+        if not columns.languages or not (fields.get(columns.src) or fields.get(columns.tgt)):
+            return False
+        stated = [
+            (column.label, side, language)
+            for column in columns.languages
+            for side, language in _stated(fields.get(column.label), column.sides)
+        ]
+
+        def fault(label: str, cure: str) -> AnaphorError:
+            cause = f"'{label}' is '{fields.get(label) or ''}' here, but {self._being_read}"
+            return AnaphorError(cause, cure, file.name, line)
+
+        wrong = [label for label, side, found in stated if _differs(found, self._asked[side])]
+        if not wrong:
+            if any(found == self._asked[side] for _, side, found in stated):
+                self._forward += 1
+            elif not self._if_any_is_opposite:
+                self._if_any_is_opposite = fault(
+                    columns.languages[0].label,
+                    "Other rows are of the opposite direction, so give every row its languages",
+                )
+            return False
+        if not columns.swappable or any(
+            found != self._asked[1 - side] for _, side, found in stated
+        ):
+            third = [label for label, _, found in stated if found not in self._asked]
+            raise fault(
+                (third or wrong)[0],
+                "Keep just the rows of that pair, or label the text columns by language",
+            )
+        self._opposite += 1
+        self._if_none_is_forward = self._if_none_is_forward or fault(
+            wrong[0],
+            "No row is of that direction. Exchange the two languages, or to read the rows "
+            f"backwards give `columns: [{columns.tgt}, {columns.src}]` in the experiment",
+        )
+        return True
+
+    def finish(self) -> None:
+        """Report the swaps. If every row needed one, the languages were likely given backwards."""
+        if self._if_none_is_forward and not self._forward:
+            raise self._if_none_is_forward
+        if self._if_any_is_opposite and self._opposite:
+            raise self._if_any_is_opposite
+        if self._opposite:
+            logger.warning(
+                "%s: swapped the sides of %s of %s row(s), which are in the opposite direction",
+                name_files(self._files),
+                f"{self._opposite:,}",
+                f"{self._opposite + self._forward:,}",
+            )
+
+
+def _stated(cell: object, sides: tuple[int, ...]) -> list[tuple[int, str]]:
+    """Return (side, language) for each language in a cell such as "de", "en-de_DE" or "de_en"."""
+    text = str(cell or "")
+    parts = [text] if len(sides) == 1 else text.split("-" if "-" in text else "_")
+    if len(parts) != len(sides):
+        return []
+    return [
+        (side, base_language(part)) for side, part in zip(sides, parts, strict=True) if part.strip()
+    ]
+
+
+def _differs(found: str, asked: str) -> bool:
+    """A name that we do not know, such as "Swedish", may be another name of the language."""
+    are_codes = all(map(_TWO_LETTERS.fullmatch, (found, asked)))
+    return found != asked and (found in KNOWN_LANGUAGES or are_codes)
