@@ -33,11 +33,20 @@ corpora:
             name: contrapro/sentence_groups.txt
             sha256: b1a24df85ed6fdcba5bc461e1df7ca0fe2bcd0b7cfdcb884112ba4e7482b8c0d
 
-systems: [base-sent, base-doc, trans-c-embedding, trans-coref, trans-coref-rr]
+systems:
+  - base-sent
+  - base-doc
+  - hybrid-context
+  - g-transformer
+  - multi-resolution
+  - codonmt
+  - trans-c-embedding
+  - trans-coref
+  - trans-coref-rr
 metrics: [bleu, chrf]
 
 subwords: {merges: 2750}
-window: {size: 4, stride: 4, max_tokens: 256}
+window: {size: 4, stride: 4, max_tokens: 256, sentence_aware: true}
 annotation: {annotator: rules, scope: window}
 model:
   encoder_layers: 2
@@ -48,21 +57,20 @@ model:
   dropout: 0.15
   norm: pre
   tie_embeddings: all
-coreference: {alpha: 1, hidden: 64}
+coreference: {alpha: 1, hidden: 64, keep_gold: true}
 
 warm_start: &training
-  updates: 2000
+  updates: 3000
   batch_tokens: 1200
   learning_rate: 4e-3
-  warmup: 200
+  warmup: 300
   schedule: linear
   weight_decay: 0.05
   clip_norm: 1
-  validate_every: 250
+  validate_every: 300
 training:
   <<: *training
-  updates: 5000
-  batch_tokens: 700
-  learning_rate: 3e-3
-  warmup: 100
-  validate_every: 500
+  updates: 300
+  learning_rate: 1e-3
+  warmup: 30
+decoding: {mode: prefix}

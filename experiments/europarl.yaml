@@ -1,9 +1,9 @@
 # Real English-French speeches: 209k pairs, with a model and a budget that two cores can afford.
-systems: [base-sent, base-doc, trans-coref, trans-coref-rr]
+systems: [base-sent, base-doc, base-doc-negatives, trans-coref, trans-coref-rr]
 metrics: [bleu, chrf]
 
 subwords: {merges: 4000}
-window: {size: 2, stride: 2, max_tokens: 256} # the suites give one sentence of context
+window: {size: 2, stride: 2, max_tokens: 256, sentence_aware: true} # the suites give one sentence of context
 annotation: {annotator: rules, scope: window, shards: 2}
 model:
   encoder_layers: 2
@@ -14,7 +14,7 @@ model:
   dropout: 0 # it sees each pair about once, so it cannot overfit
   norm: pre
   tie_embeddings: all
-coreference: {alpha: 1, hidden: 64, mention_weight: 1} # or a short run's head may link nothing
+coreference: {alpha: 1, hidden: 64, keep_gold: true} # or a short run's head may link nothing
 
 warm_start: &training
   updates: 4000

@@ -1,6 +1,6 @@
 rule probe_context:
     input:
-        unpack(wiring.decoding_files),
+        unpack(wiring.searching_files),
     output:
         **paths.probed(),
     log:

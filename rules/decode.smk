@@ -21,8 +21,7 @@ rule decode:
 
 rule tune_beta:
     input:
-        nbest=paths.nbest(split="valid"),
-        documents=paths.documents(split="valid"),
+        unpack(wiring.beta_files),
     output:
         paths.beta(),
     log:
@@ -36,6 +35,7 @@ rule tune_beta:
         **needs.small,
     params:
         scoring=wiring.scoring,
+        recipe=wiring.recipe,
     script:
         "../workflow_scripts/tune_beta.py"
 

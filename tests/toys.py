@@ -1,6 +1,7 @@
 """Tiny random models and corpora."""
 
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -22,13 +23,16 @@ DEVICES = [
 ]
 
 
-def toy_model(system="trans-coref", seed=0, **changes):
+def toy_model(system="trans-coref", seed=0, sentence_aware=False, **changes):
     settings = {"encoder_layers": 2, "decoder_layers": 2, "width": 16, "heads": 2}
     settings |= {"feed_forward": 24, "tie_embeddings": "none", **changes}
     head = CoreferenceSettings(alpha=2, hidden=8, dropout=settings.get("dropout", 0.1))
     torch.manual_seed(seed)
     blueprint = Blueprint(VOCABULARY, VOCABULARY, ModelSettings(**settings), head, MAX_SPAN)
-    return SYSTEMS[system].build(blueprint).eval()
+    model = SYSTEMS[system].build(replace(blueprint, sentence_aware=sentence_aware))
+    if SYSTEMS[system].aligned:
+        model.head.learn_pronouns([3, 4, 5])
+    return model.eval()
 
 
 def toy_documents(seed=0, count=4, longest=6):

@@ -2,7 +2,7 @@ from anaphor.core.settings import DecodingSettings
 from anaphor.model.hardware import claim_hardware
 from anaphor.pipeline.job import job
 from anaphor.pipeline.recipe import Recipe
-from anaphor.pipeline.stages.decode import contrast_suite
+from anaphor.pipeline.stages.contrast import contrast_suite
 from anaphor.pipeline.validation import parse
 
 with job(snakemake.log[0]):

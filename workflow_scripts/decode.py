@@ -2,14 +2,15 @@ from anaphor.core.settings import DecodingSettings
 from anaphor.model.hardware import claim_hardware
 from anaphor.pipeline.job import job
 from anaphor.pipeline.recipe import Recipe
+from anaphor.pipeline.stages.aligned_head import explain_lists
 from anaphor.pipeline.stages.decode import decode_split
 from anaphor.pipeline.validation import parse
 
 with job(snakemake.log[0]):
-    decode_split(
-        parse(Recipe, snakemake.params.recipe),
-        DecodingSettings(**snakemake.params.decoding),
-        dict(snakemake.input.items()),
-        snakemake.output[0],
-        claim_hardware(snakemake.config["device"], snakemake.threads),
-    )
+    recipe, inputs = parse(Recipe, snakemake.params.recipe), dict(snakemake.input.items())
+    device = claim_hardware(snakemake.config["device"], snakemake.threads)
+    if recipe.frozen_translator:
+        explain_lists(recipe, inputs, snakemake.output[0])
+    else:
+        settings = DecodingSettings(**snakemake.params.decoding)
+        decode_split(recipe, settings, inputs, snakemake.output[0], device)

@@ -34,17 +34,20 @@ def plain_search(model, batch, settings, written=(), beta=0.0):
     """One window, one hypothesis at a time, with the whole prefix decoded anew at each step."""
     beam, src, encoded = settings.beam, batch.src[0].tolist(), model.encode(batch)
     live, finished = [(0.0, 0.0, list(written))], []
-    while live and len(finished) < beam:
+    while live:
         length, every = len(live[0][2]) - len(written), settings.rescore_every
         due = beta and length and (length % every == 0 if every else live[0][2][-1] == SEPARATOR)
         norm, candidates = (length + 1) ** settings.length_penalty, []
         for total, explained, prefix in live:
             so_far = replace(batch, tgt=torch.tensor([[*prefix, EOS]], device=batch.src.device))
-            log_probs = model.logits(model.decode(so_far, encoded))[0, -1].log_softmax(-1).tolist()
+            log_probs = model.next_log_probs(model.decode(so_far, encoded))[0, -1].tolist()
             renewed = model.coreference_log_prob(so_far).item() if due else explained
             for token in allowed_after(prefix, src, settings):
                 candidates.append((total + log_probs[token], renewed, [*prefix, token]))
         candidates.sort(key=lambda each: -(each[0] / norm + beta * each[1]))
         finished += [(total / norm, ids) for total, _, ids in candidates[:beam] if ids[-1] == EOS]
         live = [each for each in candidates if each[2][-1] != EOS][:beam]
-    return sorted(finished[:beam], reverse=True)
+        finished = sorted(finished, reverse=True)[:beam]
+        if len(finished) == beam and all(total / norm <= finished[-1][0] for total, *_ in live):
+            break
+    return finished

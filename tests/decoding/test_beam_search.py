@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import count
 
 import numpy as np
 import pytest
@@ -77,10 +78,47 @@ def test_batch_size_changes_no_list_and_lists_survive_their_file(tmp_path):
     assert pick_all(together, 0.0) == [candidates[0] for candidates in together]
 
 
-def test_scoring_a_hypothesis_as_a_reference_gives_its_score_in_equation_13():
+def test_scoring_a_hypothesis_as_a_reference_gives_its_terms_of_equation_13():
     model, source = toy_model(), [3, 4, 3, 5, 4, 3, 6, 3]
     windows = toy_windows([[(source, [])]], size=1)
     (candidates,) = translate_windows(model, windows, SHORT, list, explain=True)
     forced = toy_windows([[(source, each.text)] for each in candidates], size=1)
-    scores = score_references(model, forced, SHORT.length_penalty, beta=0.7)
-    assert scores == pytest.approx([each.score(0.7) for each in candidates], abs=1e-4)
+    expected = [e.translation * (len(e.text) + 1) + 0.7 * e.coreference for e in candidates]
+    assert score_references(model, forced, beta=0.7) == pytest.approx(expected, abs=1e-3)
+
+
+def test_poor_early_endings_do_not_stop_the_search_before_a_better_one():
+    """At each step the end is the second choice, until after six words it is the first."""
+    model, steps = toy_model("base-sent"), count()
+
+    def logits(states):
+        scores = torch.full((*states.shape[:-1], VOCABULARY), -20.0)
+        scores[..., RESERVED], scores[..., EOS] = (0, -5) if next(steps) < 6 else (-5, 0)
+        return scores
+
+    model.logits = logits
+    batch = whole_batch(toy_windows([[([4] * 8, [])]], size=1))
+    ((best, _),) = beam_search(model, batch, replace(SHORT, beam=2))
+    assert best.sentence == [RESERVED] * 6
+
+
+@pytest.mark.parametrize("system", ["trans-coref", "trans-coref-aligned"])
+def test_a_list_for_reranking_repeats_no_sentence_and_keeps_its_best_and_true_scores(system):
+    model, settings = toy_model(system), replace(SHORT, beam=4)
+    batch = whole_batch(toy_windows(toy_documents(count=3, longest=4), size=3))
+    plain, varied = (beam_search(model, batch, settings, explain=each) for each in (False, True))
+
+    def distinct(lists):
+        return [len({tuple(each.sentence) for each in found}) for found in lists]
+
+    assert distinct(varied) == [*map(len, varied)]
+    assert sum(distinct(varied)) > sum(distinct(plain))
+    assert [found[0].ids for found in varied] == [found[0].ids for found in plain]
+    for row, found in enumerate(varied):
+        for each in found:
+            forced = replace(batch.select(torch.tensor([row])), tgt=torch.tensor([each.ids]))
+            total = model.translation_log_prob(forced).item()
+            assert each.score == pytest.approx(total / len(each.ids), abs=1e-4)
+            assert each.coreference == pytest.approx(
+                model.coreference_log_prob(forced).item(), abs=1e-3
+            )

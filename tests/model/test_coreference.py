@@ -1,10 +1,14 @@
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
 import pytest
 import torch
 
 from anaphor.core.settings import CoreferenceSettings, ModelSettings
 from anaphor.model.coreference import CoreferenceTransformer
 from anaphor.model.transformer import Blueprint
-from tests.toys import DEVICES, MAX_SPAN, VOCABULARY, toy_windows, whole_batch
+from tests.toys import DEVICES, MAX_SPAN, VOCABULARY, toy_model, toy_windows, whole_batch
 
 
 def model_with(mention_weight):
@@ -58,3 +62,36 @@ def test_only_the_mention_loss_brings_back_a_pruned_mention(mention_weight, come
     model.losses(batch, 0.0).objective.backward()
 
     assert (band.grad[0, start, 0] < 0) == comes_back
+
+
+def kept_spans(model, score):
+    """Return the spans of each row that the scorer keeps while `score` runs."""
+    seen = []
+    hook = model.head.scorer.register_forward_hook(lambda *call: seen.append(call[-1]))
+    score()
+    hook.remove()
+    (links,) = seen
+    rows = torch.stack([links.starts, links.ends], -1)
+    return [{*map(tuple, row[real].tolist())} for row, real in zip(rows, links.real, strict=True)]
+
+
+def one_window(translation):
+    batch = toy_windows([[([4, 5, 6, 7, 8, 9, 10, 11, 4], translation)]], size=1).batch(
+        np.array([0])
+    )
+    return replace(batch, mentions=torch.tensor([[0, 0, 1, 0], [0, 8, 9, 0]]))
+
+
+def test_all_translations_are_scored_over_one_set_of_spans_that_holds_the_mentions():
+    model, batches = toy_model(), [one_window([word] * 3) for word in range(3, VOCABULARY)]
+    pruned = [kept_spans(model, partial(model.losses, each, 0))[0] for each in batches]
+    scored = [kept_spans(model, partial(model.coreference_log_prob, each))[0] for each in batches]
+    assert any(each != pruned[0] for each in pruned)
+    assert all(each == scored[0] for each in scored) and scored[0] >= {(0, 1), (8, 9)}
+
+
+def test_keep_gold_saves_the_mentions_from_pruning_in_training():
+    model, batch = toy_model(), one_window([5])
+    assert not kept_spans(model, partial(model.losses, batch, 0))[0] >= {(0, 1), (8, 9)}
+    model.head.keep_gold = True
+    assert kept_spans(model, partial(model.losses, batch, 0))[0] >= {(0, 1), (8, 9)}

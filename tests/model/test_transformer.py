@@ -9,6 +9,7 @@ from anaphor.core.settings import CoreferenceSettings, ModelSettings
 from anaphor.core.symbols import RESERVED
 from anaphor.model.attention import padding_mask
 from anaphor.model.dropout import Dropout
+from anaphor.model.span_scorer import cluster_log_prob
 from anaphor.model.transformer import Blueprint
 from anaphor.model.weights import copy_weights, set_weights
 from anaphor.systems import SYSTEMS
@@ -108,8 +109,10 @@ def test_the_heads_self_attention_is_not_causal():
 
 def test_the_objective_is_equation_12():
     model, batch = toy_model(), whole_batch(toy_windows())
-    expected = -(model.translation_log_prob(batch) + 2 * model.coreference_log_prob(batch)).sum()
-    torch.testing.assert_close(model.losses(batch, label_smoothing=0.0).objective, expected)
+    encoded = model.encode(batch)
+    links = model.links(batch, encoded, model.decode(batch, encoded))
+    expected = -(model.translation_log_prob(batch) + 2 * cluster_log_prob(links, batch.mentions))
+    torch.testing.assert_close(model.losses(batch, label_smoothing=0.0).objective, expected.sum())
 
 
 @pytest.mark.parametrize("device", DEVICES)

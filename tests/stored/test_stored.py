@@ -37,7 +37,7 @@ from anaphor.pipeline.parts import in_parts
 from anaphor.pipeline.recipe import Recipe
 from anaphor.pipeline.stages import fairseq
 from anaphor.pipeline.stages.annotate import read_shards
-from anaphor.pipeline.stages.decode import contrast_suite
+from anaphor.pipeline.stages.contrast import contrast_suite
 from anaphor.pipeline.stages.fetch import FETCHED
 from anaphor.pipeline.stages.pronouns import Pronoun, describe_suite, read_pronouns, read_subsets
 from anaphor.pipeline.stages.read import read_documents, scored_sentences

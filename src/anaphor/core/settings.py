@@ -156,12 +156,39 @@ class CoreferenceSettings(Section):
     dropout: float = 0.3
     keep_ratio: float = 0.4
     mention_weight: float = 0.0
+    keep_gold: bool = False
 
     def __post_init__(self) -> None:
         self._at_least(0, "alpha", "mention_weight")
         self._at_least(1, "hidden")
         self._at_least(0.001, "keep_ratio")
         self._fractions("dropout", "keep_ratio")
+
+
+@dataclass(frozen=True)
+class NegativeSettings(Section):
+    table: str | None = None
+    weight: float = 5.0
+    share: float = 0.25
+
+    def __post_init__(self) -> None:
+        self._at_least(0, "weight")
+        self._fractions("share")
+
+
+@dataclass(frozen=True)
+class AlignedSettings(Section):
+    hidden: int = 64
+    dropout: float = 0.3
+    translator: Literal["base-doc", "base-doc-negatives"] | None = None
+    seed: int | None = None
+    epochs: int = 30
+    learning_rate: float = 2e-3
+
+    def __post_init__(self) -> None:
+        self._at_least(1, "hidden", "epochs")
+        self._at_least(0, "seed", "learning_rate")
+        self._fractions("dropout")
 
 
 @dataclass(frozen=True)

@@ -56,8 +56,17 @@ def translate_windows(
         for window, found in search(model, windows, settings, batch_tokens, explain, beta):
             if not found:
                 raise AnaphorError("the model's scores are not finite", "Train the model again")
+            # An aligned head's β weighs it against the whole of log p(y | x), not against its mean.
+            scale = 1.0 if found[0].wording is None else 1 / found[0].norm
             lists[window] = [
-                Candidate(detokenize(each.sentence), each.score, each.coreference, each.cut)
+                Candidate(
+                    detokenize(each.sentence),
+                    each.score,
+                    each.coreference,
+                    each.cut,
+                    each.wording,
+                    scale,
+                )
                 for each in found
             ]
     return lists

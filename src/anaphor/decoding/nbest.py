@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
 from anaphor.core.formats import Format
+from anaphor.model.alignment import Wording
 
-NBEST = Format("nbest", 1)
+# Version 1 has no `wording` and no `scale`.
+NBEST = Format("nbest", 2)
 
 log = logging.getLogger(__name__)
 
@@ -22,10 +24,12 @@ class Candidate:
     translation: float  # log p(y | x), normalised for length
     coreference: float | None  # log p(C | y, x), if it was computed
     cut: bool
+    wording: Wording | None = None  # what an aligned head reads
+    scale: float = 1.0  # of the coreference term; the same throughout a list
 
     def score(self, beta: float) -> float:
-        """Vu et al., eq. 13."""
-        return self.translation + beta * (self.coreference or 0.0)
+        """Vu et al., eq. 13, with the beam's score as its first term."""
+        return self.translation + beta * self.scale * (self.coreference or 0.0)
 
 
 def pick(candidates: Sequence[Candidate], beta: float) -> Candidate:
@@ -48,7 +52,7 @@ def warn_of_cut(cut: int, sentences: int, first: int) -> None:
 
 
 def write_nbest(path: str | Path, lists: Iterable[Sequence[Candidate]]) -> None:
-    NBEST.write_lines(path, ({"candidates": [*map(asdict, each)]} for each in lists))
+    NBEST.write_lines(path, ({"candidates": [*map(vars, each)]} for each in lists))
 
 
 def read_nbest(path: str | Path) -> list[list[Candidate]]:

@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 BETA_GRID = np.arange(-20_000, 20_001) / 10_000
+ALIGNED_BETAS = np.arange(161) / 20
+_SHARPNESS = np.geomspace(0.05, 20, 61)
 
 Floats = NDArray[np.float64]
 
@@ -65,3 +67,18 @@ def counts_along_grid(
             [[sentence, low, middle, before, between], [sentence, middle, high, between, after]]
         )
     return changes.cumsum(0)
+
+
+def calibrate_beta(translator: Floats, head: Floats, weights: Floats) -> float:
+    """Return the β under which eq. 13 best tells references from their negatives.
+
+    All three are [pair]; the first two are the reference's lead in either term. Accuracy on a few
+    hundred pairs is too ragged to choose by, so this minimises a logistic loss, at the temperature
+    that suits each β.
+    """
+
+    def loss(beta: float) -> float:
+        leads = _SHARPNESS[:, None] * (translator + beta * head) / (1 + beta)
+        return float((np.logaddexp(0, -leads) @ weights).min())
+
+    return float(min(ALIGNED_BETAS, key=loss))

@@ -7,27 +7,35 @@ its translations are decoded as one tree, in which a common beginning stands onc
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from anaphor.core.symbols import PAD
-from anaphor.decoding.explaining import Explainer
+from anaphor.decoding.explaining import Explainer, Explanation
 from anaphor.decoding.inference import BATCH_TOKENS, device_batches
+from anaphor.model.alignment import Wording
 from anaphor.model.batch import Batch
 from anaphor.model.stepping import decode_trees
 from anaphor.model.transformer import Transformer
 from anaphor.training.batching import batches_by_length
 from anaphor.training.windows import WindowSet
 
-TERMS = ("translation", "length", "coreference")
-
 _NODES_AT_ONCE = 1500  # few, so that the trees of a batch are of like size
+
+
+@dataclass(frozen=True)
+class Terms:
+    """Of one translation. The last two are as in `Explanation`."""
+
+    translation: float  # log p(y | x)
+    length: int
+    coreference: float | None = None
+    wording: Wording | None = None
 
 
 @dataclass
@@ -53,36 +61,29 @@ class _Tree:
 
 
 def score_references(
-    model: Transformer, windows: WindowSet, length_penalty: float, beta: float | None
+    model: Transformer, windows: WindowSet, beta: float | None
 ) -> NDArray[np.float64]:
     """Return log p(y | x) of each window's given translation, or with a β, its score in eq. 13."""
-    return combined(score_terms(model, windows, explain=beta is not None), length_penalty, beta)
+    return combined(score_terms(model, windows, explain=beta is not None), beta)
 
 
-def combined(
-    terms: NDArray[np.float64], length_penalty: float, beta: float | None
-) -> NDArray[np.float64]:
-    """Turn what `score_terms` returned into what `score_references` does."""
-    translation, length, coreference = terms.T
-    return (
-        translation if beta is None else translation / length**length_penalty + beta * coreference
-    )
+def combined(terms: Sequence[Terms], beta: float | None) -> NDArray[np.float64]:
+    """Vu et al., eq. 13. Unlike the beam, it does not divide by the length."""
+    return np.array([each.translation + (beta or 0) * (each.coreference or 0) for each in terms])
 
 
 @torch.inference_mode()
-def score_terms(model: Transformer, windows: WindowSet, *, explain: bool) -> NDArray[np.float64]:
-    """Return [window, 3]: log p(y | x), the length of y, and log p(C | y, x) or else 0."""
+def score_terms(model: Transformer, windows: WindowSet, *, explain: bool) -> list[Terms]:
     model.eval()
-    terms = np.zeros((len(windows), len(TERMS)))
+    terms: dict[int, Terms] = {}
     for chosen, batch in device_batches(model, windows, None, 1, BATCH_TOKENS):
         trees = _trees(batch)
         sizes = [max(len(tree.nodes) + 1, batch.src.size(1)) for tree in trees]
         for some in batches_by_length(sizes, _NODES_AT_ONCE):
             group = [trees[each] for each in some]
-            rows = [row for tree in group for row in tree.rows]
-            for term, values in enumerate(_terms(model, batch, group, explain)):
-                terms[chosen[rows], term] = values.cpu().numpy()
-    return terms
+            rows = chosen[[row for tree in group for row in tree.rows]].tolist()
+            terms.update(zip(rows, _terms(model, batch, group, explain), strict=True))
+    return [terms[window] for window in range(len(windows))]
 
 
 def _trees(batch: Batch) -> list[_Tree]:
@@ -95,17 +96,17 @@ def _trees(batch: Batch) -> list[_Tree]:
     return list(trees.values())
 
 
-def _terms(
-    model: Transformer, batch: Batch, trees: Sequence[_Tree], explain: bool
-) -> Iterator[Tensor]:
-    """Yield each of the terms of `score_terms`, [translation]."""
+def _terms(model: Transformer, batch: Batch, trees: Sequence[_Tree], explain: bool) -> list[Terms]:
     new = batch.src.new_tensor
     sources = batch.select(new([tree.rows[0] for tree in trees]))
     encoded = model.encode(sources)
     tokens = pad_sequence([new([token for _, token in tree.nodes]) for tree in trees], True, PAD)
     size = tokens.size(1) + 1
     ancestry = torch.from_numpy(np.stack([tree.ancestry(size) for tree in trees]))
-    states = decode_trees(model, sources, encoded, tokens, ancestry.to(tokens.device)).flatten(0, 1)
+    explainer = Explainer(model, sources, encoded) if explain else None
+    aligns = bool(explainer and explainer.aligns)
+    decoded = decode_trees(model, sources, encoded, tokens, ancestry.to(tokens.device), aligns)
+    states, traces = (each.flatten(0, 1) for each in decoded)
 
     owners = [number for number, tree in enumerate(trees) for _ in tree.rows]
     paths = [new(path) + size * number for number, tree in enumerate(trees) for path in tree.paths]
@@ -113,7 +114,12 @@ def _terms(
     real = tgt != PAD
     used, asked = torch.cat(paths).unique(return_inverse=True)
     log_probs = model.log_probs(states[used], asked, tgt[real])
-    yield log_probs.new_zeros(tgt.shape).masked_scatter(real, log_probs).sum(1)
-    yield real.sum(1)
-    if explain:
-        yield Explainer(model, sources, encoded).log_probs(owners, [states[path] for path in paths])
+    totals = log_probs.new_zeros(tgt.shape).masked_scatter(real, log_probs).sum(1).tolist()
+    ids = [row[: len(path)] for row, path in zip(tgt.tolist(), paths, strict=True)]
+    explained = [Explanation()] * len(ids)
+    if explainer:
+        explained = explainer.explain(owners, ids, [traces[path] for path in paths])
+    return [
+        Terms(total, len(own), *each)
+        for total, own, each in zip(totals, ids, explained, strict=True)
+    ]

@@ -21,12 +21,39 @@ def count_contrastive(
     The true translation must score strictly best, or a constant scorer would always be right.
     A lead within rounding is a tie, and an example with a NaN is wrong.
     """
-    starts = np.cumsum([0, *sizes[:-1]])
-    true = scores[starts + correct].repeat(sizes)
-    beaten = (true > scores) & ~np.isclose(scores, true, _RELATIVE_ROUNDING, _ABSOLUTE_ROUNDING)
-    right = np.add.reduceat(beaten.astype(int), starts) == np.subtract(sizes, 1)
+    beaten, _ = _rivals(scores, sizes, correct)
+    right = beaten == np.subtract(sizes, 1)
     counts = np.stack([right, np.ones(len(right), int)], axis=1)
     return Counted(counts, f"examples:{len(right)}|chance:{chance(sizes):.1f}|ties:wrong")
+
+
+def count_with_ties_shared(
+    scores: NDArray[np.float64], sizes: Sequence[int], correct: Sequence[int]
+) -> Counted:
+    """Count [share, 1], where n candidates that tie for the lead are each 1 / n right. A scorer
+    that knows nothing then has the accuracy of chance."""
+    beaten, level = _rivals(scores, sizes, correct)
+    shares = (beaten + level == sizes) / np.maximum(level, 1)
+    return Counted(np.stack([shares, np.ones(len(shares))], axis=1), "ties:shared")
+
+
+def count_ties(
+    scores: NDArray[np.float64], sizes: Sequence[int], correct: Sequence[int]
+) -> Counted:
+    """Count [tied, 1], where an example is tied if all its candidates score alike."""
+    tied = _rivals(scores, sizes, correct)[1] == sizes
+    return Counted(np.stack([tied, np.ones(len(tied), int)], axis=1), "")
+
+
+def _rivals(
+    scores: NDArray[np.float64], sizes: Sequence[int], correct: Sequence[int]
+) -> tuple[Counts, Counts]:
+    """Return how many candidates each true one beats, and how many are level with it, itself too."""
+    starts = np.cumsum([0, *sizes[:-1]])
+    true = scores[starts + correct].repeat(sizes)
+    level = np.isclose(scores, true, _RELATIVE_ROUNDING, _ABSOLUTE_ROUNDING)
+    beaten = (true > scores) & ~level
+    return np.add.reduceat(beaten.astype(int), starts), np.add.reduceat(level.astype(int), starts)
 
 
 def chance(sizes: Sequence[int]) -> float:

@@ -16,7 +16,6 @@ from anaphor.core.symbols import RESERVED
 from anaphor.fairseq_plugin.conversion import EMBEDDINGS, architecture, from_fairseq, to_fairseq
 from anaphor.model.batch import Batch
 from anaphor.model.coreference import CoreferenceHead
-from anaphor.model.span_scorer import Links, cluster_log_prob
 from anaphor.model.transformer import Blueprint, Losses
 from anaphor.model.weights import Tensors
 
@@ -76,12 +75,13 @@ class Network:
         translation, _ = label_smoothed_nll_loss(log_probs, gold, smoothing)
         if not hasattr(self.module, "head"):
             return Losses(translation, {"translation": translation})
-        links = self._links(batch, encoded, decoded)
+        links = self.module.head(encoded, batch.src_real, decoded, batch.tgt_real, batch.mentions)
         return self.module.head.joint_losses(translation, links, batch.mentions)
 
     def coreference_log_prob(self, batch: Batch) -> Tensor:
         """Return log p(C | y, x) of each window, [batch] (eq. 11)."""
-        return cluster_log_prob(self._links(batch, *self._states(batch)), batch.mentions)
+        head, (encoded, decoded) = self.module.head, self._states(batch)
+        return head.log_prob(batch, *head.prepare(encoded, batch.src_real), decoded, batch.tgt_real)
 
     def _states(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """Return the top states, [batch, src, width] and [batch, tgt, width]."""
@@ -89,9 +89,6 @@ class Network:
         previous = turn_ids(batch.decoder_input, INTO_FAIRSEQ)
         decoded, _ = self.module.decoder(previous, encoded, features_only=True)
         return encoded["encoder_out"][0].transpose(0, 1), decoded
-
-    def _links(self, batch: Batch, encoded: Tensor, decoded: Tensor) -> Links:
-        return self.module.head(encoded, batch.src_real, decoded, batch.tgt_real)
 
 
 def _turned(weights: Iterable[tuple[str, Tensor]], direction: int) -> Tensors:

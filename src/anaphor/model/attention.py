@@ -122,3 +122,8 @@ class CrossAttention(_Attention):
         """Attend from states [batch, query, width] to what `read` returned."""
         (queries,) = self._split(self.queries(states), 1)
         return self._attend(queries, read, mask)
+
+    def weights(self, states: Tensor, read: KeysValues, mask: Tensor) -> Tensor:
+        """Return what the fused kernel never stores: [batch, head, query, key] probabilities."""
+        (queries,) = self._split(self.queries(states), 1)
+        return self._shares(queries, read[0], mask)

@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 
 from anaphor.core.symbols import EOS, PAD, SEPARATOR
+from anaphor.model.negatives import Negatives
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Batch:
 
     src_hidden:  [batch, src] True where the encoder gets a mask symbol in place of the token.
     tgt_weights: [batch, tgt] how much each token counts in the translation loss.
+    negatives:   copies of the references that contradict the clusters.
     """
 
     src: Tensor
@@ -34,6 +36,7 @@ class Batch:
     whole_target: bool = True
     src_hidden: Tensor | None = None
     tgt_weights: Tensor | None = None
+    negatives: Negatives | None = None
 
     @property
     def src_real(self) -> Tensor:
@@ -59,10 +62,11 @@ class Batch:
         return self.src.masked_fill(other | separators, PAD)
 
     def to(self, device: torch.device) -> Batch:
-        return self._mapped(lambda tensor: tensor.to(device))
+        moved = self._mapped(lambda tensor: tensor.to(device))
+        return replace(moved, negatives=self.negatives and self.negatives.to(device))
 
     def select(self, rows: Tensor) -> Batch:
-        """Return the given rows. One may come more than once."""
+        """Return the given rows, without negatives. One may come more than once."""
         row, mention = (rows[:, None] == self.mentions[:, 0]).nonzero(as_tuple=True)
         mentions = torch.cat([row[:, None], self.mentions[mention, 1:]], dim=1)
         return self._mapped(lambda tensor: mentions if tensor is self.mentions else tensor[rows])
@@ -70,7 +74,7 @@ class Batch:
     def _mapped(self, change: Callable[[Tensor], Tensor]) -> Batch:
         tensors = {name: each for name, each in vars(self).items() if isinstance(each, Tensor)}
         changed: dict[str, Any] = {name: change(each) for name, each in tensors.items()}
-        return replace(self, **changed)
+        return replace(self, **changed, negatives=None)
 
 
 def framed(ids: Tensor, prefix: Sequence[int], suffix: Sequence[int] = ()) -> Tensor:

@@ -29,31 +29,53 @@ class CoreferenceHead(nn.Module):
             model.width, settings.hidden, settings.dropout, blueprint.max_span, settings.keep_ratio
         )
         self.alpha, self.mention_weight = settings.alpha, settings.mention_weight
+        self.keep_gold = settings.keep_gold
         if self.mention_weight:
             nn.init.constant_(self.scorer.start_term.bias, MENTION_LOG_ODDS)
 
     def forward(
-        self, encoded: Tensor, src_real: Tensor, decoded: Tensor, tgt_real: Tensor
+        self,
+        encoded: Tensor,
+        src_real: Tensor,
+        decoded: Tensor,
+        tgt_real: Tensor,
+        gold: Tensor | None = None,
     ) -> Links:
         """Score the source's spans, with the translation (eq. 11) or without it (eq. 14).
 
         encoded: [batch, src, width], with its mask src_real [batch, src].
         decoded: [batch, tgt, width], with its mask tgt_real [batch, tgt].
+        gold:    [mention, 4] the annotator's mentions, which `keep_gold` saves from pruning.
         """
-        return self.score(self.read_source(encoded, src_real), src_real, decoded, tgt_real)
+        states = self._read_translation(self._read_source(encoded, src_real), decoded, tgt_real)
+        return self.scorer(states, src_real, gold=gold if self.keep_gold else None)
 
-    def read_source(self, encoded: Tensor, src_real: Tensor) -> Tensor:
-        """Do the part that is the same for all translations. The shape is `encoded`'s."""
+    def prepare(self, encoded: Tensor, src_real: Tensor) -> tuple[Tensor, Tensor]:
+        """Do the part of `log_prob` that is the same for all translations. Return states like
+        `encoded`, and mention scores [batch, src, max_span] that have read no translation."""
+        source = self._read_source(encoded, src_real)
+        return source, self.scorer.mention_scores(self.norm(self.layer.transform(source)), src_real)
+
+    def log_prob(
+        self, batch: Batch, source: Tensor, ranking: Tensor, decoded: Tensor, tgt_real: Tensor
+    ) -> Tensor:
+        """Return log p(C | y, x), [batch], given what `prepare` returned (eq. 11).
+
+        All translations are scored over the same spans: the annotator's, and then the best by the
+        source alone. If each pruned for itself, one could gain by losing a true mention.
+        """
+        states = self._read_translation(source, decoded, tgt_real)
+        links = self.scorer(states, batch.src_real, ranking=ranking, gold=batch.mentions)
+        return cluster_log_prob(links, batch.mentions)
+
+    def _read_source(self, encoded: Tensor, src_real: Tensor) -> Tensor:
         return self.layer.attend_to_self(encoded, padding_mask(src_real))
 
-    def score(self, source: Tensor, src_real: Tensor, decoded: Tensor, tgt_real: Tensor) -> Links:
-        """Do the rest, given what `read_source` returned."""
+    def _read_translation(self, source: Tensor, decoded: Tensor, tgt_real: Tensor) -> Tensor:
         if isinstance(self.layer, DecoderLayer):
             read = self.layer.cross_attention.read(decoded)
-            states = self.layer.attend_to_memory(source, read, padding_mask(tgt_real))
-        else:
-            states = self.layer.transform(source)
-        return self.scorer(self.norm(states), src_real)
+            return self.norm(self.layer.attend_to_memory(source, read, padding_mask(tgt_real)))
+        return self.norm(self.layer.transform(source))
 
     def joint_losses(self, translation: Tensor, links: Links, mentions: Tensor) -> Losses:
         """Return L_MT + α L_COREF (eq. 12), given L_MT. Any mention loss is part of L_COREF."""
@@ -76,13 +98,14 @@ class CoreferenceTransformer(Transformer):
         encoded = self.encode(batch)
         decoded = self.decode(batch, encoded)
         translation = self.translation_loss(batch, decoded, label_smoothing)
-        links = self.links(batch, encoded, decoded)
+        links = self.links(batch, encoded, decoded, batch.mentions)
         return self.head.joint_losses(translation, links, batch.mentions)
 
     def coreference_log_prob(self, batch: Batch) -> Tensor:
         """Return log p(C | y, x) of each window, [batch] (eq. 11)."""
         encoded = self.encode(batch)
-        return self.explain(batch, encoded, self.decode(batch, encoded))
+        prepared = self.head.prepare(self.unframed(batch, encoded), batch.src_real)
+        return self.head.log_prob(batch, *prepared, self.decode(batch, encoded), batch.tgt_real)
 
     def head_attention(self, batch: Batch) -> Tensor:
         """Return the head's self-attention, [batch, head, src, src].
@@ -94,10 +117,9 @@ class CoreferenceTransformer(Transformer):
             self.unframed(batch, self.encode(batch)), mask
         )
 
-    def links(self, batch: Batch, encoded: Tensor, decoded: Tensor) -> Links:
+    def links(
+        self, batch: Batch, encoded: Tensor, decoded: Tensor, gold: Tensor | None = None
+    ) -> Links:
         """Return the head's scores, given what `encode` and `decode` returned."""
-        return self.head(self.unframed(batch, encoded), batch.src_real, decoded, batch.tgt_real)
-
-    def explain(self, batch: Batch, encoded: Tensor, decoded: Tensor) -> Tensor:
-        """Return `coreference_log_prob`, given what `encode` and `decode` returned."""
-        return cluster_log_prob(self.links(batch, encoded, decoded), batch.mentions)
+        source = self.unframed(batch, encoded)
+        return self.head(source, batch.src_real, decoded, batch.tgt_real, gold)

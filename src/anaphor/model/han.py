@@ -36,21 +36,13 @@ class EncodedBatch(Batch):
     encoded: Tensor
 
 
-class _WordAttention(CrossAttention):
-    def weights(self, states: Tensor, memory: Tensor) -> Tensor:
-        """Return [batch, head, query, key] probabilities, for a memory with no padding."""
-        (queries,) = self._split(self.queries(states), 1)
-        keys, _ = self.read(memory)
-        return (queries @ keys.transpose(2, 3) / queries.size(-1) ** 0.5).softmax(-1)
-
-
 class HierarchicalAttention(nn.Module):
     """Attention over words, then (with several neighbours) over sentences, and a gate."""
 
     def __init__(self, settings: ModelSettings, neighbours: int) -> None:
         super().__init__()
         width = settings.width
-        self.word_attention, self.word_norm = _WordAttention(settings), nn.LayerNorm(width)
+        self.word_attention, self.word_norm = CrossAttention(settings), nn.LayerNorm(width)
         self.sentence_attention = CrossAttention(settings) if neighbours > 1 else None
         self.feed_forward = feed_forward(settings)
         self.around_feed_forward = Residual(settings)
@@ -122,7 +114,8 @@ class HanTransformer(Transformer):
     def context_attention(self, sentence: Tensor, neighbour: Tensor) -> Tensor:
         """Return the attention [head, query, key] from a sentence [query] to another [key]."""
         states, memory = self.encode_alone(sentence[None]), self.encode_alone(neighbour[None])
-        return self.context_layer.word_attention.weights(states, memory)[0]
+        attention, mask = self.context_layer.word_attention, padding_mask(neighbour[None] != PAD)
+        return attention.weights(states, attention.read(memory), mask)[0]
 
     @torch.no_grad()
     def _encode_context(self, batch: Batch, like: Tensor) -> Context:

@@ -130,6 +130,10 @@ class DecoderLayer(_Layer):
         around = self.around_self
         return around.leave(states, self.self_attention.step(around.enter(states), history, mask))
 
+    def cross_attention_weights(self, states: Tensor, read: KeysValues, mask: Tensor) -> Tensor:
+        """Return [batch, head, query, key], given what `attend_to_memory` is given."""
+        return self.cross_attention.weights(self.around_cross.enter(states), read, mask)
+
     def attend_to_memory(
         self, states: Tensor, read: KeysValues, mask: Tensor, packing: Packing | None = None
     ) -> Tensor:

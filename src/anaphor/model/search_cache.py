@@ -32,16 +32,23 @@ class SearchCache:
     """
 
     def __init__(
-        self, src: Tensor, source: list[KeysValues], source_mask: Tensor, width: int
+        self, src: Tensor, source: list[KeysValues], source_mask: Tensor, width: int, aligns: bool
     ) -> None:
-        """A layer's self-attention must have the heads of its cross-attention."""
+        """A layer's self-attention must have the heads of its cross-attention.
+
+        Each token leaves a trace for a coreference head to read: its top state [width], or if the
+        cache `aligns`, its alignment [src].
+        """
+        self.aligns = aligns
         self.src, self.source, self.source_mask = src, source, source_mask
         self.ancestry = src.new_zeros(len(src), 1, 0, dtype=torch.bool)
         self.newest = self.places = self.sentences = src.new_zeros(len(src), 0)
         self._separators = self.places.bool()
-        # Each is [batch, head, room, width]: all layers' keys and values, then the top states.
+        # Each is [batch, head, room, width]: all layers' keys and values, then the traces.
         self._stores = [each[:, :, :0] for each in chain(*source)]
-        self._stores.append(source[0][0].new_empty(len(src), 1, 0, width))
+        self._stores.append(
+            source[0][0].new_empty(len(src), 1, 0, src.size(1) if aligns else width)
+        )
 
     @property
     def histories(self) -> list[History]:
@@ -88,12 +95,12 @@ class SearchCache:
         """Let all hypotheses grow from a prefix that was added first, with the mask `real`."""
         self.ancestry = real[:, None]
 
-    def keep_top(self, states: Tensor) -> None:
-        """Store the newest tokens' top states, [batch, newest, width]."""
-        self._stores[-1][:, 0].scatter_(1, self.newest[..., None].expand_as(states), states)
+    def keep_traces(self, traces: Tensor) -> None:
+        """Store those of the newest tokens, [batch, newest, trace]."""
+        self._stores[-1][:, 0].scatter_(1, self.newest[..., None].expand_as(traces), traces)
 
     def paths(self, rows: Tensor, beams: Tensor) -> list[Tensor]:
-        """Return the top states [token, width] of hypothesis `beams[i]` of each of `rows`."""
+        """Return the traces [token, trace] of hypothesis `beams[i]` of each of `rows`."""
         ancestry = self.ancestry[rows, beams]
         path, slot = ancestry.nonzero(as_tuple=True)
         order = (path * ancestry.size(1) + self.places[rows[path], slot]).argsort()

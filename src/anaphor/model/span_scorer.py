@@ -11,6 +11,7 @@ from anaphor.model.dropout import Dropout
 
 NO_CLUSTER = -1
 MENTION_LOG_ODDS = -4.0  # few spans are mentions, so training with `mention_loss` starts from that
+_AHEAD_OF_ALL = 1e3
 
 
 @dataclass(frozen=True)
@@ -62,15 +63,27 @@ class SpanScorer(nn.Module):
             nn.init.normal_(bilinear.weight, std=1 / bilinear.in_features)
             nn.init.zeros_(bilinear.bias)
 
-    def forward(self, states: Tensor, real: Tensor, prior: Tensor | None = None) -> Links:
+    def forward(
+        self,
+        states: Tensor,
+        real: Tensor,
+        prior: Tensor | None = None,
+        ranking: Tensor | None = None,
+        gold: Tensor | None = None,
+    ) -> Links:
         """Score states [batch, token, width] whose mask `real` [batch, token] pads on the right.
 
-        prior: [batch, token, max_span], added to the mention scores before the best are kept.
+        prior:   [batch, token, max_span], added to the mention scores before the best are kept.
+        ranking: [batch, token, max_span], by which spans are kept in place of those scores.
+        gold:    [mention, 4] mentions that are kept before any other span.
         """
-        band = self._mention_scores(states, real)
+        band = self.mention_scores(states, real)
         if prior is not None:
             band = band + prior
-        kept, kept_real = self._keep_best(band, real)
+        ranking = (band if ranking is None else ranking).detach()
+        if gold is not None:
+            ranking = ranking + _AHEAD_OF_ALL * (cluster_band(gold, band.shape) != NO_CLUSTER)
+        kept, kept_real = self._keep_best(ranking, real)
         starts = kept // self.max_span
         # Scores that have overflowed can keep a span past the end; the loss must report that.
         lasts = (starts + kept % self.max_span).clamp(max=states.size(1) - 1)
@@ -87,7 +100,7 @@ class SpanScorer(nn.Module):
         scores = nn.functional.pad(pairs.masked_fill(~earlier, -torch.inf), (1, 0))
         return Links(band, starts, lasts + 1, kept_real, scores)
 
-    def _mention_scores(self, states: Tensor, real: Tensor) -> Tensor:
+    def mention_scores(self, states: Tensor, real: Tensor) -> Tensor:
         """Return [batch, token, max_span]: the band of spans that are short enough."""
         start, end = self.mention_start(states), self.mention_end(states)
         tokens = states.size(1)
@@ -103,7 +116,7 @@ class SpanScorer(nn.Module):
         """Return each row's best `keep_ratio` x tokens spans, as sorted indices into the
         flattened band, and their mask. Both are [batch, span]. A short row keeps `min_kept`, or
         one for each token if that is fewer."""
-        flat = band.detach().flatten(1)
+        flat = band.flatten(1)
         # Whole numbers, so that a row's quota cannot depend on rounding or on its padding.
         per_mille = round(self.keep_ratio * 1000)
         most = max(1, real.size(1) * per_mille // 1000, min(real.size(1), self.min_kept))
@@ -134,13 +147,20 @@ def cluster_log_prob(links: Links, mentions: Tensor) -> Tensor:
     rows = torch.arange(len(links.real), device=mentions.device)[:, None]
     band = cluster_band(mentions, links.band.shape)
     cluster = band[rows, links.starts, links.ends - links.starts - 1]
-    in_cluster = (cluster != NO_CLUSTER) & links.real
+    return antecedent_log_probs(links.scores, cluster.masked_fill(~links.real, NO_CLUSTER)).sum(-1)
+
+
+def antecedent_log_probs(scores: Tensor, cluster: Tensor) -> Tensor:
+    """Return log p of each span's true antecedents, [batch, span].
+
+    scores: [batch, span, 1 + span] as in `Links`. cluster: [batch, span], or NO_CLUSTER.
+    """
+    in_cluster = cluster != NO_CLUSTER
     gold = ((cluster[:, :, None] == cluster[:, None, :]) & in_cluster[:, :, None]).tril(-1)
     # A span with no gold antecedent among the kept spans takes the empty one.
     gold = torch.cat([~gold.any(-1, keepdim=True), gold], dim=-1)
     # Any earlier mention of the cluster is a right answer, so sum over them.
-    per_span = links.scores.log_softmax(-1).masked_fill(~gold, -torch.inf).logsumexp(-1)
-    return per_span.sum(-1)
+    return scores.log_softmax(-1).masked_fill(~gold, -torch.inf).logsumexp(-1)
 
 
 def mention_loss(links: Links, mentions: Tensor) -> Tensor:

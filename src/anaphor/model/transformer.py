@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import torch
 from torch import Tensor, nn
 
-from anaphor.core.settings import CoreferenceSettings, ModelSettings
-from anaphor.core.symbols import PAD
+from anaphor.core.settings import (
+    AlignedSettings,
+    CoreferenceSettings,
+    ModelSettings,
+    NegativeSettings,
+)
+from anaphor.core.symbols import PAD, RESERVED
 from anaphor.model.architecture import PLAIN, Architecture
-from anaphor.model.attention import padding_mask
+from anaphor.model.attention import KeysValues, padding_mask
 from anaphor.model.batch import Batch, framed
 from anaphor.model.dropout import Dropout
 from anaphor.model.layers import DecoderLayer, EncoderLayer, final_norm, new_norm, stack
@@ -35,6 +40,8 @@ class Blueprint:
     offsets: tuple[int, ...] = ()  # the context sentences, counted from the translated one
     architecture: Architecture = PLAIN
     sentence_aware: bool = False
+    aligned: AlignedSettings = field(default_factory=AlignedSettings)
+    negatives: NegativeSettings = field(default_factory=NegativeSettings)
 
 
 @dataclass(frozen=True)
@@ -133,12 +140,28 @@ class Transformer(Packable):
 
     def decode(self, batch: Batch, encoded: Tensor) -> Tensor:
         """Return the top decoder states given the target, [batch, tgt, width] (eq. 4)."""
-        ids = framed(batch.tgt, self.architecture.tgt_prefix)[:, :-1]
-        sight = Sight.causal(batch.src, self.source_mask(batch), ids)
-        states = self.dropout(self.embed_target(ids, sight))
-        for layer, masks in zip(self.decoder, self.decoder_masks(sight), strict=True):
-            states = layer(states, encoded, *masks)
-        return self.decoder_norm(states[:, ids.size(1) - batch.tgt.size(1) :])
+        return self._run_decoder(batch, encoded, aligns=False)[0]
+
+    def decode_aligned(self, batch: Batch, encoded: Tensor) -> tuple[Tensor, Tensor]:
+        """Return what `decode` does, and the `alignment` of the target, [batch, tgt, src]."""
+        decoded, alignment = self._run_decoder(batch, encoded, aligns=True)
+        assert alignment is not None
+        return decoded, alignment
+
+    def alignment(self, sight: Sight, inputs: Sequence[tuple[Tensor, KeysValues]]) -> Tensor:
+        """Return [batch, query, src]: how each query divides its attention among the words of the
+        sentence that it translates, given the inputs of each layer's cross-attention.
+
+        Only the upper half of the layers counts. The lower often attends to the word after.
+        """
+        own = sight.to_source == 0
+        before, after = len(self.architecture.src_prefix), len(self.architecture.src_suffix)
+        mask = sight.source_mask & nn.functional.pad(own, (before, after), value=True)[:, None]
+        upper = list(zip(self.decoder, inputs, strict=True))[len(self.decoder) // 2 :]
+        shares = torch.cat([layer.cross_attention_weights(*each, mask) for layer, each in upper], 1)
+        on_words = shares.float().sum(1).narrow(2, before, own.size(2))
+        on_words = on_words * (sight.src >= RESERVED)[:, None]
+        return on_words / on_words.sum(-1, keepdim=True).clamp(min=1e-9)
 
     def logits(self, decoded: Tensor) -> Tensor:
         """Map [..., width] to [..., vocabulary] (eq. 5)."""
@@ -187,6 +210,20 @@ class Transformer(Packable):
         *below, last = self.encoder_masks(batch)
         weights = self.encoder[-1].self_attention_weights(self._run_encoder(batch, below), last)
         return self.unframed(batch, self.unframed(batch, weights, 2), 3)
+
+    def _run_decoder(
+        self, batch: Batch, encoded: Tensor, aligns: bool
+    ) -> tuple[Tensor, Tensor | None]:
+        ids = framed(batch.tgt, self.architecture.tgt_prefix)[:, :-1]
+        sight = Sight.causal(batch.src, self.source_mask(batch), ids)
+        states, inputs = self.dropout(self.embed_target(ids, sight)), []
+        for layer, (source_mask, mask) in zip(self.decoder, self.decoder_masks(sight), strict=True):
+            states, read = layer.attend_to_self(states, mask), layer.cross_attention.read(encoded)
+            inputs.append((states, read))
+            states = layer.attend_to_memory(states, read, source_mask)
+        own = slice(ids.size(1) - batch.tgt.size(1), None)
+        alignment = self.alignment(sight, inputs)[:, own] if aligns else None
+        return self.decoder_norm(states[:, own]), alignment
 
     def _run_encoder(self, batch: Batch, masks: Sequence[Tensor]) -> Tensor:
         """Run as many layers as there are masks."""

@@ -19,9 +19,10 @@ from anaphor.model.architecture import Architecture
 from anaphor.model.sentences import Sight, places_of, positions_in_sentence, source_sentences
 
 _FARTHEST = 3  # sentences beyond this share its bias
-_START = -4.0
+# A sentence model needs to be kept to its own source far more than to its own sentence.
+_START_WITHIN, _START_ACROSS = -4.0, -8.0
 # Adam moves a weight by about the learning rate, and a bias has nats to go in a short run.
-_PACE = 32.0
+_PACE = 100.0
 
 
 class Running(nn.Module):
@@ -100,9 +101,9 @@ class Local(Restarting):
 
     def __init__(self, settings: ModelSettings, architecture: Architecture) -> None:
         super().__init__(settings, architecture)
-        self.within_source = SentenceBias(settings.encoder_layers, settings.heads)
-        self.within_target = SentenceBias(settings.decoder_layers, settings.heads)
-        self.to_source = SentenceBias(settings.decoder_layers, settings.heads)
+        self.within_source = SentenceBias(settings.encoder_layers, settings.heads, _START_WITHIN)
+        self.within_target = SentenceBias(settings.decoder_layers, settings.heads, _START_WITHIN)
+        self.to_source = SentenceBias(settings.decoder_layers, settings.heads, _START_ACROSS)
 
     def encoder_masks(self, src: Tensor, mask: Tensor) -> Sequence[Tensor]:
         keys = source_sentences(src)
@@ -128,8 +129,9 @@ class Local(Restarting):
 class SentenceBias(nn.Module):
     """What each head of each layer adds to a key's score, by its distance in sentences."""
 
-    def __init__(self, layers: int, heads: int) -> None:
+    def __init__(self, layers: int, heads: int, start: float) -> None:
         super().__init__()
+        self.start = start
         self.steps = nn.Parameter(torch.zeros(layers, heads, 2 * _FARTHEST))
 
     def forward(self, distances: Tensor, mask: Tensor) -> list[Tensor]:
@@ -141,5 +143,5 @@ class SentenceBias(nn.Module):
         chosen = (near == near.new_tensor(others)[:, None]).float()
         base = mask if mask.is_floating_point() else torch.where(mask, 0.0, -torch.inf)
         with torch.autocast(distances.device.type, enabled=False):
-            tables = _START + _PACE * self.steps
+            tables = self.start + _PACE * self.steps
             return [base + (each @ chosen).unflatten(2, distances.shape[1:]) for each in tables]

@@ -17,6 +17,7 @@ from anaphor.pipeline.recipe import Recipe
 from anaphor.pipeline.runs import Run
 from anaphor.pipeline.targets import NAMES, SWEEPS
 from anaphor.pipeline.validation import SettingError, under
+from anaphor.text.agreement import bundled_table
 from anaphor.text.tokenizers import TOKENIZERS
 
 
@@ -51,6 +52,8 @@ def check_experiment(experiment: Experiment) -> dict[str, Settings]:
                 _check_run(run, of_corpus[name])
                 if run.entry.needs_clusters:
                     check_annotation(name, of_corpus[name], experiment)
+                if run.entry.needs_negatives and not of_corpus[name].negatives.table:
+                    bundled_table(*language_pair(name))
     for target in experiment.targets:
         with under("targets", target):
             _check_target(target, experiment, of_corpus)
@@ -110,6 +113,13 @@ def _check_sources(name: str, corpus: Corpus) -> None:
 def _check_settings(settings: Settings) -> None:
     for tokenizer in settings.tokenizers.values():
         TOKENIZERS.check(tokenizer)
+    if settings.engine == "fairseq" and (
+        settings.window.sentence_aware or settings.aligned.translator
+    ):
+        raise AnaphorError(
+            "fairseq has no sentence-aware windows, and gives the aligned head no alignment",
+            "Use `engine: native`, or remove window.sentence_aware and aligned.translator",
+        )
     if settings.backbone:
         _check_backbone(settings)
     elif settings.model.tie_embeddings == "all" and not settings.subwords.joint:

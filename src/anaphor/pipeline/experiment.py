@@ -11,6 +11,7 @@ from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, field_va
 from anaphor.annotators.s2e.settings import S2ESettings
 from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import (
+    AlignedSettings,
     AnnotationSettings,
     BackboneSettings,
     CoreferenceSettings,
@@ -18,6 +19,7 @@ from anaphor.core.settings import (
     Engine,
     HanSettings,
     ModelSettings,
+    NegativeSettings,
     SubwordSettings,
     TrainingSettings,
     WindowSettings,
@@ -28,7 +30,13 @@ from anaphor.pipeline.validation import Schema, parse
 from anaphor.text.tokenizers import default_tokenizer
 
 SPLITS = ("train", "valid", "test")
-READ_SPLITS = (*SPLITS, "held_out", "external")  # those that come from a source
+READ_SPLITS = (
+    *SPLITS,
+    "held_out",
+    "external",
+    "extra_train",
+    "extra_valid",
+)  # those that come from a source
 
 _LANGUAGE = r"[a-z]{2,3}(?:_[A-Za-z]+)?"
 _CORPUS_ID = re.compile(rf"\w[\w.-]*-({_LANGUAGE})-({_LANGUAGE})")
@@ -62,6 +70,8 @@ class Settings(Schema):
     annotation: AnnotationSettings = AnnotationSettings()
     model: ModelSettings = ModelSettings()
     coreference: CoreferenceSettings = CoreferenceSettings()
+    negatives: NegativeSettings = NegativeSettings()
+    aligned: AlignedSettings = AlignedSettings()
     han: HanSettings = HanSettings()
     fairseq_start: FairseqStart | None = None
     warm_start: TrainingSettings | None = None
@@ -100,6 +110,7 @@ class Synthetic(Schema):
 
 class Suite(Schema):
     files: tuple[str | Download, ...] = Field(min_length=1)
+    sample: PositiveInt | None = None
 
 
 class Expected(Schema):
@@ -115,6 +126,8 @@ class Corpus(Schema):
     test: Source | None = None
     held_out: Source | None = None
     external: Source | None = None
+    extra_train: Source | None = None
+    extra_valid: Source | None = None
     suites: dict[str, Suite] = Field(default_factory=dict)
     synthetic: Synthetic | None = None
     expected: Expected | None = None
@@ -145,6 +158,7 @@ class S2ETraining(Schema):
 class Experiment(Settings):
     as_published: bool = False
     seeds: tuple[NonNegativeInt, ...] = ()
+    head_seeds: tuple[NonNegativeInt, ...] = ()
     corpora: dict[str, Corpus] = Field(min_length=1)
     main_corpora: tuple[str, ...] = ()
     systems: tuple[str, ...] = Field(

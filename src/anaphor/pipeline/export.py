@@ -17,6 +17,7 @@ from anaphor.model.coreference import CoreferenceTransformer
 from anaphor.model.layers import DecoderLayer, EncoderLayer
 from anaphor.model.positions import Positions, RelativePositions
 from anaphor.model.transformer import Transformer
+from anaphor.model.window_layout import Restarting
 
 Quantization = Literal["float32", "int8"]
 
@@ -46,6 +47,11 @@ def export_network(model: Transformer, folder: str | Path, quantization: Quantiz
             f"CTranslate2 runs only plain Transformers, and a {type(model).__name__} "
             "has layers or inputs of its own",
             "Translate with the model folder itself, or export a system such as base-doc",
+        )
+    if isinstance(model.layout, Restarting):
+        raise AnaphorError(
+            "CTranslate2 has no sentence-aware positions or attention",
+            "Translate with the model folder itself, or train with window.sentence_aware: false",
         )
     spec = _specification(model)
     spec.register_source_vocabulary([*map(str, range(model.src_embedding.num_embeddings))])

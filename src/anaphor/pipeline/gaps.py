@@ -29,6 +29,11 @@ class Gaps(Inputs):
         entry = Run.parse(corpus, system).entry
         if reason := why_unsuited(entry, self.settings(corpus).backbone is not None):
             return reason
+        if entry.needs_negatives:
+            try:
+                self.agreement_table(corpus)
+            except AnaphorError as error:
+                return error.cause
         return self.why_no_clusters(corpus) if entry.needs_clusters else None
 
     def why_no_metric(self, corpus: str, metric: str) -> str | None:
@@ -57,7 +62,7 @@ class Gaps(Inputs):
             absent = self.absent_files(corpus, split)
             return f"there is no file '{absent[0]}'" if absent else None
         if split in READ_SPLITS:
-            generated = own.synthetic and split != "external"
+            generated = own.synthetic and hasattr(own.synthetic, split)
             return None if generated else f"the corpus has no '{split}' source"
         if split in map(suite_split, self.suites(corpus)):
             return None

@@ -24,6 +24,7 @@ from anaphor.pipeline.experiment import READ_SPLITS, SPLITS, Experiment, Setting
 from anaphor.pipeline.layout import Layout, suite_split
 from anaphor.pipeline.machine import CONFIG_FILE, Machine, read_config
 from anaphor.pipeline.validation import blaming, parse, read_yaml, under
+from anaphor.text.agreement import bundled_table
 
 
 class Inputs:
@@ -119,6 +120,10 @@ class Inputs:
         """A path in an experiment file is relative to that file. It is spelt one way however the
         file was named, or Snakemake would take it for another input."""
         return os.path.relpath(self.file.resolve().parent / Path(path).expanduser())
+
+    def agreement_table(self, corpus: str) -> str:
+        own = self.settings(corpus).negatives.table
+        return self.local(own) if own else str(bundled_table(*language_pair(corpus)))
 
     def annotation(self, corpus: str) -> AnnotationSettings:
         """Return the settings with `path` as jobs see it: a file, a folder or a hub's name."""

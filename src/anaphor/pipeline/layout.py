@@ -63,6 +63,11 @@ class Layout:
         """`kind` is "mentions", or "cohesion" for clusters widened to chains of related words."""
         return self._data(corpus, split, f"{_reach(window)}/{kind}")
 
+    def negatives(
+        self, corpus: str = "{corpus}", split: str = "{split}", window: WindowSettings | None = None
+    ) -> str:
+        return self._data(corpus, split, f"{_reach(window)}/negatives")
+
     def s2e(self) -> str:
         return f"{self.root}/annotators/s2e"
 
@@ -81,6 +86,9 @@ class Layout:
 
     def nbest(self, corpus: str = "{corpus}", run: str = "{run}", split: str = "{split}") -> str:
         return self._run(corpus, run, f"{split}.nbest.jsonl")
+
+    def pairs(self, corpus: str = "{corpus}", run: str = "{run}", split: str = "{split}") -> str:
+        return self._run(corpus, run, f"{split}.pairs.jsonl")
 
     def beta(self, corpus: str = "{corpus}", run: str = "{run}") -> str:
         return self._run(corpus, run, "beta.json")
@@ -108,6 +116,11 @@ class Layout:
         self, corpus: str = "{corpus}", run: str = "{run}", suite: str = "{suite}"
     ) -> str:
         return self._run(corpus, run, f"{suite_split(suite)}.terms.jsonl")
+
+    def suite_controls(
+        self, corpus: str = "{corpus}", run: str = "{run}", suite: str = "{suite}"
+    ) -> str:
+        return self._run(corpus, run, f"{suite_split(suite)}.controls.jsonl")
 
     def resolved(self, corpus: str = "{corpus}", run: str = "{run}") -> str:
         return self._run(corpus, run, "valid.resolved.jsonl")

@@ -43,12 +43,19 @@ class Lineage:
     def start(self, run: Run) -> Run | None:
         if not run.entry.trains:
             return None
+        if translator := self.recipe(run).frozen_translator:
+            return self.plainest(replace(run.trained, system=translator))
         warm = self._settings_of(run).warm_start is not None
         if run.entry.second_stage or (run.entry.fine_tunes and not warm):
             return self.plainest(replace(run.trained, system="base-sent"))
         if warm and run.system != WARM_START:
             return self.plainest(replace(run.trained, system=WARM_START))
         return None
+
+    def translator(self, run: Run) -> Run | None:
+        """Return the run whose lists and scores a head on a frozen translator reads."""
+        system = self.recipe(run).frozen_translator
+        return self.plainest(replace(run, system=system)) if system else None
 
     def plainest(self, run: Run) -> Run:
         """Return the same run without the changes that change nothing."""

@@ -13,7 +13,8 @@ from anaphor.core.settings import AnnotationSettings, DecodingSettings
 from anaphor.pipeline.recipe import Recipe
 from anaphor.pipeline.validation import parse
 
-MODEL = Format("model", 1)
+# Version 1 has none of the settings for sentence-aware windows, negatives and the aligned head.
+MODEL = Format("model", 2)
 
 CARD_FILE = "model.json"
 WEIGHTS_FILE = "weights.safetensors"

@@ -22,7 +22,18 @@ _FEWEST_UPDATES, _MOST_UPDATES = 100, 50_000
 
 # Each size, with the number of training sentences that it starts at.
 _SIZES = {
-    0: {"layers": 2, "width": 128, "merges": 3000, "batch_tokens": 1200, "learning_rate": 0.004},
+    # That of the experiment `chat`. So little text needs more regularising.
+    0: {
+        "layers": 2,
+        "width": 128,
+        "merges": 2750,
+        "batch_tokens": 1200,
+        "learning_rate": 0.004,
+        "feed_forward": 384,
+        "dropout": 0.15,
+        "weight_decay": 0.05,
+        "hidden": 64,
+    },
     50_000: {
         "layers": 3,
         "width": 256,
@@ -57,14 +68,21 @@ def draft_experiment(file: Path, src: str, tgt: str, splits: Mapping[str, Sequen
         load_tokenizer(lang, tokenizer)
 
     size = _SIZES[max(start for start in _SIZES if start <= sentences)]
-    updates = int(_EPOCHS * characters / _CHARACTERS_IN_A_SUBWORD / size["batch_tokens"])
-    updates = min(max(updates, _FEWEST_UPDATES), _MOST_UPDATES)
+    needed = _EPOCHS * characters / _CHARACTERS_IN_A_SUBWORD / size["batch_tokens"]
+    updates = _rounded_up(min(max(needed, _FEWEST_UPDATES), _MOST_UPDATES))
+    further = max(updates // 10, _FEWEST_UPDATES)
     all_systems = Experiment.model_fields["systems"].default
     folder = file.resolve().parent
     values = {
-        **size,
         "heads": max(4, size["width"] // 64),
         "feed_forward": 4 * size["width"],
+        "dropout": 0.1,
+        "weight_decay": 0,
+        "hidden": size["width"],
+        **size,
+        "further_updates": further,
+        "further_warmup": further // 10,
+        "further_learning_rate": size["learning_rate"] / 4,
         "updates": updates,
         "warmup": updates // 10,
         "corpus": corpus,
@@ -79,6 +97,12 @@ def draft_experiment(file: Path, src: str, tgt: str, splits: Mapping[str, Sequen
     }
     quoted = {key: _inline_yaml(value) for key, value in values.items()}
     return Template(Path(__file__).with_suffix(".yaml").read_text("utf-8")).substitute(quoted)
+
+
+def _rounded_up(number: float) -> int:
+    """2,752 becomes 3,000, and 12,000 becomes 15,000."""
+    step = 10 ** int(math.log10(number)) // 2
+    return math.ceil(number / step) * step
 
 
 def _inline_yaml(value: object) -> str:

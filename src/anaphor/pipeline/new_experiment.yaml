@@ -20,6 +20,8 @@ subwords:
 window:
   size: 4 # sentences: the one to translate, and those before it
   stride: 4 # an epoch trains on every fourth window; 1 trains on all
+  max_tokens: 256 # subwords; a longer window loses its farthest sentences
+  sentence_aware: true # false gives the paper's windows, which need far longer training
 
 # rules, allennlp and fastcoref read English. For another language use s2e or file, with `path`.
 annotation:
@@ -32,13 +34,14 @@ model: # sized for the corpus
   width: $width
   heads: $heads
   feed_forward: $feed_forward
-  dropout: 0.1
+  dropout: $dropout
   norm: pre
   tie_embeddings: all
 
 coreference:
   alpha: 1 # the weight of the coreference loss
-  hidden: $width
+  hidden: $hidden
+  keep_gold: true # or a short run's head may learn to link nothing
 
 # Every system, Base Sent too, starts from one sentence model and then gets the same updates.
 warm_start: &budget
@@ -47,9 +50,15 @@ warm_start: &budget
   learning_rate: $learning_rate
   warmup: $warmup
   schedule: linear
+  weight_decay: $weight_decay
   clip_norm: 1
   validate_every: $warmup
-training: *budget
+training:
+  <<: *budget
+  updates: $further_updates
+  learning_rate: $further_learning_rate
+  warmup: $further_warmup
 
 decoding:
   beam: 5 # also the length of the list that is reranked
+  mode: prefix # or window, which translates each window anew, as the paper does

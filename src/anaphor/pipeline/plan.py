@@ -70,7 +70,19 @@ class Plan(Gaps):
         if not run.entry.trains:
             return {self.shown_seed(run.corpus): run}
         seeds = self.seeds(run.corpus)
+        if self.has_head_seeds(run):
+            each = {
+                seed: {"seed": seeds[0], "aligned.seed": seed}
+                for seed in self.experiment.head_seeds
+            }
+            return {seed: self._lineage.plainest(run.changed(each[seed])) for seed in sorted(each)}
         return {seed: self._lineage.plainest(run.changed({"seed": seed})) for seed in seeds}
+
+    def has_head_seeds(self, run: Run) -> bool:
+        """Whether the seeds of a run are those of its head alone, on one translator."""
+        is_free = not {"seed", "aligned.seed"} & dict(run.changes).keys()
+        has_several = len(self.seeds(run.corpus)) == 1 and bool(self.experiment.head_seeds)
+        return is_free and has_several and self.translator(run) is not None
 
     def shown(self, run: Run) -> Run:
         """Return the one of `seeded` that stands for them where a single model is shown."""
@@ -85,6 +97,16 @@ class Plan(Gaps):
     def start(self, run: Run) -> Run | None:
         """The run whose weights this one starts from."""
         return self._lineage.start(run)
+
+    def translator(self, run: Run) -> Run | None:
+        """The run whose lists and scores this one's head reads, if that is trained alone."""
+        return self._lineage.translator(run)
+
+    def is_read_by_head(self, run: Run) -> bool:
+        """Whether a run is to note how it words the mentions, for such a head."""
+        own = self.settings(run.corpus).aligned.translator
+        listed = (Run.parse(run.corpus, name) for name in self.experiment.systems)
+        return run.system in {own, *(self.recipe(each).frozen_translator for each in listed)}
 
     def counts(self, run: Run, metric: str, split: str = "test") -> str:
         if suite := SUITE_OF_METRIC.get(metric):

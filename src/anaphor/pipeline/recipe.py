@@ -6,16 +6,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import numpy as np
 import torch
 
 from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import (
+    AlignedSettings,
     AnnotationSettings,
     BackboneSettings,
     CoreferenceSettings,
     DecodingSettings,
     Engine,
     ModelSettings,
+    NegativeSettings,
     TrainingSettings,
     WindowSettings,
 )
@@ -29,8 +32,9 @@ from anaphor.pipeline.runs import WARM_START, Run
 from anaphor.systems import SYSTEMS
 from anaphor.systems.system import System
 from anaphor.text.subwords import Vocabulary
-from anaphor.training.arrays import Arrays, read_arrays
-from anaphor.training.pruning import prune_mentions, sample_windows
+from anaphor.training.arrays import Arrays, join_chunks, read_arrays
+from anaphor.training.contrasted import ContrastedWindows
+from anaphor.training.pruning import prune_mentions, sample_windows, sampled
 from anaphor.training.windows import WindowSet
 
 
@@ -50,6 +54,8 @@ class Recipe:
     sample: float | None = None
     engine: Engine = "native"
     backbone: BackboneSettings | None = None  # its shape is stored with its subwords
+    negatives: NegativeSettings | None = None
+    aligned: AlignedSettings | None = None
 
     @classmethod
     def of(cls, run: Run, settings: Settings) -> Recipe:
@@ -79,7 +85,14 @@ class Recipe:
             None if settings.sample == 1 else settings.sample,
             settings.engine if system.in_fairseq else "native",
             settings.backbone and _backbone(settings.backbone),
+            _negatives(system, settings),
+            _aligned(settings) if system.aligned else None,
         )
+
+    @property
+    def frozen_translator(self) -> str | None:
+        """The system whose finished model an aligned head is trained on, if it is trained alone."""
+        return self.aligned.translator if self.aligned else None
 
     def build(self, vocabulary: Vocabulary) -> Transformer:
         sizes = len(vocabulary.src), len(vocabulary.tgt)
@@ -96,6 +109,8 @@ class Recipe:
             self.offsets,
             architecture,
             self.window.sentence_aware,
+            self.aligned or AlignedSettings(),
+            self.negatives or NegativeSettings(),
         )
         network = SYSTEMS[self.system].build(blueprint)
         if vocabulary.backbone:
@@ -147,7 +162,23 @@ class Recipe:
             text = read_arrays(files[f"{split}_text"])
             return self.windows(text, read_arrays(mentions) if mentions else None, training=True)
 
-        return self.examples(windows("train")), windows("valid")
+        if not self.negatives:
+            return self.examples(windows("train")), windows("valid")
+        # The extra text only gives negatives, and has no say in which weights are kept.
+        train, own = self.contrasted(files, "train"), np.arange(len(windows("train")))
+        if self.sample:
+            own = sampled(len(own), self.sample, self.seed)
+        valid = ContrastedWindows(windows("valid"), read_arrays(files["valid_negatives"]))
+        return train.enriched(own, self.negatives.share, self.seed), valid
+
+    def contrasted(self, files: Mapping[str, str], split: str) -> ContrastedWindows:
+        """Open a split's `text`, `mentions` and `negatives`, and after them any extra ones."""
+        parts = [part for part in (split, f"extra_{split}") if f"{part}_text" in files]
+        text, mentions, negatives = (
+            join_chunks([read_arrays(files[f"{part}_{kind}"]) for part in parts])
+            for kind in ("text", "mentions", "negatives")
+        )
+        return ContrastedWindows(self.windows(text, mentions, training=True), negatives)
 
     def check_offsets(self, offsets: Sequence[int] | None) -> None:
         if self.offsets and not {*(offsets or ())} <= {*self.offsets}:
@@ -167,6 +198,18 @@ def why_unsuited(system: System, has_backbone: bool) -> str | None:
 def _backbone(settings: BackboneSettings) -> BackboneSettings:
     has_rank = settings.tuning == "lora"
     return settings if has_rank else BackboneSettings(settings.name, settings.tuning)
+
+
+def _negatives(system: System, settings: Settings) -> NegativeSettings | None:
+    """The table only shapes the arrays, which a job knows by their checksum."""
+    return replace(settings.negatives, table=None) if system.needs_negatives else None
+
+
+def _aligned(settings: Settings) -> AlignedSettings:
+    own = settings.aligned
+    if own.translator is None:
+        return AlignedSettings(own.hidden, own.dropout)
+    return replace(own, seed=None) if own.seed == settings.seed else own
 
 
 def _training(run: Run, settings: Settings) -> TrainingSettings:

@@ -16,8 +16,26 @@ from anaphor.systems.system import System
 WARM_START = "warm-start"
 
 # The other keys shape the subwords and the clusters, which all runs on a corpus share.
-_KEYS = ("seed", "engine", "sample", "annotation.prune", "backbone.tuning", "backbone.rank")
-_SECTIONS = ("window", "model", "coreference", "han", "training", "second_stage", "decoding")
+_KEYS = (
+    "seed",
+    "engine",
+    "sample",
+    "annotation.prune",
+    "backbone.tuning",
+    "backbone.rank",
+    "negatives.weight",
+    "negatives.share",
+)
+_SECTIONS = (
+    "window",
+    "model",
+    "coreference",
+    "aligned",
+    "han",
+    "training",
+    "second_stage",
+    "decoding",
+)
 _CHANGEABLE = re.compile(rf"{'|'.join(map(re.escape, _KEYS))}|({'|'.join(_SECTIONS)})\.\w+")
 
 

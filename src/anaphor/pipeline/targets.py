@@ -11,6 +11,7 @@ NAMES = (
     *(f"cataphora-figure{number}" for number in range(1, 4)),
     "table-context",
     "table-context-use",
+    "table-aligned-head",
 )
 
 

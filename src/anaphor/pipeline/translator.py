@@ -138,7 +138,7 @@ class Translator:
         """Return log p(y | x) of the window of each scored sentence, or else its eq. 13."""
         beta = self._beta(rerank)
         windows = self._preparer.windows(documents, rerank=rerank, with_targets=True)
-        return score_references(self.model, windows, self.card.decoding.length_penalty, beta)
+        return score_references(self.model, windows, beta)
 
     def _stream(
         self,

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from anaphor.annotators.cohesion import has_wordnet
 from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Record
 from anaphor.core.settings import WindowSettings
-from anaphor.evaluation import METRICS, SUITE_OF_METRIC
+from anaphor.evaluation import METRICS
 from anaphor.pipeline.layout import suite_split
 from anaphor.pipeline.model_folder import ModelCard
 from anaphor.pipeline.plan import Plan
@@ -24,6 +25,8 @@ from anaphor.pipeline.stages.score import next_attempt
 
 Wildcards = Any
 Files = dict[str, str]
+
+_LEARNED = ("train", "valid")
 
 
 class Wiring:
@@ -48,7 +51,8 @@ class Wiring:
 
     def suite(self, job: Wildcards) -> Record:
         if self.suite_files(job):
-            return {}
+            sample = self.plan.experiment.corpora[job.corpus].suites[job.suite].sample
+            return {"sample": sample} if sample else {}
         return {
             "tgt": self.plan.lang(job.corpus, "tgt"),
             **self._generating(job.corpus, "pronouns"),
@@ -121,7 +125,15 @@ class Wiring:
 
     def training_files(self, job: Wildcards) -> Files:
         run, files = run_of(job), {"subwords": self.paths.subwords(job.corpus)}
-        for split in ("train", "valid"):
+        if translator := self.plan.translator(run):
+            pairs = {
+                f"{s}_pairs": self.paths.pairs(run.corpus, translator.name, s) for s in _LEARNED
+            }
+            start = self.paths.weights(run.corpus, translator.name)
+            return files | pairs | self._negative_files(run, "train") | {"start": start}
+        for split in _LEARNED:
+            if run.entry.needs_negatives:
+                files |= self._negative_files(run, split)
             files[f"{split}_text"] = self.paths.text(run.corpus, split)
             if run.entry.needs_clusters:
                 files[f"{split}_mentions"] = self._mentions(run, split)
@@ -132,32 +144,57 @@ class Wiring:
             files["start"] = self.paths.imported(run.corpus)
         return files
 
+    def pair_files(self, job: Wildcards) -> Files:
+        return self._model_files(run_of(job)) | self._negative_files(run_of(job), job.split)
+
     def inference_files(self, run: Run, split: str, explains: bool) -> Files:
-        files = {
-            "weights": self.paths.weights(run.corpus, run.trained.name),
-            "subwords": self.paths.subwords(run.corpus),
-            "text": self.paths.text(run.corpus, split),
-        }
+        files = self._model_files(run) | {"text": self.paths.text(run.corpus, split)}
         if explains or run.entry.needs_input_clusters:
             files["mentions"] = self._mentions(run, split)
         return files
 
+    def searching_files(self, job: Wildcards) -> Files:
+        run = run_of(job)
+        explains = run.entry.can_rerank or self.plan.is_read_by_head(run)
+        return self.inference_files(run, job.split, explains) | self._beta(run)
+
     def decoding_files(self, job: Wildcards) -> Files:
         run = run_of(job)
-        return self.inference_files(run, job.split, run.entry.can_rerank) | self._beta(run)
+        if translator := self.plan.translator(run):
+            nbest = self.paths.nbest(run.corpus, translator.name, job.split)
+            return self._model_files(run) | {"nbest": nbest}
+        return self.searching_files(job)
+
+    def beta_files(self, job: Wildcards) -> Files:
+        run = run_of(job)
+        if run.entry.aligned:
+            translator = (self.plan.translator(run) or run).trained
+            pairs = self.paths.pairs(run.corpus, translator.name, "valid")
+            return self._model_files(run) | {"pairs": pairs}
+        return {
+            "nbest": self.paths.nbest(run.corpus, run.name, "valid"),
+            "documents": self.paths.documents(run.corpus, "valid"),
+        }
 
     def contrast_files(self, job: Wildcards) -> Files:
-        run = run_of(job)
-        # Where the main table reranks the suite anyway, one pass of the model serves both rows.
-        shared = job.suite in map(SUITE_OF_METRIC.get, self.plan.experiment.metrics) and any(
-            each.entry.reranks == run.decoded.system for each in self.plan.runs(run.corpus)
-        )
+        run, terms = run_of(job), partial(self.paths.suite_terms, job.corpus, suite=job.suite)
+        # Where a head will read the suite anyway, one pass of the model serves all its rows.
+        listed = (Run.parse(run.corpus, name) for name in self.plan.experiment.systems)
+        is_reranked = any(each.entry.reranks == run.decoded.system for each in listed)
+        shared = run.entry.aligned or is_reranked or self.plan.is_read_by_head(run)
         if shared and run.entry.reranks:
-            files = {"terms": self.paths.suite_terms(run.corpus, run.decoded.name, job.suite)}
+            files = {"terms": terms(run.decoded.name)}
+        elif translator := self.plan.translator(run):
+            files = self._model_files(run) | {"terms": terms(translator.name)}
         else:
             explains = shared or bool(run.entry.reranks)
             files = self.inference_files(run, suite_split(job.suite), explains)
         return files | self._beta(run) | {"answers": self.paths.answers(run.corpus, job.suite)}
+
+    def control_files(self, job: Wildcards) -> Files:
+        terms = self.paths.suite_terms(job.corpus, job.run, job.suite)
+        answers = self.paths.answers(job.corpus, job.suite)
+        return self._model_files(run_of(job)) | {"terms": terms, "answers": answers}
 
     def translation_files(self, job: Wildcards) -> Files:
         run = run_of(job)
@@ -221,6 +258,20 @@ class Wiring:
         if synthetic is None or not hasattr(synthetic, split):
             raise AnaphorError(f"'{corpus}' has no split '{split}'", "Give it a source")
         return {"count": getattr(synthetic, split), "seed": synthetic.seed}
+
+    def _model_files(self, run: Run) -> Files:
+        weights = self.paths.weights(run.corpus, run.trained.name)
+        return {"weights": weights, "subwords": self.paths.subwords(run.corpus)}
+
+    def _negative_files(self, run: Run, split: str) -> Files:
+        """Of a split, and of the extra text that goes with it."""
+        corpus, window, extra = run.corpus, self.plan.recipe(run).window, f"extra_{split}"
+        files = {}
+        for part in (split, extra) if self.plan.source(corpus, extra) else (split,):
+            files[f"{part}_text"] = self.paths.text(corpus, part)
+            files[f"{part}_mentions"] = self._mentions(run, part)
+            files[f"{part}_negatives"] = self.paths.negatives(corpus, part, window)
+        return files
 
     def _mentions(self, run: Run, split: str) -> str:
         kind = "cohesion" if run.entry.reads_cohesion else "mentions"

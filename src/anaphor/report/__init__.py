@@ -11,6 +11,7 @@ TABLES: Registry[Target] = Registry(
         **{f"cataphora-table{n}": f"anaphor.report.wong.table{n}:TABLE{n}" for n in range(1, 11)},
         "table-context": "anaphor.report.context:TABLE_CONTEXT",
         "table-context-use": "anaphor.report.context_use:TABLE_CONTEXT_USE",
+        "table-aligned-head": "anaphor.report.aligned_head:TABLE_ALIGNED_HEAD",
     },
 )
 FIGURES: Registry[Target] = Registry(

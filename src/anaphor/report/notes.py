@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from anaphor.evaluation import SUITE_OF_METRIC
 from anaphor.pipeline.layout import suite_split
 from anaphor.pipeline.plan import Plan
+from anaphor.pipeline.recipe import Recipe
 from anaphor.pipeline.runs import Run
 from anaphor.pipeline.stages.overlap import Overlap
 from anaphor.pipeline.stages.rerank import read_beta
@@ -14,6 +15,7 @@ from anaphor.report.flaws import describe
 from anaphor.report.provenance import decoding_notes, note_naming, origin_notes, split_label
 from anaphor.report.results import Result, Score
 from anaphor.report.table import NOT_AVAILABLE
+from anaphor.systems import SYSTEMS
 
 
 def score_notes(
@@ -32,7 +34,7 @@ def score_notes(
         *_overlaps(plan, (each.score for each in measured)),
         *decoding_notes(plan, searched),
         *_unequal_budgets(plan, runs),
-        *_mention_losses(plan, runs),
+        *_departures(plan, runs),
         *_betas(plan, runs),
         *_signatures(results),
         *_reasons(results),
@@ -56,6 +58,8 @@ def _is_contrastive(score: Score) -> bool:
 
 def _seeds(plan: Plan, results: Sequence[Result]) -> str:
     if len(seeds := max((each.by_seed for each in results), key=len)) > 1:
+        if any(plan.has_head_seeds(each.score.run) for each in results):
+            return f"One seed of each translator; ± is the deviation over head seeds {', '.join(map(str, seeds))}"
         return f"Mean ± standard deviation over seeds {', '.join(map(str, seeds))}"
     corpora = (each.score.run.corpus for each in results)
     other = next((c for c in corpora if plan.shown_seed(c) != plan.settings(c).seed), None)
@@ -111,19 +115,37 @@ def _betas(plan: Plan, runs: Iterable[Run]) -> list[str]:
             for run in alike
         )
         purpose = "for reranking " if alike[0].entry.rescores else ""
-        each = " for each seed" if len(plan.seeds(corpus)) > 1 else ""
-        notes.append(
-            f"{label} on {corpus}: β = {values}, chosen {purpose}on the validation set{each}."
-        )
+        each = " for each seed" if len(plan.seeded(alike[0])) > 1 else ""
+        data = "held-out negatives" if alike[0].entry.aligned else "the validation set"
+        notes.append(f"{label} on {corpus}: β = {values}, chosen {purpose}on {data}{each}.")
     return notes
 
 
-def _mention_losses(plan: Plan, runs: Iterable[Run]) -> list[str]:
-    with_head = (run for run in runs if run.entry.explains_clusters)
-    return note_naming(
-        "Trained with a mention loss, which the paper does not have",
-        (run for run in with_head if plan.recipe(run).coreference.mention_weight),
-    )
+def _departures(plan: Plan, runs: Iterable[Run]) -> list[str]:
+    """Name the runs that have a setting of ours."""
+    recipes = {run: plan.recipe(run) for run in runs}
+    settings: dict[str, Callable[[Recipe], object]] = {
+        "With sentence-aware windows, which the paper does not have": lambda r: (
+            r.window.sentence_aware
+        ),
+        "Trained with a mention loss, which the paper does not have": lambda r: (
+            r.coreference.mention_weight
+        ),
+        "Trained with the annotator's mentions kept from pruning, unlike in the paper": lambda r: (
+            r.coreference.keep_gold
+        ),
+    }
+    notes = [
+        note
+        for statement, holds in settings.items()
+        for note in note_naming(statement, (run for run in recipes if holds(recipes[run])))
+    ]
+    for system in dict.fromkeys(filter(None, (r.frozen_translator for r in recipes.values()))):
+        statement = f"The head is trained alone, on the finished {SYSTEMS[system].label}"
+        notes += note_naming(
+            statement, (run for run, r in recipes.items() if r.frozen_translator == system)
+        )
+    return notes
 
 
 def _unequal_budgets(plan: Plan, runs: Iterable[Run]) -> list[str]:

@@ -1,4 +1,4 @@
-"""The systems of the papers, one file each."""
+"""The systems of the papers and our own, one file each."""
 
 from anaphor.core.registry import Registry
 from anaphor.systems.system import System
@@ -18,6 +18,9 @@ SYSTEMS: Registry[System] = Registry(
         "trans-coref": "anaphor.systems.trans_coref:TRANS_COREF",
         "trans-coref-rr": "anaphor.systems.trans_coref:TRANS_COREF_RR",
         "trans-coref-beam": "anaphor.systems.trans_coref:TRANS_COREF_BEAM",
+        "trans-coref-aligned": "anaphor.systems.trans_coref_aligned:TRANS_COREF_ALIGNED",
+        "trans-coref-aligned-rr": "anaphor.systems.trans_coref_aligned:TRANS_COREF_ALIGNED_RR",
+        "base-doc-negatives": "anaphor.systems.base_doc_negatives:BASE_DOC_NEGATIVES",
         "base-sent-continued": "anaphor.systems.base_sent:BASE_SENT_CONTINUED",
         "han-next": "anaphor.systems.han:HAN_NEXT",
         "han-prev": "anaphor.systems.han:HAN_PREV",

@@ -28,6 +28,8 @@ class System:
     in_fairseq: bool = False  # that engine can train and decode it
     on_backbone: bool = True  # it can be built on a pretrained model
     trains: bool = True  # or else it is the backbone as it comes
+    aligned: bool = False  # its head is ours, which links the annotator's mentions
+    needs_negatives: bool = False  # it also trains on references with a wrong pronoun
 
     @property
     def needs_input_clusters(self) -> bool:
@@ -35,4 +37,4 @@ class System:
 
     @property
     def needs_clusters(self) -> bool:
-        return self.needs_input_clusters or self.explains_clusters
+        return self.needs_input_clusters or self.explains_clusters or self.needs_negatives

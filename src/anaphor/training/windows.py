@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
@@ -16,6 +16,8 @@ from anaphor.model.batch import Batch
 from anaphor.training.arrays import Arrays, Integers
 
 EMPTY = -1  # in place of a sentence's number
+
+Windows = TypeVar("Windows", bound="WindowSet")
 
 _PER_WINDOW = ("first", "current", "last", "before", "after", "_span_starts", "_span_counts")
 
@@ -97,7 +99,7 @@ class WindowSet:
         """Count the real target tokens of `batch(windows)`, without building it."""
         return int(self.select(windows)._side_lengths("tgt").sum())
 
-    def select(self, windows: Integers) -> WindowSet:
+    def select(self: Windows, windows: Integers) -> Windows:
         """Return the given windows alone. The text is shared, not copied."""
         chosen = copy.copy(self)
         for name in _PER_WINDOW:

@@ -1,4 +1,4 @@
-"""A trained run on a prepared split: its N-best lists, or its scores on a contrastive suite."""
+"""A trained run on a prepared split: its N-best lists, made in parts that a kill does not lose."""
 
 from __future__ import annotations
 
@@ -11,26 +11,21 @@ from functools import partial
 import numpy as np
 import torch
 
-from anaphor.core.formats import Format, Record
+from anaphor.core.formats import Record
 from anaphor.core.settings import DecodingSettings
 from anaphor.decoding.inference import BATCH_TOKENS, translate_windows, warn_of_shortened
 from anaphor.decoding.nbest import Candidate, write_nbest
-from anaphor.decoding.scoring import TERMS, combined, score_terms
-from anaphor.evaluation.contrastive import count_contrastive
 from anaphor.model.hardware import unless_out_of_memory
 from anaphor.model.transformer import Transformer
 from anaphor.pipeline.parts import checksums, in_parts
 from anaphor.pipeline.recipe import Recipe
 from anaphor.pipeline.stages.rerank import read_beta
-from anaphor.pipeline.stages.suite import ANSWERS
 from anaphor.systems import SYSTEMS
 from anaphor.text.subwords import Vocabulary
 from anaphor.training.arrays import Integers, read_arrays
 from anaphor.training.batching import batches_by_length
 from anaphor.training.passes import too_large
 from anaphor.training.windows import WindowSet
-
-SUITE_TERMS = Format("suite-terms", 1)
 
 _PART_WINDOWS = 2000
 
@@ -53,43 +48,17 @@ def decode_split(
 
     def translate(some: WindowSet) -> list[Record]:
         lists = search(model, recipe, settings, vocabulary, inputs, some)
-        return [{"found": [*map(asdict, candidates)]} for candidates in lists]
+        return [{"found": [*map(vars, candidates)]} for candidates in lists]
 
-    work = partial(_within_memory, translate, settings.beam, device)
-    with _resumably(work, windows, recipe, settings, inputs, output) as records:
+    with resumably(
+        translate, settings.beam, device, windows, recipe, settings, inputs, output
+    ) as records:
         write_nbest(output, ([Candidate(**each) for each in line["found"]] for line in records))
 
 
-def contrast_suite(
-    recipe: Recipe,
-    settings: DecodingSettings,
-    inputs: Mapping[str, str],
-    outputs: Mapping[str, str],
-    device: torch.device,
-) -> None:
-    """`inputs` has `answers`, and what `decode_split` takes. To rerank, it has `beta`. It may
-    have the `terms` that another run of this model wrote beside its `counts`."""
-    if "terms" in inputs:
-        SUITE_TERMS.write_lines(outputs["terms"], SUITE_TERMS.read_lines(inputs["terms"]))
-    else:
-        _, model, windows = open_run(recipe, inputs, device, settings)
-        explain = SYSTEMS[recipe.system].can_rerank and "mentions" in inputs
-
-        def score(some: WindowSet) -> list[Record]:
-            terms = score_terms(model, some, explain=explain)
-            return [dict(zip(TERMS, each, strict=True)) for each in terms.tolist()]
-
-        work = partial(_within_memory, score, 1, device)
-        with _resumably(work, windows, recipe, settings, inputs, outputs["terms"]) as records:
-            SUITE_TERMS.write_lines(outputs["terms"], records)
-
-    lines = SUITE_TERMS.read_lines(outputs["terms"])
-    terms = np.array([[line[name] for name in TERMS] for line in lines])
-    beta = read_beta(inputs["beta"]) if "beta" in inputs else None
-    answers = list(ANSWERS.read_lines(inputs["answers"]))
-    sizes, correct = ([answer[key] for answer in answers] for key in ("candidates", "correct"))
-    scores = combined(terms, settings.length_penalty, beta)
-    count_contrastive(scores, sizes, correct).save(outputs["counts"])
+def explains(recipe: Recipe, inputs: Mapping[str, str]) -> bool:
+    """Whether a job is given mentions for a head's sake, and not as its model's input."""
+    return "mentions" in inputs and not SYSTEMS[recipe.system].needs_input_clusters
 
 
 def search(
@@ -101,7 +70,7 @@ def search(
     windows: WindowSet,
 ) -> list[list[Candidate]]:
     """Return the N-best lists of the run's engine. With `beta` among `inputs`, it rescores."""
-    explain, detokenize = SYSTEMS[recipe.system].can_rerank, vocabulary.tgt.decode
+    explain, detokenize = explains(recipe, inputs), vocabulary.tgt.decode
     beta = read_beta(inputs["beta"]) if "beta" in inputs else None
     if recipe.engine == "fairseq":
         from anaphor.pipeline.stages.fairseq import translate_with_fairseq
@@ -135,8 +104,10 @@ def cut_parts(documents: Integers, least: int) -> Iterator[Integers]:
         start = end
 
 
-def _resumably(
+def resumably(
     work: Work,
+    beam: int,
+    device: torch.device,
     windows: WindowSet,
     recipe: Recipe,
     settings: DecodingSettings,
@@ -149,7 +120,9 @@ def _resumably(
     least = _PART_WINDOWS * (10 if settings.mode == "prefix" else 1)
     origin = {"recipe": asdict(recipe), "decoding": asdict(settings), "part": least}
     parts = map(windows.select, cut_parts(documents, least))
-    return in_parts(output, origin | checksums(inputs), parts, work)
+    return in_parts(
+        output, origin | checksums(inputs), parts, partial(_within_memory, work, beam, device)
+    )
 
 
 def _within_memory(work: Work, beam: int, device: torch.device, windows: WindowSet) -> list[Record]:

@@ -70,7 +70,10 @@ def encode_split(src_tokens: str, tgt_tokens: str, subwords: str, split: str, ou
     def chunks() -> Iterator[Arrays]:
         for sources in in_chunks(read_tokens(src_tokens)):
             text = encode_documents(vocabulary, sources, list(islice(targets, len(sources))))
-            if split != "train":  # refused now, not once the models are trained
+            if split not in (
+                "train",
+                "extra_train",
+            ):  # refused now, not once the models are trained
                 check_translatable(text, sources, split.startswith(suite_split("")))
             yield text
 

@@ -139,10 +139,13 @@ def export_model(folder: Path, output: Path) -> None:
         cure = "Use `anaphor export` for CTranslate2"
         raise AnaphorError("fairseq cannot run a pretrained backbone", cure, folder)
     model = card.recipe.load(vocabulary, folder / WEIGHTS_FILE, torch.device("cpu"))
-    if type(model) not in (Transformer, CoreferenceTransformer):
+    if (
+        type(model) not in (Transformer, CoreferenceTransformer)
+        or card.recipe.window.sentence_aware
+    ):
         raise AnaphorError(
             f"the network of '{card.recipe.system}' is not fairseq's Transformer",
-            "Convert a model such as base-sent, base-doc or trans-coref",
+            "Convert a model such as base-sent, or base-doc without window.sentence_aware",
             folder,
         )
     if isinstance(model, CoreferenceTransformer):

@@ -4,11 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from anaphor.core.documents import ContrastiveExample
 from anaphor.core.formats import Format
 from anaphor.pipeline.stages.read import write_documents
 
 ANSWERS = Format("answers", 1)
+
+
+def sample_examples(
+    examples: Sequence[ContrastiveExample], count: int | None
+) -> Sequence[ContrastiveExample]:
+    """Return `count` examples in their order, the same for every system and seed, or else all."""
+    if count is None or count >= len(examples):
+        return examples
+    chosen = np.random.RandomState(0).permutation(len(examples))[:count]
+    return [examples[number] for number in sorted(chosen)]
 
 
 def write_candidates(examples: Sequence[ContrastiveExample], documents: str, answers: str) -> None:
@@ -20,3 +32,9 @@ def write_candidates(examples: Sequence[ContrastiveExample], documents: str, ans
             for each in examples
         ),
     )
+
+
+def read_answers(path: str) -> tuple[list[int], list[int]]:
+    """Return each example's number of candidates, and which of them is right."""
+    answers = list(ANSWERS.read_lines(path))
+    return [each["candidates"] for each in answers], [each["correct"] for each in answers]

@@ -14,6 +14,7 @@ from anaphor.core.atomic import remove_leftovers
 from anaphor.core.digests import file_digest
 from anaphor.core.formats import Record
 from anaphor.core.gpus import claim_devices
+from anaphor.model.aligned_head import AlignedTransformer
 from anaphor.model.hardware import choose_device, claim_hardware
 from anaphor.model.tuning import tuned
 from anaphor.model.weights import (
@@ -25,6 +26,7 @@ from anaphor.model.weights import (
     set_weights,
 )
 from anaphor.pipeline.recipe import Recipe
+from anaphor.pipeline.stages.aligned_head import train_on_frozen
 from anaphor.pipeline.validation import parse
 from anaphor.systems import SYSTEMS
 from anaphor.text.subwords import Vocabulary
@@ -40,8 +42,12 @@ def train_job(
 ) -> None:
     """Do `train_run` on the `device`, `gpus` and `nodes` of the machine's settings."""
     gpus, nodes, minutes = machine["gpus"], machine["nodes"], machine["checkpoint_minutes"]
+    if recipe.frozen_translator:
+        train_on_frozen(recipe, inputs, output, claim_hardware(machine["device"], threads))
+        return
     frozen = recipe.backbone and recipe.backbone.tuning == "frozen"
-    if frozen and not SYSTEMS[recipe.system].explains_clusters:
+    has_head = SYSTEMS[recipe.system].explains_clusters or recipe.aligned
+    if frozen and not (has_head or recipe.window.sentence_aware):
         gpus = nodes = 1  # there is nothing to share
     if gpus * nodes > 1 and recipe.engine == "native":
         if nodes == 1:
@@ -70,7 +76,9 @@ def train_run(
 
     The checkpoint lies beside `output`. Snakemake does not know of it, so it outlives a rerun.
     """
-    arrays = {name: path for name, path in inputs.items() if name.startswith(("train", "valid"))}
+    arrays = {
+        name: path for name, path in inputs.items() if name.startswith(("train", "valid", "extra"))
+    }
     origin = asdict(recipe) | {name: arrays_checksum(path) for name, path in arrays.items()}
     del origin["engine"]  # each has checkpoints of its own, and older ones do not name it
 
@@ -79,6 +87,8 @@ def train_run(
     if start := inputs.get("start"):
         set_weights(model, load_tensors(start, WEIGHTS)[0], partly=True)
         origin["start"] = file_digest(start)
+    if isinstance(model, AlignedTransformer):
+        model.head.learn_pronouns(recipe.contrasted(inputs, "train").swaps.pronouns.tolist())
 
     folder = Path(output).parent
     if recipe.engine == "fairseq":

@@ -1,0 +1,60 @@
+rule make_negatives:
+    input:
+        src=paths.tokens(side="src"),
+        tgt=paths.tokens(side="tgt"),
+        mentions=paths.mentions(),
+        subwords=paths.subwords(),
+        table=lambda job: plan.agreement_table(job.corpus),
+    output:
+        directory(paths.negatives()),
+    log:
+        paths.log("{corpus}/make_negatives.{split}.{back}-{ahead}"),
+    benchmark:
+        paths.benchmark("{corpus}/make_negatives.{split}.{back}-{ahead}")
+    conda:
+        plan.environment()
+    threads: 1
+    resources:
+        **needs.corpus,
+    script:
+        "../workflow_scripts/make_negatives.py"
+
+
+rule word_pairs:
+    input:
+        unpack(wiring.pair_files),
+    output:
+        paths.pairs(),
+    log:
+        paths.log("{corpus}/{run}/word_pairs.{split}"),
+    benchmark:
+        paths.benchmark("{corpus}/{run}/word_pairs.{split}")
+    conda:
+        plan.environment()
+    threads: needs.threads
+    resources:
+        **needs.inference,
+    params:
+        recipe=wiring.recipe,
+    script:
+        "../workflow_scripts/word_pairs.py"
+
+
+rule swap_antecedents:
+    input:
+        unpack(wiring.control_files),
+    output:
+        paths.suite_controls(),
+    log:
+        paths.log("{corpus}/{run}/swap_antecedents.{suite}"),
+    benchmark:
+        paths.benchmark("{corpus}/{run}/swap_antecedents.{suite}")
+    conda:
+        plan.environment()
+    threads: 1
+    resources:
+        **needs.corpus,
+    params:
+        recipe=wiring.recipe,
+    script:
+        "../workflow_scripts/swap_antecedents.py"

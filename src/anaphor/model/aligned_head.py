@@ -1,0 +1,128 @@
+"""Our coreference head, which reads the target words that were written for each mention.
+
+The paper's head learns to ignore the translation, since the source alone decides its clusters, and
+since a decoder's state at a pronoun is the same whichever pronoun it goes on to write. This one is
+given the words themselves, and is trained to prefer the reference to a copy with another pronoun.
+"""
+
+from __future__ import annotations
+
+import torch
+from torch import Tensor, nn
+
+from anaphor.core.settings import AlignedSettings
+from anaphor.core.symbols import PAD
+from anaphor.model.alignment import Wordings
+from anaphor.model.batch import Batch
+from anaphor.model.dropout import Dropout
+from anaphor.model.negatives import contrastive_loss
+from anaphor.model.span_scorer import NO_CLUSTER, antecedent_log_probs
+from anaphor.model.transformer import Blueprint, Losses, Transformer
+
+_FAINTEST = 1e-6  # keeps the logarithm of a weight finite
+
+
+class _MentionReader(nn.Module):
+    """Sums up a mention as an anaphor or as an antecedent."""
+
+    def __init__(self, width: int, settings: AlignedSettings) -> None:
+        super().__init__()
+        self.salience = nn.Linear(width, 1)
+        self.written = nn.Linear(width, settings.hidden)
+        self.source = nn.Linear(width, settings.hidden)
+
+    def forward(self, src: Tensor, words: Tensor, weights: Tensor) -> Tensor:
+        """Map src [..., width], words [..., word, width] and weights [..., word] to
+        [..., 2 * hidden]. Attention is diffuse, so the reader learns which words tell most."""
+        scores = weights.clamp(min=_FAINTEST).log() + self.salience(words)[..., 0]
+        shares = scores.softmax(-1) * (weights > 0)
+        written = (shares[..., None] * self.written(words).tanh()).sum(-2)
+        return torch.cat([self.source(src).tanh(), written], dim=-1)
+
+
+class AlignedHead(nn.Module):
+    """Links each pronoun to one of the annotator's earlier mentions, or to none."""
+
+    def __init__(self, width: int, src_vocabulary: int, settings: AlignedSettings) -> None:
+        super().__init__()
+        self.dropout = Dropout(settings.dropout)
+        self.anaphor, self.antecedent = (_MentionReader(width, settings) for _ in range(2))
+        # 1 for the subwords of the pronouns that it has negatives for. Of others it knows nothing.
+        self.pronouns = nn.Parameter(torch.zeros(src_vocabulary), requires_grad=False)
+
+    def learn_pronouns(self, subwords: list[int]) -> None:
+        self.pronouns.data[subwords] = 1
+
+    def judges(self, wordings: Wordings) -> Tensor:
+        """Return [batch, mention]: True on the pronouns."""
+        known = (self.pronouns[wordings.src] > 0) | (wordings.src == PAD)
+        return known.all(-1) & (wordings.clusters != NO_CLUSTER)
+
+    def forward(self, wordings: Wordings, src: Tensor, words: Tensor) -> Tensor:
+        """Return log p(C | y, x) of the pronouns' links, [batch] (Vu et al., eq. 8-9).
+
+        src, words: the embeddings of `wordings.src` and `wordings.words`, [..., width].
+        """
+        src = (src * (wordings.src != PAD)[..., None]).sum(2)
+        src, words = (
+            self.dropout(nn.functional.layer_norm(each, each.shape[-1:])) for each in (src, words)
+        )
+        anaphors, antecedents = (
+            reader(src, words, wordings.weights) for reader in (self.anaphor, self.antecedent)
+        )
+        pairs = (anaphors @ antecedents.mT).float() * anaphors.size(-1) ** -0.5
+        earlier = torch.ones_like(pairs[0], dtype=torch.bool).tril(-1)
+        scores = nn.functional.pad(pairs.masked_fill(~earlier, -torch.inf), (1, 0))
+        return (antecedent_log_probs(scores, wordings.clusters) * self.judges(wordings)).sum(1)
+
+
+class AlignedTransformer(Transformer):
+    """A Transformer, unchanged, with the aligned head."""
+
+    def __init__(self, blueprint: Blueprint) -> None:
+        super().__init__(blueprint)
+        self.head = AlignedHead(self.width, blueprint.src_vocabulary, blueprint.aligned)
+        self.contrast = blueprint.negatives.weight
+
+    def explain(self, wordings: Wordings) -> Tensor:
+        """Return log p(C | y, x), [batch]."""
+        src, words = self.src_embedding(wordings.src), self.tgt_embedding(wordings.words)
+        return self.head(wordings, src, words)
+
+    def head_losses(self, right: Wordings, wrong: Wordings, weights: Tensor) -> Losses:
+        """Row i of `wrong` words the window of row i of `right` with another pronoun."""
+        explained = self.explain(right)
+        likelihood = -(weights * explained).sum()
+        contrast = contrastive_loss(explained - self.explain(wrong), weights)
+        terms = {"coreference": likelihood, "contrast": contrast}
+        return Losses(likelihood + self.contrast * contrast, terms)
+
+    def losses(self, batch: Batch, label_smoothing: float) -> Losses:
+        decoded, alignment = self.decode_aligned(batch, self.encode(batch))
+        translation = self.translation_loss(batch, decoded, label_smoothing)
+        own = Losses(nothing := translation.new_zeros(()), {"contrast": nothing})
+        if batch.negatives:
+            own = self.head_losses(*contrasted_wordings(batch, alignment), batch.negatives.weights)
+        terms = {"translation": translation, "contrast": own.terms["contrast"]}
+        return Losses(translation + own.objective, terms)
+
+    def coreference_log_prob(self, batch: Batch) -> Tensor:
+        """Return log p(C | y, x) of each window, [batch]."""
+        _, alignment = self.decode_aligned(batch, self.encode(batch))
+        return self.explain(Wordings.of(batch.src, batch.mentions, batch.tgt, alignment))
+
+
+def contrasted_wordings(batch: Batch, alignment: Tensor) -> tuple[Wordings, Wordings]:
+    """Return the wordings of the reference and of the negative, a row for each of the batch's
+    negatives. A negative borrows the reference's alignment [batch, tgt, src], which saves a pass
+    of the decoder, and leaves the head no clue but the word."""
+    negatives = batch.negatives
+    assert negatives is not None
+    own, borrowed = (
+        batch.select(negatives.rows),
+        alignment[negatives.rows[:, None], negatives.places],
+    )
+    return (
+        Wordings.of(own.src, own.mentions, own.tgt, alignment[negatives.rows]),
+        Wordings.of(own.src, own.mentions, negatives.tgt, borrowed),
+    )

@@ -1,0 +1,89 @@
+"""Which target words a translator wrote for each mention of the source."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from anaphor.core.symbols import PAD, RESERVED
+from anaphor.model.span_scorer import NO_CLUSTER
+
+WORDS = 6  # target subwords that are kept for a mention
+_SOURCE_WORDS = 4  # its last source subwords, where English has the head of a short phrase
+
+# One translation's mentions as JSON has them: cluster, source ids, target ids and their weights.
+Wording = list[list[Any]]
+
+
+@dataclass(frozen=True)
+class Wordings:
+    """The mentions of some windows in text order, and how one translation of each words them.
+
+    clusters: [batch, mention] NO_CLUSTER on padding.
+    src:      [batch, mention, token] source ids, padded.
+    words:    [batch, mention, WORDS] target ids.
+    weights:  [batch, mention, WORDS] the share of each one's attention that fell on the mention.
+    """
+
+    clusters: Tensor
+    src: Tensor
+    words: Tensor
+    weights: Tensor
+
+    @classmethod
+    def of(cls, src: Tensor, mentions: Tensor, tgt: Tensor, alignment: Tensor) -> Wordings:
+        """src: [batch, src], mentions: [mention, 4] and tgt: [batch, tgt] are as in `Batch`.
+        alignment: [batch, tgt, src] the attention of the step that wrote each target token.
+        """
+        clusters, starts, ends = _by_row(mentions, *src.shape)
+        places = torch.arange(src.size(1), device=src.device)
+        covers = (starts[..., None] <= places) & (places < ends[..., None])
+        shares = (covers.float() @ alignment.float().mT) * (tgt >= RESERVED)[:, None]
+        room = (0, max(0, WORDS - tgt.size(1)))
+        weights, written = torch.nn.functional.pad(shares, room).topk(WORDS)
+        words = _picked(torch.nn.functional.pad(tgt, room), written).masked_fill(weights == 0, PAD)
+        last = ends[..., None] - torch.arange(_SOURCE_WORDS, 0, -1, device=src.device)
+        own = _picked(src, last.clamp(min=0)).masked_fill(last < starts[..., None], PAD)
+        return cls(clusters, own, words, weights)
+
+    @classmethod
+    def from_lists(cls, wordings: Sequence[Wording]) -> Wordings:
+        nothing = [NO_CLUSTER, [PAD] * _SOURCE_WORDS, [PAD] * WORDS, [0.0] * WORDS]
+        most = max(1, *map(len, wordings))
+        rows = [each + [nothing] * (most - len(each)) for each in wordings]
+        return cls(*(torch.tensor([[m[part] for m in row] for row in rows]) for part in range(4)))
+
+    def to_lists(self) -> list[Wording]:
+        weights = self.weights.double().round(decimals=4)
+        parts = (each.tolist() for each in (self.clusters, self.src, self.words, weights))
+        return [
+            [[*mention] for mention in zip(*row, strict=True) if mention[0] != NO_CLUSTER]
+            for row in zip(*parts, strict=True)
+        ]
+
+    def select(self, rows: Tensor) -> Wordings:
+        most = max(1, int((self.clusters[rows] != NO_CLUSTER).sum(1).max()))
+        return Wordings(*(each[rows, :most] for each in vars(self).values()))
+
+    def to(self, device: torch.device) -> Wordings:
+        return Wordings(*(each.to(device) for each in vars(self).values()))
+
+
+def _picked(ids: Tensor, places: Tensor) -> Tensor:
+    """Look up places [batch, mention, count] in ids [batch, token]."""
+    return ids.gather(1, places.flatten(1)).view_as(places)
+
+
+def _by_row(mentions: Tensor, rows: int, tokens: int) -> tuple[Tensor, ...]:
+    """Return cluster, start and end, each [batch, mention], in text order and padded."""
+    row, start, end, _ = mentions.unbind(1)
+    ordered = mentions[((row * tokens + start) * (tokens + 1) + end).argsort(stable=True)]
+    row, counts = ordered[:, 0], row.bincount(minlength=rows)
+    table = mentions.new_tensor([NO_CLUSTER, 0, 0]).repeat(rows, max(1, int(counts.max())), 1)
+    column = torch.arange(len(row), device=row.device) - (counts.cumsum(0) - counts)[row]
+    table[row, column] = ordered[:, [3, 1, 2]]
+    return table.unbind(2)

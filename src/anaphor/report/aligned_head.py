@@ -1,0 +1,102 @@
+"""What the aligned head is worth on contrastive suites, beside the controls that could explain it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from anaphor.decoding.scoring import combined
+from anaphor.evaluation.contrastive import (
+    accuracy_from_counts,
+    count_contrastive,
+    count_ties,
+    count_with_ties_shared,
+)
+from anaphor.evaluation.metric import Counted
+from anaphor.pipeline.layout import suite_split
+from anaphor.pipeline.plan import Plan
+from anaphor.pipeline.runs import Run
+from anaphor.pipeline.stages.contrast import read_terms
+from anaphor.pipeline.stages.rerank import read_beta
+from anaphor.pipeline.stages.suite import read_answers
+from anaphor.report.scores import Grid, Measure, Score, never
+
+_ALIGNED, _RERANKED = "trans-coref-aligned", "trans-coref-aligned-rr"
+_LEGEND = (
+    "In percent. A head alone scores by log p(C | y, x), and shares a tie among the candidates in "
+    "it. With another example's antecedent, a pronoun keeps its own translation, and the other "
+    "mentions get one from elsewhere in the suite: a gain that survives is not from coreference."
+)
+
+Counter = Callable[[NDArray[np.float64], list[int], list[int]], Counted]
+
+
+def _files(swapped: bool, plan: Plan, run: Run, split: str) -> list[str]:
+    suite, paths = split.removeprefix(suite_split("")), plan.paths
+    terms = (paths.suite_controls if swapped else paths.suite_terms)(
+        run.corpus, run.decoded.name, suite
+    )
+    beta = [paths.beta(run.corpus, run.decoded.name)] if run.entry.reranks else []
+    return [terms, paths.answers(run.corpus, suite), *beta]
+
+
+def _measure(name: str, count: Counter, *, alone: bool = False, swapped: bool = False) -> Measure:
+    def counted(plan: Plan, run: Run, split: str) -> Counted:
+        path, answers, *beta = _files(swapped, plan, run, split)
+        terms = read_terms(path)
+        head = np.array([each.coreference or 0.0 for each in terms])
+        scores = head if alone else combined(terms, read_beta(beta[0]) if beta else None)
+        return replace(count(scores, *read_answers(answers)), signature="")
+
+    return Measure(
+        name, name, accuracy_from_counts, partial(_files, swapped), counted, reads_output=never
+    )
+
+
+_ACCURACY = _measure("accuracy", count_contrastive)
+_SWAPPED = _measure("swapped-accuracy", count_contrastive, swapped=True)
+_ALONE = _measure("head-accuracy", count_with_ties_shared, alone=True)
+_ALONE_SWAPPED = _measure("swapped-head-accuracy", count_with_ties_shared, alone=True, swapped=True)
+_TIES = _measure("head-ties", count_ties, alone=True)
+
+
+def _rows(plan: Plan, corpus: str) -> Iterator[tuple[str, Run, Measure]]:
+    """The other systems stand here if the experiment lists them."""
+    aligned, reranked = (plan.run(corpus, system) for system in (_ALIGNED, _RERANKED))
+    listed = {run.name: run for run in plan.runs(corpus)}
+    yield "The head's translator", aligned, _ACCURACY
+    yield "Reranked by the head", reranked, _ACCURACY
+    yield "Reranked, with another example's antecedent", reranked, _SWAPPED
+    yield "The head alone", aligned, _ALONE
+    yield "The head alone, with another example's antecedent", aligned, _ALONE_SWAPPED
+    yield "Examples on which the head ties", aligned, _TIES
+    for name in ("base-doc-negatives", "trans-enc", "trans-coref"):
+        if name in listed:
+            yield listed[name].label, listed[name], _ACCURACY
+    if "trans-coref-rr" in listed:
+        yield "The paper's head alone", plan.run(corpus, "trans-coref"), _ALONE
+
+
+def _scores(plan: Plan) -> Iterator[Score]:
+    corpora = plan.target_corpora("table-aligned-head")
+    for corpus in corpora:
+        baseline, has_head = (
+            plan.run(corpus, _ALIGNED),
+            any(r.entry.aligned for r in plan.runs(corpus)),
+        )
+        missing = None if has_head else f"the experiment does not list {_ALIGNED}"
+        for suite in plan.suites(corpus) or ["pronouns"]:
+            column = f"{corpus} {suite}" if len(corpora) > 1 else suite
+            for row, run, measure in _rows(plan, corpus):
+                score = Score(row, column, run, measure, suite_split(suite), missing=missing)
+                if measure is _ACCURACY:
+                    yield replace(score, baseline=baseline)
+                else:  # no rival of the systems
+                    yield replace(score, group=(column, row))
+
+
+TABLE_ALIGNED_HEAD = Grid(_scores).table("The aligned head and its controls", "Scored by", _LEGEND)

@@ -1,0 +1,6 @@
+# English into French. Model-written. Object pronouns are left out, as they are spelt like articles.
+anaphors: [it, they]
+rivals: [he, she, her, there]
+forms:
+  - [il, elle]
+  - [ils, elles]

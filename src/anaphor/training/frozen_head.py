@@ -1,0 +1,115 @@
+"""Training the aligned head alone, on what a frozen translator wrote. It takes seconds."""
+
+from __future__ import annotations
+
+import logging
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from anaphor.core.formats import Record
+from anaphor.core.settings import AlignedSettings
+from anaphor.model.aligned_head import AlignedTransformer, contrasted_wordings
+from anaphor.model.alignment import Wordings
+from anaphor.model.batch import Batch
+from anaphor.model.transformer import Transformer
+from anaphor.model.weights import copy_weights, set_weights
+from anaphor.training.batching import batches_by_length
+from anaphor.training.contrasted import ContrastedWindows
+
+_BATCH_TOKENS = 1500
+_PAIRS_IN_UPDATE = 32
+_WEIGHT_DECAY = 0.1
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """References and negatives as a translator words them, a pair in each row.
+
+    weights: [pair]
+    margins: [pair] by how much the translator's log p(y | x) prefers the reference.
+    """
+
+    right: Wordings
+    wrong: Wordings
+    weights: Tensor
+    margins: Tensor
+
+    @classmethod
+    def of(cls, records: list[Record]) -> Pairs:
+        return cls(
+            *(Wordings.from_lists([each[key] for each in records]) for key in ("right", "wrong")),
+            *(torch.tensor([each[key] or 0.0 for each in records]) for key in ("weight", "margin")),
+        )
+
+    def batches(self, order: Tensor, device: torch.device) -> Iterator[Pairs]:
+        for rows in order.split(_PAIRS_IN_UPDATE):
+            right, wrong = (each.select(rows).to(device) for each in (self.right, self.wrong))
+            yield Pairs(right, wrong, self.weights[rows].to(device), self.margins[rows].to(device))
+
+
+@torch.inference_mode()
+def word_pairs(model: Transformer, windows: ContrastedWindows, scored: bool) -> Iterator[Record]:
+    """Yield a record of `Pairs` for each negative. Only if they are `scored` have they margins,
+    which take another pass of the decoder."""
+    model.eval()
+    chosen = windows.with_negatives()
+    for some in batches_by_length(windows.lengths[chosen], _BATCH_TOKENS):
+        batch = windows.batch(chosen[some]).to(model.device)
+        assert batch.negatives is not None
+        encoded = model.encode(batch)
+        decoded, alignment = model.decode_aligned(batch, encoded)
+        right, wrong = (each.to_lists() for each in contrasted_wordings(batch, alignment))
+        margins = _margins(model, batch, encoded, decoded) if scored else [None] * len(right)
+        for pair in zip(right, wrong, batch.negatives.weights.tolist(), margins, strict=True):
+            yield dict(zip(("right", "wrong", "weight", "margin"), pair, strict=True))
+
+
+def _margins(model: Transformer, batch: Batch, encoded: Tensor, decoded: Tensor) -> list[float]:
+    assert batch.negatives is not None
+    rows = batch.negatives.rows
+    wrong = replace(batch.select(rows), tgt=batch.negatives.tgt)
+    theirs = model.token_log_probs(wrong, model.decode(wrong, encoded[rows])).sum(1)
+    return (model.token_log_probs(batch, decoded).sum(1)[rows] - theirs).tolist()
+
+
+def train_head(
+    model: AlignedTransformer, train: Pairs, valid: Pairs, settings: AlignedSettings
+) -> None:
+    """Leave in the model the head of the epoch with the best contrastive loss on `valid`."""
+    model.requires_grad_(False)
+    learning = [each.requires_grad_() for each in _readers(model)]
+    optimizer = torch.optim.AdamW(learning, settings.learning_rate, weight_decay=_WEIGHT_DECAY)
+    best, best_loss = copy_weights(model.head), math.inf
+    for _ in range(settings.epochs):
+        model.head.train()
+        for pairs in train.batches(torch.randperm(len(train.weights)), model.device):
+            loss = model.head_losses(pairs.right, pairs.wrong, pairs.weights).objective
+            optimizer.zero_grad()
+            (loss / _PAIRS_IN_UPDATE).backward()
+            optimizer.step()
+        losses = np.logaddexp(0, -head_margins(model, valid))
+        if (held_out := float(np.average(losses, weights=valid.weights.numpy()))) < best_loss:
+            best, best_loss = copy_weights(model.head), held_out
+    set_weights(model.head, best)
+    log.info("the head's contrastive loss on held-out pairs is %.3f; chance is 0.693", best_loss)
+
+
+@torch.no_grad()
+def head_margins(model: AlignedTransformer, pairs: Pairs) -> np.ndarray:
+    """Return [pair]: by how much the head prefers the reference."""
+    model.eval()
+    batches = pairs.batches(torch.arange(len(pairs.weights)), model.device)
+    margins = [model.explain(each.right) - model.explain(each.wrong) for each in batches]
+    return torch.cat(margins).cpu().numpy()
+
+
+def _readers(model: AlignedTransformer) -> Iterator[Tensor]:
+    yield from model.head.anaphor.parameters()
+    yield from model.head.antecedent.parameters()

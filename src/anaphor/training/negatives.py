@@ -1,0 +1,85 @@
+"""Negatives as prepared arrays, and as part of a batch.
+
+The arrays hold:
+  swaps:  [negative, 4] (start, end, right, wrong). The subwords from start to end of the current
+          sentence's reference are replaced. `right` and `wrong` number the two pronouns.
+  words:  [negative, MOST_SUBWORDS] what replaces them, padded.
+  counts: [window] how many of those rows are each window's.
+  pronouns: the source's subwords in the mentions that they contradict.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+
+import numpy as np
+import torch
+from torch.nn.utils.rnn import pad_sequence
+
+from anaphor.core.symbols import PAD, SEPARATOR
+from anaphor.model.negatives import Negatives
+from anaphor.training.arrays import Arrays, Integers
+
+MOST_SUBWORDS = 8
+
+
+class PronounSwaps:
+    """The negatives of a corpus, by the number of the sentence that they change.
+
+    Where pronoun a is right and b wrong more often than the reverse, those negatives weigh less,
+    so that no model gains by preferring the common pronoun.
+    """
+
+    def __init__(self, arrays: Arrays, sentences: Integers) -> None:
+        """sentences: [window] the current sentence of each window that `arrays` count."""
+        self._swaps, self._words = arrays["swaps"], arrays["words"]
+        self._sentences = sentences.repeat(arrays["counts"])
+        self.pronouns = np.unique(arrays["pronouns"])
+        pairs = [(right, wrong) for right, wrong in self._swaps[:, 2:].tolist()]
+        seen = Counter(pairs)
+        self._weights = np.array([min(1, seen[pair[::-1]] / seen[pair]) for pair in pairs])
+
+    def weights_of(self, sentences: Integers) -> np.ndarray:
+        """Return the summed weight of each sentence's negatives."""
+        totals = np.append(0, self._weights.cumsum())
+        first, last = self._bounds(sentences)
+        return totals[last] - totals[first]
+
+    def of(
+        self, sentences: Integers, slots: Integers, tgt: Integers, relative: bool
+    ) -> Negatives | None:
+        """Return the negatives of windows `tgt` [batch, token], or None if they have none.
+
+        sentences, slots: [batch] the current sentence, in the corpus and in the window.
+        relative: the windows were drawn by their weights, so within each those add up to 1.
+        """
+        rows, copies, places, firsts, weights = [], [], [], [], []
+        for row, (first, last) in enumerate(zip(*self._bounds(sentences), strict=True)):
+            own = self._weights[first:last]
+            if not own.any():
+                continue
+            ids = tgt[row][tgt[row] != PAD]
+            opening = np.append(0, np.flatnonzero(ids == SEPARATOR) + 1)[slots[row]]
+            for number in first + np.flatnonzero(own):
+                start, end = opening + self._swaps[number, :2]
+                words = self._words[number][self._words[number] != PAD]
+                within = np.minimum(start + np.arange(len(words)), end - 1)
+                copies.append(np.concatenate([ids[:start], words, ids[end:]]))
+                places.append(np.concatenate([np.arange(start), within, np.arange(end, len(ids))]))
+                shared = min(len(ids), len(copies[-1]))
+                firsts.append(int((ids[:shared] != copies[-1][:shared]).argmax()))
+                rows.append(row)
+                weights.append(self._weights[number] / (own.sum() if relative else 1))
+        if not rows:
+            return None
+        tokens, origins = (
+            pad_sequence([torch.from_numpy(each).long() for each in part], True, PAD)
+            for part in (copies, places)
+        )
+        return Negatives(
+            torch.tensor(rows), tokens, origins, torch.tensor(firsts), torch.tensor(weights).float()
+        )
+
+    def _bounds(self, sentences: Integers) -> tuple[Integers, Integers]:
+        first = np.searchsorted(self._sentences, sentences, side="left")
+        return first, np.searchsorted(self._sentences, sentences, side="right")

@@ -1,0 +1,130 @@
+import re
+
+import numpy as np
+import pytest
+import torch
+
+from anaphor.core.documents import Sentence
+from anaphor.core.errors import AnaphorError
+from anaphor.core.settings import SubwordSettings
+from anaphor.core.symbols import EOS, PAD, SEPARATOR
+from anaphor.pipeline.stages.negatives import NegativeMaker, read_table
+from anaphor.text.agreement import bundled_table
+from anaphor.text.subwords import Vocabulary
+from anaphor.training.contrasted import ContrastedWindows
+from anaphor.training.negatives import MOST_SUBWORDS
+from tests.toys import toy_model, toy_windows, whole_batch
+
+
+def sentence(text):
+    return Sentence(text, [each.span() for each in re.finditer(r"\w+|[^\w\s]", text)])
+
+
+def negatives_of(lang, src, tgt, linked=True, merges=40):
+    """The source's "it" or "they" is linked to a mention in the sentence before."""
+    src, tgt = sentence(src), sentence(tgt)
+    vocabulary = Vocabulary.learn(SubwordSettings(merges), lambda: [src] * 2, lambda: [tgt] * 2)
+    start = re.search(r"\b([Ii]t|[Tt]hey)\b", src.text).start()
+    own = np.flatnonzero(vocabulary.src.pieces(src).offsets[:, 0] == start)
+    spans = np.array([[1, 0, 1, 0], [0, own[0], own[-1] + 1, 0 if linked else 1]])
+    made = NegativeMaker(read_table(bundled_table("en", lang)), vocabulary).arrays(src, tgt, spans)
+    ids = vocabulary.tgt.ids(tgt)
+    return [
+        vocabulary.tgt.decode([*ids[:start], *words[words != PAD].tolist(), *ids[end:]])
+        for (start, end, *_), words in zip(made["swaps"], made["words"], strict=True)
+    ]
+
+
+@pytest.mark.parametrize("merges", [3, 40])
+@pytest.mark.parametrize(
+    ("lang", "src", "tgt", "expected"),
+    [
+        ("de", "It is old.", "Er ist alt.", ["Es ist alt.", "Sie ist alt."]),
+        ("de", "Do you see it?", "Sehen Sie ihn?", ["Sehen Sie es?", "Sehen Sie sie?"]),
+        ("fr", "Are they old?", "Sont-ils vieux ?", ["Sont-elles vieux ?"]),
+        ("fr", "I say it is.", "Je dis qu'elle est.", ["Je dis qu'il est."]),
+        ("ru", "It is here.", "Она здесь.", ["Он здесь.", "Оно здесь."]),
+        ("de", "It is what they want.", "Das wollen sie.", []),
+        ("de", "It rains.", "Es regnet, sagt er.", []),
+    ],
+)
+def test_a_linked_pronoun_gets_each_other_form(lang, src, tgt, expected, merges):
+    assert negatives_of(lang, src, tgt, merges=merges) == expected
+
+
+def test_a_pronoun_with_no_antecedent_has_no_negative():
+    assert negatives_of("de", "It is old.", "Er ist alt.", linked=False) == []
+
+
+@pytest.mark.parametrize("pair", [("en", "es"), ("fr", "de")])
+def test_another_pair_is_refused_with_the_key_for_a_table(pair):
+    with pytest.raises(AnaphorError, match=r"en-de, en-fr, en-ru.*negatives\.table"):
+        bundled_table(*pair)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("anaphors: [it]\nforms: [[él]]", "no choice"),
+        ("anaphors: [it]\nforms: [[Él, ella]]", "lower case"),
+        ("anaphors: [it]\nform: [[él, ella]]", "unknown key"),
+        ("", "is missing"),
+    ],
+)
+def test_a_faulty_table_is_refused_with_its_file(text, cause, tmp_path):
+    (path := tmp_path / "es.yaml").write_text(text, "utf-8")
+    with pytest.raises(AnaphorError, match=cause) as error:
+        read_table(path)
+    assert error.value.path == path
+
+
+def contrasted(rights):
+    """Documents of two sentences. The second begins with the pronoun 4 or 5 that `rights` gives,
+    and its negative has the other one, followed by a further subword."""
+    documents = [[([6, 7], [8]), ([3, 9], [right, 10])] for right in rights]
+    arrays = {
+        "swaps": np.array([[0, 1, right, 9 - right] for right in rights]),
+        "words": np.array([[9 - right, 11] + [PAD] * (MOST_SUBWORDS - 2) for right in rights]),
+        "counts": np.tile([0, 1], len(rights)),
+        "pronouns": np.array([3]),
+    }
+    return ContrastedWindows(toy_windows(documents, size=2), arrays)
+
+
+def test_a_batch_has_its_negatives_and_the_common_pronoun_weighs_less():
+    negatives = whole_batch(contrasted([4, 4, 4, 5])).negatives
+    assert negatives.rows.tolist() == [1, 3, 5, 7]
+    assert negatives.tgt[0].tolist() == [8, SEPARATOR, 5, 11, 10, EOS]
+    assert negatives.places[0].tolist() == [0, 1, 2, 2, 3, 4]
+    assert negatives.first.tolist() == [2] * 4
+    assert negatives.weights.tolist() == pytest.approx([1 / 3, 1 / 3, 1 / 3, 1])
+
+
+def test_an_enriched_set_has_its_share_of_negatives_with_each_pronoun_as_often():
+    windows = contrasted([4] * 9 + [5])
+    enriched = windows.enriched(np.zeros(1500, int), 0.25, seed=1)
+    batch = whole_batch(enriched)
+    assert len(enriched) == 2000 and len(batch.negatives.rows) == 500
+    assert (batch.tgt[batch.negatives.rows, 2] == 5).float().mean() == pytest.approx(0.5, abs=0.07)
+
+
+def test_a_text_with_one_pronoun_only_is_refused():
+    with pytest.raises(AnaphorError, match="too few references"):
+        contrasted([4, 4]).with_negatives()
+
+
+@pytest.mark.parametrize("system", ["base-doc-negatives", "trans-coref-aligned"])
+def test_the_contrast_is_part_of_the_objective_only_where_there_are_negatives(system):
+    model, windows = toy_model(system), contrasted([4, 5])
+    with_some, without = (model.losses(windows.batch(np.array(e)), 0) for e in ([1, 3], [0, 2]))
+    assert without.objective == without.terms["translation"] and without.terms["contrast"] == 0
+    assert with_some.terms["contrast"] > 0
+    least = with_some.terms["translation"] + 5 * with_some.terms["contrast"]
+    assert with_some.objective >= least - 1e-4
+
+
+def test_the_translators_contrast_is_its_margin_at_the_pronoun():
+    model, batch = toy_model("base-doc-negatives"), contrasted([4, 5]).batch(np.array([1]))
+    logits = model.logits(model.decode(batch, model.encode(batch)))[0, 2]
+    expected = torch.nn.functional.softplus(logits[5] - logits[4])
+    torch.testing.assert_close(model.losses(batch, 0).terms["contrast"], expected)
