@@ -87,7 +87,8 @@ def test_scoring_a_hypothesis_as_a_reference_gives_its_terms_of_equation_13():
     assert score_references(model, forced, beta=0.7) == pytest.approx(expected, abs=1e-3)
 
 
-def test_poor_early_endings_do_not_stop_the_search_before_a_better_one():
+@pytest.mark.parametrize(("early_stopping", "length"), [(False, 6), (True, 2)])
+def test_poor_early_endings_do_not_stop_the_search_unless_asked_to(early_stopping, length):
     """At each step the end is the second choice, until after six words it is the first."""
     model, steps = toy_model("base-sent"), count()
 
@@ -98,8 +99,8 @@ def test_poor_early_endings_do_not_stop_the_search_before_a_better_one():
 
     model.logits = logits
     batch = whole_batch(toy_windows([[([4] * 8, [])]], size=1))
-    ((best, _),) = beam_search(model, batch, replace(SHORT, beam=2))
-    assert best.sentence == [RESERVED] * 6
+    ((best, _),) = beam_search(model, batch, replace(SHORT, beam=2, early_stopping=early_stopping))
+    assert best.sentence == [RESERVED] * length
 
 
 @pytest.mark.parametrize("system", ["trans-coref", "trans-coref-aligned"])

@@ -5,7 +5,7 @@
 
 import json
 import sys
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
@@ -57,7 +57,8 @@ def agreement(model_folder):
         inputs["mentions"] = next(test.glob("mentions*"))
     _, model, windows = open_run(card.recipe, inputs, CPU)
     windows = windows.select(np.arange(500))
-    ours = translate_windows(model, windows, card.decoding, str, explain=False)
+    as_fairseq = replace(card.decoding, early_stopping=True)
+    ours = translate_windows(model, windows, as_fairseq, str, explain=False)
     theirs = translate_with_fairseq(model, card.recipe, windows, card.decoding, str, False)
     pairs = [(native[0], peer[0]) for native, peer in zip(ours, theirs, strict=True)]
     # The text is one sentence of a window, so equal scores stand for the rest of it.

@@ -139,7 +139,12 @@ def test_the_engines_give_the_same_probabilities_and_translations(fairseq, tmp_p
         folder = tmp_path / str(number)
         inputs = write_run(folder, each, joint=each.model.tie_embeddings == "all")
         inputs |= write_split(folder, each.window, documents)
-        decoding = {"beam": beam, "max_length_ratio": 1, "max_length_extra": 2}
+        decoding = {
+            "beam": beam,
+            "max_length_ratio": 1,
+            "max_length_extra": 2,
+            "early_stopping": True,
+        }
         orders.append({"recipe": asdict(each), "inputs": inputs, "decoding": decoding})
     (tmp_path / "cases.json").write_text(json.dumps(orders))
 
@@ -147,15 +152,17 @@ def test_the_engines_give_the_same_probabilities_and_translations(fairseq, tmp_p
     for (each, _), order, result in zip(cases, orders, results, strict=True):
         assert max(result["gaps"].values()) < 1e-4
         _, model, windows = open_run(each, order["inputs"], CPU)
-        settings, explain = DecodingSettings(**order["decoding"]), hasattr(model, "head")
-        lists = translate_windows(model, windows, settings, str, explain=explain)
+        settings = DecodingSettings(**order["decoding"])
+        # Without `explain`, as only our search varies its lists. The gaps cover the head.
+        lists = translate_windows(model, windows, settings, str, explain=False)
         for ours, theirs in zip(lists, result["lists"], strict=True):
-            assert theirs == [pytest.approx(asdict(candidate), abs=1e-4) for candidate in ours]
+            found = [each | {"coreference": None} for each in theirs]
+            assert found == [pytest.approx(asdict(candidate), abs=1e-4) for candidate in ours]
 
 
 @pytest.mark.slow
 def test_the_engines_agree_on_500_real_sentences(fairseq):
-    chat = Path(__file__).parents[2] / "results/chat/models/chat-en-de/trans-coref"
+    chat = Path(__file__).parents[2] / "results/chat/models/chat-en-de/base-sent"
     if not Path(model := os.environ.get("ANAPHOR_TRAINED_MODEL", str(chat))).is_dir():
         pytest.skip("build table3 of the chat experiment, or set ANAPHOR_TRAINED_MODEL")
     found = fairseq.call("agreement", model)

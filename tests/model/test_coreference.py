@@ -7,6 +7,7 @@ import torch
 
 from anaphor.core.settings import CoreferenceSettings, ModelSettings
 from anaphor.model.coreference import CoreferenceTransformer
+from anaphor.model.span_scorer import cluster_log_prob
 from anaphor.model.transformer import Blueprint
 from tests.toys import DEVICES, MAX_SPAN, VOCABULARY, toy_model, toy_windows, whole_batch
 
@@ -26,7 +27,8 @@ def links_of(model, batch):
 def test_by_default_the_loss_is_the_papers():
     model, batch = model_with(0), whole_batch(toy_windows())
     losses = model.losses(batch, 0.0)
-    expected = model.translation_log_prob(batch) + 2 * model.coreference_log_prob(batch)
+    explained = cluster_log_prob(links_of(model, batch), batch.mentions)
+    expected = model.translation_log_prob(batch) + 2 * explained
     assert list(losses.terms) == ["translation", "coreference"]
     torch.testing.assert_close(losses.objective, -expected.sum())
 
@@ -57,7 +59,7 @@ def test_only_the_mention_loss_brings_back_a_pruned_mention(mention_weight, come
     band = links.band.detach().requires_grad_()
     kept = set(zip(links.starts[0].tolist(), links.ends[0].tolist(), strict=True))
     start = next(s for row, s, e, _ in batch.mentions.tolist() if row == 0 and (s, e) not in kept)
-    model.head.scorer._mention_scores = lambda *_: band
+    model.head.scorer.mention_scores = lambda *_: band
 
     model.losses(batch, 0.0).objective.backward()
 

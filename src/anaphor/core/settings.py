@@ -229,6 +229,7 @@ class DecodingSettings(Section):
     mode: Mode = "window"
     rescore_every: int | None = None
     max_tokens: int | None = None
+    early_stopping: bool = False
 
     def __post_init__(self) -> None:
         self._at_least(1, "beam", "max_length_extra", "rescore_every", "max_tokens")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import torch
 from torch import Tensor
@@ -16,6 +16,7 @@ from anaphor.decoding.constraint import SentenceConstraint
 from anaphor.decoding.explaining import Explainer, Explanation
 from anaphor.model.alignment import Wording
 from anaphor.model.batch import Batch
+from anaphor.model.search_cache import SearchCache
 from anaphor.model.stepping import search_step, searched_traces, start_search
 from anaphor.model.transformer import Transformer
 
@@ -130,7 +131,8 @@ def _varied(
 class _Search:
     """Each step ranks a window's 2 x beam best continuations. Those among the first `beam` that
     end are finished; the first `beam` that do not end go on. A window leaves the batch once it has
-    no live hypothesis that, as it stands, would be among the `beam` best finished ones."""
+    no live hypothesis that, as it stands, would be among the `beam` best finished ones. With
+    `early_stopping` it leaves as soon as that many have finished, as in fairseq."""
 
     model: Transformer
     batch: Batch
@@ -139,6 +141,8 @@ class _Search:
     explainer: Explainer | None
     beta: float | None
     given: list[int]  # for each window, how many tokens the caller forced, which are not scored
+    cache: SearchCache = field(init=False)
+    constraint: SentenceConstraint = field(init=False)
 
     def run(self, starts: dict[int, tuple[list[int], list[float]]]) -> dict[int, list[_Finished]]:
         """Search some windows, each from its first ids and their totals."""
@@ -207,6 +211,8 @@ class _Search:
         for number, (row, ids, own, norm) in enumerate(zip(*found, strict=True)):
             window = self.windows[row]
             (forced, before), kept = self.starts[window], self.finished[window]
+            if self.settings.early_stopping and len(kept) == self.settings.beam:
+                continue
             trace = traces[number] if traces else None
             kept.append(_Finished([*forced, *ids, EOS], before + own, norm, trace))
             kept.sort(key=lambda each: -each.score)
@@ -216,7 +222,9 @@ class _Search:
         """Return the rows that stay. The last ones fill the gaps, so that few of them move."""
 
         def bar(found: list[_Finished]) -> float:
-            return found[-1].score if len(found) == self.settings.beam else -math.inf
+            if len(found) < self.settings.beam:
+                return -math.inf
+            return math.inf if self.settings.early_stopping else found[-1].score
 
         stays = [
             score > bar(self.finished[window])

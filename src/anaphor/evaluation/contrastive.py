@@ -48,7 +48,7 @@ def count_ties(
 def _rivals(
     scores: NDArray[np.float64], sizes: Sequence[int], correct: Sequence[int]
 ) -> tuple[Counts, Counts]:
-    """Return how many candidates each true one beats, and how many are level with it, itself too."""
+    """Count the candidates that each true one beats, and those level with it, itself included."""
     starts = np.cumsum([0, *sizes[:-1]])
     true = scores[starts + correct].repeat(sizes)
     level = np.isclose(scores, true, _RELATIVE_ROUNDING, _ABSOLUTE_ROUNDING)

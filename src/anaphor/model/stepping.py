@@ -85,7 +85,7 @@ def _decode_newest(
     packing: Packing | None = None,
     top: bool = True,
 ) -> tuple[Tensor, Tensor]:
-    """Return the top states [batch, newest, width] and the traces of the tokens in the newest slots."""
+    """Return the top states [batch, newest, width] and the traces of the newest tokens."""
     sight = cache.sight
     states, inputs = model.embed_target(tokens, sight), []
     layers = zip(model.decoder, cache.histories, cache.source, strict=True)

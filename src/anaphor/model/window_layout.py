@@ -1,7 +1,7 @@
 """How a Transformer reads a window: as one long sentence, or as the sentences that it holds.
 
 The papers' windows are one long sentence. A model that was trained on single sentences meets
-positions there that it has never seen, and nothing tells it which source sentence it is translating.
+positions there that it has never seen, and nothing tells it which source sentence it translates.
 A short run never recovers from that. So `window.sentence_aware`, which is ours, shows it each
 sentence as it knows them, and lets each attention head learn how far to look beyond.
 """

@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import numpy as np
 import torch
 
 from anaphor.core.errors import AnaphorError
@@ -165,9 +164,8 @@ class Recipe:
         if not self.negatives:
             return self.examples(windows("train")), windows("valid")
         # The extra text only gives negatives, and has no say in which weights are kept.
-        train, own = self.contrasted(files, "train"), np.arange(len(windows("train")))
-        if self.sample:
-            own = sampled(len(own), self.sample, self.seed)
+        train, count = self.contrasted(files, "train"), len(windows("train"))
+        own = sampled(count, self.sample or count, self.seed)
         valid = ContrastedWindows(windows("valid"), read_arrays(files["valid_negatives"]))
         return train.enriched(own, self.negatives.share, self.seed), valid
 

@@ -129,8 +129,8 @@ class Wiring:
             pairs = {
                 f"{s}_pairs": self.paths.pairs(run.corpus, translator.name, s) for s in _LEARNED
             }
-            start = self.paths.weights(run.corpus, translator.name)
-            return files | pairs | self._negative_files(run, "train") | {"start": start}
+            files["start"] = self.paths.weights(run.corpus, translator.name)
+            return files | pairs | self._negative_files(run, "train")
         for split in _LEARNED:
             if run.entry.needs_negatives:
                 files |= self._negative_files(run, split)

@@ -1,4 +1,4 @@
-"""What the aligned head is worth on contrastive suites, beside the controls that could explain it."""
+"""What the aligned head is worth on contrastive suites, beside its controls."""
 
 from __future__ import annotations
 

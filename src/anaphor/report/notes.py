@@ -58,9 +58,10 @@ def _is_contrastive(score: Score) -> bool:
 
 def _seeds(plan: Plan, results: Sequence[Result]) -> str:
     if len(seeds := max((each.by_seed for each in results), key=len)) > 1:
+        listed = ", ".join(map(str, seeds))
         if any(plan.has_head_seeds(each.score.run) for each in results):
-            return f"One seed of each translator; ± is the deviation over head seeds {', '.join(map(str, seeds))}"
-        return f"Mean ± standard deviation over seeds {', '.join(map(str, seeds))}"
+            return f"One seed of each translator; ± is the deviation over head seeds {listed}"
+        return f"Mean ± standard deviation over seeds {listed}"
     corpora = (each.score.run.corpus for each in results)
     other = next((c for c in corpora if plan.shown_seed(c) != plan.settings(c).seed), None)
     return f"Seed {plan.shown_seed(other)} alone" if other else "One seed"

@@ -43,10 +43,13 @@ class Pairs:
 
     @classmethod
     def of(cls, records: list[Record]) -> Pairs:
-        return cls(
-            *(Wordings.from_lists([each[key] for each in records]) for key in ("right", "wrong")),
-            *(torch.tensor([each[key] or 0.0 for each in records]) for key in ("weight", "margin")),
+        right, wrong = (
+            Wordings.from_lists([each[key] for each in records]) for key in ("right", "wrong")
         )
+        weights, margins = (
+            torch.tensor([each[key] or 0.0 for each in records]) for key in ("weight", "margin")
+        )
+        return cls(right, wrong, weights, margins)
 
     def batches(self, order: Tensor, device: torch.device) -> Iterator[Pairs]:
         for rows in order.split(_PAIRS_IN_UPDATE):
