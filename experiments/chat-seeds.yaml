@@ -36,6 +36,7 @@ corpora:
 systems: [base-sent, base-doc, trans-coref, trans-coref-rr]
 metrics: [bleu, chrf]
 seeds: [1, 2, 3]
+warm_start_seed: 1 # a warm start for each seed would double the time
 
 subwords: {merges: 2750}
 window: {size: 4, stride: 4, max_tokens: 256, sentence_aware: true}

@@ -29,7 +29,8 @@ training:
   updates: 1200
   learning_rate: 2e-3
   warmup: 100
-  validate_every: 600
+  validate_every: 1200
+decoding: {mode: prefix}
 
 corpora:
   # The first 101 sitting days of Europarl (Koehn 2005), as aligned by Laali and Kosseim (2017).

@@ -20,6 +20,26 @@ rule make_negatives:
         "../workflow_scripts/make_negatives.py"
 
 
+rule collect_phrases:
+    input:
+        tokens=wiring.phrase_tokens,
+        subwords=paths.subwords(),
+        table=lambda job: plan.agreement_table(job.corpus),
+    output:
+        directory(paths.phrases()),
+    log:
+        paths.log("{corpus}/collect_phrases"),
+    benchmark:
+        paths.benchmark("{corpus}/collect_phrases")
+    conda:
+        plan.environment()
+    threads: 1
+    resources:
+        **needs.corpus,
+    script:
+        "../workflow_scripts/collect_phrases.py"
+
+
 rule word_pairs:
     input:
         unpack(wiring.pair_files),

@@ -90,8 +90,8 @@ def test_alone_it_learns_agreement_from_the_translation_and_leaves_the_translato
     model, test = toy_model(ALIGNED), agreeing_pairs(2, 60)
     before = copy_weights(model)
     assert (head_margins(model, test) > 0).mean() < 0.8
-    settings = AlignedSettings(epochs=25, learning_rate=0.01)
-    train_head(model, agreeing_pairs(0, 128), agreeing_pairs(1, 32), settings)
+    settings = AlignedSettings(updates=150, learning_rate=0.01)
+    train_head(model, [agreeing_pairs(0, 128)], agreeing_pairs(1, 32), settings)
     assert (head_margins(model, test) > 0).all()
     changed = {
         name for name, now in copy_weights(model).items() if not torch.equal(now, before[name])

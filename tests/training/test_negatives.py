@@ -4,14 +4,19 @@ import numpy as np
 import pytest
 import torch
 
-from anaphor.core.documents import Sentence
+from anaphor.core.documents import Document, Sentence
 from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import SubwordSettings
 from anaphor.core.symbols import EOS, PAD, SEPARATOR
 from anaphor.pipeline.stages.negatives import NegativeMaker, read_table
+from anaphor.pipeline.stages.phrases import write_phrases
+from anaphor.pipeline.stages.read import write_documents
+from anaphor.pipeline.stages.tokenize import tokenize_side
 from anaphor.text.agreement import bundled_table
 from anaphor.text.subwords import Vocabulary
+from anaphor.training.arrays import read_arrays
 from anaphor.training.contrasted import ContrastedWindows
+from anaphor.training.frozen_head import Pairs
 from anaphor.training.negatives import MOST_SUBWORDS
 from tests.toys import toy_model, toy_windows, whole_batch
 
@@ -128,3 +133,43 @@ def test_the_translators_contrast_is_its_margin_at_the_pronoun():
     logits = model.logits(model.decode(batch, model.encode(batch)))[0, 2]
     expected = torch.nn.functional.softplus(logits[5] - logits[4])
     torch.testing.assert_close(model.losses(batch, 0).terms["contrast"], expected)
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "phrases"),
+    [
+        (
+            "de",
+            "Eine sehr alte Lampe, das Haus.",
+            {"Eine sehr alte Lampe": {"sie"}, "das Haus": {"es"}},
+        ),
+        ("fr", "Il voit la lampe et le.", {"la lampe": {"elle"}}),
+        ("ru", "Это лампа.", {}),
+    ],
+)
+def test_a_determiner_tells_which_pronoun_can_stand_for_its_phrase(lang, text, phrases):
+    found = read_table(bundled_table("en", lang)).phrases(text)
+    assert {text[a:b]: {right for right, _ in choices} for a, _, b, choices in found} == phrases
+
+
+def test_phrases_become_pairs_of_an_antecedent_and_two_pronouns(tmp_path):
+    texts = ["Er sieht eine Lampe und sie das Haus.", "Es ist er und es ist ihn."]
+    write_documents(tmp_path / "documents", [Document("d", texts, texts)])
+    tokenize_side(tmp_path / "documents", "tgt", "de", "spacy", tmp_path / "tokens")
+    sentences = [*map(sentence, texts)] * 2
+    vocabulary = Vocabulary.learn(SubwordSettings(60), lambda: sentences, lambda: sentences)
+    vocabulary.save(tmp_path / "subwords")
+    files = [tmp_path / "tokens"], tmp_path / "subwords", bundled_table("en", "de")
+    write_phrases(*files, tmp_path / "phrases")
+
+    pairs = Pairs.of_phrases(read_arrays(tmp_path / "phrases"), [7])
+    right, wrong = (
+        [[vocabulary.tgt.decode(ids[ids != PAD].tolist()) for ids in row] for row in each.words]
+        for each in (pairs.right, pairs.wrong)
+    )
+    assert [(noun.split()[-1], it.lower()) for noun, it in right] == [
+        ("Lampe", "sie"),
+        ("Haus", "es"),
+    ]
+    assert all(a[0] == b[0] and a[1] != b[1] for a, b in zip(right, wrong, strict=True))
+    assert pairs.right.src[:, 1, -1].tolist() == [7, 7]

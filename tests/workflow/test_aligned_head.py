@@ -21,7 +21,7 @@ def results(tmp_path_factory, command):
         "annotation": {},
         "window": {"size": 2, "sentence_aware": True},
         "targets": {},
-        "aligned": {"translator": "base-doc", "epochs": 3},
+        "aligned": {"translator": "base-doc", "updates": 20},
     }
     (folder / "ours.yaml").write_text(yaml.safe_dump(experiment))
     done = command(folder, "run", "table3", "table-aligned-head", "--experiment", "ours.yaml")

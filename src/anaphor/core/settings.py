@@ -178,15 +178,15 @@ class NegativeSettings(Section):
 
 @dataclass(frozen=True)
 class AlignedSettings(Section):
-    hidden: int = 64
-    dropout: float = 0.3
+    hidden: int = 16
+    dropout: float = 0.1
     translator: Literal["base-doc", "base-doc-negatives"] | None = None
     seed: int | None = None
-    epochs: int = 30
+    updates: int = 800
     learning_rate: float = 2e-3
 
     def __post_init__(self) -> None:
-        self._at_least(1, "hidden", "epochs")
+        self._at_least(1, "hidden", "updates")
         self._at_least(0, "seed", "learning_rate")
         self._fractions("dropout")
 

@@ -7,6 +7,8 @@ given the words themselves, and is trained to prefer the reference to a copy wit
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import torch
 from torch import Tensor, nn
 
@@ -22,6 +24,16 @@ from anaphor.model.transformer import Blueprint, Losses, Transformer
 _FAINTEST = 1e-6  # keeps the logarithm of a weight finite
 
 
+class _Subwords(NamedTuple):
+    """Ids [...] as their distinct embeddings [subword, width], and `rows` [...] of those."""
+
+    embeddings: Tensor
+    rows: Tensor
+
+    def mapped(self, layer: nn.Module) -> Tensor:
+        return nn.functional.embedding(self.rows, layer(self.embeddings))
+
+
 class _MentionReader(nn.Module):
     """Sums up a mention as an anaphor or as an antecedent."""
 
@@ -31,13 +43,17 @@ class _MentionReader(nn.Module):
         self.written = nn.Linear(width, settings.hidden)
         self.source = nn.Linear(width, settings.hidden)
 
-    def forward(self, src: Tensor, words: Tensor, weights: Tensor) -> Tensor:
-        """Map src [..., width], words [..., word, width] and weights [..., word] to
-        [..., 2 * hidden]. Attention is diffuse, so the reader learns which words tell most."""
-        scores = weights.clamp(min=_FAINTEST).log() + self.salience(words)[..., 0]
+    def forward(self, src: _Subwords, words: _Subwords, wordings: Wordings) -> Tensor:
+        """Return [batch, mention, 2 * hidden].
+
+        Attention is diffuse, so the reader learns which of the written words tell most.
+        """
+        weights = wordings.weights
+        scores = weights.clamp(min=_FAINTEST).log() + words.mapped(self.salience)[..., 0]
         shares = scores.softmax(-1) * (weights > 0)
-        written = (shares[..., None] * self.written(words).tanh()).sum(-2)
-        return torch.cat([self.source(src).tanh(), written], dim=-1)
+        written = (shares[..., None] * words.mapped(self.written)).sum(-2)
+        own = (src.mapped(self.source) * (wordings.src != PAD)[..., None]).sum(-2)
+        return torch.cat([own.tanh(), written], dim=-1)
 
 
 class AlignedHead(nn.Module):
@@ -58,22 +74,23 @@ class AlignedHead(nn.Module):
         known = (self.pronouns[wordings.src] > 0) | (wordings.src == PAD)
         return known.all(-1) & (wordings.clusters != NO_CLUSTER)
 
-    def forward(self, wordings: Wordings, src: Tensor, words: Tensor) -> Tensor:
-        """Return log p(C | y, x) of the pronouns' links, [batch] (Vu et al., eq. 8-9).
-
-        src, words: the embeddings of `wordings.src` and `wordings.words`, [..., width].
-        """
-        src = (src * (wordings.src != PAD)[..., None]).sum(2)
-        src, words = (
-            self.dropout(nn.functional.layer_norm(each, each.shape[-1:])) for each in (src, words)
-        )
+    def forward(self, wordings: Wordings, src_table: nn.Module, tgt_table: nn.Module) -> Tensor:
+        """Return log p(C | y, x) of the pronouns' links, [batch] (Vu et al., eq. 8-9)."""
+        src, words = self._embed(wordings.src, src_table), self._embed(wordings.words, tgt_table)
         anaphors, antecedents = (
-            reader(src, words, wordings.weights) for reader in (self.anaphor, self.antecedent)
+            reader(src, words, wordings) for reader in (self.anaphor, self.antecedent)
         )
         pairs = (anaphors @ antecedents.mT).float() * anaphors.size(-1) ** -0.5
         earlier = torch.ones_like(pairs[0], dtype=torch.bool).tril(-1)
         scores = nn.functional.pad(pairs.masked_fill(~earlier, -torch.inf), (1, 0))
         return (antecedent_log_probs(scores, wordings.clusters) * self.judges(wordings)).sum(1)
+
+    def _embed(self, ids: Tensor, table: nn.Module) -> _Subwords:
+        distinct, rows = ids.unique(return_inverse=True)
+        embeddings = table(distinct)
+        return _Subwords(
+            self.dropout(nn.functional.layer_norm(embeddings, embeddings.shape[1:])), rows
+        )
 
 
 class AlignedTransformer(Transformer):
@@ -86,8 +103,7 @@ class AlignedTransformer(Transformer):
 
     def explain(self, wordings: Wordings) -> Tensor:
         """Return log p(C | y, x), [batch]."""
-        src, words = self.src_embedding(wordings.src), self.tgt_embedding(wordings.words)
-        return self.head(wordings, src, words)
+        return self.head(wordings, self.src_embedding, self.tgt_embedding)
 
     def head_losses(self, right: Wordings, wrong: Wordings, weights: Tensor) -> Losses:
         """Row i of `wrong` words the window of row i of `right` with another pronoun."""

@@ -13,7 +13,7 @@ from anaphor.core.symbols import PAD, RESERVED
 from anaphor.model.span_scorer import NO_CLUSTER
 
 WORDS = 6  # target subwords that are kept for a mention
-_SOURCE_WORDS = 4  # its last source subwords, where English has the head of a short phrase
+SOURCE_WORDS = 4  # its last source subwords, where English has the head of a short phrase
 
 # One translation's mentions as JSON has them: cluster, source ids, target ids and their weights.
 Wording = list[list[Any]]
@@ -46,13 +46,13 @@ class Wordings:
         room = (0, max(0, WORDS - tgt.size(1)))
         weights, written = torch.nn.functional.pad(shares, room).topk(WORDS)
         words = _picked(torch.nn.functional.pad(tgt, room), written).masked_fill(weights == 0, PAD)
-        last = ends[..., None] - torch.arange(_SOURCE_WORDS, 0, -1, device=src.device)
+        last = ends[..., None] - torch.arange(SOURCE_WORDS, 0, -1, device=src.device)
         own = _picked(src, last.clamp(min=0)).masked_fill(last < starts[..., None], PAD)
         return cls(clusters, own, words, weights)
 
     @classmethod
     def from_lists(cls, wordings: Sequence[Wording]) -> Wordings:
-        nothing = [NO_CLUSTER, [PAD] * _SOURCE_WORDS, [PAD] * WORDS, [0.0] * WORDS]
+        nothing = [NO_CLUSTER, [PAD] * SOURCE_WORDS, [PAD] * WORDS, [0.0] * WORDS]
         most = max(1, *map(len, wordings))
         rows = [each + [nothing] * (most - len(each)) for each in wordings]
         return cls(*(torch.tensor([[m[part] for m in row] for row in rows]) for part in range(4)))

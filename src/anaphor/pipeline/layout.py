@@ -68,6 +68,9 @@ class Layout:
     ) -> str:
         return self._data(corpus, split, f"{_reach(window)}/negatives")
 
+    def phrases(self, corpus: str = "{corpus}") -> str:
+        return f"{self.root}/data/{corpus}/phrases"
+
     def s2e(self) -> str:
         return f"{self.root}/annotators/s2e"
 

@@ -130,6 +130,7 @@ class Wiring:
                 f"{s}_pairs": self.paths.pairs(run.corpus, translator.name, s) for s in _LEARNED
             }
             files["start"] = self.paths.weights(run.corpus, translator.name)
+            files["phrases"] = self.paths.phrases(run.corpus)
             return files | pairs | self._negative_files(run, "train")
         for split in _LEARNED:
             if run.entry.needs_negatives:
@@ -143,6 +144,10 @@ class Wiring:
         elif settings.fairseq_start or settings.backbone:
             files["start"] = self.paths.imported(run.corpus)
         return files
+
+    def phrase_tokens(self, job: Wildcards) -> list[str]:
+        parts = self._with_extra(job.corpus, "train")
+        return [self.paths.tokens(job.corpus, part, "tgt") for part in parts]
 
     def pair_files(self, job: Wildcards) -> Files:
         return self._model_files(run_of(job)) | self._negative_files(run_of(job), job.split)
@@ -263,11 +268,14 @@ class Wiring:
         weights = self.paths.weights(run.corpus, run.trained.name)
         return {"weights": weights, "subwords": self.paths.subwords(run.corpus)}
 
+    def _with_extra(self, corpus: str, split: str) -> list[str]:
+        extra = f"extra_{split}"
+        return [split, extra] if self.plan.source(corpus, extra) else [split]
+
     def _negative_files(self, run: Run, split: str) -> Files:
-        """Of a split, and of the extra text that goes with it."""
-        corpus, window, extra = run.corpus, self.plan.recipe(run).window, f"extra_{split}"
+        corpus, window = run.corpus, self.plan.recipe(run).window
         files = {}
-        for part in (split, extra) if self.plan.source(corpus, extra) else (split,):
+        for part in self._with_extra(corpus, split):
             files[f"{part}_text"] = self.paths.text(corpus, part)
             files[f"{part}_mentions"] = self._mentions(run, part)
             files[f"{part}_negatives"] = self.paths.negatives(corpus, part, window)

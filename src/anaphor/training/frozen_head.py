@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,16 +13,20 @@ from torch import Tensor
 
 from anaphor.core.formats import Record
 from anaphor.core.settings import AlignedSettings
+from anaphor.core.symbols import PAD
 from anaphor.model.aligned_head import AlignedTransformer, contrasted_wordings
-from anaphor.model.alignment import Wordings
+from anaphor.model.alignment import SOURCE_WORDS, Wordings
 from anaphor.model.batch import Batch
 from anaphor.model.transformer import Transformer
 from anaphor.model.weights import copy_weights, set_weights
+from anaphor.training.arrays import Arrays
 from anaphor.training.batching import batches_by_length
 from anaphor.training.contrasted import ContrastedWindows
+from anaphor.training.negatives import balancing_weights
 
 _BATCH_TOKENS = 1500
-_PAIRS_IN_UPDATE = 32
+_PAIRS_IN_UPDATE = 128
+_VALIDATE_EVERY = 100
 _WEIGHT_DECAY = 0.1
 
 log = logging.getLogger(__name__)
@@ -51,10 +55,21 @@ class Pairs:
         )
         return cls(right, wrong, weights, margins)
 
-    def batches(self, order: Tensor, device: torch.device) -> Iterator[Pairs]:
-        for rows in order.split(_PAIRS_IN_UPDATE):
-            right, wrong = (each.select(rows).to(device) for each in (self.right, self.wrong))
-            yield Pairs(right, wrong, self.weights[rows].to(device), self.margins[rows].to(device))
+    @classmethod
+    def of_phrases(cls, arrays: Arrays, pronouns: Sequence[int]) -> Pairs:
+        """Make each phrase the antecedent of a source pronoun. Its own source is left empty."""
+        phrases = torch.from_numpy(arrays["phrases"].astype(np.int64))
+        src = torch.full((len(phrases), 2, SOURCE_WORDS), PAD)
+        src[:, 1, -1] = torch.tensor(pronouns)[torch.randint(len(pronouns), (len(phrases),))]
+        right, wrong = (
+            Wordings(torch.zeros_like(src[..., 0]), src, words, (words != PAD).float())
+            for words in (phrases[:, [0, 1]], phrases[:, [0, 2]])
+        )
+        weights = torch.from_numpy(balancing_weights(arrays["forms"])).float()
+        return cls(right, wrong, weights, torch.zeros_like(weights))
+
+    def wordings(self, rows: Tensor, device: torch.device) -> tuple[Wordings, Wordings]:
+        return self.right.select(rows).to(device), self.wrong.select(rows).to(device)
 
 
 @torch.inference_mode()
@@ -83,23 +98,29 @@ def _margins(model: Transformer, batch: Batch, encoded: Tensor, decoded: Tensor)
 
 
 def train_head(
-    model: AlignedTransformer, train: Pairs, valid: Pairs, settings: AlignedSettings
+    model: AlignedTransformer, sets: Sequence[Pairs], valid: Pairs, settings: AlignedSettings
 ) -> None:
-    """Leave in the model the head of the epoch with the best contrastive loss on `valid`."""
+    """Draw pairs by their weights, each update's from one of the `sets`. Leave in the model the
+    head that had the best contrastive loss on `valid`."""
     model.requires_grad_(False)
     learning = [each.requires_grad_() for each in _readers(model)]
     optimizer = torch.optim.AdamW(learning, settings.learning_rate, weight_decay=_WEIGHT_DECAY)
+    schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, settings.updates)
+    sizes = torch.stack([each.weights.sum() for each in sets])
+    equal = torch.full((_PAIRS_IN_UPDATE,), 1 / _PAIRS_IN_UPDATE, device=model.device)
     best, best_loss = copy_weights(model.head), math.inf
-    for _ in range(settings.epochs):
+    for update in range(1, settings.updates + 1):
+        pairs = sets[int(sizes.multinomial(1))]
+        rows = pairs.weights.multinomial(_PAIRS_IN_UPDATE, replacement=True)
         model.head.train()
-        for pairs in train.batches(torch.randperm(len(train.weights)), model.device):
-            loss = model.head_losses(pairs.right, pairs.wrong, pairs.weights).objective
-            optimizer.zero_grad()
-            (loss / _PAIRS_IN_UPDATE).backward()
-            optimizer.step()
-        losses = np.logaddexp(0, -head_margins(model, valid))
-        if (held_out := float(np.average(losses, weights=valid.weights.numpy()))) < best_loss:
-            best, best_loss = copy_weights(model.head), held_out
+        optimizer.zero_grad()
+        model.head_losses(*pairs.wordings(rows, model.device), equal).objective.backward()
+        optimizer.step()
+        schedule.step()
+        if update % _VALIDATE_EVERY == 0 or update == settings.updates:
+            losses = np.logaddexp(0, -head_margins(model, valid))
+            if (held_out := float(np.average(losses, weights=valid.weights.numpy()))) < best_loss:
+                best, best_loss = copy_weights(model.head), held_out
     set_weights(model.head, best)
     log.info("the head's contrastive loss on held-out pairs is %.3f; chance is 0.693", best_loss)
 
@@ -108,8 +129,9 @@ def train_head(
 def head_margins(model: AlignedTransformer, pairs: Pairs) -> np.ndarray:
     """Return [pair]: by how much the head prefers the reference."""
     model.eval()
-    batches = pairs.batches(torch.arange(len(pairs.weights)), model.device)
-    margins = [model.explain(each.right) - model.explain(each.wrong) for each in batches]
+    batches = torch.arange(len(pairs.weights)).split(_PAIRS_IN_UPDATE)
+    worded = (pairs.wordings(rows, model.device) for rows in batches)
+    margins = [model.explain(right) - model.explain(wrong) for right, wrong in worded]
     return torch.cat(margins).cpu().numpy()
 
 

@@ -23,21 +23,26 @@ from anaphor.training.arrays import Arrays, Integers
 MOST_SUBWORDS = 8
 
 
-class PronounSwaps:
-    """The negatives of a corpus, by the number of the sentence that they change.
+def balancing_weights(forms: Integers) -> np.ndarray:
+    """Return a weight for each (right, wrong) pair of pronouns in `forms` [negative, 2].
 
-    Where pronoun a is right and b wrong more often than the reverse, those negatives weigh less,
-    so that no model gains by preferring the common pronoun.
+    Where a is right and b wrong more often than the reverse, those negatives weigh less, so that
+    no model gains by preferring the common pronoun.
     """
+    pairs = [(right, wrong) for right, wrong in forms.tolist()]
+    seen = Counter(pairs)
+    return np.array([min(1, seen[pair[::-1]] / seen[pair]) for pair in pairs])
+
+
+class PronounSwaps:
+    """The negatives of a corpus, by the number of the sentence that they change."""
 
     def __init__(self, arrays: Arrays, sentences: Integers) -> None:
         """sentences: [window] the current sentence of each window that `arrays` count."""
         self._swaps, self._words = arrays["swaps"], arrays["words"]
         self._sentences = sentences.repeat(arrays["counts"])
         self.pronouns = np.unique(arrays["pronouns"])
-        pairs = [(right, wrong) for right, wrong in self._swaps[:, 2:].tolist()]
-        seen = Counter(pairs)
-        self._weights = np.array([min(1, seen[pair[::-1]] / seen[pair]) for pair in pairs])
+        self._weights = balancing_weights(self._swaps[:, 2:])
 
     def weights_of(self, sentences: Integers) -> np.ndarray:
         """Return the summed weight of each sentence's negatives."""

@@ -20,6 +20,7 @@ from anaphor.model.weights import WEIGHTS, copy_weights, load_tensors, save_tens
 from anaphor.pipeline.recipe import Recipe
 from anaphor.pipeline.stages.rerank import BETA
 from anaphor.text.subwords import Vocabulary
+from anaphor.training.arrays import read_arrays
 from anaphor.training.frozen_head import Pairs, head_margins, train_head, word_pairs
 
 PAIRS = Format("worded-pairs", 1)
@@ -43,15 +44,17 @@ def train_on_frozen(
     recipe: Recipe, inputs: Mapping[str, str], output: str, device: torch.device
 ) -> None:
     """`inputs` has the translator's weights to `start` from, its `train_pairs` and `valid_pairs`,
-    `subwords`, and what `Recipe.contrasted` reads."""
+    `subwords`, `phrases`, and what `Recipe.contrasted` reads."""
     assert recipe.aligned is not None
     torch.manual_seed(recipe.seed if recipe.aligned.seed is None else recipe.aligned.seed)
     model = recipe.build(Vocabulary.load(inputs["subwords"]))
     assert isinstance(model, AlignedTransformer)
     set_weights(model, load_tensors(inputs["start"], WEIGHTS)[0], partly=True)
-    model.head.learn_pronouns(recipe.contrasted(inputs, "train").swaps.pronouns.tolist())
+    pronouns = recipe.contrasted(inputs, "train").swaps.pronouns.tolist()
+    model.head.learn_pronouns(pronouns)
+    phrases = Pairs.of_phrases(read_arrays(inputs["phrases"]), pronouns)
     train, valid = (read_pairs(inputs[f"{split}_pairs"]) for split in ("train", "valid"))
-    train_head(model.to(device), train, valid, recipe.aligned)
+    train_head(model.to(device), [train, phrases], valid, recipe.aligned)
     save_tensors(output, WEIGHTS, copy_weights(model), {})
 
 

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain, permutations
 from pathlib import Path
 
 from anaphor.core.documents import Sentence, Span
@@ -14,6 +16,7 @@ from anaphor.core.languages import base_language
 
 _FOLDER = Path(__file__).parent
 _WORD = re.compile(r"[^\W\d_]+")  # not the tokenizer's words, which may hold "-il" or "qu'elle"
+_PHRASE = re.compile(rf"\b({_WORD.pattern})(?=((?: {_WORD.pattern}){{1,3}}))")
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,7 @@ class AgreementTable:
     """anaphors: source pronouns whose translation depends on their antecedent's.
     forms:    groups of target pronouns that fill one role, and differ in agreement.
     rivals:   other source words that those translate. A sentence with one is passed over.
+    determiners: for a target pronoun, the articles and the like of nouns that it can stand for.
     """
 
     __pydantic_config__ = {"extra": "forbid"}  # noqa: RUF012
@@ -38,6 +42,7 @@ class AgreementTable:
     anaphors: tuple[str, ...]
     forms: tuple[tuple[str, ...], ...]
     rivals: tuple[str, ...] = ()
+    determiners: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if not self.anaphors or not self.forms or any(len({*each}) < 2 for each in self.forms):
@@ -45,7 +50,9 @@ class AgreementTable:
                 "the table offers no choice of pronouns",
                 "List some anaphors, and two or more words in each group of forms",
             )
-        for word in (*self.anaphors, *self.rivals, *self.pronouns):
+        for word in self.determiners.keys() - self.pronouns:
+            raise AnaphorError(f"'{word}' has determiners, but no forms", "Add it to a group")
+        for word in chain(self.anaphors, self.rivals, self.pronouns, *self.determiners.values()):
             if not _WORD.fullmatch(word) or word != word.lower():
                 raise AnaphorError(f"'{word}' is not one word in lower case", "Use only letters")
 
@@ -83,6 +90,28 @@ class AgreementTable:
             ]
             text = reference.text[:start] + word + reference.text[end:]
             yield Swap(Sentence(text, offsets), (start, start + len(word)), right, wrong)
+
+    def phrases(self, text: str) -> Iterator[tuple[int, int, int, list[tuple[str, str]]]]:
+        """Yield where each determiner starts, where the words after it start and end, and the pairs
+        of a pronoun that agrees with it and one that does not.
+
+        A phrase ends at the first of three words that has a capital, as a German noun has, or else
+        after one word.
+        """
+        for found in _PHRASE.finditer(text):
+            if choices := self._choices.get(found[1].lower()):
+                words = list(_WORD.finditer(text, *found.span(2)))
+                noun = next((word for word in words if word[0][0].isupper()), words[0])
+                yield found.start(), words[0].start(), noun.end(), choices
+
+    @cached_property
+    def _choices(self) -> dict[str, list[tuple[str, str]]]:
+        known, choices = self.determiners, defaultdict(list)
+        pairs = {pair for group in self.forms for pair in permutations(group, 2)}
+        for right, wrong in sorted(pair for pair in pairs if {*pair} <= known.keys()):
+            for determiner in sorted({*known[right]} - {*known[wrong]}):
+                choices[determiner].append((right, wrong))
+        return choices
 
 
 def bundled_table(src: str, tgt: str) -> Path:

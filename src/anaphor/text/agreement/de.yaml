@@ -4,3 +4,8 @@ rivals: [he, him, she, her, they, them]
 forms:
   - [er, sie, es]
   - [ihn, sie, es]
+determiners:
+  er: [der, den, dem, des, ein, einen, einem, eines, dieser, diesen, diesem, im, vom, zum]
+  ihn: [der, den, dem, des, ein, einen, einem, eines, dieser, diesen, diesem, im, vom, zum]
+  sie: [die, der, eine, einer, diese, dieser, zur]
+  es: [das, dem, des, ein, einem, eines, dieses, diesem, im, vom, zum]

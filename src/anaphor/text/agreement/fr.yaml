@@ -4,3 +4,6 @@ rivals: [he, she, her, there]
 forms:
   - [il, elle]
   - [ils, elles]
+determiners:
+  il: [le, un, du, au, ce, cet]
+  elle: [la, une, cette]

@@ -1,0 +1,6 @@
+from anaphor.pipeline.job import job
+from anaphor.pipeline.stages.phrases import write_phrases
+
+with job(snakemake.log[0]):
+    files = snakemake.input
+    write_phrases(files.tokens, files.subwords, files.table, snakemake.output[0])
