@@ -56,8 +56,9 @@ def distance_subsets(answers: str) -> list[Subset]:
 
 def _row(plan: Plan, corpus: str, suite: str, subset: Subset | None = None) -> Iterator[Score]:
     row, baseline = f"{suite}, {subset.name}" if subset else suite, plan.run(corpus, "base-doc")
-    for run in (plan.run(corpus, system) for system in _SYSTEMS):
-        score = Score(row, run.entry.label, run, _ACCURACY, suite_split(suite), subset)
+    ours = [run for run in plan.runs(corpus) if run.entry.needs_negatives]
+    for run in [*(plan.run(corpus, system) for system in _SYSTEMS), *ours]:
+        score = Score(row, run.label, run, _ACCURACY, suite_split(suite), subset)
         yield replace(score, baseline=baseline, section=corpus, group=(corpus, row))
 
 
