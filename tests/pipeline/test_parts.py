@@ -13,9 +13,11 @@ from anaphor.core.settings import DecodingSettings, WindowSettings
 from anaphor.decoding.nbest import NBEST
 from anaphor.model.transformer import Transformer
 from anaphor.model.weights import WEIGHTS, copy_weights, save_tensors
+from anaphor.pipeline.stages import contrast as contrast_stage
 from anaphor.pipeline.stages import decode, tokenize
 from anaphor.pipeline.stages.annotate import annotate_shard
-from anaphor.pipeline.stages.decode import contrast_suite, cut_parts, decode_split
+from anaphor.pipeline.stages.contrast import contrast_suite
+from anaphor.pipeline.stages.decode import cut_parts, decode_split
 from anaphor.pipeline.stages.suite import ANSWERS
 from anaphor.text.subwords import Vocabulary
 from tests.pipeline.toy_runs import toy_files, toy_recipe
@@ -64,14 +66,16 @@ def contrast(recipe, settings, inputs, output, device):
     contrast_suite(recipe, settings, inputs, {"terms": output, "counts": f"{output}.n"}, device)
 
 
-@pytest.fixture(params=[(decode_split, "translate_windows"), (contrast, "score_terms")])
+@pytest.fixture(
+    params=[(decode_split, decode, "translate_windows"), (contrast, contrast_stage, "score_terms")]
+)
 def stage(request, inputs, monkeypatch, tmp_path):
     """`stage(name)` runs the stage into that folder, and returns how many parts it computed."""
-    function, inner = request.param
-    originals = dict(vars(decode))
+    function, module, inner = request.param
+    originals = dict(vars(module))
 
     def run(name, fatal=None, settings=SETTINGS):
-        monkeypatch.setattr(decode, inner, counter := Counter(originals[inner], fatal))
+        monkeypatch.setattr(module, inner, counter := Counter(originals[inner], fatal))
         function(toy_recipe(), settings, inputs, str(tmp_path / name / "output"), CPU)
         return counter.calls
 

@@ -121,14 +121,14 @@ def test_training_and_decoding_both_equal_the_plain_model(offsets, norm, device)
     model, windows = han(offsets, norm).to(device), han_windows(DOCUMENTS, offsets)
     expected = pytest.approx(plain_scores(model, DOCUMENTS, offsets, norm), abs=1e-4)
     assert model.translation_log_prob(whole_batch(windows).to(device)).tolist() == expected
-    assert score_references(model, windows, 1.0, None).tolist() == expected
+    assert score_references(model, windows, None).tolist() == expected
 
 
 @pytest.mark.parametrize("read", [(), (1,), (1, 2), (-2, 1)])
 def test_scoring_with_less_context_equals_the_plain_model(read):
     model, windows = han(BOTH), han_windows(DOCUMENTS, BOTH, read, context=1)
     expected = plain_scores(model, DOCUMENTS, read, context=1)
-    assert score_references(model, windows, 1.0, None) == pytest.approx(expected, abs=1e-4)
+    assert score_references(model, windows, None) == pytest.approx(expected, abs=1e-4)
 
 
 def assert_same_lists(one, other):
@@ -184,7 +184,7 @@ def test_each_sentence_is_encoded_once(offsets, batch_tokens):
     windows = han_windows(documents, offsets)
     translate_windows(model, windows, SHORT, list, explain=False, batch_tokens=batch_tokens)
     assert sum(rows) == len(windows)
-    score_references(model, windows, 1.0, None)
+    score_references(model, windows, None)
     assert sum(rows) == 2 * len(windows)
 
 
@@ -239,7 +239,7 @@ def offsets_that_matter(model, cut, replacement, beta=None):
     def output(documents):
         windows = cut(documents).select(np.array([len(documents[0]) + OWN]))
         (found,) = translate_windows(model, windows, SHORT, tuple, explain=beta is not None)
-        return found, score_references(model, windows, 1.0, beta).tolist()
+        return found, score_references(model, windows, beta).tolist()
 
     def documents(changed):
         pairs = [([3 + number % 6, 4], [4, 3 + number % 6]) for number in range(13)]
@@ -305,7 +305,7 @@ def test_the_second_stage_learns_what_only_the_next_sentence_says():
             optimizer.zero_grad()
             model.losses(batch, 0.0).objective.backward()
             optimizer.step()
-        return np.exp(score_references(model, windows(1, offsets), 1.0, None)).mean()
+        return np.exp(score_references(model, windows(1, offsets), None)).mean()
 
     assert likelihood((1,)) > 0.9
     assert likelihood((-1,)) < 0.5
@@ -330,6 +330,6 @@ def test_hidden_words_of_the_current_sentence_are_not_read():
 
 def test_scores_do_not_depend_on_how_a_batch_is_split_into_trees(monkeypatch):
     model, windows = han(BOTH), han_windows(DOCUMENTS, BOTH)
-    together = score_references(model, windows, 1.0, None)
+    together = score_references(model, windows, None)
     monkeypatch.setattr("anaphor.decoding.scoring._NODES_AT_ONCE", 1)
-    assert score_references(model, windows, 1.0, None) == pytest.approx(together, abs=1e-4)
+    assert score_references(model, windows, None) == pytest.approx(together, abs=1e-4)

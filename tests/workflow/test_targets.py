@@ -16,7 +16,9 @@ from anaphor.report import FIGURES, TABLES, find_target
 from tests.workflow.tiny import TINY, rows
 
 # What the tiny experiment has no corpus or model for.
-EXCUSED = "Vietnamese|English|external|no example|metric_models|eflomal|postcedent|resolved"
+EXCUSED = (
+    "Vietnamese|English|external|no example|metric_models|eflomal|postcedent|resolved|does not list"
+)
 
 
 def data(results, target):

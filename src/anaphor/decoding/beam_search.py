@@ -67,12 +67,14 @@ def beam_search(
     written: Tensor | None = None,
     explain: bool = False,
     beta: float | None = None,
+    varied: bool = False,
 ) -> list[list[Hypothesis]]:
     """Return up to `beam` hypotheses for each window, the most probable first.
 
     written: [batch, token] whole sentences that each translation must begin with, padded.
-    explain: give each hypothesis what a reranker needs, and a current sentence of its own.
+    explain: give each hypothesis what a reranker needs, and vary the list.
     beta:    also rank the live hypotheses by eq. 13, with this β.
+    varied:  give each hypothesis of a list another current sentence.
     """
     encoded = model.encode(batch)
     written = batch.src[:, :0] if written is None else written
@@ -81,7 +83,7 @@ def beam_search(
     current = batch.current if batch.whole_target else 0
     search = _Search(model, batch, encoded, settings, explainer, beta, [*map(len, forced)])
     finished = search.run({w: (ids, [0.0] * len(ids)) for w, ids in enumerate(forced)})
-    if explainer:
+    if explainer or varied:
         finished = _varied(finished, search, current)
 
     limits = SentenceConstraint.start(batch.translated_src, settings).limits[:, current].tolist()

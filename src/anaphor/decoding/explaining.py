@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import torch
@@ -67,8 +67,18 @@ class Explainer:
 
 
 @torch.inference_mode()
-def explain_wordings(model: AlignedTransformer, wordings: Sequence[Wording]) -> list[float]:
+def explain_wordings(model: AlignedTransformer, found: Iterable[Wording | None]) -> list[float]:
     """Return log p(C | y, x) by the aligned head."""
+    wordings = [*map(_noted, found)]
     some = (wordings[n : n + _WORDINGS_AT_ONCE] for n in range(0, len(wordings), _WORDINGS_AT_ONCE))
     scores = (model.explain(Wordings.from_lists(each).to(model.device)) for each in some)
     return [score for each in scores for score in each.tolist()]
+
+
+def _noted(wording: Wording | None) -> Wording:
+    if wording is None:
+        raise AnaphorError(
+            "the translator did not note which words it wrote for each mention",
+            "Name it under aligned.translator, or list this run under systems",
+        )
+    return wording

@@ -29,6 +29,8 @@ from anaphor.training.windows import WindowSet
 BATCH_TOKENS = 16_000
 _RESCORE_EVERY = 8  # tokens, in the prefix mode, where a search meets no end of a sentence
 
+Search = Callable[..., list[list[Hypothesis]]]
+
 log = logging.getLogger(__name__)
 
 
@@ -42,18 +44,20 @@ def translate_windows(
     explain: bool,
     batch_tokens: int = BATCH_TOKENS,
     beta: float | None = None,
+    varied: bool = False,
 ) -> list[list[Candidate]]:
     """Return the N-best list of each window, with log p(C | y, x) if `explain` is set.
 
     `batch_tokens` counts source tokens once for each beam. With a `beta`, the search itself
-    ranks by eq. 13.
+    ranks by eq. 13. `varied` is as for `beam_search`.
     """
     model.eval()
     forces = settings.mode == "prefix" and windows.whole_target and windows.back > 0
-    search = _from_prefixes if forces else _whole_windows
+    run = partial(_from_prefixes, beta=beta) if forces else _whole_windows
+    search = partial(beam_search, explain=explain, beta=beta, varied=varied)
     lists: list[list[Candidate]] = [[] for _ in range(len(windows))]
     with packed_weights(model):
-        for window, found in search(model, windows, settings, batch_tokens, explain, beta):
+        for window, found in run(search, model, windows, settings, batch_tokens):
             if not found:
                 raise AnaphorError("the model's scores are not finite", "Train the model again")
             # An aligned head's β weighs it against the whole of log p(y | x), not against its mean.
@@ -97,25 +101,24 @@ def device_batches(
 
 
 def _whole_windows(
+    search: Search,
     model: Transformer,
     windows: WindowSet,
     settings: DecodingSettings,
     batch_tokens: int,
-    explain: bool,
-    beta: float | None,
 ) -> Iterator[tuple[int, list[Hypothesis]]]:
     batches = device_batches(model, windows, settings.offsets, settings.beam, batch_tokens)
     for chosen, batch in batches:
-        found = beam_search(model, batch, settings, explain=explain, beta=beta)
+        found = search(model, batch, settings)
         yield from zip(chosen.tolist(), found, strict=True)
 
 
 def _from_prefixes(
+    search: Search,
     model: Transformer,
     windows: WindowSet,
     settings: DecodingSettings,
     batch_tokens: int,
-    explain: bool,
     beta: float | None,
 ) -> Iterator[tuple[int, list[Hypothesis]]]:
     """The prefix is the search's own best, so the lists do not depend on a later reranking."""
@@ -130,9 +133,9 @@ def _from_prefixes(
             chosen = waiting.pop()
             batch = windows.batch(chosen).to(model.device)
             written = written_so_far(windows, chosen, known).to(model.device)
-            search = partial(beam_search, written=written, explain=explain, beta=beta)
+            forced = partial(search, model, batch, settings, written=written)
             # Halved here, as a caller that took the windows apart would lose their prefixes.
-            if (lists := unless_out_of_memory(partial(search, model, batch, settings))) is None:
+            if (lists := unless_out_of_memory(forced)) is None:
                 if len(chosen) == 1:
                     raise too_large(windows, int(chosen[0]), model.device)
                 waiting += np.array_split(chosen, 2)

@@ -116,7 +116,9 @@ class AlignedTransformer(Transformer):
     def losses(self, batch: Batch, label_smoothing: float) -> Losses:
         decoded, alignment = self.decode_aligned(batch, self.encode(batch))
         translation = self.translation_loss(batch, decoded, label_smoothing)
-        own = Losses(nothing := translation.new_zeros(()), {"contrast": nothing})
+        # On a frozen backbone, only this gives a batch without negatives a gradient to take.
+        nothing = 0 * self.head.anaphor.salience.bias.sum()
+        own = Losses(nothing, {"contrast": nothing})
         if batch.negatives:
             own = self.head_losses(*contrasted_wordings(batch, alignment), batch.negatives.weights)
         terms = {"translation": translation, "contrast": own.terms["contrast"]}

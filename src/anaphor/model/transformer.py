@@ -168,6 +168,13 @@ class Transformer(Packable):
         states, _, bias = self._output_layer(decoded)
         return self.multiply(states, bias).float()
 
+    def logits_of(self, decoded: Tensor, tokens: Tensor) -> Tensor:
+        """Map [row, width] to the logits [row, token] of just these `tokens`, with gradients."""
+        states, matrix, bias = self._output_layer(decoded)
+        tokens = self.layout.as_ends(tokens)
+        products = (states[:, None].float() * matrix[tokens]).sum(-1)
+        return products if bias is None else products + bias[tokens]
+
     def next_log_probs(self, decoded: Tensor) -> Tensor:
         """Map [..., width] to the log-probabilities [..., vocabulary] that a search goes by."""
         logits = self.logits(decoded)

@@ -76,7 +76,13 @@ def check_system_names(names: Iterable[str], experiment: Experiment) -> None:
 def _check_run(run: Run, of_corpus: Settings) -> None:
     settings = run.settings(of_corpus)
     _check_settings(settings)
-    Recipe.of(run.trained, settings).check_offsets(settings.decoding.offsets)
+    recipe = Recipe.of(run.trained, settings)
+    recipe.check_offsets(settings.decoding.offsets)
+    if recipe.negatives and (recipe.sample or recipe.prune):
+        raise AnaphorError(
+            "negatives are made from all of the training set and all of its mentions",
+            "Remove `sample` and annotation.prune for this system",
+        )
 
 
 def _check_target(target: str, experiment: Experiment, of_corpus: Mapping[str, Settings]) -> None:

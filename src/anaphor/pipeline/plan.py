@@ -106,7 +106,8 @@ class Plan(Gaps):
         """Whether a run is to note how it words the mentions, for such a head."""
         own = self.settings(run.corpus).aligned.translator
         listed = (Run.parse(run.corpus, name) for name in self.experiment.systems)
-        return run.system in {own, *(self.recipe(each).frozen_translator for each in listed)}
+        translators = {own, *(self.recipe(each).frozen_translator for each in listed)}
+        return run.system in translators and not self.why_no_clusters(run.corpus)
 
     def counts(self, run: Run, metric: str, split: str = "test") -> str:
         if suite := SUITE_OF_METRIC.get(metric):

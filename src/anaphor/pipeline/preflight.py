@@ -61,6 +61,8 @@ def trained_runs(plan: Plan, files: Iterable[str]) -> list[Run]:
 def gpu_hours(plan: Plan, run: Run) -> float:
     """Estimate a training that does not stop early."""
     recipe = plan.recipe(run)
+    if recipe.frozen_translator:
+        return 0.0
     settings, subwords_in_batch = recipe.training, float(recipe.training.batch_tokens)
     in_epochs = float("inf")
     if size := _training_size(plan, run.corpus):

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import numpy as np
 import torch
 
 from anaphor.core.errors import AnaphorError
@@ -33,7 +34,7 @@ from anaphor.systems.system import System
 from anaphor.text.subwords import Vocabulary
 from anaphor.training.arrays import Arrays, join_chunks, read_arrays
 from anaphor.training.contrasted import ContrastedWindows
-from anaphor.training.pruning import prune_mentions, sample_windows, sampled
+from anaphor.training.pruning import prune_mentions, sample_windows
 from anaphor.training.windows import WindowSet
 
 
@@ -164,8 +165,7 @@ class Recipe:
         if not self.negatives:
             return self.examples(windows("train")), windows("valid")
         # The extra text only gives negatives, and has no say in which weights are kept.
-        train, count = self.contrasted(files, "train"), len(windows("train"))
-        own = sampled(count, self.sample or count, self.seed)
+        train, own = self.contrasted(files, "train"), np.arange(len(windows("train")))
         valid = ContrastedWindows(windows("valid"), read_arrays(files["valid_negatives"]))
         return train.enriched(own, self.negatives.share, self.seed), valid
 

@@ -128,6 +128,8 @@ class Translator:
         batch_tokens: int | None = None,
     ) -> Iterator[Translation]:
         """Yield what `translate` returns, sentence by sentence, reading only a chunk ahead."""
+        if rescore and self.card.recipe.aligned:
+            raise AnaphorError("the aligned head cannot score inside the search", "Rerank instead")
         settings, beta = self._settings(beam, mode), self._beta(rerank or rescore)
         return self._stream(documents, settings, beta, rescore, batch_tokens or BATCH_TOKENS)
 

@@ -120,7 +120,7 @@ class Wiring:
 
     def contrasting(self, job: Wildcards) -> Record:
         settings = self.plan.decoding(run_of(job))
-        read = {"length_penalty": settings.length_penalty, "offsets": settings.offsets}
+        read = {"offsets": settings.offsets}
         return read | ({"max_tokens": settings.max_tokens} if settings.max_tokens else {})
 
     def training_files(self, job: Wildcards) -> Files:
@@ -133,11 +133,12 @@ class Wiring:
             files["phrases"] = self.paths.phrases(run.corpus)
             return files | pairs | self._negative_files(run, "train")
         for split in _LEARNED:
-            if run.entry.needs_negatives:
-                files |= self._negative_files(run, split)
             files[f"{split}_text"] = self.paths.text(run.corpus, split)
             if run.entry.needs_clusters:
                 files[f"{split}_mentions"] = self._mentions(run, split)
+        if run.entry.needs_negatives:
+            files |= self._negative_files(run, "train")
+            files["valid_negatives"] = self._negative_files(run, "valid")["valid_negatives"]
         settings = self.plan.settings(run.corpus)
         if start := self.plan.start(run):
             files["start"] = self.paths.weights(run.corpus, start.name)

@@ -64,9 +64,9 @@ _ALONE_SWAPPED = _measure("swapped-head-accuracy", count_with_ties_shared, alone
 _TIES = _measure("head-ties", count_ties, alone=True)
 
 
-def _rows(plan: Plan, corpus: str) -> Iterator[tuple[str, Run, Measure]]:
+def _rows(plan: Plan, aligned: Run) -> Iterator[tuple[str, Run, Measure]]:
     """The other systems stand here if the experiment lists them."""
-    aligned, reranked = (plan.run(corpus, system) for system in (_ALIGNED, _RERANKED))
+    corpus, reranked = aligned.corpus, replace(aligned, system=_RERANKED)
     listed = {run.name: run for run in plan.runs(corpus)}
     yield "The head's translator", aligned, _ACCURACY
     yield "Reranked by the head", reranked, _ACCURACY
@@ -84,14 +84,12 @@ def _rows(plan: Plan, corpus: str) -> Iterator[tuple[str, Run, Measure]]:
 def _scores(plan: Plan) -> Iterator[Score]:
     corpora = plan.target_corpora("table-aligned-head")
     for corpus in corpora:
-        baseline, has_head = (
-            plan.run(corpus, _ALIGNED),
-            any(r.entry.aligned for r in plan.runs(corpus)),
-        )
-        missing = None if has_head else f"the experiment does not list {_ALIGNED}"
+        head = next((run for run in plan.runs(corpus) if run.entry.aligned), None)
+        baseline = replace(head or Run(corpus, _ALIGNED), system=_ALIGNED)
+        missing = None if head else f"the experiment does not list {_ALIGNED}"
         for suite in plan.suites(corpus) or ["pronouns"]:
             column = f"{corpus} {suite}" if len(corpora) > 1 else suite
-            for row, run, measure in _rows(plan, corpus):
+            for row, run, measure in _rows(plan, baseline):
                 score = Score(row, column, run, measure, suite_split(suite), missing=missing)
                 if measure is _ACCURACY:
                     yield replace(score, baseline=baseline)

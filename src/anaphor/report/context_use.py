@@ -170,7 +170,7 @@ _CONTEXT_COLUMNS = {
 _RERANKING_COLUMNS = {
     "SD, coreference": _of_lists(
         "coreference-spread",
-        lambda found, _: np.std([e.coreference or 0.0 for e in found]).item(),
+        lambda found, _: np.std([e.scale * (e.coreference or 0.0) for e in found]).item(),
         4,
     ),
     "SD, translation": _of_lists(

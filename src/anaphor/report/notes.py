@@ -155,7 +155,12 @@ def _unequal_budgets(plan: Plan, runs: Iterable[Run]) -> list[str]:
     notes = []
     for run in runs:
         label, start = run.entry.label, plan.start(run)
-        if run.entry.examples and plan.recipe(run).training.epochs:
+        trains_on_negatives = run.entry.needs_negatives and not plan.translator(run)
+        if trains_on_negatives and plan.source(run.corpus, "extra_train"):
+            notes.append(
+                f"{label} also learns to translate the sentences it draws from extra_train."
+            )
+        if (run.entry.examples or trains_on_negatives) and plan.recipe(run).training.epochs:
             notes.append(f"{label} has more examples in an epoch, and so more updates.")
         if run.entry.fine_tunes and start and start.system == "base-sent":
             notes.append(f"{label} trains on from Base Sent, and so has more updates.")

@@ -25,7 +25,7 @@ class ContrastedTransformer(Transformer):
         if negatives := batch.negatives:
             fork = negatives.rows, negatives.first
             wrong = negatives.tgt.gather(1, negatives.first[:, None])[:, 0]
-            pair = self.logits(decoded[fork]).gather(1, torch.stack([batch.tgt[fork], wrong], 1))
+            pair = self.logits_of(decoded[fork], torch.stack([batch.tgt[fork], wrong], 1))
             contrast = contrastive_loss(pair[:, 0] - pair[:, 1], negatives.weights)
         terms = {"translation": translation, "contrast": contrast}
         return Losses(translation + self.contrast * contrast, terms)

@@ -1,4 +1,4 @@
-"""Training the aligned head alone, on what a frozen translator wrote. It takes seconds."""
+"""Training the aligned head alone, on what a frozen translator wrote. It needs no GPU."""
 
 from __future__ import annotations
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from anaphor.training.arrays import Arrays, Integers
+from anaphor.training.arrays import Arrays
 from anaphor.training.windows import WindowSet
 
 _LEAST_IN_CLUSTER = 2
@@ -27,11 +27,7 @@ def prune_mentions(mentions: Arrays, share: float, seed: int) -> Arrays:
 
 
 def sample_windows(windows: WindowSet, sample: float, seed: int) -> WindowSet:
-    return windows.select(sampled(len(windows), sample, seed))
-
-
-def sampled(windows: int, sample: float, seed: int) -> Integers:
-    """Choose a number of windows, or under 1, a share. Under one seed, smaller samples are nested
+    """Keep a number of windows, or under 1, a share. Under one seed, smaller samples are nested
     in larger ones, and every system gets the windows of the same sentences."""
-    count = max(1, round(sample * windows if sample < 1 else sample))
-    return np.sort(np.random.default_rng(seed).permutation(windows)[:count])
+    count = max(1, round(sample * len(windows) if sample < 1 else sample))
+    return windows.select(np.sort(np.random.default_rng(seed).permutation(len(windows))[:count]))

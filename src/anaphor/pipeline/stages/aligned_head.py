@@ -86,7 +86,7 @@ def tune_aligned_beta(recipe: Recipe, inputs: Mapping[str, str], output: str) ->
 def explain_lists(recipe: Recipe, inputs: Mapping[str, str], output: str) -> None:
     """`inputs` has `weights`, `subwords` and the translator's `nbest`."""
     lists = read_nbest(inputs["nbest"])
-    wordings = [each.wording or [] for found in lists for each in found]
+    wordings = [each.wording for found in lists for each in found]
     scores = iter(explain_wordings(open_head(recipe, inputs), wordings))
     write_nbest(
         output,

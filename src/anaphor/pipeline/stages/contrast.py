@@ -63,7 +63,7 @@ def _shared_terms(recipe: Recipe, inputs: Mapping[str, str]) -> Iterable[Terms]:
     terms = read_terms(inputs["terms"])
     if "weights" not in inputs:
         return terms
-    scores = explain_wordings(open_head(recipe, inputs), [each.wording or [] for each in terms])
+    scores = explain_wordings(open_head(recipe, inputs), [each.wording for each in terms])
     return (replace(each, coreference=score) for each, score in zip(terms, scores, strict=True))
 
 

@@ -76,7 +76,9 @@ def search(
         from anaphor.pipeline.stages.fairseq import translate_with_fairseq
 
         return translate_with_fairseq(model, recipe, windows, settings, detokenize, explain, beta)
-    return translate_windows(model, windows, settings, detokenize, explain=explain, beta=beta)
+    return translate_windows(
+        model, windows, settings, detokenize, explain=explain, beta=beta, varied=True
+    )
 
 
 def open_run(
