@@ -143,9 +143,20 @@ def test_every_version_of_every_format_has_a_fixture():
 
 @pytest.mark.parametrize("device", DEVICES)
 @pytest.mark.parametrize("folder", ["set1", "set2"])
-def test_a_model_folder_translates_and_reranks_as_it_did(folder, device):
-    """set1 is recorded with a beam of 1, as its code ended wider searches by another rule."""
+def test_a_model_folder_translates_and_reranks_as_it_did(folder, device, monkeypatch):
+    """set1 is recorded with a beam of 1, as its code ended wider searches by another rule.
+
+    Both were recorded with three faults of the search, which are put back here: it ended on a
+    count, its lists repeated sentences, and each hypothesis pruned the head's spans for itself.
+    """
     translator, known = Translator(f"{folder}/model", device=device), recorded(folder)
+    decoding = replace(translator.card.decoding, early_stopping=True)
+    translator.card, scorer = (
+        replace(translator.card, decoding=decoding),
+        translator.model.head.scorer,
+    )
+    monkeypatch.setattr("anaphor.decoding.beam_search._varied", lambda found, *_: found)
+    scorer.register_forward_pre_hook(lambda _, states, spans: (states, {}), with_kwargs=True)
     for name, rerank in (("translated", False), ("reranked", True)):
         documents = translator.translate(known["documents"], beam=known.get("beam"), rerank=rerank)
         found = [each for document in documents for each in document]

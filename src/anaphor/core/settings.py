@@ -15,6 +15,7 @@ Casing = Literal["keep", "truecase", "lowercase"]
 Scope = Literal["window", "document"]
 Engine = Literal["native", "fairseq"]
 Tuning = Literal["full", "lora", "frozen"]
+FrozenTranslator = Literal["base-doc", "base-doc-negatives"]
 Mode = Literal["window", "prefix"]
 
 _FARTHEST_OFFSET = 32
@@ -180,7 +181,7 @@ class NegativeSettings(Section):
 class AlignedSettings(Section):
     hidden: int = 16
     dropout: float = 0.1
-    translator: Literal["base-doc", "base-doc-negatives"] | None = None
+    translator: FrozenTranslator | None = None
     seed: int | None = None
     updates: int = 800
     learning_rate: float = 2e-3

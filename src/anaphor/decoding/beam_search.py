@@ -189,7 +189,9 @@ class _Search:
     def _start(self) -> Tensor:
         """Decode what is forced, and return the token [batch, 1] to give the first step."""
         new, explainer = self.batch.src.new_tensor, self.explainer
-        batch, encoded = self.batch.select(new(self.windows)), self.encoded[new(self.windows)]
+        batch, encoded = self.batch, self.encoded
+        if len(self.windows) < len(encoded):
+            batch, encoded = batch.select(new(self.windows)), encoded[new(self.windows)]
         written = pad_sequence([new(ids) for ids, _ in self.starts.values()], True, PAD)
         constraint = SentenceConstraint.start(batch.translated_src, self.settings)
         self.constraint = constraint.after(written)

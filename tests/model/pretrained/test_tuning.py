@@ -2,6 +2,7 @@ import logging
 import math
 from dataclasses import replace
 
+import numpy as np
 import pytest
 import torch
 
@@ -20,9 +21,11 @@ from anaphor.pipeline.pretrained import open_pretrained, write_backbone
 from anaphor.pipeline.recipe import Recipe
 from anaphor.pipeline.runs import Run
 from anaphor.pipeline.stages.train import train_run
+from anaphor.text.subwords import Vocabulary
 from anaphor.training.loop import METRICS_LOG
 from tests.pipeline.toy_runs import toy_files
 from tests.toys import DEVICES, toy_windows, whole_batch
+from tests.training.test_negatives import contrasted
 
 CPU = torch.device("cpu")
 TRAINING = TrainingSettings(2, batch_tokens=200, learning_rate=0.01, warmup=1)
@@ -132,3 +135,21 @@ def test_the_dropout_is_the_experiments(checkpoint):
     card, vocabulary, _ = open_pretrained(checkpoint("t5")[0], "en", "de", CPU)
     model = replace(card.recipe, model=ModelSettings(dropout=0.25)).build(vocabulary)
     assert (model.dropout.rate, model.width) == (0.25, 16)
+
+
+@pytest.mark.parametrize("aware", [False, True])
+@pytest.mark.parametrize("tuning", ["lora", "frozen"])
+@pytest.mark.parametrize("system", ["base-doc-negatives", "trans-coref-aligned"])
+def test_negatives_train_on_a_backbone(system, tuning, aware, checkpoint, tmp_path):
+    folder, subwords = checkpoint("t5")[0], str(tmp_path / "subwords")
+    write_backbone(folder, "en", "de", subwords, str(tmp_path / "converted"))
+    window = WindowSettings(2, sentence_aware=aware)
+    settings = Settings(backbone=BackboneSettings(folder, tuning, 2), window=window)
+    model = Recipe.of(Run("toy", system), settings).build(Vocabulary.load(subwords))
+    with tuned(model, settings.backbone, not aware):
+        learns = any(each.requires_grad for each in model.parameters())
+        assert learns == (aware or tuning == "lora" or system == "trans-coref-aligned")
+        for rows, has_negatives in (([1, 3], True), ([0, 2], False)):
+            losses = model.losses(contrasted([4, 5]).batch(np.array(rows)), 0.0)
+            assert losses.objective.requires_grad == learns
+            assert (losses.terms["contrast"] > 0) == has_negatives

@@ -7,12 +7,13 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import asdict
 from functools import partial
+from typing import get_args
 
 import numpy as np
 import torch
 
 from anaphor.core.formats import Record
-from anaphor.core.settings import DecodingSettings
+from anaphor.core.settings import DecodingSettings, FrozenTranslator
 from anaphor.decoding.inference import BATCH_TOKENS, translate_windows, warn_of_shortened
 from anaphor.decoding.nbest import Candidate, write_nbest
 from anaphor.model.hardware import unless_out_of_memory
@@ -58,7 +59,8 @@ def decode_split(
 
 def explains(recipe: Recipe, inputs: Mapping[str, str]) -> bool:
     """Whether a job is given mentions for a head's sake, and not as its model's input."""
-    return "mentions" in inputs and not SYSTEMS[recipe.system].needs_input_clusters
+    is_read = SYSTEMS[recipe.system].can_rerank or recipe.system in get_args(FrozenTranslator)
+    return is_read and "mentions" in inputs
 
 
 def search(
