@@ -1,4 +1,5 @@
-# The dialogues and settings of `chat`, with three seeds.
+# The dialogues of `chat` with the paper's windows, three seeds, and the best annotator that runs on a
+# CPU. It trains that one first, so it needs the extra `s2e` and roberta-base.
 corpora:
   # BConTrasT (Farajian et al. 2020), CC BY-SA 4.0.
   chat-en-de:
@@ -33,14 +34,13 @@ corpora:
             name: contrapro/sentence_groups.txt
             sha256: b1a24df85ed6fdcba5bc461e1df7ca0fe2bcd0b7cfdcb884112ba4e7482b8c0d
 
-systems: [base-sent, base-doc, trans-coref, trans-coref-rr]
+systems: [base-sent, base-doc, trans-coref, trans-coref-rr, trans-coref-beam]
 metrics: [bleu, chrf]
 seeds: [1, 2, 3]
-warm_start_seed: 1 # a warm start for each seed would double the time
 
 subwords: {merges: 2750}
-window: {size: 4, stride: 4, max_tokens: 256, sentence_aware: true}
-annotation: {annotator: rules, scope: window}
+window: {size: 2, stride: 2, max_tokens: 256}
+annotation: {annotator: s2e, scope: document}
 model:
   encoder_layers: 2
   decoder_layers: 2
@@ -50,26 +50,26 @@ model:
   dropout: 0.15
   norm: pre
   tie_embeddings: all
-coreference: {alpha: 1, hidden: 64, keep_gold: true}
+coreference: {alpha: 1, hidden: 64}
 
 warm_start: &training
-  updates: 3000
+  updates: 2000
   batch_tokens: 1200
   learning_rate: 4e-3
-  warmup: 300
+  warmup: 200
   schedule: linear
   weight_decay: 0.05
   clip_norm: 1
-  validate_every: 300
+  validate_every: 250
 training:
   <<: *training
-  updates: 300
-  learning_rate: 1e-3
-  warmup: 30
-decoding: {mode: prefix}
+  updates: 1800
+  batch_tokens: 700
+  learning_rate: 3e-3
+  warmup: 100
+  validate_every: 600
 
-# For `annotation: {annotator: s2e, scope: document}`, which needs the extra `s2e` and roberta-base.
-# That annotator is trained first, on OntoGUM (Zhu, Pradhan and Zeldes 2021; annotations CC BY 4.0): the
+# The annotator, trained on OntoGUM (Zhu, Pradhan and Zeldes 2021; annotations CC BY 4.0): the
 # documents of its own train and dev splits that are not from Reddit.
 s2e:
   train:

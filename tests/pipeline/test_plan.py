@@ -198,14 +198,3 @@ def test_the_manual_explains_every_key():
     keys = {key for part in (schema, *schema["$defs"].values()) for key in part["properties"]}
     manual = "".join(page.read_text() for page in workflow_folder().glob("docs/*.md"))
     assert {key for key in keys if not re.search(rf"[`.]{key}[`:]", manual)} == set()
-
-
-def test_seeds_share_a_warm_start_only_where_the_experiment_says_so():
-    def starts(experiment):
-        plan = Plan({"experiment": experiment, "seeds": "1,2"})
-        runs = plan.seeded(plan.run("chat-en-de", "base-doc")).values()
-        assert [plan.recipe(run).seed for run in runs] == [1, 2]
-        return {plan.start(run).name for run in runs}
-
-    assert starts("chat-seeds") == {"warm-start"}
-    assert starts("chat") == {"warm-start", "warm-start+seed=2"}

@@ -75,7 +75,6 @@ class Settings(Schema):
     han: HanSettings = HanSettings()
     fairseq_start: FairseqStart | None = None
     warm_start: TrainingSettings | None = None
-    warm_start_seed: NonNegativeInt | None = None
     training: TrainingSettings = TrainingSettings()
     second_stage: TrainingSettings | None = None
     decoding: DecodingSettings = DecodingSettings()

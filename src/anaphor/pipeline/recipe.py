@@ -74,7 +74,7 @@ class Recipe:
             training = replace(training, context_discount=None)
         return cls(
             run.system_id,
-            _seed(run, settings),
+            settings.seed,
             window,
             model.dropouts_on(ModelSettings()) if settings.backbone else model,
             settings.coreference if has_head else CoreferenceSettings(),
@@ -196,11 +196,6 @@ def why_unsuited(system: System, has_backbone: bool) -> str | None:
 def _backbone(settings: BackboneSettings) -> BackboneSettings:
     has_rank = settings.tuning == "lora"
     return settings if has_rank else BackboneSettings(settings.name, settings.tuning)
-
-
-def _seed(run: Run, settings: Settings) -> int:
-    shared = settings.warm_start_seed
-    return shared if run.system == WARM_START and shared is not None else settings.seed
 
 
 def _negatives(system: System, settings: Settings) -> NegativeSettings | None:

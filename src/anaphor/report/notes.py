@@ -61,9 +61,7 @@ def _seeds(plan: Plan, results: Sequence[Result]) -> str:
         listed = ", ".join(map(str, seeds))
         if any(plan.has_head_seeds(each.score.run) for each in results):
             return f"One seed of each translator; ± is the deviation over head seeds {listed}"
-        settings = (plan.settings(each.score.run.corpus) for each in results)
-        shared = any(each.warm_start and each.warm_start_seed is not None for each in settings)
-        return f"Mean ± standard deviation over seeds {listed}" + ", from one warm start" * shared
+        return f"Mean ± standard deviation over seeds {listed}"
     corpora = (each.score.run.corpus for each in results)
     other = next((c for c in corpora if plan.shown_seed(c) != plan.settings(c).seed), None)
     return f"Seed {plan.shown_seed(other)} alone" if other else "One seed"
