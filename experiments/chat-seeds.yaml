@@ -1,5 +1,4 @@
-# The dialogues of `chat` with the paper's windows, three seeds, and the best annotator that runs on a
-# CPU. It trains that one first, so it needs the extra `s2e` and roberta-base.
+# The dialogues and settings of `chat`, with three seeds.
 corpora:
   # BConTrasT (Farajian et al. 2020), CC BY-SA 4.0.
   chat-en-de:
@@ -34,13 +33,13 @@ corpora:
             name: contrapro/sentence_groups.txt
             sha256: b1a24df85ed6fdcba5bc461e1df7ca0fe2bcd0b7cfdcb884112ba4e7482b8c0d
 
-systems: [base-sent, base-doc, trans-coref, trans-coref-rr, trans-coref-beam]
+systems: [base-sent, base-doc, trans-coref, trans-coref-rr]
 metrics: [bleu, chrf]
 seeds: [1, 2, 3]
 
 subwords: {merges: 2750}
-window: {size: 2, stride: 2, max_tokens: 256}
-annotation: {annotator: s2e, scope: document}
+window: {size: 4, stride: 4, max_tokens: 256, sentence_aware: true}
+annotation: {annotator: rules, scope: window}
 model:
   encoder_layers: 2
   decoder_layers: 2
@@ -50,27 +49,27 @@ model:
   dropout: 0.15
   norm: pre
   tie_embeddings: all
-coreference: {alpha: 1, hidden: 64}
+coreference: {alpha: 1, hidden: 64, keep_gold: true}
 
 warm_start: &training
-  updates: 2000
+  updates: 3000
   batch_tokens: 1200
   learning_rate: 4e-3
-  warmup: 200
+  warmup: 300
   schedule: linear
   weight_decay: 0.05
   clip_norm: 1
-  validate_every: 250
+  validate_every: 300
 training:
   <<: *training
-  updates: 1800
-  batch_tokens: 700
-  learning_rate: 3e-3
-  warmup: 100
-  validate_every: 600
+  updates: 300
+  learning_rate: 1e-3
+  warmup: 30
+decoding: {mode: prefix}
 
-# The annotator, trained on OntoGUM (Zhu, Pradhan and Zeldes 2021; annotations CC BY 4.0): the
-# documents of its own train and dev splits that are not from Reddit.
+# Read only if `annotation.annotator` is changed to `s2e`, which is then trained on OntoGUM (Zhu,
+# Pradhan and Zeldes 2021; annotations CC BY 4.0): those of its train and dev documents that are not
+# from Reddit. That needs the extra `s2e` and roberta-base.
 s2e:
   train:
     - url: &gum https://raw.githubusercontent.com/amir-zeldes/gum/72ce5ac14978a324c2fd18d49484e65292cbe316/coref/ontogum/conll/

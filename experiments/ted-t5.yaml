@@ -62,10 +62,12 @@ systems:
   - base-sent
   - base-doc
   - base-doc-negatives
+  - trans-enc
   - trans-coref
   - trans-coref-rr
   - trans-coref-aligned
   - trans-coref-aligned-rr
+  - trans-coref-aligned-rr+aligned.translator=base-doc-negatives
 head_seeds: [1, 2, 3]
 metrics: [bleu, chrf, pronoun-accuracy]
 
@@ -89,8 +91,8 @@ warm_start: &training
   validate_every: 80
 training:
   <<: *training
-  updates: 100 # about a fifth of an epoch
+  updates: 160 # about a third of an epoch
   batch_tokens: 600
   warmup: 10
-  validate_every: 100
+  validate_every: 160
 decoding: {beam: 4, mode: prefix}

@@ -42,8 +42,11 @@ def test_the_paper_lacks_data_models_and_environments_until_they_are_there(tmp_p
     assert talks not in after and mbart not in after and "spanbert" in after
 
 
-def test_the_files_that_an_annotator_is_trained_on_count_as_data():
-    assert "ontogum/conll/GUM_academic_art.conll" in check("chat-seeds")
+def test_the_files_that_an_annotator_is_trained_on_count_as_data(tmp_path):
+    ontogum = "ontogum/conll/GUM_academic_art.conll"
+    text = (workflow_folder() / "experiments/chat-seeds.yaml").read_text("utf-8")
+    (tmp_path / "s2e.yaml").write_text(text.replace("annotator: rules", "annotator: s2e"), "utf-8")
+    assert ontogum in check("s2e.yaml") and ontogum not in check("chat-seeds")
 
 
 def test_the_estimate_is_the_papers_own_time_for_its_own_setting():
