@@ -6,16 +6,16 @@ from functools import cache
 from snakemake.exceptions import WorkflowError
 
 from anaphor.core.errors import AnaphorError
-from anaphor.core.threads import limit_spinning
-from anaphor.pipeline import english
-from anaphor.pipeline.experiment import READ_SPLITS
-from anaphor.pipeline.layout import SUITE_NAME, suite_split
-from anaphor.pipeline.plan import Plan
-from anaphor.pipeline.preflight import preflight
-from anaphor.pipeline.requirements import tools
-from anaphor.pipeline.resources import Needs
-from anaphor.pipeline.wiring import Wiring
-from anaphor.pipeline.workflow import outlive_save_requests
+from anaphor.model.speed.process import limit_spinning
+from anaphor.planning import pronoun_inputs as english
+from anaphor.experiment.schema import READ_SPLITS
+from anaphor.experiment.schema import SUITE_NAME, suite_split
+from anaphor.planning.plan import Plan
+from anaphor.planning.preflight import preflight
+from anaphor.planning.tools import tools
+from anaphor.planning.resources import Needs
+from anaphor.planning.rule_inputs import Wiring
+from anaphor.planning.launcher import outlive_save_requests
 from anaphor.report import EVERYTHING, FIGURES, TABLES, TARGETS, report_files, target_files
 
 try:

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import settings
 
-from anaphor.core.threads import limit_spinning
+from anaphor.model.speed.process import limit_spinning
 
 limit_spinning()
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)

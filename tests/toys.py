@@ -9,9 +9,9 @@ import torch
 
 from anaphor.core.settings import CoreferenceSettings, ModelSettings, WindowSettings
 from anaphor.core.symbols import RESERVED, SEPARATOR
+from anaphor.data.windows import WindowSet
 from anaphor.model.transformer import Blueprint
 from anaphor.systems import SYSTEMS
-from anaphor.training.windows import WindowSet
 
 VOCABULARY = 12
 MAX_SPAN = 3

@@ -1,11 +1,11 @@
 from pathlib import Path
 
 from anaphor.annotators import WITHOUT_MODEL, load_annotator
+from anaphor.core.digests import checksums
 from anaphor.core.gpus import claim_device
 from anaphor.core.settings import WindowSettings
-from anaphor.pipeline.job import job
-from anaphor.pipeline.parts import checksums
-from anaphor.pipeline.stages.annotate import annotate_shard
+from anaphor.stages.annotate import annotate_shard
+from anaphor.stages.job import job
 
 with job(snakemake.log[0]):
     settings, machine = snakemake.params.annotating, snakemake.config

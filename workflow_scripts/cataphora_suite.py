@@ -1,5 +1,5 @@
-from anaphor.pipeline.job import job
-from anaphor.pipeline.stages.cataphora import annotated_suite, generated_suite
+from anaphor.evaluation.pronouns.cataphora import annotated_suite, generated_suite
+from anaphor.stages.job import job
 
 with job(snakemake.log[0]):
     make = annotated_suite if snakemake.input else generated_suite

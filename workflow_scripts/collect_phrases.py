@@ -1,5 +1,5 @@
-from anaphor.pipeline.job import job
-from anaphor.pipeline.stages.phrases import write_phrases
+from anaphor.stages.job import job
+from anaphor.stages.phrases import write_phrases
 
 with job(snakemake.log[0]):
     files = snakemake.input

@@ -1,9 +1,9 @@
 from anaphor.core.settings import DecodingSettings
+from anaphor.core.validation import parse
 from anaphor.model.hardware import claim_hardware
-from anaphor.pipeline.job import job
-from anaphor.pipeline.recipe import Recipe
-from anaphor.pipeline.stages.contrast import contrast_suite
-from anaphor.pipeline.validation import parse
+from anaphor.stages.contrast import contrast_suite
+from anaphor.stages.job import job
+from anaphor.systems.recipe import Recipe
 
 with job(snakemake.log[0]):
     contrast_suite(

@@ -1,5 +1,5 @@
-from anaphor.pipeline.job import job
-from anaphor.pipeline.pretrained import write_backbone
+from anaphor.stages.backbone import write_backbone
+from anaphor.stages.job import job
 
 with job(snakemake.log[0]):
     write_backbone(

@@ -1,10 +1,10 @@
 from anaphor.core.settings import DecodingSettings
+from anaphor.core.validation import parse
 from anaphor.model.hardware import claim_hardware
-from anaphor.pipeline.job import job
-from anaphor.pipeline.recipe import Recipe
-from anaphor.pipeline.stages.aligned_head import explain_lists
-from anaphor.pipeline.stages.decode import decode_split
-from anaphor.pipeline.validation import parse
+from anaphor.stages.aligned_head import explain_lists
+from anaphor.stages.decode import decode_split
+from anaphor.stages.job import job
+from anaphor.systems.recipe import Recipe
 
 with job(snakemake.log[0]):
     recipe, inputs = parse(Recipe, snakemake.params.recipe), dict(snakemake.input.items())

@@ -2,8 +2,8 @@ from pathlib import Path
 
 from anaphor.corpus.downloads import fetch
 from anaphor.corpus.sources import Download
-from anaphor.pipeline.job import job
-from anaphor.pipeline.machine import Machine
+from anaphor.experiment.machine import Machine
+from anaphor.stages.job import job
 
 with job(snakemake.log[0]):
     mirror = Machine(**snakemake.config).mirror_folder

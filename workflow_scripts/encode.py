@@ -1,5 +1,5 @@
-from anaphor.pipeline.job import job
-from anaphor.pipeline.stages.encode import encode_split
+from anaphor.stages.encode import encode_split
+from anaphor.stages.job import job
 
 with job(snakemake.log[0]):
     files, split = snakemake.input, snakemake.wildcards.split

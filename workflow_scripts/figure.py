@@ -1,6 +1,6 @@
-from anaphor.pipeline.job import job
-from anaphor.pipeline.plan import Plan
+from anaphor.planning.plan import Plan
 from anaphor.report import FIGURES
+from anaphor.stages.job import job
 
 with job(snakemake.log[0]):
     name = snakemake.wildcards.figure

@@ -2,8 +2,8 @@ from pathlib import Path
 
 from anaphor.annotators import WITHOUT_MODEL, load_annotator
 from anaphor.core.gpus import claim_device
-from anaphor.pipeline.job import job
-from anaphor.pipeline.stages.pronouns import find_pronouns
+from anaphor.evaluation.pronouns.resolution import find_pronouns
+from anaphor.stages.job import job
 
 with job(snakemake.log[0]):
     settings, machine = snakemake.params, snakemake.config

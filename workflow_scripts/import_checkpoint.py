@@ -1,6 +1,6 @@
 from anaphor.core.settings import ModelSettings
-from anaphor.pipeline.job import job
-from anaphor.pipeline.stages.fairseq import import_checkpoint
+from anaphor.engines.fairseq.exchange import import_checkpoint
+from anaphor.stages.job import job
 
 with job(snakemake.log[0]):
     settings = ModelSettings(**snakemake.params.model)

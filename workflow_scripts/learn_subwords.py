@@ -1,6 +1,6 @@
 from anaphor.core.settings import SubwordSettings
-from anaphor.pipeline.job import job
-from anaphor.pipeline.stages.encode import learn_subwords
+from anaphor.stages.encode import learn_subwords
+from anaphor.stages.job import job
 
 with job(snakemake.log[0]):
     settings = SubwordSettings(**snakemake.params.settings)

@@ -1,6 +1,6 @@
 from anaphor.core.settings import AnnotationSettings, WindowSettings
-from anaphor.pipeline.job import job
-from anaphor.pipeline.stages.mentions import write_mentions
+from anaphor.stages.job import job
+from anaphor.stages.mentions import write_mentions
 
 with job(snakemake.log[0]):
     write_mentions(

@@ -1,6 +1,6 @@
-from anaphor.pipeline.job import job
-from anaphor.pipeline.stages.overlap import count_overlap
-from anaphor.pipeline.stages.read import read_documents
+from anaphor.corpus.overlap import count_overlap
+from anaphor.corpus.stored import read_documents
+from anaphor.stages.job import job
 
 with job(snakemake.log[0]):
     files = snakemake.input

@@ -1,7 +1,7 @@
-from anaphor.pipeline.job import job
-from anaphor.pipeline.model_folder import ModelCard, write_model_folder
-from anaphor.pipeline.stages.rerank import read_beta
-from anaphor.pipeline.validation import parse
+from anaphor.core.validation import parse
+from anaphor.decoding.beta import read_beta
+from anaphor.engines.model_folder import ModelCard, write_model_folder
+from anaphor.stages.job import job
 
 with job(snakemake.log[0]):
     files = snakemake.input

@@ -1,5 +1,5 @@
-from anaphor.pipeline.job import job
-from anaphor.pipeline.stages.rerank import write_translations
+from anaphor.stages.job import job
+from anaphor.stages.rerank import write_translations
 
 with job(snakemake.log[0]):
     write_translations(snakemake.input.nbest, snakemake.input.get("beta"), snakemake.output[0])

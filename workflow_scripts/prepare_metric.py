@@ -1,10 +1,10 @@
 from functools import partial
 
 from anaphor.core.gpus import claim_device
+from anaphor.corpus.stored import read_documents
 from anaphor.evaluation.metric import Preparation
-from anaphor.pipeline.job import job
-from anaphor.pipeline.stages.read import read_documents
-from anaphor.pipeline.stages.score import prepare_metric
+from anaphor.stages.job import job
+from anaphor.stages.score import prepare_metric
 
 with job(snakemake.log[0]):
     params = snakemake.params

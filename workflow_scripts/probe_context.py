@@ -1,9 +1,9 @@
 from anaphor.core.settings import DecodingSettings
+from anaphor.core.validation import parse
 from anaphor.model.hardware import claim_hardware
-from anaphor.pipeline.job import job
-from anaphor.pipeline.recipe import Recipe
-from anaphor.pipeline.stages.context_use import probe_context
-from anaphor.pipeline.validation import parse
+from anaphor.stages.context_use import probe_context
+from anaphor.stages.job import job
+from anaphor.systems.recipe import Recipe
 
 with job(snakemake.log[0]):
     probe_context(

@@ -1,10 +1,11 @@
 from itertools import chain
 
+from anaphor.core.validation import parse
+from anaphor.corpus.overlap import without_overlap
 from anaphor.corpus.sources import Source, read_source
-from anaphor.pipeline.job import job
-from anaphor.pipeline.stages.generate import synthetic_documents
-from anaphor.pipeline.stages.read import read_documents, without_overlap, write_documents
-from anaphor.pipeline.validation import parse
+from anaphor.corpus.stored import read_documents, write_documents
+from anaphor.corpus.synthetic import synthetic_documents
+from anaphor.stages.job import job
 
 with job(snakemake.log[0]):
     reading, files = snakemake.params.reading, snakemake.input

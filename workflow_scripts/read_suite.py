@@ -1,7 +1,7 @@
 from anaphor.corpus.suites import read_suite
-from anaphor.pipeline.job import job
-from anaphor.pipeline.stages.generate import synthetic_suite
-from anaphor.pipeline.stages.suite import sample_examples, write_candidates
+from anaphor.corpus.suites.stored import sample_examples, write_candidates
+from anaphor.corpus.synthetic import synthetic_suite
+from anaphor.stages.job import job
 
 with job(snakemake.log[0]):
     settings = snakemake.params.generating

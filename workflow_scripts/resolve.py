@@ -1,8 +1,8 @@
+from anaphor.core.validation import parse
 from anaphor.model.hardware import claim_hardware
-from anaphor.pipeline.job import job
-from anaphor.pipeline.recipe import Recipe
-from anaphor.pipeline.stages.resolve import resolve_split
-from anaphor.pipeline.validation import parse
+from anaphor.stages.job import job
+from anaphor.stages.resolve import resolve_split
+from anaphor.systems.recipe import Recipe
 
 with job(snakemake.log[0]):
     resolve_split(

@@ -1,6 +1,6 @@
 from anaphor.core.gpus import claim_device
-from anaphor.pipeline.job import job
-from anaphor.pipeline.stages.score import score_translations
+from anaphor.stages.job import job
+from anaphor.stages.score import score_translations
 
 with job(snakemake.log[0]):
     measuring = snakemake.params.measuring

@@ -1,7 +1,7 @@
 import sys
 
-from anaphor.pipeline.job import job
-from anaphor.pipeline.stages.tokenize import tokenize_side
+from anaphor.stages.job import job
+from anaphor.stages.tokenize import tokenize_side
 
 with job(snakemake.log[0]):
     side, params = snakemake.wildcards.side, snakemake.params

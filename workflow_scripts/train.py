@@ -1,7 +1,7 @@
-from anaphor.pipeline.job import job
-from anaphor.pipeline.recipe import Recipe
-from anaphor.pipeline.stages.train import train_job
-from anaphor.pipeline.validation import parse
+from anaphor.core.validation import parse
+from anaphor.stages.job import job
+from anaphor.stages.train import train_job
+from anaphor.systems.recipe import Recipe
 
 with job(snakemake.log[0]):
     train_job(

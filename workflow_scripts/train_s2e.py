@@ -2,7 +2,7 @@ from anaphor.annotators.conll import split_files
 from anaphor.annotators.s2e.settings import S2ESettings
 from anaphor.annotators.s2e.training import train_s2e
 from anaphor.model.hardware import claim_hardware
-from anaphor.pipeline.job import job
+from anaphor.stages.job import job
 
 with job(snakemake.log[0]):
     train, valid = snakemake.input.train, snakemake.input.valid

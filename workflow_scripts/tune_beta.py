@@ -1,8 +1,8 @@
-from anaphor.pipeline.job import job
-from anaphor.pipeline.recipe import Recipe
-from anaphor.pipeline.stages.aligned_head import tune_aligned_beta
-from anaphor.pipeline.stages.rerank import tune_beta
-from anaphor.pipeline.validation import parse
+from anaphor.core.validation import parse
+from anaphor.stages.aligned_head import tune_aligned_beta
+from anaphor.stages.job import job
+from anaphor.stages.rerank import tune_beta
+from anaphor.systems.recipe import Recipe
 
 with job(snakemake.log[0]):
     files, output = dict(snakemake.input.items()), snakemake.output[0]

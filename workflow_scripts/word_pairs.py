@@ -1,8 +1,8 @@
+from anaphor.core.validation import parse
 from anaphor.model.hardware import claim_hardware
-from anaphor.pipeline.job import job
-from anaphor.pipeline.recipe import Recipe
-from anaphor.pipeline.stages.aligned_head import write_pairs
-from anaphor.pipeline.validation import parse
+from anaphor.stages.aligned_head import write_pairs
+from anaphor.stages.job import job
+from anaphor.systems.recipe import Recipe
 
 with job(snakemake.log[0]):
     write_pairs(

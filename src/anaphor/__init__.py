@@ -14,8 +14,8 @@ _MODULES = {
     "SEPARATOR": "anaphor.core.symbols",
     "System": "anaphor.systems.system",
     "Transformer": "anaphor.model.transformer",
-    "Translation": "anaphor.pipeline.translator",
-    "Translator": "anaphor.pipeline.translator",
+    "Translation": "anaphor.analysis.translator",
+    "Translator": "anaphor.analysis.translator",
 }
 __all__ = list(_MODULES)
 

@@ -9,7 +9,7 @@ from anaphor.bench.peer import TORCH_TRANSFORMER, Peer
 from anaphor.bench.setup import Setup, Size
 from anaphor.bench.text import Text
 from anaphor.core.settings import ModelSettings
-from anaphor.pipeline.inputs import Inputs
+from anaphor.planning.input_files import Inputs
 
 # With no dropout, sides that do the same work have the same loss.
 MODEL = ModelSettings(2, 2, width=16, heads=2, feed_forward=32, dropout=0)

@@ -14,7 +14,7 @@ from anaphor.bench.train import model_flops, with_updates
 from anaphor.bench.turns import Side, Timings, speed_ratio, take_turns
 from anaphor.core.errors import AnaphorError
 from anaphor.core.symbols import EOS
-from anaphor.model.batch import Batch
+from anaphor.data.batch import Batch
 from anaphor.model.weights import WEIGHTS, load_tensors
 from tests.toys import DEVICES
 

@@ -4,19 +4,19 @@ from dataclasses import replace
 import pytest
 import torch
 
+from anaphor.analysis import contrast as library
+from anaphor.analysis.translator import Translator
 from anaphor.cli.contrast import contrast
 from anaphor.core.documents import ContrastiveExample
 from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import CoreferenceSettings, ModelSettings, SubwordSettings
 from anaphor.corpus.suites import write_suite
 from anaphor.corpus.synthetic import generate_cataphora_suite, generate_suite
+from anaphor.engines.model_folder import ModelCard, write_model_folder
+from anaphor.experiment.recipes import recipe_of
+from anaphor.experiment.runs import Run
+from anaphor.experiment.schema import Settings
 from anaphor.model.weights import WEIGHTS, copy_weights, save_tensors
-from anaphor.pipeline import contrast as library
-from anaphor.pipeline.experiment import Settings
-from anaphor.pipeline.model_folder import ModelCard, write_model_folder
-from anaphor.pipeline.recipe import Recipe
-from anaphor.pipeline.runs import Run
-from anaphor.pipeline.translator import Translator
 from anaphor.systems import SYSTEMS
 from anaphor.text.subwords import Vocabulary
 from anaphor.text.tokenizers import load_tokenizer
@@ -43,7 +43,7 @@ def untrained(tmp_path_factory):
 
     def write(system):
         run = Run("x-en-de", system)
-        recipe = Recipe.of(run.trained, SETTINGS)
+        recipe = recipe_of(run.trained, SETTINGS)
         torch.manual_seed(0)
         save_tensors(folder / "weights", WEIGHTS, copy_weights(recipe.build(vocabulary)), {})
         beta = 0.5 if run.entry.reranks else None

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from anaphor import AnaphorError, Translator
-from anaphor.pipeline.export_folder import export_folder
+from anaphor.engines.ctranslate2.folder import export_folder
 from tests.cli.test_translate import DOCUMENTS, MODEL, STORED, changed_model, one_tokenizer  # noqa: F401
 
 pytest.importorskip("ctranslate2")

@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 
 from anaphor import AnaphorError, Translator
-from anaphor.pipeline import preparer
-from anaphor.pipeline import translator as library
-from anaphor.pipeline.translator import translate_windows
+from anaphor.analysis import translator as library
+from anaphor.analysis.translator import translate_windows
+from anaphor.engines import preprocessing as preparer
 
 STORED = Path(__file__).parent.parent / "stored"
 MODEL = STORED / "set2/model"

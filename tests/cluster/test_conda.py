@@ -10,9 +10,9 @@ import sys
 import pytest
 import yaml
 
-from anaphor.pipeline.machine import workflow_folder
-from anaphor.pipeline.stages.tokenize import read_tokens
-from anaphor.training.arrays import read_arrays
+from anaphor.data.arrays import read_arrays
+from anaphor.experiment.machine import workflow_folder
+from anaphor.text.tokenized import read_tokens
 from tests.workflow.tiny import TINY, rows
 
 pytestmark = pytest.mark.conda

@@ -8,7 +8,7 @@ import venv
 import pytest
 import yaml
 
-from anaphor.pipeline.machine import workflow_folder
+from anaphor.experiment.machine import workflow_folder
 from tests.workflow.tiny import TINY
 
 pytestmark = pytest.mark.slow

@@ -6,9 +6,9 @@ import torch
 
 from anaphor.core.settings import WindowSettings
 from anaphor.core.symbols import EOS, SEPARATOR
+from anaphor.data.windows import WindowSet
 from anaphor.decoding.inference import translate_windows
 from anaphor.decoding.prefixes import rounds
-from anaphor.training.windows import WindowSet
 from tests.decoding.plain import SHORT, plain_search, sentences_of
 from tests.toys import DEVICES, text_arrays, toy_documents, toy_model, toy_windows
 

@@ -11,8 +11,8 @@ import torch
 from comet_checkpoint import ENCODER, save_checkpoint
 from huggingface_hub import constants
 
-import anaphor.pipeline.job
-import anaphor.pipeline.stages.score  # noqa: F401  (the scoring job must import here)
+import anaphor.stages.job
+import anaphor.stages.score  # noqa: F401  (the scoring job must import here)
 from anaphor.core.errors import AnaphorError
 from anaphor.evaluation import METRICS, count_segments
 from anaphor.evaluation.metric import Segments

@@ -12,16 +12,16 @@ import numpy as np
 import torch
 
 from anaphor.core.settings import DecodingSettings
+from anaphor.core.validation import parse
 from anaphor.decoding.inference import translate_windows
+from anaphor.engines.fairseq.training import translate_with_fairseq
+from anaphor.engines.model_folder import SUBWORDS_FILE, WEIGHTS_FILE, read_card
 from anaphor.model.transformer import Blueprint
 from anaphor.model.weights import copy_weights
-from anaphor.pipeline.job import job
-from anaphor.pipeline.model_folder import SUBWORDS_FILE, WEIGHTS_FILE, read_card
-from anaphor.pipeline.recipe import Recipe
-from anaphor.pipeline.stages.decode import open_run
-from anaphor.pipeline.stages.fairseq import translate_with_fairseq
-from anaphor.pipeline.stages.train import train_run
-from anaphor.pipeline.validation import parse
+from anaphor.stages.decode import open_run
+from anaphor.stages.job import job
+from anaphor.stages.train import train_run
+from anaphor.systems.recipe import Recipe
 
 CPU = torch.device("cpu")
 

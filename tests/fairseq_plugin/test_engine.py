@@ -17,14 +17,15 @@ import torch
 from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import DecodingSettings, TrainingSettings, WindowSettings
 from anaphor.core.symbols import EOS, SEPARATOR
+from anaphor.data.batch import Batch
 from anaphor.decoding.inference import translate_windows
+from anaphor.engines.fairseq.exchange import export_model, import_checkpoint
+from anaphor.engines.fairseq.training import translate_with_fairseq
 from anaphor.fairseq_plugin.dictionaries import as_dictionary, read_dictionary
-from anaphor.model.batch import Batch
 from anaphor.model.weights import WEIGHTS, load_tensors
-from anaphor.pipeline.stages.decode import open_run
-from anaphor.pipeline.stages.fairseq import export_model, import_checkpoint, translate_with_fairseq
-from anaphor.pipeline.stages.train import train_run
-from anaphor.training.loop import METRICS_LOG
+from anaphor.stages.decode import open_run
+from anaphor.stages.train import train_run
+from anaphor.training.history import METRICS_LOG
 from tests.fairseq_plugin import toy_runs
 from tests.fairseq_plugin.toy_runs import SRC, TGT, recipe, sentence, write_run, write_split
 from tests.toys import toy_documents

@@ -13,10 +13,10 @@ import torch
 
 from anaphor.core.errors import AnaphorError
 from anaphor.core.symbols import EOS, PAD, SEPARATOR
+from anaphor.engines.fairseq.exchange import export_model, import_checkpoint
 from anaphor.fairseq_plugin.checkpoints import Checkpoint
 from anaphor.fairseq_plugin.dictionaries import SPECIALS, Match, read_dictionary
 from anaphor.model.weights import WEIGHTS, load_tensors
-from anaphor.pipeline.stages.fairseq import export_model, import_checkpoint
 from tests.fairseq_plugin.toy_runs import recipe, sentence, vocabulary, write_model
 
 BASE = recipe("base-doc")

@@ -13,11 +13,11 @@ from anaphor.core.settings import (
     TrainingSettings,
     WindowSettings,
 )
+from anaphor.data.arrays import write_arrays
+from anaphor.engines.model_folder import ModelCard, write_model_folder
 from anaphor.model.weights import WEIGHTS, copy_weights, save_tensors
-from anaphor.pipeline.model_folder import ModelCard, write_model_folder
-from anaphor.pipeline.recipe import Recipe
+from anaphor.systems.recipe import Recipe
 from anaphor.text.subwords import Vocabulary
-from anaphor.training.arrays import write_arrays
 from tests.toys import MAX_SPAN, mention_arrays, text_arrays, toy_documents
 
 SRC = "the cat's houseboat is grey (<unk>)"

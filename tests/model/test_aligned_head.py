@@ -9,11 +9,11 @@ from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import AlignedSettings
 from anaphor.core.symbols import EOS, PAD, SEPARATOR
 from anaphor.decoding.beam_search import beam_search
-from anaphor.decoding.rerank import calibrate_beta
+from anaphor.decoding.beta import calibrate_beta
 from anaphor.decoding.scoring import score_terms
 from anaphor.model.alignment import Wordings
 from anaphor.model.weights import copy_weights
-from anaphor.pipeline.stages.contrast import with_other_antecedents
+from anaphor.stages.contrast import with_other_antecedents
 from anaphor.training.frozen_head import Pairs, head_margins, train_head
 from tests.decoding.plain import SHORT
 from tests.toys import DEVICES, toy_model, toy_windows, whole_batch

@@ -8,8 +8,8 @@ from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import CoreferenceSettings, ModelSettings
 from anaphor.core.symbols import RESERVED
 from anaphor.model.attention import padding_mask
-from anaphor.model.dropout import Dropout
 from anaphor.model.span_scorer import cluster_log_prob
+from anaphor.model.speed.dropout import Dropout
 from anaphor.model.transformer import Blueprint
 from anaphor.model.weights import copy_weights, set_weights
 from anaphor.systems import SYSTEMS

@@ -6,9 +6,9 @@ import numpy as np
 
 from anaphor.core.atomic import write_text
 from anaphor.core.documents import Document
+from anaphor.corpus.overlap import Overlap
+from anaphor.corpus.stored import write_documents
 from anaphor.evaluation.metric import Counted
-from anaphor.pipeline.stages.overlap import Overlap
-from anaphor.pipeline.stages.read import write_documents
 
 SENTENCES = [f"Satz {number:02}" for number in range(40)]
 

@@ -6,12 +6,12 @@ import sacrebleu
 
 from anaphor.core.atomic import write_text
 from anaphor.core.documents import Document
+from anaphor.corpus.stored import write_documents
+from anaphor.decoding.beta import BETA
 from anaphor.decoding.nbest import Candidate, write_nbest
+from anaphor.evaluation.context_sample import MOST_TRANSLATED, sample
 from anaphor.evaluation.metric import Counted
-from anaphor.pipeline.plan import Plan
-from anaphor.pipeline.stages.context_use import MOST_TRANSLATED, sample
-from anaphor.pipeline.stages.read import write_documents
-from anaphor.pipeline.stages.rerank import BETA
+from anaphor.planning.plan import Plan
 from anaphor.report.context_use import TABLE_CONTEXT_USE
 from tests.report.sound import build_sound
 

@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from anaphor.decoding.beta import BETA
 from anaphor.evaluation.metric import Counted
-from anaphor.pipeline.plan import Plan
-from anaphor.pipeline.stages.rerank import BETA
+from anaphor.planning.plan import Plan
 from anaphor.report.provenance import WONG
 from anaphor.report.scores import BOOTSTRAP, Grid, Score, Subset
 from tests.report.sound import build_sound

@@ -7,10 +7,10 @@ import pytest
 
 from anaphor.core.atomic import write_text
 from anaphor.core.errors import AnaphorError
+from anaphor.decoding.beta import BETA
 from anaphor.evaluation.metric import Counted
-from anaphor.pipeline.plan import Plan
-from anaphor.pipeline.runs import Run
-from anaphor.pipeline.stages.rerank import BETA
+from anaphor.experiment.runs import Run
+from anaphor.planning.plan import Plan
 from anaphor.report import FIGURES, TABLES, find_target
 from anaphor.report.claims import vu
 from anaphor.report.claims.claim import examine
@@ -18,7 +18,7 @@ from anaphor.report.claims.evidence import estimate_difference, read_records
 from anaphor.report.claims.rules import Verdict
 from anaphor.report.html.curves import learning_curves
 from anaphor.report.published import load_paper
-from anaphor.training.loop import METRICS_LOG
+from anaphor.training.history import METRICS_LOG
 from tests.report.sound import build_sound
 
 CORPUS = "toy-en-de"

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from anaphor.core.atomic import write_text
+from anaphor.corpus.overlap import Overlap
+from anaphor.decoding.beta import BETA
 from anaphor.evaluation.metric import Counted
-from anaphor.pipeline.plan import Plan
-from anaphor.pipeline.stages.overlap import Overlap
-from anaphor.pipeline.stages.rerank import BETA
+from anaphor.planning.plan import Plan
 from anaphor.report import find_target
 from anaphor.report.claims import vu
 from anaphor.report.claims.claim import examine

@@ -2,9 +2,9 @@ import pytest
 import yaml
 
 from anaphor.core.documents import Document
-from anaphor.pipeline.plan import Plan
-from anaphor.pipeline.stages.pronouns import PRONOUNS, Pronoun
-from anaphor.pipeline.stages.read import write_documents
+from anaphor.corpus.stored import write_documents
+from anaphor.evaluation.pronouns.resolution import PRONOUNS, Pronoun
+from anaphor.planning.plan import Plan
 from anaphor.report.wong.resolution import FIGURE1, FIGURE3
 from anaphor.report.wong.table2 import TABLE2
 from anaphor.report.wong.table7 import TABLE7

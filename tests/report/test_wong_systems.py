@@ -8,11 +8,12 @@ import pytest
 
 from anaphor.core.atomic import write_text
 from anaphor.core.documents import Document
+from anaphor.corpus.suites.stored import ANSWERS
 from anaphor.evaluation.metric import Counted
-from anaphor.pipeline.plan import Plan
-from anaphor.pipeline.runs import Run
-from anaphor.pipeline.stages.pronouns import PRONOUNS, SUBSETS, Pronoun
-from anaphor.pipeline.stages.suite import ANSWERS
+from anaphor.evaluation.pronouns.cataphora import SUBSETS
+from anaphor.evaluation.pronouns.resolution import PRONOUNS, Pronoun
+from anaphor.experiment.runs import Run
+from anaphor.planning.plan import Plan
 from anaphor.report import find_target
 from anaphor.report.wong.figure2 import choose_example, pool_to_words
 from tests.report.sound import build_sound

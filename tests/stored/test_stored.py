@@ -19,7 +19,9 @@ import anaphor
 from anaphor import AnaphorError, Translator
 from anaphor.annotators import load_annotator
 from anaphor.annotators.s2e.model import S2EModel
+from anaphor.annotators.windows import read_shards
 from anaphor.core.formats import Format
+from anaphor.core.resumable import in_parts
 from anaphor.core.settings import (
     CoreferenceSettings,
     DecodingSettings,
@@ -29,26 +31,25 @@ from anaphor.core.settings import (
 )
 from anaphor.corpus.downloads import fetch
 from anaphor.corpus.sources import Download
+from anaphor.corpus.stored import read_documents, scored_sentences
 from anaphor.corpus.suites import read_suite
+from anaphor.corpus.suites.stored import ANSWERS
+from anaphor.data.arrays import read_arrays
+from anaphor.decoding.beta import read_beta
 from anaphor.decoding.nbest import Candidate, read_nbest
+from anaphor.engines.fairseq import training as fairseq
 from anaphor.evaluation import METRICS, count_segments
 from anaphor.evaluation.metric import Counted, Segments
-from anaphor.pipeline.parts import in_parts
-from anaphor.pipeline.recipe import Recipe
-from anaphor.pipeline.stages import fairseq
-from anaphor.pipeline.stages.annotate import read_shards
-from anaphor.pipeline.stages.contrast import contrast_suite
-from anaphor.pipeline.stages.fetch import FETCHED
-from anaphor.pipeline.stages.pronouns import Pronoun, describe_suite, read_pronouns, read_subsets
-from anaphor.pipeline.stages.read import read_documents, scored_sentences
-from anaphor.pipeline.stages.rerank import read_beta
-from anaphor.pipeline.stages.score import next_attempt, why_unprepared
-from anaphor.pipeline.stages.suite import ANSWERS
-from anaphor.pipeline.stages.tokenize import read_tokens
-from anaphor.pipeline.stages.train import train_run
+from anaphor.evaluation.pronouns.cataphora import describe_suite, read_subsets
+from anaphor.evaluation.pronouns.resolution import Pronoun, read_pronouns
+from anaphor.stages.contrast import contrast_suite
+from anaphor.stages.fetch import FETCHED
+from anaphor.stages.score import next_attempt, why_unprepared
+from anaphor.stages.train import train_run
+from anaphor.systems.recipe import Recipe
 from anaphor.text.subwords import Vocabulary
-from anaphor.training.arrays import read_arrays
-from anaphor.training.loop import METRICS_LOG
+from anaphor.text.tokenized import read_tokens
+from anaphor.training.history import METRICS_LOG
 from tests.toys import DEVICES
 
 STORED = Path(__file__).parent

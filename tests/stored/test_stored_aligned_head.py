@@ -7,11 +7,10 @@ from pathlib import Path
 import pytest
 
 from anaphor import Translator
-from anaphor.decoding.explaining import explain_wordings
+from anaphor.decoding.coreference_scores import explain_wordings
 from anaphor.decoding.nbest import pick, read_nbest
-from anaphor.pipeline.stages.aligned_head import read_pairs
-from anaphor.pipeline.stages.contrast import read_terms
-from anaphor.training.frozen_head import head_margins
+from anaphor.decoding.suite_terms import read_terms
+from anaphor.training.frozen_head import head_margins, read_pairs
 
 SET = Path(__file__).parent / "set7"
 RECORDED = json.loads((SET / "recorded.json").read_bytes())

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from anaphor.pipeline.stages.overlap import Overlap
+from anaphor.corpus.overlap import Overlap
 
 
 def test_overlap():

@@ -9,7 +9,7 @@ import torch
 from anaphor.core.settings import CoreferenceSettings, DecodingSettings, ModelSettings
 from anaphor.core.symbols import EOS, RESERVED, SEPARATOR
 from anaphor.decoding.beam_search import beam_search
-from anaphor.model.stepping import search_step, start_search
+from anaphor.decoding.stepping import search_step, start_search
 from anaphor.model.transformer import Blueprint
 from anaphor.model.weights import copy_weights, set_weights
 from anaphor.systems import SYSTEMS

@@ -13,16 +13,16 @@ from anaphor.core.settings import (
     WindowSettings,
 )
 from anaphor.core.symbols import EOS, RESERVED
-from anaphor.decoding import neighbours
+from anaphor.data.batch import Batch
+from anaphor.data.windows import WindowSet
+from anaphor.decoding import han_encoder as neighbours
 from anaphor.decoding.beam_search import beam_search
 from anaphor.decoding.inference import translate_windows
 from anaphor.decoding.scoring import score_references
-from anaphor.model.batch import Batch
 from anaphor.model.han import HierarchicalAttention
 from anaphor.model.transformer import Blueprint, Transformer
 from anaphor.model.weights import copy_weights, set_weights
 from anaphor.systems import SYSTEMS
-from anaphor.training.windows import WindowSet
 from tests.toys import (
     DEVICES,
     MAX_SPAN,

@@ -5,7 +5,8 @@ import multiprocessing
 import torch
 
 from anaphor.core.settings import TrainingSettings
-from anaphor.training.loop import METRICS_LOG, Trainer
+from anaphor.training.history import METRICS_LOG
+from anaphor.training.loop import Trainer
 from tests.toys import toy_model, toy_windows
 
 QUICK = TrainingSettings(

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from anaphor.pipeline.job import job
+from anaphor.stages.job import job
 from anaphor.training import interruptions
 from tests.training.runs import QUICK, in_processes, interfering, metrics, same_weights, trainer
 

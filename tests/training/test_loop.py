@@ -8,12 +8,12 @@ from safetensors import SafetensorError
 
 from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import DecodingSettings, TrainingSettings, WindowSettings
+from anaphor.data.batching import validation_batches
+from anaphor.data.windows import WindowSet
 from anaphor.decoding.inference import translate_windows
 from anaphor.model import weights
 from anaphor.model.weights import copy_weights, set_weights
-from anaphor.training.batching import validation_batches
 from anaphor.training.loop import learning_rate
-from anaphor.training.windows import WindowSet
 from tests.toys import DEVICES, text_arrays, toy_documents, toy_model, toy_windows
 from tests.training.runs import QUICK, gradients_of, interfering, metrics, same_weights, trainer
 

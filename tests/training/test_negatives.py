@@ -8,16 +8,15 @@ from anaphor.core.documents import Document, Sentence
 from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import SubwordSettings
 from anaphor.core.symbols import EOS, PAD, SEPARATOR
-from anaphor.pipeline.stages.negatives import NegativeMaker, read_table
-from anaphor.pipeline.stages.phrases import write_phrases
-from anaphor.pipeline.stages.read import write_documents
-from anaphor.pipeline.stages.tokenize import tokenize_side
-from anaphor.text.agreement import bundled_table
+from anaphor.corpus.stored import write_documents
+from anaphor.data.arrays import read_arrays
+from anaphor.data.negatives import MOST_SUBWORDS, ContrastedWindows
+from anaphor.stages.negatives import NegativeMaker
+from anaphor.stages.phrases import write_phrases
+from anaphor.stages.tokenize import tokenize_side
+from anaphor.text.agreement import bundled_table, read_table
 from anaphor.text.subwords import Vocabulary
-from anaphor.training.arrays import read_arrays
-from anaphor.training.contrasted import ContrastedWindows
 from anaphor.training.frozen_head import Pairs
-from anaphor.training.negatives import MOST_SUBWORDS
 from tests.toys import toy_model, toy_windows, whole_batch
 
 

@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from anaphor import Translator
-from anaphor.pipeline.stages.read import read_documents
+from anaphor.corpus.stored import read_documents
 from tests.workflow.tiny import TINY, rows
 
 SYSTEMS = ["base-doc", "base-doc-negatives", "trans-coref-aligned", "trans-coref-aligned-rr"]

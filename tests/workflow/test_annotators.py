@@ -10,8 +10,8 @@ import pytest
 import yaml
 
 from anaphor import Translator
-from anaphor.pipeline.stages.read import scored_sentences
-from anaphor.training.arrays import read_arrays
+from anaphor.corpus.stored import scored_sentences
+from anaphor.data.arrays import read_arrays
 
 SOURCE = b"Ann met Carl .\nthen she saw him .\n"
 SIDES = {"files": ["text.en", "text.de"]}

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from anaphor.corpus.synthetic import generate_documents
-from anaphor.pipeline.plan import Plan
+from anaphor.planning.plan import Plan
 
 
 @pytest.fixture

@@ -10,8 +10,8 @@ import pytest
 import yaml
 
 from anaphor import Translator
+from anaphor.corpus.stored import read_documents
 from anaphor.model.weights import WEIGHTS, load_tensors
-from anaphor.pipeline.stages.read import read_documents
 from tests.conftest import ROOT
 from tests.workflow.tiny import TINY, rows
 

@@ -10,8 +10,8 @@ import yaml
 
 from anaphor.corpus.suites import write_suite
 from anaphor.corpus.synthetic import generate_suite
-from anaphor.pipeline.plan import Plan
-from anaphor.pipeline.targets import NAMES
+from anaphor.planning.plan import Plan
+from anaphor.planning.targets import NAMES
 from anaphor.report import FIGURES, TABLES, find_target
 from tests.workflow.tiny import TINY, rows
 

@@ -9,7 +9,7 @@ import sacrebleu
 import yaml
 
 from anaphor import AnaphorError, Translator
-from anaphor.pipeline.stages.read import read_documents, scored_sentences
+from anaphor.corpus.stored import read_documents, scored_sentences
 from tests.workflow.tiny import SYSTEMS, TINY, rows
 
 DIALOGUE = "Laura bought a lamp.\nIt is old.\n\n\nWhere is the <b>phone</b> _eos?\n"

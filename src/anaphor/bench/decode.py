@@ -16,11 +16,11 @@ from anaphor.bench.workload import DECODING, Workload
 from anaphor.core.errors import AnaphorError, install_extra
 from anaphor.core.formats import Record
 from anaphor.core.settings import Mode
+from anaphor.data.batching import batches_by_length
 from anaphor.decoding.inference import BATCH_TOKENS
+from anaphor.engines.ctranslate2.conversion import Quantization, export_network
 from anaphor.model.transformer import Transformer
 from anaphor.model.weights import WEIGHTS, load_tensors, set_weights
-from anaphor.pipeline.export import Quantization, export_network
-from anaphor.training.batching import batches_by_length
 
 _UNIT = "sentences_per_second"
 _WARM_UP_WINDOWS = 4

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from anaphor.core.digests import file_digest
 from anaphor.core.errors import AnaphorError
-from anaphor.pipeline.machine import workflow_folder
+from anaphor.experiment.machine import workflow_folder
 
 _BUILT = ".env_setup_done"  # Snakemake's mark, beside an environment and the copy of its file
 

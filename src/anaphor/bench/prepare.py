@@ -16,11 +16,11 @@ from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Record
 from anaphor.corpus.downloads import fetch
 from anaphor.corpus.sources import Download
-from anaphor.pipeline.experiment import SPLITS
-from anaphor.pipeline.layout import Layout
-from anaphor.pipeline.plan import Plan
-from anaphor.pipeline.workflow import snakemake
-from anaphor.training.arrays import read_arrays
+from anaphor.data.arrays import read_arrays
+from anaphor.experiment.schema import SPLITS
+from anaphor.planning.launcher import snakemake
+from anaphor.planning.paths import Layout
+from anaphor.planning.plan import Plan
 
 _SECONDS_BETWEEN_SAMPLES = 0.2
 

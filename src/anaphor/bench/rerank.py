@@ -11,9 +11,9 @@ from anaphor.bench.text import Text
 from anaphor.bench.turns import Side, processor, speed_ratio, take_turns
 from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Record
-from anaphor.decoding.rerank import BETA_GRID, choose_beta, counts_along_grid
+from anaphor.decoding.beta import BETA_GRID, choose_beta, counts_along_grid
 from anaphor.evaluation.bleu import bleu_from_counts
-from anaphor.pipeline.stages.rerank import as_arrays
+from anaphor.stages.rerank import as_arrays
 
 _NEIGHBOURS = np.arange(-2, 3)
 

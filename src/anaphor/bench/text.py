@@ -13,12 +13,12 @@ from anaphor.annotators import load_annotator
 from anaphor.core.settings import AnnotationSettings, SubwordSettings, WindowSettings
 from anaphor.corpus.downloads import fetch
 from anaphor.corpus.sources import Download, Source, read_source
-from anaphor.pipeline.inputs import Inputs
-from anaphor.pipeline.stages.annotate import annotate_shard
-from anaphor.pipeline.stages.encode import encode_split, learn_subwords
-from anaphor.pipeline.stages.mentions import write_mentions
-from anaphor.pipeline.stages.read import write_documents
-from anaphor.pipeline.stages.tokenize import tokenize_side
+from anaphor.corpus.stored import write_documents
+from anaphor.planning.input_files import Inputs
+from anaphor.stages.annotate import annotate_shard
+from anaphor.stages.encode import encode_split, learn_subwords
+from anaphor.stages.mentions import write_mentions
+from anaphor.stages.tokenize import tokenize_side
 
 _FILES = 16  # of Europarl's sitting days: enough words to learn 32,000 merges from
 

@@ -10,9 +10,9 @@ from anaphor.bench.setup import Setup, Size
 from anaphor.bench.turns import Side, Timings, speed_ratio, summary, take_turns
 from anaphor.bench.workload import SEED, TRAINING, Workload
 from anaphor.core.formats import Record
-from anaphor.model.batch import Batch
+from anaphor.data.batch import Batch
+from anaphor.data.batching import epoch_updates
 from anaphor.model.hardware import trains_in_bf16
-from anaphor.training.batching import epoch_updates
 
 _UNIT = "tokens_per_second"
 

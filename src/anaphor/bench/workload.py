@@ -17,9 +17,9 @@ from anaphor.core.settings import (
     TrainingSettings,
     WindowSettings,
 )
+from anaphor.data.arrays import Integers, read_arrays
+from anaphor.data.windows import WindowSet
 from anaphor.model.transformer import Blueprint
-from anaphor.training.arrays import Integers, read_arrays
-from anaphor.training.windows import WindowSet
 
 SEED = 1
 TRAINING = TrainingSettings()

@@ -88,7 +88,7 @@ def prepare(
 ) -> None:
     """Take a corpus, and then a tenth of it, from raw files to training arrays."""
     from anaphor.bench.prepare import benchmark_prepare
-    from anaphor.pipeline.plan import Plan
+    from anaphor.planning.plan import Plan
 
     result = benchmark_prepare(Plan({"experiment": experiment, "corpora": ()}))
     if as_json:

@@ -30,8 +30,8 @@ def contrast(
     from anaphor.corpus.suites import read_suite
 
     examples = read_suite(suite)  # before torch is imported, so that a wrong file fails at once
-    from anaphor.pipeline.contrast import score_suite
-    from anaphor.pipeline.translator import Translator
+    from anaphor.analysis.contrast import score_suite
+    from anaphor.analysis.translator import Translator
 
     translator = Translator(model, device=device, src=src, tgt=tgt)
     whole, by_distance = score_suite(translator, examples, rerank=rerank)

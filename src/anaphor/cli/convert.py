@@ -14,6 +14,6 @@ def convert(
     model: Annotated[Path, typer.Option(help="A model folder, from results/*/models/.")],
 ) -> None:
     """Write a trained model as a checkpoint and dictionaries that fairseq loads."""
-    from anaphor.pipeline.stages.fairseq import export_model
+    from anaphor.engines.fairseq.exchange import export_model
 
     export_model(model, output)

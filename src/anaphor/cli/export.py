@@ -17,6 +17,6 @@ def export(
     ] = "float32",
 ) -> None:
     """Write a trained model for CTranslate2. `translate --model` opens the result too."""
-    from anaphor.pipeline.export_folder import export_folder
+    from anaphor.engines.ctranslate2.folder import export_folder
 
     export_folder(model, output, quantization)

@@ -25,8 +25,8 @@ def init(
     test: Annotated[Sides, typer.Option(metavar="S T", help="The two sides to score on.")],
 ) -> None:
     """Write a commented experiment for your own corpus, ready for `anaphor run`."""
-    from anaphor.pipeline.machine import CONFIG_FILE
-    from anaphor.pipeline.new_experiment import draft_experiment
+    from anaphor.experiment.machine import CONFIG_FILE
+    from anaphor.experiment.template import draft_experiment
 
     if file.exists():
         raise AnaphorError("this file exists", "Choose another name, or delete it", file)

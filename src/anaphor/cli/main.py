@@ -24,7 +24,7 @@ from anaphor.cli.score import score
 from anaphor.cli.tokenize import tokenize
 from anaphor.cli.translate import translate
 from anaphor.core.errors import AnaphorError
-from anaphor.core.threads import limit_spinning
+from anaphor.model.speed.process import limit_spinning
 
 app = typer.Typer(
     help="Machine translation that reads beyond the sentence.",

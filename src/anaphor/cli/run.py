@@ -32,8 +32,8 @@ def run(
     workdir: Annotated[Path, typer.Option(help="Where config.yaml and results/ are.")] = Path(),
 ) -> None:
     """Build tables and figures, with all the data and models that they need."""
-    from anaphor.pipeline.plan import Plan
-    from anaphor.pipeline.workflow import snakemake
+    from anaphor.planning.launcher import snakemake
+    from anaphor.planning.plan import Plan
     from anaphor.report import TARGETS, products, target_files
 
     targets, options, config = _split(arguments)

@@ -15,7 +15,7 @@ from anaphor.core.lines import json_line, read_lines
 from anaphor.core.settings import Mode
 
 if TYPE_CHECKING:
-    from anaphor.pipeline.translator import Translator
+    from anaphor.analysis.translator import Translator
 
 Model = Annotated[
     str,
@@ -56,7 +56,7 @@ def translate(
     as_json: Annotated[bool, typer.Option("--json", help="Print text and score.")] = False,
 ) -> None:
     """Translate documents with a trained model."""
-    from anaphor.pipeline.translator import Translator
+    from anaphor.analysis.translator import Translator
 
     translator = Translator(model, device=device, clusters=clusters, src=src, tgt=tgt)
     lines, ahead = tee(_checked_lines(file, translator))
@@ -78,7 +78,7 @@ def translate(
 
 
 def _checked_lines(file: str, translator: Translator) -> Iterator[str]:
-    from anaphor.pipeline.stages.encode import MAX_SENTENCE_SUBWORDS
+    from anaphor.data.encoding import MAX_SENTENCE_SUBWORDS
 
     for number, line in enumerate(map(str.strip, read_lines(file)), start=1):
         # A subword takes about a byte at the least, so short lines need no counting.

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 Span = tuple[int, int]
 Clusters = list[list[Span]]
 
 MAX_SENTENCE_CHARACTERS = 100_000
+# One translation's mentions as JSON has them: cluster, source ids, target ids and their weights.
+Wording = list[list[Any]]
 
 
 @dataclass(frozen=True)

@@ -10,14 +10,14 @@ import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
+from anaphor.core.documents import Wording
 from anaphor.core.settings import DecodingSettings
 from anaphor.core.symbols import EOS, PAD, SEPARATOR
+from anaphor.data.batch import Batch
 from anaphor.decoding.constraint import SentenceConstraint
-from anaphor.decoding.explaining import Explainer, Explanation
-from anaphor.model.alignment import Wording
-from anaphor.model.batch import Batch
-from anaphor.model.search_cache import SearchCache
-from anaphor.model.stepping import search_step, searched_traces, start_search
+from anaphor.decoding.coreference_scores import Explainer, Explanation
+from anaphor.decoding.search_cache import SearchCache
+from anaphor.decoding.stepping import search_step, searched_traces, start_search
 from anaphor.model.transformer import Transformer
 
 _BLOCK = 64

@@ -12,19 +12,18 @@ import torch
 
 from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import DecodingSettings
+from anaphor.data.arrays import Integers
+from anaphor.data.batch import Batch
+from anaphor.data.batching import batches_by_length
+from anaphor.data.windows import WindowSet
 from anaphor.decoding.beam_search import Hypothesis, beam_search
+from anaphor.decoding.han_encoder import encoded_batches
 from anaphor.decoding.nbest import Candidate
-from anaphor.decoding.neighbours import encoded_batches
 from anaphor.decoding.prefixes import rounds, written_so_far
-from anaphor.model.batch import Batch
 from anaphor.model.han import HanTransformer
-from anaphor.model.hardware import unless_out_of_memory
-from anaphor.model.linear import packed_weights
+from anaphor.model.hardware import too_large, unless_out_of_memory
+from anaphor.model.speed.linear import packed_weights
 from anaphor.model.transformer import Transformer
-from anaphor.training.arrays import Integers
-from anaphor.training.batching import batches_by_length
-from anaphor.training.passes import too_large
-from anaphor.training.windows import WindowSet
 
 BATCH_TOKENS = 16_000
 _RESCORE_EVERY = 8  # tokens, in the prefix mode, where a search meets no end of a sentence

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from anaphor.core.documents import Wording
 from anaphor.core.formats import Format
-from anaphor.model.alignment import Wording
 
 # Version 1 has no `wording` and no `scale`.
 NBEST = Format("nbest", 2)

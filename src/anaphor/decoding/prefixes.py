@@ -10,8 +10,8 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from anaphor.core.symbols import PAD, SEPARATOR
-from anaphor.training.arrays import Integers
-from anaphor.training.windows import WindowSet
+from anaphor.data.arrays import Integers
+from anaphor.data.windows import WindowSet
 
 
 def rounds(windows: WindowSet) -> Iterator[Integers]:

@@ -16,26 +16,16 @@ from numpy.typing import NDArray
 from torch.nn.utils.rnn import pad_sequence
 
 from anaphor.core.symbols import PAD
-from anaphor.decoding.explaining import Explainer, Explanation
+from anaphor.data.batch import Batch
+from anaphor.data.batching import batches_by_length
+from anaphor.data.windows import WindowSet
+from anaphor.decoding.coreference_scores import Explainer, Explanation
 from anaphor.decoding.inference import BATCH_TOKENS, device_batches
-from anaphor.model.alignment import Wording
-from anaphor.model.batch import Batch
-from anaphor.model.stepping import decode_trees
+from anaphor.decoding.stepping import decode_trees
+from anaphor.decoding.suite_terms import Terms, combined
 from anaphor.model.transformer import Transformer
-from anaphor.training.batching import batches_by_length
-from anaphor.training.windows import WindowSet
 
 _NODES_AT_ONCE = 1500  # few, so that the trees of a batch are of like size
-
-
-@dataclass(frozen=True)
-class Terms:
-    """Of one translation. The last two are as in `Explanation`."""
-
-    translation: float  # log p(y | x)
-    length: int
-    coreference: float | None = None
-    wording: Wording | None = None
 
 
 @dataclass
@@ -65,11 +55,6 @@ def score_references(
 ) -> NDArray[np.float64]:
     """Return log p(y | x) of each window's given translation, or with a β, its score in eq. 13."""
     return combined(score_terms(model, windows, explain=beta is not None), beta)
-
-
-def combined(terms: Sequence[Terms], beta: float | None) -> NDArray[np.float64]:
-    """Vu et al., eq. 13. Unlike the beam, it does not divide by the length."""
-    return np.array([each.translation + (beta or 0) * (each.coreference or 0) for each in terms])
 
 
 @torch.inference_mode()

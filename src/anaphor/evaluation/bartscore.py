@@ -47,7 +47,7 @@ class _Bart:
         import torch
         from torch.nn.utils.rnn import pad_sequence
 
-        from anaphor.training.batching import batches_by_length
+        from anaphor.data.batching import batches_by_length
 
         def padded(rows: Sequence[Ids], fill: int) -> torch.Tensor:
             return pad_sequence(list(map(torch.tensor, rows)), True, fill).to(self.model.device)

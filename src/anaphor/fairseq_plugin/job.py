@@ -9,10 +9,10 @@ from pathlib import Path
 
 from anaphor.core.formats import Record
 from anaphor.core.settings import TrainingSettings
+from anaphor.data.batching import planned_updates
+from anaphor.data.windows import WindowSet
 from anaphor.model.transformer import Blueprint
 from anaphor.model.weights import Tensors
-from anaphor.training.batching import planned_updates
-from anaphor.training.windows import WindowSet
 
 BEST_FILE = "best.safetensors"
 HISTORY_FILE = "metrics.jsonl"

@@ -13,8 +13,8 @@ from fairseq.models.transformer import TransformerModel
 from torch import Tensor
 
 from anaphor.core.symbols import RESERVED
+from anaphor.data.batch import Batch
 from anaphor.fairseq_plugin.conversion import EMBEDDINGS, architecture, from_fairseq, to_fairseq
-from anaphor.model.batch import Batch
 from anaphor.model.coreference import CoreferenceHead
 from anaphor.model.transformer import Blueprint, Losses
 from anaphor.model.weights import Tensors

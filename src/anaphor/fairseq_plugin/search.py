@@ -15,14 +15,14 @@ from torch.nn.utils.rnn import pad_sequence
 from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import DecodingSettings
 from anaphor.core.symbols import PAD, RESERVED, SEPARATOR
+from anaphor.data.batch import Batch
+from anaphor.data.batching import batches_by_length
+from anaphor.data.windows import WindowSet
 from anaphor.decoding.beam_search import Hypothesis
 from anaphor.decoding.constraint import SentenceConstraint
 from anaphor.decoding.inference import BATCH_TOKENS
 from anaphor.decoding.nbest import Candidate
 from anaphor.fairseq_plugin.network import INTO_FAIRSEQ, OUT_OF_FAIRSEQ, Network, turn_ids
-from anaphor.model.batch import Batch
-from anaphor.training.batching import batches_by_length
-from anaphor.training.windows import WindowSet
 
 
 class _ConstrainedSearch(BeamSearch):  # type: ignore[misc]

@@ -27,13 +27,14 @@ from torch import Tensor, nn
 
 from anaphor.core.formats import Record
 from anaphor.core.settings import TrainingSettings
+from anaphor.data.batching import epoch_updates, validation_batches
+from anaphor.data.windows import WindowSet
 from anaphor.fairseq_plugin.job import Job, out_of_patience, validations_since_best
 from anaphor.fairseq_plugin.network import Network, numbered_dictionary
 from anaphor.model.hardware import trains_in_bf16
 from anaphor.model.weights import WEIGHTS, save_tensors
-from anaphor.training.batching import epoch_updates, validation_batches
-from anaphor.training.loop import METRICS_LOG, learning_rate
-from anaphor.training.windows import WindowSet
+from anaphor.training.history import METRICS_LOG
+from anaphor.training.loop import learning_rate
 
 _TERMS = ("translation", "coreference", "mentions")
 

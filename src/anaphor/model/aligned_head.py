@@ -14,11 +14,10 @@ from torch import Tensor, nn
 
 from anaphor.core.settings import AlignedSettings
 from anaphor.core.symbols import PAD
+from anaphor.data.batch import Batch
 from anaphor.model.alignment import Wordings
-from anaphor.model.batch import Batch
-from anaphor.model.dropout import Dropout
-from anaphor.model.negatives import contrastive_loss
 from anaphor.model.span_scorer import NO_CLUSTER, antecedent_log_probs
+from anaphor.model.speed.dropout import Dropout
 from anaphor.model.transformer import Blueprint, Losses, Transformer
 
 _FAINTEST = 1e-6  # keeps the logarithm of a weight finite
@@ -144,3 +143,8 @@ def contrasted_wordings(batch: Batch, alignment: Tensor) -> tuple[Wordings, Word
         Wordings.of(own.src, own.mentions, own.tgt, alignment[negatives.rows]),
         Wordings.of(own.src, own.mentions, negatives.tgt, borrowed),
     )
+
+
+def contrastive_loss(margins: Tensor, weights: Tensor) -> Tensor:
+    """Return the weighted sum of softplus(−margin), for the reference's leads [negative]."""
+    return (weights * nn.functional.softplus(-margins.float())).sum()

@@ -4,19 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import torch
 from torch import Tensor
 
+from anaphor.core.documents import Wording
 from anaphor.core.symbols import PAD, RESERVED
 from anaphor.model.span_scorer import NO_CLUSTER
 
 WORDS = 6  # target subwords that are kept for a mention
 SOURCE_WORDS = 4  # its last source subwords, where English has the head of a short phrase
-
-# One translation's mentions as JSON has them: cluster, source ids, target ids and their weights.
-Wording = list[list[Any]]
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,9 @@ import torch
 from torch import Tensor, nn
 
 from anaphor.core.settings import ModelSettings
-from anaphor.model import headwise
 from anaphor.model.architecture import PLAIN, Architecture
-from anaphor.model.linear import projection
+from anaphor.model.speed import headwise
+from anaphor.model.speed.linear import projection
 
 KeysValues = tuple[Tensor, Tensor]
 

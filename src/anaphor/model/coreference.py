@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from torch import Tensor, nn
 
+from anaphor.data.batch import Batch
 from anaphor.model.attention import padding_mask
-from anaphor.model.batch import Batch
 from anaphor.model.layers import DecoderLayer, EncoderLayer, final_norm
 from anaphor.model.span_scorer import (
     MENTION_LOG_ODDS,

@@ -9,8 +9,8 @@ from torch import Tensor, nn
 
 from anaphor.core.settings import ModelSettings
 from anaphor.core.symbols import EOS, PAD, RESERVED
+from anaphor.data.batch import Batch
 from anaphor.model.attention import CrossAttention, padding_mask
-from anaphor.model.batch import Batch
 from anaphor.model.layers import Residual, feed_forward
 from anaphor.model.sentence_wise import Gate
 from anaphor.model.sentences import source_sentences

@@ -12,6 +12,7 @@ import torch
 
 from anaphor.core.errors import AnaphorError
 from anaphor.core.gpus import claim_device
+from anaphor.data.windows import WindowSet
 
 Result = TypeVar("Result")
 
@@ -88,3 +89,10 @@ def unless_out_of_memory(work: Callable[[], Result]) -> Result | None:
     # Not in the handlers, where the traceback still holds the tensors.
     torch.cuda.empty_cache()
     return None
+
+
+def too_large(windows: WindowSet, window: int, device: torch.device) -> AnaphorError:
+    return AnaphorError(
+        f"one window of {windows.lengths[window]} subwords does not fit in the memory of {device}",
+        "Give the job more memory, or lower window.max_tokens",
+    )

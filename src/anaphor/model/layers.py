@@ -14,9 +14,9 @@ from torch import Tensor, nn
 from anaphor.core.settings import ModelSettings
 from anaphor.model.architecture import PLAIN, Activation, Architecture
 from anaphor.model.attention import CrossAttention, History, KeysValues, SelfAttention
-from anaphor.model.dropout import Dropout
-from anaphor.model.linear import projection
-from anaphor.model.packing import Packing
+from anaphor.model.speed.dropout import Dropout
+from anaphor.model.speed.linear import projection
+from anaphor.model.speed.packing import Packing
 
 Layer = TypeVar("Layer", bound=nn.Module)
 

@@ -12,8 +12,8 @@ import torch
 from torch import Tensor, nn
 
 from anaphor.core.symbols import PAD
+from anaphor.data.batch import Batch
 from anaphor.model.attention import CrossAttention, History, KeysValues, SelfAttention
-from anaphor.model.batch import Batch
 from anaphor.model.sentences import Sight, source_sentences
 from anaphor.model.transformer import Blueprint, Transformer
 from anaphor.model.window_layout import Restarting

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from anaphor.model.dropout import Dropout
+from anaphor.model.speed.dropout import Dropout
 
 NO_CLUSTER = -1
 MENTION_LOG_ODDS = -4.0  # few spans are mentions, so training with `mention_loss` starts from that

@@ -15,16 +15,16 @@ from anaphor.core.settings import (
     NegativeSettings,
 )
 from anaphor.core.symbols import PAD, RESERVED
+from anaphor.data.batch import Batch, framed
 from anaphor.model.architecture import PLAIN, Architecture
 from anaphor.model.attention import KeysValues, padding_mask
-from anaphor.model.batch import Batch, framed
-from anaphor.model.dropout import Dropout
 from anaphor.model.layers import DecoderLayer, EncoderLayer, final_norm, new_norm, stack
-from anaphor.model.linear import Packable
-from anaphor.model.output import log_probs, summed_loss
-from anaphor.model.packing import Packing
 from anaphor.model.positions import positions_for
 from anaphor.model.sentences import Sight, places_of
+from anaphor.model.speed.dropout import Dropout
+from anaphor.model.speed.linear import Packable
+from anaphor.model.speed.output_layer import log_probs, summed_loss
+from anaphor.model.speed.packing import Packing
 from anaphor.model.window_layout import Local, Running
 
 

@@ -1,7 +1,7 @@
 """Tables, figures and the report."""
 
 from anaphor.core.registry import Registry
-from anaphor.pipeline.plan import Plan
+from anaphor.planning.plan import Plan
 from anaphor.report.target import Target
 
 TABLES: Registry[Target] = Registry(

@@ -9,7 +9,9 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from anaphor.decoding.scoring import combined
+from anaphor.corpus.suites.stored import read_answers
+from anaphor.decoding.beta import read_beta
+from anaphor.decoding.suite_terms import combined, read_terms
 from anaphor.evaluation.contrastive import (
     accuracy_from_counts,
     count_contrastive,
@@ -17,12 +19,9 @@ from anaphor.evaluation.contrastive import (
     count_with_ties_shared,
 )
 from anaphor.evaluation.metric import Counted
-from anaphor.pipeline.layout import suite_split
-from anaphor.pipeline.plan import Plan
-from anaphor.pipeline.runs import Run
-from anaphor.pipeline.stages.contrast import read_terms
-from anaphor.pipeline.stages.rerank import read_beta
-from anaphor.pipeline.stages.suite import read_answers
+from anaphor.experiment.runs import Run
+from anaphor.experiment.schema import suite_split
+from anaphor.planning.plan import Plan
 from anaphor.report.scores import Grid, Measure, Score, never
 
 _ALIGNED, _RERANKED = "trans-coref-aligned", "trans-coref-aligned-rr"

@@ -5,13 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
+from anaphor.corpus.suites.stored import ANSWERS
 from anaphor.evaluation import SUITE_OF_METRIC
 from anaphor.evaluation.contrastive import examples_by_distance
-from anaphor.pipeline.english import why_no_pronouns
-from anaphor.pipeline.layout import suite_split
-from anaphor.pipeline.plan import Plan
-from anaphor.pipeline.stages.pronouns import ANAPHORIC, CATAPHORIC, read_pronouns, sentences_with
-from anaphor.pipeline.stages.suite import ANSWERS
+from anaphor.evaluation.pronouns.resolution import (
+    ANAPHORIC,
+    CATAPHORIC,
+    read_pronouns,
+    sentences_with,
+)
+from anaphor.experiment.schema import suite_split
+from anaphor.planning.plan import Plan
+from anaphor.planning.pronoun_inputs import why_no_pronouns
 from anaphor.report.scores import Score, Subset
 from anaphor.report.wong.comparison import BASELINES, Comparison, run_of
 

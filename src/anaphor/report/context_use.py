@@ -10,15 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from anaphor.core.lines import read_lines
+from anaphor.corpus.stored import scored_sentences
+from anaphor.decoding.beta import read_beta
 from anaphor.decoding.nbest import Candidate, read_nbest
 from anaphor.evaluation.bleu import bleu_from_counts, count_bleu
+from anaphor.evaluation.context_sample import MOST_SCORED, MOST_TRANSLATED, SEED, sample
 from anaphor.evaluation.metric import Counted, Counts, Segments
-from anaphor.pipeline.plan import Plan
-from anaphor.pipeline.runs import Run
-from anaphor.pipeline.stages.context_use import MOST_SCORED, MOST_TRANSLATED, SEED, sample
-from anaphor.pipeline.stages.read import scored_sentences
-from anaphor.pipeline.stages.rerank import read_beta
-from anaphor.pipeline.wiring import Wiring
+from anaphor.experiment.runs import Run
+from anaphor.planning.plan import Plan
+from anaphor.planning.rule_inputs import Wiring
 from anaphor.report.scores import Grid, Measure, Score, never
 from anaphor.report.table import Table
 from anaphor.report.target import Target

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from anaphor.core.lines import read_lines
+from anaphor.corpus.stored import scored_sentences
 from anaphor.evaluation.collapse import why_collapsed, why_unlinked
 from anaphor.evaluation.metric import Counted
-from anaphor.pipeline.plan import Plan
-from anaphor.pipeline.runs import Run
-from anaphor.pipeline.stages.read import scored_sentences
+from anaphor.experiment.runs import Run
+from anaphor.planning.plan import Plan
 from anaphor.report.provenance import split_label
 
 COLLAPSED, NO_LINKS = "collapsed", "no-links"

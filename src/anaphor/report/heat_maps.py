@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from anaphor.pipeline.passage import Mention
+from anaphor.experiment.marked_passage import Mention
 from anaphor.report.plots import add_captions, save_figure
 
 if TYPE_CHECKING:

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 
+from anaphor.corpus.overlap import Overlap
+from anaphor.decoding.beta import read_beta
 from anaphor.evaluation import SUITE_OF_METRIC
-from anaphor.pipeline.layout import suite_split
-from anaphor.pipeline.plan import Plan
-from anaphor.pipeline.recipe import Recipe
-from anaphor.pipeline.runs import Run
-from anaphor.pipeline.stages.overlap import Overlap
-from anaphor.pipeline.stages.rerank import read_beta
+from anaphor.experiment.runs import Run
+from anaphor.experiment.schema import suite_split
+from anaphor.planning.plan import Plan
 from anaphor.report.flaws import describe
 from anaphor.report.provenance import decoding_notes, note_naming, origin_notes, split_label
 from anaphor.report.results import Result, Score
 from anaphor.report.table import NOT_AVAILABLE
 from anaphor.systems import SYSTEMS
+from anaphor.systems.recipe import Recipe
 
 
 def score_notes(

@@ -10,8 +10,8 @@ import numpy as np
 
 from anaphor.evaluation import METRICS, SUITE_OF_METRIC
 from anaphor.evaluation.metric import Counted, Scorer
-from anaphor.pipeline.plan import Plan
-from anaphor.pipeline.runs import Run
+from anaphor.experiment.runs import Run
+from anaphor.planning.plan import Plan
 from anaphor.report.flaws import COLLAPSED, Flaw, describe
 from anaphor.report.plots import Point
 from anaphor.report.provenance import origin

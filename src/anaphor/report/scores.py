@@ -18,8 +18,8 @@ from statistics import fmean
 
 from anaphor.evaluation.metric import Counted, Counts, Scorer
 from anaphor.evaluation.significance import RESAMPLES, SeededDifference, paired_bootstrap
-from anaphor.pipeline.plan import Plan
-from anaphor.pipeline.runs import Run
+from anaphor.experiment.runs import Run
+from anaphor.planning.plan import Plan
 from anaphor.report.flaws import Flaw, collapses, idle_heads, link_files, output_files
 from anaphor.report.notes import beta_files, overlap_files, score_notes
 from anaphor.report.plots import Plot

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Protocol
 
-from anaphor.pipeline.plan import Plan
+from anaphor.planning.plan import Plan
 
 
 class Product(Protocol):

@@ -5,8 +5,8 @@ from __future__ import annotations
 
 import torch
 
-from anaphor.model.batch import Batch
-from anaphor.model.negatives import contrastive_loss
+from anaphor.data.batch import Batch
+from anaphor.model.aligned_head import contrastive_loss
 from anaphor.model.transformer import Blueprint, Losses, Transformer
 from anaphor.systems.system import System
 

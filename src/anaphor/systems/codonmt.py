@@ -9,7 +9,7 @@ from dataclasses import replace
 import torch
 from torch import Tensor, nn
 
-from anaphor.model.batch import Batch
+from anaphor.data.batch import Batch
 from anaphor.model.sentences import source_sentences
 from anaphor.model.transformer import Losses, Transformer
 from anaphor.systems.system import System

@@ -7,8 +7,8 @@ import torch
 from torch import Tensor, nn
 
 from anaphor.core.settings import ModelSettings
+from anaphor.data.batch import Batch
 from anaphor.model.attention import KeysValues, SelfAttention
-from anaphor.model.batch import Batch
 from anaphor.model.sentence_wise import HIDDEN, Gate, SentenceWiseTransformer
 from anaphor.model.sentences import Sight, positions_in_sentence, source_sentences
 from anaphor.model.transformer import Blueprint

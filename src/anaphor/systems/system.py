@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from anaphor.data.windows import WindowSet
 from anaphor.model.transformer import Blueprint, Transformer
-from anaphor.training.windows import WindowSet
 
 
 @dataclass(frozen=True)

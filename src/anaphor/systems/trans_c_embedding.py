@@ -5,7 +5,7 @@ from __future__ import annotations
 import torch
 from torch import Tensor
 
-from anaphor.model.batch import Batch
+from anaphor.data.batch import Batch
 from anaphor.model.positions import sinusoids
 from anaphor.model.transformer import Transformer
 from anaphor.systems.system import System

@@ -11,23 +11,23 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from anaphor.core.formats import Record
+from anaphor.core.formats import Format, Record
 from anaphor.core.settings import AlignedSettings
 from anaphor.core.symbols import PAD
+from anaphor.data.arrays import Arrays
+from anaphor.data.batch import Batch
+from anaphor.data.batching import batches_by_length
+from anaphor.data.negatives import ContrastedWindows, balancing_weights
 from anaphor.model.aligned_head import AlignedTransformer, contrasted_wordings
 from anaphor.model.alignment import SOURCE_WORDS, Wordings
-from anaphor.model.batch import Batch
 from anaphor.model.transformer import Transformer
 from anaphor.model.weights import copy_weights, set_weights
-from anaphor.training.arrays import Arrays
-from anaphor.training.batching import batches_by_length
-from anaphor.training.contrasted import ContrastedWindows
-from anaphor.training.negatives import balancing_weights
 
 _BATCH_TOKENS = 1500
 _PAIRS_IN_UPDATE = 128
 _VALIDATE_EVERY = 100
 _WEIGHT_DECAY = 0.1
+PAIRS = Format("worded-pairs", 1)
 
 log = logging.getLogger(__name__)
 
@@ -138,3 +138,7 @@ def head_margins(model: AlignedTransformer, pairs: Pairs) -> np.ndarray:
 def _readers(model: AlignedTransformer) -> Iterator[Tensor]:
     yield from model.head.anaphor.parameters()
     yield from model.head.antecedent.parameters()
+
+
+def read_pairs(path: str) -> Pairs:
+    return Pairs.of(list(PAIRS.read_lines(path)))

@@ -14,20 +14,20 @@ import torch
 
 from anaphor.core.atomic import remove_leftovers
 from anaphor.core.errors import AnaphorError
-from anaphor.core.formats import Format, Record
+from anaphor.core.formats import Record
 from anaphor.core.settings import TrainingSettings
+from anaphor.data.arrays import Integers
+from anaphor.data.batching import epoch_updates, planned_updates, validation_batches
+from anaphor.data.windows import WindowSet
 from anaphor.model.transformer import Transformer
 from anaphor.model.weights import Tensors, copy_weights
-from anaphor.training.arrays import Integers
-from anaphor.training.batching import epoch_updates, planned_updates, validation_batches
 from anaphor.training.checkpoint import Checkpoint
+from anaphor.training.distributed import Team
+from anaphor.training.history import METRICS_LOG
 from anaphor.training.interruptions import Interruptions, Request, Stopped
 from anaphor.training.passes import Passes, Tally
 from anaphor.training.progress_bar import ProgressBar
-from anaphor.training.team import Team
-from anaphor.training.windows import WindowSet
 
-METRICS_LOG = Format("training-metrics", 1)
 CHECKPOINT_MINUTES = 15.0
 
 log = logging.getLogger(__name__)

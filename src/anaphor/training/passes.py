@@ -10,14 +10,13 @@ from functools import partial
 import numpy as np
 import torch
 
-from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import TrainingSettings
-from anaphor.model.batch import Batch
-from anaphor.model.hardware import trains_in_bf16, unless_out_of_memory
+from anaphor.data.arrays import Integers
+from anaphor.data.batch import Batch
+from anaphor.data.windows import WindowSet
+from anaphor.model.hardware import too_large, trains_in_bf16, unless_out_of_memory
 from anaphor.model.transformer import Transformer
-from anaphor.training.arrays import Integers
-from anaphor.training.focus import discount_context, drop_current_words
-from anaphor.training.windows import WindowSet
+from anaphor.training.context_emphasis import discount_context, drop_current_words
 
 log = logging.getLogger(__name__)
 
@@ -92,10 +91,3 @@ class Passes:
         if settings.coword_dropout and trains:
             batch = drop_current_words(batch, windows.slots(chosen), settings.coword_dropout)
         return batch
-
-
-def too_large(windows: WindowSet, window: int, device: torch.device) -> AnaphorError:
-    return AnaphorError(
-        f"one window of {windows.lengths[window]} subwords does not fit in the memory of {device}",
-        "Give the job more memory, or lower window.max_tokens",
-    )

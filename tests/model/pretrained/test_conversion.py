@@ -11,10 +11,10 @@ from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import DecodingSettings
 from anaphor.core.symbols import EOS, RESERVED, SEPARATOR
 from anaphor.corpus.sources import Source, read_source
+from anaphor.data.batch import Batch
 from anaphor.decoding.beam_search import beam_search
-from anaphor.model.batch import Batch
+from anaphor.engines.pretrained import open_pretrained
 from anaphor.model.pretrained import convert_backbone
-from anaphor.pipeline.pretrained import open_pretrained
 from anaphor.text.spans import covering_pieces
 from anaphor.text.subwords import Vocabulary
 from tests.model.pretrained.checkpoints import FAMILIES, LINES, PROMPT

@@ -14,16 +14,17 @@ from anaphor.core.settings import (
     WindowSettings,
 )
 from anaphor.core.symbols import EOS, SEPARATOR
+from anaphor.engines.pretrained import open_pretrained
+from anaphor.experiment.recipes import recipe_of
+from anaphor.experiment.runs import Run
+from anaphor.experiment.schema import Settings
 from anaphor.model.tuning import tuned
 from anaphor.model.weights import WEIGHTS, copy_weights, load_tensors
-from anaphor.pipeline.experiment import Settings
-from anaphor.pipeline.pretrained import open_pretrained, write_backbone
-from anaphor.pipeline.recipe import Recipe
-from anaphor.pipeline.runs import Run
-from anaphor.pipeline.stages.train import train_run
+from anaphor.stages.backbone import write_backbone
+from anaphor.stages.train import train_run
 from anaphor.text.subwords import Vocabulary
-from anaphor.training.loop import METRICS_LOG
-from tests.pipeline.toy_runs import toy_files
+from anaphor.training.history import METRICS_LOG
+from tests.stages.toy_runs import toy_files
 from tests.toys import DEVICES, toy_windows, whole_batch
 from tests.training.test_negatives import contrasted
 
@@ -49,7 +50,7 @@ def train(checkpoint, tmp_path):
 
     def trained(name, start="converted"):
         run, output = Run.parse("toy", name), tmp_path / name / "weights"
-        recipe = Recipe.of(run, run.settings(settings))
+        recipe = recipe_of(run, run.settings(settings))
         train_run(recipe, inputs | {"start": str(tmp_path / start)}, str(output), CPU)
         return load_tensors(output, WEIGHTS)[0]
 
@@ -145,7 +146,7 @@ def test_negatives_train_on_a_backbone(system, tuning, aware, checkpoint, tmp_pa
     write_backbone(folder, "en", "de", subwords, str(tmp_path / "converted"))
     window = WindowSettings(2, sentence_aware=aware)
     settings = Settings(backbone=BackboneSettings(folder, tuning, 2), window=window)
-    model = Recipe.of(Run("toy", system), settings).build(Vocabulary.load(subwords))
+    model = recipe_of(Run("toy", system), settings).build(Vocabulary.load(subwords))
     with tuned(model, settings.backbone, not aware):
         learns = any(each.requires_grad for each in model.parameters())
         assert learns == (aware or tuning == "lora" or system == "trans-coref-aligned")

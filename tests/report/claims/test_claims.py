@@ -8,9 +8,9 @@ import pytest
 from anaphor.core.atomic import write_text
 from anaphor.evaluation.contrastive import accuracy_from_counts
 from anaphor.evaluation.metric import Counted
+from anaphor.evaluation.pronouns.resolution import PRONOUNS, Pronoun
 from anaphor.evaluation.significance import bootstrap_interval
-from anaphor.pipeline.plan import Plan
-from anaphor.pipeline.stages.pronouns import PRONOUNS, Pronoun
+from anaphor.planning.plan import Plan
 from anaphor.report import TABLES
 from anaphor.report.claims import vu, wong
 from anaphor.report.claims.claim import examine

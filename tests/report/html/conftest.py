@@ -1,12 +1,11 @@
 import pytest
 from PIL import Image
 
+from anaphor.annotators.windows import CLUSTERS
 from anaphor.core.atomic import atomic_file, write_text
 from anaphor.core.documents import Document
-from anaphor.pipeline.plan import Plan
-from anaphor.pipeline.stages.annotate import CLUSTERS
-from anaphor.pipeline.stages.read import write_documents
-from anaphor.pipeline.stages.tokenize import TOKENS
+from anaphor.corpus.stored import write_documents
+from anaphor.planning.plan import Plan
 from anaphor.report.claims import vu
 from anaphor.report.claims.claim import Finding
 from anaphor.report.claims.evidence import Check
@@ -18,7 +17,8 @@ from anaphor.report.html.page import Chapter, Page
 from anaphor.report.html.sentences import sentence_samples
 from anaphor.report.published import load_paper
 from anaphor.report.table import Cell, Table
-from anaphor.training.loop import METRICS_LOG
+from anaphor.text.tokenized import TOKENS
+from anaphor.training.history import METRICS_LOG
 
 CORPUS = "toy-en-de"
 

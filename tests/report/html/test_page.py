@@ -9,7 +9,7 @@ import pytest
 
 from anaphor.core.atomic import write_text
 from anaphor.core.documents import Sentence
-from anaphor.pipeline.plan import Plan
+from anaphor.planning.plan import Plan
 from anaphor.report.html import REPORT, sentences
 from anaphor.report.html.curves import MOST_POINTS
 from anaphor.report.html.origin import code_version, job_seconds

@@ -3,9 +3,9 @@ import re
 import pytest
 
 from anaphor.core.atomic import write_text
-from anaphor.pipeline.plan import Plan
-from anaphor.pipeline.stages.pronouns import SUBSETS
-from anaphor.pipeline.stages.suite import ANSWERS
+from anaphor.corpus.suites.stored import ANSWERS
+from anaphor.evaluation.pronouns.cataphora import SUBSETS
+from anaphor.planning.plan import Plan
 from anaphor.report import TABLES, find_target, scores
 from anaphor.report.claims import vu, wong
 from anaphor.report.claims.claim import examine

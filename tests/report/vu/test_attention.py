@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from anaphor.pipeline.passage import GRANDMA, read_marks
+from anaphor.experiment.marked_passage import GRANDMA, read_marks
 from anaphor.report.vu.attention import pool_attention
 
 

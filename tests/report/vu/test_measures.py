@@ -8,9 +8,9 @@ import sacrebleu
 
 from anaphor.core.settings import ModelSettings
 from anaphor.evaluation.bleu import bleu_from_counts
-from anaphor.pipeline.experiment import Settings
-from anaphor.pipeline.recipe import Recipe
-from anaphor.pipeline.runs import Run
+from anaphor.experiment.recipes import recipe_of
+from anaphor.experiment.runs import Run
+from anaphor.experiment.schema import Settings
 from anaphor.report.vu.nbest import count_oracle
 from anaphor.report.vu.table5 import choose_examples, linked_windows
 from anaphor.report.vu.table7 import muc_f1, muc_precision, muc_recall
@@ -98,7 +98,7 @@ def test_a_small_models_parameters_at_base_size_differ_as_in_the_paper(system, a
     small = Settings(model=ModelSettings(1, 1, 16, 2, 16))
     vocabulary = SimpleNamespace(src=range(50), tgt=range(50), backbone=None)
     ours, plain = (
-        count_parameters(at_base_size(Recipe.of(Run("toy-en-de", name), small)), vocabulary)
+        count_parameters(at_base_size(recipe_of(Run("toy-en-de", name), small)), vocabulary)
         for name in (system, "base-doc")
     )
     assert ours - plain == added

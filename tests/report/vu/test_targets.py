@@ -8,12 +8,12 @@ import pytest
 
 from anaphor.core.atomic import write_text
 from anaphor.core.documents import Document
+from anaphor.corpus.stored import write_documents
+from anaphor.corpus.suites.stored import ANSWERS
+from anaphor.data.arrays import write_arrays
 from anaphor.evaluation.metric import Counted
-from anaphor.pipeline.plan import Plan
-from anaphor.pipeline.stages.read import write_documents
-from anaphor.pipeline.stages.suite import ANSWERS
+from anaphor.planning.plan import Plan
 from anaphor.report import FIGURES, TABLES, find_target
-from anaphor.training.arrays import write_arrays
 from tests.report.sound import build_sound
 
 SOURCES = "{train: &files {files: [a, b]}, valid: *files, test: *files}"

@@ -13,8 +13,8 @@ from anaphor.annotators.s2e.model import S2EModel, read_settings
 from anaphor.core.documents import Clusters, Passage
 from anaphor.core.errors import AnaphorError
 from anaphor.core.languages import base_language
+from anaphor.data.batching import batches_by_length
 from anaphor.model.hardware import choose_device
-from anaphor.training.batching import batches_by_length
 
 _WORDS_IN_MEMORY = 16_384
 

@@ -9,8 +9,8 @@ from torch import Tensor
 
 from anaphor.annotators.s2e.head import CoreferenceHead
 from anaphor.core.documents import Clusters, Span, tidy_clusters
+from anaphor.data.batching import batches_by_length
 from anaphor.model.span_scorer import Links
-from anaphor.training.batching import batches_by_length
 
 CHUNK_WORDS = 2048  # the most that the head reads at once: its memory grows with the square
 

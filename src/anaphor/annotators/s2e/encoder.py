@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
-from anaphor.training.batching import batches_by_length
+from anaphor.data.batching import batches_by_length
 
 MAX_SEGMENT_SUBWORDS = 512
 MAX_WORD_SUBWORDS = 16

@@ -15,8 +15,8 @@ from torch.nn.utils.rnn import pad_sequence
 
 from anaphor.annotators.s2e.pairs import PairScorer
 from anaphor.annotators.s2e.settings import S2ESettings
-from anaphor.model.dropout import Dropout
 from anaphor.model.span_scorer import MENTION_LOG_ODDS, Links, SpanScorer
+from anaphor.model.speed.dropout import Dropout
 
 _KEEP_RATIO = 0.3
 _MIN_KEPT = 16  # the ratio alone would leave "I lost my keys" one span, and so no link

@@ -9,7 +9,7 @@ from anaphor.bench.sides.base import endings
 from anaphor.bench.workload import DECODING, Workload
 from anaphor.core.formats import Record
 from anaphor.core.symbols import EOS, PAD
-from anaphor.model.batch import Batch
+from anaphor.data.batch import Batch
 
 
 class Decoding:

@@ -17,8 +17,8 @@ from torch import Tensor
 from anaphor.bench.sides.base import DecodingSide, TorchSide, endings, force, last_sentence_length
 from anaphor.bench.workload import DECODING, SEED, TRAINING, Workload
 from anaphor.core.formats import Record
+from anaphor.data.batch import Batch
 from anaphor.fairseq_plugin.network import INTO_FAIRSEQ, OUT_OF_FAIRSEQ, Network, turn_ids
-from anaphor.model.batch import Batch
 from anaphor.model.weights import Tensors
 
 _NAME = f"fairseq {fairseq.__version__}"

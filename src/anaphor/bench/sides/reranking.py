@@ -11,11 +11,11 @@ import sacrebleu
 from numpy.typing import NDArray
 
 from anaphor.core.formats import Record
+from anaphor.corpus.stored import scored_sentences
+from anaphor.decoding.beta import BETA_GRID, choose_beta
 from anaphor.decoding.nbest import Candidate
-from anaphor.decoding.rerank import BETA_GRID, choose_beta
 from anaphor.evaluation.bleu import bleu_from_counts
-from anaphor.pipeline.stages.read import scored_sentences
-from anaphor.pipeline.stages.rerank import as_arrays
+from anaphor.stages.rerank import as_arrays
 
 _SEED = 1
 

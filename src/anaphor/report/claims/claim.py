@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
-from anaphor.pipeline.plan import Plan
+from anaphor.planning.plan import Plan
 from anaphor.report import TABLES
 from anaphor.report.claims.evidence import Check, Evidence, read_records
 from anaphor.report.claims.rules import Verdict, all_of

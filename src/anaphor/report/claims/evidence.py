@@ -15,9 +15,9 @@ from anaphor.evaluation import METRICS
 from anaphor.evaluation.contrastive import accuracy_from_counts
 from anaphor.evaluation.metric import Counted, Counts, Scorer
 from anaphor.evaluation.significance import SeededDifference, bootstrap_interval
-from anaphor.pipeline.layout import suite_split
-from anaphor.pipeline.plan import Plan
-from anaphor.pipeline.runs import Run
+from anaphor.experiment.runs import Run
+from anaphor.experiment.schema import suite_split
+from anaphor.planning.plan import Plan
 from anaphor.report.claims.rules import POSITIVE, Estimate, Rule, Verdict
 from anaphor.report.published import PublishedTable
 from anaphor.report.table import NOT_AVAILABLE

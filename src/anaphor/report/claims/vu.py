@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from anaphor.pipeline.layout import suite_split
+from anaphor.experiment.schema import suite_split
 from anaphor.report.claims.claim import Claim
 from anaphor.report.claims.evidence import Check, Entry, Evidence
 from anaphor.report.claims.rules import NEGATIVE, POSITIVE, Rule

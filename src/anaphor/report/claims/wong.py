@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from anaphor.core.languages import base_language
-from anaphor.pipeline.stages.pronouns import ANAPHORIC, CATAPHORIC, INTRASENTENTIAL, KINDS
+from anaphor.evaluation.pronouns.resolution import ANAPHORIC, CATAPHORIC, INTRASENTENTIAL, KINDS
 from anaphor.report.claims.claim import Claim
 from anaphor.report.claims.evidence import Check, Entry, Evidence
 from anaphor.report.claims.rules import NEGATIVE, Rule

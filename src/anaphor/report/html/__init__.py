@@ -1,6 +1,6 @@
 """report.html: all tables and figures beside the published values, in one file for offline use."""
 
-from anaphor.pipeline.plan import Plan
+from anaphor.planning.plan import Plan
 from anaphor.report.html.sentences import sentence_files
 from anaphor.report.target import Product, Target
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from anaphor.core.formats import Record
-from anaphor.pipeline.plan import Plan
-from anaphor.pipeline.runs import WARM_START, Run
-from anaphor.training.loop import METRICS_LOG
+from anaphor.experiment.runs import WARM_START, Run
+from anaphor.planning.plan import Plan
+from anaphor.training.history import METRICS_LOG
 
 MOST_POINTS = 60
 

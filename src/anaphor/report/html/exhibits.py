@@ -7,7 +7,7 @@ import io
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from anaphor.pipeline.plan import Plan
+from anaphor.planning.plan import Plan
 from anaphor.report.provenance import is_as_published
 from anaphor.report.published import PublishedTable
 from anaphor.report.table import Cell, Table

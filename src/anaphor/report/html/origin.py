@@ -17,9 +17,9 @@ from pathlib import Path
 import yaml
 
 from anaphor.core.digests import file_digest
-from anaphor.pipeline.experiment import READ_SPLITS
-from anaphor.pipeline.machine import workflow_folder
-from anaphor.pipeline.plan import Plan
+from anaphor.experiment.machine import workflow_folder
+from anaphor.experiment.schema import READ_SPLITS
+from anaphor.planning.plan import Plan
 from anaphor.report import TARGETS
 from anaphor.report.html.privacy import shareable
 

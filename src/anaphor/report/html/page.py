@@ -14,8 +14,8 @@ from typing import Any
 import jinja2
 
 from anaphor.core.atomic import write_text
-from anaphor.pipeline.plan import Plan
-from anaphor.pipeline.runs import Run
+from anaphor.experiment.runs import Run
+from anaphor.planning.plan import Plan
 from anaphor.report import FIGURES, TABLES
 from anaphor.report.claims import vu, wong
 from anaphor.report.claims.claim import Claim, Finding, examine

@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, islice, repeat
 from typing import Any
 
+from anaphor.annotators.windows import read_shards
 from anaphor.core.documents import Clusters, Sentence
 from anaphor.core.lines import read_lines
-from anaphor.pipeline.plan import Plan
-from anaphor.pipeline.runs import Run
-from anaphor.pipeline.stages.annotate import read_shards
-from anaphor.pipeline.stages.read import read_documents
-from anaphor.pipeline.stages.tokenize import read_tokens
+from anaphor.corpus.stored import read_documents
+from anaphor.experiment.runs import Run
+from anaphor.planning.plan import Plan
 from anaphor.report.html.privacy import without_paths
+from anaphor.text.tokenized import read_tokens
 
 MOST_SENTENCES = 1000  # of all corpora together
 MOST_CHARACTERS = 600  # of one sentence

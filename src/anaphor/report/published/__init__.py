@@ -11,7 +11,7 @@ from typing import Any
 import yaml
 
 from anaphor.core.languages import base_language
-from anaphor.pipeline.experiment import language_pair
+from anaphor.experiment.schema import language_pair
 
 NO_VALUE = "-"
 # A published value that names none of these stands only beside a record that has none either.

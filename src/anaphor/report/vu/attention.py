@@ -11,13 +11,13 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from anaphor.analysis.translator import Translator
 from anaphor.core.settings import WindowSettings
-from anaphor.model.batch import Batch
-from anaphor.pipeline.passage import Mention, read_marks
-from anaphor.pipeline.plan import Plan
-from anaphor.pipeline.stages.encode import encode_documents
-from anaphor.pipeline.stages.tokenize import TokenizedDocument
-from anaphor.pipeline.translator import Translator
+from anaphor.data.batch import Batch
+from anaphor.data.encoding import encode_documents
+from anaphor.data.windows import WindowSet
+from anaphor.experiment.marked_passage import Mention, read_marks
+from anaphor.planning.plan import Plan
 from anaphor.report.heat_maps import HeatMaps, Panel
 from anaphor.report.plots import NoFigure
 from anaphor.report.provenance import origin, origin_notes, shown_seed_notes
@@ -25,7 +25,7 @@ from anaphor.report.table import NOT_AVAILABLE
 from anaphor.report.target import Target
 from anaphor.systems import SYSTEMS
 from anaphor.text.spans import covering_pieces
-from anaphor.training.windows import WindowSet
+from anaphor.text.tokenized import TokenizedDocument
 
 Attention = Callable[[Any, Batch], Tensor]
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from anaphor.pipeline.plan import Plan
+from anaphor.data.arrays import read_arrays
+from anaphor.planning.plan import Plan
 from anaphor.report.plots import Plot, Point
 from anaphor.report.scores import Grid, Result, Score
 from anaphor.report.target import Target
-from anaphor.training.arrays import read_arrays
 
 
 def _scores(plan: Plan) -> Iterator[Score]:

@@ -7,12 +7,12 @@ from functools import partial
 
 import numpy as np
 
+from anaphor.corpus.stored import scored_sentences
 from anaphor.decoding.nbest import read_nbest
 from anaphor.evaluation.bleu import bleu_from_counts, count_bleu
 from anaphor.evaluation.metric import Counted, Segments
-from anaphor.pipeline.plan import Plan
-from anaphor.pipeline.runs import Run
-from anaphor.pipeline.stages.read import scored_sentences
+from anaphor.experiment.runs import Run
+from anaphor.planning.plan import Plan
 from anaphor.report.scores import Grid, Measure, Score
 
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import product
 
-from anaphor.pipeline.experiment import SPLITS
-from anaphor.pipeline.plan import Plan
+from anaphor.data.arrays import read_arrays
+from anaphor.experiment.schema import SPLITS
+from anaphor.planning.plan import Plan
 from anaphor.report.provenance import origin, origin_notes
 from anaphor.report.table import NOT_AVAILABLE, Cell, Table
 from anaphor.report.target import Target
-from anaphor.training.arrays import read_arrays
 
 _COLUMNS = {
     "documents": ("Documents", ","),

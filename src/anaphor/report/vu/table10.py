@@ -10,11 +10,11 @@ import numpy as np
 
 from anaphor.core.languages import base_language
 from anaphor.core.lines import read_lines
+from anaphor.corpus.stored import scored_sentences
 from anaphor.evaluation.contrastive import accuracy_from_counts
 from anaphor.evaluation.metric import Counted
-from anaphor.pipeline.plan import Plan
-from anaphor.pipeline.runs import Run
-from anaphor.pipeline.stages.read import scored_sentences
+from anaphor.experiment.runs import Run
+from anaphor.planning.plan import Plan
 from anaphor.report.scores import Grid, Measure, Score
 
 _ENGLISH_WE = re.compile(r"\bwe\b", re.IGNORECASE)

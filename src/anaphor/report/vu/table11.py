@@ -10,17 +10,17 @@ import torch
 
 from anaphor.core.formats import Record
 from anaphor.core.settings import CoreferenceSettings, ModelSettings
-from anaphor.pipeline.plan import Plan
-from anaphor.pipeline.recipe import Recipe
-from anaphor.pipeline.runs import Run
+from anaphor.data.arrays import read_arrays
+from anaphor.data.batching import epoch_updates
+from anaphor.experiment.runs import Run
+from anaphor.planning.plan import Plan
 from anaphor.report.provenance import shown_seed_notes
 from anaphor.report.scores import Grid, Result, Score, why_missing
 from anaphor.report.table import NOT_AVAILABLE, Cell, Table
 from anaphor.report.target import Target
+from anaphor.systems.recipe import Recipe
 from anaphor.text.subwords import Vocabulary
-from anaphor.training.arrays import read_arrays
-from anaphor.training.batching import epoch_updates
-from anaphor.training.loop import METRICS_LOG
+from anaphor.training.history import METRICS_LOG
 
 _SYSTEMS = (
     "base-doc",

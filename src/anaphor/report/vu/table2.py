@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from anaphor.pipeline.plan import Plan
+from anaphor.planning.plan import Plan
 from anaphor.report.table import Cell, Table
 from anaphor.report.target import Target
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from anaphor.evaluation import METRICS
-from anaphor.pipeline.plan import Plan
+from anaphor.planning.plan import Plan
 from anaphor.report.scores import Grid, Score
 from anaphor.report.table import Table
 from anaphor.report.target import Target

@@ -7,16 +7,16 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from anaphor.core.lines import read_lines
+from anaphor.corpus.stored import read_documents
+from anaphor.data.arrays import Arrays, Integers, read_arrays
 from anaphor.evaluation.chrf import chrf_from_counts, count_chrf
 from anaphor.evaluation.metric import Segments
-from anaphor.pipeline.plan import Plan
-from anaphor.pipeline.runs import Run
-from anaphor.pipeline.stages.read import read_documents
+from anaphor.experiment.runs import Run
+from anaphor.planning.plan import Plan
 from anaphor.report.provenance import decoding_notes, origin, origin_notes, shown_seed_notes
 from anaphor.report.table import NOT_AVAILABLE, Cell, Table
 from anaphor.report.target import Target
 from anaphor.systems import SYSTEMS
-from anaphor.training.arrays import Arrays, Integers, read_arrays
 
 _BASELINE, _PROPOSED = "base-doc", "trans-coref-rr"
 _SYSTEMS = (_BASELINE, "g-transformer", "trans-c-embedding", _PROPOSED)

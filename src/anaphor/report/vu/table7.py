@@ -10,7 +10,7 @@ from anaphor.evaluation.pronouns.prf import (
     precision_from_counts,
     recall_from_counts,
 )
-from anaphor.pipeline.plan import Plan
+from anaphor.planning.plan import Plan
 from anaphor.report.scores import Grid, Measure, Score, never
 
 # MUC is precision and recall over links, which are counted as [right, predicted, expected].

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+from anaphor.corpus.suites.stored import ANSWERS
 from anaphor.evaluation.contrastive import accuracy_from_counts, chance, examples_by_distance
 from anaphor.evaluation.metric import Counted
-from anaphor.pipeline.layout import suite_split
-from anaphor.pipeline.plan import Plan
-from anaphor.pipeline.runs import Run
-from anaphor.pipeline.stages.suite import ANSWERS
+from anaphor.experiment.runs import Run
+from anaphor.experiment.schema import suite_split
+from anaphor.planning.plan import Plan
 from anaphor.report.scores import Grid, Measure, Result, Score, Subset, never
 from anaphor.report.table import Cell, Table
 from anaphor.report.target import Target

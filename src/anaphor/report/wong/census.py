@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from anaphor.pipeline.english import why_no_pronouns
-from anaphor.pipeline.plan import Plan
-from anaphor.pipeline.stages.pronouns import read_pronouns
+from anaphor.evaluation.pronouns.resolution import read_pronouns
+from anaphor.planning.plan import Plan
+from anaphor.planning.pronoun_inputs import why_no_pronouns
 from anaphor.report.provenance import origin
 from anaphor.report.table import NOT_AVAILABLE
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from anaphor.evaluation.significance import TRIALS, approximate_randomisation
-from anaphor.pipeline.plan import Plan
-from anaphor.pipeline.runs import Run
+from anaphor.experiment.runs import Run
+from anaphor.planning.plan import Plan
 from anaphor.report.provenance import WONG
 from anaphor.report.scores import Grid, Result, Score, Significance
 from anaphor.report.table import Cell, Table

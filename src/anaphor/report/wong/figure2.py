@@ -10,13 +10,13 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from anaphor.analysis.translator import Translator
 from anaphor.core.documents import Document, Sentence
 from anaphor.core.symbols import EOS
+from anaphor.corpus.stored import read_documents
+from anaphor.evaluation.pronouns.cataphora import why_no_examples
 from anaphor.model.han import HanTransformer
-from anaphor.pipeline.plan import Plan
-from anaphor.pipeline.stages.pronouns import why_no_examples
-from anaphor.pipeline.stages.read import read_documents
-from anaphor.pipeline.translator import Translator
+from anaphor.planning.plan import Plan
 from anaphor.report.plots import NoFigure, add_captions, save_figure
 from anaphor.report.provenance import WONG, origin, origin_notes, shown_seed_notes
 from anaphor.report.table import NOT_AVAILABLE

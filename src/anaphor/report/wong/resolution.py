@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import product
 
-from anaphor.pipeline.plan import Plan
-from anaphor.pipeline.stages.pronouns import ANAPHORIC, CATAPHORIC
+from anaphor.evaluation.pronouns.resolution import ANAPHORIC, CATAPHORIC
+from anaphor.planning.plan import Plan
 from anaphor.report.plots import Plot, Point
 from anaphor.report.provenance import WONG, origin_notes
 from anaphor.report.target import Target

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from anaphor.pipeline.plan import Plan
-from anaphor.pipeline.stages.read import read_documents
+from anaphor.corpus.stored import read_documents
+from anaphor.planning.plan import Plan
 from anaphor.report.provenance import WONG, origin, origin_notes
 from anaphor.report.table import NOT_AVAILABLE, Cell, Table
 from anaphor.report.target import Target

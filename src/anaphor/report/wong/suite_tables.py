@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from anaphor.pipeline.english import why_no_pronouns
-from anaphor.pipeline.plan import Plan
-from anaphor.pipeline.stages.pronouns import describe_suite, why_no_examples
+from anaphor.evaluation.pronouns.cataphora import describe_suite, why_no_examples
+from anaphor.planning.plan import Plan
+from anaphor.planning.pronoun_inputs import why_no_pronouns
 from anaphor.report.scores import Score
 from anaphor.report.table import Table
 from anaphor.report.target import Target

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from anaphor.evaluation.pronouns.sets import PRONOUNS, origin_of_set
-from anaphor.pipeline.plan import Plan
+from anaphor.planning.plan import Plan
 from anaphor.report.table import Cell, Table
 from anaphor.report.target import Target
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from anaphor.pipeline.plan import Plan
-from anaphor.pipeline.stages.pronouns import KINDS
+from anaphor.evaluation.pronouns.resolution import KINDS
+from anaphor.planning.plan import Plan
 from anaphor.report.provenance import WONG, origin_notes
 from anaphor.report.table import NOT_AVAILABLE, Cell, Table
 from anaphor.report.target import Target

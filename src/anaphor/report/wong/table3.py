@@ -7,7 +7,7 @@ from functools import partial
 from itertools import product
 
 from anaphor.evaluation import METRICS
-from anaphor.pipeline.plan import Plan
+from anaphor.planning.plan import Plan
 from anaphor.report.scores import Score
 from anaphor.report.wong.comparison import BASELINES, BLEUS, Comparison, Rival, run_of
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from anaphor.evaluation import METRICS
-from anaphor.pipeline.plan import Plan
+from anaphor.planning.plan import Plan
 from anaphor.report.scores import Score
 from anaphor.report.wong.comparison import BASELINES, Comparison, run_of
 

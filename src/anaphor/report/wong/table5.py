@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from anaphor.evaluation import METRICS
-from anaphor.pipeline.plan import Plan
+from anaphor.planning.plan import Plan
 from anaphor.report.scores import Score
 from anaphor.report.wong.comparison import BASELINES, BLEUS, Comparison, Rival, run_of
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from itertools import product
 
 from anaphor.evaluation import METRICS
-from anaphor.pipeline.plan import Plan
-from anaphor.pipeline.stages.pronouns import PARTS_OF_SPEECH, read_subsets
+from anaphor.evaluation.pronouns.cataphora import PARTS_OF_SPEECH, read_subsets
+from anaphor.planning.plan import Plan
 from anaphor.report.scores import Score, Subset
 from anaphor.report.wong.comparison import BASELINES, BLEUS, Comparison, run_of
 from anaphor.report.wong.suite_tables import on_the_suite

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from anaphor.pipeline.plan import Plan
+from anaphor.planning.plan import Plan
 from anaphor.report.scores import Score
 from anaphor.report.wong.comparison import Comparison
 from anaphor.report.wong.table3 import bleu_by_corpus

@@ -13,6 +13,7 @@ from pathlib import Path
 from anaphor.core.documents import Sentence, Span
 from anaphor.core.errors import AnaphorError
 from anaphor.core.languages import base_language
+from anaphor.core.validation import blaming, parse, read_yaml, under
 
 _FOLDER = Path(__file__).parent
 _WORD = re.compile(r"[^\W\d_]+")  # not the tokenizer's words, which may hold "-il" or "qu'elle"
@@ -123,3 +124,9 @@ def bundled_table(src: str, tgt: str) -> Path:
             "Write one with the keys anaphors and forms, and name its file under negatives.table",
         )
     return path
+
+
+def read_table(path: str | Path) -> AgreementTable:
+    fields = read_yaml(Path(path)) or {}
+    with blaming(Path(path)), under():
+        return parse(AgreementTable, fields)

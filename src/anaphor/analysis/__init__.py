@@ -1,0 +1,1 @@
+"""The library's front door: translating and scoring with any engine. It knows no workflow."""

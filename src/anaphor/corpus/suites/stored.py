@@ -1,0 +1,40 @@
+"""A contrastive suite, as a split of candidates and a file of answers."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from anaphor.core.documents import ContrastiveExample
+from anaphor.core.formats import Format
+from anaphor.corpus.stored import write_documents
+
+ANSWERS = Format("answers", 1)
+
+
+def sample_examples(
+    examples: Sequence[ContrastiveExample], count: int | None
+) -> Sequence[ContrastiveExample]:
+    """Return `count` examples in their order, the same for every system and seed, or else all."""
+    if count is None or count >= len(examples):
+        return examples
+    chosen = np.random.RandomState(0).permutation(len(examples))[:count]
+    return [examples[number] for number in sorted(chosen)]
+
+
+def write_candidates(examples: Sequence[ContrastiveExample], documents: str, answers: str) -> None:
+    write_documents(documents, (each for example in examples for each in example.documents))
+    ANSWERS.write_lines(
+        answers,
+        (
+            {"candidates": len(each.candidates), "correct": each.correct, "distance": each.distance}
+            for each in examples
+        ),
+    )
+
+
+def read_answers(path: str) -> tuple[list[int], list[int]]:
+    """Return each example's number of candidates, and which of them is right."""
+    answers = list(ANSWERS.read_lines(path))
+    return [each["candidates"] for each in answers], [each["correct"] for each in answers]

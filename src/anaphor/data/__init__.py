@@ -1,0 +1,1 @@
+"""Prepared text as arrays, windows and batches."""

@@ -1,0 +1,102 @@
+"""Running a Transformer's decoder a few tokens at a time, over a `SearchCache`."""
+
+from __future__ import annotations
+
+import torch
+from torch import Tensor
+
+from anaphor.core.symbols import PAD
+from anaphor.data.batch import Batch, framed
+from anaphor.decoding.search_cache import SearchCache
+from anaphor.model.sentences import places_of
+from anaphor.model.speed.packing import Packing
+from anaphor.model.transformer import Transformer
+
+
+def start_search(
+    model: Transformer,
+    batch: Batch,
+    encoded: Tensor,
+    written: Tensor | None = None,
+    explains: bool = False,
+    aligns: bool = False,
+) -> tuple[SearchCache, Tensor]:
+    """Return a cache, and the token [batch, 1] to give the first step.
+
+    written: [batch, token] how each translation must begin, padded on the right. Its
+    traces are computed only if the search `explains`, as no later token reads them.
+    """
+    source = [layer.cross_attention.read(encoded) for layer in model.decoder]
+    cache = SearchCache(
+        batch.src,
+        [(keys.contiguous(), values.contiguous()) for keys, values in source],
+        model.source_mask(batch),
+        model.width,
+        aligns,
+    )
+    written = batch.src[:, :0] if written is None else written
+    prefix = framed(written, model.architecture.tgt_prefix)
+    last = (written != PAD).sum(1, keepdim=True) + len(model.architecture.tgt_prefix) - 1
+    if prefix.size(1) > 1:
+        places = places_of(prefix[:, :-1])
+        cache.add_trees(prefix[:, :-1], (places <= places.T)[None])
+        _decode_newest(model, prefix[:, :-1], cache, Packing(places < last), explains)
+        cache.branch(places < last)
+    return cache, prefix.gather(1, last)
+
+
+def decode_trees(
+    model: Transformer,
+    batch: Batch,
+    encoded: Tensor,
+    tokens: Tensor,
+    ancestry: Tensor,
+    aligns: bool,
+) -> tuple[Tensor, Tensor]:
+    """Return the top states [batch, 1 + token, width] and the traces of a root and the
+    tokens below it.
+
+    ancestry: [batch, 1 + token, 1 + token] True on each one's own node and on those above.
+    """
+    cache, root = start_search(model, batch, encoded, aligns=aligns)
+    tokens = torch.cat([root, tokens], dim=1)
+    cache.add_trees(tokens, ancestry)
+    return _decode_newest(model, tokens, cache)
+
+
+def search_step(model: Transformer, tokens: Tensor, cache: SearchCache) -> Tensor:
+    """Return log-probabilities [batch, beam, vocabulary] after `tokens` [batch, beam]."""
+    cache.add_step(tokens)
+    return model.next_log_probs(_decode_newest(model, tokens, cache)[0])
+
+
+def searched_traces(
+    model: Transformer, cache: SearchCache, rows: Tensor, beams: Tensor
+) -> list[Tensor]:
+    """Return the traces [token, trace] of hypotheses of the last step."""
+    frame = len(model.architecture.tgt_prefix) - 1
+    return [path[frame:] for path in cache.paths(rows, beams)]
+
+
+def _decode_newest(
+    model: Transformer,
+    tokens: Tensor,
+    cache: SearchCache,
+    packing: Packing | None = None,
+    top: bool = True,
+) -> tuple[Tensor, Tensor]:
+    """Return the top states [batch, newest, width] and the traces of the newest tokens."""
+    sight = cache.sight
+    states, inputs = model.embed_target(tokens, sight), []
+    layers = zip(model.decoder, cache.histories, cache.source, strict=True)
+    for (layer, history, source), (source_mask, mask) in zip(
+        layers, model.decoder_masks(sight), strict=True
+    ):
+        assert mask is not None
+        states = layer.attend_to_history(states, history, mask)
+        inputs.append((states, source))
+        if top or layer is not model.decoder[-1]:
+            states = layer.attend_to_memory(states, source, source_mask, packing)
+    states = model.decoder_norm(states)
+    cache.keep_traces(traces := model.alignment(sight, inputs) if cache.aligns else states)
+    return states, traces

@@ -1,0 +1,70 @@
+"""A model folder: all that translating needs, whole by itself."""
+
+from __future__ import annotations
+
+import shutil
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+from anaphor.core.atomic import atomic_folder
+from anaphor.core.errors import AnaphorError
+from anaphor.core.formats import Format
+from anaphor.core.settings import AnnotationSettings, DecodingSettings
+from anaphor.core.validation import parse
+from anaphor.systems.recipe import Recipe
+
+# Version 1 has none of the settings for sentence-aware windows, negatives and the aligned head.
+MODEL = Format("model", 2)
+
+CARD_FILE = "model.json"
+WEIGHTS_FILE = "weights.safetensors"
+SUBWORDS_FILE = "subwords.json"
+
+
+@dataclass(frozen=True)
+class ModelCard:
+    corpus: str
+    synthetic: bool
+    src: str
+    tgt: str
+    tokenizer: str
+    recipe: Recipe
+    decoding: DecodingSettings
+    annotation: AnnotationSettings | None  # if translating or reranking needs clusters
+    beta: float | None = None
+    tgt_tokenizer: str | None = None  # only scoring a given translation needs it
+    wordnet: bool | None = None  # whether it had WordNet, if it reads cohesion chains
+
+
+def write_model_folder(
+    folder: str, card: ModelCard, weights: str, subwords: str, annotator_files: list[str]
+) -> None:
+    with atomic_folder(folder) as scratch:
+        shutil.copyfile(weights, scratch / WEIGHTS_FILE)
+        shutil.copyfile(subwords, scratch / SUBWORDS_FILE)
+        if card.annotation and annotator_files:
+            original = Path(annotator_files[0])
+            copy = Path("annotator", original.name)
+            (scratch / copy.parent).mkdir()
+            (shutil.copytree if original.is_dir() else shutil.copyfile)(original, scratch / copy)
+            card = replace(card, annotation=replace(card.annotation, path=str(copy)))
+        MODEL.write(scratch / CARD_FILE, asdict(card))
+
+
+def read_card(folder: Path) -> ModelCard:
+    path = folder / CARD_FILE
+    if not path.is_file():
+        raise AnaphorError(
+            f"this is not a model folder: it has no {CARD_FILE}",
+            "Give a folder such as results/EXPERIMENT/models/CORPUS/SYSTEM",
+            folder,
+        )
+    fields = MODEL.read(path)
+    try:
+        card = parse(ModelCard, fields)
+    except AnaphorError as error:
+        raise AnaphorError(error.cause, error.cure, path) from error
+    if card.annotation and card.annotation.path and (folder / card.annotation.path).exists():
+        annotation = replace(card.annotation, path=str(folder / card.annotation.path))
+        return replace(card, annotation=annotation)
+    return card

@@ -1,0 +1,89 @@
+"""Raw documents as a model folder's windows: the workflow's stages, in memory."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from anaphor.annotators import Annotator, load_annotator
+from anaphor.annotators.subword_spans import locate_mentions
+from anaphor.annotators.windows import annotate_windows
+from anaphor.core.documents import Document
+from anaphor.core.settings import AnnotationSettings
+from anaphor.data.arrays import Arrays, join_chunks
+from anaphor.data.encoding import check_translatable, encode_documents
+from anaphor.data.windows import WindowSet
+from anaphor.engines.model_folder import ModelCard
+from anaphor.systems import SYSTEMS
+from anaphor.text.subwords import Vocabulary
+from anaphor.text.tokenized import TokenizedDocument
+from anaphor.text.tokenizers import Tokenizer, default_tokenizer, load_tokenizer
+
+
+class Preparer:
+    """`clusters` names a file to use in place of the card's annotator, which runs on `device`."""
+
+    def __init__(
+        self, card: ModelCard, vocabulary: Vocabulary, clusters: str | Path | None, device: str
+    ) -> None:
+        self._card, self._vocabulary, self._device = card, vocabulary, device
+        self._system = SYSTEMS[card.recipe.system]
+        self.tokenizer = load_tokenizer(card.src, card.tokenizer)
+        self._annotation = card.annotation or AnnotationSettings()
+        if clusters:
+            self._annotation = replace(
+                self._annotation, annotator="file", path=str(clusters), scope="document"
+            )
+
+    def windows(
+        self, documents: Sequence[Document], *, rerank: bool, with_targets: bool = False
+    ) -> WindowSet:
+        sources = _tokenized(documents, "src", self.tokenizer)
+        targets = _tokenized(documents, "tgt", self._tgt_tokenizer) if with_targets else []
+        text = encode_documents(self._vocabulary, sources, targets)
+        check_translatable(text, sources, targets_too=bool(targets))
+        mentions = self._mentions(sources) if self._needs_clusters(rerank) else None
+        # Pruning is random, so it would make a translation depend on the rest of the input.
+        recipe = replace(self._card.recipe, prune=0.0)
+        return recipe.windows(text, mentions, decoding=self._card.decoding)
+
+    def needs_whole_documents(self, rerank: bool) -> bool:
+        """A file of clusters finds a document by its whole text."""
+        return self._needs_clusters(rerank) and self._annotation.annotator == "file"
+
+    def _needs_clusters(self, rerank: bool) -> bool:
+        return rerank or self._system.needs_input_clusters
+
+    @cached_property
+    def _tgt_tokenizer(self) -> Tokenizer:
+        lang = self._card.tgt
+        return load_tokenizer(lang, self._card.tgt_tokenizer or default_tokenizer(lang))
+
+    @cached_property
+    def _annotator(self) -> Annotator:
+        name, path = self._annotation.annotator, self._annotation.path
+        return load_annotator(name, self._card.src, path, self._device)
+
+    def _mentions(self, documents: Sequence[TokenizedDocument]) -> Arrays:
+        settings, window = self._annotation, self._card.recipe.window
+        clusters = annotate_windows(self._annotator, documents, window, settings.scope)
+        subwords, cohesion = self._vocabulary.src, self._system.reads_cohesion
+        return join_chunks(
+            [
+                locate_mentions(document, found, subwords, window, settings, cohesion)
+                for document, found in zip(documents, clusters, strict=True)
+            ]
+        )
+
+
+def _tokenized(
+    documents: Sequence[Document], side: str, tokenizer: Tokenizer
+) -> list[TokenizedDocument]:
+    return [
+        TokenizedDocument(
+            each.id, tokenizer.tokenize(getattr(each, side)), each.context, each.lookahead
+        )
+        for each in documents
+    ]

@@ -1,0 +1,1 @@
+"""An experiment file: its schema and checks, the runs that it names, and its template."""

@@ -1,0 +1,166 @@
+"""What must hold between the parts of an experiment. Checked before any job starts."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from itertools import product
+
+from anaphor.annotators import check_annotator
+from anaphor.core.errors import AnaphorError, suggest
+from anaphor.core.validation import SettingError, under
+from anaphor.corpus.synthetic import LANGUAGES
+from anaphor.evaluation import METRICS
+from anaphor.experiment.marked_passage import read_marks
+from anaphor.experiment.recipes import recipe_of
+from anaphor.experiment.runs import Run
+from anaphor.experiment.schema import (
+    SPLITS,
+    SUITE_NAME,
+    Corpus,
+    Experiment,
+    Settings,
+    language_pair,
+)
+from anaphor.planning.targets import NAMES, SWEEPS
+from anaphor.text.agreement import bundled_table
+from anaphor.text.tokenizers import TOKENIZERS
+
+
+def check_experiment(experiment: Experiment) -> dict[str, Settings]:
+    """Return the settings of each corpus."""
+    with under("main_corpora"):
+        check_corpus_ids(experiment.main_corpora, experiment)
+    with under("heat_maps"):
+        check_corpus_ids(filter(None, [experiment.heat_maps.corpus]), experiment)
+        read_marks(experiment.heat_maps.passage)
+    with under("metrics"):
+        for metric in experiment.metrics:
+            METRICS[metric]
+    for metric in experiment.metric_models:
+        with under("metric_models", metric):
+            METRICS[metric]
+    of_corpus = {}
+    for name, corpus in experiment.corpora.items():
+        with under("corpora", name):
+            _check_sources(name, corpus)
+        with under("corpora", name, "settings"):
+            of_corpus[name] = settings = experiment.changed(corpus.settings)
+        with under("corpora", name):
+            _check_settings(settings)
+    languages = {lang for name in experiment.corpora for lang in language_pair(name)}
+    for lang in experiment.tokenizers.keys() - languages:
+        raise SettingError.at(["tokenizers", lang], "no corpus has it", suggest(lang, languages))
+    for name in experiment.main_corpora or experiment.corpora:
+        for number, run_name in enumerate(experiment.systems):
+            with under("systems", number):
+                run = Run.parse(name, run_name)
+                _check_run(run, of_corpus[name])
+                if run.entry.needs_clusters:
+                    check_annotation(name, of_corpus[name], experiment)
+                if run.entry.needs_negatives and not of_corpus[name].negatives.table:
+                    bundled_table(*language_pair(name))
+    for target in experiment.targets:
+        with under("targets", target):
+            _check_target(target, experiment, of_corpus)
+    return of_corpus
+
+
+def check_corpus_ids(names: Iterable[str], experiment: Experiment) -> None:
+    for name in names:
+        if name not in experiment.corpora:
+            raise AnaphorError(f"unknown corpus '{name}'", suggest(name, experiment.corpora))
+
+
+def check_system_names(names: Iterable[str], experiment: Experiment) -> None:
+    for name in names:
+        if name not in experiment.systems:
+            cure = suggest(name, experiment.systems)
+            raise AnaphorError(f"the experiment lists no system '{name}'", cure)
+
+
+def _check_run(run: Run, of_corpus: Settings) -> None:
+    settings = run.settings(of_corpus)
+    _check_settings(settings)
+    recipe = recipe_of(run.trained, settings)
+    recipe.check_offsets(settings.decoding.offsets)
+    if recipe.negatives and (recipe.sample or recipe.prune):
+        raise AnaphorError(
+            "negatives are made from all of the training set and all of its mentions",
+            "Remove `sample` and annotation.prune for this system",
+        )
+
+
+def _check_target(target: str, experiment: Experiment, of_corpus: Mapping[str, Settings]) -> None:
+    if target not in NAMES:
+        raise AnaphorError("unknown target", suggest(target, NAMES))
+    own = experiment.targets[target]
+    check_corpus_ids(own.corpora, experiment)
+    if own.values and target not in SWEEPS:
+        raise AnaphorError("it sweeps no setting", f"Give values only to {', '.join(SWEEPS)}")
+    for name, value in product(own.corpora or experiment.main_corpora or of_corpus, own.values):
+        if target == "figure3" and 0 < value <= of_corpus[name].window.ahead:
+            continue  # the figure leaves out windows with no room for the sentences ahead
+        _check_run(Run(name, "base-doc").changed({SWEEPS[target].key: value}), of_corpus[name])
+
+
+def _check_sources(name: str, corpus: Corpus) -> None:
+    src, tgt = language_pair(name)
+    given = [split for split in SPLITS if getattr(corpus, split)]
+    if len(given) != (0 if corpus.synthetic else len(SPLITS)):
+        raise AnaphorError(
+            "the corpus needs one source for each split",
+            "Give all of train, valid and test, or else only synthetic",
+        )
+    for suite in corpus.suites:
+        if not re.fullmatch(SUITE_NAME, suite):
+            raise AnaphorError(f"'{suite}' cannot name a suite", "Use a-z, 0-9 and hyphens")
+    if corpus.synthetic and not any({src, tgt} == {"en", other} for other in LANGUAGES):
+        raise AnaphorError(
+            f"there is no synthetic corpus from '{src}' into '{tgt}'",
+            f"Translate between en and one of: {', '.join(LANGUAGES)}",
+        )
+
+
+def _check_settings(settings: Settings) -> None:
+    for tokenizer in settings.tokenizers.values():
+        TOKENIZERS.check(tokenizer)
+    if settings.engine == "fairseq" and (
+        settings.window.sentence_aware or settings.aligned.translator
+    ):
+        raise AnaphorError(
+            "fairseq has no sentence-aware windows, and gives the aligned head no alignment",
+            "Use `engine: native`, or remove window.sentence_aware and aligned.translator",
+        )
+    if settings.backbone:
+        _check_backbone(settings)
+    elif settings.model.tie_embeddings == "all" and not settings.subwords.joint:
+        raise AnaphorError(
+            "the two sides have separate subwords, so they cannot share embeddings",
+            "Set subwords.joint to true, or model.tie_embeddings to decoder",
+        )
+
+
+def _check_backbone(settings: Settings) -> None:
+    if settings.engine == "fairseq" or settings.fairseq_start:
+        raise AnaphorError(
+            "a pretrained backbone runs only on the native engine, from its own weights",
+            "Remove `backbone`, or else `engine` and `fairseq_start`",
+        )
+    if settings.subwords.casing != "keep":
+        raise AnaphorError(
+            "a pretrained backbone has its own subwords, which keep the case",
+            "Remove subwords.casing",
+        )
+
+
+def check_annotation(corpus: str, settings: Settings, experiment: Experiment) -> None:
+    annotation = settings.annotation
+    trained_here = annotation.annotator == "s2e" and experiment.s2e and not annotation.path
+    if not trained_here:
+        check_annotator(annotation.annotator, language_pair(corpus)[0], annotation.path)
+    if annotation.annotator == "file" and annotation.scope != "document":
+        raise AnaphorError(
+            "the annotator 'file' has clusters for whole documents, not for windows",
+            "Set annotation.scope to document",
+        )

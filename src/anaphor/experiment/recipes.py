@@ -1,0 +1,89 @@
+"""Which of an experiment's settings a run reads."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from anaphor.core.errors import AnaphorError
+from anaphor.core.settings import (
+    AlignedSettings,
+    AnnotationSettings,
+    BackboneSettings,
+    CoreferenceSettings,
+    ModelSettings,
+    NegativeSettings,
+    TrainingSettings,
+    WindowSettings,
+)
+from anaphor.experiment.runs import WARM_START, Run
+from anaphor.experiment.schema import Settings
+from anaphor.systems.recipe import Recipe
+from anaphor.systems.system import System
+
+
+def recipe_of(run: Run, settings: Settings) -> Recipe:
+    if not run.entry.trains:
+        frozen = settings.backbone and replace(settings.backbone, tuning="frozen")
+        settings = Settings(backbone=frozen, window=settings.window)
+    system, training = run.entry, _training(run, settings)
+    has_head = system.explains_clusters
+    offsets = tuple(sorted({*(system.offsets and (settings.han.offsets or system.offsets))}))
+    dropout = settings.model.dropout if training.dropout is None else training.dropout
+    model = replace(settings.model, dropout=dropout)
+    window = _window(system, settings.window, offsets)
+    if window.size == 1:
+        training = replace(training, context_discount=None, coword_dropout=0.0)
+    elif not system.translates_context or training.context_discount == 1:
+        training = replace(training, context_discount=None)
+    return Recipe(
+        run.system_id,
+        settings.seed,
+        window,
+        model.dropouts_on(ModelSettings()) if settings.backbone else model,
+        settings.coreference if has_head else CoreferenceSettings(),
+        (settings.annotation if has_head else AnnotationSettings()).max_span,
+        training,
+        offsets,
+        settings.annotation.prune if system.needs_clusters else 0.0,
+        None if settings.sample == 1 else settings.sample,
+        settings.engine if system.in_fairseq else "native",
+        settings.backbone and _backbone(settings.backbone),
+        _negatives(system, settings),
+        _aligned(settings) if system.aligned else None,
+    )
+
+
+def _backbone(settings: BackboneSettings) -> BackboneSettings:
+    has_rank = settings.tuning == "lora"
+    return settings if has_rank else BackboneSettings(settings.name, settings.tuning)
+
+
+def _negatives(system: System, settings: Settings) -> NegativeSettings | None:
+    """The table only shapes the arrays, which a job knows by their checksum."""
+    return replace(settings.negatives, table=None) if system.needs_negatives else None
+
+
+def _aligned(settings: Settings) -> AlignedSettings:
+    own = settings.aligned
+    if own.translator is None:
+        return AlignedSettings(own.hidden, own.dropout)
+    return replace(own, seed=None) if own.seed == settings.seed else own
+
+
+def _training(run: Run, settings: Settings) -> TrainingSettings:
+    if run.system != WARM_START:
+        return (settings.second_stage if run.entry.second_stage else None) or settings.training
+    if settings.warm_start is None:
+        raise AnaphorError("this experiment has no warm start", "Add a warm_start section")
+    return settings.warm_start
+
+
+def _window(system: System, window: WindowSettings, offsets: Sequence[int]) -> WindowSettings:
+    if offsets or not system.uses_context:
+        back, ahead = -min([0, *offsets]), max([0, *offsets])
+        return WindowSettings(back + 1 + ahead, 1, window.max_tokens, ahead)
+    if window.size == 1:
+        return replace(window, sentence_aware=False)
+    # A stride would skip sentences if a window trains on just one of them.
+    return window if system.translates_context else replace(window, stride=1)

@@ -1,0 +1,178 @@
+"""The schema of an experiment file. docs/experiments.md explains each key."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, field_validator
+
+from anaphor.annotators.s2e.settings import S2ESettings
+from anaphor.core.errors import AnaphorError
+from anaphor.core.settings import (
+    AlignedSettings,
+    AnnotationSettings,
+    BackboneSettings,
+    CoreferenceSettings,
+    DecodingSettings,
+    Engine,
+    HanSettings,
+    ModelSettings,
+    NegativeSettings,
+    SubwordSettings,
+    TrainingSettings,
+    WindowSettings,
+)
+from anaphor.core.validation import Schema, parse
+from anaphor.corpus.sources import Download, Source
+from anaphor.experiment.marked_passage import GRANDMA
+from anaphor.text.tokenizers import default_tokenizer
+
+SPLITS = ("train", "valid", "test")
+READ_SPLITS = (
+    *SPLITS,
+    "held_out",
+    "external",
+    "extra_train",
+    "extra_valid",
+)  # those that come from a source
+
+_LANGUAGE = r"[a-z]{2,3}(?:_[A-Za-z]+)?"
+_CORPUS_ID = re.compile(rf"\w[\w.-]*-({_LANGUAGE})-({_LANGUAGE})")
+SUITE_NAME = "[a-z0-9-]+"
+
+
+def language_pair(corpus: str) -> tuple[str, str]:
+    if not (match := _CORPUS_ID.fullmatch(corpus)):
+        raise AnaphorError(
+            f"the corpus id '{corpus}' is not a name followed by two language codes",
+            "Write it like 'news-en-de', or with a region 'news-en-pt_BR'",
+        )
+    return match[1], match[2]
+
+
+class FairseqStart(Schema):
+    checkpoint: str
+    src_dictionary: str
+    tgt_dictionary: str
+
+
+class Settings(Schema):
+    """What an experiment sets for all its corpora, and each corpus may change."""
+
+    seed: NonNegativeInt = 1
+    engine: Engine = "native"
+    sample: PositiveFloat | None = None
+    tokenizers: dict[str, str] = Field(default_factory=dict)
+    backbone: BackboneSettings | None = None
+    subwords: SubwordSettings = SubwordSettings()
+    window: WindowSettings = WindowSettings()
+    annotation: AnnotationSettings = AnnotationSettings()
+    model: ModelSettings = ModelSettings()
+    coreference: CoreferenceSettings = CoreferenceSettings()
+    negatives: NegativeSettings = NegativeSettings()
+    aligned: AlignedSettings = AlignedSettings()
+    han: HanSettings = HanSettings()
+    fairseq_start: FairseqStart | None = None
+    warm_start: TrainingSettings | None = None
+    training: TrainingSettings = TrainingSettings()
+    second_stage: TrainingSettings | None = None
+    decoding: DecodingSettings = DecodingSettings()
+
+    @field_validator("backbone", mode="before")
+    @classmethod
+    def _name_alone(cls, value: object) -> object:
+        return {"name": value} if isinstance(value, str) else value
+
+    def tokenizer(self, lang: str) -> str:
+        return self.tokenizers.get(lang) or default_tokenizer(lang)
+
+    def changed(self, changes: Mapping[str, Any]) -> Settings:
+        """Return these settings with some keys of some sections replaced."""
+        values = self.model_dump(include=set(Settings.model_fields))
+        for name, change in changes.items():
+            before = values.get(name) or (values["training"] if name == "second_stage" else None)
+            both_sections = isinstance(change, dict) and isinstance(before, dict)
+            values[name] = {**(before or {}), **change} if both_sections else change
+        return parse(Settings, values)
+
+
+class Synthetic(Schema):
+    """How many documents to generate for each split, and how many contrastive examples."""
+
+    seed: NonNegativeInt = 1
+    train: PositiveInt
+    valid: PositiveInt
+    test: PositiveInt
+    held_out: PositiveInt = 100
+    pronouns: PositiveInt
+
+
+class Suite(Schema):
+    files: tuple[str | Download, ...] = Field(min_length=1)
+    sample: PositiveInt | None = None
+
+
+class Expected(Schema):
+    """The size of a training set that has not been read yet, for estimating GPU hours."""
+
+    sentences: PositiveInt
+    length: PositiveFloat = 20
+
+
+class Corpus(Schema):
+    train: Source | None = None
+    valid: Source | None = None
+    test: Source | None = None
+    held_out: Source | None = None
+    external: Source | None = None
+    extra_train: Source | None = None
+    extra_valid: Source | None = None
+    suites: dict[str, Suite] = Field(default_factory=dict)
+    synthetic: Synthetic | None = None
+    expected: Expected | None = None
+    settings: dict[str, Any] = Field(default_factory=dict)
+
+
+class TargetSettings(Schema):
+    """Which corpora a table or figure covers, and which values it sweeps."""
+
+    corpora: tuple[str, ...] = ()
+    values: tuple[int | float, ...] = ()
+
+
+class HeatMaps(Schema):
+    corpus: str | None = None
+    passage: tuple[str, ...] = GRANDMA
+
+
+class S2ETraining(Schema):
+    """CoNLL files or folders. With `splits`, only the documents that its sections list."""
+
+    train: tuple[str | Download, ...] = Field(min_length=1)
+    valid: tuple[str | Download, ...] = Field(min_length=1)
+    splits: str | None = None
+    settings: S2ESettings = S2ESettings()
+
+
+class Experiment(Settings):
+    as_published: bool = False
+    seeds: tuple[NonNegativeInt, ...] = ()
+    head_seeds: tuple[NonNegativeInt, ...] = ()
+    corpora: dict[str, Corpus] = Field(min_length=1)
+    main_corpora: tuple[str, ...] = ()
+    systems: tuple[str, ...] = Field(
+        ("base-sent", "base-doc", "trans-c-embedding", "trans-coref", "trans-coref-rr"),
+        min_length=1,
+    )
+    metrics: tuple[str, ...] = Field(("bleu", "chrf"), min_length=1)
+    metric_models: dict[str, str | None] = Field(default_factory=dict)
+    targets: dict[str, TargetSettings] = Field(default_factory=dict)
+    heat_maps: HeatMaps = HeatMaps()
+    s2e: S2ETraining | None = None
+
+
+def suite_split(suite: str = "{suite}") -> str:
+    """A contrastive suite is prepared as one more split, of candidates."""
+    return f"suite-{suite}"

@@ -1,1 +1,0 @@
-"""The experiment schema, its runs, and one function for each stage of the workflow."""

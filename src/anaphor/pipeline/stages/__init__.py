@@ -1,1 +1,0 @@
-"""One function for each rule of the workflow. Each module imports only what its job needs."""

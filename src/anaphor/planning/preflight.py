@@ -1,0 +1,132 @@
+"""What an experiment still lacks, and what its training will cost. It uses no network."""
+
+from __future__ import annotations
+
+import importlib.util
+import math
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from anaphor.annotators.cohesion import has_wordnet
+from anaphor.core.settings import ModelSettings
+from anaphor.corpus.downloads import in_mirror
+from anaphor.data.arrays import read_arrays
+from anaphor.experiment.runs import Run
+from anaphor.planning.plan import Plan
+from anaphor.planning.tools import Tool, tools
+
+# Vu et al., Table 11: 206k windows of four sentences in 407 s, at an assumed 20 subwords each.
+_BASE_SUBWORDS_PER_SECOND = 40_000
+_MODULES = {"allennlp": "allennlp_models", "vncorenlp": "py_vncorenlp"}
+
+
+def preflight(plan: Plan, files: Sequence[str], uses_conda: bool) -> str:
+    """Describe what is missing before the given results can be built."""
+    needed = [tool for tool in tools(plan, files).values() if not _was_fetched(plan, tool)]
+    missing = {
+        "data": list(dict.fromkeys(_missing_data(plan))),
+        "models": [f"{tool.model} ({tool.name})" for tool in needed if _lacks_model(tool)],
+        "environments": list(dict.fromkeys(_missing_environments(plan, needed, uses_conda))),
+    }
+    lines = [f"Experiment '{plan.name}'"]
+    for kind, names in missing.items():
+        lines += [f"Missing {kind}:{'' if names else ' none'}", *(f"  {name}" for name in names)]
+    if any(missing.values()):
+        lines.append(
+            "The target `fetch` gets all that has an address; add `--sdm conda` for tools."
+        )
+    runs = [run for run in trained_runs(plan, files) if not _is_trained(plan, run)]
+    if any(run.entry.reads_cohesion for run in runs) and not has_wordnet():
+        lines.append("WordNet is not installed, so CoDoNMT will tie no synonyms or hypernyms.")
+    hours = math.ceil(sum(gpu_hours(plan, run) for run in runs))
+    lines.append(
+        f"To train: {len(runs)} models, in about {hours:,} GPU hour(s) at the speed of Base Doc "
+        "on Vu et al.'s RTX A6000. Early stopping shortens that. Slower systems, annotating and "
+        "decoding lengthen it."
+    )
+    return "\n".join(lines)
+
+
+def trained_runs(plan: Plan, files: Iterable[str]) -> list[Run]:
+    """Return each model that the given results need, with those that they start from."""
+    runs: dict[Run, None] = {}
+    for kind, *parts in (Path(os.path.relpath(path, plan.paths.root)).parts for path in files):
+        run = Run.parse(*parts[:2]).trained if kind in ("runs", "models") else None
+        while run and run not in runs:
+            runs[run], run = None, plan.start(run)
+    return [run for run in runs if run.entry.trains]
+
+
+def gpu_hours(plan: Plan, run: Run) -> float:
+    """Estimate a training that does not stop early."""
+    recipe = plan.recipe(run)
+    if recipe.frozen_translator:
+        return 0.0
+    settings, subwords_in_batch = recipe.training, float(recipe.training.batch_tokens)
+    in_epochs = float("inf")
+    if size := _training_size(plan, run.corpus):
+        windows, in_window = size[0], size[1] * (1 if recipe.offsets else recipe.window.size)
+        if sample := recipe.sample:
+            windows = min(windows, sample * windows if sample < 1 else sample)
+        if run.entry.examples:  # each window whole, in halves, and so on
+            windows *= 1 + math.log2(recipe.window.size)
+        if settings.batch_windows:
+            subwords_in_batch = min(subwords_in_batch, settings.batch_windows * in_window)
+        if settings.epochs:
+            in_epochs = settings.epochs * windows / recipe.window.stride * in_window
+    subwords = min(in_epochs, settings.updates * settings.accumulate * subwords_in_batch)
+    slower = _work(recipe.model) / _work(ModelSettings())
+    return subwords * slower / _BASE_SUBWORDS_PER_SECOND / 3600
+
+
+def _work(model: ModelSettings) -> int:
+    """Count the weights of the layers."""
+    encoder = 4 * model.width**2 + 2 * model.width * model.feed_forward
+    return model.encoder_layers * encoder + model.decoder_layers * (encoder + 4 * model.width**2)
+
+
+def _training_size(plan: Plan, corpus: str) -> tuple[float, float] | None:
+    """Return the number of windows and the subwords in a sentence, if they are known."""
+    if Path(folder := plan.paths.text(corpus, "train")).is_dir():
+        text = read_arrays(folder)
+        return int(text["scored"].sum()), len(text["tgt_ids"]) / len(text["scored"])
+    expected = plan.experiment.corpora[corpus].expected
+    return (expected.sentences, expected.length) if expected else None
+
+
+def _is_trained(plan: Plan, run: Run) -> bool:
+    return Path(plan.paths.weights(run.corpus, run.name)).exists()
+
+
+def _was_fetched(plan: Plan, tool: Tool) -> bool:
+    return Path(plan.fetched(tool.id)).exists()
+
+
+def _missing_data(plan: Plan) -> Iterator[str]:
+    mirror = plan.machine.mirror_folder
+    for corpus in plan.corpora:
+        yield from (f"{file} (a file of yours)" for file in plan.absent_files(corpus))
+    for file in plan.needed_downloads():
+        cached = Path(plan.download_path(file.name)).exists()
+        if not cached and not (mirror and in_mirror(file, mirror)):
+            yield f"{file.name} from {file.address}"
+
+
+def _lacks_model(tool: Tool) -> bool:
+    if not tool.model or Path(tool.model).exists():
+        return False
+    if "://" in tool.model or importlib.util.find_spec("huggingface_hub") is None:
+        return True
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    snapshots = Path(HF_HUB_CACHE, f"models--{tool.model.replace('/', '--')}", "snapshots")
+    return not any(snapshots.glob("*/*"))
+
+
+def _missing_environments(plan: Plan, needed: Iterable[Tool], uses_conda: bool) -> Iterator[str]:
+    for tool in needed:
+        own = Path(plan.environment(tool.name))
+        module = _MODULES.get(tool.name, tool.name)
+        if uses_conda or (own.stem == tool.name and importlib.util.find_spec(module) is None):
+            yield own.as_posix()[own.as_posix().rindex("envs/") :]

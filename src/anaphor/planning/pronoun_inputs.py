@@ -1,0 +1,62 @@
+"""A corpus's English side, on which pronouns are found: what those jobs and tables depend on."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+
+from anaphor.core.formats import Record
+from anaphor.core.languages import base_language
+from anaphor.planning.plan import Plan
+
+
+def english_side(plan: Plan, corpus: str) -> str | None:
+    sides = (side for side in ("src", "tgt") if base_language(plan.lang(corpus, side)) == "en")
+    return next(sides, None)
+
+
+def why_no_pronouns(plan: Plan, corpus: str) -> str | None:
+    if english_side(plan, corpus) is None:
+        return "pronouns are found on the English side, and there is none"
+    if base_language(lang := _annotator_language(plan, corpus)) != "en":
+        return f"the annotator '{plan.annotation(corpus).annotator}' reads '{lang}', not English"
+    return None
+
+
+def english_tokens(plan: Plan, corpus: str, split: str) -> str:
+    return plan.paths.tokens(corpus, split, english_side(plan, corpus) or "src")
+
+
+def suite_files(plan: Plan, corpus: str) -> dict[str, str]:
+    """What the cataphora suite is made from. A synthetic corpus generates its own."""
+    if plan.experiment.corpora[corpus].synthetic:
+        return {}
+    return {
+        "documents": plan.paths.documents(corpus, "held_out"),
+        "tokens": english_tokens(plan, corpus, "held_out"),
+        "pronouns": plan.paths.pronouns(corpus, "held_out"),
+    }
+
+
+def suite_settings(plan: Plan, corpus: str) -> Record:
+    settings = plan.settings(corpus)
+    reach = max([settings.window.size - 1, *map(abs, settings.han.offsets or ())])
+    if synthetic := plan.experiment.corpora[corpus].synthetic:
+        pair = {side: plan.lang(corpus, side) for side in ("src", "tgt")}
+        return {**pair, "count": synthetic.held_out, "seed": synthetic.seed, "reach": reach}
+    return {"annotator": settings.annotation.annotator, "reach": reach}
+
+
+def _annotator_language(plan: Plan, corpus: str) -> str:
+    """A user's own clusters are the source's, and an s2e model states its language."""
+    settings = plan.annotation(corpus)
+    if settings.annotator == "file":
+        return plan.lang(corpus, "src")
+    if settings.annotator != "s2e":
+        return "en"
+    if settings.path == plan.paths.s2e() and plan.experiment.s2e:
+        return plan.experiment.s2e.settings.lang
+    try:
+        return json.loads(Path(str(settings.path), "s2e.json").read_bytes())["lang"]
+    except (OSError, ValueError, LookupError, TypeError):
+        return "en"  # loading the model will say what is wrong with it

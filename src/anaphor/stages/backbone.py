@@ -1,0 +1,12 @@
+"""A Hugging Face checkpoint as the subwords and weights that runs start from."""
+
+from __future__ import annotations
+
+from anaphor.model.pretrained import convert_backbone
+from anaphor.model.weights import WEIGHTS, save_tensors
+
+
+def write_backbone(name: str, src: str, tgt: str, subwords: str, weights: str) -> None:
+    vocabulary, tensors = convert_backbone(name, src, tgt)
+    save_tensors(weights, WEIGHTS, tensors, {})
+    vocabulary.save(subwords)

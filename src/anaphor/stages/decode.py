@@ -1,0 +1,147 @@
+"""A trained run on a prepared split: its N-best lists, made in parts that a kill does not lose."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager
+from dataclasses import asdict
+from functools import partial
+from typing import get_args
+
+import numpy as np
+import torch
+
+from anaphor.core.digests import checksums
+from anaphor.core.formats import Record
+from anaphor.core.resumable import in_parts
+from anaphor.core.settings import DecodingSettings, FrozenTranslator
+from anaphor.data.arrays import Integers, read_arrays
+from anaphor.data.batching import batches_by_length
+from anaphor.data.windows import WindowSet
+from anaphor.decoding.beta import read_beta
+from anaphor.decoding.inference import BATCH_TOKENS, translate_windows, warn_of_shortened
+from anaphor.decoding.nbest import Candidate, write_nbest
+from anaphor.model.hardware import too_large, unless_out_of_memory
+from anaphor.model.transformer import Transformer
+from anaphor.systems import SYSTEMS
+from anaphor.systems.recipe import Recipe
+from anaphor.text.subwords import Vocabulary
+
+_PART_WINDOWS = 2000
+
+# Gives a record for each of some windows.
+Work = Callable[[WindowSet], list[Record]]
+
+log = logging.getLogger(__name__)
+
+
+def decode_split(
+    recipe: Recipe,
+    settings: DecodingSettings,
+    inputs: Mapping[str, str],
+    output: str,
+    device: torch.device,
+) -> None:
+    """`inputs` has `weights`, `subwords`, `text`, `mentions` if the system uses them, and `beta`
+    if it rescores the beam."""
+    vocabulary, model, windows = open_run(recipe, inputs, device, settings)
+
+    def translate(some: WindowSet) -> list[Record]:
+        lists = search(model, recipe, settings, vocabulary, inputs, some)
+        return [{"found": [*map(vars, candidates)]} for candidates in lists]
+
+    with resumably(
+        translate, settings.beam, device, windows, recipe, settings, inputs, output
+    ) as records:
+        write_nbest(output, ([Candidate(**each) for each in line["found"]] for line in records))
+
+
+def explains(recipe: Recipe, inputs: Mapping[str, str]) -> bool:
+    """Whether a job is given mentions for a head's sake, and not as its model's input."""
+    is_read = SYSTEMS[recipe.system].can_rerank or recipe.system in get_args(FrozenTranslator)
+    return is_read and "mentions" in inputs
+
+
+def search(
+    model: Transformer,
+    recipe: Recipe,
+    settings: DecodingSettings,
+    vocabulary: Vocabulary,
+    inputs: Mapping[str, str],
+    windows: WindowSet,
+) -> list[list[Candidate]]:
+    """Return the N-best lists of the run's engine. With `beta` among `inputs`, it rescores."""
+    explain, detokenize = explains(recipe, inputs), vocabulary.tgt.decode
+    beta = read_beta(inputs["beta"]) if "beta" in inputs else None
+    if recipe.engine == "fairseq":
+        from anaphor.engines.fairseq.training import translate_with_fairseq
+
+        return translate_with_fairseq(model, recipe, windows, settings, detokenize, explain, beta)
+    return translate_windows(
+        model, windows, settings, detokenize, explain=explain, beta=beta, varied=True
+    )
+
+
+def open_run(
+    recipe: Recipe,
+    inputs: Mapping[str, str],
+    device: torch.device,
+    settings: DecodingSettings | None = None,
+) -> tuple[Vocabulary, Transformer, WindowSet]:
+    vocabulary = Vocabulary.load(inputs["subwords"])
+    mentions = read_arrays(inputs["mentions"]) if "mentions" in inputs else None
+    windows = recipe.windows(read_arrays(inputs["text"]), mentions, decoding=settings)
+    return vocabulary, recipe.load(vocabulary, inputs["weights"], device), windows
+
+
+def cut_parts(documents: Integers, least: int) -> Iterator[Integers]:
+    """Yield the windows of each part, given the document of each window.
+
+    A part ends with the document of its `least`-th window, or at twice `least` if that is sooner.
+    """
+    start = 0
+    while start < len(documents):
+        last = documents[min(start + least, len(documents)) - 1]
+        end = min(int(np.searchsorted(documents, last, side="right")), start + 2 * least)
+        yield np.arange(start, end)
+        start = end
+
+
+def resumably(
+    work: Work,
+    beam: int,
+    device: torch.device,
+    windows: WindowSet,
+    recipe: Recipe,
+    settings: DecodingSettings,
+    inputs: Mapping[str, str],
+    output: str,
+) -> AbstractContextManager[Iterator[Record]]:
+    warn_of_shortened(windows.shortened, len(windows), windows.max_tokens)
+    documents = np.cumsum(read_arrays(inputs["text"])["positions"] == 0)[windows.current]
+    # The prefix mode fills a batch with one window of each document, so it wants many at once.
+    least = _PART_WINDOWS * (10 if settings.mode == "prefix" else 1)
+    origin = {"recipe": asdict(recipe), "decoding": asdict(settings), "part": least}
+    parts = map(windows.select, cut_parts(documents, least))
+    return in_parts(
+        output, origin | checksums(inputs), parts, partial(_within_memory, work, beam, device)
+    )
+
+
+def _within_memory(work: Work, beam: int, device: torch.device, windows: WindowSet) -> list[Record]:
+    """Do `work`. What runs out of memory is done again, in batches of half as many tokens."""
+    records: dict[int, Record] = {}
+    waiting, tokens = [np.arange(len(windows))], windows.lengths * beam
+    while waiting:
+        chosen = waiting.pop()
+        if (found := unless_out_of_memory(partial(work, windows.select(chosen)))) is not None:
+            records.update(zip(chosen.tolist(), found, strict=True))
+            continue
+        if len(chosen) == 1:
+            raise too_large(windows, int(chosen[0]), device)
+        if len(chosen) == len(windows):
+            log.warning("a batch ran out of memory, so this part is done in smaller ones")
+        half = min(BATCH_TOKENS, int(tokens[chosen].max()) * len(chosen)) // 2
+        waiting += [chosen[batch] for batch in batches_by_length(tokens[chosen], half)]
+    return [records[window] for window in range(len(windows))]

@@ -1,0 +1,76 @@
+"""A metric's counts for one run's translations, and what it prepares for all runs on a corpus."""
+
+from __future__ import annotations
+
+import logging
+from pathlib import Path
+
+import numpy as np
+
+from anaphor.core.atomic import atomic_folder
+from anaphor.core.errors import AnaphorError
+from anaphor.core.formats import Format, Record
+from anaphor.core.lines import read_lines
+from anaphor.corpus.stored import read_documents, scored_sentences
+from anaphor.evaluation import METRICS, count_segments
+from anaphor.evaluation.metric import Counted, Preparation, Segments
+
+PREPARED = Format("prepared-metric", 1)
+
+_OUTCOME = "outcome.json"
+
+log = logging.getLogger(__name__)
+
+
+def prepare_metric(metric: str, preparation: Preparation, attempt: int, output: str) -> None:
+    """A metric that cannot be had stops nothing: its cells become n/a, with the reason."""
+    with atomic_folder(output) as folder:
+        missing = None
+        try:
+            if prepare := METRICS[metric].prepare:
+                prepare(preparation, folder)
+        except AnaphorError as error:
+            log.warning("anaphor: '%s' will be n/a: %s", metric, error)
+            missing = error.cause
+        PREPARED.write(folder / _OUTCOME, {"attempt": attempt, "missing": missing})
+
+
+def why_unprepared(folder: str) -> str | None:
+    return PREPARED.read(Path(folder, _OUTCOME))["missing"]
+
+
+def next_attempt(folder: str) -> int:
+    if not Path(folder, _OUTCOME).is_file():
+        return 1
+    outcome = PREPARED.read(Path(folder, _OUTCOME))
+    return outcome["attempt"] + bool(outcome["missing"])
+
+
+def score_translations(
+    metric: str,
+    translations: str,
+    documents: str,
+    prepared: str | None,
+    settings: Record,
+    output: str,
+) -> None:
+    """`settings` has the fields of `Segments` that are not text."""
+    if prepared and (missing := why_unprepared(prepared)):
+        Counted(np.zeros((0, 0)), "", missing).save(output)
+        return
+    sources, references = scored_sentences(documents)
+    surroundings = [
+        (padded[number], padded[number + 2])
+        for document in read_documents(documents)
+        for padded in [["", *document.tgt, ""]]
+        for number in document.scored
+    ]
+    segments = Segments(
+        list(read_lines(translations)),
+        references,
+        sources=sources,
+        surroundings=surroundings,
+        prepared=Path(prepared) if prepared else None,
+        **settings,
+    )
+    count_segments(metric, segments).save(output)

@@ -1,0 +1,130 @@
+"""Training one run."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Mapping
+from contextlib import nullcontext
+from dataclasses import asdict
+from pathlib import Path
+
+import torch
+
+from anaphor.core.atomic import remove_leftovers
+from anaphor.core.digests import file_digest
+from anaphor.core.formats import Record
+from anaphor.core.gpus import claim_devices
+from anaphor.core.validation import parse
+from anaphor.data.arrays import arrays_checksum
+from anaphor.model.aligned_head import AlignedTransformer
+from anaphor.model.hardware import choose_device, claim_hardware
+from anaphor.model.tuning import tuned
+from anaphor.model.weights import (
+    WEIGHTS,
+    Tensors,
+    copy_weights,
+    load_tensors,
+    save_tensors,
+    set_weights,
+)
+from anaphor.stages.aligned_head import train_on_frozen
+from anaphor.systems import SYSTEMS
+from anaphor.systems.recipe import Recipe
+from anaphor.text.subwords import Vocabulary
+from anaphor.training.launch import launch, serve
+from anaphor.training.loop import CHECKPOINT_MINUTES, Trainer
+
+log = logging.getLogger(__name__)
+
+
+def train_job(
+    recipe: Recipe, inputs: Mapping[str, str], output: str, machine: Record, threads: int
+) -> None:
+    """Do `train_run` on the `device`, `gpus` and `nodes` of the machine's settings."""
+    gpus, nodes, minutes = machine["gpus"], machine["nodes"], machine["checkpoint_minutes"]
+    if recipe.frozen_translator:
+        train_on_frozen(recipe, inputs, output, claim_hardware(machine["device"], threads))
+        return
+    frozen = recipe.backbone and recipe.backbone.tuning == "frozen"
+    has_head = SYSTEMS[recipe.system].explains_clusters or recipe.aligned
+    if frozen and not (has_head or recipe.window.sentence_aware):
+        gpus = nodes = 1  # there is nothing to share
+    if gpus * nodes > 1 and recipe.engine == "native":
+        if nodes == 1:
+            devices = claim_devices(machine["device"], gpus)
+        else:  # Slurm hands out the GPUs of each node
+            devices = [choose_device(machine["device"]).type] * gpus
+        order = {"recipe": asdict(recipe), "inputs": inputs, "output": output, "minutes": minutes}
+        launch(__name__, order, devices, nodes, threads)
+        return
+    if gpus * nodes > 1:
+        log.warning(
+            "the %s engine trains in one process, whatever `gpus` and `nodes` say", recipe.engine
+        )
+    train_run(recipe, inputs, output, claim_hardware(machine["device"], threads), minutes)
+
+
+def train_run(
+    recipe: Recipe,
+    inputs: Mapping[str, str],
+    output: str,
+    device: torch.device,
+    checkpoint_minutes: float = CHECKPOINT_MINUTES,
+) -> None:
+    """`inputs` has `subwords`, `train_text` and `valid_text`, and where the run needs them,
+    `train_mentions`, `valid_mentions` and the weights to `start` from.
+
+    The checkpoint lies beside `output`. Snakemake does not know of it, so it outlives a rerun.
+    """
+    arrays = {
+        name: path for name, path in inputs.items() if name.startswith(("train", "valid", "extra"))
+    }
+    origin = asdict(recipe) | {name: arrays_checksum(path) for name, path in arrays.items()}
+    del origin["engine"]  # each has checkpoints of its own, and older ones do not name it
+
+    torch.manual_seed(recipe.seed)
+    model = recipe.build(Vocabulary.load(inputs["subwords"]))
+    if start := inputs.get("start"):
+        set_weights(model, load_tensors(start, WEIGHTS)[0], partly=True)
+        origin["start"] = file_digest(start)
+    if isinstance(model, AlignedTransformer):
+        model.head.learn_pronouns(recipe.contrasted(inputs, "train").swaps.pronouns.tolist())
+
+    folder = Path(output).parent
+    if recipe.engine == "fairseq":
+        from anaphor.engines.fairseq.training import train_with_fairseq
+
+        _save(output, train_with_fairseq(recipe, inputs, model, folder, origin, device))
+        return
+    backbone, trainer = recipe.backbone, None
+    separates = recipe.window.size > 1 and not recipe.window.sentence_aware
+    with tuned(model, backbone, separates) if backbone else nullcontext():
+        if any(parameter.requires_grad for parameter in model.parameters()):
+            trainer = Trainer(
+                model.to(device),
+                *recipe.training_sets(inputs),
+                recipe.training,
+                recipe.seed,
+                folder,
+                origin,
+                checkpoint_minutes,
+            )
+            set_weights(model, trainer.run(f"{folder.parent.name} {folder.name}"))
+    if trainer:
+        trainer.team.lead(lambda: _save(output, copy_weights(model)))
+    else:  # a frozen backbone with no head
+        _save(output, copy_weights(model))
+
+
+def _save(output: str, weights: Tensors) -> None:
+    remove_leftovers(output)
+    save_tensors(output, WEIGHTS, weights, {})
+
+
+def _work(order: Record, device: torch.device) -> None:
+    recipe = parse(Recipe, order["recipe"])
+    train_run(recipe, order["inputs"], order["output"], device, order["minutes"])
+
+
+if __name__ == "__main__":
+    serve(_work)

@@ -1,0 +1,53 @@
+"""One side of a corpus as words, with their offsets."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from anaphor.core.chunks import gather
+from anaphor.core.documents import Passage, Sentence, Span
+from anaphor.core.formats import Format, Record
+from anaphor.core.settings import WindowSettings
+from anaphor.corpus.windows import cut_windows
+
+TOKENS = Format("tokens", 1)
+
+_CHUNK_SENTENCES = 2000
+
+
+@dataclass(frozen=True)
+class TokenizedDocument:
+    id: str
+    sentences: Sequence[Sentence]
+    context: int = 0
+    lookahead: int = 0
+
+    @property
+    def scored(self) -> range:
+        return range(self.context, len(self.sentences) - self.lookahead)
+
+    def windows(self, settings: WindowSettings) -> list[Span]:
+        return cut_windows(len(self.sentences), self.scored, settings)
+
+    def passage(self, start: int = 0, end: int | None = None) -> Passage:
+        return Passage(self.id, [sentence.tokens for sentence in self.sentences[start:end]])
+
+
+def read_tokens(path: str, shard: int = 0, shards: int = 1) -> Iterator[TokenizedDocument]:
+    """Yield every document, or every `shards`-th from number `shard` on."""
+    return map(_document, islice(TOKENS.read_lines(path), shard, None, shards))
+
+
+def in_chunks(documents: Iterable[TokenizedDocument]) -> Iterator[list[TokenizedDocument]]:
+    """Group documents: enough for batched work to pay, few enough for memory to stay flat."""
+    return gather(documents, lambda document: len(document.sentences), _CHUNK_SENTENCES)
+
+
+def _document(record: Record) -> TokenizedDocument:
+    sentences = [
+        Sentence(text, list(zip(flat[::2], flat[1::2], strict=True)))
+        for text, flat in record["sentences"]
+    ]
+    return TokenizedDocument(record["id"], sentences, record["context"], record.get("lookahead", 0))

@@ -1,0 +1,84 @@
+"""The processes that train one model. Outside a process group, a process is a team of one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+import torch
+from torch import Tensor, distributed, nn
+from torch.nn.parallel import DistributedDataParallel
+
+from anaphor.core.errors import AnaphorError
+from anaphor.data.arrays import Integers
+
+Result = TypeVar("Result")
+
+
+class Team:
+    """Every member must make the same calls in the same order."""
+
+    def __init__(self, model: nn.Module) -> None:
+        self.rank, self.size = 0, 1
+        if distributed.is_available() and distributed.is_initialized():
+            self.rank, self.size = distributed.get_rank(), distributed.get_world_size()
+        self._trained = [parameter for parameter in model.parameters() if parameter.requires_grad]
+        if self.size > 1:
+            self._exchange = DistributedDataParallel(_Zero(self._trained))
+
+    def share(self, batches: Sequence[Integers]) -> list[Integers]:
+        """Return this member's work: whole batches while they go round, then a part of each."""
+        dealt = len(batches) - len(batches) % self.size
+        parts = [batch[self.rank :: self.size] for batch in batches[dealt:]]
+        return [*batches[self.rank : dealt : self.size], *filter(len, parts)]
+
+    def gather(self, work: Callable[[], Result]) -> list[Result]:
+        """Return what `work` gives each member. Bad input that one meets is raised in all."""
+        if self.size == 1:
+            return [work()]
+        own: Result | AnaphorError
+        try:
+            own = work()
+        except AnaphorError as error:
+            own = error
+        results: list[Any] = [None] * self.size
+        distributed.all_gather_object(results, own)
+        for result in results:
+            if isinstance(result, AnaphorError):
+                raise result
+        return results
+
+    def lead(self, work: Callable[[], None]) -> None:
+        """Do `work` in the first member alone, while the others wait."""
+        self.gather(work if self.rank == 0 else lambda: None)
+
+    def seed_update(self, seed: int, update: int) -> None:
+        """Give each member dropout of its own, from numbers that a resumed run also knows."""
+        if self.size > 1:
+            torch.manual_seed(np.random.default_rng([seed, update, self.rank]).integers(2**63))
+
+    def average_gradients(self) -> None:
+        """A parameter that no member used keeps no gradient, so Adam leaves it alone."""
+        if self.size == 1:
+            return
+        unused = self.gather(lambda: [parameter.grad is None for parameter in self._trained])
+        self._exchange().backward()
+        for parameter, *by_member in zip(self._trained, *unused, strict=True):
+            if all(by_member):
+                parameter.grad = None
+
+
+class _Zero(nn.Module):
+    """Adds zero to every gradient, upon which DistributedDataParallel averages what is there.
+
+    The real passes stay outside DistributedDataParallel, so members can differ in how many they
+    make and in the parameters that these reach, and can give one up when memory runs out.
+    """
+
+    def __init__(self, parameters: Sequence[nn.Parameter]) -> None:
+        super().__init__()
+        self.trained = nn.ParameterList(parameters)
+
+    def forward(self) -> Tensor:
+        return 0 * torch.stack([parameter.sum() for parameter in self.trained]).sum()

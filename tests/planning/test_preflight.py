@@ -1,0 +1,115 @@
+import re
+from itertools import product
+from types import SimpleNamespace
+
+import pytest
+import yaml
+
+from anaphor.core.errors import AnaphorError
+from anaphor.experiment.machine import workflow_folder
+from anaphor.planning.plan import Plan
+from anaphor.planning.preflight import gpu_hours, preflight, trained_runs
+from anaphor.planning.resources import Needs
+from anaphor.report import target_files
+from anaphor.stages.fetch import fetch_tool
+
+
+@pytest.fixture(autouse=True)
+def empty_machine(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("ANAPHOR_MIRROR", raising=False)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "hub"))
+
+
+def check(experiment, **config):
+    plan = Plan({"experiment": experiment, "device": "cpu", **config})
+    return preflight(plan, target_files(plan, "reproduce-all"), uses_conda=False)
+
+
+def test_the_demo_lacks_nothing():
+    assert check("demo").count(": none") == 3
+
+
+def test_the_paper_lacks_data_models_and_environments_until_they_are_there(tmp_path):
+    talks, mbart = "ted-multi/ted_talks.tar.gz", "facebook/mbart-large-50"
+    before = check("paper")
+    for name in (talks, mbart, "voita-2018/test.en", "spanbert", "envs/comet.yaml"):
+        assert name in before
+    for path in (f"mirror/{talks}", "hub/models--facebook--mbart-large-50/snapshots/1/config.json"):
+        (tmp_path / path).parent.mkdir(parents=True)
+        (tmp_path / path).touch()
+    after = check("paper", mirror="mirror")
+    assert talks not in after and mbart not in after and "spanbert" in after
+
+
+def test_the_files_that_an_annotator_is_trained_on_count_as_data(tmp_path):
+    ontogum = "ontogum/conll/GUM_academic_art.conll"
+    text = (workflow_folder() / "experiments/chat-seeds.yaml").read_text("utf-8")
+    (tmp_path / "s2e.yaml").write_text(text.replace("annotator: rules", "annotator: s2e"), "utf-8")
+    assert ontogum in check("s2e.yaml") and ontogum not in check("chat-seeds")
+
+
+def test_the_estimate_is_the_papers_own_time_for_its_own_setting():
+    plan = Plan({"experiment": "paper"})
+    hours = gpu_hours(plan, plan.run("ted-en-de", "base-doc"))
+    assert hours == pytest.approx(40 * 407 / 3600, rel=0.05)
+    half = gpu_hours(plan, plan.run("ted-en-de", "base-doc", {"sample": 0.5}))
+    assert half == pytest.approx(hours / 2)
+
+
+def test_a_model_that_many_results_use_is_counted_once_with_those_before_it():
+    plan = Plan({})
+    names = ["han-both", "han-both+decoding.offsets=none", "trans-coref-rr", "trans-coref"]
+    files = [plan.counts(plan.run("demo-en-de", name), "bleu") for name in names]
+    trained = [run.name for run in trained_runs(plan, [*files, plan.paths.subwords("demo-en-de")])]
+    assert trained == ["han-both", "base-sent", "warm-start", "trans-coref"]
+
+
+def test_jobs_ask_for_gpus_only_where_they_run_a_model():
+    def gpus(experiment, corpus, run="base-doc", **config):
+        needs = Needs(Plan({"experiment": experiment, **config}), cores=8)
+        job = SimpleNamespace(corpus=corpus, run=run)
+        annotation, training = (each["gpu"](job) for each in (needs.annotation, needs.training))
+        return needs.small["gpu"], annotation, needs.inference["gpu"], training
+
+    assert gpus("paper", "ted-en-de", device="cuda", gpus=4) == (0, 1, 1, 4)
+    assert gpus("demo", "demo-en-de", "base-doc+engine=fairseq", device="cuda", gpus=4)[-1] == 1
+    on_two = Needs(Plan({"device": "cuda", "gpus": 4, "nodes": 2}), cores=8).training
+    assert (on_two["nodes"], on_two["gres"], on_two["gpu"]) == (2, "gpu:4", 0)
+    assert gpus("demo", "demo-en-de", device="cuda") == (0, 0, 1, 1)
+    assert gpus("paper", "ted-en-de", device="cpu", gpus=4) == (0, 0, 0, 0)
+
+
+def test_every_rule_with_a_script_declares_what_a_cluster_needs():
+    text = "".join(path.read_text() for path in workflow_folder().glob("rules/*.smk"))
+    rules = [rule for rule in re.split(r"^(?:use )?rule ", text, flags=re.M) if "script:" in rule]
+    assert len(rules) > 20
+    for rule, directive in product(rules, ["log", "benchmark", "conda", "threads", "resources"]):
+        assert f"    {directive}:" in rule, rule.partition(":")[0]
+
+
+@pytest.mark.parametrize("metric", ["comet", "bartscore", "crc"])
+def test_fetch_marks_no_model_that_it_could_not_load(metric, tmp_path):
+    with pytest.raises(AnaphorError):
+        fetch_tool("metric", metric, str(tmp_path), "en", "mark.json")
+    assert not (tmp_path / "mark.json").exists()
+
+
+def pins(path):
+    listed = yaml.safe_load(path.read_text())["dependencies"]
+    return {pin for each in listed for pin in (each["pip"] if isinstance(each, dict) else [each])}
+
+
+@pytest.mark.parametrize("name", ["core", "comet", "fairseq", "allennlp"])
+def test_an_environment_is_pinned_and_its_two_forms_differ_in_torch_and_numpy_alone(name):
+    cpu, cuda = (Plan({"device": device}).environment(name) for device in ("cpu", "cuda"))
+    cpu, cuda = (pins(workflow_folder() / path) for path in (cpu, cuda))
+    assert all("=" in pin for pin in (cpu | cuda) - {"pip"})
+    assert cpu != cuda and all("torch" in pin or "numpy" in pin for pin in cpu ^ cuda)
+
+
+def test_the_main_conda_environment_has_the_locked_versions():
+    locked = (workflow_folder() / "requirements.lock").read_text().splitlines()
+    assert {pin for pin in pins(workflow_folder() / "envs/cuda/core.yaml") if "==" in pin} <= {
+        *locked
+    }
