@@ -26,6 +26,12 @@ def shared_data():
     return folder
 
 
+@pytest.fixture(autouse=True)
+def _warn_of_memory_anew():
+    if memory := sys.modules.get("anaphor.model.memory"):
+        memory._warn_once.cache_clear()
+
+
 @pytest.fixture
 def anaphor(monkeypatch, capsys):
     """Run the command in this process: `anaphor("score", ..., stdin="")` has code, out and err."""

@@ -18,6 +18,7 @@ from anaphor.experiment.runs import Run
 from anaphor.experiment.schema import Settings
 from anaphor.model.weights import WEIGHTS, copy_weights, save_tensors
 from anaphor.systems import SYSTEMS
+from anaphor.systems.networks import build_model
 from anaphor.text.subwords import Vocabulary
 from anaphor.text.tokenizers import load_tokenizer
 
@@ -45,7 +46,7 @@ def untrained(tmp_path_factory):
         run = Run("x-en-de", system)
         recipe = recipe_of(run.trained, SETTINGS)
         torch.manual_seed(0)
-        save_tensors(folder / "weights", WEIGHTS, copy_weights(recipe.build(vocabulary)), {})
+        save_tensors(folder / "weights", WEIGHTS, copy_weights(build_model(recipe, vocabulary)), {})
         beta = 0.5 if run.entry.reranks else None
         card = ModelCard(
             run.corpus,

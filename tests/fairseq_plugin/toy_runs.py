@@ -16,6 +16,7 @@ from anaphor.core.settings import (
 from anaphor.data.arrays import write_arrays
 from anaphor.engines.model_folder import ModelCard, write_model_folder
 from anaphor.model.weights import WEIGHTS, copy_weights, save_tensors
+from anaphor.systems.networks import build_model
 from anaphor.systems.recipe import Recipe
 from anaphor.text.subwords import Vocabulary
 from tests.toys import MAX_SPAN, mention_arrays, text_arrays, toy_documents
@@ -50,7 +51,7 @@ def recipe(system="trans-coref", window=None, training=None, **changes):
 def random_model(recipe, vocabulary):
     """Biases and norms are random too, so that none can be mistaken for another."""
     torch.manual_seed(0)
-    model = recipe.build(vocabulary).eval()
+    model = build_model(recipe, vocabulary).eval()
     for parameter in model.parameters():
         parameter.data += 0.1 * torch.randn_like(parameter)
     return model

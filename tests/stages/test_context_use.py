@@ -13,6 +13,7 @@ from anaphor.stages import context_use
 from anaphor.stages.backbone import write_backbone
 from anaphor.stages.context_use import probe_context
 from anaphor.stages.decode import decode_split, open_run
+from anaphor.systems.networks import build_model
 from anaphor.text.subwords import Vocabulary
 from tests.model.pretrained.checkpoints import write_checkpoint
 from tests.stages.toy_runs import toy_files, toy_recipe
@@ -27,7 +28,7 @@ def probe(folder, recipe, documents, settings=SEARCH, device=CPU):
     if recipe.backbone:
         write_backbone(recipe.backbone.name, "en", "de", inputs["subwords"], inputs["weights"])
     torch.manual_seed(0)
-    model = recipe.build(Vocabulary.load(inputs["subwords"]))
+    model = build_model(recipe, Vocabulary.load(inputs["subwords"]))
     save_tensors(inputs["weights"], WEIGHTS, copy_weights(model), {})
     outputs = {name: str(folder / name) for name in ("cxmi", "swapped_cxmi", "nbest")}
     probe_context(recipe, settings, inputs, outputs, device)

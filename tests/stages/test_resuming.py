@@ -19,6 +19,7 @@ from anaphor.stages import decode
 from anaphor.stages.annotate import annotate_shard
 from anaphor.stages.contrast import contrast_suite
 from anaphor.stages.decode import cut_parts, decode_split
+from anaphor.systems.networks import build_model
 from anaphor.text import tokenized
 from anaphor.text.subwords import Vocabulary
 from tests.stages.toy_runs import toy_files, toy_recipe
@@ -49,7 +50,7 @@ class Counter:
 
 def save_weights(inputs, seed):
     torch.manual_seed(seed)
-    model = toy_recipe().build(Vocabulary.load(inputs["subwords"]))
+    model = build_model(toy_recipe(), Vocabulary.load(inputs["subwords"]))
     save_tensors(inputs["weights"], WEIGHTS, copy_weights(model), {})
 
 

@@ -12,6 +12,8 @@ from torch import distributed, nn
 from anaphor.core.errors import AnaphorError
 from anaphor.model.weights import copy_weights
 from anaphor.systems import SYSTEMS, codonmt
+from anaphor.systems.datasets import training_examples, windows_of
+from anaphor.systems.networks import build_model
 from anaphor.training import checkpoint
 from anaphor.training.distributed import Team
 from tests.stages.toy_runs import toy_recipe
@@ -44,9 +46,11 @@ def in_a_pair(function, folder):
 def system_run(folder, system, settings):
     recipe, documents = toy_recipe(system, dropout=0), toy_documents()
     mentions = mention_arrays(documents, recipe.window.size, ahead=recipe.window.ahead)
-    windows = recipe.examples(recipe.windows(text_arrays(documents), mentions, training=True))
+    windows = training_examples(
+        recipe, windows_of(recipe, text_arrays(documents), mentions, training=True)
+    )
     torch.manual_seed(0)
-    model = recipe.build(mock.Mock(src=range(VOCABULARY), tgt=range(VOCABULARY)))
+    model = build_model(recipe, mock.Mock(src=range(VOCABULARY), tgt=range(VOCABULARY)))
     return trainer(folder, settings, model, windows)
 
 

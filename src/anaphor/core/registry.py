@@ -1,10 +1,8 @@
-"""Parts that are found by name: systems, readers, tokenizers, annotators and metrics."""
+"""Parts that are found by name: systems, engines, readers, tokenizers, metrics, targets."""
 
-from __future__ import annotations
-
-import importlib
-from collections.abc import Iterator, Mapping
-from typing import Generic, TypeVar, cast
+from collections.abc import Callable, Iterator, Mapping
+from pkgutil import resolve_name
+from typing import Any, Generic, TypeVar, cast
 
 from anaphor.core.errors import AnaphorError, suggest
 
@@ -12,33 +10,39 @@ Part = TypeVar("Part")
 
 
 class Registry(Generic[Part]):
-    """Maps names to `package.module:name` addresses, and imports a part when it is asked for.
+    """Maps names to parts, or to `package.module:name` addresses that are imported when asked for.
 
-    An address also serves as a name, which is how users bring their own parts.
+    An address also serves as a name, which is how users bring their own parts. A part must be an
+    instance or a subclass of one of the types `of`.
     """
 
-    def __init__(self, kind: str, addresses: Mapping[str, str], of: type = object) -> None:
-        self.kind, self._type = kind, of
-        self._addresses = dict(addresses)
+    def __init__(self, kind: str, parts: Mapping[str, Part | str], *of: type) -> None:
+        self.kind, self._parts, self._types = kind, dict(parts), of or (object,)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._addresses)
+        return iter(self._parts)
 
     def check(self, name: str) -> None:
         """Refuse a name that is neither known nor an address, without importing anything."""
-        if name not in self._addresses and ":" not in name:
+        if name not in self._parts and ":" not in name:
             raise AnaphorError(f"unknown {self.kind} '{name}'", suggest(name, self))
 
     def __getitem__(self, name: str) -> Part:
         self.check(name)
-        module, _, attribute = self._addresses.get(name, name).partition(":")
+        entry = self._parts.get(name, name)
         try:
-            part = getattr(importlib.import_module(module), attribute)
+            part = resolve_name(entry) if isinstance(entry, str) else entry
         except (ImportError, AttributeError, ValueError) as error:
             raise AnaphorError(
                 f"the {self.kind} '{name}' cannot be loaded ({error})",
                 "Check the name, and that its package is installed or on PYTHONPATH",
             ) from error
-        if not isinstance(part, self._type):
-            raise AnaphorError(f"'{name}' is no {self.kind}", f"Name a {self._type.__name__}")
+        if not issubclass(part if isinstance(part, type) else type(part), self._types):
+            kinds = " or ".join(each.__name__ for each in self._types)
+            raise AnaphorError(f"'{name}' is no {self.kind}", f"Name one of the type {kinds}")
         return cast(Part, part)
+
+
+def deferred(address: str, **options: Any) -> Callable[[Any], Any]:
+    """Stand in for a function or class, and import it only when it is called."""
+    return lambda argument: resolve_name(address)(argument, **options)

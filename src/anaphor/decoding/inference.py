@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
 import torch
 
 from anaphor.core.errors import AnaphorError
@@ -21,7 +20,7 @@ from anaphor.decoding.han_encoder import encoded_batches
 from anaphor.decoding.nbest import Candidate
 from anaphor.decoding.prefixes import rounds, written_so_far
 from anaphor.model.han import HanTransformer
-from anaphor.model.hardware import too_large, unless_out_of_memory
+from anaphor.model.memory import halving
 from anaphor.model.speed.linear import packed_weights
 from anaphor.model.transformer import Transformer
 
@@ -126,22 +125,20 @@ def _from_prefixes(
     # All beams share the prefix, so only its own sentences count for each of them.
     copies = windows.back + settings.beam * (windows.size - windows.back)
     costs = windows.lengths * copies // windows.size
-    for ready in rounds(windows):
-        waiting = [ready[each] for each in batches_by_length(costs[ready], batch_tokens)]
-        while waiting:
-            chosen = waiting.pop()
+
+    def translate(batches: Sequence[Integers]) -> list[tuple[int, list[Hypothesis]]]:
+        found: list[tuple[int, list[Hypothesis]]] = []
+        for chosen in batches:
             batch = windows.batch(chosen).to(model.device)
             written = written_so_far(windows, chosen, known).to(model.device)
-            forced = partial(search, model, batch, settings, written=written)
-            # Halved here, as a caller that took the windows apart would lose their prefixes.
-            if (lists := unless_out_of_memory(forced)) is None:
-                if len(chosen) == 1:
-                    raise too_large(windows, int(chosen[0]), model.device)
-                waiting += np.array_split(chosen, 2)
-                continue
-            for window, found in zip(chosen.tolist(), lists, strict=True):
-                yield window, found
-                best = max(
-                    found, key=lambda each: each.score + (beta or 0) * (each.coreference or 0)
-                )
-                known[int(windows.current[window])] = best.sentence
+            lists = search(model, batch, settings, written=written)
+            found += zip(chosen.tolist(), lists, strict=True)
+        return found
+
+    for ready in rounds(windows):
+        batches = [ready[each] for each in batches_by_length(costs[ready], batch_tokens)]
+        # Halved here, as a caller that took the windows apart would lose their prefixes.
+        for window, found in halving(translate, batches, windows, model.device):
+            yield window, found
+            best = max(found, key=lambda each: each.score + (beta or 0) * (each.coreference or 0))
+            known[int(windows.current[window])] = best.sentence

@@ -18,6 +18,7 @@ from anaphor.engines.model_folder import (
 )
 from anaphor.model.hardware import choose_device
 from anaphor.model.transformer import Transformer
+from anaphor.systems.networks import load_model
 from anaphor.text.subwords import Vocabulary
 
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
@@ -49,7 +50,7 @@ def open_model(
     card = read_card(folder)
     _check_languages(card, src, tgt, folder)
     vocabulary = Vocabulary.load(folder / SUBWORDS_FILE)
-    model = card.recipe.load(vocabulary, folder / WEIGHTS_FILE, choose_device(device))
+    model = load_model(card.recipe, vocabulary, folder / WEIGHTS_FILE, choose_device(device))
     return card, vocabulary, model
 
 

@@ -17,6 +17,7 @@ from anaphor.data.encoding import check_translatable, encode_documents
 from anaphor.data.windows import WindowSet
 from anaphor.engines.model_folder import ModelCard
 from anaphor.systems import SYSTEMS
+from anaphor.systems.datasets import windows_of
 from anaphor.text.subwords import Vocabulary
 from anaphor.text.tokenized import TokenizedDocument
 from anaphor.text.tokenizers import Tokenizer, default_tokenizer, load_tokenizer
@@ -47,7 +48,7 @@ class Preparer:
         mentions = self._mentions(sources) if self._needs_clusters(rerank) else None
         # Pruning is random, so it would make a translation depend on the rest of the input.
         recipe = replace(self._card.recipe, prune=0.0)
-        return recipe.windows(text, mentions, decoding=self._card.decoding)
+        return windows_of(recipe, text, mentions, decoding=self._card.decoding)
 
     def needs_whole_documents(self, rerank: bool) -> bool:
         """A file of clusters finds a document by its whole text."""

@@ -16,6 +16,7 @@ from anaphor.engines.model_folder import ModelCard
 from anaphor.model.pretrained import convert_backbone
 from anaphor.model.transformer import Transformer
 from anaphor.model.weights import set_weights
+from anaphor.systems.networks import build_model
 from anaphor.systems.recipe import Recipe
 from anaphor.text.subwords import Vocabulary
 from anaphor.text.tokenizers import default_tokenizer
@@ -36,7 +37,7 @@ def open_pretrained(
         training=TrainingSettings(),
         backbone=BackboneSettings(name, "frozen"),
     )
-    model = recipe.build(vocabulary)
+    model = build_model(recipe, vocabulary)
     set_weights(model, tensors)
     card = ModelCard(
         corpus=name,

@@ -20,7 +20,7 @@ METRICS: Registry[Metric] = Registry(
         "pronoun-accuracy": "anaphor.evaluation.contrastive:PRONOUN_ACCURACY",
         "cataphor-accuracy": "anaphor.evaluation.contrastive:CATAPHOR_ACCURACY",
     },
-    of=Metric,
+    Metric,
 )
 
 # The metrics that are a model's accuracy on a corpus's contrastive suite of that name.

@@ -1,30 +1,16 @@
-"""Choosing a device and its fastest number format, and living within its memory."""
+"""Choosing a device and its fastest number format."""
 
 from __future__ import annotations
 
-import ctypes
-import platform
-from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
 import torch
 
 from anaphor.core.errors import AnaphorError
 from anaphor.core.gpus import claim_device
-from anaphor.data.windows import WindowSet
-
-Result = TypeVar("Result")
+from anaphor.model.speed.process import tune_process
 
 _NARROWEST_BF16_ON_CPU = 128  # narrower models spend their time outside matrix products
-# Only CUDA's caching allocator has an error class of its own.
-_OUT_OF_MEMORY = (
-    "out of memory",
-    "allocate memory",
-    "not enough memory",
-    "alloc_failed",
-    "bad_alloc",
-)
 
 
 def choose_device(name: str) -> torch.device:
@@ -61,38 +47,3 @@ def claim_hardware(device: str, threads: int) -> torch.device:
     claimed = torch.device(claim_device(device))
     torch.cuda.set_device(claimed)
     return claimed
-
-
-def tune_process(threads: int) -> None:
-    """Set the number of threads, and keep freed memory.
-
-    glibc hands each large freed tensor back to the kernel, which zeroes it again for the next
-    one. Keeping freed memory avoids that.
-    """
-    torch.set_num_threads(threads)
-    if platform.libc_ver()[0] == "glibc":
-        m_trim_threshold, m_mmap_max = -1, -4
-        libc = ctypes.CDLL(None)
-        libc.mallopt(m_trim_threshold, -1)  # never
-        libc.mallopt(m_mmap_max, 0)
-
-
-def unless_out_of_memory(work: Callable[[], Result]) -> Result | None:
-    """Return the result of `work`, or None if memory ran out. Its tensors are then free again."""
-    try:
-        return work()
-    except (MemoryError, torch.cuda.OutOfMemoryError):
-        pass
-    except RuntimeError as error:
-        if not any(sign in str(error).lower() for sign in _OUT_OF_MEMORY):
-            raise
-    # Not in the handlers, where the traceback still holds the tensors.
-    torch.cuda.empty_cache()
-    return None
-
-
-def too_large(windows: WindowSet, window: int, device: torch.device) -> AnaphorError:
-    return AnaphorError(
-        f"one window of {windows.lengths[window]} subwords does not fit in the memory of {device}",
-        "Give the job more memory, or lower window.max_tokens",
-    )

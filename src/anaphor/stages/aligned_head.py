@@ -17,6 +17,8 @@ from anaphor.decoding.coreference_scores import explain_wordings
 from anaphor.decoding.nbest import read_nbest, write_nbest
 from anaphor.model.aligned_head import AlignedTransformer
 from anaphor.model.weights import WEIGHTS, copy_weights, load_tensors, save_tensors, set_weights
+from anaphor.systems.datasets import contrasted_windows
+from anaphor.systems.networks import build_model, load_model
 from anaphor.systems.recipe import Recipe
 from anaphor.text.subwords import Vocabulary
 from anaphor.training.frozen_head import (
@@ -35,8 +37,10 @@ def write_pairs(
     recipe: Recipe, inputs: Mapping[str, str], split: str, output: str, device: torch.device
 ) -> None:
     """`inputs` has a translator's `weights` and `subwords`, and what `Recipe.contrasted` reads."""
-    model = recipe.load(Vocabulary.load(inputs["subwords"]), inputs["weights"], device)
-    PAIRS.write_lines(output, word_pairs(model, recipe.contrasted(inputs, split), split == "valid"))
+    model = load_model(recipe, Vocabulary.load(inputs["subwords"]), inputs["weights"], device)
+    PAIRS.write_lines(
+        output, word_pairs(model, contrasted_windows(recipe, inputs, split), split == "valid")
+    )
 
 
 def train_on_frozen(
@@ -46,10 +50,10 @@ def train_on_frozen(
     `subwords`, `phrases`, and what `Recipe.contrasted` reads."""
     assert recipe.aligned is not None
     torch.manual_seed(recipe.seed if recipe.aligned.seed is None else recipe.aligned.seed)
-    model = recipe.build(Vocabulary.load(inputs["subwords"]))
+    model = build_model(recipe, Vocabulary.load(inputs["subwords"]))
     assert isinstance(model, AlignedTransformer)
     set_weights(model, load_tensors(inputs["start"], WEIGHTS)[0], partly=True)
-    pronouns = recipe.contrasted(inputs, "train").swaps.pronouns.tolist()
+    pronouns = contrasted_windows(recipe, inputs, "train").swaps.pronouns.tolist()
     model.head.learn_pronouns(pronouns)
     phrases = Pairs.of_phrases(read_arrays(inputs["phrases"]), pronouns)
     train, valid = (read_pairs(inputs[f"{split}_pairs"]) for split in ("train", "valid"))
@@ -59,7 +63,9 @@ def train_on_frozen(
 
 def open_head(recipe: Recipe, inputs: Mapping[str, str]) -> AlignedTransformer:
     """The head is small enough for any CPU."""
-    model = recipe.load(Vocabulary.load(inputs["subwords"]), inputs["weights"], torch.device("cpu"))
+    model = load_model(
+        recipe, Vocabulary.load(inputs["subwords"]), inputs["weights"], torch.device("cpu")
+    )
     assert isinstance(model, AlignedTransformer)
     return model
 

@@ -44,7 +44,7 @@ def contrast_suite(
             return [*map(vars, score_terms(model, some, explain=explains(recipe, inputs)))]
 
         with resumably(
-            score, 1, device, windows, recipe, settings, inputs, outputs["terms"]
+            score, device, windows, recipe, settings, inputs, outputs["terms"]
         ) as records:
             SUITE_TERMS.write_lines(outputs["terms"], records)
 

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import logging
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import asdict
-from functools import partial
 from typing import get_args
 
 import numpy as np
@@ -17,14 +15,15 @@ from anaphor.core.formats import Record
 from anaphor.core.resumable import in_parts
 from anaphor.core.settings import DecodingSettings, FrozenTranslator
 from anaphor.data.arrays import Integers, read_arrays
-from anaphor.data.batching import batches_by_length
 from anaphor.data.windows import WindowSet
 from anaphor.decoding.beta import read_beta
-from anaphor.decoding.inference import BATCH_TOKENS, translate_windows, warn_of_shortened
+from anaphor.decoding.inference import translate_windows, warn_of_shortened
 from anaphor.decoding.nbest import Candidate, write_nbest
-from anaphor.model.hardware import too_large, unless_out_of_memory
+from anaphor.model.memory import halving
 from anaphor.model.transformer import Transformer
 from anaphor.systems import SYSTEMS
+from anaphor.systems.datasets import windows_of
+from anaphor.systems.networks import load_model
 from anaphor.systems.recipe import Recipe
 from anaphor.text.subwords import Vocabulary
 
@@ -32,8 +31,6 @@ _PART_WINDOWS = 2000
 
 # Gives a record for each of some windows.
 Work = Callable[[WindowSet], list[Record]]
-
-log = logging.getLogger(__name__)
 
 
 def decode_split(
@@ -51,9 +48,7 @@ def decode_split(
         lists = search(model, recipe, settings, vocabulary, inputs, some)
         return [{"found": [*map(vars, candidates)]} for candidates in lists]
 
-    with resumably(
-        translate, settings.beam, device, windows, recipe, settings, inputs, output
-    ) as records:
+    with resumably(translate, device, windows, recipe, settings, inputs, output) as records:
         write_nbest(output, ([Candidate(**each) for each in line["found"]] for line in records))
 
 
@@ -91,8 +86,8 @@ def open_run(
 ) -> tuple[Vocabulary, Transformer, WindowSet]:
     vocabulary = Vocabulary.load(inputs["subwords"])
     mentions = read_arrays(inputs["mentions"]) if "mentions" in inputs else None
-    windows = recipe.windows(read_arrays(inputs["text"]), mentions, decoding=settings)
-    return vocabulary, recipe.load(vocabulary, inputs["weights"], device), windows
+    windows = windows_of(recipe, read_arrays(inputs["text"]), mentions, decoding=settings)
+    return vocabulary, load_model(recipe, vocabulary, inputs["weights"], device), windows
 
 
 def cut_parts(documents: Integers, least: int) -> Iterator[Integers]:
@@ -110,7 +105,6 @@ def cut_parts(documents: Integers, least: int) -> Iterator[Integers]:
 
 def resumably(
     work: Work,
-    beam: int,
     device: torch.device,
     windows: WindowSet,
     recipe: Recipe,
@@ -124,24 +118,11 @@ def resumably(
     least = _PART_WINDOWS * (10 if settings.mode == "prefix" else 1)
     origin = {"recipe": asdict(recipe), "decoding": asdict(settings), "part": least}
     parts = map(windows.select, cut_parts(documents, least))
-    return in_parts(
-        output, origin | checksums(inputs), parts, partial(_within_memory, work, beam, device)
-    )
 
+    def within_memory(part: WindowSet) -> list[Record]:
+        def in_turn(pieces: Sequence[Integers]) -> list[Record]:
+            return [record for chosen in pieces for record in work(part.select(chosen))]
 
-def _within_memory(work: Work, beam: int, device: torch.device, windows: WindowSet) -> list[Record]:
-    """Do `work`. What runs out of memory is done again, in batches of half as many tokens."""
-    records: dict[int, Record] = {}
-    waiting, tokens = [np.arange(len(windows))], windows.lengths * beam
-    while waiting:
-        chosen = waiting.pop()
-        if (found := unless_out_of_memory(partial(work, windows.select(chosen)))) is not None:
-            records.update(zip(chosen.tolist(), found, strict=True))
-            continue
-        if len(chosen) == 1:
-            raise too_large(windows, int(chosen[0]), device)
-        if len(chosen) == len(windows):
-            log.warning("a batch ran out of memory, so this part is done in smaller ones")
-        half = min(BATCH_TOKENS, int(tokens[chosen].max()) * len(chosen)) // 2
-        waiting += [chosen[batch] for batch in batches_by_length(tokens[chosen], half)]
-    return [records[window] for window in range(len(windows))]
+        return halving(in_turn, [np.arange(len(part))], part, device)
+
+    return in_parts(output, origin | checksums(inputs), parts, within_memory)

@@ -18,6 +18,8 @@ from anaphor.decoding.inference import BATCH_TOKENS
 from anaphor.evaluation.coreference import coreference_counts
 from anaphor.evaluation.metric import Counted
 from anaphor.model.coreference import CoreferenceTransformer
+from anaphor.systems.datasets import windows_of
+from anaphor.systems.networks import load_model
 from anaphor.systems.recipe import Recipe
 from anaphor.text.subwords import Vocabulary
 
@@ -26,10 +28,10 @@ def resolve_split(
     recipe: Recipe, inputs: Mapping[str, str], output: str, device: torch.device
 ) -> None:
     """`inputs` has `weights`, `subwords`, `text` and `mentions`."""
-    model = recipe.load(Vocabulary.load(inputs["subwords"]), inputs["weights"], device)
+    model = load_model(recipe, Vocabulary.load(inputs["subwords"]), inputs["weights"], device)
     assert isinstance(model, CoreferenceTransformer)
     text, mentions = read_arrays(inputs["text"]), read_arrays(inputs["mentions"])
-    count_links(model, recipe.windows(text, mentions)).save(output)
+    count_links(model, windows_of(recipe, text, mentions)).save(output)
 
 
 @torch.inference_mode()

@@ -29,6 +29,8 @@ from anaphor.model.weights import (
 )
 from anaphor.stages.aligned_head import train_on_frozen
 from anaphor.systems import SYSTEMS
+from anaphor.systems.datasets import contrasted_windows, training_sets
+from anaphor.systems.networks import build_model
 from anaphor.systems.recipe import Recipe
 from anaphor.text.subwords import Vocabulary
 from anaphor.training.launch import launch, serve
@@ -83,12 +85,14 @@ def train_run(
     del origin["engine"]  # each has checkpoints of its own, and older ones do not name it
 
     torch.manual_seed(recipe.seed)
-    model = recipe.build(Vocabulary.load(inputs["subwords"]))
+    model = build_model(recipe, Vocabulary.load(inputs["subwords"]))
     if start := inputs.get("start"):
         set_weights(model, load_tensors(start, WEIGHTS)[0], partly=True)
         origin["start"] = file_digest(start)
     if isinstance(model, AlignedTransformer):
-        model.head.learn_pronouns(recipe.contrasted(inputs, "train").swaps.pronouns.tolist())
+        model.head.learn_pronouns(
+            contrasted_windows(recipe, inputs, "train").swaps.pronouns.tolist()
+        )
 
     folder = Path(output).parent
     if recipe.engine == "fairseq":
@@ -102,7 +106,7 @@ def train_run(
         if any(parameter.requires_grad for parameter in model.parameters()):
             trainer = Trainer(
                 model.to(device),
-                *recipe.training_sets(inputs),
+                *training_sets(recipe, inputs),
                 recipe.training,
                 recipe.seed,
                 folder,

@@ -8,7 +8,6 @@ import torch
 from anaphor.data.batch import Batch
 from anaphor.model.aligned_head import contrastive_loss
 from anaphor.model.transformer import Blueprint, Losses, Transformer
-from anaphor.systems.system import System
 
 
 class ContrastedTransformer(Transformer):
@@ -29,8 +28,3 @@ class ContrastedTransformer(Transformer):
             contrast = contrastive_loss(pair[:, 0] - pair[:, 1], negatives.weights)
         terms = {"translation": translation, "contrast": contrast}
         return Losses(translation + self.contrast * contrast, terms)
-
-
-BASE_DOC_NEGATIVES = System(
-    "Base Doc + negatives (ours)", ContrastedTransformer, needs_negatives=True
-)

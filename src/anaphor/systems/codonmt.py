@@ -12,7 +12,6 @@ from torch import Tensor, nn
 from anaphor.data.batch import Batch
 from anaphor.model.sentences import source_sentences
 from anaphor.model.transformer import Losses, Transformer
-from anaphor.systems.system import System
 
 # The rates and the weight are those of the authors' code.
 _MASKING_RATE = 0.15
@@ -79,8 +78,3 @@ class CohesionTransformer(Transformer):
         translation = self.translation_loss(batch, decoded, label_smoothing)
         terms = {"translation": translation, "cohesion": cohesion}
         return Losses(translation + _PREDICTION_WEIGHT * cohesion, terms)
-
-
-CODONMT = System(
-    "CoDoNMT", CohesionTransformer, fine_tunes=True, reads_cohesion=True, on_backbone=False
-)

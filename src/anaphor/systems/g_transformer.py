@@ -15,7 +15,6 @@ from anaphor.model.sentence_wise import (
     SentenceWiseTransformer,
 )
 from anaphor.model.transformer import Blueprint
-from anaphor.systems.system import System
 
 _COMBINED_LAYERS = 2
 
@@ -71,6 +70,3 @@ class GTransformer(SentenceWiseTransformer):
             layer.self_attention = CombinedSelfAttention(blueprint.model)
         for layer in self.decoder[-_COMBINED_LAYERS:]:
             layer.cross_attention = CombinedCrossAttention(blueprint.model)
-
-
-G_TRANSFORMER = System("G-Transformer", GTransformer, on_backbone=False)

@@ -12,7 +12,6 @@ from anaphor.model.attention import KeysValues, SelfAttention
 from anaphor.model.sentence_wise import HIDDEN, Gate, SentenceWiseTransformer
 from anaphor.model.sentences import Sight, positions_in_sentence, source_sentences
 from anaphor.model.transformer import Blueprint
-from anaphor.systems.system import System
 
 _FARTHEST = 19  # sentence numbers and distances beyond this share its embeddings
 _MEMORY_BIAS = -3.0  # a sentence model has never seen a memory, so it starts faint
@@ -85,6 +84,3 @@ class HybridContextTransformer(SentenceWiseTransformer):
     def encode(self, batch: Batch) -> Tensor:
         local = super().encode(batch)
         return self.gate(local, self.dropout(self.across(local, self.encoder_masks(batch)[-1])))
-
-
-HYBRID_CONTEXT = System("Hybrid Context", HybridContextTransformer, on_backbone=False)

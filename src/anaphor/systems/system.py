@@ -1,18 +1,24 @@
-"""What the pipeline needs to know of a system."""
+"""What the workflow needs to know of a system."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from anaphor.data.windows import WindowSet
-from anaphor.model.transformer import Blueprint, Transformer
+from anaphor.core.registry import deferred
+
+if TYPE_CHECKING:
+    from anaphor.data.windows import WindowSet
+    from anaphor.model.transformer import Blueprint, Transformer
+
+_PLAIN = deferred("anaphor.model.transformer:Transformer")
 
 
 @dataclass(frozen=True)
 class System:
     label: str
-    build: Callable[[Blueprint], Transformer]
+    build: Callable[[Blueprint], Transformer] = _PLAIN
     uses_context: bool = True  # windows of `window.size` sentences, or else single ones
     reads_clusters: bool = False  # as input, so translating needs the annotator
     explains_clusters: bool = False  # with a head, so training needs the annotator
@@ -27,7 +33,7 @@ class System:
     second_stage: bool = False  # starts from Base Sent, and trains with `second_stage`
     in_fairseq: bool = False  # that engine can train and decode it
     on_backbone: bool = True  # it can be built on a pretrained model
-    trains: bool = True  # or else it is the backbone as it comes
+    trains: bool = True  # or else it is used zero-shot
     aligned: bool = False  # its head is ours, which links the annotator's mentions
     needs_negatives: bool = False  # it also trains on references with a wrong pronoun
 

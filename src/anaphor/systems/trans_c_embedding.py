@@ -8,7 +8,6 @@ from torch import Tensor
 from anaphor.data.batch import Batch
 from anaphor.model.positions import sinusoids
 from anaphor.model.transformer import Transformer
-from anaphor.systems.system import System
 
 
 def cluster_positions(mentions: Tensor, windows: int, tokens: int) -> Tensor:
@@ -34,8 +33,3 @@ class ClusterEmbeddingTransformer(Transformer):
     def embed_source(self, batch: Batch) -> Tensor:
         positions = cluster_positions(batch.mentions, *batch.src.shape)
         return super().embed_source(batch) + sinusoids(positions, self.width)
-
-
-TRANS_C_EMBEDDING = System(
-    "Trans+C-Embedding", ClusterEmbeddingTransformer, reads_clusters=True, on_backbone=False
-)

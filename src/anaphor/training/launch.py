@@ -24,7 +24,7 @@ from torch import distributed
 from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Record
 from anaphor.core.gpus import child_environment
-from anaphor.model.hardware import tune_process
+from anaphor.model.speed.process import tune_process
 from anaphor.training.interruptions import Stopped, handling_signals
 
 _OUTCOME = "anaphor-outcome "

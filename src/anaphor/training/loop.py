@@ -11,6 +11,7 @@ from itertools import chain
 from pathlib import Path
 
 import torch
+from torch.nn.utils import clip_grad_norm_
 
 from anaphor.core.atomic import remove_leftovers
 from anaphor.core.errors import AnaphorError
@@ -124,10 +125,7 @@ class Trainer:
         team.average_gradients()
         for tally in chain(*tallies):
             progress.tally.add(tally)
-        gradients = [each.grad for each in self._learning if each.grad is not None]
-        norm = torch.stack(torch._foreach_norm(gradients)).norm()
-        if (limit := self.settings.clip_norm) and norm > limit:
-            torch._foreach_mul_(gradients, limit / (norm + 1e-6))
+        norm = clip_grad_norm_(self._learning, self.settings.clip_norm or math.inf, foreach=True)
         if not math.isfinite(norm.item() + sum(progress.tally.sums.values())):
             windows = sorted(int(window) for batch in batches for window in batch)
             raise self._diverged(

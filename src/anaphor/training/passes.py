@@ -2,23 +2,19 @@
 
 from __future__ import annotations
 
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import partial
 
-import numpy as np
 import torch
 
 from anaphor.core.settings import TrainingSettings
 from anaphor.data.arrays import Integers
 from anaphor.data.batch import Batch
 from anaphor.data.windows import WindowSet
-from anaphor.model.hardware import too_large, trains_in_bf16, unless_out_of_memory
+from anaphor.model.hardware import trains_in_bf16
+from anaphor.model.memory import halving
 from anaphor.model.transformer import Transformer
 from anaphor.training.context_emphasis import discount_context, drop_current_words
-
-log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -41,7 +37,6 @@ class Passes:
     def __init__(self, model: Transformer, settings: TrainingSettings) -> None:
         self._model, self._settings = model, settings
         self._bf16 = trains_in_bf16(settings.precision, model.device, model.width)
-        self._has_warned = False
 
     def run(
         self, windows: WindowSet, batches: Sequence[Integers], divisor: float | None = None
@@ -53,21 +48,12 @@ class Passes:
         so all the batches are then done again, in halves.
         """
         self._model.train(divisor is not None)
-        tallies: list[Tally] = []
-        while len(tallies) < len(batches):
-            chosen = batches[len(tallies)]
-            if tally := unless_out_of_memory(partial(self._pass, windows, chosen, divisor)):
-                tallies.append(tally)
-                continue
-            if len(chosen) == 1:
-                raise too_large(windows, int(chosen[0]), self._model.device)
-            if not self._has_warned:
-                log.warning("a batch ran out of memory; such batches are split, which takes longer")
-                self._has_warned = True
+
+        def passes(some: Sequence[Integers]) -> list[Tally]:
             self._model.zero_grad()
-            tallies = []
-            batches = [half for each in batches for half in np.array_split(each, 2) if len(half)]
-        return tallies
+            return [self._pass(windows, chosen, divisor) for chosen in some]
+
+        return halving(passes, batches, windows, self._model.device)
 
     def _pass(self, windows: WindowSet, chosen: Integers, divisor: float | None) -> Tally:
         batch, device = self._batch(windows, chosen, divisor is not None), self._model.device

@@ -22,6 +22,7 @@ from anaphor.model.tuning import tuned
 from anaphor.model.weights import WEIGHTS, copy_weights, load_tensors
 from anaphor.stages.backbone import write_backbone
 from anaphor.stages.train import train_run
+from anaphor.systems.networks import build_model
 from anaphor.text.subwords import Vocabulary
 from anaphor.training.history import METRICS_LOG
 from tests.stages.toy_runs import toy_files
@@ -126,7 +127,7 @@ def test_frozen_trains_the_head_alone(train, tmp_path):
 @pytest.mark.parametrize("family", ["t5", "mbart"])
 def test_heat_maps_leave_out_the_prompt_and_the_codes(checkpoint, family):
     card, vocabulary, _ = open_pretrained(checkpoint(family)[0], "en", "de", CPU)
-    model = replace(card.recipe, system="trans-enc").build(vocabulary)
+    model = build_model(replace(card.recipe, system="trans-enc"), vocabulary)
     batch = whole_batch(toy_windows())
     for weights in (model.encoder_attention(batch), model.head_attention(batch)):
         assert weights.shape[2:] == (batch.src.size(1),) * 2
@@ -134,7 +135,7 @@ def test_heat_maps_leave_out_the_prompt_and_the_codes(checkpoint, family):
 
 def test_the_dropout_is_the_experiments(checkpoint):
     card, vocabulary, _ = open_pretrained(checkpoint("t5")[0], "en", "de", CPU)
-    model = replace(card.recipe, model=ModelSettings(dropout=0.25)).build(vocabulary)
+    model = build_model(replace(card.recipe, model=ModelSettings(dropout=0.25)), vocabulary)
     assert (model.dropout.rate, model.width) == (0.25, 16)
 
 

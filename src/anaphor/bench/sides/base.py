@@ -12,7 +12,7 @@ from anaphor.bench.workload import DECODING, SEED, Workload
 from anaphor.core.formats import Record
 from anaphor.core.symbols import EOS, PAD, SEPARATOR
 from anaphor.decoding.constraint import SentenceConstraint
-from anaphor.model.hardware import tune_process
+from anaphor.model.speed.process import tune_process
 from anaphor.model.weights import WEIGHTS, Tensors, load_tensors
 
 _MATMUL_WIDTHS = {"cpu": 4, "cuda": 16}  # the order of the square matrices, in model widths

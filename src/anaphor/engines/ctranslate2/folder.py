@@ -15,6 +15,7 @@ from anaphor.core.validation import parse
 from anaphor.engines.ctranslate2.conversion import Quantization, export_network, most_positions
 from anaphor.engines.model_folder import SUBWORDS_FILE, WEIGHTS_FILE, ModelCard, read_card
 from anaphor.model.architecture import Architecture
+from anaphor.systems.networks import load_model
 from anaphor.text.subwords import Vocabulary
 
 EXPORT = Format("export", 1)
@@ -38,7 +39,7 @@ def export_folder(folder: Path, output: Path, quantization: Quantization) -> Non
     if (folder / EXPORT_FILE).is_file():
         raise AnaphorError("this is an export", "Give the model folder that it came from", folder)
     card, vocabulary = read_card(folder), Vocabulary.load(folder / SUBWORDS_FILE)
-    model = card.recipe.load(vocabulary, folder / WEIGHTS_FILE, torch.device("cpu"))
+    model = load_model(card.recipe, vocabulary, folder / WEIGHTS_FILE, torch.device("cpu"))
     kept = replace(card, decoding=replace(card.decoding, mode="window"), annotation=None, beta=None)
     described = ExportCard(kept, model.architecture, most_positions(model), quantization)
     with atomic_folder(output.resolve()) as scratch:

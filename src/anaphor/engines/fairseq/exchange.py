@@ -18,6 +18,7 @@ from anaphor.fairseq_plugin.dictionaries import Match, as_dictionary, read_dicti
 from anaphor.model.coreference import CoreferenceTransformer
 from anaphor.model.transformer import Blueprint, Transformer
 from anaphor.model.weights import WEIGHTS, Tensors, copy_weights, save_tensors
+from anaphor.systems.networks import load_model
 from anaphor.text.subwords import Vocabulary
 
 log = logging.getLogger(__name__)
@@ -59,7 +60,7 @@ def export_model(folder: Path, output: Path) -> None:
     if vocabulary.backbone:
         cure = "Use `anaphor export` for CTranslate2"
         raise AnaphorError("fairseq cannot run a pretrained backbone", cure, folder)
-    model = card.recipe.load(vocabulary, folder / WEIGHTS_FILE, torch.device("cpu"))
+    model = load_model(card.recipe, vocabulary, folder / WEIGHTS_FILE, torch.device("cpu"))
     if (
         type(model) not in (Transformer, CoreferenceTransformer)
         or card.recipe.window.sentence_aware

@@ -21,6 +21,7 @@ from anaphor.fairseq_plugin.command import USE_ITS_ENVIRONMENT, fairseq_train
 from anaphor.fairseq_plugin.job import BEST_FILE, HISTORY_FILE, Job
 from anaphor.model.transformer import Blueprint, Transformer
 from anaphor.model.weights import WEIGHTS, Tensors, copy_weights, load_tensors, save_tensors
+from anaphor.systems.datasets import training_sets
 from anaphor.systems.recipe import Recipe
 from anaphor.training.checkpoint import changed_keys
 from anaphor.training.loop import report_lengths
@@ -70,7 +71,7 @@ def open_job(path: str | Path) -> Job:
     recipe, inputs = parse(Recipe, fields["recipe"]), fields["inputs"]
     start = load_tensors(folder / _START_FILE, WEIGHTS)[0]
 
-    train, valid = recipe.training_sets(inputs)
+    train, valid = training_sets(recipe, inputs)
     return Job(_blueprint(recipe, start), start, train, valid, recipe.training, recipe.seed, folder)
 
 

@@ -1,8 +1,10 @@
-"""Sharing cores with other programs."""
+"""Settings of the whole process: how its threads wait, and what it does with freed memory."""
 
 from __future__ import annotations
 
+import ctypes
 import os
+import platform
 
 
 def limit_spinning() -> None:
@@ -12,3 +14,19 @@ def limit_spinning() -> None:
     the cores, they spin away the time of the thread that they wait for, and training all but stops.
     """
     os.environ.setdefault("GOMP_SPINCOUNT", "1000")
+
+
+def tune_process(threads: int) -> None:
+    """Set the number of threads, and keep freed memory.
+
+    glibc hands each large freed tensor back to the kernel, which zeroes it again for the next
+    one. Keeping freed memory avoids that.
+    """
+    import torch  # not above, as `limit_spinning` must come first
+
+    torch.set_num_threads(threads)
+    if platform.libc_ver()[0] == "glibc":
+        m_trim_threshold, m_mmap_max = -1, -4
+        libc = ctypes.CDLL(None)
+        libc.mallopt(m_trim_threshold, -1)  # never
+        libc.mallopt(m_mmap_max, 0)

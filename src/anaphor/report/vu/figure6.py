@@ -10,6 +10,7 @@ from anaphor.planning.plan import Plan
 from anaphor.report.plots import Plot, Point
 from anaphor.report.scores import Grid, Result, Score
 from anaphor.report.target import Target
+from anaphor.systems.datasets import training_examples, windows_of
 
 
 def _scores(plan: Plan) -> Iterator[Score]:
@@ -32,7 +33,7 @@ def _point(plan: Plan, result: Result) -> Point:
     """A sample may be a share, or more than the corpus has. The axis shows what it came to."""
     run = result.score.run
     recipe, text = plan.recipe(run), read_arrays(plan.paths.text(run.corpus, "train"))
-    windows = len(recipe.examples(recipe.windows(text, None, training=True)))
+    windows = len(training_examples(recipe, windows_of(recipe, text, None, training=True)))
     return replace(result.point(plan), x=windows, record=result.record(plan) | {"windows": windows})
 
 

@@ -18,6 +18,8 @@ from anaphor.report.provenance import shown_seed_notes
 from anaphor.report.scores import Grid, Result, Score, why_missing
 from anaphor.report.table import NOT_AVAILABLE, Cell, Table
 from anaphor.report.target import Target
+from anaphor.systems.datasets import training_examples, windows_of
+from anaphor.systems.networks import build_model
 from anaphor.systems.recipe import Recipe
 from anaphor.text.subwords import Vocabulary
 from anaphor.training.history import METRICS_LOG
@@ -51,7 +53,7 @@ _LEGEND = (
 def count_parameters(recipe: Recipe, vocabulary: Vocabulary) -> int:
     """Tied weights count once."""
     with torch.device("meta"):
-        return sum(weights.numel() for weights in recipe.build(vocabulary).parameters())
+        return sum(weights.numel() for weights in build_model(recipe, vocabulary).parameters())
 
 
 def at_base_size(recipe: Recipe) -> Recipe:
@@ -101,7 +103,7 @@ def _costs(plan: Plan, run: Run) -> dict[str, float]:
     log = Path(plan.paths.curves(run.corpus, run.name))
     if log.is_file():
         text = read_arrays(plan.paths.text(run.corpus, "train"))
-        windows = recipe.examples(recipe.windows(text, None, training=True))
+        windows = training_examples(recipe, windows_of(recipe, text, None, training=True))
         updates = len(epoch_updates(windows, recipe.training, recipe.seed, epoch=0))
         costs["epoch-seconds"] = round(
             updates * seconds_per_update([*METRICS_LOG.read_lines(log)]), 2

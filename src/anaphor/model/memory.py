@@ -1,0 +1,66 @@
+"""Living within a device's memory: a batch that does not fit is done in halves."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from typing import TypeVar
+
+import numpy as np
+import torch
+
+from anaphor.core.errors import AnaphorError
+from anaphor.data.arrays import Integers
+from anaphor.data.windows import WindowSet
+
+Result = TypeVar("Result")
+# Only CUDA's caching allocator has an error class of its own.
+_OUT_OF_MEMORY = (
+    "out of memory",
+    "allocate memory",
+    "not enough memory",
+    "alloc_failed",
+    "bad_alloc",
+)
+
+
+log = logging.getLogger(__name__)
+
+
+def halving(
+    work: Callable[[Sequence[Integers]], Result],
+    batches: Sequence[Integers],
+    windows: WindowSet,
+    device: torch.device,
+) -> Result:
+    """Return `work` of some batches of `windows`. Whenever memory runs out, it starts again with
+    each batch in two halves."""
+    while (result := _unless_out_of_memory(partial(work, batches))) is None:
+        if max(map(len, batches)) == 1:
+            longest = windows.lengths[np.concatenate(batches)].max()
+            raise AnaphorError(
+                f"one window of {longest} subwords does not fit in the memory of {device}",
+                "Give the job more memory, or lower window.max_tokens",
+            )
+        _warn_once()
+        batches = [half for each in batches for half in np.array_split(each, 2) if len(half)]
+    return result
+
+
+@cache
+def _warn_once() -> None:
+    log.warning("a batch ran out of memory; such batches are split, which takes longer")
+
+
+def _unless_out_of_memory(work: Callable[[], Result]) -> Result | None:
+    try:
+        return work()
+    except (MemoryError, torch.cuda.OutOfMemoryError):
+        pass
+    except RuntimeError as error:
+        if not any(sign in str(error).lower() for sign in _OUT_OF_MEMORY):
+            raise
+    # Not in the handlers, where the traceback still holds the tensors.
+    torch.cuda.empty_cache()
+    return None

@@ -1,0 +1,76 @@
+"""The windows that a recipe trains on and translates."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from anaphor.core.settings import (
+    DecodingSettings,
+)
+from anaphor.data.arrays import Arrays, join_chunks, read_arrays
+from anaphor.data.negatives import ContrastedWindows
+from anaphor.data.subsampling import prune_mentions, sample_windows
+from anaphor.data.windows import WindowSet
+from anaphor.systems import SYSTEMS
+from anaphor.systems.recipe import Recipe
+
+
+def windows_of(
+    recipe: Recipe,
+    text: Arrays,
+    mentions: Arrays | None,
+    *,
+    training: bool = False,
+    decoding: DecodingSettings | None = None,
+) -> WindowSet:
+    """Return a split as a run reads it. `decoding` can leave it less of its context."""
+    offsets, limit = (decoding.offsets, decoding.max_tokens) if decoding else (None, None)
+    recipe.check_offsets(offsets)
+    return WindowSet(
+        text,
+        prune_mentions(mentions, recipe.prune, recipe.seed)
+        if mentions and recipe.prune
+        else mentions,
+        replace(recipe.window, max_tokens=max(limit, recipe.window.size + 1))
+        if limit
+        else recipe.window,
+        limit_target=training,
+        whole_target=SYSTEMS[recipe.system].translates_context,
+        offsets=(recipe.offsets if offsets is None else offsets) if recipe.offsets else None,
+    )
+
+
+def training_examples(recipe: Recipe, train: WindowSet) -> WindowSet:
+    """Return what a run trains on, given the training set's windows."""
+    train = sample_windows(train, recipe.sample, recipe.seed) if recipe.sample else train
+    widen = SYSTEMS[recipe.system].examples
+    return widen(train) if widen else train
+
+
+def training_sets(recipe: Recipe, files: Mapping[str, str]) -> tuple[WindowSet, WindowSet]:
+    """Open `train_text` and `valid_text`, with `train_mentions` and so on if they are named."""
+
+    def windows(split: str) -> WindowSet:
+        mentions = files.get(f"{split}_mentions")
+        text = read_arrays(files[f"{split}_text"])
+        return windows_of(recipe, text, read_arrays(mentions) if mentions else None, training=True)
+
+    if not recipe.negatives:
+        return training_examples(recipe, windows("train")), windows("valid")
+    # The extra text only gives negatives, and has no say in which weights are kept.
+    train, own = contrasted_windows(recipe, files, "train"), np.arange(len(windows("train")))
+    valid = ContrastedWindows(windows("valid"), read_arrays(files["valid_negatives"]))
+    return train.enriched(own, recipe.negatives.share, recipe.seed), valid
+
+
+def contrasted_windows(recipe: Recipe, files: Mapping[str, str], split: str) -> ContrastedWindows:
+    """Open a split's `text`, `mentions` and `negatives`, and after them any extra ones."""
+    parts = [part for part in (split, f"extra_{split}") if f"{part}_text" in files]
+    text, mentions, negatives = (
+        join_chunks([read_arrays(files[f"{part}_{kind}"]) for part in parts])
+        for kind in ("text", "mentions", "negatives")
+    )
+    return ContrastedWindows(windows_of(recipe, text, mentions, training=True), negatives)
