@@ -6,25 +6,25 @@ from functools import cache
 from snakemake.exceptions import WorkflowError
 
 from anaphor.core.errors import AnaphorError
+from anaphor.evaluation import METRICS
+from anaphor.experiment.schema import READ_SPLITS, SUITE_NAME, suite_split
 from anaphor.model.speed.process import limit_spinning
-from anaphor.planning import pronoun_inputs as english
-from anaphor.experiment.schema import READ_SPLITS
-from anaphor.experiment.schema import SUITE_NAME, suite_split
-from anaphor.planning.plan import Plan
-from anaphor.planning.preflight import preflight
-from anaphor.planning.tools import tools
-from anaphor.planning.resources import Needs
-from anaphor.planning.rule_inputs import Wiring
+from anaphor.planning import pronoun_inputs
 from anaphor.planning.launcher import outlive_save_requests
-from anaphor.report import EVERYTHING, FIGURES, TABLES, TARGETS, report_files, target_files
+from anaphor.planning.preflight import preflight
+from anaphor.planning.resources import Needs
+from anaphor.planning.rule_inputs import RuleInputs
+from anaphor.planning.targets import EVERYTHING, target_files, target_needs
+from anaphor.planning.tools import environment, fetched, tools
+from anaphor.report import load_plan
 
 try:
-    plan = Plan(config)  # config.yaml, overridden by --config
+    plan = load_plan(config)  # config.yaml, overridden by --config
 except AnaphorError as error:
     raise WorkflowError(str(error)) from None
 limit_spinning()
 outlive_save_requests()
-paths, wiring, needs = plan.paths, Wiring(plan), Needs(plan, workflow.resource_settings.cores)
+paths, inputs, needs = plan.paths, RuleInputs(plan), Needs(plan, workflow.resource_settings.cores)
 # Scripts read the machine's settings from here, not from params, so a change reruns nothing.
 config.update(plan.machine.model_dump(mode="json"))
 
@@ -41,7 +41,7 @@ wildcard_constraints:
     shard=r"\d+",
 
 
-for target in TARGETS:
+for target in (EVERYTHING, *plan.targets):
 
     rule:
         name:
@@ -64,6 +64,7 @@ include: "rules/pronouns.smk"
 include: "rules/fairseq.smk"
 include: "rules/train.smk"
 include: "rules/decode.smk"
+include: "rules/engines.smk"
 include: "rules/aligned_head.smk"
 include: "rules/resolve.smk"
 include: "rules/context.smk"

@@ -4,7 +4,7 @@ rule make_negatives:
         tgt=paths.tokens(side="tgt"),
         mentions=paths.mentions(),
         subwords=paths.subwords(),
-        table=lambda job: plan.agreement_table(job.corpus),
+        table=lambda job: plan.files.agreement_table(job.corpus),
     output:
         directory(paths.negatives()),
     log:
@@ -12,7 +12,7 @@ rule make_negatives:
     benchmark:
         paths.benchmark("{corpus}/make_negatives.{split}.{back}-{ahead}")
     conda:
-        plan.environment()
+        environment(plan)
     threads: 1
     resources:
         **needs.corpus,
@@ -22,9 +22,9 @@ rule make_negatives:
 
 rule collect_phrases:
     input:
-        tokens=wiring.phrase_tokens,
+        tokens=inputs.phrase_tokens,
         subwords=paths.subwords(),
-        table=lambda job: plan.agreement_table(job.corpus),
+        table=lambda job: plan.files.agreement_table(job.corpus),
     output:
         directory(paths.phrases()),
     log:
@@ -32,7 +32,7 @@ rule collect_phrases:
     benchmark:
         paths.benchmark("{corpus}/collect_phrases")
     conda:
-        plan.environment()
+        environment(plan)
     threads: 1
     resources:
         **needs.corpus,
@@ -42,7 +42,7 @@ rule collect_phrases:
 
 rule word_pairs:
     input:
-        unpack(wiring.pair_files),
+        unpack(inputs.pair_files),
     output:
         paths.pairs(),
     log:
@@ -50,19 +50,19 @@ rule word_pairs:
     benchmark:
         paths.benchmark("{corpus}/{run}/word_pairs.{split}")
     conda:
-        plan.environment()
+        environment(plan)
     threads: needs.threads
     resources:
         **needs.inference,
     params:
-        recipe=wiring.recipe,
+        recipe=inputs.recipe,
     script:
         "../workflow_scripts/word_pairs.py"
 
 
 rule swap_antecedents:
     input:
-        unpack(wiring.control_files),
+        unpack(inputs.control_files),
     output:
         paths.suite_controls(),
     log:
@@ -70,11 +70,11 @@ rule swap_antecedents:
     benchmark:
         paths.benchmark("{corpus}/{run}/swap_antecedents.{suite}")
     conda:
-        plan.environment()
+        environment(plan)
     threads: 1
     resources:
         **needs.corpus,
     params:
-        recipe=wiring.recipe,
+        recipe=inputs.recipe,
     script:
         "../workflow_scripts/swap_antecedents.py"

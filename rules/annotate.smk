@@ -1,6 +1,6 @@
 rule train_s2e:
     input:
-        unpack(wiring.s2e_files),
+        unpack(inputs.s2e_files),
     output:
         directory(paths.s2e()),
     log:
@@ -8,7 +8,7 @@ rule train_s2e:
     benchmark:
         paths.benchmark("train_s2e")
     conda:
-        plan.environment()
+        environment(plan)
     threads: needs.threads_alone
     resources:
         **needs.inference,
@@ -21,7 +21,7 @@ rule train_s2e:
 rule annotate:
     input:
         tokens=paths.tokens(side="src"),
-        annotator=lambda job: plan.annotator_files(job.corpus),
+        annotator=lambda job: plan.files.annotator_files(job.corpus),
     output:
         paths.clusters(),
     log:
@@ -29,12 +29,12 @@ rule annotate:
     benchmark:
         paths.benchmark("{corpus}/annotate.{split}.{back}-{ahead}.{shard}")
     conda:
-        lambda job: plan.environment(plan.annotation(job.corpus).annotator)
+        lambda job: environment(plan, plan.files.annotation(job.corpus).annotator)
     threads: 1
     resources:
         **needs.annotation,
     params:
-        annotating=wiring.annotating,
-        reach=wiring.reach,
+        annotating=inputs.annotating,
+        reach=inputs.reach,
     script:
         "../workflow_scripts/annotate.py"

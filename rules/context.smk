@@ -1,6 +1,6 @@
 rule probe_context:
     input:
-        unpack(wiring.searching_files),
+        unpack(inputs.searching_files),
     output:
         **paths.probed(),
     log:
@@ -8,12 +8,12 @@ rule probe_context:
     benchmark:
         paths.benchmark("{corpus}/{run}/probe_context.{split}")
     conda:
-        lambda job: plan.environment(wiring.engine(job))
+        inputs.environment
     threads: needs.threads
     resources:
         **needs.inference,
     params:
-        recipe=wiring.recipe,
-        decoding=wiring.decoding,
+        recipe=inputs.recipe,
+        decoding=inputs.decoding,
     script:
         "../workflow_scripts/probe_context.py"

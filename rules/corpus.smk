@@ -1,26 +1,26 @@
 rule download:
     output:
-        plan.download_path(),
+        plan.files.download_path(),
     log:
-        plan.download_path("logs/{name}.log"),
+        plan.files.download_path("logs/{name}.log"),
     benchmark:
-        plan.download_path("logs/{name}.tsv")
+        plan.files.download_path("logs/{name}.tsv")
     localrule: True  # compute nodes may have no network
     conda:
-        plan.environment()
+        environment(plan)
     threads: 1
     resources:
         **needs.small,
     params:
-        download=lambda job: asdict(plan.downloads[job.name]),
+        download=lambda job: asdict(plan.files.downloads[job.name]),
     script:
         "../workflow_scripts/download.py"
 
 
 rule read:
     input:
-        source=lambda job: plan.source_files(job.corpus, job.split),
-        seen=wiring.seen_documents,
+        source=lambda job: plan.files.source_files(job.corpus, job.split),
+        seen=inputs.seen_documents,
     output:
         paths.documents(),
     log:
@@ -30,19 +30,19 @@ rule read:
     wildcard_constraints:
         split="|".join(READ_SPLITS),
     conda:
-        plan.environment()
+        environment(plan)
     threads: 1
     resources:
         **needs.corpus,
     params:
-        reading=wiring.reading,
+        reading=inputs.reading,
     script:
         "../workflow_scripts/read.py"
 
 
 rule read_suite:
     input:
-        wiring.suite_files,
+        inputs.suite_files,
     output:
         documents=paths.documents(split=suite_split()),
         answers=paths.answers(),
@@ -51,12 +51,12 @@ rule read_suite:
     benchmark:
         paths.benchmark("{corpus}/read_suite.{suite}")
     conda:
-        plan.environment()
+        environment(plan)
     threads: 1
     resources:
         **needs.small,
     params:
-        generating=wiring.suite,
+        generating=inputs.suite,
     script:
         "../workflow_scripts/read_suite.py"
 
@@ -72,7 +72,7 @@ rule overlap:
     benchmark:
         paths.benchmark("{corpus}/overlap.{split}")
     conda:
-        plan.environment()
+        environment(plan)
     threads: 1
     resources:
         **needs.small,
@@ -90,7 +90,7 @@ rule tokenize:
     benchmark:
         paths.benchmark("{corpus}/tokenize.{split}.{side}")
     conda:
-        lambda job: plan.environment(plan.tokenizer(job.corpus, job.side))
+        lambda job: environment(plan, plan.tokenizer(job.corpus, job.side))
     threads: 1
     resources:
         **needs.corpus,

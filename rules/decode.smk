@@ -1,6 +1,6 @@
 rule decode:
     input:
-        unpack(wiring.decoding_files),
+        unpack(inputs.decoding_files),
     output:
         paths.nbest(),
     log:
@@ -8,20 +8,20 @@ rule decode:
     benchmark:
         paths.benchmark("{corpus}/{run}/decode.{split}")
     conda:
-        lambda job: plan.environment(wiring.engine(job))
+        inputs.environment
     threads: needs.threads
     resources:
         **needs.inference,
     params:
-        recipe=wiring.recipe,
-        decoding=wiring.decoding,
+        recipe=inputs.recipe,
+        decoding=inputs.decoding,
     script:
         "../workflow_scripts/decode.py"
 
 
 rule tune_beta:
     input:
-        unpack(wiring.beta_files),
+        unpack(inputs.beta_files),
     output:
         paths.beta(),
     log:
@@ -29,20 +29,20 @@ rule tune_beta:
     benchmark:
         paths.benchmark("{corpus}/{run}/tune_beta")
     conda:
-        plan.environment()
+        environment(plan)
     threads: 1
     resources:
         **needs.small,
     params:
-        scoring=wiring.scoring,
-        recipe=wiring.recipe,
+        scoring=inputs.scoring,
+        recipe=inputs.recipe,
     script:
         "../workflow_scripts/tune_beta.py"
 
 
 rule pick_translations:
     input:
-        unpack(wiring.translation_files),
+        unpack(inputs.translation_files),
     output:
         paths.translations(split="{split}"),
     log:
@@ -50,7 +50,7 @@ rule pick_translations:
     benchmark:
         paths.benchmark("{corpus}/{run}/pick_translations.{split}")
     conda:
-        plan.environment()
+        environment(plan)
     threads: 1
     resources:
         **needs.small,

@@ -9,7 +9,7 @@ rule learn_subwords:
     benchmark:
         paths.benchmark("{corpus}/learn_subwords")
     conda:
-        plan.environment()
+        environment(plan)
     threads: 1
     resources:
         **needs.corpus,
@@ -25,7 +25,7 @@ ruleorder: convert_backbone > learn_subwords
 
 rule convert_backbone:
     input:
-        wiring.backbone_files,
+        inputs.backbone_files,
     output:
         subwords=paths.subwords(),
         weights=paths.imported(),
@@ -34,14 +34,14 @@ rule convert_backbone:
     benchmark:
         paths.benchmark("{corpus}/convert_backbone")
     wildcard_constraints:
-        corpus=wiring.corpora_with("backbone"),
+        corpus=inputs.corpora_with("backbone"),
     conda:
-        plan.environment()
+        environment(plan)
     threads: 1
     resources:
         **needs.corpus,
     params:
-        backbone=wiring.backbone,
+        backbone=inputs.backbone,
     script:
         "../workflow_scripts/convert_backbone.py"
 
@@ -58,7 +58,7 @@ rule encode:
     benchmark:
         paths.benchmark("{corpus}/encode.{split}")
     conda:
-        plan.environment()
+        environment(plan)
     threads: 1
     resources:
         **needs.corpus,
@@ -69,7 +69,7 @@ rule encode:
 rule locate_mentions:
     input:
         tokens=paths.tokens(side="src"),
-        shards=wiring.shards,
+        shards=inputs.shards,
         subwords=paths.subwords(),
     output:
         directory(paths.mentions(kind="{kind}")),
@@ -80,13 +80,13 @@ rule locate_mentions:
     wildcard_constraints:
         kind="mentions|cohesion",
     conda:
-        plan.environment()
+        environment(plan)
     threads: 1
     resources:
         **needs.corpus,
     params:
-        reach=wiring.reach,
-        limits=wiring.mention_limits,
-        wordnet=wiring.wordnet,
+        reach=inputs.reach,
+        limits=inputs.mention_limits,
+        wordnet=inputs.wordnet,
     script:
         "../workflow_scripts/locate_mentions.py"

@@ -1,6 +1,6 @@
 rule import_checkpoint:
     input:
-        unpack(wiring.fairseq_files),
+        unpack(inputs.fairseq_files),
         subwords=paths.subwords(),
     output:
         paths.imported(),
@@ -9,9 +9,9 @@ rule import_checkpoint:
     benchmark:
         paths.benchmark("{corpus}/import_checkpoint")
     wildcard_constraints:
-        corpus=wiring.corpora_with("fairseq_start"),
+        corpus=inputs.corpora_with("fairseq_start"),
     conda:
-        plan.environment()
+        environment(plan)
     threads: 1
     resources:
         **needs.corpus,

@@ -21,20 +21,20 @@ rule check:
 
 rule fetch:
     input:
-        data=lambda job: [plan.download_path(file.name) for file in plan.needed_downloads()],
-        tools=lambda job: [*map(plan.fetched, needed_tools())],
+        data=lambda job: [plan.files.download_path(file.name) for file in plan.files.needed_downloads()],
+        tools=lambda job: [fetched(plan, tool) for tool in needed_tools()],
 
 
 rule fetch_tool:
     output:
-        plan.fetched(),
+        fetched(plan),
     log:
         paths.log("fetch.{tool}"),
     benchmark:
         paths.benchmark("fetch.{tool}")
     localrule: True
     conda:
-        lambda job: plan.environment(needed_tools()[job.tool].name)
+        lambda job: environment(plan, needed_tools()[job.tool].environment)
     threads: 1
     resources:
         **needs.small,

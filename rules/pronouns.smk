@@ -1,7 +1,7 @@
 rule find_pronouns:
     input:
-        tokens=lambda job: english.english_tokens(plan, job.corpus, job.split),
-        annotator=lambda job: plan.annotator_files(job.corpus),
+        tokens=lambda job: pronoun_inputs.english_tokens(plan, job.corpus, job.split),
+        annotator=lambda job: plan.files.annotator_files(job.corpus),
     output:
         paths.pronouns(),
     log:
@@ -9,20 +9,20 @@ rule find_pronouns:
     benchmark:
         paths.benchmark("{corpus}/find_pronouns.{split}")
     conda:
-        lambda job: plan.environment(plan.annotation(job.corpus).annotator)
+        lambda job: environment(plan, plan.files.annotation(job.corpus).annotator)
     threads: 1
     resources:
         **needs.annotation,
     params:
-        annotator=lambda job: plan.annotation(job.corpus).annotator,
-        path=lambda job: plan.annotation(job.corpus).path,
+        annotator=lambda job: plan.files.annotation(job.corpus).annotator,
+        path=lambda job: plan.files.annotation(job.corpus).path,
     script:
         "../workflow_scripts/find_pronouns.py"
 
 
 rule cataphora_suite:
     input:
-        unpack(lambda job: english.suite_files(plan, job.corpus)),
+        unpack(lambda job: pronoun_inputs.suite_files(plan, job.corpus)),
     output:
         documents=paths.documents(split="cataphora"),
         subsets=paths.subsets(),
@@ -32,11 +32,11 @@ rule cataphora_suite:
     benchmark:
         paths.benchmark("{corpus}/cataphora_suite")
     conda:
-        plan.environment()
+        environment(plan)
     threads: 1
     resources:
         **needs.corpus,
     params:
-        suite=lambda job: english.suite_settings(plan, job.corpus),
+        suite=lambda job: pronoun_inputs.suite_settings(plan, job.corpus),
     script:
         "../workflow_scripts/cataphora_suite.py"

@@ -1,6 +1,6 @@
 rule table:
     input:
-        lambda job: TABLES[job.table].needs(plan),
+        lambda job: target_needs(plan, job.table),
     output:
         **paths.table(),
     log:
@@ -8,7 +8,7 @@ rule table:
     benchmark:
         paths.benchmark("{table}")
     conda:
-        plan.environment()
+        environment(plan)
     threads: 1
     resources:
         **needs.small,
@@ -16,12 +16,12 @@ rule table:
         # A table describes its experiment, and is cheap to make again.
         experiment=lambda job: plan.experiment.model_dump(),
     script:
-        "../workflow_scripts/table.py"
+        "../workflow_scripts/build_target.py"
 
 
 rule figure:
     input:
-        lambda job: FIGURES[job.figure].needs(plan),
+        lambda job: target_needs(plan, job.figure),
     output:
         **paths.figure(),
     log:
@@ -29,29 +29,29 @@ rule figure:
     benchmark:
         paths.benchmark("{figure}")
     conda:
-        plan.environment()
+        environment(plan)
     threads: 1
     resources:
         **needs.small,
     params:
         experiment=lambda job: plan.experiment.model_dump(),
     script:
-        "../workflow_scripts/figure.py"
+        "../workflow_scripts/build_target.py"
 
 
 rule page:
     input:
-        lambda job: report_files(plan),
+        lambda job: [path for path in target_files(plan, "report") if path != paths.page()["html"]],
     output:
-        html=paths.report(),
+        **paths.page(),
     log:
         paths.log("report"),
     benchmark:
         paths.benchmark("report")
     conda:
-        plan.environment()
+        environment(plan)
     threads: 1
     resources:
         **needs.corpus,
     script:
-        "../workflow_scripts/report.py"
+        "../workflow_scripts/build_target.py"

@@ -1,6 +1,6 @@
 rule resolve:
     input:
-        unpack(lambda job: wiring.inference_files(plan.run(job.corpus, job.run), "valid", True)),
+        unpack(lambda job: inputs.inference_files(plan.runs.named(job.corpus, job.run), "valid", True)),
     output:
         paths.resolved(),
     log:
@@ -8,11 +8,11 @@ rule resolve:
     benchmark:
         paths.benchmark("{corpus}/{run}/resolve")
     conda:
-        plan.environment()
+        environment(plan)
     threads: needs.threads
     resources:
         **needs.inference,
     params:
-        recipe=wiring.recipe,
+        recipe=inputs.recipe,
     script:
         "../workflow_scripts/resolve.py"

@@ -1,4 +1,4 @@
-WITH_MODEL = "|".join(map(re.escape, plan.metrics_with_model))
+WITH_MODEL = "|".join(map(re.escape, plan.files.metrics_with_model))
 
 
 rule prepare_metric:
@@ -13,14 +13,14 @@ rule prepare_metric:
     # A metric that cannot be had should be known before any training.
     priority: 2
     conda:
-        lambda job: plan.environment(job.metric)
+        lambda job: environment(plan, METRICS[job.metric].environment)
     threads: 1
     resources:
         **needs.preparation,
     params:
-        measuring=wiring.measuring,
+        measuring=inputs.measuring,
         seed=lambda job: plan.settings(job.corpus).seed,
-        attempt=wiring.attempt,
+        attempt=inputs.attempt,
     script:
         "../workflow_scripts/prepare_metric.py"
 
@@ -29,7 +29,7 @@ rule score:
     input:
         translations=paths.translations(split="{split}"),
         documents=paths.documents(),
-        prepared=wiring.prepared_metric,
+        prepared=inputs.prepared_metric,
     output:
         paths.counts(split="{split}"),
     log:
@@ -39,12 +39,12 @@ rule score:
     wildcard_constraints:
         metric=f"(?!({WITH_MODEL})[.])[^/]+",
     conda:
-        lambda job: plan.environment(job.metric)
+        lambda job: environment(plan, METRICS[job.metric].environment)
     threads: 1
     resources:
         **needs.small,
     params:
-        measuring=wiring.measuring,
+        measuring=inputs.measuring,
     script:
         "../workflow_scripts/score.py"
 
@@ -59,7 +59,7 @@ use rule score as score_with_model with:
 
 rule contrast:
     input:
-        unpack(wiring.contrast_files),
+        unpack(inputs.contrast_files),
     output:
         counts=paths.suite_counts(),
         terms=paths.suite_terms(),
@@ -68,12 +68,12 @@ rule contrast:
     benchmark:
         paths.benchmark("{corpus}/{run}/contrast.{suite}")
     conda:
-        plan.environment()
+        environment(plan)
     threads: needs.threads
     resources:
         **needs.inference,
     params:
-        recipe=wiring.recipe,
-        decoding=wiring.contrasting,
+        recipe=inputs.recipe,
+        decoding=inputs.contrasting,
     script:
         "../workflow_scripts/contrast.py"

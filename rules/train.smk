@@ -1,6 +1,6 @@
 rule train:
     input:
-        unpack(wiring.training_files),
+        unpack(inputs.training_files),
     output:
         paths.weights(),
     log:
@@ -10,19 +10,19 @@ rule train:
     # The longest jobs go first, and the short ones fill the gaps.
     priority: 1
     conda:
-        lambda job: plan.environment(wiring.engine(job))
+        inputs.environment
     threads: needs.training_threads
     resources:
         **needs.training,
     params:
-        recipe=wiring.recipe,
+        recipe=inputs.recipe,
     script:
         "../workflow_scripts/train.py"
 
 
 rule package:
     input:
-        unpack(wiring.package_files),
+        unpack(inputs.package_files),
     output:
         directory(paths.model()),
     log:
@@ -30,11 +30,11 @@ rule package:
     benchmark:
         paths.benchmark("{corpus}/{run}/package")
     conda:
-        plan.environment()
+        environment(plan)
     threads: 1
     resources:
         **needs.small,
     params:
-        card=wiring.card,
+        card=inputs.card,
     script:
         "../workflow_scripts/package.py"

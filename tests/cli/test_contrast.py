@@ -14,7 +14,7 @@ from anaphor.corpus.suites import write_suite
 from anaphor.corpus.synthetic import generate_cataphora_suite, generate_suite
 from anaphor.engines.model_folder import ModelCard, write_model_folder
 from anaphor.experiment.recipes import recipe_of
-from anaphor.experiment.runs import Run
+from anaphor.experiment.run import Run
 from anaphor.experiment.schema import Settings
 from anaphor.model.weights import WEIGHTS, copy_weights, save_tensors
 from anaphor.systems import SYSTEMS

@@ -10,26 +10,26 @@ from pathlib import Path
 import pytest
 
 from anaphor import AnaphorError, Translator
-from anaphor.analysis import translator as library
-from anaphor.analysis.translator import translate_windows
-from anaphor.engines import preprocessing as preparer
+from anaphor.decoding import inference
+from anaphor.decoding.inference import translate_windows
+from anaphor.engines import preprocessing, window_engine
 
 STORED = Path(__file__).parent.parent / "stored"
 MODEL = STORED / "set2/model"
 DOCUMENTS = json.loads((STORED / "set2/recorded.json").read_bytes())["documents"]
 TEXT = "\n" + "\n\n\n".join(map("\n".join, DOCUMENTS)) + "\n\n"
-TOKENIZERS = cache(preparer.load_tokenizer)
+TOKENIZERS = cache(preprocessing.load_tokenizer)
 
 
 @pytest.fixture(autouse=True)
 def one_tokenizer(monkeypatch):
     """Building spaCy's takes longer than all else in a test."""
-    monkeypatch.setattr(preparer, "load_tokenizer", TOKENIZERS)
+    monkeypatch.setattr(preprocessing, "load_tokenizer", TOKENIZERS)
 
 
 def cut_small(monkeypatch, piece=3, chunk=4):
-    monkeypatch.setattr(library, "PIECE_SENTENCES", piece)
-    monkeypatch.setattr(library, "CHUNK_SENTENCES", {"window": chunk, "prefix": chunk})
+    monkeypatch.setattr(window_engine, "PIECE_SENTENCES", piece)
+    monkeypatch.setattr(window_engine, "CHUNK_SENTENCES", {"window": chunk, "prefix": chunk})
 
 
 def changed_model(folder, change):
@@ -66,7 +66,7 @@ def test_a_file_of_clusters_still_finds_long_documents(anaphor, monkeypatch, tmp
     assert chunked == (texts, pytest.approx(scores, abs=2e-4))
 
 
-def test_the_prefix_mode_starts_afresh_at_seams_wherever_the_document_stands(monkeypatch):
+def test_the_prefix_mode_starts_afresh_in_each_piece_wherever_the_document_stands(monkeypatch):
     def scores(documents, mode):
         return [each.score for each in translator.translate(documents, mode=mode)[-1]]
 
@@ -89,12 +89,12 @@ def test_the_prefix_mode_starts_afresh_at_seams_wherever_the_document_stands(mon
     ],
 )
 def test_options_reach_the_search(anaphor, monkeypatch, options, expected):
-    def watched(model, windows, settings, detokenize, *, explain, batch_tokens, beta):
+    def watched(model, windows, settings, detokenize, *, explain, beta, **_):
         seen.append((settings.mode, explain, beta))
         return translate_windows(model, windows, settings, detokenize, explain=explain, beta=beta)
 
     seen = []
-    monkeypatch.setattr(library, "translate_windows", watched)
+    monkeypatch.setattr(inference, "translate_windows", watched)
     result = anaphor("translate", "--model", MODEL, *options, stdin=DOCUMENTS[0][0])
     assert (result.out, seen) == ("Frau Smith, ich brauche das Telefon.\n", [expected])
 

@@ -20,7 +20,6 @@ from anaphor.core.symbols import EOS, SEPARATOR
 from anaphor.data.batch import Batch
 from anaphor.decoding.inference import translate_windows
 from anaphor.engines.fairseq.exchange import export_model, import_checkpoint
-from anaphor.engines.fairseq.training import translate_with_fairseq
 from anaphor.fairseq_plugin.dictionaries import as_dictionary, read_dictionary
 from anaphor.model.weights import WEIGHTS, load_tensors
 from anaphor.stages.decode import open_run
@@ -105,21 +104,6 @@ class Training:
 
 def saved_updates(folder):
     return [int(path.stem.split("_")[-1]) for path in folder.glob("checkpoint_*_*.pt")]
-
-
-@pytest.mark.parametrize("key", ["context_discount", "coword_dropout"])
-def test_training_that_it_does_not_have_is_refused(tmp_path, key):
-    training = replace(SHORT, **{key: 0.1})
-    with pytest.raises(AnaphorError, match=f"does not have `training.{key}`"):
-        Training(tmp_path, replace(recipe(training=training), engine="fairseq")).natively()
-
-
-@pytest.mark.parametrize(
-    ("mode", "beta", "named"), [("prefix", None, "prefix"), ("window", 0.0, "trans-coref-beam")]
-)
-def test_a_search_that_it_does_not_have_is_refused(mode, beta, named):
-    with pytest.raises(AnaphorError, match=f"does not have .*{named}"):
-        translate_with_fairseq(None, recipe(), None, DecodingSettings(mode=mode), str, True, beta)
 
 
 def test_outside_its_environment_it_says_where_to_run(tmp_path):

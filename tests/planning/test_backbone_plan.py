@@ -2,10 +2,10 @@ import pytest
 
 from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import BackboneSettings
-from anaphor.planning.plan import Plan
 from anaphor.planning.preflight import trained_runs
+from anaphor.planning.targets import EVERYTHING, target_files
 from anaphor.planning.tools import backbone_of
-from anaphor.report import EVERYTHING, target_files
+from anaphor.report import load_plan
 
 CORPUS = "toy-en-de"
 CORPORA = """corpora:
@@ -23,24 +23,32 @@ def load(tmp_path, monkeypatch):
 
     def plan(text):
         (tmp_path / "own/x.yaml").write_text(CORPORA + text)
-        return Plan({"experiment": "own/x.yaml"})
+        return load_plan({"experiment": "own/x.yaml"})
 
     return plan
 
 
 def test_a_name_alone_is_tuned_whole_and_a_run_can_change_that(load):
     plan = load("backbone: some/model\nwarm_start: {}")
-    assert plan.recipe(plan.run(CORPUS, "base-doc")).backbone == BackboneSettings("some/model")
-    run = plan.run(CORPUS, "base-doc+backbone.tuning=lora+backbone.rank=4")
-    assert plan.recipe(plan.start(run)).backbone == BackboneSettings("some/model", "lora", 4)
-    assert plan.run(CORPUS, "base-doc+backbone.rank=4+model.width=64").name == "base-doc"
+    assert plan.runs.recipe(plan.runs.named(CORPUS, "base-doc")).backbone == BackboneSettings(
+        "some/model"
+    )
+    run = plan.runs.named(CORPUS, "base-doc+backbone.tuning=lora+backbone.rank=4")
+    assert plan.runs.recipe(plan.runs.start(run)).backbone == BackboneSettings(
+        "some/model", "lora", 4
+    )
+    assert plan.runs.named(CORPUS, "base-doc+backbone.rank=4+model.width=64").name == "base-doc"
 
 
 def test_the_model_as_it_comes_depends_on_no_training(load):
     plan = load("backbone: {name: some/model, tuning: lora}\nwarm_start: {}")
-    run = plan.run(CORPUS, "pretrained+seed=2+training.updates=5+backbone.tuning=full")
-    assert (run.name, plan.start(run), plan.recipe(run).window.size) == ("pretrained", None, 1)
-    assert load("").why_no_run(CORPUS, "pretrained") == "the experiment names no backbone"
+    run = plan.runs.named(CORPUS, "pretrained+seed=2+training.updates=5+backbone.tuning=full")
+    assert (run.name, plan.runs.start(run), plan.runs.recipe(run).window.size) == (
+        "pretrained",
+        None,
+        1,
+    )
+    assert load("").why_no.run(CORPUS, "pretrained") == "the experiment names no backbone"
 
 
 def test_a_folder_is_found_beside_the_experiment(load, tmp_path):
@@ -53,7 +61,7 @@ def test_no_target_needs_a_system_that_a_backbone_cannot_carry(load):
     plan = load("backbone: some/model")
     runs = trained_runs(plan, target_files(plan, EVERYTHING))
     assert runs and [run.name for run in runs if not run.entry.on_backbone] == []
-    assert "cannot be built on" in plan.why_no_run(CORPUS, "han-next")
+    assert "cannot be built on" in plan.why_no.run(CORPUS, "han-next")
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,9 @@ import pytest
 
 from anaphor.core.errors import AnaphorError
 from anaphor.experiment.machine import workflow_folder
-from anaphor.experiment.runs import Run
+from anaphor.experiment.run import Run
 from anaphor.experiment.schema import Experiment
-from anaphor.planning.plan import Plan
+from anaphor.report import load_plan
 from anaphor.report.scores import Score, why_missing
 
 CORPUS = """corpora:
@@ -23,7 +23,7 @@ def plan(tmp_path, monkeypatch):
 
     def load(text, **config):
         (tmp_path / "x.yaml").write_text(text)
-        return Plan({"experiment": "x.yaml", **config})
+        return load_plan({"experiment": "x.yaml", **config})
 
     return load
 
@@ -32,8 +32,12 @@ def plan(tmp_path, monkeypatch):
     "path", sorted(workflow_folder().glob("experiments/*")), ids=lambda p: p.stem
 )
 def test_every_shipped_experiment_is_valid(path):
-    loaded = Plan({"experiment": path.stem})
-    assert all(loaded.recipe(run) for corpus in loaded.main_corpora for run in loaded.runs(corpus))
+    loaded = load_plan({"experiment": path.stem})
+    assert all(
+        loaded.runs.recipe(run)
+        for corpus in loaded.main_corpora
+        for run in loaded.runs.listed(corpus)
+    )
 
 
 @pytest.mark.parametrize(
@@ -102,7 +106,7 @@ def test_a_fault_is_refused_with_its_place_and_cure(plan, text, message):
 
 def test_the_machines_settings_are_checked_too(plan, tmp_path):
     with pytest.raises(AnaphorError, match="Did you mean 'demo'"):
-        Plan({"experiment": "dmeo"})
+        load_plan({"experiment": "dmeo"})
     (tmp_path / "config.yaml").write_text("device: cpu\nthread: 2\n")
     with pytest.raises(AnaphorError, match=r"config\.yaml:2: .* Did you mean 'threads'"):
         plan(CORPUS)
@@ -111,7 +115,7 @@ def test_the_machines_settings_are_checked_too(plan, tmp_path):
 def test_a_corpus_and_then_a_run_override_single_keys(plan):
     loaded = plan(CORPUS + "    settings: {coreference: {alpha: 2}}\ncoreference: {hidden: 7}")
     plain, changed = (
-        loaded.recipe(Run.parse("toy-en-de", name))
+        loaded.runs.recipe(Run.parse("toy-en-de", name))
         for name in ("trans-coref", "trans-coref-rr+seed=3+coreference.alpha=0.5")
     )
     assert (plain.seed, plain.coreference.alpha, plain.coreference.hidden) == (1, 2, 7)
@@ -141,9 +145,9 @@ def test_a_runs_name_says_what_it_is_and_what_it_shares():
 )
 def test_a_run_starts_from_the_model_that_shares_what_it_reads(plan, warm, name, starts):
     loaded, found = plan(CORPUS + "warm_start: {}" * warm), []
-    run = loaded.run("toy-en-de", name)
+    run = loaded.runs.named("toy-en-de", name)
     assert run.name == name
-    while run := loaded.start(run):
+    while run := loaded.runs.start(run):
         found.append(run.name)
     assert found == starts
 
@@ -156,15 +160,20 @@ def test_a_sweep_shares_the_point_that_is_the_experiments_own(plan):
         ("base-sent", {"window.size": 2, "annotation.prune": 0.5, "decoding.offsets": ()}),
         ("han-both", {"decoding.offsets": (2, 1, -1, -2), "window.size": 2}),
     ]:
-        assert loaded.run("toy-en-de", system, changes).name == system
-    assert loaded.recipe(loaded.run("toy-en-de", "base-doc", {"window.size": 2})).window.stride == 2
+        assert loaded.runs.named("toy-en-de", system, changes).name == system
+    assert (
+        loaded.runs.recipe(
+            loaded.runs.named("toy-en-de", "base-doc", {"window.size": 2})
+        ).window.stride
+        == 2
+    )
 
 
 def test_runs_that_would_train_the_same_model_are_one(plan):
     loaded = plan(
         CORPUS + "systems: [base-doc, base-doc+seed=1, base-doc+coreference.alpha=2+seed=2]"
     )
-    assert [run.name for run in loaded.runs("toy-en-de")] == ["base-doc", "base-doc+seed=2"]
+    assert [run.name for run in loaded.runs.listed("toy-en-de")] == ["base-doc", "base-doc+seed=2"]
 
 
 def test_a_number_has_one_spelling():
@@ -173,7 +182,7 @@ def test_a_number_has_one_spelling():
 
 
 def test_a_target_that_is_moved_to_another_corpus_is_not_as_published():
-    narrowed = Plan({"experiment": "paper", "corpora": "ted-en-de"})
+    narrowed = load_plan({"experiment": "paper", "corpora": "ted-en-de"})
     published = [narrowed.for_target(f"table{n}").experiment.as_published for n in (3, 6, 9)]
     assert published == [True, False, True]
 
@@ -184,12 +193,14 @@ def test_ready_made_groups_have_no_future(plan, tmp_path, line, has_future):
         (tmp_path / f"a.{side}").write_text(f"{line}\n" * 5)
     loaded = plan(CORPUS)
     for system, computed in {"han-next": has_future, "han-prev": True}.items():
-        score = Score("", "", loaded.run("toy-en-de", system))
+        score = Score("", "", loaded.runs.named("toy-en-de", system))
         assert (why_missing(loaded, score) is None) == computed
 
 
 def test_a_system_can_be_named_by_its_address(plan):
-    (run,) = plan(CORPUS + "systems: ['anaphor.systems.trans_enc:TRANS_ENC']").runs("toy-en-de")
+    (run,) = plan(CORPUS + "systems: ['anaphor.systems.trans_enc:TRANS_ENC']").runs.listed(
+        "toy-en-de"
+    )
     assert run.label == "Trans+ENC"
 
 

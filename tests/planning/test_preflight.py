@@ -7,10 +7,10 @@ import yaml
 
 from anaphor.core.errors import AnaphorError
 from anaphor.experiment.machine import workflow_folder
-from anaphor.planning.plan import Plan
 from anaphor.planning.preflight import gpu_hours, preflight, trained_runs
 from anaphor.planning.resources import Needs
-from anaphor.report import target_files
+from anaphor.planning.targets import target_files
+from anaphor.report import load_plan
 from anaphor.stages.fetch import fetch_tool
 
 
@@ -22,7 +22,7 @@ def empty_machine(tmp_path, monkeypatch):
 
 
 def check(experiment, **config):
-    plan = Plan({"experiment": experiment, "device": "cpu", **config})
+    plan = load_plan({"experiment": experiment, "device": "cpu", **config})
     return preflight(plan, target_files(plan, "reproduce-all"), uses_conda=False)
 
 
@@ -50,31 +50,31 @@ def test_the_files_that_an_annotator_is_trained_on_count_as_data(tmp_path):
 
 
 def test_the_estimate_is_the_papers_own_time_for_its_own_setting():
-    plan = Plan({"experiment": "paper"})
-    hours = gpu_hours(plan, plan.run("ted-en-de", "base-doc"))
+    plan = load_plan({"experiment": "paper"})
+    hours = gpu_hours(plan, plan.runs.named("ted-en-de", "base-doc"))
     assert hours == pytest.approx(40 * 407 / 3600, rel=0.05)
-    half = gpu_hours(plan, plan.run("ted-en-de", "base-doc", {"sample": 0.5}))
+    half = gpu_hours(plan, plan.runs.named("ted-en-de", "base-doc", {"sample": 0.5}))
     assert half == pytest.approx(hours / 2)
 
 
 def test_a_model_that_many_results_use_is_counted_once_with_those_before_it():
-    plan = Plan({})
+    plan = load_plan({})
     names = ["han-both", "han-both+decoding.offsets=none", "trans-coref-rr", "trans-coref"]
-    files = [plan.counts(plan.run("demo-en-de", name), "bleu") for name in names]
+    files = [plan.counts(plan.runs.named("demo-en-de", name), "bleu") for name in names]
     trained = [run.name for run in trained_runs(plan, [*files, plan.paths.subwords("demo-en-de")])]
     assert trained == ["han-both", "base-sent", "warm-start", "trans-coref"]
 
 
 def test_jobs_ask_for_gpus_only_where_they_run_a_model():
     def gpus(experiment, corpus, run="base-doc", **config):
-        needs = Needs(Plan({"experiment": experiment, **config}), cores=8)
+        needs = Needs(load_plan({"experiment": experiment, **config}), cores=8)
         job = SimpleNamespace(corpus=corpus, run=run)
         annotation, training = (each["gpu"](job) for each in (needs.annotation, needs.training))
         return needs.small["gpu"], annotation, needs.inference["gpu"], training
 
     assert gpus("paper", "ted-en-de", device="cuda", gpus=4) == (0, 1, 1, 4)
     assert gpus("demo", "demo-en-de", "base-doc+engine=fairseq", device="cuda", gpus=4)[-1] == 1
-    on_two = Needs(Plan({"device": "cuda", "gpus": 4, "nodes": 2}), cores=8).training
+    on_two = Needs(load_plan({"device": "cuda", "gpus": 4, "nodes": 2}), cores=8).training
     assert (on_two["nodes"], on_two["gres"], on_two["gpu"]) == (2, "gpu:4", 0)
     assert gpus("demo", "demo-en-de", device="cuda") == (0, 0, 1, 1)
     assert gpus("paper", "ted-en-de", device="cpu", gpus=4) == (0, 0, 0, 0)
@@ -102,7 +102,7 @@ def pins(path):
 
 @pytest.mark.parametrize("name", ["core", "comet", "fairseq", "allennlp"])
 def test_an_environment_is_pinned_and_its_two_forms_differ_in_torch_and_numpy_alone(name):
-    cpu, cuda = (Plan({"device": device}).environment(name) for device in ("cpu", "cuda"))
+    cpu, cuda = (load_plan({"device": device}).environment(name) for device in ("cpu", "cuda"))
     cpu, cuda = (pins(workflow_folder() / path) for path in (cpu, cuda))
     assert all("=" in pin for pin in (cpu | cuda) - {"pip"})
     assert cpu != cuda and all("torch" in pin or "numpy" in pin for pin in cpu ^ cuda)

@@ -1,5 +1,6 @@
 """The files that a table's warnings read, for tests that make up only its scores."""
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -9,8 +10,18 @@ from anaphor.core.documents import Document
 from anaphor.corpus.overlap import Overlap
 from anaphor.corpus.stored import write_documents
 from anaphor.evaluation.metric import Counted
+from anaphor.planning.targets import Target, build_target, target_needs
+from anaphor.report import TARGETS
 
 SENTENCES = [f"Satz {number:02}" for number in range(40)]
+
+
+TABLES = [name for name in TARGETS if "table" in name]
+FIGURES = [name for name in TARGETS if "figure" in name]
+
+
+def find_target(name):
+    return Target(partial(target_needs, name=name), partial(build_target, name=name))
 
 
 def build_sound(target, plan):

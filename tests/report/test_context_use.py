@@ -11,7 +11,7 @@ from anaphor.decoding.beta import BETA
 from anaphor.decoding.nbest import Candidate, write_nbest
 from anaphor.evaluation.context_sample import MOST_TRANSLATED, sample
 from anaphor.evaluation.metric import Counted
-from anaphor.planning.plan import Plan
+from anaphor.report import load_plan
 from anaphor.report.context_use import TABLE_CONTEXT_USE
 from tests.report.sound import build_sound
 
@@ -38,7 +38,7 @@ def plan(tmp_path, monkeypatch):
     """All translations are right, but for the most probable ones with swapped context."""
     monkeypatch.chdir(tmp_path)
     (tmp_path / "toy.yaml").write_text(EXPERIMENT)
-    plan = Plan({"experiment": "toy.yaml"})
+    plan = load_plan({"experiment": "toy.yaml"})
     paths, probed = plan.paths, plan.paths.probed(CORPUS, "trans-coref", "test")
     write_documents(paths.documents(CORPUS, "test"), [Document("a", REFERENCES, REFERENCES)])
     for run in RUNS:
@@ -84,7 +84,7 @@ def test_a_collapse_takes_the_mark_of_bleu_and_leaves_that_of_cxmi(plan):
 
 
 def test_the_test_against_zero_needs_no_sentence_model(plan):
-    alone = Plan({"experiment": "toy.yaml", "systems": "trans-coref"})
+    alone = load_plan({"experiment": "toy.yaml", "systems": "trans-coref"})
     runs = {path.split("/")[4] for path in TABLE_CONTEXT_USE.needs(alone) if "/runs/" in path}
     assert runs == {"trans-coref"}
 
@@ -95,7 +95,7 @@ def test_each_seed_is_probed_and_a_gain_in_one_alone_gets_no_mark(plan):
         shutil.copytree(f"{runs}/{run}", f"{runs}/{run}+seed=2")
     second = plan.paths.probed(CORPUS, "trans-coref+seed=2", "test")["cxmi"]
     Counted(np.array([[0.001, 1]] * 400), "").save(second)
-    cells = shown(Plan({"experiment": "toy.yaml", "seeds": "1,2"}))
+    cells = shown(load_plan({"experiment": "toy.yaml", "seeds": "1,2"}))
     assert cells["trans-coref-rr"][0] == "0.0130 ± 0.0170"
     assert cells["trans-coref-rr"][4] == "0.00 ± 0.00"
     assert cells["trans-coref"][4].endswith("± 0.00↓")

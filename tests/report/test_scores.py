@@ -5,7 +5,7 @@ import pytest
 
 from anaphor.decoding.beta import BETA
 from anaphor.evaluation.metric import Counted
-from anaphor.planning.plan import Plan
+from anaphor.report import load_plan
 from anaphor.report.provenance import WONG
 from anaphor.report.scores import BOOTSTRAP, Grid, Score, Subset
 from tests.report.sound import build_sound
@@ -22,7 +22,7 @@ METRIC = "pronoun-accuracy"
 def plan(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "toy.yaml").write_text(EXPERIMENT)
-    return Plan({"experiment": "toy.yaml"})
+    return load_plan({"experiment": "toy.yaml"})
 
 
 @pytest.fixture
@@ -30,10 +30,10 @@ def scored(plan):
     """Return the score of a system that gets the first `right` of 100 examples right."""
 
     def score(system, right, missing=None):
-        run = plan.run("toy-en-de", system)
+        run = plan.runs.named("toy-en-de", system)
         counts = np.stack([np.arange(100) < right, np.ones(100, int)], axis=1)
         Counted(counts, "toy", missing).save(plan.counts(run, METRIC))
-        return Score(system, "A", run, METRIC, baseline=plan.run("toy-en-de", "base-doc"))
+        return Score(system, "A", run, METRIC, baseline=plan.runs.named("toy-en-de", "base-doc"))
 
     return score
 
@@ -86,10 +86,12 @@ def test_needs_hold_the_baseline_and_beta_and_notes_give_beta(plan, scored):
 
 def test_what_cannot_be_had_needs_nothing_and_says_why(plan):
     reasons = {
-        "English": Score("a", "A", plan.run("toy-de-en", "trans-coref")),
-        "no 'external'": Score("b", "A", plan.run("toy-en-de", "base-doc"), split="external"),
-        "no suite": Score("c", "A", plan.run("toy-de-en", "base-doc"), METRIC),
-        "because": Score("d", "A", plan.run("toy-en-de", "base-doc"), missing="because"),
+        "English": Score("a", "A", plan.runs.named("toy-de-en", "trans-coref")),
+        "no 'external'": Score(
+            "b", "A", plan.runs.named("toy-en-de", "base-doc"), split="external"
+        ),
+        "no suite": Score("c", "A", plan.runs.named("toy-de-en", "base-doc"), METRIC),
+        "because": Score("d", "A", plan.runs.named("toy-en-de", "base-doc"), missing="because"),
     }
     assert Grid(lambda _: reasons.values()).needs(plan) == []
     _, table = texts(plan, reasons.values(), paper=WONG)

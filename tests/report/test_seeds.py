@@ -9,17 +9,17 @@ from anaphor.core.atomic import write_text
 from anaphor.core.errors import AnaphorError
 from anaphor.decoding.beta import BETA
 from anaphor.evaluation.metric import Counted
-from anaphor.experiment.runs import Run
-from anaphor.planning.plan import Plan
-from anaphor.report import FIGURES, TABLES, find_target
+from anaphor.experiment.run import Run
+from anaphor.report import load_plan
 from anaphor.report.claims import vu
 from anaphor.report.claims.claim import examine
-from anaphor.report.claims.evidence import estimate_difference, read_records
+from anaphor.report.claims.evidence import estimate_difference
 from anaphor.report.claims.rules import Verdict
+from anaphor.report.csv_files import read_records
 from anaphor.report.html.curves import learning_curves
 from anaphor.report.published import load_paper
 from anaphor.training.history import METRICS_LOG
-from tests.report.sound import build_sound
+from tests.report.sound import FIGURES, TABLES, build_sound, find_target
 
 CORPUS = "toy-en-de"
 SYNTHETIC = "synthetic: {train: 1, valid: 1, test: 1, pronouns: 1}"
@@ -36,7 +36,7 @@ def plan_of(tmp_path, monkeypatch):
             f"corpora: {{{CORPUS}: {{{SYNTHETIC}, settings: {{{own}}}}}}}\n"
             f"systems: [{systems}]\nmetrics: [bleu]\n{more}",
         )
-        return Plan({"experiment": "toy.yaml", **config})
+        return load_plan({"experiment": "toy.yaml", **config})
 
     return load
 
@@ -49,7 +49,9 @@ def bleu_counts(level):
 def store(plan, levels):
     """Give each named run a BLEU for each of its seeds. A text is why there is none."""
     for name, own in levels.items():
-        for run, level in zip(plan.seeded(plan.run(CORPUS, name)).values(), own, strict=True):
+        for run, level in zip(
+            plan.seeds.runs(plan.runs.named(CORPUS, name)).values(), own, strict=True
+        ):
             missing = level if isinstance(level, str) else None
             counts = bleu_counts(0 if missing else level)
             Counted(counts, "toy", missing).save(plan.counts(run, "bleu"))
@@ -57,7 +59,7 @@ def store(plan, levels):
 
 def table3(plan, levels):
     store(plan, levels)
-    table = build_sound(TABLES["table3"], plan)
+    table = build_sound(find_target("table3"), plan)
     table.save(plan.paths.table("table3"))
     return table
 
@@ -181,7 +183,7 @@ def test_rescoring_in_the_beam_has_its_own_scores_and_each_seeds_beta_of_reranki
     notes = table3(plan, {"trans-coref-beam": [20, 21]}).notes
 
     assert any("β = 0.5 / -1, chosen for reranking" in note for note in notes)
-    lacking = [path for path in TABLES["table3"].needs(plan) if not Path(path).exists()]
+    lacking = [path for path in find_target("table3").needs(plan) if not Path(path).exists()]
     assert lacking == [plan.paths.model(CORPUS, "trans-coref")]
 
 
@@ -214,7 +216,7 @@ def test_a_backbone_is_named_as_another_condition_and_as_it_comes_has_one_run(pl
 def test_a_figure_has_a_bar_of_one_deviation_either_way(plan_of):
     plan = plan_of(f"{THREE}\ntargets: {{figure3: {{values: [4]}}}}")
     store(plan, {"base-sent": [9, 10, 11], "base-doc": [18, 20, 22], "trans-coref": [27, 30, 33]})
-    (axes,) = build_sound(FIGURES["figure3"], plan)._draw().axes
+    (axes,) = build_sound(find_target("figure3"), plan)._draw().axes
     bars = sorted(each.get_segments()[0].ravel().tolist() for each in axes.collections)
     assert bars == [[1, 9, 1, 11], [4, 18, 4, 22], [4, 27, 4, 33]]
 
@@ -225,5 +227,5 @@ def test_examples_and_curves_are_those_of_one_seed_that_is_trained_anyway(plan_o
     assert folders(plan, "cataphora-figure2", "models") == {"han-next+seed=2"}
     for name in ("base-doc", "base-doc+seed=2", "base-doc+seed=3"):
         METRICS_LOG.write_lines(plan.paths.curves(CORPUS, name), [{"update": 1}])
-    (curve,) = learning_curves(plan, [plan.run(CORPUS, "base-doc")])[CORPUS]
+    (curve,) = learning_curves(plan, [plan.runs.named(CORPUS, "base-doc")])[CORPUS]
     assert (curve["label"], curve["shown"]) == ("Base Doc (seed=2)", True)

@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from anaphor.report.escaping import csv_text, latex
+from anaphor.report.csv_files import csv_text
+from anaphor.report.escaping import latex
 from anaphor.report.table import Cell, Table
 
 AWKWARD = r"=cmd|<script>_50% $x$ \y"

@@ -7,13 +7,12 @@ from anaphor.core.atomic import write_text
 from anaphor.corpus.overlap import Overlap
 from anaphor.decoding.beta import BETA
 from anaphor.evaluation.metric import Counted
-from anaphor.planning.plan import Plan
-from anaphor.report import find_target
+from anaphor.report import load_plan
 from anaphor.report.claims import vu
 from anaphor.report.claims.claim import examine
 from anaphor.report.claims.rules import Verdict
 from anaphor.report.published import load_paper
-from tests.report.sound import SENTENCES, build_sound
+from tests.report.sound import SENTENCES, build_sound, find_target
 from tests.report.test_wong_systems import counts_of
 
 CORPUS = "toy-en-de"
@@ -32,7 +31,7 @@ def plan_of(tmp_path, monkeypatch):
             f"corpora: {{{CORPUS}: {{synthetic: {{train: 1, valid: 1, test: 1, pronouns: 1}}}}}}\n"
             f"systems: [base-sent, base-doc, trans-coref, trans-coref-rr]\n{more}",
         )
-        return Plan({"experiment": "toy.yaml"})
+        return load_plan({"experiment": "toy.yaml"})
 
     return load
 
@@ -141,7 +140,7 @@ def test_han_gets_no_mark_against_a_collapsed_control(plan_of):
     collapse(plan, "base-sent-continued")
     cell = han_next()
     assert (cell.mark, cell.record["p_value_control"]) == ("↑‡", "")
-    assert plan.run(CORPUS, "base-sent-continued").label in cell.record["note"]
+    assert plan.runs.named(CORPUS, "base-sent-continued").label in cell.record["note"]
     collapse(plan, "han-next")
     assert han_next().mark == ""
 

@@ -4,7 +4,7 @@ import yaml
 from anaphor.core.documents import Document
 from anaphor.corpus.stored import write_documents
 from anaphor.evaluation.pronouns.resolution import PRONOUNS, Pronoun
-from anaphor.planning.plan import Plan
+from anaphor.report import load_plan
 from anaphor.report.wong.resolution import FIGURE1, FIGURE3
 from anaphor.report.wong.table2 import TABLE2
 from anaphor.report.wong.table7 import TABLE7
@@ -23,7 +23,7 @@ def plan_of(tmp_path, monkeypatch):
     def make(corpora, **settings):
         experiment = {"corpora": corpora, "systems": ["base-sent"], **settings}
         (tmp_path / "own.yaml").write_text(yaml.safe_dump(experiment, sort_keys=False))
-        return Plan({"experiment": "own.yaml"})
+        return load_plan({"experiment": "own.yaml"})
 
     return make
 

@@ -6,17 +6,17 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from anaphor.analysis.attention import pool_to_words
 from anaphor.core.atomic import write_text
 from anaphor.core.documents import Document
 from anaphor.corpus.suites.stored import ANSWERS
 from anaphor.evaluation.metric import Counted
 from anaphor.evaluation.pronouns.cataphora import SUBSETS
 from anaphor.evaluation.pronouns.resolution import PRONOUNS, Pronoun
-from anaphor.experiment.runs import Run
-from anaphor.planning.plan import Plan
-from anaphor.report import find_target
-from anaphor.report.wong.figure2 import choose_example, pool_to_words
-from tests.report.sound import build_sound
+from anaphor.experiment.run import Run
+from anaphor.report import load_plan
+from anaphor.report.wong.figure2 import choose_example
+from tests.report.sound import build_sound, find_target
 
 CORPUS = "toy-en-de"
 SOURCES = "{train: &files {files: [a, b]}, valid: *files, test: *files}"
@@ -33,7 +33,7 @@ def plan_of(tmp_path, monkeypatch):
         for name in "ab":
             write_text(name, "x\n")
         write_text("toy.yaml", f"corpora: {{{corpus}: {data}}}\n{more}")
-        return Plan({"experiment": "toy.yaml"})
+        return load_plan({"experiment": "toy.yaml"})
 
     return load
 
@@ -89,7 +89,7 @@ def test_less_context_is_one_model_decoded_four_ways(plan_of):
     han = [cell for (*_, column), cell in cells.items() if column == "BLEU"][2:]
     runs = [Run.parse(CORPUS, cell.record["run"]) for cell in han]
     assert {run.trained.name for run in runs} == {"han-both"}
-    assert [plan.decoding(run).offsets for run in runs] == [(), (1, 2), (-2, -1), None]
+    assert [plan.runs.decoding(run).offsets for run in runs] == [(), (1, 2), (-2, -1), None]
     assert [cell.record["setting"] for cell in han] == ["none", "1,2", "-2,-1", "-2,-1,1,2"]
     assert [cell.mark for cell in han] == ["↓", "‡", "‡", "‡"]
 
@@ -98,7 +98,7 @@ def test_an_experiments_own_offsets_do_not_change_what_a_column_stands_for(plan_
     plan = plan_of(more="han: {offsets: [-3, 1]}\ndecoding: {offsets: [1]}")
     run = build(plan, "cataphora-table3")["BLEU", CORPUS, "HAN (previous)"].record["run"]
     run = Run.parse(CORPUS, run)
-    assert plan.recipe(run).offsets == plan.decoding(run).offsets == (-1,)
+    assert plan.runs.recipe(run).offsets == plan.runs.decoding(run).offsets == (-1,)
 
 
 def test_subsets_are_scored_on_their_own_sentences_and_an_empty_one_says_why(plan_of):

@@ -151,11 +151,8 @@ def test_a_model_folder_translates_and_reranks_as_it_did(folder, device, monkeyp
     count, its lists repeated sentences, and each hypothesis pruned the head's spans for itself.
     """
     translator, known = Translator(f"{folder}/model", device=device), recorded(folder)
-    decoding = replace(translator.card.decoding, early_stopping=True)
-    translator.card, scorer = (
-        replace(translator.card, decoding=decoding),
-        translator.model.head.scorer,
-    )
+    engine, scorer = translator.engine, translator.engine.model.head.scorer
+    engine.card = replace(engine.card, decoding=replace(engine.card.decoding, early_stopping=True))
     monkeypatch.setattr("anaphor.decoding.beam_search._varied", lambda found, *_: found)
     scorer.register_forward_pre_hook(lambda _, states, spans: (states, {}), with_kwargs=True)
     for name, rerank in (("translated", False), ("reranked", True)):

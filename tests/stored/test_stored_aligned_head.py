@@ -27,7 +27,7 @@ def test_the_model_reranks_as_it_did(translator):
 
 
 def test_the_lists_give_the_same_winners(translator):
-    beta = translator.card.beta
+    beta = translator.engine.card.beta
     winners = [pick(each, beta) for each in read_nbest(SET / "nbest.jsonl")]
     found = [{"text": each.text, "score": each.score(beta)} for each in winners]
     assert found == [pytest.approx(each, abs=1e-3) for each in RECORDED["reranked"]]
@@ -35,7 +35,9 @@ def test_the_lists_give_the_same_winners(translator):
 
 def test_the_head_reads_the_wordings_of_terms_and_pairs_as_it_did(translator):
     right, wrong = read_terms(SET / "terms.jsonl")
-    scores = explain_wordings(translator.model, [right.wording, wrong.wording])
+    scores = explain_wordings(translator.engine.model, [right.wording, wrong.wording])
     assert scores == pytest.approx([right.coreference, wrong.coreference], abs=1e-4)
     margin = pytest.approx(right.coreference - wrong.coreference, abs=1e-5)
-    assert head_margins(translator.model, read_pairs(SET / "pairs.jsonl")).item() == margin != 0
+    assert (
+        head_margins(translator.engine.model, read_pairs(SET / "pairs.jsonl")).item() == margin != 0
+    )

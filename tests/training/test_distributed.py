@@ -15,7 +15,7 @@ from anaphor.systems import SYSTEMS, codonmt
 from anaphor.systems.datasets import training_examples, windows_of
 from anaphor.systems.networks import build_model
 from anaphor.training import checkpoint
-from anaphor.training.distributed import Team
+from anaphor.training.distributed import Workers
 from tests.stages.toy_runs import toy_recipe
 from tests.toys import VOCABULARY, mention_arrays, text_arrays, toy_documents
 from tests.training.runs import (
@@ -102,7 +102,7 @@ def compare_with_one_process(folder, rank):
     for name, case in cases.items():
         run = case(folder / name)
         (gradients, weights, log), expected = outcome(run), alone[name]
-        assert run.team.size == 2 and same_weights(*run.team.gather(weights.copy)), name
+        assert run.workers.size == 2 and same_weights(*run.workers.gather(weights.copy)), name
         torch.testing.assert_close(
             [gradients, log], [expected[0], expected[2]], atol=1e-5, rtol=1e-4
         )
@@ -134,7 +134,7 @@ def meet_faults(folder, rank):
     join(folder, rank)
     if rank:
         checkpoint.save_tensors = lambda *_: pytest.fail("only the first process writes")
-    draws = Team(small_model())
+    draws = Workers(small_model())
     draws.seed_update(1, 0)
     assert len({*draws.gather(lambda: torch.rand(()).item())}) == 2
 
@@ -161,7 +161,7 @@ def test_processes_agree_on_faults_and_resume_in_any_number(tmp_path):
     in_a_pair(meet_faults, tmp_path)
     alone = trainer(tmp_path / "for one", replace(QUICK, updates=4, batch_tokens=200))
     assert alone.progress.updates == 2
-    alone.run("toy")
+    alone.runs.named("toy")
     plans = [
         [
             (line["update"], line["tokens"], line["learning_rate"])
@@ -174,8 +174,8 @@ def test_processes_agree_on_faults_and_resume_in_any_number(tmp_path):
 
 @pytest.mark.parametrize("size", [1, 2, 3, 8])
 def test_shares_hold_each_window_once(size):
-    batches, team, shares = np.split(np.arange(20), [1, 8, 10, 17]), Team(nn.Module()), []
+    batches, workers, shares = np.split(np.arange(20), [1, 8, 10, 17]), Workers(nn.Module()), []
     for rank in range(size):
-        team.rank, team.size = rank, size
-        shares += team.share(batches)
+        workers.rank, workers.size = rank, size
+        shares += workers.share(batches)
     assert sorted(np.concatenate(shares)) == [*range(20)] and all(map(len, shares))

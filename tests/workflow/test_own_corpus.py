@@ -5,7 +5,7 @@ import json
 import pytest
 
 from anaphor.corpus.synthetic import generate_documents
-from anaphor.planning.plan import Plan
+from anaphor.report import load_plan
 
 
 @pytest.fixture
@@ -34,9 +34,9 @@ def test_init_then_run_needs_no_edit(init, tmp_path, command):
 
 def test_init_leaves_out_coreference_where_no_annotator_reads_the_source(init):
     assert init("plans/back.yaml", "de", "vi").code == 0
-    plan = Plan({})
-    assert [run.name for run in plan.runs("back-de-vi")] == ["base-sent", "base-doc"]
-    assert plan.source_files("back-de-vi", "test") == [
+    plan = load_plan({})
+    assert [run.name for run in plan.runs.listed("back-de-vi")] == ["base-sent", "base-doc"]
+    assert plan.files.source_files("back-de-vi", "test") == [
         "my data: test #1.src",
         "my data: test #1.tgt",
     ]

@@ -10,9 +10,9 @@ import yaml
 
 from anaphor.corpus.suites import write_suite
 from anaphor.corpus.synthetic import generate_suite
-from anaphor.planning.plan import Plan
 from anaphor.planning.targets import NAMES
-from anaphor.report import FIGURES, TABLES, find_target
+from anaphor.report import load_plan
+from tests.report.sound import FIGURES, TABLES, find_target
 from tests.workflow.tiny import TINY, rows
 
 # What the tiny experiment has no corpus or model for.
@@ -33,7 +33,7 @@ def test_the_experiment_can_name_every_target():
 def test_a_target_builds_from_what_it_declares_alone(built, results, target, tmp_path, monkeypatch):
     shutil.copy(built / "tiny.yaml", tmp_path)
     monkeypatch.chdir(tmp_path)
-    plan = Plan({"experiment": "tiny.yaml"})
+    plan = load_plan({"experiment": "tiny.yaml"})
     needed = [*map(Path, find_target(target).needs(plan))]
     logs = [path.with_name("metrics.jsonl") for path in needed if path.stem == "weights"]
     for path in {*needed, *logs}:

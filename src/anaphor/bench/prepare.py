@@ -19,7 +19,7 @@ from anaphor.corpus.sources import Download
 from anaphor.data.arrays import read_arrays
 from anaphor.experiment.schema import SPLITS
 from anaphor.planning.launcher import snakemake
-from anaphor.planning.paths import Layout
+from anaphor.planning.paths import Paths
 from anaphor.planning.plan import Plan
 
 _SECONDS_BETWEEN_SAMPLES = 0.2
@@ -44,7 +44,7 @@ def benchmark_prepare(plan: Plan) -> Record:
     tenth = _measure(plan, corpus, tenths)
     return {
         "corpus": corpus,
-        "annotator": plan.annotation(corpus).annotator,
+        "annotator": plan.files.annotation(corpus).annotator,
         "cores": os.cpu_count(),
         **asdict(whole),
         "tenth": asdict(tenth),
@@ -57,7 +57,7 @@ def _local_source(plan: Plan, corpus: str, split: str) -> Record:
     source = plan.source(corpus, split)
     if source is None:
         raise AnaphorError(f"'{corpus}' has no raw files", "Choose an experiment on real data")
-    paths = [Path(path).resolve() for path in plan.source_files(corpus, split)]
+    paths = [Path(path).resolve() for path in plan.files.source_files(corpus, split)]
     for file, path in zip(source.files, paths, strict=True):
         if isinstance(file, Download):
             fetch(file, path, plan.machine.mirror_folder)
@@ -66,7 +66,7 @@ def _local_source(plan: Plan, corpus: str, split: str) -> Record:
 
 def _measure(plan: Plan, corpus: str, sources: dict[str, Record]) -> Measurement:
     experiment = {**plan.settings(corpus).model_dump(), "corpora": {corpus: sources}}
-    for path in plan.annotator_files(corpus):
+    for path in plan.files.annotator_files(corpus):
         experiment["annotation"]["path"] = str(Path(path).resolve())
     with tempfile.TemporaryDirectory() as scratch:
         workdir = Path(scratch)
@@ -79,7 +79,7 @@ def _measure(plan: Plan, corpus: str, sources: dict[str, Record]) -> Measurement
         seconds = time.monotonic() - started
         if process.returncode:
             raise AnaphorError("the workflow failed", "See its messages above")
-        paths = Layout(f"{workdir}/results/bench")
+        paths = Paths(f"{workdir}/results/bench")
         pairs = {split: len(read_arrays(paths.text(corpus, split))["scored"]) for split in SPLITS}
     return Measurement(pairs, round(seconds, 1), peak // 10**6)
 

@@ -53,7 +53,7 @@ class Setup:
     device: torch.device
 
     def find_peer(self) -> Peer:
-        return find_peer(self.text.inputs.machine.cache, self.device.type == "cuda")
+        return find_peer(self.text.plan.machine.cache, self.device.type == "cuda")
 
     def describe(self) -> Record:
         on_gpu = self.device.type == "cuda"

@@ -14,7 +14,8 @@ from anaphor.core.settings import AnnotationSettings, SubwordSettings, WindowSet
 from anaphor.corpus.downloads import fetch
 from anaphor.corpus.sources import Download, Source, read_source
 from anaphor.corpus.stored import write_documents
-from anaphor.planning.input_files import Inputs
+from anaphor.planning.plan import Plan
+from anaphor.report import load_plan
 from anaphor.stages.annotate import annotate_shard
 from anaphor.stages.encode import encode_split, learn_subwords
 from anaphor.stages.mentions import write_mentions
@@ -29,26 +30,26 @@ log = logging.getLogger(__name__)
 class Text:
     """Each method returns a path, and first makes what belongs there if that is missing."""
 
-    inputs: Inputs
+    plan: Plan
 
     @classmethod
     def europarl(cls) -> Text:
-        return cls(Inputs({"experiment": "europarl", "corpora": (), "systems": ()}))
+        return cls(load_plan({"experiment": "europarl", "corpora": (), "systems": ()}))
 
     @property
     def corpus(self) -> str:
-        return self.inputs.main_corpora[0]
+        return self.plan.main_corpora[0]
 
     def lang(self, side: str) -> str:
-        return self.inputs.lang(self.corpus, side)
+        return self.plan.lang(self.corpus, side)
 
     def documents(self) -> str:
         def read(output: str) -> None:
             source = self._source
-            paths = [Path(self.inputs.located(file)) for file in source.files]
+            paths = [Path(self.plan.files.located(file)) for file in source.files]
             for file, path in zip(source.files, paths, strict=True):
                 if isinstance(file, Download):
-                    fetch(file, path, self.inputs.machine.mirror_folder)
+                    fetch(file, path, self.plan.machine.mirror_folder)
             write_documents(output, read_source(source, paths, self.lang("src"), self.lang("tgt")))
 
         return self._cached("documents.jsonl", read)
@@ -73,18 +74,18 @@ class Text:
         return self._cached(f"{merges}/mentions.{size}", partial(write_mentions, *given, False))
 
     def _tokens(self, side: str) -> str:
-        given = self.documents(), side, self.lang(side), self.inputs.tokenizer(self.corpus, side)
+        given = self.documents(), side, self.lang(side), self.plan.tokenizer(self.corpus, side)
         return self._cached(f"{side}.tokens.jsonl", partial(tokenize_side, *given))
 
     @property
     def _source(self) -> Source:
-        source = self.inputs.source(self.corpus, "train")
+        source = self.plan.source(self.corpus, "train")
         assert source is not None
         return replace(source, files=source.files[:_FILES])
 
     def _cached(self, name: str, write: Callable[[str], None]) -> str:
         origin = hashlib.sha256(repr(self._source).encode()).hexdigest()[:8]
-        path = self.inputs.machine.cache.expanduser() / "bench" / f"{self.corpus}-{origin}" / name
+        path = self.plan.machine.cache.expanduser() / "bench" / f"{self.corpus}-{origin}" / name
         if not path.exists():
             log.info("preparing %s", path)
             write(str(path))

@@ -88,9 +88,9 @@ def prepare(
 ) -> None:
     """Take a corpus, and then a tenth of it, from raw files to training arrays."""
     from anaphor.bench.prepare import benchmark_prepare
-    from anaphor.planning.plan import Plan
+    from anaphor.report import load_plan
 
-    result = benchmark_prepare(Plan({"experiment": experiment, "corpora": ()}))
+    result = benchmark_prepare(load_plan({"experiment": experiment, "corpora": ()}))
     if as_json:
         print(json.dumps(result))
         return

@@ -8,9 +8,11 @@ from __future__ import annotations
 import io
 import logging
 import sys
+from typing import Annotated
 
 import typer
 
+from anaphor import __version__
 from anaphor.cli.annotate import annotate
 from anaphor.cli.bench import bench
 from anaphor.cli.contrast import contrast
@@ -38,8 +40,18 @@ for command in (*_ON_DATA, translate, score, contrast, export, convert):
 app.add_typer(bench, name="bench")
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"anaphor {__version__}")
+        raise typer.Exit
+
+
 @app.callback()
-def _start() -> None:
+def _start(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
     logging.basicConfig(format="anaphor: %(message)s")
     logging.getLogger("anaphor").setLevel(logging.INFO)
 

@@ -33,8 +33,8 @@ def run(
 ) -> None:
     """Build tables and figures, with all the data and models that they need."""
     from anaphor.planning.launcher import snakemake
-    from anaphor.planning.plan import Plan
-    from anaphor.report import TARGETS, products, target_files
+    from anaphor.planning.targets import EVERYTHING, products, target_files
+    from anaphor.report import load_plan
 
     targets, options, config = _split(arguments)
     if experiment:
@@ -45,20 +45,22 @@ def run(
         os.environ["ANAPHOR_MIRROR"] = str(Path(mirror).expanduser().resolve())
     workdir.mkdir(parents=True, exist_ok=True)
     with _inside(workdir):
-        plan = Plan(config)
-        plan.check_files()
+        plan = load_plan(config)
+        plan.files.check()
+        shown: dict[str, dict[str, str]] = {}
         for target in targets:
-            if target not in (known := (*TARGETS, *_DATA_TARGETS)) and "/" not in target:
-                raise AnaphorError(f"unknown target '{target}'", suggest(target, known))
-            target_files(plan, target)  # refuses a target that this experiment cannot build
-
+            if target == EVERYTHING or target in plan.targets:
+                target_files(plan, target)  # refuses a target that this experiment cannot build
+                shown |= products(plan, target)
+            elif target not in _DATA_TARGETS and "/" not in target:
+                cure = suggest(target, [EVERYTHING, *plan.targets, *_DATA_TARGETS])
+                raise AnaphorError(f"unknown target '{target}'", cure)
     with snakemake(targets, config, options, workdir) as process:
         process.wait()
     if process.returncode or _BUILDS_NOTHING.intersection(options):
         raise typer.Exit(process.returncode)
-    for target in targets:
-        for name, paths in products(plan, target).items():
-            _show(name, [workdir / path for path in paths])
+    for name, files in shown.items():
+        _show(name, [workdir / path for path in files.values()])
 
 
 def _split(arguments: Sequence[str]) -> tuple[list[str], list[str], dict[str, str]]:

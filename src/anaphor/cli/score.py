@@ -20,7 +20,7 @@ def score(
     more_metrics: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="")] = None,
     *,
     hyp: Annotated[str, typer.Option(help="Detokenised translations, one on each line.")],
-    ref: Annotated[str, typer.Option(help="The references, line for line.")],
+    ref: Annotated[list[str], typer.Option(help="References, line for line. It can be repeated.")],
     lang: Annotated[str, typer.Option(help="Their language, which chooses BLEU's tokenizer.")],
     src: Annotated[
         str | None, typer.Option(help="The sources, for metrics that read them.")
@@ -87,7 +87,9 @@ def score(
     # A metric that cannot be had fails the command, but does not cost the others' results.
     if len(faults) < len(chosen):
         digits = 3 if test is SignificanceTest.BOOTSTRAP else 4
-        lines = (_line(name, result, digits) for name, result in results.items())
+        lines = (
+            _line(name, result, chosen[name].decimals, digits) for name, result in results.items()
+        )
         print(json.dumps(results) if as_json else "\n".join(lines))
     if faults:
         raise faults[0]
@@ -106,10 +108,10 @@ def _models(options: list[str], metrics: list[str]) -> dict[str, str]:
     return models
 
 
-def _line(name: str, result: dict[str, Any], digits: int) -> str:
+def _line(name: str, result: dict[str, Any], decimals: int, digits: int) -> str:
     if result["value"] is None:
         return f"{name} n/a  {result['note']}"
-    line = f"{name} {result['value']:.2f}"
+    line = f"{name} {result['value']:.{decimals}f}"
     if "baseline" in result:
-        line += f"  baseline {result['baseline']:.2f}  p = {result['p_value']:.{digits}f}"
+        line += f"  baseline {result['baseline']:.{decimals}f}  p = {result['p_value']:.{digits}f}"
     return f"{line}  {result['signature']}"

@@ -13,13 +13,14 @@ import typer
 from anaphor.core.errors import AnaphorError
 from anaphor.core.lines import json_line, read_lines
 from anaphor.core.settings import Mode
+from anaphor.engines.engine import Options, Translation
 
 if TYPE_CHECKING:
     from anaphor.analysis.translator import Translator
 
 Model = Annotated[
     str,
-    typer.Option(help="A model folder, from results/*/models/, or a Hugging Face name or folder."),
+    typer.Option(help="A model folder, a Hugging Face name or folder, or your own module:Engine."),
 ]
 Src = Annotated[str | None, typer.Option(help="A Hugging Face model's source; en by default.")]
 Tgt = Annotated[str | None, typer.Option(help="The language that it is to translate into.")]
@@ -60,36 +61,24 @@ def translate(
 
     translator = Translator(model, device=device, clusters=clusters, src=src, tgt=tgt)
     lines, ahead = tee(_checked_lines(file, translator))
-    translations = translator.stream(
-        (run for is_text, run in groupby(ahead, bool) if is_text),
-        beam=beam,
-        mode=mode,
-        rerank=rerank,
-        rescore=rescore,
-        batch_tokens=batch_tokens,
-    )
+    texts = (run for is_text, run in groupby(ahead, bool) if is_text)
+    translations = translator.stream(texts, Options(beam, mode, rerank, rescore, batch_tokens))
     if _can_be_read_twice(file):
         deque(_checked_lines(file, translator), maxlen=0)  # a bad line is refused before any work
     for line in lines:
-        result = next(translations) if line else None
-        text, score = (result.text, round(result.score, 4)) if result else ("", None)
+        result = next(translations) if line else Translation("", None)
+        text, score = result.text, result.score and round(result.score, 4)
         print(json_line({"text": text, "score": score}) if as_json else text, flush=True)
     next(translations, None)  # its warnings come at its end
 
 
 def _checked_lines(file: str, translator: Translator) -> Iterator[str]:
-    from anaphor.data.encoding import MAX_SENTENCE_SUBWORDS
-
     for number, line in enumerate(map(str.strip, read_lines(file)), start=1):
-        # A subword takes about a byte at the least, so short lines need no counting.
-        is_long = len(line.encode()) > MAX_SENTENCE_SUBWORDS // 2
-        if is_long and (count := translator.count_subwords(line)) > MAX_SENTENCE_SUBWORDS:
-            raise AnaphorError(
-                f"the line has {count:,} subwords, over the limit of {MAX_SENTENCE_SUBWORDS:,}",
-                "Split it into shorter sentences",
-                "<stdin>" if file == "-" else file,
-                number,
-            )
+        try:
+            translator.engine.check_sentence(line)
+        except AnaphorError as error:
+            name = "<stdin>" if file == "-" else file
+            raise AnaphorError(error.cause, error.cure, name, number) from error
         yield line
 
 

@@ -13,7 +13,7 @@ from anaphor.core.errors import AnaphorError
 
 Casing = Literal["keep", "truecase", "lowercase"]
 Scope = Literal["window", "document"]
-Engine = Literal["native", "fairseq"]
+TrainingEngine = Literal["native", "fairseq"]
 Tuning = Literal["full", "lora", "frozen"]
 FrozenTranslator = Literal["base-doc", "base-doc-negatives"]
 Mode = Literal["window", "prefix"]

@@ -13,7 +13,7 @@ def cut_pieces(
 ) -> Iterator[Document]:
     """Yield every `size` sentences of each document, with the others that their windows read.
 
-    Seams are counted from a document's start, so they depend on no other document. With no size,
+    Pieces are counted from a document's start, so they depend on no other document. With no size,
     documents stay whole.
     """
     for number, sentences in enumerate(documents, start=1):
@@ -23,8 +23,8 @@ def cut_pieces(
             held.append(sentence)
             if size and len(held) > context + size + window.ahead:
                 yield Document(name, held[:-1], context=context, lookahead=window.ahead)
-                seam, context = context + size, min(window.back, context + size)
-                held = held[seam - context :]
+                cut, context = context + size, min(window.back, context + size)
+                held = held[cut - context :]
                 name = f"{number}, from its sentence {read - len(held) + 1} on"
         if held:
             yield Document(name, held, context=context)

@@ -96,6 +96,11 @@ class Source:
             )
 
 
+def read_corpus(*paths: str | Path, src: str, tgt: str) -> list[Document]:
+    """Return the documents of a parallel corpus, in any format that `anaphor inspect` reads."""
+    return list(read_source(Source(tuple(map(str, paths))), paths, src, tgt))
+
+
 def read_source(
     source: Source, paths: Sequence[str | Path], src: str, tgt: str
 ) -> Iterator[Document]:

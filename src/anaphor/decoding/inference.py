@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -28,8 +27,6 @@ BATCH_TOKENS = 16_000
 _RESCORE_EVERY = 8  # tokens, in the prefix mode, where a search meets no end of a sentence
 
 Search = Callable[..., list[list[Hypothesis]]]
-
-log = logging.getLogger(__name__)
 
 
 @torch.inference_mode()
@@ -72,14 +69,6 @@ def translate_windows(
                 for each in found
             ]
     return lists
-
-
-def warn_of_shortened(shortened: int, windows: int, max_tokens: int) -> None:
-    if shortened:
-        log.warning(
-            f"{shortened} of {windows} windows lost their farthest sentences, "
-            f"to stay within {max_tokens} subwords"
-        )
 
 
 def device_batches(

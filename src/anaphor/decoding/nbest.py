@@ -57,3 +57,11 @@ def write_nbest(path: str | Path, lists: Iterable[Sequence[Candidate]]) -> None:
 
 def read_nbest(path: str | Path) -> list[list[Candidate]]:
     return [[Candidate(**each) for each in line["candidates"]] for line in NBEST.read_lines(path)]
+
+
+def warn_of_shortened(shortened: int, windows: int, max_tokens: int) -> None:
+    if shortened:
+        log.warning(
+            f"{shortened} of {windows} windows lost their farthest sentences, "
+            f"to stay within {max_tokens} subwords"
+        )

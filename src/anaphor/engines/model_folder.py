@@ -9,7 +9,11 @@ from pathlib import Path
 from anaphor.core.atomic import atomic_folder
 from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Format
-from anaphor.core.settings import AnnotationSettings, DecodingSettings
+from anaphor.core.languages import labels_of
+from anaphor.core.settings import (
+    AnnotationSettings,
+    DecodingSettings,
+)
 from anaphor.core.validation import parse
 from anaphor.systems.recipe import Recipe
 
@@ -19,6 +23,7 @@ MODEL = Format("model", 2)
 CARD_FILE = "model.json"
 WEIGHTS_FILE = "weights.safetensors"
 SUBWORDS_FILE = "subwords.json"
+EXPORT_FILE = "export.json"
 
 
 @dataclass(frozen=True)
@@ -68,3 +73,13 @@ def read_card(folder: Path) -> ModelCard:
         annotation = replace(card.annotation, path=str(folder / card.annotation.path))
         return replace(card, annotation=annotation)
     return card
+
+
+def check_languages(card: ModelCard, src: str | None, tgt: str | None, folder: Path) -> None:
+    for side, asked, own in (("from", src, card.src), ("into", tgt, card.tgt)):
+        if asked is not None and not labels_of(asked, [own]):
+            raise AnaphorError(
+                f"this model translates {side} '{own}', not '{asked}'",
+                "Leave the language out, or choose another model",
+                folder,
+            )

@@ -23,7 +23,7 @@ from anaphor.text.tokenized import TokenizedDocument
 from anaphor.text.tokenizers import Tokenizer, default_tokenizer, load_tokenizer
 
 
-class Preparer:
+class Preprocessor:
     """`clusters` names a file to use in place of the card's annotator, which runs on `device`."""
 
     def __init__(

@@ -1,5 +1,9 @@
 """Metrics and significance tests."""
 
+import logging
+
+import numpy as np
+
 from anaphor.core.errors import AnaphorError
 from anaphor.core.registry import Registry
 from anaphor.evaluation.metric import Counted, Metric, Segments
@@ -23,15 +27,25 @@ METRICS: Registry[Metric] = Registry(
     Metric,
 )
 
-# The metrics that are a model's accuracy on a corpus's contrastive suite of that name.
-SUITE_OF_METRIC = {"pronoun-accuracy": "pronouns", "cataphor-accuracy": "cataphors"}
+log = logging.getLogger(__name__)
 
 
-def count_segments(metric: str, segments: Segments) -> Counted:
-    count = METRICS[metric].count
-    if count is None:
+def count_segments(name: str, segments: Segments) -> Counted:
+    metric, sentences = METRICS[name], len(segments.references)
+    if metric.count is None:
         raise AnaphorError(
-            f"'{metric}' is measured on a model's scores, not on its translations",
+            f"'{name}' is measured on a model's scores, not on its translations",
             "List it under `metrics` in an experiment",
         )
-    return count(segments)
+    if metric.reads_sources and not segments.sources:
+        raise AnaphorError(f"{metric.label} reads the source sentences too", "Give them with --src")
+    if segments.other_references and not metric.reads_all_references:
+        log.warning("%s reads only the first reference", metric.label)
+    if isinstance(counts := metric.count(segments), Counted):
+        return counts
+    if (table := np.array(counts)).ndim != 2 or len(table) != sentences:
+        raise AnaphorError(
+            f"'{name}' gave counts of the shape {table.shape} for {sentences} sentences",
+            "Give one list of numbers for each sentence, all of one length",
+        )
+    return Counted(table, "")

@@ -151,4 +151,5 @@ BARTSCORE = Metric(
     prepare=prepare_bartscore,
     model=DEFAULT_MODEL,
     fetch=_load,
+    decimals=3,  # it is a log-probability, and systems differ in its third place
 )

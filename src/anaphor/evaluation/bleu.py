@@ -50,7 +50,7 @@ def sacrebleu_for(language: str, lowercase: bool, references: Sequence[str]) -> 
 def count_bleu(segments: Segments) -> Counted:
     """Count [hypothesis length, reference length, 4 x matched n-grams, 4 x all n-grams]."""
     bleu = sacrebleu_for(segments.lang, segments.lowercase, segments.references)
-    counts = bleu._extract_corpus_statistics(segments.hypotheses, [segments.references])
+    counts = bleu._extract_corpus_statistics(segments.hypotheses, segments.all_references)
     return Counted(np.array(counts), bleu.get_signature().format())
 
 
@@ -93,7 +93,7 @@ def bleu_from_counts(counts: Counts) -> NDArray[np.float64]:
     return np.where(defined, 100 * np.exp(log_precision + log_brevity), 0.0)
 
 
-BLEU = Metric("BLEU", bleu_from_counts, count_bleu)
+BLEU = Metric("BLEU", bleu_from_counts, count_bleu, reads_all_references=True)
 TOKENIZED_BLEU = Metric(
     "Tokenised BLEU", bleu_from_counts, count_tokenized_bleu, prepare=prepare_tokenized_bleu
 )

@@ -15,7 +15,7 @@ def count_chrf(segments: Segments) -> Counted:
     import sacrebleu
 
     chrf = sacrebleu.CHRF(lowercase=segments.lowercase)
-    counts = chrf._extract_corpus_statistics(segments.hypotheses, [segments.references])
+    counts = chrf._extract_corpus_statistics(segments.hypotheses, segments.all_references)
     return Counted(np.array(counts), chrf.get_signature().format())
 
 
@@ -29,4 +29,4 @@ def chrf_from_counts(counts: Counts) -> NDArray[np.float64]:
     return 100 * (1 + _RECALL_WEIGHT) * precision * recall / np.where(weighted > 0, weighted, 1)
 
 
-CHRF = Metric("chrF", chrf_from_counts, count_chrf)
+CHRF = Metric("chrF", chrf_from_counts, count_chrf, reads_all_references=True)

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from anaphor.core.errors import AnaphorError, require
+from anaphor.core.errors import require
 from anaphor.evaluation.metric import Counted, Metric, Preparation, Segments
 from anaphor.evaluation.neural import cased, count_scores, load_pretrained, mean_from_counts
 
@@ -24,8 +24,6 @@ def prepare_comet(preparation: Preparation, folder: Path) -> None:
 
 def count_comet(segments: Segments) -> Counted:
     """Count [100 x the segment's score, 1]."""
-    if not segments.sources:
-        raise AnaphorError("COMET reads the source sentences too", "Give them with --src")
     comet = require("comet", _ENVIRONMENT)
     from anaphor.model.hardware import choose_device
 
@@ -73,5 +71,12 @@ def _open(comet: ModuleType, name: str, offline: bool) -> Any:
 
 
 COMET = Metric(
-    "COMET", mean_from_counts, count_comet, prepare=prepare_comet, model=DEFAULT_MODEL, fetch=_fetch
+    "COMET",
+    mean_from_counts,
+    count_comet,
+    prepare=prepare_comet,
+    model=DEFAULT_MODEL,
+    fetch=_fetch,
+    reads_sources=True,
+    environment="comet",
 )

@@ -74,5 +74,5 @@ def accuracy_from_counts(counts: Counts) -> NDArray[np.float64]:
     return 100 * counts[..., 0] / counts[..., 1]
 
 
-PRONOUN_ACCURACY = Metric("Pronouns", accuracy_from_counts, count=None)
-CATAPHOR_ACCURACY = Metric("Cataphors", accuracy_from_counts, count=None)
+PRONOUN_ACCURACY = Metric("Pronouns", accuracy_from_counts, None, suite="pronouns")
+CATAPHOR_ACCURACY = Metric("Cataphors", accuracy_from_counts, None, suite="cataphors")

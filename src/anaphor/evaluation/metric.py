@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from anaphor.core.documents import Document
 from anaphor.core.formats import Format
@@ -23,8 +24,9 @@ Scorer = Callable[[Counts], NDArray[np.float64]]
 class Segments:
     """Detokenised sentences, aligned. `sources` is empty where they are not known.
 
-    `surroundings` has the reference's sentence before and after each, or "" at a document's edge.
-    `prepared` is the folder that the metric's `prepare` filled.
+    `documents` has the numbers of each document's sentences, and `other_references` any further
+    sets of references. `surroundings` has the reference's sentence before and after each, or "" at
+    a document's edge. `prepared` is the folder that the metric's `prepare` filled.
     """
 
     hypotheses: Sequence[str]
@@ -37,6 +39,28 @@ class Segments:
     model: str | None = None
     device: str = "cpu"
     prepared: Path | None = None
+    documents: Sequence[range] = ()
+    other_references: Sequence[Sequence[str]] = ()
+
+    @classmethod
+    def of(cls, documents: Sequence[Document], hypotheses: Sequence[str], lang: str) -> Segments:
+        scored = [(each, number) for each in documents for number in each.scored]
+        starts = accumulate((len(each.scored) for each in documents), initial=0)
+        return cls(
+            hypotheses,
+            [each.tgt[n] for each, n in scored],
+            lang,
+            [each.src[n] for each, n in scored],
+            surroundings=[
+                (each.tgt[n - 1] if n else "", each.tgt[n + 1] if n + 1 < len(each.tgt) else "")
+                for each, n in scored
+            ],
+            documents=[range(*ends) for ends in pairwise(starts)],
+        )
+
+    @property
+    def all_references(self) -> list[Sequence[str]]:
+        return [self.references, *self.other_references]
 
 
 @dataclass(frozen=True)
@@ -73,20 +97,26 @@ class Counted:
 
 @dataclass(frozen=True)
 class Metric:
-    """`score` maps summed counts [..., k] to scores [...]; higher is better.
+    """`count` gives numbers [sentence, k], and `score` maps their sums [..., k] to scores [...].
 
-    A metric with no `count` is not read off translations, but off a contrastive suite.
+    A metric with a `suite` has no `count`: it is a model's accuracy on that contrastive suite.
     `prepare` fills a folder once for each corpus, before any training: it fetches or learns what
     counting needs. `why_not` gives the reason why a source and target language have no score.
     """
 
     label: str
     score: Scorer
-    count: Callable[[Segments], Counted] | None
+    count: Callable[[Segments], Counted | ArrayLike] | None
     prepare: Callable[[Preparation, Path], None] | None = None
     why_not: Callable[[str, str], str | None] | None = None
     model: str | None = None  # the pretrained model that it uses unless another is named
     fetch: Callable[[str, str], object] | None = None  # caches a model, given it and the language
+    higher_is_better: bool = True
+    decimals: int = 2
+    reads_sources: bool = False
+    reads_all_references: bool = False  # or else only the first
+    suite: str | None = None
+    environment: str = "core"  # a name in envs/, or the path of a conda file
 
     def value(self, counted: Counted) -> float:
         return float(self.score(counted.counts.sum(0)))

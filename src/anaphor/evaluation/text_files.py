@@ -30,7 +30,7 @@ class TextFiles:
     def __init__(
         self,
         systems: Sequence[str],
-        ref: str,
+        refs: Sequence[str],
         lang: str,
         src: str | None = None,
         src_lang: str = "",
@@ -44,17 +44,18 @@ class TextFiles:
                 f"{1 + len(systems)} files are scored, but {len(alignments)} have alignments",
                 "Give --alignments for the reference, again for the hypothesis, then any baseline",
             )
-        self._systems, self._ref, self._src, self._train = systems, ref, src, train
+        self._systems, self._src, self._train = systems, src, train
+        self._ref, *self._other_refs = refs
         self._lang, self._src_lang = lang, src_lang
         self._alignments = alignments
-        paths = [ref, *systems, *filter(None, [src]), *alignments]
+        paths = [*refs, *systems, *filter(None, [src]), *alignments]
         self._places, self._lines = _read_aligned(paths)
 
     def count(self, name: str, model: str | None, device: str) -> list[Counted]:
         """Return each system's counts. The metric is prepared once for all of them."""
         metric = METRICS[name]
-        if name == "apt" and not (self._src and self._src_lang):
-            raise AnaphorError("APT reads the sources too", "Give --src and --src-lang")
+        if metric.reads_sources and not (self._src and (self._src_lang or not metric.why_not)):
+            raise AnaphorError(f"{metric.label} reads the sources too", "Give --src and --src-lang")
         if metric.why_not and (reason := metric.why_not(self._src_lang, self._lang)):
             raise AnaphorError(reason, f"Check the languages, or leave out '{name}'")
         if name == "apt" and self._alignments:
@@ -73,20 +74,15 @@ class TextFiles:
     @contextmanager
     def _prepared(self, name: str, model: str | None, device: str) -> Iterator[Segments]:
         """Yield all that a metric is given but the hypotheses."""
-        padded = (["", *document.tgt, ""] for document in self._documents())
         with TemporaryDirectory() as folder:
             if prepare := METRICS[name].prepare:
                 preparation = Preparation(self._src_lang, self._lang, self._training, model, device)
                 prepare(preparation, Path(folder))
-            yield Segments(
-                hypotheses=(),
-                references=self._lines[self._ref],
-                lang=self._lang,
+            yield replace(
+                Segments.of(list(self._documents()), (), self._lang),
                 sources=self._lines[self._src] if self._src else (),
+                other_references=[self._lines[path] for path in self._other_refs],
                 src_lang=self._src_lang,
-                surroundings=[
-                    pair for each in padded for pair in zip(each, each[2:], strict=False)
-                ],
                 model=model,
                 device=device,
                 prepared=Path(folder),

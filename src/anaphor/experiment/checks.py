@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from itertools import product
 
 from anaphor.annotators import check_annotator
@@ -12,8 +12,8 @@ from anaphor.core.validation import SettingError, under
 from anaphor.corpus.synthetic import LANGUAGES
 from anaphor.evaluation import METRICS
 from anaphor.experiment.marked_passage import read_marks
-from anaphor.experiment.recipes import recipe_of
-from anaphor.experiment.runs import Run
+from anaphor.experiment.run import Run
+from anaphor.experiment.runs import Runs
 from anaphor.experiment.schema import (
     SPLITS,
     SUITE_NAME,
@@ -22,7 +22,6 @@ from anaphor.experiment.schema import (
     Settings,
     language_pair,
 )
-from anaphor.planning.targets import NAMES, SWEEPS
 from anaphor.text.agreement import bundled_table
 from anaphor.text.tokenizers import TOKENIZERS
 
@@ -51,18 +50,13 @@ def check_experiment(experiment: Experiment) -> dict[str, Settings]:
     languages = {lang for name in experiment.corpora for lang in language_pair(name)}
     for lang in experiment.tokenizers.keys() - languages:
         raise SettingError.at(["tokenizers", lang], "no corpus has it", suggest(lang, languages))
-    for name in experiment.main_corpora or experiment.corpora:
-        for number, run_name in enumerate(experiment.systems):
-            with under("systems", number):
-                run = Run.parse(name, run_name)
-                _check_run(run, of_corpus[name])
-                if run.entry.needs_clusters:
-                    check_annotation(name, of_corpus[name], experiment)
-                if run.entry.needs_negatives and not of_corpus[name].negatives.table:
-                    bundled_table(*language_pair(name))
-    for target in experiment.targets:
-        with under("targets", target):
-            _check_target(target, experiment, of_corpus)
+    main = experiment.main_corpora or experiment.corpora
+    for name, (number, row) in product(main, enumerate(experiment.systems)):
+        with under("systems", number):
+            _check_row(Run.parse(name, row), of_corpus[name], experiment)
+    for name, table in product(main, experiment.tables):
+        with under("tables", table):
+            _check_table(table, name, of_corpus[name], experiment)
     return of_corpus
 
 
@@ -79,29 +73,38 @@ def check_system_names(names: Iterable[str], experiment: Experiment) -> None:
             raise AnaphorError(f"the experiment lists no system '{name}'", cure)
 
 
-def _check_run(run: Run, of_corpus: Settings) -> None:
-    settings = run.settings(of_corpus)
+def _check_table(name: str, corpus: str, settings: Settings, experiment: Experiment) -> None:
+    if not re.fullmatch("table-[a-z0-9-]+", name):
+        raise AnaphorError("this cannot name a table", "Write table- and then a-z, 0-9 and hyphens")
+    if table := experiment.declared_tables.get(name):
+        for row in table.rows:
+            _check_row(Run.parse(corpus, row), settings, experiment)
+        for metric in table.metrics:
+            METRICS[metric]
+        if table.baseline not in (None, *table.rows):
+            cure = suggest(table.baseline or "", table.rows)
+            raise AnaphorError(f"the baseline '{table.baseline}' is none of its rows", cure)
+
+
+def _check_row(run: Run, settings: Settings, experiment: Experiment) -> None:
+    check_run(run, settings)
+    if run.entry.needs_clusters:
+        check_annotation(run.corpus, settings, experiment)
+    if run.entry.needs_negatives and not settings.negatives.table:
+        bundled_table(*language_pair(run.corpus))
+
+
+def check_run(run: Run, of_corpus: Settings) -> None:
+    settings, runs = run.settings(of_corpus), Runs({run.corpus: of_corpus})
     _check_settings(settings)
-    recipe = recipe_of(run.trained, settings)
+    if (recipe := runs.row(runs.plainest(run)).recipe) is None:
+        return
     recipe.check_offsets(settings.decoding.offsets)
     if recipe.negatives and (recipe.sample or recipe.prune):
         raise AnaphorError(
             "negatives are made from all of the training set and all of its mentions",
             "Remove `sample` and annotation.prune for this system",
         )
-
-
-def _check_target(target: str, experiment: Experiment, of_corpus: Mapping[str, Settings]) -> None:
-    if target not in NAMES:
-        raise AnaphorError("unknown target", suggest(target, NAMES))
-    own = experiment.targets[target]
-    check_corpus_ids(own.corpora, experiment)
-    if own.values and target not in SWEEPS:
-        raise AnaphorError("it sweeps no setting", f"Give values only to {', '.join(SWEEPS)}")
-    for name, value in product(own.corpora or experiment.main_corpora or of_corpus, own.values):
-        if target == "figure3" and 0 < value <= of_corpus[name].window.ahead:
-            continue  # the figure leaves out windows with no room for the sentences ahead
-        _check_run(Run(name, "base-doc").changed({SWEEPS[target].key: value}), of_corpus[name])
 
 
 def _check_sources(name: str, corpus: Corpus) -> None:
@@ -125,13 +128,6 @@ def _check_sources(name: str, corpus: Corpus) -> None:
 def _check_settings(settings: Settings) -> None:
     for tokenizer in settings.tokenizers.values():
         TOKENIZERS.check(tokenizer)
-    if settings.engine == "fairseq" and (
-        settings.window.sentence_aware or settings.aligned.translator
-    ):
-        raise AnaphorError(
-            "fairseq has no sentence-aware windows, and gives the aligned head no alignment",
-            "Use `engine: native`, or remove window.sentence_aware and aligned.translator",
-        )
     if settings.backbone:
         _check_backbone(settings)
     elif settings.model.tie_embeddings == "all" and not settings.subwords.joint:
@@ -142,10 +138,10 @@ def _check_settings(settings: Settings) -> None:
 
 
 def _check_backbone(settings: Settings) -> None:
-    if settings.engine == "fairseq" or settings.fairseq_start:
+    if settings.fairseq_start:
         raise AnaphorError(
-            "a pretrained backbone runs only on the native engine, from its own weights",
-            "Remove `backbone`, or else `engine` and `fairseq_start`",
+            "a pretrained backbone starts from its own weights",
+            "Remove `backbone`, or else `fairseq_start`",
         )
     if settings.subwords.casing != "keep":
         raise AnaphorError(

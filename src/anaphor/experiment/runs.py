@@ -1,127 +1,128 @@
-"""A run is a value: a corpus, a system, and the settings that differ from the experiment's."""
+"""An experiment's runs: what each reads and can give, where it starts, and when two are one."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any
 
 from anaphor.core.errors import AnaphorError
+from anaphor.core.settings import DecodingSettings
+from anaphor.engines import ENGINES
+from anaphor.engines.native import engine_of
+from anaphor.experiment.recipes import recipe_of
+from anaphor.experiment.run import WARM_START, Run
 from anaphor.experiment.schema import Settings
-from anaphor.systems import SYSTEMS
-from anaphor.systems.system import System
-
-WARM_START = "warm-start"
-
-# The other keys shape the subwords and the clusters, which all runs on a corpus share.
-_KEYS = (
-    "seed",
-    "engine",
-    "sample",
-    "annotation.prune",
-    "backbone.tuning",
-    "backbone.rank",
-    "negatives.weight",
-    "negatives.share",
-)
-_SECTIONS = (
-    "window",
-    "model",
-    "coreference",
-    "aligned",
-    "han",
-    "training",
-    "second_stage",
-    "decoding",
-)
-_CHANGEABLE = re.compile(rf"{'|'.join(map(re.escape, _KEYS))}|({'|'.join(_SECTIONS)})\.\w+")
+from anaphor.systems.recipe import Recipe
 
 
 @dataclass(frozen=True)
-class Run:
-    """Its name is its folder's: `trans-coref`, or `trans-coref+coreference.alpha=2+seed=3`."""
+class Row:
+    """What a table can ask of a run. Only a model of anaphor's own has a recipe."""
 
-    corpus: str
-    system: str
-    changes: tuple[tuple[str, str], ...] = ()
-
-    @classmethod
-    def parse(cls, corpus: str, name: str) -> Run:
-        system, *parts = name.split("+")
-        changes = {}
-        for part in parts:
-            key, _, value = part.partition("=")
-            if not value or not _CHANGEABLE.fullmatch(key):
-                raise AnaphorError(
-                    f"a run cannot change '{part}'",
-                    f"Write +key=value for {', '.join(_KEYS)}, or a key of {', '.join(_SECTIONS)}",
-                )
-            changes[key] = _spelling(_number(value))
-        return cls(corpus, system, tuple(sorted(changes.items())))
-
-    def changed(self, changes: Mapping[str, object]) -> Run:
-        parts = (f"{key}={_spelling(value)}" for key, value in changes.items())
-        return Run.parse(self.corpus, "+".join([self.name, *parts]))
-
-    @property
-    def name(self) -> str:
-        return "+".join([self.system, *map("=".join, self.changes)])
-
-    @property
-    def label(self) -> str:
-        changes = ", ".join(map("=".join, self.changes))
-        return f"{self.entry.label} ({changes})" if changes else self.entry.label
-
-    @property
-    def entry(self) -> System:
-        return SYSTEMS[self.system_id]
-
-    @property
-    def system_id(self) -> str:
-        return "base-sent" if self.system == WARM_START else self.system
-
-    @property
-    def decoded(self) -> Run:
-        """The run whose β this one uses, and unless it rescores the beam, whose N-best lists."""
-        kept = (each for each in self.changes if each[0] != "decoding.rescore_every")
-        return Run(self.corpus, self.entry.reranks or self.system, tuple(kept))
-
-    @property
-    def searched(self) -> Run:
-        """The run whose N-best lists this one uses."""
-        return self if self.entry.rescores else self.decoded
-
-    @property
-    def trained(self) -> Run:
-        """The run whose weights this one uses."""
-        kept = (each for each in self.changes if not each[0].startswith("decoding."))
-        return replace(self.decoded, changes=tuple(kept))
-
-    def settings(self, of_corpus: Settings) -> Settings:
-        sections: dict[str, Any] = {}
-        for path, text in self.changes:
-            section, _, key = path.partition(".")
-            value = text if key != "offsets" else [] if text == "none" else text.split(",")
-            sections[section] = {**sections.get(section, {}), key: value} if key else value
-        if "backbone" in sections and of_corpus.backbone is None:
-            raise AnaphorError("there is no backbone to tune", "Name one under `backbone`")
-        window = sections.get("window", {})
-        if window.get("size", "").isdecimal():  # a stride shrinks with its window
-            window.setdefault("stride", max(1, min(of_corpus.window.stride, int(window["size"]))))
-        return of_corpus.changed(sections)
+    engine: str
+    environment: str
+    scores: bool  # given translations, as a contrastive suite needs
+    recipe: Recipe | None
 
 
-def _number(text: str) -> object:
-    for kind in (int, float):
-        with suppress(ValueError):
-            return kind(text)
-    return text
+class Runs:
+    def __init__(self, of_corpus: Mapping[str, Settings], listed: Sequence[str] = ()) -> None:
+        self._of_corpus, self._listed = of_corpus, listed
+        # Building a DAG asks about each run hundreds of times.
+        self._settings: dict[Run, Settings] = {}
+        self._plainest: dict[Run, Run] = {}
 
+    def named(self, corpus: str, name: str, changes: Mapping[str, object] | None = None) -> Run:
+        """Return a run without the changes that change nothing, so equal models are one."""
+        return self.plainest(Run.parse(corpus, name).changed(changes or {}))
 
-def _spelling(value: object) -> str:
-    """One spelling for each value, so that equal runs share a folder."""
-    if isinstance(value, tuple | list):
-        return ",".join(map(str, sorted(value))) or "none"
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+    def listed(self, corpus: str) -> list[Run]:
+        """The rows of Table 3."""
+        return list(dict.fromkeys(self.named(corpus, name) for name in self._listed))
+
+    def row(self, run: Run) -> Row:
+        recipe = None if run.engine else self.recipe(run)
+        name = recipe.engine if recipe else run.system
+        return Row(name, ENGINES[name].environment, ENGINES[name].can("score"), recipe)
+
+    def recipe(self, run: Run) -> Recipe:
+        if run.engine:
+            raise AnaphorError(
+                f"'{run.system}' is an engine, and has none of the experiment's settings",
+                "Name it with no +key=value, and ask only for its translations and scores",
+            )
+        return recipe_of(run.trained, self._settings_of(run))
+
+    def decoding(self, run: Run) -> DecodingSettings:
+        settings, recipe = self._settings_of(run).decoding, self.recipe(run)
+        forces = run.entry.translates_context and recipe.window.back > 0
+        return replace(
+            settings,
+            offsets=settings.offsets if run.entry.offsets else None,
+            mode=settings.mode if forces else "window",
+            max_tokens=settings.max_tokens if recipe.window.size > 1 else None,
+            rescore_every=settings.rescore_every if run.entry.rescores else None,
+        )
+
+    def start(self, run: Run) -> Run | None:
+        """Return the run whose weights this one starts from."""
+        if not run.entry.trains:
+            return None
+        if translator := self.recipe(run).frozen_translator:
+            return self.plainest(replace(run.trained, system=translator))
+        warm = self._settings_of(run).warm_start is not None
+        if run.entry.second_stage or (run.entry.fine_tunes and not warm):
+            return self.plainest(replace(run.trained, system="base-sent"))
+        if warm and run.system != WARM_START:
+            return self.plainest(replace(run.trained, system=WARM_START))
+        return None
+
+    def translator(self, run: Run) -> Run | None:
+        """Return the run whose lists and scores a head on a frozen translator reads."""
+        system = self.recipe(run).frozen_translator if run.entry.aligned else None
+        return self.plainest(replace(run, system=system)) if system else None
+
+    def plainest(self, run: Run) -> Run:
+        """Return the same run without the changes that change nothing."""
+        if run not in self._plainest:
+            self._plainest[run] = self._simplified(run)
+        return self._plainest[run]
+
+    def _simplified(self, run: Run) -> Run:
+        if run.engine and not run.changes:
+            return run
+        identity = self._identity(run)
+        for change in run.changes:
+            without = replace(run, changes=tuple(each for each in run.changes if each != change))
+            with suppress(AnaphorError):  # the other changes may make no sense without this one
+                if self._identity(without) == identity:
+                    return self.plainest(without)
+        return run
+
+    def _identity(self, run: Run) -> tuple[object, ...]:
+        recipe, decoding = self.recipe(run), self.decoding(run)
+        self._check_engine(run, recipe, decoding)
+        offsets = recipe.offsets if decoding.offsets is None else decoding.offsets
+        return recipe, replace(decoding, offsets=tuple(sorted({*offsets}))), self.start(run)
+
+    def _check_engine(self, run: Run, recipe: Recipe, decoding: DecodingSettings) -> None:
+        uses = {
+            "backbone": recipe.backbone,
+            "window.sentence_aware": recipe.window.sentence_aware,
+            "aligned.translator": self._settings_of(run).aligned.translator == run.system,
+            "training.context_discount": recipe.training.context_discount is not None,
+            "training.coword_dropout": recipe.training.coword_dropout,
+            "decoding.mode: prefix": decoding.mode == "prefix",
+            "trans-coref-beam": run.entry.rescores,
+        }
+        for feature in filter(uses.__getitem__, engine_of(recipe).lacks):
+            raise AnaphorError(
+                f"the {recipe.engine} engine does not have `{feature}`, which '{run.name}' uses",
+                "Remove it, or use `engine: native`",
+            )
+
+    def _settings_of(self, run: Run) -> Settings:
+        if run not in self._settings:
+            self._settings[run] = run.settings(self._of_corpus[run.corpus])
+        return self._settings[run]

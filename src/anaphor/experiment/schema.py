@@ -16,11 +16,11 @@ from anaphor.core.settings import (
     BackboneSettings,
     CoreferenceSettings,
     DecodingSettings,
-    Engine,
     HanSettings,
     ModelSettings,
     NegativeSettings,
     SubwordSettings,
+    TrainingEngine,
     TrainingSettings,
     WindowSettings,
 )
@@ -30,13 +30,8 @@ from anaphor.experiment.marked_passage import GRANDMA
 from anaphor.text.tokenizers import default_tokenizer
 
 SPLITS = ("train", "valid", "test")
-READ_SPLITS = (
-    *SPLITS,
-    "held_out",
-    "external",
-    "extra_train",
-    "extra_valid",
-)  # those that come from a source
+# Those that come from a source.
+READ_SPLITS = (*SPLITS, "held_out", "external", "extra_train", "extra_valid")
 
 _LANGUAGE = r"[a-z]{2,3}(?:_[A-Za-z]+)?"
 _CORPUS_ID = re.compile(rf"\w[\w.-]*-({_LANGUAGE})-({_LANGUAGE})")
@@ -62,7 +57,7 @@ class Settings(Schema):
     """What an experiment sets for all its corpora, and each corpus may change."""
 
     seed: NonNegativeInt = 1
-    engine: Engine = "native"
+    engine: TrainingEngine = "native"
     sample: PositiveFloat | None = None
     tokenizers: dict[str, str] = Field(default_factory=dict)
     backbone: BackboneSettings | None = None
@@ -142,6 +137,16 @@ class TargetSettings(Schema):
     values: tuple[int | float, ...] = ()
 
 
+class OwnTable(Schema):
+    """A table like Table 3. By default it has the experiment's metrics, and tests each row against
+    the first."""
+
+    rows: tuple[str, ...] = Field(min_length=1)
+    metrics: tuple[str, ...] = ()
+    baseline: str | None = None
+    title: str | None = None
+
+
 class HeatMaps(Schema):
     corpus: str | None = None
     passage: tuple[str, ...] = GRANDMA
@@ -169,8 +174,21 @@ class Experiment(Settings):
     metrics: tuple[str, ...] = Field(("bleu", "chrf"), min_length=1)
     metric_models: dict[str, str | None] = Field(default_factory=dict)
     targets: dict[str, TargetSettings] = Field(default_factory=dict)
+    tables: dict[str, OwnTable | str] = Field(default_factory=dict)  # or the address of a Target
     heat_maps: HeatMaps = HeatMaps()
     s2e: S2ETraining | None = None
+
+    @property
+    def declared_tables(self) -> dict[str, OwnTable]:
+        return {name: each for name, each in self.tables.items() if isinstance(each, OwnTable)}
+
+    @property
+    def all_rows(self) -> set[str]:
+        return {*self.systems}.union(*(each.rows for each in self.declared_tables.values()))
+
+    @property
+    def all_metrics(self) -> set[str]:
+        return {*self.metrics}.union(*(each.metrics for each in self.declared_tables.values()))
 
 
 def suite_split(suite: str = "{suite}") -> str:

@@ -12,7 +12,7 @@ FIGURE_FORMATS = ("pdf", "png", "csv")
 
 
 @dataclass(frozen=True)
-class Layout:
+class Paths:
     root: str
 
     def documents(self, corpus: str = "{corpus}", split: str = "{split}") -> str:
@@ -143,8 +143,8 @@ class Layout:
     def figure(self, name: str = "{figure}") -> dict[str, str]:
         return {suffix: f"{self.root}/figures/{name}.{suffix}" for suffix in FIGURE_FORMATS}
 
-    def report(self) -> str:
-        return f"{self.root}/report.html"
+    def page(self, name: str = "report") -> dict[str, str]:
+        return {"html": f"{self.root}/{name}.html"}
 
     def log(self, job: str) -> str:
         return f"{self.root}/logs/{job}.log"

@@ -1,116 +1,120 @@
-"""All that rules and tables ask about: an experiment's targets, runs, results and tools."""
+"""A checked experiment on a machine: what rules and tables ask before any job has run."""
 
 from __future__ import annotations
 
 import copy
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from itertools import product
-from pathlib import Path
 from typing import Any
 
-from anaphor.core.languages import base_language
-from anaphor.core.settings import DecodingSettings, WindowSettings
-from anaphor.evaluation import METRICS, SUITE_OF_METRIC
-from anaphor.experiment.lineage import Lineage
-from anaphor.experiment.machine import workflow_folder
-from anaphor.experiment.runs import Run
-from anaphor.experiment.schema import SPLITS
-from anaphor.planning.targets import SWEEPS
-from anaphor.planning.unavailable import Gaps
-from anaphor.systems.recipe import Recipe
+from anaphor.core.registry import Registry
+from anaphor.core.settings import WindowSettings
+from anaphor.core.validation import blaming, parse, read_yaml, under
+from anaphor.corpus.sources import Source
+from anaphor.corpus.synthetic import pronoun_genders
+from anaphor.evaluation import METRICS
+from anaphor.experiment.checks import check_corpus_ids, check_experiment, check_system_names
+from anaphor.experiment.machine import CONFIG_FILE, Machine, read_config
+from anaphor.experiment.run import Run
+from anaphor.experiment.runs import Runs
+from anaphor.experiment.schema import SPLITS, Experiment, Settings, TargetSettings, language_pair
+from anaphor.experiment.seeds import Seeds
+from anaphor.planning.input_files import InputFiles
+from anaphor.planning.paths import Paths
+from anaphor.planning.targets import Target, check_target_settings
+from anaphor.planning.unavailable import Unavailable
 
 
-class Plan(Gaps):
-    def __init__(self, overrides: Mapping[str, Any]) -> None:
-        super().__init__(overrides)
-        self._lineage = Lineage(self._settings)
+class Plan:
+    """Each of its parts answers one kind of question.
 
-    def target_corpora(self, target: str) -> list[str]:
-        """The corpora that a table or figure covers."""
-        own = self.experiment.targets.get(target)
-        if named := [name for name in (own.corpora if own else ()) if name in self.corpora]:
-            return list(dict.fromkeys(named))
-        usual = {
-            "table1": self.corpora,
-            "table2": self.corpora,
-            "table4": [name for name in self.corpora if name not in self.main_corpora],
-            "table10": [n for n in self.corpora if base_language(self.lang(n, "tgt")) == "vi"],
-        }
-        return usual.get(target) or self.main_corpora
+    runs:    what a run reads and can give, and which model it starts from
+    seeds:   the runs behind one score
+    files:   where the files are that the experiment names
+    paths:   where its results go
+    why_no:  the reason for an n/a
+    targets: its tables, figures and pages
+    """
 
-    def for_target(self, target: str) -> Plan:
+    target = ""  # the one that is being planned or built
+
+    def __init__(
+        self, overrides: Mapping[str, Any], targets: Callable[[Experiment], Registry[Target]]
+    ) -> None:
+        with blaming(CONFIG_FILE):
+            self.machine = machine = parse(Machine, {**read_config(), **overrides})
+        self.file, self.name = machine.experiment_file, machine.experiment_name
+        self.paths, self.why_no = Paths(f"results/{self.name}"), Unavailable(self)
+        with blaming(self.file):
+            self.experiment = experiment = parse(Experiment, read_yaml(self.file) or {})
+            self._settings = check_experiment(experiment)
+            self.files, self.targets = InputFiles(self), targets(experiment)
+            for name in experiment.targets:
+                with under("targets", name):
+                    check_target_settings(self, name)
+        check_corpus_ids(machine.corpora, experiment)
+        check_system_names(machine.systems, experiment)
+        self.runs = Runs(self._settings, machine.systems or experiment.systems)
+        seeds = machine.seeds or experiment.seeds
+        self.seeds = Seeds(self.runs, self._settings, seeds, experiment.head_seeds)
+
+    # Corpora
+
+    @property
+    def corpora(self) -> list[str]:
+        return list(dict.fromkeys(self.machine.corpora or self.experiment.corpora))
+
+    @property
+    def main_corpora(self) -> list[str]:
+        """The corpora that systems are compared on."""
+        chosen = self.machine.corpora or self.experiment.main_corpora
+        return list(dict.fromkeys(chosen or self.experiment.corpora))
+
+    def settings(self, corpus: str) -> Settings:
+        return self._settings[corpus]
+
+    def lang(self, corpus: str, side: str) -> str:
+        return language_pair(corpus)[side == "tgt"]
+
+    def tokenizer(self, corpus: str, side: str) -> str:
+        return self.settings(corpus).tokenizer(self.lang(corpus, side))
+
+    def source(self, corpus: str, split: str) -> Source | None:
+        return getattr(self.experiment.corpora[corpus], split)
+
+    def suites(self, corpus: str) -> list[str]:
+        own, (src, tgt) = self.experiment.corpora[corpus], language_pair(corpus)
+        generates = own.synthetic and src == "en" and pronoun_genders(tgt) > 1
+        return list(dict.fromkeys([*(("pronouns", "cataphors") if generates else ()), *own.suites]))
+
+    # Targets
+
+    def for_target(self, name: str) -> Plan:
         """A target that `corpora` has moved off its own corpora is no longer as published."""
-        own, plan = self.experiment.targets.get(target), copy.copy(self)
-        published = (own and own.corpora) or self.experiment.main_corpora
-        if (
-            self.machine.corpora
-            and published
-            and not {*self.target_corpora(target)} <= {*published}
-        ):
+        plan = copy.copy(self)
+        plan.target = name
+        published = plan._target_settings.corpora or self.experiment.main_corpora
+        if self.machine.corpora and published and not {*plan.target_corpora()} <= {*published}:
             plan.experiment = self.experiment.model_copy(update={"as_published": False})
         return plan
 
-    def target_values(self, target: str) -> list[float]:
-        own = self.experiment.targets.get(target)
-        return sorted({*((own and own.values) or SWEEPS[target].values)})
+    def target_corpora(self) -> list[str]:
+        named = dict.fromkeys(n for n in self._target_settings.corpora if n in self.corpora)
+        usual = self.targets[self.target].corpora if self.target else None
+        return list(named) or (usual and usual(self)) or self.main_corpora
 
-    def run(self, corpus: str, system: str, changes: Mapping[str, object] | None = None) -> Run:
-        """Return a run without the changes that change nothing, so equal models are one."""
-        return self._lineage.plainest(Run.parse(corpus, system).changed(changes or {}))
+    def target_values(self) -> list[float]:
+        sweep = self.targets[self.target].sweep
+        return sorted({*(self._target_settings.values or (sweep.values if sweep else ()))})
 
-    def runs(self, corpus: str) -> list[Run]:
-        """The rows of Table 3."""
-        names = self.machine.systems or self.experiment.systems
-        return list(dict.fromkeys(self.run(corpus, name) for name in names))
+    @property
+    def _target_settings(self) -> TargetSettings:
+        return self.experiment.targets.get(self.target, TargetSettings())
 
-    def seeded(self, run: Run) -> dict[int, Run]:
-        """Return a run for each seed, or just the one if it names its own seed or reads none."""
-        if own := dict(run.changes).get("seed"):
-            return {int(own): run}
-        if not run.entry.trains:
-            return {self.shown_seed(run.corpus): run}
-        seeds = self.seeds(run.corpus)
-        if self.has_head_seeds(run):
-            each = {
-                seed: {"seed": seeds[0], "aligned.seed": seed}
-                for seed in self.experiment.head_seeds
-            }
-            return {seed: self._lineage.plainest(run.changed(each[seed])) for seed in sorted(each)}
-        return {seed: self._lineage.plainest(run.changed({"seed": seed})) for seed in seeds}
-
-    def has_head_seeds(self, run: Run) -> bool:
-        """Whether the seeds of a run are those of its head alone, on one translator."""
-        is_free = not {"seed", "aligned.seed"} & dict(run.changes).keys()
-        has_several = len(self.seeds(run.corpus)) == 1 and bool(self.experiment.head_seeds)
-        return is_free and has_several and self.translator(run) is not None
-
-    def shown(self, run: Run) -> Run:
-        """Return the one of `seeded` that stands for them where a single model is shown."""
-        return self.seeded(run).get(self.shown_seed(run.corpus), run)
-
-    def recipe(self, run: Run) -> Recipe:
-        return self._lineage.recipe(run)
-
-    def decoding(self, run: Run) -> DecodingSettings:
-        return self._lineage.decoding(run)
-
-    def start(self, run: Run) -> Run | None:
-        """The run whose weights this one starts from."""
-        return self._lineage.start(run)
-
-    def translator(self, run: Run) -> Run | None:
-        """The run whose lists and scores this one's head reads, if that is trained alone."""
-        return self._lineage.translator(run)
-
-    def is_read_by_head(self, run: Run) -> bool:
-        """Whether a run is to note how it words the mentions, for such a head."""
-        own = self.settings(run.corpus).aligned.translator
-        listed = (Run.parse(run.corpus, name) for name in self.experiment.systems)
-        translators = {own, *(self.recipe(each).frozen_translator for each in listed)}
-        return run.system in translators and not self.why_no_clusters(run.corpus)
+    # Paths that depend on settings
 
     def counts(self, run: Run, metric: str, split: str = "test") -> str:
-        if suite := SUITE_OF_METRIC.get(metric):
+        if suite := METRICS[metric].suite:
             return self.paths.suite_counts(run.corpus, run.name, suite)
         return self.paths.counts(run.corpus, run.name, metric, split)
 
@@ -118,36 +122,12 @@ class Plan(Gaps):
         """The mentions in the corpus's own windows."""
         return self.paths.mentions(corpus, split, self.settings(corpus).window)
 
-    def shard_count(self, corpus: str, split: str) -> int:
-        return self.settings(corpus).annotation.shards if split == "train" else 1
-
     def cluster_shards(self, corpus: str, split: str, window: WindowSettings) -> list[str]:
-        shards = range(self.shard_count(corpus, split))
+        shards = range(self.settings(corpus).annotation.shards if split == "train" else 1)
         return [self.paths.clusters(corpus, split, window, shard) for shard in shards]
 
     def prepared_files(self, corpora: list[str] | None = None) -> list[str]:
         """The arrays of each corpus: its text, and its mentions if the annotator can read it."""
         pairs = list(product(corpora or self.corpora, SPLITS))
-        mentions = [self.mentions(*pair) for pair in pairs if not self.why_no_clusters(pair[0])]
+        mentions = [self.mentions(*pair) for pair in pairs if not self.why_no.clusters(pair[0])]
         return [self.paths.text(*pair) for pair in pairs] + mentions
-
-    def metric_model(self, metric: str) -> str | None:
-        """Return a metric's pretrained model as jobs see it: a path, or a hub's name."""
-        name = self.experiment.metric_models.get(metric, METRICS[metric].model)
-        return self.local(name) if name and Path(self.local(name)).exists() else name
-
-    @property
-    def metrics_with_model(self) -> list[str]:
-        names = dict.fromkeys([*METRICS, *self.experiment.metrics])
-        return [name for name in names if METRICS[name].model or self.metric_model(name)]
-
-    def environment(self, tool: str = "core") -> str:
-        """Return the conda environment of a tool that has its own, or else the main one."""
-        folder = workflow_folder() / "envs"
-        name = f"{tool}.yaml" if (folder / f"{tool}.yaml").is_file() else "core.yaml"
-        cuda = folder / "cuda" / name
-        return str(cuda if self.machine.uses_gpu and cuda.is_file() else folder / name)
-
-    def fetched(self, tool: str = "{tool}") -> str:
-        """The mark that a tool has been loaded once, in this form of its environment."""
-        return f"{self.paths.root}/fetched/{'cuda' if self.machine.uses_gpu else 'cpu'}/{tool}.json"

@@ -12,9 +12,10 @@ from anaphor.annotators.cohesion import has_wordnet
 from anaphor.core.settings import ModelSettings
 from anaphor.corpus.downloads import in_mirror
 from anaphor.data.arrays import read_arrays
-from anaphor.experiment.runs import Run
+from anaphor.experiment.machine import workflow_folder
+from anaphor.experiment.run import Run
 from anaphor.planning.plan import Plan
-from anaphor.planning.tools import Tool, tools
+from anaphor.planning.tools import Tool, environment, fetched, tools
 
 # Vu et al., Table 11: 206k windows of four sentences in 407 s, at an assumed 20 subwords each.
 _BASE_SUBWORDS_PER_SECOND = 40_000
@@ -54,13 +55,13 @@ def trained_runs(plan: Plan, files: Iterable[str]) -> list[Run]:
     for kind, *parts in (Path(os.path.relpath(path, plan.paths.root)).parts for path in files):
         run = Run.parse(*parts[:2]).trained if kind in ("runs", "models") else None
         while run and run not in runs:
-            runs[run], run = None, plan.start(run)
+            runs[run], run = None, plan.runs.start(run)
     return [run for run in runs if run.entry.trains]
 
 
 def gpu_hours(plan: Plan, run: Run) -> float:
     """Estimate a training that does not stop early."""
-    recipe = plan.recipe(run)
+    recipe = plan.runs.recipe(run)
     if recipe.frozen_translator:
         return 0.0
     settings, subwords_in_batch = recipe.training, float(recipe.training.batch_tokens)
@@ -100,15 +101,15 @@ def _is_trained(plan: Plan, run: Run) -> bool:
 
 
 def _was_fetched(plan: Plan, tool: Tool) -> bool:
-    return Path(plan.fetched(tool.id)).exists()
+    return Path(fetched(plan, tool.id)).exists()
 
 
 def _missing_data(plan: Plan) -> Iterator[str]:
     mirror = plan.machine.mirror_folder
     for corpus in plan.corpora:
-        yield from (f"{file} (a file of yours)" for file in plan.absent_files(corpus))
-    for file in plan.needed_downloads():
-        cached = Path(plan.download_path(file.name)).exists()
+        yield from (f"{file} (a file of yours)" for file in plan.files.absent_files(corpus))
+    for file in plan.files.needed_downloads():
+        cached = Path(plan.files.download_path(file.name)).exists()
         if not cached and not (mirror and in_mirror(file, mirror)):
             yield f"{file.name} from {file.address}"
 
@@ -126,7 +127,7 @@ def _lacks_model(tool: Tool) -> bool:
 
 def _missing_environments(plan: Plan, needed: Iterable[Tool], uses_conda: bool) -> Iterator[str]:
     for tool in needed:
-        own = Path(plan.environment(tool.name))
+        own = Path(environment(plan, tool.environment))
         module = _MODULES.get(tool.name, tool.name)
         if uses_conda or (own.stem == tool.name and importlib.util.find_spec(module) is None):
-            yield own.as_posix()[own.as_posix().rindex("envs/") :]
+            yield os.path.relpath(own, workflow_folder())

@@ -19,7 +19,9 @@ def why_no_pronouns(plan: Plan, corpus: str) -> str | None:
     if english_side(plan, corpus) is None:
         return "pronouns are found on the English side, and there is none"
     if base_language(lang := _annotator_language(plan, corpus)) != "en":
-        return f"the annotator '{plan.annotation(corpus).annotator}' reads '{lang}', not English"
+        return (
+            f"the annotator '{plan.files.annotation(corpus).annotator}' reads '{lang}', not English"
+        )
     return None
 
 
@@ -49,7 +51,7 @@ def suite_settings(plan: Plan, corpus: str) -> Record:
 
 def _annotator_language(plan: Plan, corpus: str) -> str:
     """A user's own clusters are the source's, and an s2e model states its language."""
-    settings = plan.annotation(corpus)
+    settings = plan.files.annotation(corpus)
     if settings.annotator == "file":
         return plan.lang(corpus, "src")
     if settings.annotator != "s2e":

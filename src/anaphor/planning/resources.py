@@ -6,7 +6,8 @@ from collections.abc import Callable
 from typing import Any
 
 from anaphor.annotators import WITHOUT_MODEL
-from anaphor.experiment.runs import WARM_START, Run
+from anaphor.engines.native import engine_of
+from anaphor.experiment.run import WARM_START, Run
 from anaphor.planning.plan import Plan
 
 Wildcards = Any
@@ -46,15 +47,15 @@ class Needs:
         return self._gpu * self._processes(wildcards)
 
     def _processes(self, wildcards: Wildcards) -> int:
-        recipe = self._plan.recipe(Run.parse(wildcards.corpus, wildcards.run))
-        return 1 if recipe.engine == "fairseq" else self._plan.machine.gpus
+        recipe = self._plan.runs.recipe(Run.parse(wildcards.corpus, wildcards.run))
+        return self._plan.machine.gpus if engine_of(recipe).is_distributed else 1
 
     def _annotator_gpus(self, wildcards: Wildcards) -> int:
         annotator = self._plan.settings(wildcards.corpus).annotation.annotator
         return 0 if annotator in WITHOUT_MODEL else self._gpu
 
     def _metric_gpus(self, wildcards: Wildcards) -> int:
-        return self._gpu if wildcards.metric in self._plan.metrics_with_model else 0
+        return self._gpu if wildcards.metric in self._plan.files.metrics_with_model else 0
 
 
 def _request(memory: int, minutes: int, gpu: int | Callable[[Wildcards], int]) -> Request:

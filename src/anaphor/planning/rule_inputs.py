@@ -5,6 +5,8 @@ Settings go as plain dictionaries, since those are what Snakemake compares betwe
 
 from __future__ import annotations
 
+import inspect
+import os
 import re
 from dataclasses import asdict, replace
 from functools import partial
@@ -15,12 +17,13 @@ from anaphor.annotators.cohesion import has_wordnet
 from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Record
 from anaphor.core.settings import WindowSettings
+from anaphor.engines import ENGINES
 from anaphor.engines.model_folder import ModelCard
 from anaphor.evaluation import METRICS
-from anaphor.experiment.runs import Run
+from anaphor.experiment.run import Run
 from anaphor.experiment.schema import suite_split
 from anaphor.planning.plan import Plan
-from anaphor.planning.tools import backbone_of
+from anaphor.planning.tools import environment
 from anaphor.stages.score import next_attempt
 
 Wildcards = Any
@@ -29,7 +32,7 @@ Files = dict[str, str]
 _LEARNED = ("train", "valid")
 
 
-class Wiring:
+class RuleInputs:
     def __init__(self, plan: Plan) -> None:
         self.plan, self.paths = plan, plan.paths
         self._attempts: dict[str, int] = {}
@@ -38,8 +41,8 @@ class Wiring:
 
     def reading(self, job: Wildcards) -> Record:
         if source := self.plan.source(job.corpus, job.split):
-            return {**self._pair(job.corpus), "source": asdict(source)}
-        return {**self._pair(job.corpus), **self._generating(job.corpus, job.split)}
+            return {**self.languages(job.corpus), "source": asdict(source)}
+        return {**self.languages(job.corpus), **self._generating(job.corpus, job.split)}
 
     def seen_documents(self, job: Wildcards) -> list[str]:
         """The splits that this one must not overlap."""
@@ -47,7 +50,7 @@ class Wiring:
         return [self.paths.documents(job.corpus, split) for split in splits]
 
     def suite_files(self, job: Wildcards) -> list[str]:
-        return self.plan.source_files(job.corpus, suite_split(job.suite))
+        return self.plan.files.source_files(job.corpus, suite_split(job.suite))
 
     def suite(self, job: Wildcards) -> Record:
         if self.suite_files(job):
@@ -62,20 +65,20 @@ class Wiring:
         return {"size": int(job.back) + 1 + int(job.ahead), "ahead": int(job.ahead)}
 
     def annotating(self, job: Wildcards) -> Record:
-        settings = self.plan.annotation(job.corpus)
+        settings = self.plan.files.annotation(job.corpus)
         return {
             "annotator": settings.annotator,
             "path": settings.path,
             "lang": self.plan.lang(job.corpus, "src"),
             "scope": settings.scope,
-            "shards": self.plan.shard_count(job.corpus, job.split),
+            "shards": len(self.shards(job)),
         }
 
     def shards(self, job: Wildcards) -> list[str]:
         return self.plan.cluster_shards(job.corpus, job.split, WindowSettings(**self.reach(job)))
 
     def mention_limits(self, job: Wildcards) -> Record:
-        settings = self.plan.annotation(job.corpus)
+        settings = self.plan.files.annotation(job.corpus)
         return {"max_clusters": settings.max_clusters, "max_span": settings.max_span}
 
     def wordnet(self, job: Wildcards) -> bool:
@@ -86,12 +89,12 @@ class Wiring:
         if (s2e := self.plan.experiment.s2e) is None:
             raise AnaphorError("this experiment has no s2e section", "Add one", self.plan.file)
         named = {"train": s2e.train, "valid": s2e.valid, "splits": filter(None, [s2e.splits])}
-        return {name: [*map(self.plan.located, files)] for name, files in named.items()}
+        return {name: [*map(self.plan.files.located, files)] for name, files in named.items()}
 
     def fairseq_files(self, job: Wildcards) -> Files:
         start = self.plan.settings(job.corpus).fairseq_start
         assert start is not None
-        return {name: self.plan.local(path) for name, path in start.model_dump().items()}
+        return {name: self.plan.files.local(path) for name, path in start.model_dump().items()}
 
     # Models
 
@@ -102,7 +105,7 @@ class Wiring:
         return "|".join(map(re.escape, names)) or "(?!)"
 
     def backbone(self, job: Wildcards) -> Record:
-        return {"name": backbone_of(self.plan, job.corpus), **self._pair(job.corpus)}
+        return {"name": self.plan.files.backbone(job.corpus), **self.languages(job.corpus)}
 
     def backbone_files(self, job: Wildcards) -> list[str]:
         """The files of a backbone that is a folder."""
@@ -110,22 +113,31 @@ class Wiring:
         return sorted(str(path) for path in folder.glob("*") if path.is_file())
 
     def recipe(self, job: Wildcards) -> Record:
-        return asdict(self.plan.recipe(run_of(job)))
+        return asdict(self.plan.runs.recipe(run_of(job)))
 
-    def engine(self, job: Wildcards) -> str:
-        return self.plan.recipe(run_of(job)).engine
+    def environment(self, job: Wildcards) -> str:
+        return environment(self.plan, self.plan.runs.row(run_of(job)).environment)
+
+    def engine_rows(self) -> str:
+        """Return a pattern for the rows that are a user's engines."""
+        names = (name for name in self.plan.experiment.all_rows if Run.parse("", name).engine)
+        return "|".join(map(re.escape, sorted(names))) or "(?!)"
+
+    def engine_module(self, job: Wildcards) -> str:
+        """An engine's results are stale once its code has changed."""
+        return os.path.relpath(inspect.getfile(ENGINES[job.run]))
 
     def decoding(self, job: Wildcards) -> Record:
-        return asdict(self.plan.decoding(run_of(job)))
+        return asdict(self.plan.runs.decoding(run_of(job)))
 
     def contrasting(self, job: Wildcards) -> Record:
-        settings = self.plan.decoding(run_of(job))
+        settings = self.plan.runs.decoding(run_of(job))
         read = {"offsets": settings.offsets}
         return read | ({"max_tokens": settings.max_tokens} if settings.max_tokens else {})
 
     def training_files(self, job: Wildcards) -> Files:
         run, files = run_of(job), {"subwords": self.paths.subwords(job.corpus)}
-        if translator := self.plan.translator(run):
+        if translator := self.plan.runs.translator(run):
             pairs = {
                 f"{s}_pairs": self.paths.pairs(run.corpus, translator.name, s) for s in _LEARNED
             }
@@ -140,7 +152,7 @@ class Wiring:
             files |= self._negative_files(run, "train")
             files["valid_negatives"] = self._negative_files(run, "valid")["valid_negatives"]
         settings = self.plan.settings(run.corpus)
-        if start := self.plan.start(run):
+        if start := self.plan.runs.start(run):
             files["start"] = self.paths.weights(run.corpus, start.name)
         elif settings.fairseq_start or settings.backbone:
             files["start"] = self.paths.imported(run.corpus)
@@ -161,12 +173,12 @@ class Wiring:
 
     def searching_files(self, job: Wildcards) -> Files:
         run = run_of(job)
-        explains = run.entry.can_rerank or self.plan.is_read_by_head(run)
+        explains = run.entry.can_rerank or self._is_read_by_head(run)
         return self.inference_files(run, job.split, explains) | self._beta(run)
 
     def decoding_files(self, job: Wildcards) -> Files:
         run = run_of(job)
-        if translator := self.plan.translator(run):
+        if translator := self.plan.runs.translator(run):
             nbest = self.paths.nbest(run.corpus, translator.name, job.split)
             return self._model_files(run) | {"nbest": nbest}
         return self.searching_files(job)
@@ -174,7 +186,7 @@ class Wiring:
     def beta_files(self, job: Wildcards) -> Files:
         run = run_of(job)
         if run.entry.aligned:
-            translator = (self.plan.translator(run) or run).trained
+            translator = (self.plan.runs.translator(run) or run).trained
             pairs = self.paths.pairs(run.corpus, translator.name, "valid")
             return self._model_files(run) | {"pairs": pairs}
         return {
@@ -185,12 +197,12 @@ class Wiring:
     def contrast_files(self, job: Wildcards) -> Files:
         run, terms = run_of(job), partial(self.paths.suite_terms, job.corpus, suite=job.suite)
         # Where a head will read the suite anyway, one pass of the model serves all its rows.
-        listed = (Run.parse(run.corpus, name) for name in self.plan.experiment.systems)
+        listed = (Run.parse(run.corpus, name) for name in self.plan.experiment.all_rows)
         is_reranked = any(each.entry.reranks == run.decoded.system for each in listed)
-        shared = run.entry.aligned or is_reranked or self.plan.is_read_by_head(run)
+        shared = run.entry.aligned or is_reranked or self._is_read_by_head(run)
         if shared and run.entry.reranks:
             files = {"terms": terms(run.decoded.name)}
-        elif translator := self.plan.translator(run):
+        elif translator := self.plan.runs.translator(run):
             files = self._model_files(run) | {"terms": terms(translator.name)}
         else:
             explains = shared or bool(run.entry.reranks)
@@ -212,7 +224,7 @@ class Wiring:
         files: dict[str, str | list[str]] = {
             "weights": self.paths.weights(run.corpus, run.trained.name),
             "subwords": self.paths.subwords(run.corpus),
-            "annotator": self.plan.annotator_files(run.corpus) if _annotates(run) else [],
+            "annotator": self.plan.files.annotator_files(run.corpus) if _annotates(run) else [],
         }
         if run.entry.can_rerank:
             files["beta"] = self.paths.beta(run.corpus, run.name)
@@ -230,9 +242,9 @@ class Wiring:
             tgt=plan.lang(run.corpus, "tgt"),
             tokenizer=plan.tokenizer(run.corpus, "src"),
             tgt_tokenizer=plan.tokenizer(run.corpus, "tgt"),
-            recipe=plan.recipe(run),
-            decoding=replace(plan.decoding(run), rescore_every=every),
-            annotation=plan.annotation(run.corpus) if _annotates(run) else None,
+            recipe=plan.runs.recipe(run),
+            decoding=replace(plan.runs.decoding(run), rescore_every=every),
+            annotation=plan.files.annotation(run.corpus) if _annotates(run) else None,
             wordnet=has_wordnet() if run.entry.reads_cohesion else None,
         )
         return asdict(card)
@@ -244,7 +256,10 @@ class Wiring:
         return {"lang": self.plan.lang(job.corpus, "tgt"), "lowercase": casing == "lowercase"}
 
     def measuring(self, job: Wildcards) -> Record:
-        src_lang, model = self.plan.lang(job.corpus, "src"), self.plan.metric_model(job.metric)
+        src_lang, model = (
+            self.plan.lang(job.corpus, "src"),
+            self.plan.files.metric_model(job.metric),
+        )
         return {**self.scoring(job), "src_lang": src_lang, "model": model}
 
     def attempt(self, job: Wildcards) -> int:
@@ -256,7 +271,15 @@ class Wiring:
         folder = self.paths.prepared_metric(job.corpus, job.metric)
         return [folder] if METRICS[job.metric].prepare else []
 
-    def _pair(self, corpus: str) -> Record:
+    def _is_read_by_head(self, run: Run) -> bool:
+        """Whether a run is to note how it words the mentions, for a head that is trained on it."""
+        plan = self.plan
+        rows = (Run.parse(run.corpus, name) for name in plan.experiment.all_rows)
+        translators = {each.system for each in map(plan.runs.translator, rows) if each}
+        own = plan.settings(run.corpus).aligned.translator
+        return run.system in {own, *translators} and not plan.why_no.clusters(run.corpus)
+
+    def languages(self, corpus: str) -> Record:
         return {side: self.plan.lang(corpus, side) for side in ("src", "tgt")}
 
     def _generating(self, corpus: str, split: str) -> Record:
@@ -274,7 +297,7 @@ class Wiring:
         return [split, extra] if self.plan.source(corpus, extra) else [split]
 
     def _negative_files(self, run: Run, split: str) -> Files:
-        corpus, window = run.corpus, self.plan.recipe(run).window
+        corpus, window = run.corpus, self.plan.runs.recipe(run).window
         files = {}
         for part in self._with_extra(corpus, split):
             files[f"{part}_text"] = self.paths.text(corpus, part)
@@ -284,7 +307,7 @@ class Wiring:
 
     def _mentions(self, run: Run, split: str) -> str:
         kind = "cohesion" if run.entry.reads_cohesion else "mentions"
-        return self.paths.mentions(run.corpus, split, self.plan.recipe(run).window, kind)
+        return self.paths.mentions(run.corpus, split, self.plan.runs.recipe(run).window, kind)
 
     def _beta(self, run: Run) -> Files:
         return {"beta": self.paths.beta(run.corpus, run.decoded.name)} if run.entry.reranks else {}

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
 from anaphor.annotators import DEFAULT_MODELS
 from anaphor.evaluation import METRICS
+from anaphor.experiment.machine import workflow_folder
 from anaphor.planning.plan import Plan
 
 
@@ -18,6 +20,10 @@ class Tool:
     name: str
     model: str | None = None  # a hub's name, an address or a path
     lang: str = "en"
+
+    @property
+    def environment(self) -> str:
+        return METRICS[self.name].environment if self.kind == "metric" else self.name
 
     @property
     def id(self) -> str:
@@ -34,35 +40,44 @@ def tools(plan: Plan, files: Iterable[str]) -> dict[str, Tool]:
     names = {Path(path).name for path in files}
     metrics = [
         metric
-        for metric in dict.fromkeys([*METRICS, *plan.experiment.metrics])
+        for metric in sorted({*METRICS, *plan.experiment.all_metrics})
         if any(name.endswith(f".{metric}.counts.jsonl") for name in names)
     ]
     found = [tool for corpus in plan.corpora for tool in _tools_of(plan, corpus, metrics)]
-    own = plan.environment
-    kept = [_MAIN, *(tool for tool in found if tool.model or own(tool.name) != own())]
+    own = partial(environment, plan)
+    kept = [_MAIN, *(tool for tool in found if tool.model or own(tool.environment) != own())]
     return {tool.id: tool for tool in kept}
 
 
-def backbone_of(plan: Plan, corpus: str) -> str | None:
-    """Return a corpus's backbone as jobs see it: a folder, or a hub's name."""
-    if (backbone := plan.settings(corpus).backbone) is None:
-        return None
-    return plan.local(backbone.name) if Path(plan.local(backbone.name)).is_dir() else backbone.name
+def environment(plan: Plan, name: str = "core") -> str:
+    """Return a user's conda file, or ours of that name, or else the main one."""
+    if name.endswith((".yaml", ".yml")):
+        return str(Path(plan.files.local(name)).resolve())
+    folder = workflow_folder() / "envs"
+    file = f"{name}.yaml" if (folder / f"{name}.yaml").is_file() else "core.yaml"
+    cuda = folder / "cuda" / file
+    return str(cuda if plan.machine.uses_gpu and cuda.is_file() else folder / file)
+
+
+def fetched(plan: Plan, tool: str = "{tool}") -> str:
+    """The mark that a tool has been loaded once, in this form of its environment."""
+    return f"{plan.paths.root}/fetched/{'cuda' if plan.machine.uses_gpu else 'cpu'}/{tool}.json"
 
 
 def _tools_of(plan: Plan, corpus: str, metrics: Iterable[str]) -> Iterator[Tool]:
-    yield from (Tool("engine", plan.recipe(run).engine) for run in plan.runs(corpus))
-    if backbone := backbone_of(plan, corpus):
+    trained = (run for run in plan.runs.listed(corpus) if not run.engine)
+    yield from (Tool("engine", plan.runs.recipe(run).engine) for run in trained)
+    if backbone := plan.files.backbone(corpus):
         pair = "-".join(plan.lang(corpus, side) for side in ("src", "tgt"))
         yield Tool("backbone", "backbone", backbone, pair)
     for side in ("src", "tgt"):
         yield Tool("tokenizer", plan.tokenizer(corpus, side), lang=plan.lang(corpus, side))
-    annotation, s2e = plan.annotation(corpus), plan.experiment.s2e
+    annotation, s2e = plan.files.annotation(corpus), plan.experiment.s2e
     if annotation.path == plan.paths.s2e() and s2e:
         yield Tool("encoder", "s2e", s2e.settings.encoder)
     elif annotation.annotator != "file":
         model = annotation.path or DEFAULT_MODELS.get(annotation.annotator)
         yield Tool("annotator", annotation.annotator, model)
     for metric in metrics:
-        if not plan.why_no_metric(corpus, metric):
-            yield Tool("metric", metric, plan.metric_model(metric), plan.lang(corpus, "tgt"))
+        if not plan.why_no.metric(corpus, metric):
+            yield Tool("metric", metric, plan.files.metric_model(metric), plan.lang(corpus, "tgt"))

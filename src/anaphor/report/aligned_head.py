@@ -19,7 +19,7 @@ from anaphor.evaluation.contrastive import (
     count_with_ties_shared,
 )
 from anaphor.evaluation.metric import Counted
-from anaphor.experiment.runs import Run
+from anaphor.experiment.run import Run
 from anaphor.experiment.schema import suite_split
 from anaphor.planning.plan import Plan
 from anaphor.report.scores import Grid, Measure, Score, never
@@ -66,7 +66,7 @@ _TIES = _measure("head-ties", count_ties, alone=True)
 def _rows(plan: Plan, aligned: Run) -> Iterator[tuple[str, Run, Measure]]:
     """The other systems stand here if the experiment lists them."""
     corpus, reranked = aligned.corpus, replace(aligned, system=_RERANKED)
-    listed = {run.name: run for run in plan.runs(corpus)}
+    listed = {run.name: run for run in plan.runs.listed(corpus)}
     yield "The head's translator", aligned, _ACCURACY
     yield "Reranked by the head", reranked, _ACCURACY
     yield "Reranked, with another example's antecedent", reranked, _SWAPPED
@@ -77,13 +77,13 @@ def _rows(plan: Plan, aligned: Run) -> Iterator[tuple[str, Run, Measure]]:
         if name in listed:
             yield listed[name].label, listed[name], _ACCURACY
     if "trans-coref-rr" in listed:
-        yield "The paper's head alone", plan.run(corpus, "trans-coref"), _ALONE
+        yield "The paper's head alone", plan.runs.named(corpus, "trans-coref"), _ALONE
 
 
 def _scores(plan: Plan) -> Iterator[Score]:
-    corpora = plan.target_corpora("table-aligned-head")
+    corpora = plan.target_corpora()
     for corpus in corpora:
-        head = next((run for run in plan.runs(corpus) if run.entry.aligned), None)
+        head = next((run for run in plan.runs.listed(corpus) if run.entry.aligned), None)
         baseline = replace(head or Run(corpus, _ALIGNED), system=_ALIGNED)
         missing = None if head else f"the experiment does not list {_ALIGNED}"
         for suite in plan.suites(corpus) or ["pronouns"]:

@@ -16,12 +16,12 @@ from anaphor.decoding.nbest import Candidate, read_nbest
 from anaphor.evaluation.bleu import bleu_from_counts, count_bleu
 from anaphor.evaluation.context_sample import MOST_SCORED, MOST_TRANSLATED, SEED, sample
 from anaphor.evaluation.metric import Counted, Counts, Segments
-from anaphor.experiment.runs import Run
+from anaphor.experiment.run import Run
 from anaphor.planning.plan import Plan
-from anaphor.planning.rule_inputs import Wiring
+from anaphor.planning.rule_inputs import RuleInputs
+from anaphor.planning.targets import Target
 from anaphor.report.scores import Grid, Measure, Score, never
 from anaphor.report.table import Table
-from anaphor.report.target import Target
 
 _LEGEND = (
     "CXMI: how much more probable a token of the reference is with context than without, in nats, "
@@ -38,7 +38,8 @@ _RERANKING_LEGEND = (
 
 
 def _reads_context(plan: Plan, run: Run) -> bool:
-    return plan.recipe(run).window.size > 1
+    recipe = plan.runs.row(run).recipe
+    return recipe is not None and recipe.window.size > 1
 
 
 def _probed(plan: Plan, run: Run, split: str) -> dict[str, str]:
@@ -77,7 +78,7 @@ def _count_cxmi(kind: str, plan: Plan, run: Run, split: str) -> Counted:
 def _count_sample(hypotheses: Sequence[str], plan: Plan, run: Run, split: str) -> Counted:
     references = _references(plan, run, split)
     sampled = [references[number] for number in sample(len(references), MOST_TRANSLATED)]
-    return count_bleu(Segments(hypotheses, sampled, **Wiring(plan).scoring(run)))
+    return count_bleu(Segments(hypotheses, sampled, **RuleInputs(plan).scoring(run)))
 
 
 def _count_true(plan: Plan, run: Run, split: str) -> Counted:
@@ -184,15 +185,16 @@ _RERANKING_COLUMNS = {
 
 
 def _scores(plan: Plan) -> Iterator[Score]:
-    for corpus in plan.target_corpora("table-context-use"):
+    for corpus in plan.target_corpora():
         # Its CXMI and change are 0 without a model, so a test against it is one against 0.
-        zero = plan.run(corpus, "base-sent")
-        for run in plan.runs(corpus):
+        zero = plan.runs.named(corpus, "base-sent")
+        for run in plan.runs.listed(corpus):
             columns = _CONTEXT_COLUMNS | (_RERANKING_COLUMNS if run.entry.reranks else {})
             for column, measure in columns.items():
                 tested = measure in (_CXMI, _SWAPPED_CXMI, _CHANGE) and _reads_context(plan, run)
                 baseline = zero if tested else None
-                yield Score(run.label, column, run, measure, baseline=baseline, section=corpus)
+                score = Score(run.label, column, run, measure, baseline=baseline, section=corpus)
+                yield replace(score, missing="an engine is not probed" if run.engine else None)
 
 
 _GRID = Grid(_scores)
@@ -205,10 +207,7 @@ def _build(plan: Plan) -> Table:
     notes = _GRID.notes(plan, [replace(each, p_value=None) for each in results], legend)
     if tests := "; or ".join(dict.fromkeys(each.test for each in results if each.test)):
         notes.append(f"↑ and ↓: above and below 0 at p < {_GRID.significance.level} ({tests}).")
-    cells = [
-        replace(each.cell(plan), record=each.record(plan) | {"system": each.score.run.name})
-        for each in results
-    ]
+    cells = [each.cell(plan, by_run=True) for each in results]
     return Table("Does the model use its context?", "System", cells, notes)
 
 

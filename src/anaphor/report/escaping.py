@@ -1,11 +1,8 @@
-"""Keeping text as text in CSV, Markdown and LaTeX."""
+"""Keeping text as text in Markdown and LaTeX."""
 
 from __future__ import annotations
 
-import csv
-import io
 import re
-from collections.abc import Mapping, Sequence
 
 _LATEX = str.maketrans(
     {symbol: "\\" + symbol for symbol in "&%$#_{}"}
@@ -45,24 +42,5 @@ def markdown(text: str) -> str:
     return re.sub(r"[\\`*_~|$\[\]]|[<&](?=\S)", r"\\\g<0>", _one_line(text))
 
 
-def csv_text(rows: Sequence[Mapping[str, object]]) -> str:
-    """Return CSV in which no text can start a spreadsheet formula. Numbers stay numbers."""
-    names = list(dict.fromkeys(name for row in rows for name in row))
-    lines = (_csv_line([row.get(name, "") for name in names]) for row in rows)
-    return _csv_line(names) + "".join(lines)
-
-
-def _csv_line(values: Sequence[object]) -> str:
-    # Before Python 3.13, a CR in a field is quoted only if the writer ends its lines with one.
-    out = io.StringIO()
-    csv.writer(out).writerow(map(_inert, values))
-    return out.getvalue().removesuffix("\r\n") + "\n"
-
-
 def _one_line(text: str) -> str:
     return _CONTROL.sub(" ", text)
-
-
-def _inert(value: object) -> object:
-    is_formula = isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r"))
-    return f"'{value}" if is_formula else value

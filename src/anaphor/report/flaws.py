@@ -9,7 +9,7 @@ from anaphor.core.lines import read_lines
 from anaphor.corpus.stored import scored_sentences
 from anaphor.evaluation.collapse import why_collapsed, why_unlinked
 from anaphor.evaluation.metric import Counted
-from anaphor.experiment.runs import Run
+from anaphor.experiment.run import Run
 from anaphor.planning.plan import Plan
 from anaphor.report.provenance import split_label
 
@@ -47,7 +47,7 @@ def describe(flaws: Iterable[Flaw]) -> list[str]:
 
 def output_files(plan: Plan, run: Run, split: str) -> list[str]:
     """Return the split's documents, and then each seed's translations."""
-    paths, runs = plan.paths, plan.seeded(run).values()
+    paths, runs = plan.paths, plan.seeds.runs(run).values()
     translations = (paths.translations(each.corpus, each.name, split) for each in runs)
     return [paths.documents(run.corpus, split), *translations]
 
@@ -62,7 +62,7 @@ def collapses(plan: Plan, run: Run, split: str) -> Iterator[Flaw]:
 
 def link_files(plan: Plan, run: Run) -> list[str]:
     """Return one for each seed, or none if the system has no head that finds its own mentions."""
-    runs = plan.seeded(run).values() if run.entry.explains_clusters else ()
+    runs = plan.seeds.runs(run).values() if run.entry.explains_clusters else ()
     return [plan.paths.resolved(each.corpus, each.trained.name) for each in runs]
 
 
@@ -74,5 +74,5 @@ def idle_heads(plan: Plan, run: Run) -> Iterator[Flaw]:
 
 
 def _seed_names(plan: Plan, run: Run) -> list[str]:
-    seeds = plan.seeded(run)
+    seeds = plan.seeds.runs(run)
     return [f"{run.label} with seed {seed}" if len(seeds) > 1 else run.label for seed in seeds]

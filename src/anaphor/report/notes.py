@@ -6,14 +6,12 @@ from collections.abc import Callable, Iterable, Sequence
 
 from anaphor.corpus.overlap import Overlap
 from anaphor.decoding.beta import read_beta
-from anaphor.evaluation import SUITE_OF_METRIC
-from anaphor.experiment.runs import Run
-from anaphor.experiment.schema import suite_split
+from anaphor.experiment.run import Run
 from anaphor.planning.plan import Plan
+from anaphor.report.csv_files import NOT_AVAILABLE
 from anaphor.report.flaws import describe
 from anaphor.report.provenance import decoding_notes, note_naming, origin_notes, split_label
 from anaphor.report.results import Result, Score
-from anaphor.report.table import NOT_AVAILABLE
 from anaphor.systems import SYSTEMS
 from anaphor.systems.recipe import Recipe
 
@@ -23,9 +21,9 @@ def score_notes(
 ) -> list[str]:
     measured = [each for each in results if each.value is not None]
     runs = dict.fromkeys(each.score.run for each in measured)
-    if engines := sorted({plan.recipe(run).engine for run in runs}):
+    if engines := sorted({plan.runs.row(run).engine for run in runs}):
         legend += f" {_seeds(plan, measured)}; engine: {', '.join(engines)}."
-    searched = (each.score.run for each in measured if not _is_contrastive(each.score))
+    searched = (each.score.run for each in measured if not each.score.is_contrastive)
     return [
         *origin_notes(plan, [each.score.run.corpus for each in results], paper),
         legend,
@@ -43,28 +41,24 @@ def score_notes(
 
 def beta_files(plan: Plan, run: Run) -> list[str]:
     """Return one for each seed, or none if the system has no β."""
-    runs = plan.seeded(run).values() if run.entry.reranks else ()
+    runs = plan.seeds.runs(run).values() if run.entry.reranks else ()
     return [plan.paths.beta(each.corpus, each.decoded.name) for each in runs]
 
 
 def overlap_files(plan: Plan, score: Score) -> list[str]:
     """Return none for a contrastive suite, whose candidates are not references."""
-    return [] if _is_contrastive(score) else [plan.paths.overlap(score.run.corpus, score.split)]
-
-
-def _is_contrastive(score: Score) -> bool:
-    return score.split.startswith(suite_split("")) or score.measure.name in SUITE_OF_METRIC
+    return [] if score.is_contrastive else [plan.paths.overlap(score.run.corpus, score.split)]
 
 
 def _seeds(plan: Plan, results: Sequence[Result]) -> str:
     if len(seeds := max((each.by_seed for each in results), key=len)) > 1:
         listed = ", ".join(map(str, seeds))
-        if any(plan.has_head_seeds(each.score.run) for each in results):
+        if any(plan.seeds.are_of_head(each.score.run) for each in results):
             return f"One seed of each translator; ± is the deviation over head seeds {listed}"
         return f"Mean ± standard deviation over seeds {listed}"
     corpora = (each.score.run.corpus for each in results)
-    other = next((c for c in corpora if plan.shown_seed(c) != plan.settings(c).seed), None)
-    return f"Seed {plan.shown_seed(other)} alone" if other else "One seed"
+    other = next((c for c in corpora if plan.seeds.shown_number(c) != plan.settings(c).seed), None)
+    return f"Seed {plan.seeds.shown_number(other)} alone" if other else "One seed"
 
 
 def _tests(results: Sequence[Result], level: float) -> list[str]:
@@ -116,7 +110,7 @@ def _betas(plan: Plan, runs: Iterable[Run]) -> list[str]:
             for run in alike
         )
         purpose = "for reranking " if alike[0].entry.rescores else ""
-        each = " for each seed" if len(plan.seeded(alike[0])) > 1 else ""
+        each = " for each seed" if len(plan.seeds.runs(alike[0])) > 1 else ""
         data = "held-out negatives" if alike[0].entry.aligned else "the validation set"
         notes.append(f"{label} on {corpus}: β = {values}, chosen {purpose}on {data}{each}.")
     return notes
@@ -124,7 +118,7 @@ def _betas(plan: Plan, runs: Iterable[Run]) -> list[str]:
 
 def _departures(plan: Plan, runs: Iterable[Run]) -> list[str]:
     """Name the runs that have a setting of ours."""
-    recipes = {run: plan.recipe(run) for run in runs}
+    recipes = {run: recipe for run in runs if (recipe := plan.runs.row(run).recipe)}
     settings: dict[str, Callable[[Recipe], object]] = {
         "With sentence-aware windows, which the paper does not have": lambda r: (
             r.window.sentence_aware
@@ -152,13 +146,13 @@ def _departures(plan: Plan, runs: Iterable[Run]) -> list[str]:
 def _unequal_budgets(plan: Plan, runs: Iterable[Run]) -> list[str]:
     notes = []
     for run in runs:
-        label, start = run.entry.label, plan.start(run)
-        trains_on_negatives = run.entry.needs_negatives and not plan.translator(run)
+        label, start = run.entry.label, plan.runs.start(run)
+        trains_on_negatives = run.entry.needs_negatives and not plan.runs.translator(run)
         if trains_on_negatives and plan.source(run.corpus, "extra_train"):
             notes.append(
                 f"{label} also learns to translate the sentences it draws from extra_train."
             )
-        if (run.entry.examples or trains_on_negatives) and plan.recipe(run).training.epochs:
+        if (run.entry.examples or trains_on_negatives) and plan.runs.recipe(run).training.epochs:
             notes.append(f"{label} has more examples in an epoch, and so more updates.")
         if run.entry.fine_tunes and start and start.system == "base-sent":
             notes.append(f"{label} trains on from Base Sent, and so has more updates.")

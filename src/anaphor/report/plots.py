@@ -11,8 +11,7 @@ from itertools import cycle
 from typing import TYPE_CHECKING, Any
 
 from anaphor.core.atomic import atomic_file, write_text
-from anaphor.report.escaping import csv_text
-from anaphor.report.table import NOT_AVAILABLE
+from anaphor.report.csv_files import NOT_AVAILABLE, csv_text
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from anaphor.experiment.runs import Run
+from anaphor.experiment.run import Run
 from anaphor.planning.plan import Plan
 
 VU = "Vu et al. (2024)"
@@ -28,7 +28,7 @@ def origin(plan: Plan, corpus: str) -> dict[str, str]:
     return {
         "experiment": plan.name,
         "data": "synthetic" if plan.experiment.corpora[corpus].synthetic else "real",
-        "annotator": plan.annotation(corpus).annotator,
+        "annotator": plan.files.annotation(corpus).annotator,
         "comparable_with_paper": "yes" if is_as_published(plan, corpus) else "no",
         **({"backbone": backbone.name} if backbone else {}),
     }
@@ -61,9 +61,9 @@ def split_label(corpus: str, split: str) -> str:
 
 def shown_seed_notes(plan: Plan, corpora: Sequence[str]) -> list[str]:
     """Say whose model an exhibit shows, unless the experiment has just its one `seed`."""
-    if all(plan.seeds(corpus) == [plan.settings(corpus).seed] for corpus in corpora):
+    if all(plan.seeds.numbers(corpus) == [plan.settings(corpus).seed] for corpus in corpora):
         return []
-    seeds = {corpus: plan.shown_seed(corpus) for corpus in corpora}
+    seeds = {corpus: plan.seeds.shown_number(corpus) for corpus in corpora}
     if len({*seeds.values()}) == 1:
         return [f"This shows seed {seeds[corpora[0]]} alone."]
     each = ", ".join(f"{seed} on {corpus}" for corpus, seed in seeds.items())
@@ -74,7 +74,7 @@ def decoding_notes(plan: Plan, runs: Iterable[Run]) -> list[str]:
     return note_naming(
         "Decoded in prefix mode, which forces the earlier translations where the paper translates "
         "each window anew",
-        (run for run in runs if plan.decoding(run).mode == "prefix"),
+        (run for run in runs if not run.engine and plan.runs.decoding(run).mode == "prefix"),
     )
 
 

@@ -8,14 +8,16 @@ from functools import cache
 
 import numpy as np
 
-from anaphor.evaluation import METRICS, SUITE_OF_METRIC
+from anaphor.evaluation import METRICS
 from anaphor.evaluation.metric import Counted, Scorer
-from anaphor.experiment.runs import Run
+from anaphor.experiment.run import Run
+from anaphor.experiment.schema import suite_split
 from anaphor.planning.plan import Plan
+from anaphor.report.csv_files import NOT_AVAILABLE
 from anaphor.report.flaws import COLLAPSED, Flaw, describe
 from anaphor.report.plots import Point
 from anaphor.report.provenance import origin
-from anaphor.report.table import NOT_AVAILABLE, Cell
+from anaphor.report.table import Cell
 
 
 def always(plan: Plan, run: Run) -> bool:
@@ -38,6 +40,11 @@ class Measure:
     decimals: int = 2
     # Whether it judges what the run translates, so that a collapse of that output spoils it.
     reads_output: Callable[[Plan, Run], bool] = always
+    higher_is_better: bool = True
+
+    def merit(self, value: float) -> float:
+        """Turn a value so that more is better."""
+        return value if self.higher_is_better else -value
 
 
 @dataclass(frozen=True)
@@ -68,6 +75,11 @@ class Score:
     section: str = ""
     group: Hashable = None  # the best of each is marked; by default, of a section's column
     missing: str | None = None  # any other reason for an n/a
+
+    @property
+    def is_contrastive(self) -> bool:
+        on_suite = isinstance(self.metric, str) and METRICS[self.metric].suite
+        return bool(on_suite) or self.split.startswith(suite_split(""))
 
     @property
     def measure(self) -> Measure:
@@ -123,7 +135,7 @@ class Result:
             "signature": self.signature,
             "note": self.remarks,
             "warning": " ".join(dict.fromkeys(flaw.kind for flaw in self.flaws)),
-            "engine": plan.recipe(run).engine,
+            "engine": plan.runs.row(run).engine,
             **origin(plan, run.corpus),
             "std": "" if self.deviation is None else self.deviation,
             "seeds": len(self.by_seed) or "",
@@ -135,8 +147,10 @@ class Result:
         untested = Result(replace(self.score, baseline=None))
         return untested.record(plan) | {"metric": name, "value": value}
 
-    def cell(self, plan: Plan) -> Cell:
+    def cell(self, plan: Plan, *, by_run: bool = False) -> Cell:
+        """`by_run` is for a table that may hold one system twice, with other settings."""
         score, record = self.score, self.record(plan)
+        record["system"] = score.run.name if by_run else score.run.system
         text = NOT_AVAILABLE if self.value is None else self._text(self.value)
         if self.deviation is not None:
             text += f" ± {self._text(self.deviation)}"
@@ -152,13 +166,14 @@ class Result:
 
 @cache
 def _registered(metric: str) -> Measure:
+    entry = METRICS[metric]
     return Measure(
         metric,
-        METRICS[metric].label,
-        METRICS[metric].score,
+        entry.label,
+        entry.score,
         lambda plan, run, split: [plan.counts(run, metric, split)],
         lambda plan, run, split: Counted.load(plan.counts(run, metric, split)),
-        # BARTScore is a log-probability, not a percentage, and systems differ in its third place.
-        3 if metric == "bartscore" else 2,
-        never if metric in SUITE_OF_METRIC else always,
+        entry.decimals,
+        never if entry.suite else always,
+        entry.higher_is_better,
     )

@@ -1,9 +1,9 @@
 """A grid of scores, stated once. What it needs, its cells and its notes all follow from that.
 
 def _scores(plan: Plan) -> Iterator[Score]:
-    for corpus in plan.target_corpora("table4"):
-        baseline = plan.run(corpus, "base-doc")
-        for run in (baseline, plan.run(corpus, "trans-coref")):
+    for corpus in plan.target_corpora():
+        baseline = plan.runs.named(corpus, "base-doc")
+        for run in (baseline, plan.runs.named(corpus, "trans-coref")):
             yield Score(run.entry.label, corpus, run, "bleu", baseline=baseline)
 
 TABLE4 = Grid(_scores).table("Table 4: More languages", "System", "BLEU on the test set.")
@@ -18,15 +18,15 @@ from statistics import fmean
 
 from anaphor.evaluation.metric import Counted, Counts, Scorer
 from anaphor.evaluation.significance import RESAMPLES, SeededDifference, paired_bootstrap
-from anaphor.experiment.runs import Run
+from anaphor.experiment.run import Run
 from anaphor.planning.plan import Plan
+from anaphor.planning.targets import Sweep, Target
 from anaphor.report.flaws import Flaw, collapses, idle_heads, link_files, output_files
 from anaphor.report.notes import beta_files, overlap_files, score_notes
 from anaphor.report.plots import Plot
 from anaphor.report.provenance import VU
 from anaphor.report.results import Measure, Result, Score, Subset, never
 from anaphor.report.table import Table
-from anaphor.report.target import Target
 
 __all__ = [
     "BOOTSTRAP",
@@ -63,22 +63,23 @@ class Grid:
     scores: Callable[[Plan], Iterable[Score]]
     paper: str = VU
     significance: Significance = BOOTSTRAP
+    corpora: Callable[[Plan], list[str]] | None = None  # as a `Target` has them
 
-    def table(self, title: str, corner: str, legend: str) -> Target:
+    def table(self, title: str, corner: str, legend: str, sweep: Sweep | None = None) -> Target:
         def build(plan: Plan) -> Table:
             results = self.results(plan)
             notes = self.notes(plan, results, f"{legend} Best in bold.")
             return Table(title, corner, [result.cell(plan) for result in results], notes)
 
-        return Target(self.needs, build)
+        return Target(self.needs, build, "table", sweep, self.corpora)
 
-    def figure(self, title: str, x_label: str, y_label: str, legend: str) -> Target:
+    def figure(self, title: str, x_label: str, y_label: str, legend: str, sweep: Sweep) -> Target:
         def build(plan: Plan) -> Plot:
             results = self.results(plan)
             points = [result.point(plan) for result in results]
             return Plot(title, x_label, y_label, points, self.notes(plan, results, legend))
 
-        return Target(self.needs, build)
+        return Target(self.needs, build, "figure", sweep, self.corpora)
 
     def needs(self, plan: Plan) -> list[str]:
         files = []
@@ -86,7 +87,7 @@ class Grid:
             if why_missing(plan, score):
                 continue
             for run in filter(None, (score.run, _baseline(plan, score))):
-                for seeded in plan.seeded(run).values():
+                for seeded in plan.seeds.runs(run).values():
                     files += score.measure.files(plan, seeded, score.split)
                 if score.measure.reads_output(plan, run):
                     files += output_files(plan, run, score.split)
@@ -99,7 +100,7 @@ class Grid:
     def results(self, plan: Plan) -> list[Result]:
         @cache
         def count(measure: Measure, run: Run, split: str) -> list[Counted]:
-            return [measure.count(plan, each, split) for each in plan.seeded(run).values()]
+            return [measure.count(plan, each, split) for each in plan.seeds.runs(run).values()]
 
         @cache
         def collapses_of(measure: Measure, run: Run, split: str) -> list[Flaw]:
@@ -121,7 +122,7 @@ class Grid:
                 score,
                 round(fmean(values), measure.decimals),
                 " / ".join(dict.fromkeys(each.signature for each in ours)),
-                by_seed=dict(zip(plan.seeded(score.run), values, strict=True)),
+                by_seed=dict(zip(plan.seeds.runs(score.run), values, strict=True)),
                 flaws=[
                     *collapses_of(measure, score.run, score.split),
                     *idle_heads(plan, score.run),
@@ -148,27 +149,32 @@ class Grid:
             )
         else:
             test, p_value = _OVER_SEEDS, SeededDifference.of(ours, theirs, score).p_value
-        arrow = "↑" if fmean(result.by_seed.values()) > fmean(_values(theirs, score)) else "↓"
+        lead = fmean(result.by_seed.values()) - fmean(_values(theirs, score))
+        arrow = "↑" if result.score.measure.merit(lead) > 0 else "↓"
         mark = arrow * (p_value < self.significance.level)
         return replace(result, p_value=p_value, mark=mark, test=test)
 
 
 def why_missing(plan: Plan, score: Score) -> str | None:
     """Return the reason for an n/a that is known before anything has run."""
-    corpus, metric = score.run.corpus, score.metric
-    reads_ahead = plan.recipe(score.run).window.ahead > 0
+    corpus, metric, row = score.run.corpus, score.metric, plan.runs.row(score.run)
+    reads_ahead = row.recipe and row.recipe.window.ahead > 0
+    if score.is_contrastive and not row.scores:
+        return f"{score.run.label} cannot score given translations"
     return (
         score.missing
-        or plan.why_no_run(corpus, score.run.system)
-        or plan.why_no_split(corpus, score.split)
-        or (plan.why_no_metric(corpus, metric) if isinstance(metric, str) else None)
-        or (plan.why_no_future(corpus, score.split) if reads_ahead else None)
+        or plan.why_no.run(corpus, score.run.system)
+        or plan.why_no.split(corpus, score.split)
+        or (plan.why_no.metric(corpus, metric) if isinstance(metric, str) else None)
+        or (plan.why_no.future(corpus, score.split) if reads_ahead else None)
     )
 
 
 def _baseline(plan: Plan, score: Score) -> Run | None:
     run = score.baseline
-    return None if run is None or plan.why_no_run(run.corpus, run.system) else run
+    if run is None or (score.is_contrastive and not plan.runs.row(run).scores):
+        return None
+    return None if plan.why_no.run(run.corpus, run.system) else run
 
 
 def _why_uncounted(seeds: Iterable[Counted]) -> str | None:
@@ -181,17 +187,20 @@ def _values(seeds: Iterable[Counts], score: Scorer) -> list[float]:
 
 
 def _mark_best(results: Sequence[Result]) -> list[Result]:
-    """Values that print alike share the mark, unless none is lower. A collapsed one is no rival."""
+    """Values that print alike share the mark, unless none is worse. A collapsed one is no rival."""
 
     def group(score: Score) -> Hashable:
         return (score.section, score.column) if score.group is None else score.group
 
-    rivals: dict[Hashable, list[float]] = {group(each.score): [] for each in results}
+    def merit(result: Result) -> float | None:
+        value = result.value
+        return None if value is None or result.collapsed else result.score.measure.merit(value)
+
+    rivals: dict[Hashable, set[float]] = {group(each.score): set() for each in results}
     for each in results:
-        if each.value is not None and not each.collapsed:
-            rivals[group(each.score)].append(each.value)
-    best = {key: max(values) for key, values in rivals.items() if len({*values}) > 1}
+        if (own := merit(each)) is not None:
+            rivals[group(each.score)].add(own)
+    best = {key: max(merits) for key, merits in rivals.items() if len(merits) > 1}
     return [
-        replace(each, best=not each.collapsed and (group(each.score), each.value) in best.items())
-        for each in results
+        replace(each, best=(group(each.score), merit(each)) in best.items()) for each in results
     ]

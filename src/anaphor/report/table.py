@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from anaphor.core.atomic import write_text
-from anaphor.report.escaping import csv_text, latex, markdown
+from anaphor.report.csv_files import csv_text
+from anaphor.report.escaping import latex, markdown
 
-NOT_AVAILABLE = "n/a"
 _NO_CELL = "–"
 _LONG_TEXT = 30  # characters; longer text wraps in LaTeX, and pads no other line of Markdown
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,7 @@ from anaphor.core.atomic import atomic_folder
 from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Format, Record
 from anaphor.core.lines import read_lines
-from anaphor.corpus.stored import read_documents, scored_sentences
+from anaphor.corpus.stored import read_documents
 from anaphor.evaluation import METRICS, count_segments
 from anaphor.evaluation.metric import Counted, Preparation, Segments
 
@@ -58,19 +59,7 @@ def score_translations(
     if prepared and (missing := why_unprepared(prepared)):
         Counted(np.zeros((0, 0)), "", missing).save(output)
         return
-    sources, references = scored_sentences(documents)
-    surroundings = [
-        (padded[number], padded[number + 2])
-        for document in read_documents(documents)
-        for padded in [["", *document.tgt, ""]]
-        for number in document.scored
-    ]
-    segments = Segments(
-        list(read_lines(translations)),
-        references,
-        sources=sources,
-        surroundings=surroundings,
-        prepared=Path(prepared) if prepared else None,
-        **settings,
-    )
+    hypotheses, folder = list(read_lines(translations)), Path(prepared) if prepared else None
+    segments = Segments.of(list(read_documents(documents)), hypotheses, settings["lang"])
+    segments = replace(segments, prepared=folder, **settings)
     count_segments(metric, segments).save(output)

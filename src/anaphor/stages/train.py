@@ -4,37 +4,33 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Mapping
-from contextlib import nullcontext
 from dataclasses import asdict
 from pathlib import Path
 
 import torch
 
-from anaphor.core.atomic import remove_leftovers
 from anaphor.core.digests import file_digest
 from anaphor.core.formats import Record
 from anaphor.core.gpus import claim_devices
 from anaphor.core.validation import parse
 from anaphor.data.arrays import arrays_checksum
+from anaphor.engines.native import engine_of
+from anaphor.engines.native.training import TrainingJob
 from anaphor.model.aligned_head import AlignedTransformer
 from anaphor.model.hardware import choose_device, claim_hardware
-from anaphor.model.tuning import tuned
 from anaphor.model.weights import (
     WEIGHTS,
-    Tensors,
-    copy_weights,
     load_tensors,
-    save_tensors,
     set_weights,
 )
 from anaphor.stages.aligned_head import train_on_frozen
 from anaphor.systems import SYSTEMS
-from anaphor.systems.datasets import contrasted_windows, training_sets
+from anaphor.systems.datasets import contrasted_windows
 from anaphor.systems.networks import build_model
 from anaphor.systems.recipe import Recipe
 from anaphor.text.subwords import Vocabulary
 from anaphor.training.launch import launch, serve
-from anaphor.training.loop import CHECKPOINT_MINUTES, Trainer
+from anaphor.training.loop import CHECKPOINT_MINUTES
 
 log = logging.getLogger(__name__)
 
@@ -51,7 +47,7 @@ def train_job(
     has_head = SYSTEMS[recipe.system].explains_clusters or recipe.aligned
     if frozen and not (has_head or recipe.window.sentence_aware):
         gpus = nodes = 1  # there is nothing to share
-    if gpus * nodes > 1 and recipe.engine == "native":
+    if gpus * nodes > 1 and engine_of(recipe).is_distributed:
         if nodes == 1:
             devices = claim_devices(machine["device"], gpus)
         else:  # Slurm hands out the GPUs of each node
@@ -94,35 +90,8 @@ def train_run(
             contrasted_windows(recipe, inputs, "train").swaps.pronouns.tolist()
         )
 
-    folder = Path(output).parent
-    if recipe.engine == "fairseq":
-        from anaphor.engines.fairseq.training import train_with_fairseq
-
-        _save(output, train_with_fairseq(recipe, inputs, model, folder, origin, device))
-        return
-    backbone, trainer = recipe.backbone, None
-    separates = recipe.window.size > 1 and not recipe.window.sentence_aware
-    with tuned(model, backbone, separates) if backbone else nullcontext():
-        if any(parameter.requires_grad for parameter in model.parameters()):
-            trainer = Trainer(
-                model.to(device),
-                *training_sets(recipe, inputs),
-                recipe.training,
-                recipe.seed,
-                folder,
-                origin,
-                checkpoint_minutes,
-            )
-            set_weights(model, trainer.run(f"{folder.parent.name} {folder.name}"))
-    if trainer:
-        trainer.team.lead(lambda: _save(output, copy_weights(model)))
-    else:  # a frozen backbone with no head
-        _save(output, copy_weights(model))
-
-
-def _save(output: str, weights: Tensors) -> None:
-    remove_leftovers(output)
-    save_tensors(output, WEIGHTS, weights, {})
+    job = TrainingJob(recipe, inputs, model, origin, Path(output), device, checkpoint_minutes)
+    engine_of(recipe).train(job)
 
 
 def _work(order: Record, device: torch.device) -> None:

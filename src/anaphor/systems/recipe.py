@@ -10,9 +10,9 @@ from anaphor.core.settings import (
     AlignedSettings,
     BackboneSettings,
     CoreferenceSettings,
-    Engine,
     ModelSettings,
     NegativeSettings,
+    TrainingEngine,
     TrainingSettings,
     WindowSettings,
 )
@@ -33,7 +33,7 @@ class Recipe:
     offsets: tuple[int, ...] = ()
     prune: float = 0.0
     sample: float | None = None
-    engine: Engine = "native"
+    engine: TrainingEngine = "native"
     backbone: BackboneSettings | None = None  # its shape is stored with its subwords
     negatives: NegativeSettings | None = None
     aligned: AlignedSettings | None = None

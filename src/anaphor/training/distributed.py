@@ -1,4 +1,4 @@
-"""The processes that train one model. Outside a process group, a process is a team of one."""
+"""The processes that train one model. Outside a process group, a process works alone."""
 
 from __future__ import annotations
 
@@ -16,8 +16,8 @@ from anaphor.data.arrays import Integers
 Result = TypeVar("Result")
 
 
-class Team:
-    """Every member must make the same calls in the same order."""
+class Workers:
+    """Every worker must make the same calls in the same order."""
 
     def __init__(self, model: nn.Module) -> None:
         self.rank, self.size = 0, 1
@@ -28,13 +28,13 @@ class Team:
             self._exchange = DistributedDataParallel(_Zero(self._trained))
 
     def share(self, batches: Sequence[Integers]) -> list[Integers]:
-        """Return this member's work: whole batches while they go round, then a part of each."""
+        """Return this worker's work: whole batches while they go round, then a part of each."""
         dealt = len(batches) - len(batches) % self.size
         parts = [batch[self.rank :: self.size] for batch in batches[dealt:]]
         return [*batches[self.rank : dealt : self.size], *filter(len, parts)]
 
     def gather(self, work: Callable[[], Result]) -> list[Result]:
-        """Return what `work` gives each member. Bad input that one meets is raised in all."""
+        """Return what `work` gives each worker. Bad input that one meets is raised in all."""
         if self.size == 1:
             return [work()]
         own: Result | AnaphorError
@@ -50,29 +50,29 @@ class Team:
         return results
 
     def lead(self, work: Callable[[], None]) -> None:
-        """Do `work` in the first member alone, while the others wait."""
+        """Do `work` in the first worker alone, while the others wait."""
         self.gather(work if self.rank == 0 else lambda: None)
 
     def seed_update(self, seed: int, update: int) -> None:
-        """Give each member dropout of its own, from numbers that a resumed run also knows."""
+        """Give each worker dropout of its own, from numbers that a resumed run also knows."""
         if self.size > 1:
             torch.manual_seed(np.random.default_rng([seed, update, self.rank]).integers(2**63))
 
     def average_gradients(self) -> None:
-        """A parameter that no member used keeps no gradient, so Adam leaves it alone."""
+        """A parameter that no worker used keeps no gradient, so Adam leaves it alone."""
         if self.size == 1:
             return
         unused = self.gather(lambda: [parameter.grad is None for parameter in self._trained])
         self._exchange().backward()
-        for parameter, *by_member in zip(self._trained, *unused, strict=True):
-            if all(by_member):
+        for parameter, *by_worker in zip(self._trained, *unused, strict=True):
+            if all(by_worker):
                 parameter.grad = None
 
 
 class _Zero(nn.Module):
     """Adds zero to every gradient, upon which DistributedDataParallel averages what is there.
 
-    The real passes stay outside DistributedDataParallel, so members can differ in how many they
+    The real passes stay outside DistributedDataParallel, so workers can differ in how many they
     make and in the parameters that these reach, and can give one up when memory runs out.
     """
 

@@ -23,7 +23,7 @@ from anaphor.data.windows import WindowSet
 from anaphor.model.transformer import Transformer
 from anaphor.model.weights import Tensors, copy_weights
 from anaphor.training.checkpoint import Checkpoint
-from anaphor.training.distributed import Team
+from anaphor.training.distributed import Workers
 from anaphor.training.history import METRICS_LOG
 from anaphor.training.interruptions import Interruptions, Request, Stopped
 from anaphor.training.passes import Passes, Tally
@@ -76,7 +76,7 @@ class Trainer:
             folder / "checkpoint.safetensors", origin, model, self.optimizer
         )
         self.progress, self.best_weights = self.checkpoint.resume()
-        self.team = Team(model)
+        self.workers = Workers(model)
         self._passes = Passes(model, settings)
         self._interruptions = Interruptions(checkpoint_minutes)
 
@@ -117,12 +117,12 @@ class Trainer:
 
     def _update(self, batches: Sequence[Integers], rate: float) -> int:
         """Make one update from several batches, and return their number of target tokens."""
-        started, progress, team = time.monotonic(), self.progress, self.team
-        own = team.share(batches)
-        tokens = sum(team.gather(lambda: sum(map(self.train.target_tokens, own))))
-        team.seed_update(self.seed, progress.updates)
-        tallies = team.gather(lambda: self._passes.run(self.train, own, tokens / team.size))
-        team.average_gradients()
+        started, progress, workers = time.monotonic(), self.progress, self.workers
+        own = workers.share(batches)
+        tokens = sum(workers.gather(lambda: sum(map(self.train.target_tokens, own))))
+        workers.seed_update(self.seed, progress.updates)
+        tallies = workers.gather(lambda: self._passes.run(self.train, own, tokens / workers.size))
+        workers.average_gradients()
         for tally in chain(*tallies):
             progress.tally.add(tally)
         norm = clip_grad_norm_(self._learning, self.settings.clip_norm or math.inf, foreach=True)
@@ -182,17 +182,21 @@ class Trainer:
         progress.finished = progress.updates == total or out_of_patience
 
     def _validation_losses(self) -> dict[str, float]:
-        batches, team, summed = validation_batches(self.valid, self.settings), self.team, Tally()
-        for start in range(0, len(batches), team.size):
-            own = team.share(batches[start : start + team.size])
-            for tally in chain(*team.gather(partial(self._passes.run, self.valid, own))):
+        batches, workers, summed = (
+            validation_batches(self.valid, self.settings),
+            self.workers,
+            Tally(),
+        )
+        for start in range(0, len(batches), workers.size):
+            own = workers.share(batches[start : start + workers.size])
+            for tally in chain(*workers.gather(partial(self._passes.run, self.valid, own))):
                 summed.add(tally)
             # Validation can outlast the time from SIGTERM to SIGKILL, and changes no state.
             self._meet_requests()
         return summed.per_token()
 
     def _meet_requests(self) -> None:
-        request = max(self.team.gather(self._interruptions.take))
+        request = max(self.workers.gather(self._interruptions.take))
         if request >= Request.TIMER:
             self._save()
         if request >= Request.SAVE:
@@ -209,7 +213,7 @@ class Trainer:
             self.checkpoint.save(self.progress, self.best_weights)
             METRICS_LOG.write_lines(metrics, self.progress.history)
 
-        self.team.lead(write)
+        self.workers.lead(write)
         self._interruptions.saved()
 
     def _diverged(self, cause: str) -> AnaphorError:

@@ -13,7 +13,7 @@ from anaphor.core.symbols import EOS, RESERVED, SEPARATOR
 from anaphor.corpus.sources import Source, read_source
 from anaphor.data.batch import Batch
 from anaphor.decoding.beam_search import beam_search
-from anaphor.engines.pretrained import open_pretrained
+from anaphor.engines.native.load_model import open_pretrained
 from anaphor.model.pretrained import convert_backbone
 from anaphor.text.spans import covering_pieces
 from anaphor.text.subwords import Vocabulary

@@ -14,9 +14,9 @@ from anaphor.core.settings import (
     WindowSettings,
 )
 from anaphor.core.symbols import EOS, SEPARATOR
-from anaphor.engines.pretrained import open_pretrained
+from anaphor.engines.native.load_model import open_pretrained
 from anaphor.experiment.recipes import recipe_of
-from anaphor.experiment.runs import Run
+from anaphor.experiment.run import Run
 from anaphor.experiment.schema import Settings
 from anaphor.model.tuning import tuned
 from anaphor.model.weights import WEIGHTS, copy_weights, load_tensors

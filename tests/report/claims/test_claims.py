@@ -10,14 +10,14 @@ from anaphor.evaluation.contrastive import accuracy_from_counts
 from anaphor.evaluation.metric import Counted
 from anaphor.evaluation.pronouns.resolution import PRONOUNS, Pronoun
 from anaphor.evaluation.significance import bootstrap_interval
-from anaphor.planning.plan import Plan
-from anaphor.report import TABLES
+from anaphor.report import load_plan
 from anaphor.report.claims import vu, wong
 from anaphor.report.claims.claim import examine
 from anaphor.report.claims.evidence import best_minus_best
 from anaphor.report.claims.rules import POSITIVE, Estimate, Rule, Verdict
-from anaphor.report.escaping import csv_text
+from anaphor.report.csv_files import csv_text
 from anaphor.report.published import load_paper
+from tests.report.sound import TABLES
 
 YES, NO, OPEN = Verdict
 SENTENCES = 200
@@ -35,7 +35,7 @@ def study(tmp_path, monkeypatch):
     def judge(words, cells, corpus="toy-en-de", split="test", more="", pronouns=None):
         synthetic = "{synthetic: {train: 1, valid: 1, test: 1, pronouns: 1}}"
         write_text("toy.yaml", f"corpora: {{{corpus}: {synthetic}}}\n{more}")
-        plan = Plan({"experiment": "toy.yaml"})
+        plan = load_plan({"experiment": "toy.yaml"})
         (claim,) = (each for each in (*vu.CLAIMS, *wong.CLAIMS) if words in each.text)
         records = [store(plan, corpus, split, number, *cell) for number, cell in enumerate(cells)]
         files = plan.paths.table if claim.target in TABLES else plan.paths.figure
@@ -49,7 +49,7 @@ def study(tmp_path, monkeypatch):
 
 
 def store(plan, corpus, split, number, system, setting, metric, level):
-    run = plan.run(corpus, system, {"seed": 10 + number})
+    run = plan.runs.named(corpus, system, {"seed": 10 + number})
     record = {"corpus": corpus, "system": system, "metric": metric, "run": run.name}
     record |= {"split": split, "setting": setting, "subset": ""}
     if isinstance(level, str):

@@ -5,7 +5,7 @@ from anaphor.annotators.windows import CLUSTERS
 from anaphor.core.atomic import atomic_file, write_text
 from anaphor.core.documents import Document
 from anaphor.corpus.stored import write_documents
-from anaphor.planning.plan import Plan
+from anaphor.report import load_plan
 from anaphor.report.claims import vu
 from anaphor.report.claims.claim import Finding
 from anaphor.report.claims.evidence import Check
@@ -37,7 +37,7 @@ def plan(tmp_path, monkeypatch, markup):
         f"corpora: {{{CORPUS}: {{train: &s {{files: ['{tmp_path}/my data/a.tsv']}}, "
         "valid: *s, test: *s}}\nsystems: [base-sent, base-doc]\nwindow: {size: 2}",
     )
-    plan = Plan({"experiment": "toy.yaml"})
+    plan = load_plan({"experiment": "toy.yaml"})
     paths, counting = plan.paths, [f"Nummer {number}" for number in range(9)]
     documents = [
         Document(markup, ["A lamp .", "It shines .", markup], ["Lampe .", "Sie glänzt .", markup]),
@@ -81,5 +81,5 @@ def page(plan, markup, tmp_path):
         [TableExhibit.of(plan, "table3", table, paper.tables["table3"])],
         [FigureExhibit.of(plan, "figure1")],
     )
-    curves = learning_curves(plan, plan.runs(CORPUS))
+    curves = learning_curves(plan, plan.runs.listed(CORPUS))
     return Page(plan, [chapter], curves, sentence_samples(plan), Origin.gather(plan))

@@ -9,7 +9,7 @@ import pytest
 
 from anaphor.core.atomic import write_text
 from anaphor.core.documents import Sentence
-from anaphor.planning.plan import Plan
+from anaphor.report import load_plan
 from anaphor.report.html import REPORT, sentences
 from anaphor.report.html.curves import MOST_POINTS
 from anaphor.report.html.origin import code_version, job_seconds
@@ -142,7 +142,7 @@ def test_only_a_change_outside_results_makes_a_checkout_dirty(tmp_path):
 
 
 def test_the_page_says_what_its_intervals_cover_and_whose_model_it_shows(page):
-    seeded = replace(page, plan=Plan({"experiment": "toy.yaml", "seeds": "1,2"})).to_html()
+    seeded = replace(page, plan=load_plan({"experiment": "toy.yaml", "seeds": "1,2"})).to_html()
     assert "means over seeds 1, 2." in seeded
     assert seeded.count("This shows seed 1 alone.") == 2
     assert "not training seeds" not in seeded

@@ -5,13 +5,13 @@ import pytest
 from anaphor.core.atomic import write_text
 from anaphor.corpus.suites.stored import ANSWERS
 from anaphor.evaluation.pronouns.cataphora import SUBSETS
-from anaphor.planning.plan import Plan
-from anaphor.report import TABLES, find_target, scores
+from anaphor.report import load_plan, scores
 from anaphor.report.claims import vu, wong
 from anaphor.report.claims.claim import examine
-from anaphor.report.escaping import csv_text
+from anaphor.report.csv_files import csv_text
 from anaphor.report.published import load_paper
 from anaphor.report.vu import table11
+from tests.report.sound import TABLES, find_target
 
 PAPERS = {"vu": vu.CLAIMS, "wong": wong.CLAIMS}
 NOT_RUN = "nothing has run"
@@ -25,7 +25,7 @@ def paper_plan(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for module in (scores, table11):
         monkeypatch.setattr(module, "why_missing", lambda *_: NOT_RUN)
-    plan = Plan({"experiment": "paper"})
+    plan = load_plan({"experiment": "paper"})
     for corpus in plan.corpora:
         SUBSETS.write(plan.paths.subsets(corpus), {"examples": 0, "clusters": "", "tags": ""})
         for suite in plan.suites(corpus):

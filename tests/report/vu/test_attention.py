@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from anaphor.analysis.attention import pool_attention
 from anaphor.experiment.marked_passage import GRANDMA, read_marks
-from anaphor.report.vu.attention import pool_attention
 
 
 def test_attention_is_averaged_over_heads_and_queries_and_summed_over_keys():

@@ -6,16 +6,17 @@ import numpy as np
 import pytest
 import sacrebleu
 
+from anaphor.analysis.costs import count_parameters
 from anaphor.core.settings import ModelSettings
 from anaphor.evaluation.bleu import bleu_from_counts
 from anaphor.experiment.recipes import recipe_of
-from anaphor.experiment.runs import Run
+from anaphor.experiment.run import Run
 from anaphor.experiment.schema import Settings
 from anaphor.report.vu.nbest import count_oracle
 from anaphor.report.vu.table5 import choose_examples, linked_windows
 from anaphor.report.vu.table7 import muc_f1, muc_precision, muc_recall
 from anaphor.report.vu.table10 import count_we
-from anaphor.report.vu.table11 import at_base_size, count_parameters, seconds_per_update
+from anaphor.report.vu.table11 import at_base_size, seconds_per_update
 
 
 def test_the_oracle_picks_as_sacrebleus_sentence_bleu_does():

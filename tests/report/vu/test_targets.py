@@ -12,9 +12,8 @@ from anaphor.corpus.stored import write_documents
 from anaphor.corpus.suites.stored import ANSWERS
 from anaphor.data.arrays import write_arrays
 from anaphor.evaluation.metric import Counted
-from anaphor.planning.plan import Plan
-from anaphor.report import FIGURES, TABLES, find_target
-from tests.report.sound import build_sound
+from anaphor.report import load_plan
+from tests.report.sound import FIGURES, TABLES, build_sound, find_target
 
 SOURCES = "{train: &files {files: [a, b]}, valid: *files, test: *files}"
 SYNTHETIC = "{synthetic: {train: 1, valid: 1, test: 1, pronouns: 1}}"
@@ -29,7 +28,7 @@ def plan_of(tmp_path, monkeypatch):
         for name in "ab":
             write_text(name, "x\n")
         write_text("toy.yaml", f"corpora: {{{corpus}: {data}}}\n{more}")
-        return Plan({"experiment": "toy.yaml"})
+        return load_plan({"experiment": "toy.yaml"})
 
     return load
 

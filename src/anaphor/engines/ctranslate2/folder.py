@@ -13,14 +13,19 @@ from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Format
 from anaphor.core.validation import parse
 from anaphor.engines.ctranslate2.conversion import Quantization, export_network, most_positions
-from anaphor.engines.model_folder import SUBWORDS_FILE, WEIGHTS_FILE, ModelCard, read_card
+from anaphor.engines.model_folder import (
+    EXPORT_FILE,
+    SUBWORDS_FILE,
+    WEIGHTS_FILE,
+    ModelCard,
+    read_card,
+)
 from anaphor.model.architecture import Architecture
 from anaphor.systems.networks import load_model
 from anaphor.text.subwords import Vocabulary
 
 EXPORT = Format("export", 1)
 
-EXPORT_FILE = "export.json"
 
 log = logging.getLogger(__name__)
 

@@ -15,6 +15,7 @@ from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import DecodingSettings
 from anaphor.core.symbols import EOS, PAD, SEPARATOR
 from anaphor.data.windows import WindowSet
+from anaphor.decoding.inference import BATCH_TOKENS
 from anaphor.decoding.nbest import Candidate
 from anaphor.engines.ctranslate2.conversion import ctranslate2
 from anaphor.engines.ctranslate2.folder import read_export_card
@@ -70,12 +71,12 @@ class ExportedModel:
         windows: WindowSet,
         settings: DecodingSettings,
         detokenize: Callable[[Sequence[int]], str],
-        batch_tokens: int,
+        batch_tokens: int | None,
     ) -> list[Candidate]:
         """Return the best translation of each window."""
         sources = dict(enumerate(map(_split, windows.batch(np.arange(len(windows))).src.tolist())))
         places = range(windows.size) if windows.whole_target else [windows.back]
-        search = partial(self._search, settings=settings, batch_tokens=batch_tokens)
+        search = partial(self._search, settings=settings, batch_tokens=batch_tokens or BATCH_TOKENS)
         found = _whole_windows(search, sources, settings) if len(places) > 1 else {}
         rest = {number: source for number, source in sources.items() if number not in found}
         found |= _by_sentence(search, rest, places, settings)

@@ -138,5 +138,10 @@ def apt_from_counts(counts: Counts) -> NDArray[np.float64]:
 
 
 APT = Metric(
-    "APT", apt_from_counts, count_apt, prepare=prepare_apt, why_not=lambda src, tgt: why_no_set(src)
+    "APT",
+    apt_from_counts,
+    count_apt,
+    prepare=prepare_apt,
+    why_not=lambda src, tgt: why_no_set(src),
+    reads_sources=True,
 )

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 from anaphor.planning.plan import Plan
-from anaphor.report import TABLES
-from anaphor.report.claims.evidence import Check, Evidence, read_records
+from anaphor.planning.targets import products
+from anaphor.report.claims.evidence import Check, Evidence
 from anaphor.report.claims.rules import Verdict, all_of
+from anaphor.report.csv_files import read_records
 from anaphor.report.provenance import is_as_published
 from anaphor.report.published import Paper, PublishedTable
 
@@ -69,8 +70,7 @@ class Finding:
 
 
 def examine(claim: Claim, plan: Plan, paper: Paper) -> Finding:
-    files = plan.paths.table if claim.target in TABLES else plan.paths.figure
-    records = read_records(files(claim.target)["csv"])
+    records = read_records(products(plan, claim.target)[claim.target]["csv"])
     published = paper.tables.get(claim.target, PublishedTable())
     corpora = [
         corpus

@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-import csv
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,12 +12,12 @@ from anaphor.evaluation import METRICS
 from anaphor.evaluation.contrastive import accuracy_from_counts
 from anaphor.evaluation.metric import Counted, Counts, Scorer
 from anaphor.evaluation.significance import SeededDifference, bootstrap_interval
-from anaphor.experiment.runs import Run
+from anaphor.experiment.run import Run
 from anaphor.experiment.schema import suite_split
 from anaphor.planning.plan import Plan
 from anaphor.report.claims.rules import POSITIVE, Estimate, Rule, Verdict
+from anaphor.report.csv_files import NOT_AVAILABLE
 from anaphor.report.published import PublishedTable
-from anaphor.report.table import NOT_AVAILABLE
 from anaphor.report.vu.nbest import ORACLE_BLEU
 from anaphor.report.vu.table7 import muc_f1
 from anaphor.report.vu.table10 import WE_ACCURACY
@@ -40,13 +37,6 @@ _LABELS = {
 _MEASURES = {each.name: each for each in (ORACLE_BLEU, WE_ACCURACY)}
 _SCORERS: dict[str, Scorer] = {name: each.score for name, each in _MEASURES.items()}
 _SCORERS |= {"accuracy": accuracy_from_counts, "muc-f1": muc_f1}
-
-
-def read_records(path: str) -> list[Record]:
-    """Read a target's CSV. An apostrophe only kept a spreadsheet from seeing a formula."""
-    with Path(path).open(encoding="utf-8", newline="") as file:
-        rows = list(csv.DictReader(file))
-    return [{name: re.sub("^'(?=[-+=@])", "", text) for name, text in row.items()} for row in rows]
 
 
 @dataclass(frozen=True)
@@ -162,7 +152,7 @@ class Evidence:
         raise _MissingError(f"the experiment gives no {_label(metric)} for {self._name(entry)}")
 
     def _counts(self, record: Record) -> list[Counts]:
-        runs = self.plan.seeded(Run.parse(self.corpus, record["run"])).values()
+        runs = self.plan.seeds.runs(Run.parse(self.corpus, record["run"])).values()
         return [self._counts_of(run, record["metric"], record["split"]) for run in runs]
 
     def _counts_of(self, run: Run, metric: str, split: str) -> Counts:

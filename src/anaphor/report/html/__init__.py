@@ -1,8 +1,8 @@
 """report.html: all tables and figures beside the published values, in one file for offline use."""
 
 from anaphor.planning.plan import Plan
+from anaphor.planning.targets import Product, Target
 from anaphor.report.html.sentences import sentence_files
-from anaphor.report.target import Product, Target
 
 
 def _build(plan: Plan) -> Product:
@@ -11,4 +11,4 @@ def _build(plan: Plan) -> Product:
     return Page.gather(plan)
 
 
-REPORT = Target(sentence_files, _build)
+REPORT = Target(sentence_files, _build, "page")

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from anaphor.core.formats import Record
-from anaphor.experiment.runs import WARM_START, Run
+from anaphor.experiment.run import WARM_START, Run
 from anaphor.planning.plan import Plan
 from anaphor.training.history import METRICS_LOG
 
@@ -24,11 +24,11 @@ def learning_curves(plan: Plan, runs: Iterable[Run]) -> dict[str, list[dict[str,
     """
     curves: dict[str, list[dict[str, Any]]] = {}
     models = dict.fromkeys(
-        model for run in runs for model in _lineage(plan, plan.shown(run).trained)
+        model for run in runs for model in _lineage(plan, plan.seeds.shown(run).trained)
     )
 
     def is_variant(run: Run) -> bool:
-        return run != plan.shown(Run(run.corpus, run.system))
+        return run != plan.seeds.shown(Run(run.corpus, run.system))
 
     for run in sorted(models, key=is_variant):
         log = Path(plan.paths.curves(run.corpus, run.name))
@@ -47,7 +47,7 @@ def learning_curves(plan: Plan, runs: Iterable[Run]) -> dict[str, list[dict[str,
 def _lineage(plan: Plan, run: Run | None) -> Iterator[Run]:
     while run:
         yield run
-        run = plan.start(run)
+        run = plan.runs.start(run)
 
 
 def _losses(history: Sequence[Record]) -> dict[str, list[tuple[int, float]]]:

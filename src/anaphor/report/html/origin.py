@@ -16,6 +16,7 @@ from pathlib import Path
 
 import yaml
 
+from anaphor import __version__
 from anaphor.core.digests import file_digest
 from anaphor.experiment.machine import workflow_folder
 from anaphor.experiment.schema import READ_SPLITS
@@ -62,9 +63,7 @@ def code_version(folder: Path) -> str:
             dirty = git("status", "--porcelain", "--", ".", ":(exclude)results")
             state = "with uncommitted changes" if dirty else "clean"
             return f"commit {git('rev-parse', 'HEAD')}, {state}"
-    with suppress(PackageNotFoundError):
-        return f"anaphor {version('anaphor')}"
-    return "anaphor, of an unknown version"
+    return f"anaphor {__version__}"
 
 
 def job_seconds(folder: Path) -> dict[str, list[float]]:
@@ -78,7 +77,11 @@ def job_seconds(folder: Path) -> dict[str, list[float]]:
         ):
             took = float(next(csv.DictReader(file, delimiter="\t"))["s"])
             kind = path.name.partition(".")[0]
-            seconds["tables, figures and report" if kind in TARGETS else kind].append(took)
+            seconds[
+                "tables, figures and report"
+                if kind in TARGETS or kind.startswith("table-")
+                else kind
+            ].append(took)
     return dict(sorted(seconds.items(), key=lambda kind: -sum(kind[1])))
 
 
@@ -93,8 +96,8 @@ def _checksums(plan: Plan) -> Iterator[tuple[str, str]]:
     for corpus, split in product(plan.corpora, READ_SPLITS):
         if (path := Path(plan.paths.documents(corpus, split))).is_file():
             yield f"{corpus}, {split}", f"sha256 {file_digest(path)}"
-    for name, download in plan.downloads.items():
-        if not (path := Path(plan.download_path(name))).is_file():
+    for name, download in plan.files.downloads.items():
+        if not (path := Path(plan.files.download_path(name))).is_file():
             continue
         if download.git_blob:
             yield name, f"git blob {download.git_blob}"

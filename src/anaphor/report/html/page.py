@@ -4,23 +4,24 @@ from __future__ import annotations
 
 import base64
 import hashlib
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from importlib.resources import files as package_files
+from itertools import chain
 from typing import Any
 
 import jinja2
 
 from anaphor.core.atomic import write_text
-from anaphor.experiment.runs import Run
+from anaphor.experiment.run import Run
 from anaphor.planning.plan import Plan
-from anaphor.report import FIGURES, TABLES
+from anaphor.planning.targets import EVERYTHING, build_target, products
+from anaphor.report import OF_VU, OF_WONG
 from anaphor.report.claims import vu, wong
 from anaphor.report.claims.claim import Claim, Finding, examine
-from anaphor.report.claims.evidence import read_records
 from anaphor.report.claims.rules import Verdict
+from anaphor.report.csv_files import NOT_AVAILABLE, read_records
 from anaphor.report.html.curves import learning_curves
 from anaphor.report.html.exhibits import FigureExhibit, TableExhibit
 from anaphor.report.html.origin import Origin
@@ -28,7 +29,7 @@ from anaphor.report.html.privacy import without_paths
 from anaphor.report.html.sentences import sentence_samples
 from anaphor.report.provenance import shown_seed_notes
 from anaphor.report.published import Paper, PublishedTable, load_paper
-from anaphor.report.table import NOT_AVAILABLE, Table
+from anaphor.report.table import Table
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ class Page:
             vars(self),
             verdicts=list(Verdict),
             has_backbone=any(self.plan.settings(each).backbone for each in self.plan.corpora),
-            seeds=self.plan.seeds(self.plan.corpora[0]),
+            seeds=self.plan.seeds.numbers(self.plan.corpora[0]),
             one_seed=" ".join(shown_seed_notes(self.plan, self.plan.corpora)),
             style=_asset("page.css"),
             script=script,
@@ -90,28 +91,27 @@ class Page:
 def _chapter(plan: Plan, name: str, paper: Paper, claims: Sequence[Claim]) -> Chapter:
     def exhibit(target: str) -> TableExhibit:
         # Only the Table knows its rows and columns; its CSV is a plain list of cells.
-        table = TABLES[target].build(plan)
+        table = build_target(plan, target)
         assert isinstance(table, Table)
         return TableExhibit.of(plan, target, table, paper.tables.get(target, PublishedTable()))
 
+    own = [target for target in plan.targets if _chapter_of(target) == name]
     return Chapter(
         name,
         paper,
         [examine(claim, plan, paper) for claim in claims],
-        [exhibit(target) for target in TABLES if _chapter_of(target) == name],
-        [FigureExhibit.of(plan, target) for target in FIGURES if _chapter_of(target) == name],
+        [exhibit(target) for target in own if plan.targets[target].kind == "table"],
+        [FigureExhibit.of(plan, target) for target in own if plan.targets[target].kind == "figure"],
     )
 
 
 def _chapter_of(target: str) -> str:
-    if target.startswith("cataphora-"):
-        return "wong"
-    return "vu" if re.fullmatch(r"(table|figure)\d+", target) else "both"
+    return "vu" if target in OF_VU else "wong" if target in OF_WONG else "both"
 
 
 def _scored_runs(plan: Plan) -> Iterator[Run]:
-    products = [*map(plan.paths.table, TABLES), *map(plan.paths.figure, FIGURES)]
-    for record in (each for files in products for each in read_records(files["csv"])):
+    tables = (files["csv"] for files in products(plan, EVERYTHING).values() if "csv" in files)
+    for record in chain.from_iterable(map(read_records, tables)):
         if record.get("run") and record.get("value") != NOT_AVAILABLE:
             yield Run.parse(record["corpus"], record["run"])
 

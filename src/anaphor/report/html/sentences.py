@@ -10,7 +10,7 @@ from anaphor.annotators.windows import read_shards
 from anaphor.core.documents import Clusters, Sentence
 from anaphor.core.lines import read_lines
 from anaphor.corpus.stored import read_documents
-from anaphor.experiment.runs import Run
+from anaphor.experiment.run import Run
 from anaphor.planning.plan import Plan
 from anaphor.report.html.privacy import without_paths
 from anaphor.text.tokenized import read_tokens
@@ -24,7 +24,7 @@ Piece = tuple[str, int]  # text, and the number of its cluster or 0
 def sentence_files(plan: Plan) -> list[str]:
     return [
         path
-        for corpus in plan.target_corpora("table3")
+        for corpus in plan.for_target("table3").target_corpora()
         for path in (
             plan.paths.documents(corpus, "test"),
             plan.paths.tokens(corpus, "test", "src"),
@@ -36,7 +36,7 @@ def sentence_files(plan: Plan) -> list[str]:
 
 def sentence_samples(plan: Plan) -> list[dict[str, Any]]:
     """Return the start of the test set of each of Table 3's corpora."""
-    corpora = plan.target_corpora("table3")
+    corpora = plan.for_target("table3").target_corpora()
     return [_sample(plan, corpus, MOST_SENTENCES // len(corpora)) for corpus in corpora]
 
 
@@ -65,13 +65,13 @@ def _clipped(text: str) -> str:
 
 
 def _runs(plan: Plan, corpus: str) -> list[Run]:
-    possible = (run for run in plan.runs(corpus) if not plan.why_no_run(corpus, run.system))
-    return list(dict.fromkeys(map(plan.shown, possible)))
+    possible = (run for run in plan.runs.listed(corpus) if not plan.why_no.run(corpus, run.system))
+    return list(dict.fromkeys(map(plan.seeds.shown, possible)))
 
 
 def _cluster_files(plan: Plan, corpus: str) -> list[str]:
     window = plan.settings(corpus).window
-    return [] if plan.why_no_clusters(corpus) else plan.cluster_shards(corpus, "test", window)
+    return [] if plan.why_no.clusters(corpus) else plan.cluster_shards(corpus, "test", window)
 
 
 def _sample(plan: Plan, corpus: str, size: int) -> dict[str, Any]:

@@ -2,63 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
-from typing import Any
 
-import numpy as np
-import torch
-from numpy.typing import NDArray
-from torch import Tensor
-
-from anaphor.analysis.translator import Translator
-from anaphor.core.settings import WindowSettings
-from anaphor.data.batch import Batch
-from anaphor.data.encoding import encode_documents
-from anaphor.data.windows import WindowSet
-from anaphor.experiment.marked_passage import Mention, read_marks
+from anaphor.experiment.marked_passage import read_marks
 from anaphor.planning.plan import Plan
+from anaphor.planning.targets import Target
+from anaphor.report.csv_files import NOT_AVAILABLE
 from anaphor.report.heat_maps import HeatMaps, Panel
 from anaphor.report.plots import NoFigure
 from anaphor.report.provenance import origin, origin_notes, shown_seed_notes
-from anaphor.report.table import NOT_AVAILABLE
-from anaphor.report.target import Target
 from anaphor.systems import SYSTEMS
-from anaphor.text.spans import covering_pieces
-from anaphor.text.tokenized import TokenizedDocument
-
-Attention = Callable[[Any, Batch], Tensor]
-
-
-def pool_attention(weights: NDArray[Any], spans: Sequence[Sequence[int]]) -> NDArray[Any]:
-    """Pool weights [head, query, key] to [mention, mention]: the share of a mention's attention,
-    averaged over heads and over its subwords, that falls on all the subwords of another."""
-    tokens = np.arange(weights.shape[-1])
-    member = np.array([(start <= tokens) & (tokens < end) for start, end in spans], dtype=float)
-    return (member / member.sum(1, keepdims=True)) @ weights.mean(0) @ member.T
-
-
-@torch.inference_mode()
-def _mention_attention(
-    translator: Translator, sentences: list[str], mentions: list[Mention], attention: Attention
-) -> NDArray[Any]:
-    # A passage longer than the model's windows is still read as one.
-    size = max(len(sentences), translator.card.recipe.window.size)
-    passage = TokenizedDocument(
-        "passage", translator.tokenizer.tokenize(sentences), len(sentences) - 1
-    )
-    text = encode_documents(translator.vocabulary, [passage])
-    whole = WindowSettings(size, max_tokens=len(text["src_ids"]) + size)
-    batch = WindowSet(text, None, whole).batch(np.array([0]))
-
-    starts = size - len(sentences) + np.cumsum([0, *text["src_lengths"]])
-    pieces = [translator.vocabulary.src.pieces(sentence).offsets for sentence in passage.sentences]
-    spans = [
-        starts[each.sentence]
-        + covering_pieces(pieces[each.sentence], np.array([each.characters]))[0]
-        for each in mentions
-    ]
-    return pool_attention(attention(translator.model, batch)[0].numpy(), spans)
 
 
 def _corpus(plan: Plan) -> str:
@@ -68,12 +22,12 @@ def _corpus(plan: Plan) -> str:
 
 def _why_not(plan: Plan, system: str) -> str | None:
     corpus = _corpus(plan)
-    return plan.why_no_clusters(corpus) or plan.why_no_run(corpus, system)
+    return plan.why_no.clusters(corpus) or plan.why_no.run(corpus, system)
 
 
 def _folders(systems: Sequence[str], plan: Plan) -> dict[str, str]:
     possible = (system for system in systems if not _why_not(plan, system))
-    runs = (plan.shown(plan.run(_corpus(plan), system)) for system in possible)
+    runs = (plan.seeds.shown(plan.runs.named(_corpus(plan), system)) for system in possible)
     return {run.system: plan.paths.model(run.corpus, run.name) for run in runs}
 
 
@@ -81,9 +35,9 @@ def _needs(systems: Sequence[str], plan: Plan) -> list[str]:
     return list(_folders(systems, plan).values())
 
 
-def _build(
-    title: str, systems: Sequence[str], attention: Attention, plan: Plan
-) -> HeatMaps | NoFigure:
+def _build(title: str, systems: Sequence[str], in_head: bool, plan: Plan) -> HeatMaps | NoFigure:
+    from anaphor.analysis.attention import mention_attention  # planning needs no torch
+
     corpus = _corpus(plan)
     columns = {"corpus": corpus, **origin(plan, corpus)}
     reasons = {system: why for system in systems if (why := _why_not(plan, system))}
@@ -97,28 +51,25 @@ def _build(
         return NoFigure(title, records, notes)
 
     sentences, mentions = read_marks(plan.experiment.heat_maps.passage)
+    marked = [(each.sentence, each.characters) for each in mentions]
     panels = [
-        Panel(
-            system,
-            SYSTEMS[system].label,
-            _mention_attention(Translator(folder, device="cpu"), sentences, mentions, attention),
-        )
+        Panel(system, SYSTEMS[system].label, mention_attention(folder, sentences, marked, in_head))
         for system, folder in folders.items()
     ]
     return HeatMaps(title, mentions, panels, [" ".join(sentences), *notes], columns)
 
 
-def _figure(title: str, systems: Sequence[str], attention: Attention) -> Target:
-    return Target(partial(_needs, systems), partial(_build, title, systems, attention))
+def _figure(title: str, systems: Sequence[str], in_head: bool) -> Target:
+    return Target(partial(_needs, systems), partial(_build, title, systems, in_head), "figure")
 
 
 FIGURE1 = _figure(
     "Self-attention between mentions in the last encoder layer",
     ["base-doc", "trans-enc", "trans-coref"],
-    lambda model, batch: model.encoder_attention(batch),
+    in_head=False,
 )
 FIGURE2 = _figure(
     "Self-attention between mentions in the coreference sub-model",
     ["trans-enc", "trans-coref"],
-    lambda model, batch: model.head_attention(batch),
+    in_head=True,
 )

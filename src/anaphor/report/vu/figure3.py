@@ -5,21 +5,26 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from anaphor.planning.plan import Plan
+from anaphor.planning.targets import Sweep
 from anaphor.report.scores import Grid, Score
 
 
 def _scores(plan: Plan) -> Iterator[Score]:
-    for corpus in plan.target_corpora("figure3"):
+    for corpus in plan.target_corpora():
         # m = 1 is Base Sent, and a window must have room for the sentences ahead.
         least = 1 + max(1, plan.settings(corpus).window.ahead)
-        for size in (size for size in plan.target_values("figure3") if size >= least):
-            baseline = plan.run(corpus, "base-doc", {"window.size": size})
-            for run in (baseline, plan.run(corpus, "trans-coref", {"window.size": size})):
+        for size in (size for size in plan.target_values() if size >= least):
+            baseline = plan.runs.named(corpus, "base-doc", {"window.size": size})
+            for run in (baseline, plan.runs.named(corpus, "trans-coref", {"window.size": size})):
                 yield Score(run.entry.label, corpus, run, setting=size, baseline=baseline)
-        run = plan.run(corpus, "base-sent")
+        run = plan.runs.named(corpus, "base-sent")
         yield Score(run.entry.label, corpus, run, setting=1)
 
 
 FIGURE3 = Grid(_scores).figure(
-    "The size of the context", "sentences in a window (m)", "BLEU", "Test set."
+    "The size of the context",
+    "sentences in a window (m)",
+    "BLEU",
+    "Test set.",
+    Sweep("window.size", (2, 3, 4)),
 )

@@ -5,19 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from anaphor.data.arrays import read_arrays
 from anaphor.planning.plan import Plan
+from anaphor.planning.targets import Sweep, Target
 from anaphor.report.plots import Plot, Point
 from anaphor.report.scores import Grid, Result, Score
-from anaphor.report.target import Target
-from anaphor.systems.datasets import training_examples, windows_of
 
 
 def _scores(plan: Plan) -> Iterator[Score]:
-    for corpus in plan.target_corpora("figure6"):
-        for sample in plan.target_values("figure6"):
-            baseline = plan.run(corpus, "base-doc", {"sample": sample})
-            for run in (baseline, plan.run(corpus, "trans-coref", {"sample": sample})):
+    for corpus in plan.target_corpora():
+        for sample in plan.target_values():
+            baseline = plan.runs.named(corpus, "base-doc", {"sample": sample})
+            for run in (baseline, plan.runs.named(corpus, "trans-coref", {"sample": sample})):
                 yield Score(run.entry.label, corpus, run, setting=sample, baseline=baseline)
 
 
@@ -25,15 +23,16 @@ _GRID = Grid(_scores)
 
 
 def _needs(plan: Plan) -> list[str]:
-    texts = [plan.paths.text(corpus, "train") for corpus in plan.target_corpora("figure6")]
+    texts = [plan.paths.text(corpus, "train") for corpus in plan.target_corpora()]
     return _GRID.needs(plan) + texts
 
 
 def _point(plan: Plan, result: Result) -> Point:
     """A sample may be a share, or more than the corpus has. The axis shows what it came to."""
+    from anaphor.analysis.costs import epoch_size  # planning needs no torch
+
     run = result.score.run
-    recipe, text = plan.recipe(run), read_arrays(plan.paths.text(run.corpus, "train"))
-    windows = len(training_examples(recipe, windows_of(recipe, text, None, training=True)))
+    windows, _ = epoch_size(plan.runs.recipe(run), plan.paths.text(run.corpus, "train"))
     return replace(result.point(plan), x=windows, record=result.record(plan) | {"windows": windows})
 
 
@@ -44,4 +43,5 @@ def _build(plan: Plan) -> Plot:
     return Plot("The size of the training set", "training windows", "BLEU", points, notes)
 
 
-FIGURE6 = Target(_needs, _build)
+# The paper's 200k, 500k and 1M of 1.5M, as shares, so that they suit any corpus.
+FIGURE6 = Target(_needs, _build, "figure", Sweep("sample", (0.13, 0.33, 0.67)))

@@ -11,8 +11,9 @@ from anaphor.corpus.stored import scored_sentences
 from anaphor.decoding.nbest import read_nbest
 from anaphor.evaluation.bleu import bleu_from_counts, count_bleu
 from anaphor.evaluation.metric import Counted, Segments
-from anaphor.experiment.runs import Run
+from anaphor.experiment.run import Run
 from anaphor.planning.plan import Plan
+from anaphor.planning.targets import Sweep
 from anaphor.report.scores import Grid, Measure, Score
 
 
@@ -57,24 +58,24 @@ def _count(plan: Plan, run: Run, split: str) -> Counted:
 ORACLE_BLEU = Measure("oracle-bleu", "BLEU", bleu_from_counts, _files, _count)
 
 
-def _scores(
-    target: str, systems: Sequence[str], metric: str | Measure, plan: Plan
-) -> Iterator[Score]:
-    for corpus in plan.target_corpora(target):
-        for beam in plan.target_values(target):
-            runs = [plan.run(corpus, system, {"decoding.beam": beam}) for system in systems]
+def _scores(systems: Sequence[str], metric: str | Measure, plan: Plan) -> Iterator[Score]:
+    for corpus in plan.target_corpora():
+        for beam in plan.target_values():
+            runs = [plan.runs.named(corpus, system, {"decoding.beam": beam}) for system in systems]
             for run in runs:
                 yield Score(run.entry.label, corpus, run, metric, setting=beam, baseline=runs[0])
 
 
+_BEAMS = Sweep("decoding.beam", (5, 10, 20, 50))
 _SYSTEMS = ("base-doc", "trans-coref", "trans-coref-rr")
 
-FIGURE4 = Grid(partial(_scores, "figure4", _SYSTEMS, "bleu")).figure(
-    "The size of the N-best list", "beam size (N)", "BLEU", "Test set."
+FIGURE4 = Grid(partial(_scores, _SYSTEMS, "bleu")).figure(
+    "The size of the N-best list", "beam size (N)", "BLEU", "Test set.", _BEAMS
 )
-FIGURE5 = Grid(partial(_scores, "figure5", _SYSTEMS[:2], ORACLE_BLEU)).figure(
+FIGURE5 = Grid(partial(_scores, _SYSTEMS[:2], ORACLE_BLEU)).figure(
     "The best that an N-best list holds",
     "beam size (N)",
     "oracle BLEU",
     "Test set. The oracle reads the reference, and picks by sentence BLEU.",
+    _BEAMS,
 )

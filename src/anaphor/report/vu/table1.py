@@ -8,9 +8,10 @@ from itertools import product
 from anaphor.data.arrays import read_arrays
 from anaphor.experiment.schema import SPLITS
 from anaphor.planning.plan import Plan
+from anaphor.planning.targets import Target
+from anaphor.report.csv_files import NOT_AVAILABLE
 from anaphor.report.provenance import origin, origin_notes
-from anaphor.report.table import NOT_AVAILABLE, Cell, Table
-from anaphor.report.target import Target
+from anaphor.report.table import Cell, Table
 
 _COLUMNS = {
     "documents": ("Documents", ","),
@@ -31,7 +32,7 @@ def _statistics(plan: Plan, corpus: str, split: str) -> dict[str, float]:
         "src-subwords": len(text["src_ids"]) - separators,
         "tgt-subwords": len(text["tgt_ids"]) - separators,
     }
-    if not plan.why_no_clusters(corpus):
+    if not plan.why_no.clusters(corpus):
         mentions = read_arrays(plan.mentions(corpus, split))
         statistics["clusters"] = round(float(mentions["clusters"].mean()), 2)
         statistics["dropped-mentions"] = int(mentions["dropped"].sum())
@@ -47,7 +48,7 @@ def _row(plan: Plan, corpus: str, split: str) -> Iterator[Cell]:
             "split": split,
             "metric": name,
             "value": statistics.get(name, NOT_AVAILABLE),
-            "note": "" if known else plan.why_no_clusters(corpus),
+            "note": "" if known else plan.why_no.clusters(corpus),
             **origin(plan, corpus),
         }
         text = format(statistics[name], style) if known else NOT_AVAILABLE
@@ -55,15 +56,19 @@ def _row(plan: Plan, corpus: str, split: str) -> Iterator[Cell]:
 
 
 def _build(plan: Plan) -> Table:
-    corpora = plan.target_corpora("table1")
+    corpora = plan.target_corpora()
     cells = [cell for row in product(corpora, SPLITS) for cell in _row(plan, *row)]
     legend = (
         "A sample is the window around one scored sentence. Clusters: the annotator's mean for a "
         "window. A mention is dropped if it is too long or leaves its sentence."
     )
-    missing = [f"{name}: {why}." for name in corpora if (why := plan.why_no_clusters(name))]
+    missing = [f"{name}: {why}." for name in corpora if (why := plan.why_no.clusters(name))]
     notes = [*origin_notes(plan, corpora), legend, *missing]
     return Table("Table 1: Statistics of the corpora", "Corpus", cells, notes)
 
 
-TABLE1 = Target(lambda plan: plan.prepared_files(plan.target_corpora("table1")), _build)
+TABLE1 = Target(
+    lambda plan: plan.prepared_files(plan.target_corpora()),
+    _build,
+    corpora=lambda plan: plan.corpora,
+)

@@ -13,7 +13,7 @@ from anaphor.core.lines import read_lines
 from anaphor.corpus.stored import scored_sentences
 from anaphor.evaluation.contrastive import accuracy_from_counts
 from anaphor.evaluation.metric import Counted
-from anaphor.experiment.runs import Run
+from anaphor.experiment.run import Run
 from anaphor.planning.plan import Plan
 from anaphor.report.scores import Grid, Measure, Score
 
@@ -53,18 +53,22 @@ WE_ACCURACY = Measure("we-accuracy", "Accuracy", accuracy_from_counts, _files, _
 
 
 def _scores(plan: Plan) -> Iterator[Score]:
-    for corpus in plan.target_corpora("table10"):
+    for corpus in plan.target_corpora():
         pair = [base_language(plan.lang(corpus, side)) for side in ("src", "tgt")]
-        baseline = plan.run(corpus, "base-doc")
+        baseline = plan.runs.named(corpus, "base-doc")
         reason = None if pair == ["en", "vi"] else "the table needs an English-Vietnamese corpus"
         for system in ("base-doc", "g-transformer", "trans-coref"):
-            run = plan.run(corpus, system)
+            run = plan.runs.named(corpus, system)
             yield Score(
                 run.entry.label, corpus, run, WE_ACCURACY, baseline=baseline, missing=reason
             )
 
 
-TABLE10 = Grid(_scores).table(
+def _corpora(plan: Plan) -> list[str]:
+    return [name for name in plan.corpora if base_language(plan.lang(name, "tgt")) == "vi"]
+
+
+TABLE10 = Grid(_scores, corpora=_corpora).table(
     "Table 10: Translating “we” into Vietnamese",
     "System",
     "Accuracy in percent, on the test sentences with “we” whose reference has “chúng ta” or "

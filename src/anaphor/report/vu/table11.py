@@ -6,20 +6,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import torch
-
 from anaphor.core.formats import Record
 from anaphor.core.settings import CoreferenceSettings, ModelSettings
-from anaphor.data.arrays import read_arrays
-from anaphor.data.batching import epoch_updates
-from anaphor.experiment.runs import Run
+from anaphor.experiment.run import Run
 from anaphor.planning.plan import Plan
+from anaphor.planning.targets import Target
+from anaphor.report.csv_files import NOT_AVAILABLE
 from anaphor.report.provenance import shown_seed_notes
 from anaphor.report.scores import Grid, Result, Score, why_missing
-from anaphor.report.table import NOT_AVAILABLE, Cell, Table
-from anaphor.report.target import Target
-from anaphor.systems.datasets import training_examples, windows_of
-from anaphor.systems.networks import build_model
+from anaphor.report.table import Cell, Table
 from anaphor.systems.recipe import Recipe
 from anaphor.text.subwords import Vocabulary
 from anaphor.training.history import METRICS_LOG
@@ -50,12 +45,6 @@ _LEGEND = (
 )
 
 
-def count_parameters(recipe: Recipe, vocabulary: Vocabulary) -> int:
-    """Tied weights count once."""
-    with torch.device("meta"):
-        return sum(weights.numel() for weights in build_model(recipe, vocabulary).parameters())
-
-
 def at_base_size(recipe: Recipe) -> Recipe:
     if recipe.backbone:
         return recipe
@@ -69,9 +58,9 @@ def seconds_per_update(history: Sequence[Record]) -> float:
 
 
 def _scores(plan: Plan) -> Iterator[Score]:
-    for corpus in plan.target_corpora("table11"):
-        baseline = plan.run(corpus, "base-doc")
-        for run in (plan.run(corpus, system) for system in _SYSTEMS):
+    for corpus in plan.target_corpora():
+        baseline = plan.runs.named(corpus, "base-doc")
+        for run in (plan.runs.named(corpus, system) for system in _SYSTEMS):
             yield Score(run.entry.label, "BLEU", run, baseline=baseline, section=corpus)
 
 
@@ -83,15 +72,17 @@ def _needs(plan: Plan) -> list[str]:
     paths, files = plan.paths, _GRID.needs(plan)
     for run in (score.run for score in _scores(plan) if not why_missing(plan, score)):
         files += [paths.subwords(run.corpus), paths.text(run.corpus, "train")]
-        files.append(paths.weights(run.corpus, plan.shown(run).name))
+        files.append(paths.weights(run.corpus, plan.seeds.shown(run).name))
     return list(dict.fromkeys(files))
 
 
 def _costs(plan: Plan, run: Run) -> dict[str, float]:
-    recipe, vocabulary = plan.recipe(run), Vocabulary.load(plan.paths.subwords(run.corpus))
+    from anaphor.analysis.costs import count_parameters, epoch_size  # planning needs no torch
+
+    recipe, vocabulary = plan.runs.recipe(run), Vocabulary.load(plan.paths.subwords(run.corpus))
     base, plain = (
-        count_parameters(at_base_size(plan.recipe(each)), vocabulary)
-        for each in (run, plan.run(run.corpus, "base-doc"))
+        count_parameters(at_base_size(plan.runs.recipe(each)), vocabulary)
+        for each in (run, plan.runs.named(run.corpus, "base-doc"))
     )
     costs: dict[str, float] = {
         "parameters": count_parameters(recipe, vocabulary),
@@ -102,9 +93,7 @@ def _costs(plan: Plan, run: Run) -> dict[str, float]:
         del costs["base-parameters"]
     log = Path(plan.paths.curves(run.corpus, run.name))
     if log.is_file():
-        text = read_arrays(plan.paths.text(run.corpus, "train"))
-        windows = training_examples(recipe, windows_of(recipe, text, None, training=True))
-        updates = len(epoch_updates(windows, recipe.training, recipe.seed, epoch=0))
+        _, updates = epoch_size(recipe, plan.paths.text(run.corpus, "train"))
         costs["epoch-seconds"] = round(
             updates * seconds_per_update([*METRICS_LOG.read_lines(log)]), 2
         )
@@ -114,7 +103,7 @@ def _costs(plan: Plan, run: Run) -> dict[str, float]:
 def _row(plan: Plan, bleu: Result) -> Iterator[Cell]:
     score = bleu.score
     reason = why_missing(plan, score)
-    costs = {} if reason else _costs(plan, plan.shown(score.run))
+    costs = {} if reason else _costs(plan, plan.seeds.shown(score.run))
     for name, (heading, style) in _COLUMNS.items():
         if name in costs:
             text, record = format(costs[name], style), bleu.fact(plan, name, costs[name])
@@ -129,7 +118,7 @@ def _build(plan: Plan) -> Table:
     results = _GRID.results(plan)
     cells = [cell for result in results for cell in _row(plan, result)]
     notes = _GRID.notes(plan, results, _LEGEND)
-    corpora = plan.target_corpora("table11")
+    corpora = plan.target_corpora()
     notes += [f"Seconds an epoch: {note}" for note in shown_seed_notes(plan, corpora)]
     return Table("Table 11: Parameters and training time", "System", cells, notes)
 

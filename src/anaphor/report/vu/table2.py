@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from anaphor.planning.plan import Plan
+from anaphor.planning.targets import Target
 from anaphor.report.table import Cell, Table
-from anaphor.report.target import Target
 
 _PROPERTIES = {
     "family": "Family",

@@ -10,13 +10,17 @@ from anaphor.report.scores import BOOTSTRAP, Grid, Score
 
 
 def _scores(plan: Plan) -> Iterator[Score]:
-    for corpus in plan.target_corpora("table4"):
-        baseline = plan.run(corpus, "base-doc")
+    for corpus in plan.target_corpora():
+        baseline = plan.runs.named(corpus, "base-doc")
         for system in ("base-sent", "base-doc", "g-transformer", "trans-coref"):
-            run = plan.run(corpus, system)
+            run = plan.runs.named(corpus, system)
             yield Score(run.entry.label, corpus, run, baseline=baseline)
 
 
-TABLE4 = Grid(_scores, significance=replace(BOOTSTRAP, level=0.01)).table(
+def _corpora(plan: Plan) -> list[str]:
+    return [name for name in plan.corpora if name not in plan.main_corpora]
+
+
+TABLE4 = Grid(_scores, significance=replace(BOOTSTRAP, level=0.01), corpora=_corpora).table(
     "Table 4: More languages", "System", "BLEU on the test set."
 )

@@ -11,11 +11,12 @@ from anaphor.corpus.stored import read_documents
 from anaphor.data.arrays import Arrays, Integers, read_arrays
 from anaphor.evaluation.chrf import chrf_from_counts, count_chrf
 from anaphor.evaluation.metric import Segments
-from anaphor.experiment.runs import Run
+from anaphor.experiment.run import Run
 from anaphor.planning.plan import Plan
+from anaphor.planning.targets import Target
+from anaphor.report.csv_files import NOT_AVAILABLE
 from anaphor.report.provenance import decoding_notes, origin, origin_notes, shown_seed_notes
-from anaphor.report.table import NOT_AVAILABLE, Cell, Table
-from anaphor.report.target import Target
+from anaphor.report.table import Cell, Table
 from anaphor.systems import SYSTEMS
 
 _BASELINE, _PROPOSED = "base-doc", "trans-coref-rr"
@@ -52,12 +53,12 @@ def choose_examples(
 
 
 def _why_not(plan: Plan, corpus: str) -> str | None:
-    return plan.why_no_run(corpus, _BASELINE) or plan.why_no_run(corpus, _PROPOSED)
+    return plan.why_no.run(corpus, _BASELINE) or plan.why_no.run(corpus, _PROPOSED)
 
 
 def _runs(plan: Plan, corpus: str) -> list[Run]:
-    possible = (system for system in _SYSTEMS if not plan.why_no_run(corpus, system))
-    return [plan.shown(plan.run(corpus, system)) for system in possible]
+    possible = (system for system in _SYSTEMS if not plan.why_no.run(corpus, system))
+    return [plan.seeds.shown(plan.runs.named(corpus, system)) for system in possible]
 
 
 def _translations(plan: Plan, corpus: str) -> dict[str, str]:
@@ -67,7 +68,7 @@ def _translations(plan: Plan, corpus: str) -> dict[str, str]:
 def _needs(plan: Plan) -> list[str]:
     return [
         path
-        for corpus in plan.target_corpora("table5")
+        for corpus in plan.target_corpora()
         if not _why_not(plan, corpus)
         for path in (
             plan.paths.documents(corpus, "test"),
@@ -109,12 +110,12 @@ def _examples(plan: Plan, corpus: str) -> Iterator[Cell]:
             yield cell(kind, place, name, row, side[number], None)
         for system in _SYSTEMS:
             text = outputs[system][chosen] if system in outputs else ""
-            why = plan.why_no_run(corpus, system)
+            why = plan.why_no.run(corpus, system)
             yield cell(kind, place, system, SYSTEMS[system].label, text, why)
 
 
 def _build(plan: Plan) -> Table:
-    corpora = plan.target_corpora("table5")
+    corpora = plan.target_corpora()
     cells = [cell for corpus in corpora for cell in _examples(plan, corpus)]
     notes = [*origin_notes(plan, corpora), _RULE, *shown_seed_notes(plan, corpora)]
     notes += decoding_notes(plan, (run for corpus in corpora for run in _runs(plan, corpus)))

@@ -37,9 +37,9 @@ _COLUMNS: dict[str, str | Measure] = {
 
 
 def _scores(plan: Plan) -> Iterator[Score]:
-    for corpus in plan.target_corpora("table7"):
-        baseline = plan.run(corpus, "trans-enc")
-        for run in (baseline, plan.run(corpus, "trans-coref")):
+    for corpus in plan.target_corpora():
+        baseline = plan.runs.named(corpus, "trans-enc")
+        for run in (baseline, plan.runs.named(corpus, "trans-coref")):
             for column, metric in _COLUMNS.items():
                 row = run.entry.label
                 yield Score(row, column, run, metric, "valid", baseline=baseline, section=corpus)

@@ -9,12 +9,12 @@ from functools import partial
 from anaphor.corpus.suites.stored import ANSWERS
 from anaphor.evaluation.contrastive import accuracy_from_counts, chance, examples_by_distance
 from anaphor.evaluation.metric import Counted
-from anaphor.experiment.runs import Run
+from anaphor.experiment.run import Run
 from anaphor.experiment.schema import suite_split
 from anaphor.planning.plan import Plan
+from anaphor.planning.targets import Target
 from anaphor.report.scores import Grid, Measure, Result, Score, Subset, never
 from anaphor.report.table import Cell, Table
-from anaphor.report.target import Target
 
 _SYSTEMS = ("base-sent", "base-doc", "trans-coref")
 _FAR = 4  # this distance stands for all greater ones too, as ContraPro's tail is long and thin
@@ -55,23 +55,26 @@ def distance_subsets(answers: str) -> list[Subset]:
 
 
 def _row(plan: Plan, corpus: str, suite: str, subset: Subset | None = None) -> Iterator[Score]:
-    row, baseline = f"{suite}, {subset.name}" if subset else suite, plan.run(corpus, "base-doc")
-    ours = [run for run in plan.runs(corpus) if run.entry.needs_negatives]
-    for run in [*(plan.run(corpus, system) for system in _SYSTEMS), *ours]:
+    row, baseline = (
+        f"{suite}, {subset.name}" if subset else suite,
+        plan.runs.named(corpus, "base-doc"),
+    )
+    ours = [run for run in plan.runs.listed(corpus) if run.entry.needs_negatives]
+    for run in [*(plan.runs.named(corpus, system) for system in _SYSTEMS), *ours]:
         score = Score(row, run.label, run, _ACCURACY, suite_split(suite), subset)
         yield replace(score, baseline=baseline, section=corpus, group=(corpus, row))
 
 
 def _scores(plan: Plan, by_distance: bool = False) -> Iterator[Score]:
     """The distances are known only once a suite has been read, and need no further file."""
-    for corpus in plan.target_corpora("table8"):
+    for corpus in plan.target_corpora():
         if not plan.suites(corpus):
             reason = "the corpus has no contrastive suite"
             for score in _row(plan, corpus, "none"):
                 yield replace(score, split="", missing=reason)
         for suite in plan.suites(corpus):
             yield from _row(plan, corpus, suite)
-            if by_distance and not plan.why_no_split(corpus, suite_split(suite)):
+            if by_distance and not plan.why_no.split(corpus, suite_split(suite)):
                 for subset in distance_subsets(plan.paths.answers(corpus, suite)):
                     yield from _row(plan, corpus, suite, subset)
 

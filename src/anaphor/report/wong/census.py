@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from anaphor.evaluation.pronouns.resolution import read_pronouns
 from anaphor.planning.plan import Plan
 from anaphor.planning.pronoun_inputs import why_no_pronouns
+from anaphor.report.csv_files import NOT_AVAILABLE
 from anaphor.report.provenance import origin
-from anaphor.report.table import NOT_AVAILABLE
 
 LEGEND = (
     "English pronouns of the validation and test sets whose cluster has a mention that is no "
@@ -71,7 +71,7 @@ def reasons(censuses: Iterable[Census]) -> list[str]:
 
 
 def _why_no_census(plan: Plan, corpus: str) -> str | None:
-    return why_no_pronouns(plan, corpus) or plan.why_no_future(corpus, "test")
+    return why_no_pronouns(plan, corpus) or plan.why_no.future(corpus, "test")
 
 
 def _splits(plan: Plan, corpus: str) -> list[str]:

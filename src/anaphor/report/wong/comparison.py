@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from anaphor.evaluation.significance import TRIALS, approximate_randomisation
-from anaphor.experiment.runs import Run
+from anaphor.experiment.run import Run
 from anaphor.planning.plan import Plan
+from anaphor.planning.targets import Target
 from anaphor.report.provenance import WONG
 from anaphor.report.scores import Grid, Result, Score, Significance
 from anaphor.report.table import Cell, Table
-from anaphor.report.target import Target
 from anaphor.systems import SYSTEMS
 
 BASELINE, CONTROL = BASELINES = ("base-sent", "base-sent-continued")
@@ -27,7 +27,7 @@ def run_of(plan: Plan, corpus: str, system: str, read: Sequence[int] | None = No
     name stands for, whatever the experiment sets."""
     own = SYSTEMS[system].offsets
     offsets = {"han.offsets": own, "decoding.offsets": own if read is None else read}
-    return plan.run(corpus, system, offsets if own else {})
+    return plan.runs.named(corpus, system, offsets if own else {})
 
 
 @dataclass(frozen=True)

@@ -4,23 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
-import torch
 from numpy.typing import NDArray
 
-from anaphor.analysis.translator import Translator
-from anaphor.core.documents import Document, Sentence
-from anaphor.core.symbols import EOS
+from anaphor.core.documents import Document
 from anaphor.corpus.stored import read_documents
 from anaphor.evaluation.pronouns.cataphora import why_no_examples
-from anaphor.model.han import HanTransformer
 from anaphor.planning.plan import Plan
+from anaphor.planning.targets import Target
+from anaphor.report.csv_files import NOT_AVAILABLE
 from anaphor.report.plots import NoFigure, add_captions, save_figure
 from anaphor.report.provenance import WONG, origin, origin_notes, shown_seed_notes
-from anaphor.report.table import NOT_AVAILABLE
-from anaphor.report.target import Target
 from anaphor.report.wong.comparison import run_of
 from anaphor.report.wong.suite_tables import SUITE, why_no_suite
 
@@ -83,12 +78,12 @@ def _pair(example: Document) -> Sequence[str]:
 
 
 def _corpus(plan: Plan) -> str:
-    corpora = plan.target_corpora("cataphora-figure2")
+    corpora = plan.target_corpora()
     return next((corpus for corpus in corpora if not why_no_suite(plan, corpus)), corpora[0])
 
 
 def _model_folder(plan: Plan, corpus: str) -> str:
-    return plan.paths.model(corpus, plan.shown(run_of(plan, corpus, _SYSTEM)).trained.name)
+    return plan.paths.model(corpus, plan.seeds.shown(run_of(plan, corpus, _SYSTEM)).trained.name)
 
 
 def _needs(plan: Plan) -> list[str]:
@@ -98,27 +93,9 @@ def _needs(plan: Plan) -> list[str]:
     return [_model_folder(plan, corpus), paths.documents(corpus, SUITE), paths.subsets(corpus)]
 
 
-def pool_to_words(
-    weights: NDArray[Any], query_words: Sequence[int], key_words: Sequence[int]
-) -> NDArray[Any]:
-    """Pool weights [head, query, key] to [word, word], given each subword's word: the mean over
-    heads and over the attending word's subwords, of the sum over the other's."""
-    queries, keys = (np.unique(words)[:, None] == words for words in (query_words, key_words))
-    return (queries / queries.sum(1, keepdims=True)) @ weights.mean(0) @ keys.T
-
-
-@torch.inference_mode()
-def _attention(translator: Translator, pair: Sequence[Sentence]) -> NDArray[Any]:
-    ids, words = [], []
-    for sentence in pair:
-        pieces = translator.vocabulary.src.pieces(sentence)
-        ids.append(torch.tensor([*pieces.ids, EOS]))
-        words.append([*pieces.offsets[:, 0], len(sentence.text)])  # a word is known by its start
-    weights = cast(HanTransformer, translator.model).context_attention(*ids)
-    return pool_to_words(weights.numpy(), *words)
-
-
 def _build(plan: Plan) -> AttentionMap | NoFigure:
+    from anaphor.analysis.attention import context_attention  # planning needs no torch
+
     corpus = _corpus(plan)
     columns = {"corpus": corpus, "system": _SYSTEM, **origin(plan, corpus)}
     notes = origin_notes(plan, [corpus], WONG)
@@ -127,8 +104,7 @@ def _build(plan: Plan) -> AttentionMap | NoFigure:
         return NoFigure(_TITLE, [record], [*notes, f"{NOT_AVAILABLE}: {reason}."])
 
     example = choose_example(read_documents(plan.paths.documents(corpus, SUITE)))
-    translator = Translator(_model_folder(plan, corpus), device="cpu")
-    pair = translator.tokenizer.tokenize(_pair(example))
+    pair, weights = context_attention(_model_folder(plan, corpus), _pair(example))
     sentence, context = ([*each.tokens, _END] for each in pair)
     rule = (
         f"HAN (next), heads averaged. The example is {example.id}: the cataphora suite's first "
@@ -136,7 +112,7 @@ def _build(plan: Plan) -> AttentionMap | NoFigure:
     )
     columns |= {"example": example.id}
     notes += shown_seed_notes(plan, [corpus])
-    return AttentionMap(sentence, context, _attention(translator, pair), [rule, *notes], columns)
+    return AttentionMap(sentence, context, weights, [rule, *notes], columns)
 
 
-FIGURE2 = Target(_needs, _build)
+FIGURE2 = Target(_needs, _build, "figure")

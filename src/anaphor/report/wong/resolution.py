@@ -8,9 +8,9 @@ from itertools import product
 
 from anaphor.evaluation.pronouns.resolution import ANAPHORIC, CATAPHORIC
 from anaphor.planning.plan import Plan
+from anaphor.planning.targets import Target
 from anaphor.report.plots import Plot, Point
 from anaphor.report.provenance import WONG, origin_notes
-from anaphor.report.target import Target
 from anaphor.report.wong.census import LEGEND, Census, pronoun_files, reasons
 
 _WINDOWS = range(1, 11)
@@ -30,7 +30,7 @@ def _figure(number: int, corpora: Callable[[Plan], list[str]]) -> Target:
             bars=True,
         )
 
-    return Target(lambda plan: pronoun_files(plan, corpora(plan)), build)
+    return Target(lambda plan: pronoun_files(plan, corpora(plan)), build, "figure")
 
 
 def _census(plan: Plan, corpus: str) -> Census:
@@ -61,5 +61,5 @@ def _summary(census: Census) -> str:
     )
 
 
-FIGURE1 = _figure(1, lambda plan: plan.target_corpora("cataphora-figure1")[:1])
-FIGURE3 = _figure(3, lambda plan: plan.target_corpora("cataphora-figure3"))
+FIGURE1 = _figure(1, lambda plan: plan.target_corpora()[:1])
+FIGURE3 = _figure(3, lambda plan: plan.target_corpora())

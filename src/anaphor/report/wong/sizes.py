@@ -6,28 +6,29 @@ from collections.abc import Iterator, Mapping
 
 from anaphor.corpus.stored import read_documents
 from anaphor.planning.plan import Plan
+from anaphor.planning.targets import Target
+from anaphor.report.csv_files import NOT_AVAILABLE
 from anaphor.report.provenance import WONG, origin, origin_notes
-from anaphor.report.table import NOT_AVAILABLE, Cell, Table
-from anaphor.report.target import Target
+from anaphor.report.table import Cell, Table
 
 SPLIT_NAMES = {"train": "Training", "valid": "Validation", "test": "Test"}
 
 _LEGEND = "Sentences: those that are translated. Document length: the mean, in sentences."
 
 
-def sizes_table(target: str, title: str, splits: Mapping[str, str], legend: str = "") -> Target:
+def sizes_table(title: str, splits: Mapping[str, str], legend: str = "") -> Target:
     """`splits` gives each split's heading."""
 
     def needs(plan: Plan) -> list[str]:
         return [
             plan.paths.documents(corpus, split)
-            for corpus in plan.target_corpora(target)
+            for corpus in plan.target_corpora()
             for split in splits
-            if not plan.why_no_split(corpus, split)
+            if not plan.why_no.split(corpus, split)
         ]
 
     def build(plan: Plan) -> Table:
-        corpora = plan.target_corpora(target)
+        corpora = plan.target_corpora()
         cells = [
             cell
             for corpus in corpora
@@ -46,7 +47,7 @@ def sizes_table(target: str, title: str, splits: Mapping[str, str], legend: str 
 
 
 def _cells(plan: Plan, corpus: str, split: str, heading: str) -> Iterator[Cell]:
-    reason = plan.why_no_split(corpus, split)
+    reason = plan.why_no.split(corpus, split)
     values = {} if reason else _sizes(plan.paths.documents(corpus, split))
     for metric, section in (("sentences", "Sentences"), ("document-length", "Document length")):
         value = values.get(metric, NOT_AVAILABLE)

@@ -7,9 +7,9 @@ from dataclasses import replace
 from anaphor.evaluation.pronouns.cataphora import describe_suite, why_no_examples
 from anaphor.planning.plan import Plan
 from anaphor.planning.pronoun_inputs import why_no_pronouns
+from anaphor.planning.targets import Target
 from anaphor.report.scores import Score
 from anaphor.report.table import Table
-from anaphor.report.target import Target
 from anaphor.report.wong.comparison import Comparison
 
 SUITE = "cataphora"
@@ -17,7 +17,7 @@ SUITE = "cataphora"
 
 def why_no_suite(plan: Plan, corpus: str) -> str | None:
     generated = plan.experiment.corpora[corpus].synthetic  # with clusters of its own
-    return plan.why_no_split(corpus, SUITE) or (
+    return plan.why_no.split(corpus, SUITE) or (
         None if generated else why_no_pronouns(plan, corpus)
     )
 

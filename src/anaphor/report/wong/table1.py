@@ -2,4 +2,4 @@
 
 from anaphor.report.wong.sizes import SPLIT_NAMES, sizes_table
 
-TABLE1 = sizes_table("cataphora-table1", "Table 1: Sentences and document lengths", SPLIT_NAMES)
+TABLE1 = sizes_table("Table 1: Sentences and document lengths", SPLIT_NAMES)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from anaphor.evaluation.pronouns.sets import PRONOUNS, origin_of_set
 from anaphor.planning.plan import Plan
+from anaphor.planning.targets import Target
 from anaphor.report.table import Cell, Table
-from anaphor.report.target import Target
 
 
 def _cell(plan: Plan, lang: str) -> Cell:

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 from anaphor.evaluation.pronouns.resolution import KINDS
 from anaphor.planning.plan import Plan
+from anaphor.planning.targets import Target
+from anaphor.report.csv_files import NOT_AVAILABLE
 from anaphor.report.provenance import WONG, origin_notes
-from anaphor.report.table import NOT_AVAILABLE, Cell, Table
-from anaphor.report.target import Target
+from anaphor.report.table import Cell, Table
 from anaphor.report.wong.census import LEGEND, Census, pronoun_files, reasons
 
-_TARGET = "cataphora-table2"
 _THIRD_PERSON = "he him his himself she her hers herself it its itself they them their themselves"
 
 
@@ -25,7 +25,7 @@ def _column(plan: Plan, census: Census, section: str, prefix: str = "") -> Itera
 
 
 def _build(plan: Plan) -> Table:
-    corpora = plan.target_corpora(_TARGET)
+    corpora = plan.target_corpora()
     cells: list[Cell] = []
     totals, missing = [], []
     for corpus in corpora:
@@ -46,4 +46,4 @@ def _build(plan: Plan) -> Table:
     return Table("Table 2: Types of pronoun", "Pronoun", cells, notes)
 
 
-TABLE2 = Target(lambda plan: pronoun_files(plan, plan.target_corpora(_TARGET)), _build)
+TABLE2 = Target(lambda plan: pronoun_files(plan, plan.target_corpora()), _build)

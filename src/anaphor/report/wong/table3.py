@@ -12,9 +12,9 @@ from anaphor.report.scores import Score
 from anaphor.report.wong.comparison import BASELINES, BLEUS, Comparison, Rival, run_of
 
 
-def bleu_by_corpus(target: str, systems: Sequence[str], plan: Plan) -> Iterator[Score]:
+def bleu_by_corpus(systems: Sequence[str], plan: Plan) -> Iterator[Score]:
     """A row for each of the target's corpora, and a column for each baseline and system."""
-    for metric, corpus in product(BLEUS, plan.target_corpora(target)):
+    for metric, corpus in product(BLEUS, plan.target_corpora()):
         label = METRICS[metric].label
         for system in (*BASELINES, *systems):
             run = run_of(plan, corpus, system)
@@ -25,6 +25,6 @@ TABLE3 = Comparison(
     "Table 3: The next sentence and the previous one as context",
     "Corpus",
     "BLEU on the test set.",
-    partial(bleu_by_corpus, "cataphora-table3", ["han-next", "han-prev"]),
+    partial(bleu_by_corpus, ["han-next", "han-prev"]),
     [Rival("previous", "‡", "HAN (previous)", partial(run_of, system="han-prev"))],
 ).target

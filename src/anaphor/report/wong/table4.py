@@ -11,7 +11,7 @@ from anaphor.report.wong.comparison import BASELINES, Comparison, run_of
 
 
 def _scores(plan: Plan) -> Iterator[Score]:
-    for corpus in plan.target_corpora("cataphora-table4"):
+    for corpus in plan.target_corpora():
         for system in (*BASELINES, "han-next", "han-prev"):
             run = run_of(plan, corpus, system)
             for metric in ("apt", "pronoun-precision", "pronoun-recall", "pronoun-f1", "crc"):

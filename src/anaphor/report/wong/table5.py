@@ -14,7 +14,7 @@ _READ = ((), (1, 2), (-2, -1), (-2, -1, 1, 2))
 
 
 def _scores(plan: Plan) -> Iterator[Score]:
-    for corpus in plan.target_corpora("cataphora-table5"):
+    for corpus in plan.target_corpora():
         baselines = (run_of(plan, corpus, system) for system in BASELINES)
         rows = [(run.entry.label, run, "") for run in baselines]
         for read in _READ:

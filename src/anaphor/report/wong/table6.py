@@ -18,7 +18,7 @@ def _subset(plan: Plan, corpus: str, name: str) -> Subset:
 
 
 def _scores(plan: Plan) -> Iterator[Score]:
-    for metric, corpus in product(BLEUS, plan.target_corpora("cataphora-table6")):
+    for metric, corpus in product(BLEUS, plan.target_corpora()):
         section = f"{corpus}, {METRICS[metric].label}"
         subsets = {name: _subset(plan, corpus, name) for name in PARTS_OF_SPEECH}
         for system in (*BASELINES, "han-next"):

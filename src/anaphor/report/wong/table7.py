@@ -3,7 +3,6 @@
 from anaphor.report.wong.sizes import SPLIT_NAMES, sizes_table
 
 TABLE7 = sizes_table(
-    "cataphora-table7",
     "Table 7: Sentences and document lengths, with an external test set",
     {**SPLIT_NAMES, "external": "External test"},
     "External test: what is left of it without the sentences of the training and validation sets. "

@@ -12,7 +12,7 @@ from anaphor.report.wong.table3 import bleu_by_corpus
 
 
 def _scores(plan: Plan) -> Iterator[Score]:
-    for own in bleu_by_corpus("cataphora-table8", ["han-next", "han-prev"], plan):
+    for own in bleu_by_corpus(["han-next", "han-prev"], plan):
         yield replace(own, row=f"{own.row}, own")
         yield replace(
             own,

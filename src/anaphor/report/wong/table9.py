@@ -12,6 +12,6 @@ TABLE9 = on_the_suite(
         "Corpus",
         "BLEU on held-out sentences with a pronoun whose postcedent is in the next sentence. "
         "HAN (next) is that of Table 6.",
-        partial(bleu_by_corpus, "cataphora-table9", ["han-next", "han-prev"]),
+        partial(bleu_by_corpus, ["han-next", "han-prev"]),
     )
 )

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from anaphor.corpus.suites.stored import ANSWERS
-from anaphor.evaluation import SUITE_OF_METRIC
+from anaphor.evaluation import METRICS
 from anaphor.evaluation.contrastive import examples_by_distance
 from anaphor.evaluation.pronouns.resolution import (
     ANAPHORIC,
@@ -24,7 +24,7 @@ _HAN = {"past": "han-prev", "future": "han-next", "both": "han-both"}
 
 
 def _scores(plan: Plan) -> Iterator[Score]:
-    for corpus in plan.target_corpora("table-context"):
+    for corpus in plan.target_corpora():
         for row in _rows(plan, corpus):
             row = replace(row, section=corpus)
             anaphors = _on_suite(row, "Anaphora: accuracy", "pronoun-accuracy")
@@ -47,13 +47,15 @@ def _rows(plan: Plan, corpus: str) -> Iterator[Score]:
     sides = {"past": (0, 2), "future": (size - 1, 2), "both": ((size - 1) // 2, 3)}
     for system in ("base-doc", "trans-coref"):
         for side, (ahead, least) in sides.items():
-            run = plan.run(corpus, system, {"window.ahead": ahead})
+            run = plan.runs.named(corpus, system, {"window.ahead": ahead})
             missing = f"this needs a window.size of {least} or more" if size < least else None
             yield Score(f"{run.entry.label}, {side}", "", run, setting=side, missing=missing)
 
 
 def _on_suite(row: Score, column: str, metric: str) -> Score:
-    return replace(row, column=column, metric=metric, split=suite_split(SUITE_OF_METRIC[metric]))
+    return replace(
+        row, column=column, metric=metric, split=suite_split(METRICS[metric].suite or "")
+    )
 
 
 def _adjacent(plan: Plan, corpus: str) -> Subset:
@@ -61,7 +63,7 @@ def _adjacent(plan: Plan, corpus: str) -> Subset:
         distances = [each["distance"] for each in ANSWERS.read_lines(answers)]
         return examples_by_distance(distances).get(1, [])
 
-    answers = plan.paths.answers(corpus, SUITE_OF_METRIC["pronoun-accuracy"])
+    answers = plan.paths.answers(corpus, "pronouns")
     return Subset("distance 1", answers, rows)
 
 

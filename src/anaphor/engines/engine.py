@@ -1,0 +1,94 @@
+"""What an engine is: text in, text out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar
+
+from anaphor.core.documents import Document
+from anaphor.core.errors import AnaphorError
+from anaphor.core.settings import Mode
+
+
+@dataclass(frozen=True)
+class Translation:
+    text: str
+    # The engine's own, if it gives one. A model of ours gives that of the whole window:
+    # log p(y | x) normalised for length, or eq. 13 if reranked.
+    score: float | None
+
+
+@dataclass(frozen=True)
+class Options:
+    """What a caller changes in an engine's search. None leaves the model's own setting."""
+
+    beam: int | None = None
+    mode: Mode | None = None
+    rerank: bool = False
+    rescore: bool = False
+    batch_tokens: int | None = None
+
+
+class Engine:
+    """A subclass defines `translate` or `nbest`, and `score` if it can.
+
+    Each of the three gives one result for each sentence in `document.scored`, in order. The other
+    sentences of a document are there only as context.
+    """
+
+    label: ClassVar[str] = ""  # of its row in a table; the class's name by default
+    environment: ClassVar[str] = "core"  # a name in envs/, or the path of a conda file
+
+    def __init__(self, src: str | None, tgt: str | None, device: str) -> None:
+        self.src, self.tgt, self.device = src, tgt, device
+
+    def translate(self, documents: Iterable[Document]) -> Iterable[str]:
+        return (found[0].text for found in self.nbest(documents))
+
+    def nbest(self, documents: Iterable[Document]) -> Iterable[Sequence[Translation]]:
+        """Give lists of translations, the best first."""
+        raise self._lacks("give N-best lists" if self.can("translate") else "translate")
+
+    def score(self, documents: Sequence[Document]) -> Iterable[float]:
+        """Give the log-probability of each sentence's translation in `document.tgt`."""
+        raise self._lacks("score given translations")
+
+    @classmethod
+    def can(cls, method: str) -> bool:
+        """Whether it defines "translate", "nbest" or "score" itself."""
+        return getattr(cls, method) is not getattr(Engine, method)
+
+    # The rest is for engines that open files or have settings of their own.
+
+    @classmethod
+    def recognises(cls, name: str) -> bool:
+        return False
+
+    @classmethod
+    def open(
+        cls, name: str, src: str | None, tgt: str | None, device: str, clusters: str | Path | None
+    ) -> Engine:
+        if clusters:
+            raise cls._lacks("read clusters")
+        return cls(src, tgt, device)
+
+    def with_options(self, options: Options) -> Engine:
+        for name, value in vars(options).items():
+            if value:
+                raise self._lacks(f"take the option '{name}'")
+        return self
+
+    def as_documents(self, texts: Iterable[Iterable[str]]) -> Iterable[Document]:
+        """Number a stream of texts. An engine that reads only near context may cut them too."""
+        return (Document(str(number), [*text]) for number, text in enumerate(texts, start=1))
+
+    def check_sentence(self, sentence: str) -> None:
+        """Refuse what it cannot translate, so that a caller can name the line."""
+
+    @classmethod
+    def _lacks(cls, action: str) -> AnaphorError:
+        return AnaphorError(
+            f"the engine {cls.__name__} cannot {action}", "Do without, or choose another model"
+        )

@@ -1,0 +1,49 @@
+"""Which seeds a score is the mean over, and which one stands for them where a model is shown."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from anaphor.experiment.run import Run
+from anaphor.experiment.runs import Runs
+from anaphor.experiment.schema import Settings
+
+
+@dataclass(frozen=True)
+class Seeds:
+    """`chosen` are the machine's seeds or the experiment's. `of_head` are its `head_seeds`."""
+
+    all_runs: Runs
+    of_corpus: Mapping[str, Settings]
+    chosen: Sequence[int]
+    of_head: Sequence[int]
+
+    def numbers(self, corpus: str) -> list[int]:
+        return sorted({*(self.chosen or [self.of_corpus[corpus].seed])})
+
+    def shown_number(self, corpus: str) -> int:
+        """The seed of an exhibit that shows one model. It is never one more to train."""
+        own, numbers = self.of_corpus[corpus].seed, self.numbers(corpus)
+        return own if own in numbers else numbers[0]
+
+    def runs(self, run: Run) -> dict[int, Run]:
+        """Return a run for each seed, or just the one if it names its own seed or reads none."""
+        if own := dict(run.changes).get("seed"):
+            return {int(own): run}
+        if not run.entry.trains:
+            return {self.shown_number(run.corpus): run}
+        numbers = self.numbers(run.corpus)
+        changes = {n: {"seed": n} for n in numbers}
+        if self.are_of_head(run):
+            changes = {n: {"seed": numbers[0], "aligned.seed": n} for n in sorted(self.of_head)}
+        return {n: self.all_runs.plainest(run.changed(each)) for n, each in changes.items()}
+
+    def are_of_head(self, run: Run) -> bool:
+        """Whether the seeds of a run are those of its head alone, on one translator."""
+        is_free = not {"seed", "aligned.seed"} & dict(run.changes).keys()
+        has_several = len(self.numbers(run.corpus)) == 1 and bool(self.of_head)
+        return is_free and has_several and self.all_runs.translator(run) is not None
+
+    def shown(self, run: Run) -> Run:
+        return self.runs(run).get(self.shown_number(run.corpus), run)

@@ -1,0 +1,47 @@
+"""A row for each system and a column for each metric: Table 3, and an experiment's own tables."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from anaphor.evaluation import METRICS
+from anaphor.experiment.schema import OwnTable
+from anaphor.planning.plan import Plan
+from anaphor.planning.targets import Target
+from anaphor.report.scores import Grid, Score
+from anaphor.report.table import Table
+
+Declaration = Callable[[Plan], OwnTable]
+
+
+def rows_by_metric(declare: Declaration) -> Target:
+    grid = Grid(partial(_scores, declare))
+
+    def needs(plan: Plan) -> list[str]:
+        """The models behind the table come with it, from one seed."""
+        runs = {plan.seeds.shown(score.run).trained for score in grid.scores(plan)}
+        own = (run for run in runs if not (run.engine or plan.why_no.run(run.corpus, run.system)))
+        return grid.needs(plan) + sorted(plan.paths.model(run.corpus, run.name) for run in own)
+
+    def build(plan: Plan) -> Table:
+        results = grid.results(plan)
+        notes = grid.notes(plan, results, "Test set. Best in bold.")
+        cells = [each.cell(plan, by_run=True) for each in results]
+        return Table(declare(plan).title or plan.target, "System", cells, notes)
+
+    return Target(needs, build)
+
+
+def _scores(declare: Declaration, plan: Plan) -> Iterator[Score]:
+    table, corpora = declare(plan), plan.target_corpora()
+    for corpus in corpora:
+        runs = dict.fromkeys(plan.runs.named(corpus, row) for row in table.rows)
+        baseline = plan.runs.named(corpus, table.baseline or table.rows[0])
+        for metric in dict.fromkeys(table.metrics or plan.experiment.metrics):
+            label = METRICS[metric].label
+            column = f"{corpus} {label}" if len(corpora) > 1 else label
+            yield from (Score(run.label, column, run, metric, baseline=baseline) for run in runs)
+
+
+DECLARED_TABLE = rows_by_metric(lambda plan: plan.experiment.declared_tables[plan.target])
