@@ -17,6 +17,7 @@ dependencies:
       - nltk==3.10.4
       - noto-cjk-sans-jp-regular==0.0.1
       - numpy==2.4.6
+      - pandas==3.1.2
       - protobuf==7.37.1
       - pyarrow==27.0.0
       - pydantic==2.14.4
