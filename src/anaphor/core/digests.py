@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from pathlib import Path
 
 
-def file_digest(path: str | Path) -> str:
-    """Return the SHA-256 of a file's content, holding one block at a time."""
-    digest = hashlib.sha256()
+def file_digest(path: str | Path, algorithm: str = "sha256", prefix: bytes = b"") -> str:
+    """Return the hash of `prefix` and a file's content, holding one block at a time."""
+    digest = hashlib.new(algorithm, prefix)
     with Path(path).open("rb") as file:
         while block := file.read(1 << 20):
             digest.update(block)
@@ -22,12 +22,7 @@ def checksums(paths: Mapping[str, str]) -> dict[str, str]:
 
 
 def _checksum(path: Path) -> str:
-    digest = hashlib.sha256()
-    if path.is_dir():
-        for member in sorted(path.glob("[!.]*")):
-            digest.update(f"{member.name} {_checksum(member)}".encode())
-    else:
-        with path.open("rb") as file:
-            while block := file.read(1 << 20):
-                digest.update(block)
-    return digest.hexdigest()
+    if not path.is_dir():
+        return file_digest(path)
+    members = (f"{member.name} {_checksum(member)}" for member in sorted(path.glob("[!.]*")))
+    return hashlib.sha256("".join(members).encode()).hexdigest()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import logging
 import re
 import shutil
@@ -13,6 +12,7 @@ from pathlib import Path
 import requests
 
 from anaphor.core.atomic import atomic_file
+from anaphor.core.digests import file_digest
 from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Format
 from anaphor.core.lines import GZIP_MAGIC
@@ -54,7 +54,7 @@ def fetch(download: Download, destination: Path, mirror: Path | None) -> None:
     else:
         _download(download, destination, record, mirror)
     if not (download.sha256 or download.git_blob or record.is_file()):
-        sha256 = _digest(destination, "sha256")
+        sha256 = file_digest(destination)
         CHECKSUM.write(record, {"url": download.address, "sha256": sha256})
         logger.info("%s has no published checksum; recorded sha256 %s", download.name, sha256)
 
@@ -158,7 +158,7 @@ def _fault(path: Path, download: Download, record: Path) -> str | None:
     if wrong_type := _wrong_type(path, download):
         return wrong_type
     if record.is_file():
-        recorded, found = CHECKSUM.read(record).get("sha256"), _digest(path, "sha256")
+        recorded, found = CHECKSUM.read(record).get("sha256"), file_digest(path)
         if found != recorded:
             return (
                 f"its checksum is {found}, but {recorded} was recorded on first use "
@@ -172,7 +172,7 @@ def _mismatches(path: Path, download: Download) -> Iterator[str]:
         (download.sha256, "sha256", b""),
         (download.git_blob, "sha1", b"blob %d\0" % _size(path)),
     ):
-        if declared and (found := _digest(path, algorithm, prefix)) != declared.lower():
+        if declared and (found := file_digest(path, algorithm, prefix)) != declared.lower():
             yield f"its checksum is {found}, not {declared}"
 
 
@@ -187,14 +187,6 @@ def _wrong_type(path: Path, download: Download) -> str | None:
     if not head.startswith(_MAGIC.get(suffix, b"")):
         return f"this is not a {suffix} file"
     return None
-
-
-def _digest(path: Path, algorithm: str, prefix: bytes = b"") -> str:
-    digest = hashlib.new(algorithm, prefix)
-    with path.open("rb") as file:
-        while chunk := file.read(_CHUNK_BYTES):
-            digest.update(chunk)
-    return digest.hexdigest()
 
 
 def _size(path: Path) -> int:
