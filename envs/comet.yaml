@@ -18,3 +18,4 @@ dependencies:
       - torchmetrics==0.10.3
       # Later releases of version 4 ask the hub about XLM-R even when told to stay offline.
       - transformers==4.57.1
+      - webencodings==0.6.1

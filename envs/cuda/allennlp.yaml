@@ -16,3 +16,4 @@ dependencies:
       - huggingface-hub==0.10.1
       - spacy==3.3.3
       - transformers==4.20.1
+      - webencodings==0.6.1

@@ -16,3 +16,4 @@ dependencies:
       - torch==2.13.0
       - torchmetrics==0.10.3
       - transformers==4.57.1
+      - webencodings==0.6.1

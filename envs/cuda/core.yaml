@@ -33,3 +33,4 @@ dependencies:
       - torch==2.13.0
       - transformers==5.27.1
       - unidic-lite==1.0.8
+      - webencodings==0.6.1

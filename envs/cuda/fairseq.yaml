@@ -14,3 +14,4 @@ dependencies:
   - sacrebleu=2.6.0
   - safetensors=0.7.0
   - tokenizers=0.22.2
+  - webencodings=0.5.1

@@ -22,7 +22,9 @@ SAVED = {
     "gzip": gzip.compress(TEXT.encode()),
     "utf-16-le": codecs.BOM_UTF16_LE + TEXT.replace("\n", "\r\n").encode("utf-16-le"),
     "utf-16-be in gzip": gzip.compress(codecs.BOM_UTF16_BE + TEXT.encode("utf-16-be")),
-    "utf-32": TEXT.encode("utf-32"),
+    "bzip2": bz2.compress(TEXT.encode()),
+    "bzip2 in two streams": bz2.compress(TEXT[:3].encode()) + bz2.compress(TEXT[3:].encode()),
+    "utf-16 in xz": lzma.compress(TEXT.encode("utf-16")),
 }
 
 
@@ -49,7 +51,12 @@ def test_only_a_line_feed_ends_a_line(lines_of, inside):
 def test_blank_lines_at_the_end_are_kept(lines_of):
     assert lines_of(b"a\n\n\n") == ["a", "", ""]
     assert lines_of(b"\n") == [""]
-    assert lines_of(b"") == lines_of(codecs.BOM_UTF8) == []
+    assert lines_of(b"") == lines_of(codecs.BOM_UTF8) == lines_of(bz2.compress(b"")) == []
+
+
+@pytest.mark.parametrize("line", ["B", "BZh9 is a word"])
+def test_text_that_begins_like_bzip2_is_text(lines_of, line):
+    assert lines_of(line.encode()) == [line]
 
 
 @pytest.mark.parametrize(
@@ -60,10 +67,15 @@ def test_blank_lines_at_the_end_are_kept(lines_of):
         ("ab\n".encode("utf-16-le"), "no byte-order mark", 1),
         (b"a\n" + b"x" * 1_000_000, "limit of 100,000", 2),
         (gzip.compress(b"a\n" * 100)[:-9], "cut short", None),
-        (bz2.compress(b"a\n"), "compressed with bzip2", None),
-        (lzma.compress(b"a\n"), "compressed with xz", None),
+        (bz2.compress(b"a\n")[:-9], "cut short", None),
+        (lzma.compress(b"a\n")[:-9], "cut short", None),
+        (bz2.compress(b"a\n")[:12] + bytes(99), "damaged", None),
+        (lzma.compress(b"a\n")[:12] + bytes(99), "damaged", None),
+        ("a\nb\n".encode("utf-16") + b"\x00\xdca\x00", "not valid UTF-16", 3),
+        ("ab\n".encode("utf-32"), "UTF-32", 1),
+        (b"\xd0\xcf\x11\xe0", "save it as UTF-8 text", 1),
     ],
-    ids=["latin-1", "half a character", "bare utf-16", "1 MB line", "cut gzip", "bzip2", "xz"],
+    ids=range(12),
 )
 def test_refusals_name_file_and_line(lines_of, tmp_path, data, cause, line):
     with pytest.raises(AnaphorError, match=cause) as refused:

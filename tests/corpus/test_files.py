@@ -15,6 +15,7 @@ MEMBERS = {
     "c/README": b"?",
     "__MACOSX/c/._train.en": b"?",
 }
+TAR_MODES = {".tar": "w", ".tgz": "w:gz", ".bz2": "w:bz2", ".xz": "w:xz"}
 
 
 def pack(path, members, link=False):
@@ -25,7 +26,7 @@ def pack(path, members, link=False):
                 entry.external_attr = (stat.S_IFLNK if link else stat.S_IFREG) << 16
                 archive.writestr(entry, data)
     else:
-        with tarfile.open(path, "w:gz" if path.suffix == ".tgz" else "w") as archive:
+        with tarfile.open(path, TAR_MODES[path.suffix]) as archive:
             for name, data in members.items():
                 entry = tarfile.TarInfo(name)
                 entry.size, entry.type = len(data), tarfile.SYMTYPE if link else tarfile.REGTYPE
@@ -38,7 +39,7 @@ def contents(path, members=()):
         return {file.basename: list(file.lines()) for file in files}
 
 
-@pytest.fixture(params=["a.zip", "a.tar", "a.tgz"])
+@pytest.fixture(params=["a.zip", "a.tar", "a.tgz", "a.tar.bz2", "a.tar.xz"])
 def archive(request, tmp_path):
     return tmp_path / request.param
 

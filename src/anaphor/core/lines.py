@@ -2,40 +2,32 @@
 
 from __future__ import annotations
 
-import codecs
+import bz2
 import gzip
 import io
 import json
+import lzma
 import re
 import sys
 import zlib
-from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from itertools import chain
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, Any, cast
+
+import webencodings
 
 from anaphor.core.documents import MAX_SENTENCE_CHARACTERS
 from anaphor.core.errors import AnaphorError
 
-GZIP_MAGIC = b"\x1f\x8b"
-_CHUNK_BYTES = 1 << 16
-# UTF-32 comes first, because its little-endian mark begins with UTF-16's.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-    codecs.BOM_UTF8: "utf-8",
+# By content, as a pipe has no name. It may show just one byte at first.
+_UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
+    rb"\x1f(\x8b|\Z)": gzip.open,
+    rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2.open,
+    rb"\xfd(7|\Z)": lzma.open,
 }
-# Their bytes would otherwise be reported as a wrong encoding.
-_NOT_TEXT = {
-    rb"BZh[1-9]1AY": ("compressed with bzip2", "Unpack it first"),
-    rb"\xfd7zX": ("compressed with xz", "Unpack it first"),
-    rb"\x28\xb5\x2f\xfd": ("compressed with zstd", "Unpack it first"),
-    rb"PK\x03\x04": ("a zip archive or an office document", "Unpack it, or save it as text"),
-    rb"\xd0\xcf\x11\xe0": ("an office document", "Save it as text or CSV in UTF-8"),
-}
+_SAVE_AS_TEXT = "Unpack it or save it as UTF-8 text, for example with `iconv -f CP1252 -t UTF-8`"
 # JSON allows these unescaped, but many programs that read JSON Lines would end the line there.
 _LINE_SEPARATORS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 
@@ -43,8 +35,8 @@ _LINE_SEPARATORS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 def read_lines(path: str | Path, limit: int = MAX_SENTENCE_CHARACTERS) -> Iterator[str]:
     """Yield the lines of a file, or of standard input for "-", without their line ends.
 
-    Gzip and byte-order marks are recognised. Blank lines are kept, also at the end. U+2028, a
-    form feed or a stray CR does not end a line. A line of over `limit` characters is refused.
+    Compression and byte-order marks are recognised. Blank lines are kept, also at the end. U+2028,
+    a form feed or a stray CR does not end a line. A line of over `limit` characters is refused.
     """
     name = "<stdin>" if str(path) == "-" else str(path)
     with open_bytes(path) as stream:
@@ -66,48 +58,43 @@ def open_bytes(path: str | Path) -> AbstractContextManager[IO[bytes]]:
 
 
 def read_chunks(stream: IO[bytes], name: str) -> Iterator[bytes]:
-    """Yield the bytes of a buffered stream as they arrive, decompressed if they are gzip."""
-    buffered = cast(io.BufferedReader, stream)
-    head = buffered.peek(2)[:2]
-    source = gzip.GzipFile(fileobj=stream) if head and GZIP_MAGIC.startswith(head) else buffered
-    try:
-        while chunk := source.read1(_CHUNK_BYTES):
+    """Yield the bytes of a buffered stream as they arrive, with gzip, bzip2 or xz undone."""
+    source = cast(io.BufferedReader, stream)
+    with refusing_damage(name):
+        head = source.peek(10)
+        unpacked = (unpack(stream) for magic, unpack in _UNPACKERS.items() if re.match(magic, head))
+        source = next(unpacked, source)
+        while chunk := source.read1(1 << 16):
             yield chunk
-    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+
+
+@contextmanager
+def refusing_damage(name: str, *kinds: type[Exception]) -> Iterator[None]:
+    try:
+        yield
+    except (EOFError, OSError, lzma.LZMAError, zlib.error, *kinds) as error:
+        if getattr(error, "errno", None):  # the disk's fault; gzip and bz2 give no number
+            raise
         raise AnaphorError(
-            f"the compressed data is damaged or cut short ({error})", "Fetch the file again", name
+            f"the file is damaged or cut short ({error})", "Fetch it again", name
         ) from error
 
 
-def decode(chunks: Iterator[bytes], name: str, encoding: str = "utf-8") -> Iterator[str]:
-    """Decode `encoding`, unless a byte-order mark names another."""
-    head = b""
-    while len(head) < 4 and (more := next(chunks, b"")):
-        head += more
-    for magic, (kind, cure) in _NOT_TEXT.items():
-        if re.match(magic, head):
-            raise AnaphorError(f"this is {kind}", cure, name)
-    mark = next((mark for mark in _MARKS if head.startswith(mark)), b"")
-    if not mark and b"\0" in head[:4]:
-        raise AnaphorError(
-            "this is a binary file, or UTF-16 with no byte-order mark", "Save it as UTF-8", name, 1
-        )
-    encoding = _MARKS.get(mark, encoding)
-    decoder = codecs.getincrementaldecoder(encoding)()
+def decode(chunks: Iterable[bytes], name: str, errors: str = "strict") -> Iterator[str]:
+    """Decode UTF-8, or UTF-16 after its byte-order mark."""
     line = 1
     try:
-        for chunk in chain([head[len(mark) :]], chunks):
-            text = decoder.decode(chunk)
+        for text in webencodings.iter_decode(chunks, "utf-8", errors)[0]:
+            # Such files can be valid UTF-8 or UTF-16 too, with NULs between their letters.
+            if errors == "strict" and line == 1 and "\0" in text[:4]:
+                cause = "this is a binary file, UTF-32, or UTF-16 with no byte-order mark"
+                raise AnaphorError(cause, "Save it as UTF-8", name, 1)
             line += text.count("\n")
             yield text
-        decoder.decode(b"", final=True)
     except UnicodeDecodeError as error:
-        raise AnaphorError(
-            f"byte 0x{error.object[error.start]:02x} is not valid {encoding.upper()}",
-            "Save the file as UTF-8, for example with `iconv -f WINDOWS-1252 -t UTF-8`",
-            name,
-            line + error.object[: error.start].decode(encoding, "replace").count("\n"),
-        ) from error
+        line += error.object[: error.start].decode(error.encoding, "replace").count("\n")
+        cause = f"byte 0x{error.object[error.start]:02x} is not valid {error.encoding.upper()}"
+        raise AnaphorError(cause, _SAVE_AS_TEXT, name, line) from error
 
 
 def split_lines(texts: Iterable[str], name: str, limit: int) -> Iterator[str]:

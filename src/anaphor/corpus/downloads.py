@@ -15,7 +15,6 @@ from anaphor.core.atomic import atomic_file
 from anaphor.core.digests import file_digest
 from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Format
-from anaphor.core.lines import GZIP_MAGIC
 from anaphor.corpus.files import ZIP_MAGIC, File
 from anaphor.corpus.sources import Download
 
@@ -27,10 +26,8 @@ _TIMEOUT = 60
 _CHUNK_BYTES = 1 << 16
 _PASSING_STATUSES = {408, 429, 500, 502, 503, 504}
 _MAGIC = {
-    ".gz": GZIP_MAGIC,
-    ".tgz": GZIP_MAGIC,
-    ".zip": ZIP_MAGIC,
-    ".jar": ZIP_MAGIC,
+    **dict.fromkeys((".gz", ".tgz"), b"\x1f\x8b"),
+    **dict.fromkeys((".zip", ".jar"), ZIP_MAGIC),
     ".parquet": b"PAR1",
 }
 _WEB_PAGE = re.compile(rb"<!doctype\s+html|<html[\s>]", re.IGNORECASE)

@@ -8,7 +8,6 @@ import stat
 import tarfile
 import tempfile
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
@@ -20,18 +19,18 @@ from typing import IO
 
 from anaphor.core.documents import MAX_SENTENCE_CHARACTERS
 from anaphor.core.errors import AnaphorError
-from anaphor.core.lines import decode, open_bytes, read_chunks, split_lines
+from anaphor.core.lines import decode, open_bytes, read_chunks, refusing_damage, split_lines
 
+COMPRESSED = (".gz", ".bz2", ".xz")
 ZIP_MAGIC = b"PK\x03\x04"
 MAX_RECORD_CHARACTERS = 10_000_000  # a record may hold a whole document, or many languages
 _HEAD_BYTES = 1 << 16
 _NOT_DATA = ("readme", "license", "licence", "copying", "sha256sums", "thumbs.db", "~$")
-_DAMAGE = (zipfile.BadZipFile, tarfile.TarError, EOFError, zlib.error)
 
 
 @dataclass(frozen=True)
 class File:
-    """A file that can be read more than once. Gzip is undone on the way."""
+    """A file that can be read more than once. Compression is undone on the way."""
 
     name: str  # as messages show it; an archive counts as a folder
     open: Callable[[], AbstractContextManager[IO[bytes]]]
@@ -44,7 +43,7 @@ class File:
 
     @property
     def basename(self) -> str:
-        return Path(self.name).name.removesuffix(".gz")
+        return unpacked_name(Path(self.name).name)
 
     def chunks(self) -> Iterator[bytes]:
         with _refusing_damage(self.name), self.open() as stream:
@@ -58,8 +57,8 @@ class File:
                 break
         return head
 
-    def texts(self, encoding: str = "utf-8") -> Iterator[str]:
-        return decode(self.chunks(), self.name, encoding)
+    def texts(self) -> Iterator[str]:
+        return decode(self.chunks(), self.name)
 
     def lines(self, limit: int = MAX_SENTENCE_CHARACTERS) -> Iterator[str]:
         return split_lines(self.texts(), self.name, limit)
@@ -176,6 +175,10 @@ def _member(
     return File(f"{archive}/{inside}", open_member, f"{Path(archive).name}/{inside}")
 
 
+def unpacked_name(name: str) -> str:
+    return name.rpartition(".")[0] if name.endswith(COMPRESSED) else name
+
+
 def leaves_its_folder(relative: str) -> bool:
     path = PureWindowsPath(relative)  # it knows both kinds of slash
     return bool(path.anchor) or ".." in path.parts
@@ -192,10 +195,7 @@ def _check_member(member: str, is_link: bool, archive: str) -> None:
 @contextmanager
 def _refusing_damage(name: str) -> Iterator[None]:
     try:
-        yield
-    except _DAMAGE as error:
-        raise AnaphorError(
-            f"the archive is damaged or cut short ({error})", "Fetch it again", name
-        ) from error
+        with refusing_damage(name, zipfile.BadZipFile, tarfile.TarError):
+            yield
     except NotImplementedError as error:
         raise AnaphorError(f"cannot be unpacked ({error})", "Unpack it first", name) from error

@@ -1,4 +1,6 @@
+import bz2
 import gzip
+import lzma
 
 import pytest
 
@@ -132,3 +134,11 @@ def test_git_lfs_pointers_are_not_text(read):
     pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n"
     with pytest.raises(AnaphorError, match="Git LFS pointer"):
         read({"x.en": pointer, "x.de": pointer})
+
+
+@pytest.mark.parametrize(("end", "pack"), [(".bz2", bz2.compress), (".xz", lzma.compress)])
+def test_compressed_files_are_paired_and_find_their_ids(read, end, pack):
+    texts = {"c/t.en": b"a\nb\n", "c/t.de": b"A\nB\n", "c/t.ids": b"x\ny\n"}
+    files = {name + end: pack(text) for name, text in texts.items()}
+    expected = [("x", ["a"], ["A"]), ("y", ["b"], ["B"])]
+    assert read(files, ["c"]) == read(files, list(files)[:2]) == expected

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import codecs
 import re
 from collections.abc import Sequence
 
 from anaphor.core.errors import AnaphorError
+from anaphor.core.lines import decode
 from anaphor.corpus.files import File
 from anaphor.corpus.readers import READERS, warn_left_out
 from anaphor.corpus.readers.groups import SEPARATOR
@@ -139,11 +139,7 @@ def _has_groups(text: str) -> bool:
 
 def opening(file: File) -> str:
     """Return the start of a file as text. Bad bytes are for the reader to report."""
-    head = file.head()
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return head.decode("utf-32", "replace")
-    is_utf16 = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return head.decode("utf-16" if is_utf16 else "utf-8-sig", "replace")
+    return "".join(decode([file.head()], file.name, errors="replace"))
 
 
 def root_tag(file: File) -> str | None:

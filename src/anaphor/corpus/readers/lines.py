@@ -10,7 +10,7 @@ from pathlib import Path
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
 from anaphor.core.languages import base_language
-from anaphor.corpus.files import File
+from anaphor.corpus.files import COMPRESSED, File, unpacked_name
 from anaphor.corpus.readers import Reading
 from anaphor.corpus.readers.sides import languages_in_name, pair_sides, pairs_by_name
 
@@ -138,9 +138,9 @@ def _lines_with_ids(src: File, tgt: File, ids: File) -> Iterator[tuple[str, str,
 
 
 def _ids_beside(src: File, id_files: Mapping[str, File]) -> File | None:
-    path = Path(src.name.removesuffix(".gz"))
+    path = Path(unpacked_name(src.name))
     for name in (*(path.stem + suffix for suffix in _ID_SUFFIXES), _NTREX_IDS):
-        for beside in (path.with_name(name), path.with_name(f"{name}.gz")):
+        for beside in (path.with_name(name + end) for end in ("", *COMPRESSED)):
             if str(beside) in id_files:
                 return id_files[str(beside)]
             if beside.is_file():

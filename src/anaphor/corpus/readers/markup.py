@@ -12,7 +12,6 @@ from xml.etree.ElementTree import Element, ParseError, XMLPullParser
 from anaphor.core.errors import AnaphorError
 from anaphor.corpus.files import MAX_RECORD_CHARACTERS, File
 
-_DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")
 _ATTRIBUTE = re.compile(r"""(?<![\w:.-])([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
 _ESCAPE = re.compile(r"<!\[CDATA\[(.*?)\]\]>|&#?\w+;", re.DOTALL)
 
@@ -50,7 +49,7 @@ def _events(file: File) -> Iterator[tuple[str, Element]]:
     parser: XMLPullParser[Element] = XMLPullParser(("start", "end"))
     prolog: str | None = ""
     try:
-        for text in markup_texts(file):
+        for text in file.texts():
             if prolog is not None:
                 text = text if prolog else text.lstrip()
                 prolog = prolog[-len("<!ENTITY") :] + text
@@ -75,20 +74,6 @@ def _events(file: File) -> Iterator[tuple[str, Element]]:
         ) from error
 
 
-def markup_texts(file: File) -> Iterator[str]:
-    """Yield the file's text in pieces, in the encoding that it declares."""
-    declared = _DECLARED_ENCODING.match(next(file.chunks(), b""))
-    encoding = declared[1].decode() if declared else "utf-8"
-    try:
-        # A declaration that could be read as ASCII is not in UTF-16, whatever it says.
-        is_like_ascii = "<".encode(encoding) == b"<"
-    except LookupError as error:
-        raise AnaphorError(
-            f"it declares the unknown encoding '{encoding}'", "Save it as UTF-8", file.name, 1
-        ) from error
-    return file.texts(encoding if is_like_ascii else "utf-8")
-
-
 def tags(file: File, names: Collection[str]) -> Iterator[tuple[int, str, str, str]]:
     """Yield (line, name, attributes, the text before it) for the tags with one of `names`.
 
@@ -97,7 +82,7 @@ def tags(file: File, names: Collection[str]) -> Iterator[tuple[int, str, str, st
     """
     pattern = re.compile(rf"<!--.*?-->|<({'|'.join(names)})(?=[\s/>])([^<>]*)>", re.I | re.S)
     rest, before, line = "", "", 1
-    for text in chain(markup_texts(file), [None]):
+    for text in chain(file.texts(), [None]):
         rest += text or ""
         # A comment that is still open may hide the tags in it.
         comment = rest.rfind("<!--")

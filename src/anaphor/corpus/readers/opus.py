@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
 from anaphor.core.languages import labels_of
-from anaphor.corpus.files import File, leaves_its_folder
+from anaphor.corpus.files import COMPRESSED, File, leaves_its_folder, unpacked_name
 from anaphor.corpus.readers import Reading, warn_left_out
 from anaphor.corpus.readers.detection import root_tag
 from anaphor.corpus.readers.markup import attributes, elements, one_line, tags
@@ -51,7 +51,7 @@ def read_opus(reading: Reading) -> Iterator[Document]:
     faults: list[AnaphorError] = []
     one_sided = filtered = kept = 0
     for group in (group for file in alignments for group in _link_groups(file)):
-        name = group.paths[0].removesuffix(".gz").removesuffix(".xml")
+        name = unpacked_name(group.paths[0]).removesuffix(".xml")
         if not reading.wants(name):
             continue
         try:
@@ -123,7 +123,7 @@ def _pairs(
     """Return the linked text, or None for a film that the filter drops."""
 
     def read(side: int) -> _Text:
-        path = group.paths[side].removesuffix(".gz")
+        path = unpacked_name(group.paths[side])
         return _read_text(_find(path, by_basename.get(PurePosixPath(path).name, []), group))
 
     first = _side_of("en", group) if wong_filter else 0
@@ -151,13 +151,13 @@ def _pairs(
 def _find(path: str, namesakes: Sequence[File], group: _LinkGroup) -> File:
     """Look among the files that were given, then in the folders above and beside the links."""
     for file in namesakes:
-        if f"/{file.name}".removesuffix(".gz").endswith(f"/{path}"):
+        if f"/{unpacked_name(file.name)}".endswith(f"/{path}"):
             return file
     links = Path(group.file.name).absolute()
     # OPUS's archives unpack to CORPUS/raw/LANGUAGE or CORPUS/xml/LANGUAGE.
     unpacked = [*sorted(links.parent.glob("*/raw")), *sorted(links.parent.glob("*/xml"))]
     folders = [] if leaves_its_folder(path) else [*links.parents, *unpacked]
-    for candidate in (folder / name for folder in folders for name in (path, f"{path}.gz")):
+    for candidate in (folder / (path + end) for folder in folders for end in ("", *COMPRESSED)):
         if candidate.is_file():
             return File.at(candidate)
     raise AnaphorError(

@@ -12,7 +12,7 @@ from os.path import abspath
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
 from anaphor.core.languages import KNOWN_LANGUAGES, base_language, language_tag
-from anaphor.corpus.files import File
+from anaphor.corpus.files import File, unpacked_name
 from anaphor.corpus.readers import Reading, warn_left_out
 
 logger = logging.getLogger(__name__)
@@ -139,7 +139,7 @@ def languages_in_name(file: File) -> set[str]:
 
 
 def _words(file: File, src: str = "", tgt: str = "") -> list[str]:
-    name = (file.found_as or file.basename).lower().removesuffix(".gz")
+    name = unpacked_name((file.found_as or file.basename).lower())
     # The pair in "europarl.de-en.en" names the corpus and not the side.
     for pair in (f"{src}-{tgt}", f"{tgt}-{src}") if src else ():
         name = re.sub(rf"(?<![a-z]){re.escape(pair.lower())}(?![a-z])", "", name)
