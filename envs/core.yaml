@@ -7,6 +7,7 @@ dependencies:
   - spacy-model-en_core_web_sm=3.8.0
   - pip
   - pip:
+      - defusedxml==0.7.1
       - eflomal==2.0.0
       - huggingface_hub==2.8.0
       - ipadic==1.0.0

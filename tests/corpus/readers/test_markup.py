@@ -116,6 +116,12 @@ def test_xml_refusals(read, text, message):
         read({"m": text})
 
 
+def test_an_entity_is_refused_however_late_it_is_declared(read):
+    text = f'<!DOCTYPE tmx [<!--{"x" * 200_000}--><!ENTITY a "aa">]><tmx/>'
+    with pytest.raises(AnaphorError, match="declares entities"):
+        read({"m": text}, format="tmx")
+
+
 def test_both_forms_of_europarl_give_speeches_with_their_heading(read):
     raw = "<CHAPTER ID=1>\n{}\n<SPEAKER ID=1>\n{}\n<SPEAKER ID=2>\n<P>\n{}\n<P>\n{}\n"
     days = {

@@ -9,6 +9,9 @@ from itertools import chain
 from typing import cast
 from xml.etree.ElementTree import Element, ParseError, XMLPullParser
 
+from defusedxml import EntitiesForbidden
+from defusedxml.ElementTree import DefusedXMLParser
+
 from anaphor.core.errors import AnaphorError
 from anaphor.corpus.files import MAX_RECORD_CHARACTERS, File
 
@@ -47,24 +50,24 @@ def local_name(element: Element) -> str:
 
 def _events(file: File) -> Iterator[tuple[str, Element]]:
     parser: XMLPullParser[Element] = XMLPullParser(("start", "end"))
-    prolog: str | None = ""
+    # The guard is written in Python, so it reads only up to the root, where declarations end.
+    guard: DefusedXMLParser | None = DefusedXMLParser()
+    texts = file.texts()
     try:
-        for text in file.texts():
-            if prolog is not None:
-                text = text if prolog else text.lstrip()
-                prolog = prolog[-len("<!ENTITY") :] + text
-                if "<!ENTITY" in prolog:
-                    raise AnaphorError(
-                        "it declares entities, which can expand without limit",
-                        "Expand them first, for example with `xmllint --noent --dropdtd`",
-                        file.name,
-                    )
+        for text in chain([next(texts, "").lstrip()], texts):
+            if guard:
+                guard.feed(text)
             parser.feed(text)
             for event in parser.read_events():
-                prolog = None
+                guard = None
                 yield cast(tuple[str, Element], event)
+        if guard:
+            guard.close()
         parser.close()
         yield from cast(Iterator[tuple[str, Element]], parser.read_events())
+    except EntitiesForbidden as error:
+        cure = "Expand them first, for example with `xmllint --noent --dropdtd`"
+        raise AnaphorError("it declares entities, which can be huge", cure, file.name) from error
     except ParseError as error:
         raise AnaphorError(
             f"this is not well-formed XML ({str(error).partition(':')[0]})",
