@@ -30,6 +30,7 @@ dependencies:
       - scipy==1.17.1
       - sentencepiece==0.2.3
       - spacy==3.8.21
+      - tenacity==9.2.1
       - tokenizers==0.23.3
       - torch==2.13.0
       - transformers==5.27.1

@@ -1,6 +1,8 @@
 import gzip
 import hashlib
+import logging
 import threading
+import traceback
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
@@ -44,7 +46,7 @@ class Handler(BaseHTTPRequestHandler):
 @pytest.fixture
 def server(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr(downloads, "RETRY_WAITS", (0, 0))
+    monkeypatch.setattr(downloads._transfer.retry, "sleep", lambda seconds: None)
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.plan, server.seen = [], []
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
@@ -85,7 +87,7 @@ def test_a_redirect_is_followed_and_a_cached_file_is_kept(get, server):
 
 def test_a_later_run_resumes(get, server):
     with pytest.raises(AnaphorError, match="status 503"):
-        get("cut", 503, 503, sha256=SHA256)
+        get("cut", *[503] * 4, sha256=SHA256)
     assert get(sha256=SHA256) == DATA
     assert server.seen[-1] == ("/x", CUT)
 
@@ -138,3 +140,21 @@ def test_the_mirror_comes_first_and_is_checked(get, server, tmp_path, name, data
         get(sha256="0" * 64)
     assert get(sha256=SHA256) == DATA
     assert not server.seen
+
+
+def test_without_a_checksum_a_download_starts_again(get, server):
+    assert get("cut") == DATA
+    assert [start for _, start in server.seen] == [0, 0]
+
+
+@pytest.mark.parametrize("plan", [[404], [PAGE], ["cut"] * 5], ids=["status", "page", "cut"])
+def test_credentials_reach_no_message_or_record(server, tmp_path, caplog, plan):
+    caplog.set_level(logging.INFO)
+    server.plan[:] = plan
+    download = Download(f"http://me:secret@127.0.0.1:{server.server_port}/x?key=secret", "x")
+    with pytest.raises(AnaphorError) as refused:
+        fetch(download, tmp_path / "x", None)
+    fetch(download, tmp_path / "x", None)
+    assert server.seen[-1] == ("/x?key=secret", 0)
+    said = "".join(traceback.format_exception(refused.value)) + caplog.text
+    assert "secret" not in said + (tmp_path / "x.checksum.json").read_text()
