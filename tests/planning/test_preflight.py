@@ -38,6 +38,8 @@ def test_the_paper_lacks_data_models_and_environments_until_they_are_there(tmp_p
     for path in (f"mirror/{talks}", "hub/models--facebook--mbart-large-50/snapshots/1/config.json"):
         (tmp_path / path).parent.mkdir(parents=True)
         (tmp_path / path).touch()
+    (tmp_path / "hub/models--facebook--mbart-large-50/refs").mkdir()
+    (tmp_path / "hub/models--facebook--mbart-large-50/refs/main").write_text("1")
     after = check("paper", mirror="mirror")
     assert talks not in after and mbart not in after and "spanbert" in after
 

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from anaphor.core.errors import require
+from anaphor.core.hub import hub_folder
 from anaphor.evaluation.metric import Counted, Metric, Preparation, Segments
 from anaphor.evaluation.neural import cased, count_scores, load_pretrained, mean_from_counts
 
@@ -60,12 +61,9 @@ def _load(comet: ModuleType, name: str) -> Any:
 
 def _open(comet: ModuleType, name: str, offline: bool) -> Any:
     """`name` is a checkpoint, a folder with checkpoints/model.ckpt, or such a folder on the hub."""
-    from huggingface_hub import snapshot_download
-
     path = Path(name)
     if not path.exists() and not path.is_absolute():
-        # COMET's own download_model hides why a download failed.
-        path = Path(snapshot_download(name, local_files_only=offline))
+        path = hub_folder(name, offline)  # COMET's own download_model hides why a download failed
     checkpoint = path / "checkpoints" / "model.ckpt" if path.is_dir() else path
     return comet.load_from_checkpoint(checkpoint.absolute(), local_files_only=offline)
 

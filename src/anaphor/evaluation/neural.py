@@ -4,28 +4,21 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from anaphor.core.errors import AnaphorError
+from anaphor.core.hub import Loaded, cache_first
 from anaphor.evaluation.metric import Counted, Counts
-
-Loaded = TypeVar("Loaded")
 
 log = logging.getLogger(__name__)
 
 
 def load_pretrained(load: Callable[[bool], Loaded], metric: str, model: str) -> Loaded:
-    """Return `load(offline)`. The cache is tried first, so a model is fetched only once, and a
-    node without a network never waits for the hub."""
-    with suppress(Exception):
-        return load(True)
     try:
-        return load(False)
+        return cache_first(load)
     except Exception as error:  # the hub, the unpickler and each model class raise their own kinds
         reason = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
         raise AnaphorError(

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from anaphor.annotators.cohesion import has_wordnet
+from anaphor.core.hub import is_cached
 from anaphor.core.settings import ModelSettings
 from anaphor.corpus.downloads import in_mirror
 from anaphor.data.arrays import read_arrays
@@ -115,14 +116,7 @@ def _missing_data(plan: Plan) -> Iterator[str]:
 
 
 def _lacks_model(tool: Tool) -> bool:
-    if not tool.model or Path(tool.model).exists():
-        return False
-    if "://" in tool.model or importlib.util.find_spec("huggingface_hub") is None:
-        return True
-    from huggingface_hub.constants import HF_HUB_CACHE
-
-    snapshots = Path(HF_HUB_CACHE, f"models--{tool.model.replace('/', '--')}", "snapshots")
-    return not any(snapshots.glob("*/*"))
+    return bool(tool.model and not Path(tool.model).exists() and not is_cached(tool.model))
 
 
 def _missing_environments(plan: Plan, needed: Iterable[Tool], uses_conda: bool) -> Iterator[str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from anaphor.core.documents import Passage
-from anaphor.core.errors import install_extra, require
+from anaphor.core.errors import require
 from anaphor.core.formats import Format
 
 FETCHED = Format("fetched", 1)
@@ -33,7 +33,8 @@ def fetch_tool(kind: str, name: str, model: str | None, lang: str, output: str) 
         if model and (fetch := METRICS[name].fetch):
             fetch(model, lang)
     else:
-        transformers = require("transformers", install_extra("s2e"))
-        for part in (transformers.AutoTokenizer, transformers.AutoModel):
-            part.from_pretrained(model)
+        from anaphor.evaluation.pronouns.ranker import load_encoder
+
+        assert model is not None
+        load_encoder(model, "cpu")
     FETCHED.write(output, {"tool": name, "model": model})

@@ -11,8 +11,9 @@ import torch
 from safetensors import SafetensorError
 from safetensors.torch import load_file
 
-from anaphor.core.errors import AnaphorError, install_extra, require
+from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Record
+from anaphor.core.hub import hub_file
 from anaphor.model.weights import Tensors
 
 FAMILIES = ("t5", "mt5", "marian", "mbart", "m2m_100")  # NLLB is of the last
@@ -50,12 +51,7 @@ class CheckpointFiles:
     def find(self, file: str) -> Path | None:
         if Path(self.name).is_dir():
             return path if (path := Path(self.name, file)).is_file() else None
-        hub = require("huggingface_hub", install_extra("pretrained"))
-        try:
-            cached = hub.try_to_load_from_cache(self.name, file)
-            return Path(cached if isinstance(cached, str) else hub.hf_hub_download(self.name, file))
-        except (OSError, ValueError, hub.errors.EntryNotFoundError):
-            return None
+        return hub_file(self.name, file)
 
     def path(self, file: str) -> Path:
         if found := self.find(file):

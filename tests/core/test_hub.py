@@ -1,0 +1,38 @@
+import sys
+
+import pytest
+
+from anaphor.core.hub import hub_file, is_cached
+
+hub = pytest.importorskip("huggingface_hub")
+
+
+@pytest.fixture
+def asked(tmp_path, monkeypatch):
+    """Cache the model a/b, and return the files that the hub is then asked for."""
+    for file in ("refs/main", "snapshots/1/config.json", ".no_exist/1/vocab.json"):
+        (tmp_path / "models--a--b" / file).parent.mkdir(parents=True)
+        (tmp_path / "models--a--b" / file).write_text("1")
+    files = []
+
+    def unreachable(name, file):
+        files.append(file)
+        raise OSError
+
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr(hub, "hf_hub_download", unreachable)
+    return files
+
+
+def test_the_hub_is_asked_only_about_files_that_the_cache_does_not_know(asked):
+    assert hub_file("a/b", "config.json").read_text() == "1"
+    assert hub_file("a/b", "vocab.json") is hub_file("a/b", "new.json") is None
+    assert asked == ["new.json"]
+
+
+def test_what_is_cached_is_known_without_the_hub(asked, monkeypatch):
+    assert is_cached("a/b")
+    assert not any(map(is_cached, ["a/c", "./no/such/folder", "https://example.invalid/m.tgz"]))
+    assert not asked
+    monkeypatch.setitem(sys.modules, "huggingface_hub", None)
+    assert not is_cached("a/b")
