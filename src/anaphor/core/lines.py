@@ -70,9 +70,10 @@ def read_chunks(stream: IO[bytes], name: str) -> Iterator[bytes]:
 
 @contextmanager
 def refusing_damage(name: str, *kinds: type[Exception]) -> Iterator[None]:
+    kinds += (EOFError, OSError, lzma.LZMAError, zlib.error)
     try:
         yield
-    except (EOFError, OSError, lzma.LZMAError, zlib.error, *kinds) as error:
+    except kinds as error:
         if getattr(error, "errno", None):  # the disk's fault; gzip and bz2 give no number
             raise
         raise AnaphorError(
