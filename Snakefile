@@ -44,6 +44,7 @@ wildcard_constraints:
 for target in (EVERYTHING, *plan.targets):
 
     rule:
+        """Build a table, figure or page, with all that it is made from."""
         name:
             target
         input:
@@ -51,6 +52,7 @@ for target in (EVERYTHING, *plan.targets):
 
 
 rule prepare:
+    """Take every corpus from its raw files to the arrays that training reads."""
     input:
         lambda job: plan.prepared_files(),
 

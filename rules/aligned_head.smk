@@ -1,4 +1,5 @@
 rule make_negatives:
+    """Copy each reference that translates a linked pronoun, with that pronoun made wrong."""
     input:
         src=paths.tokens(side="src"),
         tgt=paths.tokens(side="tgt"),
@@ -21,6 +22,7 @@ rule make_negatives:
 
 
 rule collect_phrases:
+    """Collect noun phrases whose determiner shows their gender, for the aligned head."""
     input:
         tokens=inputs.phrase_tokens,
         subwords=paths.subwords(),
@@ -41,6 +43,7 @@ rule collect_phrases:
 
 
 rule word_pairs:
+    """Note which words a frozen translator aligns with each mention, in references and negatives."""
     input:
         unpack(inputs.pair_files),
     output:
@@ -61,6 +64,7 @@ rule word_pairs:
 
 
 rule swap_antecedents:
+    """Score a suite again with another example's antecedent: the aligned head's control."""
     input:
         unpack(inputs.control_files),
     output:

@@ -1,4 +1,5 @@
 rule train_s2e:
+    """Train the s2e coreference annotator on CoNLL files."""
     input:
         unpack(inputs.s2e_files),
     output:
@@ -19,6 +20,7 @@ rule train_s2e:
 
 
 rule annotate:
+    """Find the coreference clusters of every window in one shard of a split's source."""
     input:
         tokens=paths.tokens(side="src"),
         annotator=lambda job: plan.files.annotator_files(job.corpus),

@@ -1,4 +1,5 @@
 rule probe_context:
+    """Score and translate a sample of sentences without their context, and with another's."""
     input:
         unpack(inputs.searching_files),
     output:

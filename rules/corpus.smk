@@ -1,4 +1,5 @@
 rule download:
+    """Get a published file from the mirror or its address, and check its checksum."""
     output:
         plan.files.download_path(),
     log:
@@ -18,6 +19,7 @@ rule download:
 
 
 rule read:
+    """Read a split, whatever its format, as documents; or generate a synthetic one."""
     input:
         source=lambda job: plan.files.source_files(job.corpus, job.split),
         seen=inputs.seen_documents,
@@ -41,6 +43,7 @@ rule read:
 
 
 rule read_suite:
+    """Read a contrastive suite as a split of candidates and a file of answers."""
     input:
         inputs.suite_files,
     output:
@@ -62,6 +65,7 @@ rule read_suite:
 
 
 rule overlap:
+    """Count a split's sentences that also occur in training."""
     input:
         documents=paths.documents(),
         training=paths.documents(split="train"),
@@ -81,6 +85,7 @@ rule overlap:
 
 
 rule tokenize:
+    """Split one side of a split into words that keep their character offsets."""
     input:
         paths.documents(),
     output:

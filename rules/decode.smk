@@ -1,4 +1,5 @@
 rule decode:
+    """Search a split with a trained model, and write its N-best lists."""
     input:
         unpack(inputs.decoding_files),
     output:
@@ -20,6 +21,7 @@ rule decode:
 
 
 rule tune_beta:
+    """Choose β, the weight of the coreference head's score, on held-out data."""
     input:
         unpack(inputs.beta_files),
     output:
@@ -41,6 +43,7 @@ rule tune_beta:
 
 
 rule pick_translations:
+    """Take the best of each N-best list, reranked if the system has a β."""
     input:
         unpack(inputs.translation_files),
     output:

@@ -1,4 +1,5 @@
 rule learn_subwords:
+    """Learn a corpus's subwords and casing from its training set."""
     input:
         src=paths.tokens(split="train", side="src"),
         tgt=paths.tokens(split="train", side="tgt"),
@@ -24,6 +25,7 @@ ruleorder: convert_backbone > learn_subwords
 
 
 rule convert_backbone:
+    """Convert a pretrained model into our subwords and weights."""
     input:
         inputs.backbone_files,
     output:
@@ -47,6 +49,7 @@ rule convert_backbone:
 
 
 rule encode:
+    """Turn the words of a split into arrays of subwords."""
     input:
         src=paths.tokens(side="src"),
         tgt=paths.tokens(side="tgt"),
@@ -67,6 +70,7 @@ rule encode:
 
 
 rule locate_mentions:
+    """Turn a split's clusters from spans of words into spans of subwords."""
     input:
         tokens=paths.tokens(side="src"),
         shards=inputs.shards,

@@ -4,6 +4,7 @@ ruleorder: contrast_with_engine > contrast
 
 
 rule translate_with_engine:
+    """Translate a split with a user's engine."""
     input:
         documents=paths.documents(),
         module=inputs.engine_module,
@@ -27,6 +28,7 @@ rule translate_with_engine:
 
 
 rule contrast_with_engine:
+    """Score a contrastive suite with a user's engine."""
     input:
         documents=paths.documents(split=suite_split()),
         answers=paths.answers(),

@@ -1,4 +1,5 @@
 rule import_checkpoint:
+    """Convert a user's fairseq checkpoint into weights to start from."""
     input:
         unpack(inputs.fairseq_files),
         subwords=paths.subwords(),

@@ -11,6 +11,7 @@ onstart:
 
 
 rule check:
+    """Say which data, models and environments are missing, and what training will cost."""
     log:
         paths.log("check"),
     localrule: True
@@ -20,12 +21,16 @@ rule check:
 
 
 rule fetch:
+    """Get all that needs a network, so that compute nodes can do without."""
     input:
-        data=lambda job: [plan.files.download_path(file.name) for file in plan.files.needed_downloads()],
+        data=lambda job: [
+            plan.files.download_path(file.name) for file in plan.files.needed_downloads()
+        ],
         tools=lambda job: [fetched(plan, tool) for tool in needed_tools()],
 
 
 rule fetch_tool:
+    """Load a tool once in its own environment, which puts its model in the caches."""
     output:
         fetched(plan),
     log:

@@ -1,4 +1,5 @@
 rule find_pronouns:
+    """Find where each pronoun of a split's English side is resolved."""
     input:
         tokens=lambda job: pronoun_inputs.english_tokens(plan, job.corpus, job.split),
         annotator=lambda job: plan.files.annotator_files(job.corpus),
@@ -21,6 +22,7 @@ rule find_pronouns:
 
 
 rule cataphora_suite:
+    """Cut out the held-out sentences with a pronoun that the next sentence resolves."""
     input:
         unpack(lambda job: pronoun_inputs.suite_files(plan, job.corpus)),
     output:

@@ -1,4 +1,5 @@
 rule table:
+    """Write a table as CSV, Markdown and LaTeX."""
     input:
         lambda job: target_needs(plan, job.table),
     output:
@@ -20,6 +21,7 @@ rule table:
 
 
 rule figure:
+    """Draw a figure as PDF and PNG, with its data as CSV."""
     input:
         lambda job: target_needs(plan, job.figure),
     output:
@@ -40,6 +42,7 @@ rule figure:
 
 
 rule page:
+    """Gather all tables and figures in report.html."""
     input:
         lambda job: [path for path in target_files(plan, "report") if path != paths.page()["html"]],
     output:

@@ -1,6 +1,9 @@
 rule resolve:
+    """Count how many of the annotator's links a coreference head finds on validation."""
     input:
-        unpack(lambda job: inputs.inference_files(plan.runs.named(job.corpus, job.run), "valid", True)),
+        unpack(
+            lambda job: inputs.inference_files(plan.runs.named(job.corpus, job.run), "valid", True)
+        ),
     output:
         paths.resolved(),
     log:

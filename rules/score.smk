@@ -2,6 +2,7 @@ WITH_MODEL = "|".join(map(re.escape, plan.files.metrics_with_model))
 
 
 rule prepare_metric:
+    """Fetch or learn what a metric needs, once for each corpus."""
     input:
         paths.documents(split="train"),
     output:
@@ -26,6 +27,7 @@ rule prepare_metric:
 
 
 rule score:
+    """Count a metric's statistics for each sentence of a run's translations."""
     input:
         translations=paths.translations(split="{split}"),
         documents=paths.documents(),
@@ -49,6 +51,7 @@ rule score:
         "../workflow_scripts/score.py"
 
 
+# The same, with the resources of a job that runs a model.
 use rule score as score_with_model with:
     wildcard_constraints:
         metric=WITH_MODEL,
@@ -58,6 +61,7 @@ use rule score as score_with_model with:
 
 
 rule contrast:
+    """Score a contrastive suite's candidates with a trained model."""
     input:
         unpack(inputs.contrast_files),
     output:

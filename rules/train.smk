@@ -1,4 +1,5 @@
 rule train:
+    """Train one run, from its checkpoint if it has one."""
     input:
         unpack(inputs.training_files),
     output:
@@ -21,6 +22,7 @@ rule train:
 
 
 rule package:
+    """Gather all that translating needs in a model folder."""
     input:
         unpack(inputs.package_files),
     output:

@@ -40,7 +40,9 @@ def test_selecting_by_blocks_equals_selecting_among_all_tokens(vocabulary, count
     torch.manual_seed(0)
     totals, log_probs = torch.randn(4, 3), torch.randn(4, 3, vocabulary)
     best, parents, tokens = best_continuations(totals, log_probs, count)
-    expected, places = (totals[..., None] + log_probs).flatten(1).topk(min(count, 3 * vocabulary))
+    expected, positions = (
+        (totals[..., None] + log_probs).flatten(1).topk(min(count, 3 * vocabulary))
+    )
     real = expected.size(1)
     assert torch.equal(best[:, :real], expected) and best[:, real:].isinf().all()
-    assert torch.equal((parents * vocabulary + tokens)[:, :real], places)
+    assert torch.equal((parents * vocabulary + tokens)[:, :real], positions)

@@ -4,7 +4,6 @@ from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import BackboneSettings
 from anaphor.planning.preflight import trained_runs
 from anaphor.planning.targets import EVERYTHING, target_files
-from anaphor.planning.tools import backbone_of
 from anaphor.report import load_plan
 
 CORPUS = "toy-en-de"
@@ -40,7 +39,7 @@ def test_a_name_alone_is_tuned_whole_and_a_run_can_change_that(load):
     assert plan.runs.named(CORPUS, "base-doc+backbone.rank=4+model.width=64").name == "base-doc"
 
 
-def test_the_model_as_it_comes_depends_on_no_training(load):
+def test_the_zero_shot_model_depends_on_no_training(load):
     plan = load("backbone: {name: some/model, tuning: lora}\nwarm_start: {}")
     run = plan.runs.named(CORPUS, "pretrained+seed=2+training.updates=5+backbone.tuning=full")
     assert (run.name, plan.runs.start(run), plan.runs.recipe(run).window.size) == (
@@ -52,9 +51,9 @@ def test_the_model_as_it_comes_depends_on_no_training(load):
 
 
 def test_a_folder_is_found_beside_the_experiment(load, tmp_path):
-    assert backbone_of(load("backbone: mine"), CORPUS) == "mine"
+    assert load("backbone: mine").files.backbone(CORPUS) == "mine"
     (tmp_path / "own/mine").mkdir()
-    assert backbone_of(load("backbone: mine"), CORPUS) == "own/mine"
+    assert load("backbone: mine").files.backbone(CORPUS) == "own/mine"
 
 
 def test_no_target_needs_a_system_that_a_backbone_cannot_carry(load):
@@ -70,7 +69,7 @@ def test_no_target_needs_a_system_that_a_backbone_cannot_carry(load):
         ("backbone: {name: a, tuning: lore}", "x.yaml:6: backbone.tuning"),
         ("backbone: {name: a, rank: 0}", "rank is 0"),
         ("backbone: ''", "the name is empty"),
-        ("backbone: a\nengine: fairseq", "only on the native engine"),
+        ("backbone: a\nengine: fairseq", "fairseq engine does not have `backbone`"),
         ("backbone: a\nsubwords: {casing: lowercase}", "has its own subwords"),
         ("backbone: a\nsystems: [base-doc+backbone.name=b]", "a run cannot change"),
         ("systems: [base-doc+backbone.tuning=lora]", "no backbone to tune"),

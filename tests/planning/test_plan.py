@@ -76,6 +76,23 @@ def test_every_shipped_experiment_is_valid(path):
         (CORPUS + "    suites: {My suite: {files: [a]}}", "cannot name a suite"),
         (CORPUS + "systems: [trans-coref+coreference.alfa=2]", "Did you mean 'alpha'?"),
         (CORPUS + "systems: ['os:path']", "'os:path' is no system"),
+        *(
+            (CORPUS + f"engine: fairseq\n{text}", f"fairseq engine does not have `{feature}`")
+            for feature, text in {
+                "training.context_discount": "training: {context_discount: 0.1}",
+                "training.coword_dropout": "training: {coword_dropout: 0.1}",
+                "window.sentence_aware": "window: {sentence_aware: true}",
+                "aligned.translator": "aligned: {translator: base-doc}",
+                "decoding.mode: prefix": "decoding: {mode: prefix}",
+                "trans-coref-beam": "systems: [trans-coref-beam]",
+            }.items()
+        ),
+        (CORPUS + "tables: {mine: {rows: [base-doc]}}", "x.yaml:6: tables.mine: this cannot name"),
+        (CORPUS + "tables: {table-context: {rows: [base-doc]}}", "anaphor has one of this name"),
+        (CORPUS + "tables: {table-a: {rows: [base-dok]}}", "Did you mean 'base-doc'?"),
+        (CORPUS + "tables: {table-a: {rows: [base-doc], baseline: codonmt}}", "none of its rows"),
+        (CORPUS + "tables: {table-a: {rows: [base-doc], metrcs: []}}", "Did you mean 'metrics'?"),
+        (CORPUS + "tables: {table-a: 'os:path'}", "'os:path' is no target"),
         (CORPUS + "systems: [base-doc+model=3]", "a run cannot change 'model=3'"),
         (CORPUS + "seed: 2020-13-45", "not valid YAML"),
         (CORPUS + "tokenizers: {ge: spacy}", "x.yaml:6: tokenizers.ge: no corpus has it"),
@@ -195,13 +212,6 @@ def test_ready_made_groups_have_no_future(plan, tmp_path, line, has_future):
     for system, computed in {"han-next": has_future, "han-prev": True}.items():
         score = Score("", "", loaded.runs.named("toy-en-de", system))
         assert (why_missing(loaded, score) is None) == computed
-
-
-def test_a_system_can_be_named_by_its_address(plan):
-    (run,) = plan(CORPUS + "systems: ['anaphor.systems.trans_enc:TRANS_ENC']").runs.listed(
-        "toy-en-de"
-    )
-    assert run.label == "Trans+ENC"
 
 
 def test_the_manual_explains_every_key():

@@ -1,5 +1,6 @@
 import re
 from itertools import product
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -10,6 +11,7 @@ from anaphor.experiment.machine import workflow_folder
 from anaphor.planning.preflight import gpu_hours, preflight, trained_runs
 from anaphor.planning.resources import Needs
 from anaphor.planning.targets import target_files
+from anaphor.planning.tools import environment
 from anaphor.report import load_plan
 from anaphor.stages.fetch import fetch_tool
 
@@ -82,6 +84,12 @@ def test_jobs_ask_for_gpus_only_where_they_run_a_model():
     assert gpus("paper", "ted-en-de", device="cpu", gpus=4) == (0, 0, 0, 0)
 
 
+def test_every_rule_says_what_it_does():
+    files = [workflow_folder() / "Snakefile", *workflow_folder().glob("rules/*.smk")]
+    openings = re.findall(r"^rule (\w+):\n *(...)", "".join(map(Path.read_text, files)), re.M)
+    assert len(openings) > 30 and not [name for name, start in openings if start != '"""']
+
+
 def test_every_rule_with_a_script_declares_what_a_cluster_needs():
     text = "".join(path.read_text() for path in workflow_folder().glob("rules/*.smk"))
     rules = [rule for rule in re.split(r"^(?:use )?rule ", text, flags=re.M) if "script:" in rule]
@@ -104,7 +112,7 @@ def pins(path):
 
 @pytest.mark.parametrize("name", ["core", "comet", "fairseq", "allennlp"])
 def test_an_environment_is_pinned_and_its_two_forms_differ_in_torch_and_numpy_alone(name):
-    cpu, cuda = (load_plan({"device": device}).environment(name) for device in ("cpu", "cuda"))
+    cpu, cuda = (environment(load_plan({"device": device}), name) for device in ("cpu", "cuda"))
     cpu, cuda = (pins(workflow_folder() / path) for path in (cpu, cuda))
     assert all("=" in pin for pin in (cpu | cuda) - {"pip"})
     assert cpu != cuda and all("torch" in pin or "numpy" in pin for pin in cpu ^ cuda)

@@ -99,7 +99,7 @@ def test_a_batch_has_its_negatives_and_the_common_pronoun_weighs_less():
     negatives = whole_batch(contrasted([4, 4, 4, 5])).negatives
     assert negatives.rows.tolist() == [1, 3, 5, 7]
     assert negatives.tgt[0].tolist() == [8, SEPARATOR, 5, 11, 10, EOS]
-    assert negatives.places[0].tolist() == [0, 1, 2, 2, 3, 4]
+    assert negatives.positions[0].tolist() == [0, 1, 2, 2, 3, 4]
     assert negatives.first.tolist() == [2] * 4
     assert negatives.weights.tolist() == pytest.approx([1 / 3, 1 / 3, 1 / 3, 1])
 

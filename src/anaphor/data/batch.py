@@ -79,25 +79,25 @@ class Batch:
 def framed(ids: Tensor, prefix: Sequence[int], suffix: Sequence[int] = ()) -> Tensor:
     """Put ids before and after the real tokens of each row of `ids` [batch, token]."""
     if suffix:
-        places = (ids != PAD).sum(1, keepdim=True) + torch.arange(len(suffix), device=ids.device)
+        positions = (ids != PAD).sum(1, keepdim=True) + torch.arange(len(suffix), device=ids.device)
         room = torch.nn.functional.pad(ids, (0, len(suffix)), value=PAD)
-        ids = room.scatter(1, places, ids.new_tensor(suffix).expand_as(places))
+        ids = room.scatter(1, positions, ids.new_tensor(suffix).expand_as(positions))
     return torch.cat([ids.new_tensor(prefix).expand(len(ids), -1), ids], dim=1) if prefix else ids
 
 
 @dataclass(frozen=True)
 class Negatives:
     """
-    rows:    [negative] the batch's row that each one is a copy of.
-    tgt:     [negative, token] the whole window, padded.
-    places:  [negative, token] the reference's position that each token stands for.
-    first:   [negative] the first position at which it differs.
-    weights: [negative] how much each one counts.
+    rows:      [negative] the batch's row that each one is a copy of.
+    tgt:       [negative, token] the whole window, padded.
+    positions: [negative, token] the reference's position that each token stands for.
+    first:     [negative] the first position at which it differs.
+    weights:   [negative] how much each one counts.
     """
 
     rows: Tensor
     tgt: Tensor
-    places: Tensor
+    positions: Tensor
     first: Tensor
     weights: Tensor
 

@@ -61,7 +61,7 @@ class PronounSwaps:
         sentences, slots: [batch] the current sentence, in the corpus and in the window.
         relative: the windows were drawn by their weights, so within each those add up to 1.
         """
-        rows, copies, places, firsts, weights = [], [], [], [], []
+        rows, copies, positions, firsts, weights = [], [], [], [], []
         for row, (first, last) in enumerate(zip(*self._bounds(sentences), strict=True)):
             own = self._weights[first:last]
             if not own.any():
@@ -73,7 +73,9 @@ class PronounSwaps:
                 words = self._words[number][self._words[number] != PAD]
                 within = np.minimum(start + np.arange(len(words)), end - 1)
                 copies.append(np.concatenate([ids[:start], words, ids[end:]]))
-                places.append(np.concatenate([np.arange(start), within, np.arange(end, len(ids))]))
+                positions.append(
+                    np.concatenate([np.arange(start), within, np.arange(end, len(ids))])
+                )
                 shared = min(len(ids), len(copies[-1]))
                 firsts.append(int((ids[:shared] != copies[-1][:shared]).argmax()))
                 rows.append(row)
@@ -82,7 +84,7 @@ class PronounSwaps:
             return None
         tokens, origins = (
             pad_sequence([torch.from_numpy(each).long() for each in part], True, PAD)
-            for part in (copies, places)
+            for part in (copies, positions)
         )
         return Negatives(
             torch.tensor(rows), tokens, origins, torch.tensor(firsts), torch.tensor(weights).float()

@@ -187,8 +187,8 @@ class WindowSet:
         empty = sentences == EMPTY
         lengths = np.where(empty, 1, self._sentence_lengths(side, sentences * ~empty))
         lengths *= np.arange(sentences.shape[1]) < counts[:, None]
-        places = _ranges(self._starts[side][sentences * ~empty].ravel(), lengths.ravel())
-        ids = np.where(empty.ravel().repeat(lengths.ravel()), SEPARATOR, self._ids[side][places])
+        positions = _ranges(self._starts[side][sentences * ~empty].ravel(), lengths.ravel())
+        ids = np.where(empty.ravel().repeat(lengths.ravel()), SEPARATOR, self._ids[side][positions])
         totals = lengths.sum(1)
         tokens = np.full((len(totals), totals.max()), PAD)
         tokens[np.arange(totals.max()) < totals[:, None]] = ids

@@ -287,6 +287,6 @@ def best_continuations(
     scores = scores.masked_fill(past_end, -torch.inf)
     if (missing := count - scores.size(1)) > 0:  # a beam that is wider than the vocabulary
         scores = torch.nn.functional.pad(scores, (0, missing), value=-torch.inf)
-    best, places = scores.topk(count)
-    places = places.clamp(max=tokens.size(1) - 1)
-    return best, parents.gather(1, places), tokens.gather(1, places)
+    best, positions = scores.topk(count)
+    positions = positions.clamp(max=tokens.size(1) - 1)
+    return best, parents.gather(1, positions), tokens.gather(1, positions)

@@ -15,7 +15,7 @@ from torch import Tensor, nn
 
 from anaphor.core.symbols import SEPARATOR
 from anaphor.model.attention import History, KeysValues
-from anaphor.model.sentences import Sight
+from anaphor.model.sentences import DecoderView
 
 _SPARE_SLOTS = 64
 
@@ -27,7 +27,7 @@ class SearchCache:
     source_mask: [batch, 1, 1, src]
     newest:      [batch, newest] the slots of the tokens that were added last.
     ancestry:    [batch, newest, slot] True on each one's own slot and on its ancestors'.
-    places:      [batch, slot] each token's position in its hypothesis.
+    positions:   [batch, slot] each token's position in its hypothesis.
     sentences:   [batch, slot] the separators among it and its ancestors.
     """
 
@@ -42,8 +42,8 @@ class SearchCache:
         self.aligns = aligns
         self.src, self.source, self.source_mask = src, source, source_mask
         self.ancestry = src.new_zeros(len(src), 1, 0, dtype=torch.bool)
-        self.newest = self.places = self.sentences = src.new_zeros(len(src), 0)
-        self._separators = self.places.bool()
+        self.newest = self.positions = self.sentences = src.new_zeros(len(src), 0)
+        self._separators = self.positions.bool()
         # Each is [batch, head, room, width]: all layers' keys and values, then the traces.
         self._stores = [each[:, :, :0] for each in chain(*source)]
         self._stores.append(
@@ -52,17 +52,19 @@ class SearchCache:
 
     @property
     def histories(self) -> list[History]:
-        used = [store[:, :, : self.places.size(1)] for store in self._stores[:-1]]
+        used = [store[:, :, : self.positions.size(1)] for store in self._stores[:-1]]
         return [History(*each, self.newest) for each in zip(used[::2], used[1::2], strict=True)]
 
     @property
-    def sight(self) -> Sight:
-        places, sentences = (each.gather(1, self.newest) for each in (self.places, self.sentences))
-        return Sight(
+    def view(self) -> DecoderView:
+        positions, sentences = (
+            each.gather(1, self.newest) for each in (self.positions, self.sentences)
+        )
+        return DecoderView(
             self.src,
             self.source_mask,
-            places,
-            self.places,
+            positions,
+            self.positions,
             sentences,
             self.sentences,
             self.ancestry,
@@ -83,7 +85,7 @@ class SearchCache:
         )
         self._separators = self._separators.scatter(1, self.newest, tokens == SEPARATOR)
         ends = (self.ancestry & self._separators[:, None]).sum(2)
-        self.places = self.places.scatter(1, self.newest, self.ancestry.sum(2) - 1)
+        self.positions = self.positions.scatter(1, self.newest, self.ancestry.sum(2) - 1)
         self.sentences = self.sentences.scatter(1, self.newest, ends)
 
     def add_step(self, tokens: Tensor) -> None:
@@ -103,7 +105,7 @@ class SearchCache:
         """Return the traces [token, trace] of hypothesis `beams[i]` of each of `rows`."""
         ancestry = self.ancestry[rows, beams]
         path, slot = ancestry.nonzero(as_tuple=True)
-        order = (path * ancestry.size(1) + self.places[rows[path], slot]).argsort()
+        order = (path * ancestry.size(1) + self.positions[rows[path], slot]).argsort()
         return list(self._stores[-1][rows[path], 0, slot[order]].split(ancestry.sum(1).tolist()))
 
     def advance(self, windows: Tensor, parents: Tensor) -> None:
@@ -123,15 +125,15 @@ class SearchCache:
         self.source = [(keep(keys), keep(values)) for keys, values in self.source]
         self._stores = [keep(store) for store in self._stores]
         self.src, self.source_mask = self.src[windows], self.source_mask[windows]
-        self.places, self.sentences = self.places[windows], self.sentences[windows]
+        self.positions, self.sentences = self.positions[windows], self.sentences[windows]
         self._separators = self._separators[windows]
 
     def _add_slots(self, count: int) -> None:
-        self.ancestry, self.places, self.sentences, self._separators = (
+        self.ancestry, self.positions, self.sentences, self._separators = (
             nn.functional.pad(each, (0, count))
-            for each in (self.ancestry, self.places, self.sentences, self._separators)
+            for each in (self.ancestry, self.positions, self.sentences, self._separators)
         )
-        slots, room = self.places.size(1), self._stores[0].size(2)
+        slots, room = self.positions.size(1), self._stores[0].size(2)
         if slots > room:
             more = slots - room + max(_SPARE_SLOTS, room // 4)
             self._stores = [nn.functional.pad(store, (0, 0, 0, more)) for store in self._stores]

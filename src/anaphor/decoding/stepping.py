@@ -8,7 +8,7 @@ from torch import Tensor
 from anaphor.core.symbols import PAD
 from anaphor.data.batch import Batch, framed
 from anaphor.decoding.search_cache import SearchCache
-from anaphor.model.sentences import places_of
+from anaphor.model.sentences import running_positions
 from anaphor.model.speed.packing import Packing
 from anaphor.model.transformer import Transformer
 
@@ -38,10 +38,10 @@ def start_search(
     prefix = framed(written, model.architecture.tgt_prefix)
     last = (written != PAD).sum(1, keepdim=True) + len(model.architecture.tgt_prefix) - 1
     if prefix.size(1) > 1:
-        places = places_of(prefix[:, :-1])
-        cache.add_trees(prefix[:, :-1], (places <= places.T)[None])
-        _decode_newest(model, prefix[:, :-1], cache, Packing(places < last), explains)
-        cache.branch(places < last)
+        positions = running_positions(prefix[:, :-1])
+        cache.add_trees(prefix[:, :-1], (positions <= positions.T)[None])
+        _decode_newest(model, prefix[:, :-1], cache, Packing(positions < last), explains)
+        cache.branch(positions < last)
     return cache, prefix.gather(1, last)
 
 
@@ -86,11 +86,11 @@ def _decode_newest(
     top: bool = True,
 ) -> tuple[Tensor, Tensor]:
     """Return the top states [batch, newest, width] and the traces of the newest tokens."""
-    sight = cache.sight
-    states, inputs = model.embed_target(tokens, sight), []
+    view = cache.view
+    states, inputs = model.embed_target(tokens, view), []
     layers = zip(model.decoder, cache.histories, cache.source, strict=True)
     for (layer, history, source), (source_mask, mask) in zip(
-        layers, model.decoder_masks(sight), strict=True
+        layers, model.decoder_masks(view), strict=True
     ):
         assert mask is not None
         states = layer.attend_to_history(states, history, mask)
@@ -98,5 +98,5 @@ def _decode_newest(
         if top or layer is not model.decoder[-1]:
             states = layer.attend_to_memory(states, source, source_mask, packing)
     states = model.decoder_norm(states)
-    cache.keep_traces(traces := model.alignment(sight, inputs) if cache.aligns else states)
+    cache.keep_traces(traces := model.alignment(view, inputs) if cache.aligns else states)
     return states, traces

@@ -137,7 +137,7 @@ def contrasted_wordings(batch: Batch, alignment: Tensor) -> tuple[Wordings, Word
     assert negatives is not None
     own, borrowed = (
         batch.select(negatives.rows),
-        alignment[negatives.rows[:, None], negatives.places],
+        alignment[negatives.rows[:, None], negatives.positions],
     )
     return (
         Wordings.of(own.src, own.mentions, own.tgt, alignment[negatives.rows]),

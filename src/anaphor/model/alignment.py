@@ -37,8 +37,8 @@ class Wordings:
         alignment: [batch, tgt, src] the attention of the step that wrote each target token.
         """
         clusters, starts, ends = _by_row(mentions, *src.shape)
-        places = torch.arange(src.size(1), device=src.device)
-        covers = (starts[..., None] <= places) & (places < ends[..., None])
+        positions = torch.arange(src.size(1), device=src.device)
+        covers = (starts[..., None] <= positions) & (positions < ends[..., None])
         shares = (covers.float() @ alignment.float().mT) * (tgt >= RESERVED)[:, None]
         room = (0, max(0, WORDS - tgt.size(1)))
         weights, written = torch.nn.functional.pad(shares, room).topk(WORDS)
@@ -70,9 +70,9 @@ class Wordings:
         return Wordings(*(each.to(device) for each in vars(self).values()))
 
 
-def _picked(ids: Tensor, places: Tensor) -> Tensor:
-    """Look up places [batch, mention, count] in ids [batch, token]."""
-    return ids.gather(1, places.flatten(1)).view_as(places)
+def _picked(ids: Tensor, positions: Tensor) -> Tensor:
+    """Look up positions [batch, mention, count] in ids [batch, token]."""
+    return ids.gather(1, positions.flatten(1)).view_as(positions)
 
 
 def _by_row(mentions: Tensor, rows: int, tokens: int) -> tuple[Tensor, ...]:

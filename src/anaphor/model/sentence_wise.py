@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from anaphor.core.symbols import PAD
 from anaphor.data.batch import Batch
 from anaphor.model.attention import CrossAttention, History, KeysValues, SelfAttention
-from anaphor.model.sentences import Sight, source_sentences
+from anaphor.model.sentences import DecoderView, source_sentences
 from anaphor.model.transformer import Blueprint, Transformer
 from anaphor.model.window_layout import Restarting
 
@@ -81,6 +81,6 @@ class SentenceWiseTransformer(Transformer):
         distances = sentences[..., None] - sentences[:, None]
         return [_on_source(distances, batch.src)] * len(self.encoder)
 
-    def decoder_masks(self, sight: Sight) -> Sequence[tuple[Tensor, Tensor | None]]:
-        to_target = sight.to_target.masked_fill(~sight.visible, HIDDEN)[:, None]
-        return [(_on_source(sight.to_source, sight.src), to_target)] * len(self.decoder)
+    def decoder_masks(self, view: DecoderView) -> Sequence[tuple[Tensor, Tensor | None]]:
+        to_target = view.to_target.masked_fill(~view.visible, HIDDEN)[:, None]
+        return [(_on_source(view.to_source, view.src), to_target)] * len(self.decoder)

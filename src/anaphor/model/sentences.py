@@ -18,45 +18,49 @@ def source_sentences(src: Tensor) -> Tensor:
 
 def positions_in_sentence(sentences: Tensor) -> Tensor:
     """Count from 0 in each sentence, given sentence numbers [batch, token]."""
-    return places_of(sentences) - torch.searchsorted(sentences, sentences)
+    return running_positions(sentences) - torch.searchsorted(sentences, sentences)
 
 
-def places_of(ids: Tensor) -> Tensor:
+def running_positions(ids: Tensor) -> Tensor:
     """Return the positions [1, token] of ids [batch, token], running on through the window."""
     return torch.arange(ids.size(1), device=ids.device)[None]
 
 
 @dataclass(frozen=True)
-class Sight:
+class DecoderView:
     """Some of the decoder's inputs (queries) among all of them (keys). In training all are
     queries, and in a search the newest.
 
-    src:                      [batch, src] ids, without the architecture's frame.
-    source_mask:              [batch, 1, 1, framed src]
-    places, key_places:       [batch or 1, query or key] positions that run on through the window.
-    sentences, key_sentences: [batch, query or key] the sentence that each one writes. A
-                              separator starts the next.
-    ancestry:                 [batch, query, key] True where a query reads a key. None is causal.
+    src:         [batch, src] ids, without the architecture's frame.
+    source_mask: [batch, 1, 1, framed src]
+    positions:   [batch or 1, query] running on through the window.
+    sentences:   [batch, query] the sentence that each one writes. A separator starts the next.
+    ancestry:    [batch, query, key] True where a query reads a key. None is causal.
+
+    `key_positions` and `key_sentences` are the same for the keys.
     """
 
     src: Tensor
     source_mask: Tensor
-    places: Tensor
-    key_places: Tensor
+    positions: Tensor
+    key_positions: Tensor
     sentences: Tensor
     key_sentences: Tensor
     ancestry: Tensor | None = None
 
     @classmethod
-    def causal(cls, src: Tensor, source_mask: Tensor, decoder_input: Tensor) -> Sight:
-        places, sentences = places_of(decoder_input), (decoder_input == SEPARATOR).cumsum(-1)
-        return cls(src, source_mask, places, places, sentences, sentences)
+    def causal(cls, src: Tensor, source_mask: Tensor, decoder_input: Tensor) -> DecoderView:
+        positions, sentences = (
+            running_positions(decoder_input),
+            (decoder_input == SEPARATOR).cumsum(-1),
+        )
+        return cls(src, source_mask, positions, positions, sentences, sentences)
 
     @property
     def visible(self) -> Tensor:
         """[batch or 1, query, key] True where a query reads a key."""
         if self.ancestry is None:
-            return self.key_places[:, None] <= self.places[..., None]
+            return self.key_positions[:, None] <= self.positions[..., None]
         return self.ancestry
 
     @property

@@ -20,7 +20,7 @@ from anaphor.model.architecture import PLAIN, Architecture
 from anaphor.model.attention import KeysValues, padding_mask
 from anaphor.model.layers import DecoderLayer, EncoderLayer, final_norm, new_norm, stack
 from anaphor.model.positions import positions_for
-from anaphor.model.sentences import Sight, places_of
+from anaphor.model.sentences import DecoderView, running_positions
 from anaphor.model.speed.dropout import Dropout
 from anaphor.model.speed.linear import Packable
 from anaphor.model.speed.output_layer import log_probs, summed_loss
@@ -105,26 +105,28 @@ class Transformer(Packable):
         ids = self._framed(self.layout.as_ends(batch.src), batch.src_hidden)
         return self.src_positions(self._scaled(self.src_embedding(ids)), positions)
 
-    def embed_target(self, ids: Tensor, sight: Sight) -> Tensor:
+    def embed_target(self, ids: Tensor, view: DecoderView) -> Tensor:
         """Return the decoder's input before dropout, [batch, query, width]."""
         words = self._scaled(self.tgt_embedding(self.layout.as_starts(ids)))
-        return self.tgt_norm(self.tgt_positions(words, self.target_positions(sight)))
+        return self.tgt_norm(self.tgt_positions(words, self.target_positions(view)))
 
-    def target_positions(self, sight: Sight) -> Tensor:
-        return self.layout.target_positions(sight)
+    def target_positions(self, view: DecoderView) -> Tensor:
+        return self.layout.target_positions(view)
 
     def encoder_masks(self, batch: Batch) -> Sequence[Tensor]:
         """Return the mask of each encoder layer, [batch, 1 or head, 1 or src, src]."""
         src = self._framed(batch.src)
-        mask = self.src_positions.bias(padding_mask(src != PAD), places_of(src), places_of(src))
+        mask = self.src_positions.bias(
+            padding_mask(src != PAD), running_positions(src), running_positions(src)
+        )
         assert mask is not None
         return self.layout.encoder_masks(batch.src, mask)
 
-    def decoder_masks(self, sight: Sight) -> Sequence[tuple[Tensor, Tensor | None]]:
+    def decoder_masks(self, view: DecoderView) -> Sequence[tuple[Tensor, Tensor | None]]:
         """Return each decoder layer's masks on the source and on the target."""
-        ancestry = None if sight.ancestry is None else sight.ancestry[:, None]
-        mask = self.tgt_positions.bias(ancestry, sight.places, sight.key_places)
-        return self.layout.decoder_masks(sight, mask)
+        ancestry = None if view.ancestry is None else view.ancestry[:, None]
+        mask = self.tgt_positions.bias(ancestry, view.positions, view.key_positions)
+        return self.layout.decoder_masks(view, mask)
 
     def encode(self, batch: Batch) -> Tensor:
         """Return the top encoder states, [batch, src, width] (eq. 3)."""
@@ -148,19 +150,19 @@ class Transformer(Packable):
         assert alignment is not None
         return decoded, alignment
 
-    def alignment(self, sight: Sight, inputs: Sequence[tuple[Tensor, KeysValues]]) -> Tensor:
+    def alignment(self, view: DecoderView, inputs: Sequence[tuple[Tensor, KeysValues]]) -> Tensor:
         """Return [batch, query, src]: how each query divides its attention among the words of the
         sentence that it translates, given the inputs of each layer's cross-attention.
 
         Only the upper half of the layers counts. The lower often attends to the word after.
         """
-        own = sight.to_source == 0
+        own = view.to_source == 0
         before, after = len(self.architecture.src_prefix), len(self.architecture.src_suffix)
-        mask = sight.source_mask & nn.functional.pad(own, (before, after), value=True)[:, None]
+        mask = view.source_mask & nn.functional.pad(own, (before, after), value=True)[:, None]
         upper = list(zip(self.decoder, inputs, strict=True))[len(self.decoder) // 2 :]
         shares = torch.cat([layer.cross_attention_weights(*each, mask) for layer, each in upper], 1)
         on_words = shares.float().sum(1).narrow(2, before, own.size(2))
-        on_words = on_words * (sight.src >= RESERVED)[:, None]
+        on_words = on_words * (view.src >= RESERVED)[:, None]
         return on_words / on_words.sum(-1, keepdim=True).clamp(min=1e-9)
 
     def logits(self, decoded: Tensor) -> Tensor:
@@ -222,14 +224,14 @@ class Transformer(Packable):
         self, batch: Batch, encoded: Tensor, aligns: bool
     ) -> tuple[Tensor, Tensor | None]:
         ids = framed(batch.tgt, self.architecture.tgt_prefix)[:, :-1]
-        sight = Sight.causal(batch.src, self.source_mask(batch), ids)
-        states, inputs = self.dropout(self.embed_target(ids, sight)), []
-        for layer, (source_mask, mask) in zip(self.decoder, self.decoder_masks(sight), strict=True):
+        view = DecoderView.causal(batch.src, self.source_mask(batch), ids)
+        states, inputs = self.dropout(self.embed_target(ids, view)), []
+        for layer, (source_mask, mask) in zip(self.decoder, self.decoder_masks(view), strict=True):
             states, read = layer.attend_to_self(states, mask), layer.cross_attention.read(encoded)
             inputs.append((states, read))
             states = layer.attend_to_memory(states, read, source_mask)
         own = slice(ids.size(1) - batch.tgt.size(1), None)
-        alignment = self.alignment(sight, inputs)[:, own] if aligns else None
+        alignment = self.alignment(view, inputs)[:, own] if aligns else None
         return self.decoder_norm(states[:, own]), alignment
 
     def _run_encoder(self, batch: Batch, masks: Sequence[Tensor]) -> Tensor:

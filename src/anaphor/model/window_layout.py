@@ -16,7 +16,12 @@ from torch import Tensor, nn
 from anaphor.core.settings import ModelSettings
 from anaphor.core.symbols import EOS, PAD, SEPARATOR
 from anaphor.model.architecture import Architecture
-from anaphor.model.sentences import Sight, places_of, positions_in_sentence, source_sentences
+from anaphor.model.sentences import (
+    DecoderView,
+    positions_in_sentence,
+    running_positions,
+    source_sentences,
+)
 
 _FARTHEST = 3  # sentences beyond this share its bias
 # A sentence model needs to be kept to its own source far more than to its own sentence.
@@ -34,11 +39,11 @@ class Running(nn.Module):
 
     def source_positions(self, src: Tensor) -> Tensor:
         """Map ids [batch, src] to positions [batch or 1, framed src]."""
-        return places_of(self._framed(src))
+        return running_positions(self._framed(src))
 
-    def target_positions(self, sight: Sight) -> Tensor:
+    def target_positions(self, view: DecoderView) -> Tensor:
         """Return [batch or 1, query]."""
-        return sight.places
+        return view.positions
 
     def as_ends(self, ids: Tensor) -> Tensor:
         """Return the ids by which the encoder reads these, and the output layer writes them."""
@@ -57,10 +62,10 @@ class Running(nn.Module):
         return [mask] * self.settings.encoder_layers
 
     def decoder_masks(
-        self, sight: Sight, mask: Tensor | None
+        self, view: DecoderView, mask: Tensor | None
     ) -> Sequence[tuple[Tensor, Tensor | None]]:
         """Return each layer's mask on the source, and its version of the `mask` on the target."""
-        return [(sight.source_mask, mask)] * self.settings.decoder_layers
+        return [(view.source_mask, mask)] * self.settings.decoder_layers
 
     def _framed(self, values: Tensor) -> Tensor:
         """Widen [..., src] to the framed source, with zeros."""
@@ -72,12 +77,12 @@ class Restarting(Running):
     """Each sentence has the positions, the start token and the end token of a single one."""
 
     def source_positions(self, src: Tensor) -> Tensor:
-        places = super().source_positions(src)
-        return places - self._sentence_starts(src)
+        positions = super().source_positions(src)
+        return positions - self._sentence_starts(src)
 
-    def target_positions(self, sight: Sight) -> Tensor:
+    def target_positions(self, view: DecoderView) -> Tensor:
         frame = len(self.architecture.tgt_prefix) - 1
-        return sight.positions_in_sentence + frame * (sight.sentences > 0)
+        return view.positions_in_sentence + frame * (view.sentences > 0)
 
     def as_ends(self, ids: Tensor) -> Tensor:
         return ids.masked_fill(ids == SEPARATOR, EOS)
@@ -92,7 +97,7 @@ class Restarting(Running):
 
     def _sentence_starts(self, src: Tensor) -> Tensor:
         """Return [batch, framed src]: how many tokens the earlier sentences have."""
-        starts = places_of(src) - positions_in_sentence(source_sentences(src))
+        starts = running_positions(src) - positions_in_sentence(source_sentences(src))
         return self._framed(starts).cummax(1).values
 
 
@@ -111,14 +116,14 @@ class Local(Restarting):
         return self.within_source(self._to_framed(queries[..., None] - keys[:, None], src), mask)
 
     def decoder_masks(
-        self, sight: Sight, mask: Tensor | None
+        self, view: DecoderView, mask: Tensor | None
     ) -> Sequence[tuple[Tensor, Tensor | None]]:
-        in_frame = sight.key_places < len(self.architecture.tgt_prefix) - 1
+        in_frame = view.key_positions < len(self.architecture.tgt_prefix) - 1
         on_target = self.within_target(
-            sight.to_target.masked_fill(in_frame[:, None], 0),
-            sight.visible[:, None] if mask is None else mask,
+            view.to_target.masked_fill(in_frame[:, None], 0),
+            view.visible[:, None] if mask is None else mask,
         )
-        on_source = self.to_source(self._to_framed(sight.to_source, sight.src), sight.source_mask)
+        on_source = self.to_source(self._to_framed(view.to_source, view.src), view.source_mask)
         return list(zip(on_source, on_target, strict=True))
 
     def _to_framed(self, distances: Tensor, src: Tensor) -> Tensor:

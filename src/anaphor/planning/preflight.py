@@ -11,7 +11,7 @@ from pathlib import Path
 from anaphor.annotators.cohesion import has_wordnet
 from anaphor.core.hub import is_cached
 from anaphor.core.settings import ModelSettings
-from anaphor.corpus.downloads import in_mirror
+from anaphor.corpus.downloads import in_mirror, shown_address
 from anaphor.data.arrays import read_arrays
 from anaphor.experiment.machine import workflow_folder
 from anaphor.experiment.run import Run
@@ -112,7 +112,7 @@ def _missing_data(plan: Plan) -> Iterator[str]:
     for file in plan.files.needed_downloads():
         cached = Path(plan.files.download_path(file.name)).exists()
         if not cached and not (mirror and in_mirror(file, mirror)):
-            yield f"{file.name} from {file.address}"
+            yield f"{file.name} from {shown_address(file)}"
 
 
 def _lacks_model(tool: Tool) -> bool:

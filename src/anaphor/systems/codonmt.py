@@ -23,9 +23,11 @@ def cohesion_ties(batch: Batch) -> Tensor:
     """Return [batch, src, src]: True from a token of the translated sentence to each token of
     the context that shares a chain with it."""
     row, start, end, chain = batch.mentions.unbind(1)
-    places = torch.arange(batch.src.size(1), device=batch.src.device)
-    covers = ((places >= start[:, None]) & (places < end[:, None])).float()
-    members = covers.new_zeros(len(batch.src), int(chain.max()) + 1 if len(row) else 0, len(places))
+    positions = torch.arange(batch.src.size(1), device=batch.src.device)
+    covers = ((positions >= start[:, None]) & (positions < end[:, None])).float()
+    members = covers.new_zeros(
+        len(batch.src), int(chain.max()) + 1 if len(row) else 0, len(positions)
+    )
     members.index_put_((row, chain), covers, accumulate=True)
     current = _in_current_sentence(batch)
     return (members.mT @ members > 0) & current[:, :, None] & ~current[:, None, :]

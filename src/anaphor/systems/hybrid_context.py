@@ -10,7 +10,7 @@ from anaphor.core.settings import ModelSettings
 from anaphor.data.batch import Batch
 from anaphor.model.attention import KeysValues, SelfAttention
 from anaphor.model.sentence_wise import HIDDEN, Gate, SentenceWiseTransformer
-from anaphor.model.sentences import Sight, positions_in_sentence, source_sentences
+from anaphor.model.sentences import DecoderView, positions_in_sentence, source_sentences
 from anaphor.model.transformer import Blueprint
 
 _FARTHEST = 19  # sentence numbers and distances beyond this share its embeddings
@@ -78,8 +78,8 @@ class HybridContextTransformer(SentenceWiseTransformer):
         words = self.embed_words(batch, positions_in_sentence(sentences))
         return words + self.segment_embedding(sentences.clamp(max=_FARTHEST))
 
-    def target_positions(self, sight: Sight) -> Tensor:
-        return sight.positions_in_sentence
+    def target_positions(self, view: DecoderView) -> Tensor:
+        return view.positions_in_sentence
 
     def encode(self, batch: Batch) -> Tensor:
         local = super().encode(batch)

@@ -15,7 +15,7 @@ Paths = str | Path | Iterable[str | Path]
 logger = logging.getLogger(__name__)
 
 # OntoNotes ends its names in `.v4_gold_conll`, and the reference scorer in `.key` and `.response`.
-_ENDING = re.compile(r"\.(\w*conllu?|key|response)(\.gz)?$", re.IGNORECASE)
+_ENDING = re.compile(r"\.(\w*conllu?|key|response)(\.gz|\.bz2|\.xz)?$", re.IGNORECASE)
 _LIST_ITEM = re.compile(r"\s*[-*+]\s+(\S+)")
 
 

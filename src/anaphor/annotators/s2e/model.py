@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from anaphor.annotators.s2e.head import CoreferenceHead
 from anaphor.annotators.s2e.settings import S2ESettings
 from anaphor.core.errors import AnaphorError, install_extra, require
 from anaphor.core.formats import Format
+from anaphor.core.hub import cache_first
 
 FORMAT = Format("s2e-model", 1)
 SETTINGS_FILE = "s2e.json"
@@ -74,35 +76,26 @@ def read_settings(folder: Path) -> S2ESettings:
 def _load_encoder(name: str, layers: int | None, cure: str) -> WordEncoder:
     with _quiet_transformers() as transformers:
         try:
-            source = _in_cache(name) or name
-            config = transformers.AutoConfig.from_pretrained(source)
-            config.num_hidden_layers = _checked_depth(config, layers, name)
-            transformer, report = transformers.AutoModel.from_pretrained(
-                source, config=config, output_loading_info=True
-            )
-            tokenizer = transformers.AutoTokenizer.from_pretrained(source)
+            return cache_first(partial(_open_encoder, transformers, name, layers))
         except (OSError, ValueError, SafetensorError) as error:
             cause = f"the encoder '{name}' cannot be loaded ({_first_line(error)})"
             raise AnaphorError(cause, cure) from error
+
+
+def _open_encoder(transformers: Any, name: str, layers: int | None, offline: bool) -> WordEncoder:
+    config = transformers.AutoConfig.from_pretrained(name, local_files_only=offline)
+    config.num_hidden_layers = _checked_depth(config, layers, name)
+    transformer, report = transformers.AutoModel.from_pretrained(
+        name, config=config, local_files_only=offline, output_loading_info=True
+    )
+    tokenizer = transformers.AutoTokenizer.from_pretrained(name, local_files_only=offline)
     # Where its files are missing, the library makes up a tokenizer of special tokens alone.
     if len(tokenizer) <= len(tokenizer.all_special_tokens):
-        raise AnaphorError(f"the encoder '{name}' has no tokenizer", cure)
+        raise ValueError("it has no tokenizer")
     # Checkpoints often lack the pooler, whose output is never read here.
     if random := [key for key in report["missing_keys"] if "pooler" not in key]:
-        raise AnaphorError(f"the encoder '{name}' has no weights for {min(random)}", cure)
+        raise ValueError(f"it has no weights for {min(random)}")
     return WordEncoder(transformer.float(), tokenizer)
-
-
-def _in_cache(name: str) -> str | None:
-    """Return the folder of a model that has been fetched, so that no node waits for the hub."""
-    from huggingface_hub import try_to_load_from_cache
-
-    with suppress(ValueError):  # a path is no hub name
-        files = ("config.json", "model.safetensors", "tokenizer.json")
-        found = [try_to_load_from_cache(name, file) for file in files]
-        if all(isinstance(path, str) for path in found) and not Path(name).exists():
-            return str(Path(str(found[0])).parent)
-    return None
 
 
 def _checked_depth(config: Any, layers: int | None, name: str) -> int:

@@ -80,8 +80,8 @@ class _Network(nn.Module):
         return nn.functional.linear(decoded, self.tgt.weight)
 
     def _embed(self, table: nn.Embedding, ids: Tensor) -> Tensor:
-        width, places = table.embedding_dim, torch.arange(ids.size(1), device=ids.device)
-        return self.dropout(table(ids) * width**0.5 + sinusoids(places, width))
+        width, positions = table.embedding_dim, torch.arange(ids.size(1), device=ids.device)
+        return self.dropout(table(ids) * width**0.5 + sinusoids(positions, width))
 
 
 class Training(TorchSide):
@@ -138,8 +138,8 @@ class Decoding(DecodingSide):
             decoded = model.decode(prefixes.flatten(0, 1), encoded[owners], src[owners])
             log_probs = model.logits(decoded[:, -1]).log_softmax(-1).unflatten(0, totals.shape)
             force(log_probs, forced[windows, step], PAD)
-            totals, places = (totals[..., None] + log_probs).flatten(1).topk(DECODING.beam)
-            parents, tokens = places // log_probs.size(2), places % log_probs.size(2)
+            totals, positions = (totals[..., None] + log_probs).flatten(1).topk(DECODING.beam)
+            parents, tokens = positions // log_probs.size(2), positions % log_probs.size(2)
             prefixes = prefixes.take_along_dim(parents[..., None], 1)
             prefixes = torch.cat([prefixes, tokens[..., None]], 2)
             ended = tokens[:, 0] == EOS

@@ -112,8 +112,8 @@ def _set_positions(stack: Any, positions: Positions, count: int, device: torch.d
             attention.relative_attention_bias = _array(positions.table.weight)
             attention.relative_attention_max_distance = np.int32(positions.farthest)
     else:
-        places = torch.arange(count, device=device)
-        stack.position_encodings.encodings = _array(positions(places.new_zeros(()), places))
+        steps = torch.arange(count, device=device)
+        stack.position_encodings.encodings = _array(positions(steps.new_zeros(()), steps))
 
 
 def _set_layer(spec: Any, layer: EncoderLayer | DecoderLayer, gated: bool) -> None:

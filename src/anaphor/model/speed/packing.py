@@ -12,7 +12,7 @@ class Packing:
     def __init__(self, real: Tensor) -> None:
         """real: [batch, token]"""
         self._shape, flat = real.shape, real.flatten()
-        self._places, self._gaps = flat.nonzero()[:, 0], (~flat).nonzero()[:, 0]
+        self._positions, self._gaps = flat.nonzero()[:, 0], (~flat).nonzero()[:, 0]
         self._rows = (flat.cumsum(0) - 1).clamp(min=0)
 
     def pack(self, states: Tensor) -> Tensor:
@@ -24,7 +24,7 @@ class Packing:
         return _Moved.apply(rows, self._spread, self._squeeze).unflatten(0, self._shape)
 
     def _squeeze(self, states: Tensor) -> Tensor:
-        return states.index_select(0, self._places)
+        return states.index_select(0, self._positions)
 
     def _spread(self, rows: Tensor) -> Tensor:
         return rows.index_select(0, self._rows).index_fill_(0, self._gaps, 0)
