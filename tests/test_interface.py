@@ -39,7 +39,7 @@ def test_results_come_as_numbers_and_as_the_text_that_was_written(tmp_path):
     frame = read_results(tmp_path, "table3")
     assert [*frame.system] == ["=NA", "NA"] and [*frame.note] == ["", "no model"]
     assert (frame.value[0], frame.p_value[0]) == (-1.5, 0.01) and math.isnan(frame.value[1])
-    with pytest.raises(AnaphorError, match="has not been built.*Did you mean 'table3'"):
+    with pytest.raises(AnaphorError, match=r"has not been built.*Did you mean 'table3'"):
         read_results(tmp_path, "table4")
 
 

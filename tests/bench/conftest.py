@@ -9,7 +9,7 @@ from anaphor.bench.peer import TORCH_TRANSFORMER, Peer
 from anaphor.bench.setup import Setup, Size
 from anaphor.bench.text import Text
 from anaphor.core.settings import ModelSettings
-from anaphor.planning.input_files import Inputs
+from anaphor.report import load_plan
 
 # With no dropout, sides that do the same work have the same loss.
 MODEL = ModelSettings(2, 2, width=16, heads=2, feed_forward=32, dropout=0)
@@ -32,7 +32,7 @@ def setup(tmp_path_factory):
         (folder / f"toy.{lang}").write_text("\n".join(blocks), "utf-8")
     splits = {split: {"files": ["toy.en", "toy.fr"]} for split in ("train", "valid", "test")}
     (folder / "toy.yaml").write_text(yaml.safe_dump({"corpora": {"toy-en-fr": splits}}))
-    text = Text(Inputs({"experiment": str(folder / "toy.yaml"), "cache": folder / "cache"}))
+    text = Text(load_plan({"experiment": str(folder / "toy.yaml"), "cache": folder / "cache"}))
     return Setup(text, {"tiny": TINY}, window=4, repeats=2, threads=1, device=torch.device("cpu"))
 
 

@@ -97,9 +97,9 @@ def test_what_is_not_a_seed_is_refused(plan_of, seeds):
 
 def test_more_seeds_change_no_run_and_each_has_its_own_warm_start(plan_of):
     one, three = (plan_of(f"warm_start: {{updates: 5}}\n{more}") for more in ("", THREE))
-    run = one.run(CORPUS, "trans-coref")
-    assert one.recipe(run) == three.recipe(three.seeded(run)[1])
-    starts = [three.start(each).name for each in three.seeded(run).values()]
+    seeded = three.seeds.runs(run := one.runs.named(CORPUS, "trans-coref"))
+    assert one.runs.recipe(run) == three.runs.recipe(seeded[1])
+    starts = [three.runs.start(each).name for each in seeded.values()]
     assert starts == ["warm-start", "warm-start+seed=2", "warm-start+seed=3"]
 
 

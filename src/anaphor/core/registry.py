@@ -39,7 +39,7 @@ class Registry(Generic[Part]):
             ) from error
         if not issubclass(part if isinstance(part, type) else type(part), self._types):
             kinds = " or ".join(each.__name__ for each in self._types)
-            raise AnaphorError(f"'{name}' is no {self.kind}", f"Name one of the type {kinds}")
+            raise AnaphorError(f"'{entry}' is no {self.kind}", f"Name one of the type {kinds}")
         return cast(Part, part)
 
 

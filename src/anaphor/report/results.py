@@ -83,7 +83,7 @@ class Score:
 
     @property
     def measure(self) -> Measure:
-        return _registered(self.metric) if isinstance(self.metric, str) else self.metric
+        return measure_of(self.metric) if isinstance(self.metric, str) else self.metric
 
 
 @dataclass(frozen=True)
@@ -165,7 +165,7 @@ class Result:
 
 
 @cache
-def _registered(metric: str) -> Measure:
+def measure_of(metric: str) -> Measure:
     entry = METRICS[metric]
     return Measure(
         metric,

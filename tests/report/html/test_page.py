@@ -85,7 +85,7 @@ def test_a_sentence_comes_with_its_window_clusters_and_translations(page):
 
 
 def test_a_corpus_without_clusters_is_shown_plain(plan, monkeypatch):
-    monkeypatch.setattr(plan, "why_no_clusters", lambda _: "no annotator reads this language")
+    monkeypatch.setattr(plan.why_no, "clusters", lambda _: "no annotator reads this language")
     (sample,) = sentences.sentence_samples(plan)
     assert (len(sample["rows"]), sample["rows"][1]["source"]) == (12, [("It shines .", 0)])
     assert not [path for path in REPORT.needs(plan) if "clusters" in path]

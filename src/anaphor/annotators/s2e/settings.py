@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import ClassVar
 
 from anaphor.core.errors import AnaphorError
+from anaphor.core.settings import Section
 
 
 @dataclass(frozen=True)
-class S2ESettings:
+class S2ESettings(Section):
     """The defaults train on a CPU. With a GPU, keep every layer and train the encoder too."""
-
-    __pydantic_config__: ClassVar[dict[str, str]] = {"extra": "forbid"}
 
     lang: str = "en"
     encoder: str = "FacebookAI/roberta-base"  # a name on the Hugging Face hub, or a folder
@@ -26,16 +24,9 @@ class S2ESettings:
     seed: int = 1
 
     def __post_init__(self) -> None:
-        layers = self.encoder_layers
-        for name, wanted, holds in (
-            ("encoder_layers", "at least 1, or null for all", layers is None or layers >= 1),
-            ("encoder_learning_rate", "at least 0", self.encoder_learning_rate >= 0),
-            ("learning_rate", "above 0", self.learning_rate > 0),
-            ("epochs", "at least 1", self.epochs >= 1),
-            ("width", "even and at least 2", self.width >= 2 and self.width % 2 == 0),
-            ("dropout", "at least 0 and below 1", 0 <= self.dropout < 1),
-            ("max_span", "at least 1", self.max_span >= 1),
-        ):
-            if not holds:
-                value = getattr(self, name)
-                raise AnaphorError(f"the s2e setting {name} is {value}", f"Make it {wanted}")
+        self._at_least(1, "encoder_layers", "epochs", "max_span")
+        self._at_least(0, "encoder_learning_rate")
+        self._at_least(1e-12, "learning_rate")
+        self._fractions("dropout")
+        if self.width < 2 or self.width % 2:
+            raise AnaphorError(f"width is {self.width}", "Give an even number, 2 or more")

@@ -9,17 +9,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from anaphor.evaluation import METRICS
-from anaphor.evaluation.contrastive import accuracy_from_counts
-from anaphor.evaluation.metric import Counted, Counts, Scorer
+from anaphor.evaluation.metric import Counts, Scorer
 from anaphor.evaluation.significance import SeededDifference, bootstrap_interval
 from anaphor.experiment.run import Run
-from anaphor.experiment.schema import suite_split
 from anaphor.planning.plan import Plan
 from anaphor.report.claims.rules import POSITIVE, Estimate, Rule, Verdict
 from anaphor.report.csv_files import NOT_AVAILABLE
 from anaphor.report.published import PublishedTable
+from anaphor.report.results import Measure, measure_of
 from anaphor.report.vu.nbest import ORACLE_BLEU
-from anaphor.report.vu.table7 import muc_f1
+from anaphor.report.vu.table7 import MUC_F1
+from anaphor.report.vu.table8 import SUITE_ACCURACY
 from anaphor.report.vu.table10 import WE_ACCURACY
 from anaphor.systems import SYSTEMS
 
@@ -34,9 +34,7 @@ _LABELS = {
     "parameters": "Parameters",
     "epoch-seconds": "Seconds an epoch",
 }
-_MEASURES = {each.name: each for each in (ORACLE_BLEU, WE_ACCURACY)}
-_SCORERS: dict[str, Scorer] = {name: each.score for name, each in _MEASURES.items()}
-_SCORERS |= {"accuracy": accuracy_from_counts, "muc-f1": muc_f1}
+_MEASURES = {each.name: each for each in (ORACLE_BLEU, WE_ACCURACY, SUITE_ACCURACY, MUC_F1)}
 
 
 @dataclass(frozen=True)
@@ -111,8 +109,7 @@ class Evidence:
         # A run that failed outright says nothing for or against its method.
         if flawed := [each["note"] for side in found for each in side if each.get("warning")]:
             return Check(label, rule, missing=flawed[0], withheld=True)
-        score = _SCORERS.get(metric) or METRICS[metric].score
-        estimate = estimate_difference(counts[0], counts[1], score)
+        estimate = estimate_difference(counts[0], counts[1], _measure(metric).score)
         return Check(label, rule, estimate, published=self._published_difference(*found))
 
     def cost(self, ours: Entry, theirs: Entry, metric: str, rule: Rule, noise: float = 0) -> Check:
@@ -153,20 +150,8 @@ class Evidence:
 
     def _counts(self, record: Record) -> list[Counts]:
         runs = self.plan.seeds.runs(Run.parse(self.corpus, record["run"])).values()
-        return [self._counts_of(run, record["metric"], record["split"]) for run in runs]
-
-    def _counts_of(self, run: Run, metric: str, split: str) -> Counts:
-        plan = self.plan
-        if metric in _MEASURES:
-            counted = _MEASURES[metric].count(plan, run, split)
-        elif metric == "muc-f1":
-            counted = Counted.load(plan.paths.resolved(self.corpus, run.name))
-        elif metric == "accuracy":
-            suite = split.removeprefix(suite_split(""))
-            counted = Counted.load(plan.paths.suite_counts(self.corpus, run.name, suite))
-        else:
-            counted = Counted.load(plan.counts(run, metric, split))
-        return counted.counts
+        count = _measure(record["metric"]).count
+        return [count(self.plan, run, record["split"]).counts for run in runs]
 
     def _published_difference(
         self, ours: Sequence[Record], theirs: Sequence[Record]
@@ -222,6 +207,10 @@ def best_minus_best(ours: Sequence[Counts], theirs: Sequence[Counts], score: Sco
     system, baseline = stacked(ours), stacked(theirs)
     value = float(best(system.sum(0)) - best(baseline.sum(0)))
     return Estimate(value, *bootstrap_interval(system, baseline, best))
+
+
+def _measure(metric: str) -> Measure:
+    return _MEASURES.get(metric) or measure_of(metric)
 
 
 def _label(metric: str) -> str:

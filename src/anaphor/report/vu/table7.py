@@ -28,11 +28,12 @@ def _muc(name: str, score: Scorer) -> Measure:
     )
 
 
+MUC_F1 = _muc("muc-f1", muc_f1)
 _COLUMNS: dict[str, str | Measure] = {
     "BLEU": "bleu",
     "MUC P": _muc("muc-precision", muc_precision),
     "MUC R": _muc("muc-recall", muc_recall),
-    "MUC F1": _muc("muc-f1", muc_f1),
+    "MUC F1": MUC_F1,
 }
 
 

@@ -32,7 +32,7 @@ def _answers_file(plan: Plan, run: Run, split: str) -> str:
     return plan.paths.answers(run.corpus, _suite(split))
 
 
-_ACCURACY = Measure(
+SUITE_ACCURACY = Measure(
     "accuracy",
     "Accuracy",
     accuracy_from_counts,
@@ -61,7 +61,7 @@ def _row(plan: Plan, corpus: str, suite: str, subset: Subset | None = None) -> I
     )
     ours = [run for run in plan.runs.listed(corpus) if run.entry.needs_negatives]
     for run in [*(plan.runs.named(corpus, system) for system in _SYSTEMS), *ours]:
-        score = Score(row, run.label, run, _ACCURACY, suite_split(suite), subset)
+        score = Score(row, run.label, run, SUITE_ACCURACY, suite_split(suite), subset)
         yield replace(score, baseline=baseline, section=corpus, group=(corpus, row))
 
 
