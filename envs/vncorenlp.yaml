@@ -1,4 +1,4 @@
-# VnCoreNLP is a Java program. Its jar and models are not packaged: see docs/tokenizers.md.
+# VnCoreNLP is a Java program. Its jar and models are not packaged: see docs/data.md.
 channels:
   - conda-forge
 dependencies:

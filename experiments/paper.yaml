@@ -152,7 +152,7 @@ corpora:
     expected: {sentences: 206000}
 
   # Vu et al.: the multilingual TED talks of Qi et al. (2018). The address is reported dead: put the
-  # archive in the mirror, or list the Parquet copy's files instead (see docs/corpora.md).
+  # archive in the mirror, or list the Parquet copy's files instead (see docs/data.md).
   ted-en-es: &qi
     train: &talks
       format: table

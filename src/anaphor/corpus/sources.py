@@ -59,7 +59,7 @@ class Download:
 
 @dataclass(frozen=True)
 class Source:
-    """One split of a corpus. docs/corpora.md describes the keys."""
+    """One split of a corpus. docs/data.md describes the keys."""
 
     __pydantic_config__ = {"extra": "forbid"}  # noqa: RUF012
 

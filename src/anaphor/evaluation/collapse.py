@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from anaphor.evaluation.metric import Counts
 
-# docs/targets.md states these thresholds.
+# docs/tables-and-report.md states these thresholds.
 _MIN_LENGTH_RATIO = 0.5
 _MIN_DISTINCT_RATIO = 0.5
 _COMMONEST = 5

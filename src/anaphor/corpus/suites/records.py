@@ -17,7 +17,7 @@ from anaphor.corpus.files import File
 MAX_SUITE_CHARACTERS = 100_000_000  # a suite is held in memory
 _NEXT_VALUE = re.compile(r"[^\s\ufeff]")
 _HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
-_FORMS = "Give the suite as JSON, or as ContraPro's text files; docs/contrastive.md has the forms"
+_FORMS = "Give the suite as JSON, or as ContraPro's text files; docs/evaluation.md has the forms"
 
 
 @dataclass(frozen=True)

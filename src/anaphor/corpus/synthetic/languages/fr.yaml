@@ -1,4 +1,4 @@
-# Model-written. docs/synthetic-corpus.md explains the notation.
+# Model-written. docs/data.md explains the notation.
 
 classes:
   m: {gender: m, a: "un {.word}", the: "le {.word}", subject: il, object: "le ", elided: "l'", e: ""}
