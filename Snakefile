@@ -7,14 +7,14 @@ from snakemake.exceptions import WorkflowError
 
 from anaphor.core.errors import AnaphorError
 from anaphor.evaluation import METRICS
-from anaphor.experiment.schema import READ_SPLITS, SUITE_NAME, suite_split
+from anaphor.experiment.schema import OUTPUT, OUTPUT_NAME, READ_SPLITS, SUITE_NAME, suite_split
 from anaphor.model.speed.process import limit_spinning
 from anaphor.planning import pronoun_inputs
 from anaphor.planning.launcher import outlive_save_requests
 from anaphor.planning.preflight import preflight
 from anaphor.planning.resources import Needs
 from anaphor.planning.rule_inputs import RuleInputs
-from anaphor.planning.targets import EVERYTHING, target_files, target_needs
+from anaphor.planning.targets import EVERYTHING, page_needs, target_files, target_needs
 from anaphor.planning.tools import environment, fetched, tools
 from anaphor.report import load_plan
 

@@ -24,12 +24,14 @@ dependencies:
       - pydantic==2.14.4
       - pyvi==0.1.1
       - PyYAML==6.0.5
+      - RapidFuzz==4.0.1
       - requests==2.34.2
       - sacrebleu==2.6.0
       - sacremoses==0.2.0
       - safetensors==0.8.0
       - scipy==1.17.1
       - sentencepiece==0.2.3
+      - snowballstemmer==3.2.1
       - spacy==3.8.21
       - tenacity==9.2.1
       - tokenizers==0.23.3

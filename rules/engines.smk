@@ -1,5 +1,6 @@
 # A row that is a user's engine reads documents, and needs no subwords and no training.
 ruleorder: translate_with_engine > pick_translations
+ruleorder: read_output > pick_translations
 ruleorder: contrast_with_engine > contrast
 
 
@@ -50,3 +51,27 @@ rule contrast_with_engine:
         languages=lambda job: inputs.languages(job.corpus),
     script:
         "../workflow_scripts/run_engine.py"
+
+
+rule read_output:
+    """Fit translations that were made elsewhere to the test set's lines."""
+    input:
+        file=lambda job: plan.files.source_files(job.corpus, job.run),
+        documents=paths.documents(split="test"),
+    output:
+        paths.translations(),
+    log:
+        paths.log("{corpus}/{run}/read_output"),
+    benchmark:
+        paths.benchmark("{corpus}/{run}/read_output")
+    wildcard_constraints:
+        run=re.escape(OUTPUT) + OUTPUT_NAME,
+    conda:
+        environment(plan)
+    threads: 1
+    resources:
+        **needs.small,
+    params:
+        lang=lambda job: plan.lang(job.corpus, "tgt"),
+    script:
+        "../workflow_scripts/read_output.py"

@@ -42,15 +42,17 @@ rule figure:
 
 
 rule page:
-    """Gather all tables and figures in report.html."""
+    """Gather the tables and figures in one page."""
     input:
-        lambda job: [path for path in target_files(plan, "report") if path != paths.page()["html"]],
+        lambda job: page_needs(plan, job.page, workflow.dag_settings.targets),
     output:
         **paths.page(),
     log:
-        paths.log("report"),
+        paths.log("{page}"),
     benchmark:
-        paths.benchmark("report")
+        paths.benchmark("{page}")
+    wildcard_constraints:
+        page="[a-z-]+",
     conda:
         environment(plan)
     threads: 1

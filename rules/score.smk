@@ -4,7 +4,7 @@ WITH_MODEL = "|".join(map(re.escape, plan.files.metrics_with_model))
 rule prepare_metric:
     """Fetch or learn what a metric needs, once for each corpus."""
     input:
-        paths.documents(split="train"),
+        inputs.metric_documents,
     output:
         directory(paths.prepared_metric()),
     log:
@@ -32,6 +32,7 @@ rule score:
         translations=paths.translations(split="{split}"),
         documents=paths.documents(),
         prepared=inputs.prepared_metric,
+        words=inputs.word_list,
     output:
         paths.counts(split="{split}"),
     log:

@@ -13,7 +13,15 @@ from anaphor.report.table import Cell, Table
 
 def test_dir_lists_the_public_names_and_each_of_them_loads():
     released = {"AnaphorError", "SEPARATOR", "System", "Transformer", "Translation", "Translator"}
-    added = {"Document", "Engine", "Metric", "read_corpus", "read_results", "__version__"}
+    added = {
+        "Document",
+        "Engine",
+        "Metric",
+        "compare",
+        "read_corpus",
+        "read_results",
+        "__version__",
+    }
     assert {*dir(library)} == released | added
     assert all(getattr(library, name) for name in dir(library))
 

@@ -3,5 +3,5 @@ from anaphor.report import load_plan
 from anaphor.stages.job import job
 
 with job(snakemake.log[0]):
-    (name,) = snakemake.wildcards or ["report"]
+    (name,) = snakemake.wildcards
     build_target(load_plan(snakemake.config), name).save(dict(snakemake.output.items()))

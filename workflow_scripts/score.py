@@ -10,6 +10,6 @@ with job(snakemake.log[0]):
         snakemake.input.translations,
         snakemake.input.documents,
         next(iter(snakemake.input.prepared), None),
-        {**measuring, "device": device},
+        {**measuring, "device": device, "word_list": next(iter(snakemake.input.words), None)},
         snakemake.output[0],
     )

@@ -19,6 +19,7 @@ _MODULES = {
     "Transformer": "anaphor.model.transformer",
     "Translation": "anaphor.engines.engine",
     "Translator": "anaphor.analysis.translator",
+    "compare": "anaphor.analysis.compare",
     "read_corpus": "anaphor.corpus.sources",
     "read_results": "anaphor.report.csv_files",
 }

@@ -33,4 +33,4 @@ def test_several_references_count_as_in_sacrebleu(anaphor, tmp_path, monkeypatch
     given = [texts["hyp"]], [[texts["a"]], [texts["b"]]]
     assert scores["bleu"]["value"] == pytest.approx(sacrebleu.corpus_bleu(*given).score)
     assert scores["chrf"]["value"] == pytest.approx(sacrebleu.corpus_chrf(*given).score)
-    assert caplog.messages == ["F1 reads only the first reference"]
+    assert caplog.messages == ["Pronoun F1 reads only the first reference"]

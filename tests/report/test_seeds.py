@@ -1,5 +1,6 @@
 """Several seeds, from the experiment file to tables, figures and claims, on made-up counts."""
 
+from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
@@ -227,5 +228,7 @@ def test_examples_and_curves_are_those_of_one_seed_that_is_trained_anyway(plan_o
     assert folders(plan, "cataphora-figure2", "models") == {"han-next+seed=2"}
     for name in ("base-doc", "base-doc+seed=2", "base-doc+seed=3"):
         METRICS_LOG.write_lines(plan.paths.curves(CORPUS, name), [{"update": 1}])
-    (curve,) = learning_curves(plan, [plan.runs.named(CORPUS, "base-doc")])[CORPUS]
+    (curve,) = learning_curves(plan, [plan.runs.named(CORPUS, "base-doc")], defaultdict(str))[
+        CORPUS
+    ]
     assert (curve["label"], curve["shown"]) == ("Base Doc (seed=2)", True)

@@ -161,7 +161,7 @@ def test_processes_agree_on_faults_and_resume_in_any_number(tmp_path):
     in_a_pair(meet_faults, tmp_path)
     alone = trainer(tmp_path / "for one", replace(QUICK, updates=4, batch_tokens=200))
     assert alone.progress.updates == 2
-    alone.runs.named("toy")
+    alone.run("toy")
     plans = [
         [
             (line["update"], line["tokens"], line["learning_rate"])

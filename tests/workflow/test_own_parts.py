@@ -75,7 +75,8 @@ def test_an_engine_a_metric_and_a_table_come_from_a_users_modules(tmp_path, monk
         "from anaphor import Engine\n"
         "class Wordy(Engine):\n"
         "    def translate(self, documents):\n"
-        "        assert not any(each.tgt for each in (documents := [*documents]))\n"
+        "        documents = [*documents]\n"
+        "        assert not any(each.tgt for each in documents)\n"
         "        return [each.src[n] * 3 for each in documents for n in each.scored]\n"
     )
     (declared,) = re.findall(r"```yaml\n(tables:.*?)```", PAGE, re.DOTALL)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -79,6 +80,22 @@ def rerank(repeats: Repeats = 3, as_json: AsJson = False) -> None:
     from anaphor.bench.text import Text
 
     _show(benchmark_rerank(Text.europarl(), repeats), as_json)
+
+
+@bench.command()
+def compare(
+    data: Annotated[
+        Path | None, typer.Option(help="WMT24's files; by default wmt24-general in the mirror.")
+    ] = None,
+    repeats: Repeats = 1,
+    as_json: AsJson = False,
+) -> None:
+    """The time for BLEU and chrF of 26 systems, with intervals: sacreBLEU's over ours."""
+    from anaphor.bench.compare import benchmark_compare
+    from anaphor.report import load_plan
+
+    mirror = load_plan({}).machine.mirror_folder or Path()
+    _show(benchmark_compare(data or mirror / "wmt24-general", repeats), as_json)
 
 
 @bench.command()

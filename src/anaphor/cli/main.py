@@ -15,6 +15,7 @@ import typer
 from anaphor import __version__
 from anaphor.cli.annotate import annotate
 from anaphor.cli.bench import bench
+from anaphor.cli.compare import compare
 from anaphor.cli.contrast import contrast
 from anaphor.cli.convert import convert
 from anaphor.cli.coref_score import coref_score
@@ -35,7 +36,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 _ON_DATA = (run, init, inspect, tokenize, annotate, coref_score)
-for command in (*_ON_DATA, translate, score, contrast, export, convert):
+for command in (*_ON_DATA, translate, score, compare, contrast, export, convert):
     app.command()(command)
 app.add_typer(bench, name="bench")
 

@@ -10,6 +10,10 @@ import typer
 
 from anaphor.core.errors import AnaphorError
 
+Words = Annotated[
+    str | None, typer.Option(metavar="FILE", help="Your own word list for the discourse metrics.")
+]
+
 
 class SignificanceTest(str, Enum):
     BOOTSTRAP = "bootstrap"
@@ -49,6 +53,7 @@ def score(
             metavar="FILE", help="For apt, in place of eflomal's: REF's, HYP's, BASELINE's."
         ),
     ] = None,
+    words: Words = None,
     device: Annotated[str, typer.Option(help="auto, cpu, cuda or cuda:N.")] = "auto",
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
@@ -60,11 +65,11 @@ def score(
     if more_metrics and not metrics:
         raise AnaphorError(f"'{more_metrics[0]}' follows no option", "See: anaphor score --help")
     names = ",".join([*(metrics or ["bleu", "chrf"]), *(more_metrics or [])]).split(",")
-    chosen, models = {name: METRICS[name] for name in names}, _models(model or [], names)
+    chosen, models = {name: METRICS[name] for name in names}, metric_models(model or [], names)
     if alignments and "apt" not in chosen:
         raise AnaphorError("only apt reads --alignments", "Add apt to --metrics")
     systems = [hyp, *filter(None, [baseline])]
-    files = TextFiles(systems, ref, lang, src, src_lang, train, alignments or ())
+    files = TextFiles(systems, ref, lang, src, src_lang, train, alignments or (), words)
     p_value = {
         SignificanceTest.BOOTSTRAP: significance.paired_bootstrap,
         SignificanceTest.RANDOMISATION: significance.approximate_randomisation,
@@ -75,11 +80,15 @@ def score(
     for name, metric in chosen.items():
         try:
             ours, *others = files.count(name, models.get(name, metric.model), device)
+            for reason in filter(None, (each.missing for each in (ours, *others))):
+                raise AnaphorError(reason, f"Leave out '{name}'")
         except AnaphorError as fault:
             faults.append(fault)
             results[name] = {"value": None, "signature": "", "p_value": None, "note": fault.cause}
             continue
         results[name] = {"value": metric.value(ours), "signature": ours.signature, "p_value": None}
+        if metric.cases:
+            results[name]["cases"] = metric.cases_in(ours.counts)
         for theirs in others:
             results[name]["p_value"] = p_value(ours.counts, theirs.counts, metric.score)
             results[name]["baseline"] = metric.value(theirs)
@@ -95,7 +104,7 @@ def score(
         raise faults[0]
 
 
-def _models(options: list[str], metrics: list[str]) -> dict[str, str]:
+def metric_models(options: list[str], metrics: list[str]) -> dict[str, str]:
     models = {}
     for option in options:
         metric, _, model = option.partition("=")
@@ -112,6 +121,8 @@ def _line(name: str, result: dict[str, Any], decimals: int, digits: int) -> str:
     if result["value"] is None:
         return f"{name} n/a  {result['note']}"
     line = f"{name} {result['value']:.{decimals}f}"
+    if "cases" in result:
+        line += f"  on {result['cases']:,} cases"
     if "baseline" in result:
         line += f"  baseline {result['baseline']:.{decimals}f}  p = {result['p_value']:.{digits}f}"
     return f"{line}  {result['signature']}"

@@ -42,6 +42,12 @@ def base_language(label: str) -> str:
     return language_tag(label).partition("-")[0]
 
 
+def language_name(label: str) -> str:
+    """Return the English name, or else the label."""
+    names = _OTHER_NAMES.get(language_tag(label), "").split()
+    return next((name.capitalize() for name in names if len(name) > 3), label)
+
+
 def labels_of(language: str, labels: Iterable[str]) -> list[str]:
     """Return the labels that name `language`: exactly if any does, else but for a region."""
     tag = language_tag(language)

@@ -73,6 +73,8 @@ def _download(download: Download, destination: Path, record: Path, mirror: Path 
     by_hand = f"Fetch it by hand and put it at {(mirror or Path('MIRROR')) / download.name}"
     if not mirror:
         by_hand += ", where MIRROR is the folder that `mirror:` or ANAPHOR_MIRROR names"
+    if download.url is None:
+        raise AnaphorError("this file has no address", by_hand, download.name)
 
     logger.info("downloading %s", address)
     for _ in range(2 if partial.exists() else 1):  # what an earlier run left may be stale

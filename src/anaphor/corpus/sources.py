@@ -4,7 +4,7 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
@@ -24,17 +24,18 @@ _FORMATS_THAT_READ = {"columns": ("table", "jsonl", "parquet"), "wong_filter": (
 
 @dataclass(frozen=True)
 class Download:
-    """A published file. `name` is its relative path in the mirror and in the cache."""
+    """A published file. `name` is its relative path in the mirror and in the cache. One with
+    no `url` can only come from there."""
 
     __pydantic_config__ = {"extra": "forbid"}  # noqa: RUF012
 
-    url: str
+    url: str | None
     name: str
     sha256: str | None = None
     git_blob: str | None = None
 
     def __post_init__(self) -> None:
-        if not self.url.startswith(("https://", "http://")):
+        if self.url is not None and not self.url.startswith(("https://", "http://")):
             raise AnaphorError(
                 f"'{self.url}' is not an http or https address",
                 "Give a local file as a plain path, without `url`",
@@ -54,7 +55,8 @@ class Download:
     @property
     def address(self) -> str:
         """A `url` that ends in a slash is a folder, so that many files can share it."""
-        return self.url + PurePosixPath(self.name).name if self.url.endswith("/") else self.url
+        url = self.url or "its makers"
+        return url + PurePosixPath(self.name).name if url.endswith("/") else url
 
 
 @dataclass(frozen=True)
@@ -96,9 +98,17 @@ class Source:
             )
 
 
-def read_corpus(*paths: str | Path, src: str, tgt: str) -> list[Document]:
+class Corpus(list[Document]):
+    """Documents that know their languages."""
+
+    def __init__(self, documents: Iterable[Document], src: str, tgt: str) -> None:
+        super().__init__(documents)
+        self.src, self.tgt = src, tgt
+
+
+def read_corpus(*paths: str | Path, src: str, tgt: str) -> Corpus:
     """Return the documents of a parallel corpus, in any format that `anaphor inspect` reads."""
-    return list(read_source(Source(tuple(map(str, paths))), paths, src, tgt))
+    return Corpus(read_source(Source(tuple(map(str, paths))), paths, src, tgt), src, tgt)
 
 
 def read_source(

@@ -1,21 +1,51 @@
 """Metrics and significance tests."""
 
 import logging
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
 from anaphor.core.registry import Registry
-from anaphor.evaluation.metric import Counted, Metric, Segments
+from anaphor.evaluation.metric import Counted, Metric, NotApplicableError, Preparation, Segments
 
-METRICS: Registry[Metric] = Registry(
+BY_PRONOUN = "pronoun-f1-"
+
+
+class _Metrics(Registry[Metric]):
+    """Any pronoun is a metric too, as in `pronoun-f1-sie`."""
+
+    def __getitem__(self, name: str) -> Metric:
+        if name.startswith(BY_PRONOUN):
+            from anaphor.evaluation.pronouns.prf import f1_of
+
+            return f1_of(name.removeprefix(BY_PRONOUN))
+        return super().__getitem__(name)
+
+
+METRICS = _Metrics(
     "metric",
     {
         "bleu": "anaphor.evaluation.bleu:BLEU",
         "chrf": "anaphor.evaluation.chrf:CHRF",
+        "d-bleu": "anaphor.evaluation.bleu:D_BLEU",
+        "ter": "anaphor.evaluation.ter:TER",
         "tokenized-bleu": "anaphor.evaluation.bleu:TOKENIZED_BLEU",
         "comet": "anaphor.evaluation.comet:COMET",
+        "doc-comet": "anaphor.evaluation.comet:DOC_COMET",
         "bartscore": "anaphor.evaluation.bartscore:BARTSCORE",
+        "formality": "anaphor.evaluation.discourse.formality:FORMALITY",
+        "formality-switches": "anaphor.evaluation.discourse.formality:SWITCHES",
+        "term-consistency": "anaphor.evaluation.discourse.terms:TERM_CONSISTENCY",
+        "muda-formality": "anaphor.evaluation.discourse.muda:FORMALITY",
+        "muda-pronouns": "anaphor.evaluation.discourse.muda:PRONOUNS",
+        "muda-cohesion": "anaphor.evaluation.discourse.muda:COHESION",
+        "muda-verb-form": "anaphor.evaluation.discourse.muda:VERB_FORM",
         "apt": "anaphor.evaluation.pronouns.apt:APT",
         "pronoun-precision": "anaphor.evaluation.pronouns.prf:PRECISION",
         "pronoun-recall": "anaphor.evaluation.pronouns.prf:RECALL",
@@ -30,8 +60,25 @@ METRICS: Registry[Metric] = Registry(
 log = logging.getLogger(__name__)
 
 
+@contextmanager
+def prepared(
+    name: str, segments: Segments, training: Callable[[], Iterable[Document]]
+) -> Iterator[Segments]:
+    """Prepare a metric outside the workflow, for as long as the block lasts."""
+    with TemporaryDirectory() as folder:
+        if prepare := METRICS[name].prepare:
+            given = segments.src_lang, segments.lang, training, segments.model, segments.device
+            prepare(Preparation(*given), Path(folder))
+        yield replace(segments, prepared=Path(folder))
+
+
 def count_segments(name: str, segments: Segments) -> Counted:
-    metric, sentences = METRICS[name], len(segments.references)
+    return count_outputs(name, segments, [segments.hypotheses])[0]
+
+
+def count_outputs(name: str, segments: Segments, outputs: Sequence[Sequence[str]]) -> list[Counted]:
+    """Count each system's translations, or say why the metric is n/a for them."""
+    metric = METRICS[name]
     if metric.count is None:
         raise AnaphorError(
             f"'{name}' is measured on a model's scores, not on its translations",
@@ -41,11 +88,27 @@ def count_segments(name: str, segments: Segments) -> Counted:
         raise AnaphorError(f"{metric.label} reads the source sentences too", "Give them with --src")
     if segments.other_references and not metric.reads_all_references:
         log.warning("%s reads only the first reference", metric.label)
-    if isinstance(counts := metric.count(segments), Counted):
-        return counts
-    if (table := np.array(counts)).ndim != 2 or len(table) != sentences:
+    if metric.count_all:
+        return metric.count_all(segments, outputs)
+    # Equal texts are counted once, since a metric may sample.
+    texts = [*map(tuple, outputs)]
+    counted = {each: _count(metric, replace(segments, hypotheses=each)) for each in {*texts}}
+    return [counted[each] for each in texts]
+
+
+def _count(metric: Metric, segments: Segments) -> Counted:
+    assert metric.count
+    try:
+        found = metric.count(segments)
+    except NotApplicableError as error:
+        return Counted.absent(error.cause)
+    counted = found if isinstance(found, Counted) else Counted(np.array(found), "")
+    shape, sentences = counted.counts.shape, len(segments.references)
+    if not counted.missing and (len(shape) != 2 or shape[0] != sentences):
         raise AnaphorError(
-            f"'{name}' gave counts of the shape {table.shape} for {sentences} sentences",
+            f"{metric.label} gave counts of the shape {shape} for {sentences} sentences",
             "Give one list of numbers for each sentence, all of one length",
         )
-    return Counted(table, "")
+    if not counted.missing and metric.cases_in(counted.counts) == 0:
+        return replace(counted, missing=f"the text has no case for {metric.label}")
+    return counted

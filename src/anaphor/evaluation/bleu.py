@@ -1,10 +1,13 @@
-"""BLEU: counted by sacreBLEU (Post 2018), and scored for many sets of counts at once."""
+"""BLEU as sacreBLEU (Post 2018) gives it, with its tokenizers, for many translations at once."""
 
 from __future__ import annotations
 
 import logging
 import re
+from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +18,7 @@ from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Format
 from anaphor.core.languages import base_language
 from anaphor.evaluation.metric import Counted, Counts, Metric, Preparation, Segments
+from anaphor.evaluation.ngrams import match_ngrams, ngram_totals
 from anaphor.evaluation.words import moses_words, training_text
 from anaphor.text.casing import Caser
 
@@ -48,10 +52,55 @@ def sacrebleu_for(language: str, lowercase: bool, references: Sequence[str]) -> 
 
 
 def count_bleu(segments: Segments) -> Counted:
-    """Count [hypothesis length, reference length, 4 x matched n-grams, 4 x all n-grams]."""
-    bleu = sacrebleu_for(segments.lang, segments.lowercase, segments.references)
-    counts = bleu._extract_corpus_statistics(segments.hypotheses, segments.all_references)
-    return Counted(np.array(counts), bleu.get_signature().format())
+    return count_bleu_of_all(segments, [segments.hypotheses])[0]
+
+
+def count_bleu_of_all(segments: Segments, outputs: Sequence[Sequence[str]]) -> list[Counted]:
+    given = segments.all_references, segments.lang, segments.lowercase
+    counts, signature = count_lists([*zip(*outputs, strict=True)], *given)
+    return [Counted(counts[n :: len(outputs)], signature) for n in range(len(outputs))]
+
+
+def count_lists(
+    lists: Sequence[Sequence[str]], references: Sequence[Sequence[str]], lang: str, lowercase: bool
+) -> tuple[Counts, str]:
+    """Count [hypothesis length, reference length, 4 x matched n-grams, 4 x all n-grams] for the
+    hypotheses of each sentence in turn. Also return sacreBLEU's signature."""
+    bleu = sacrebleu_for(lang, lowercase, references[0])
+    bleu.num_refs = len(references)
+    numbers: defaultdict[str, int] = defaultdict(count().__next__)
+
+    def tokens(text: str) -> bytes:
+        split = bleu._preprocess_segment(text).split()
+        return np.array([numbers[token] for token in split], np.int32).tobytes()
+
+    # 13a looks across no space but a line feed, so each distinct word is tokenised only once.
+    of_word, is_13a = cache(tokens), bleu.tokenizer_signature == "13a"
+
+    def of_line(line: str) -> bytes:
+        return b"".join(map(of_word, line.split())) if is_13a and "\n" not in line else tokens(line)
+
+    counted = []
+    for each in match_ngrams(lists, references, of_line, ORDERS):
+        lengths, options = each.lengths, np.sort(each.reference_lengths)  # a tie takes the shorter
+        closest = options[np.arange(len(lengths)), abs(options - lengths[:, None]).argmin(1)]
+        totals = ngram_totals(lengths, ORDERS)
+        counted.append(np.column_stack([lengths, closest, each.in_any, totals]))
+    return np.concatenate(counted), bleu.get_signature().format()
+
+
+def count_document_bleu(segments: Segments) -> Counted:
+    """Count each document as one segment, in the row of its first sentence."""
+
+    def joined(lines: Sequence[str]) -> list[str]:
+        return [" ".join(lines[number] for number in each) for each in documents]
+
+    documents = segments.documents
+    lists, references = [*zip(joined(segments.hypotheses))], [*map(joined, segments.all_references)]
+    whole, signature = count_lists(lists, references, segments.lang, segments.lowercase)
+    counts = np.zeros((len(segments.hypotheses), whole.shape[1]), np.int64)
+    counts[[each.start for each in documents]] = whole
+    return Counted(counts, f"segment:document|{signature}")
 
 
 def prepare_tokenized_bleu(preparation: Preparation, folder: Path) -> None:
@@ -93,7 +142,22 @@ def bleu_from_counts(counts: Counts) -> NDArray[np.float64]:
     return np.where(defined, 100 * np.exp(log_precision + log_brevity), 0.0)
 
 
-BLEU = Metric("BLEU", bleu_from_counts, count_bleu, reads_all_references=True)
+BLEU = Metric(
+    "BLEU",
+    bleu_from_counts,
+    count_bleu,
+    reads_all_references=True,
+    count_all=count_bleu_of_all,
+    about="word sequences shared with the reference",
+)
+D_BLEU = Metric(
+    "d-BLEU",
+    bleu_from_counts,
+    count_document_bleu,
+    reads_all_references=True,
+    of_documents=True,
+    about="BLEU with each document as one segment",
+)
 TOKENIZED_BLEU = Metric(
     "Tokenised BLEU", bleu_from_counts, count_tokenized_bleu, prepare=prepare_tokenized_bleu
 )

@@ -1,22 +1,42 @@
-"""chrF2 (Popović 2015): counted by sacreBLEU, and scored for many sets of counts at once."""
+"""chrF2 (Popović 2015) as sacreBLEU gives it, for many translations at once."""
 
 from __future__ import annotations
+
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from anaphor.evaluation.metric import Counted, Counts, Metric, Segments
+from anaphor.evaluation.ngrams import match_ngrams, ngram_totals
 
+_ORDERS = 6
 _RECALL_WEIGHT = 2**2
 
 
 def count_chrf(segments: Segments) -> Counted:
-    """Count [in the hypothesis, in the reference, matched] for each of six n-gram orders."""
+    return count_chrf_of_all(segments, [segments.hypotheses])[0]
+
+
+def count_chrf_of_all(segments: Segments, outputs: Sequence[Sequence[str]]) -> list[Counted]:
+    """Count [in the hypothesis, in the reference, matched] for each of six n-gram orders, against
+    the reference that suits each hypothesis best."""
     import sacrebleu
 
-    chrf = sacrebleu.CHRF(lowercase=segments.lowercase)
-    counts = chrf._extract_corpus_statistics(segments.hypotheses, segments.all_references)
-    return Counted(np.array(counts), chrf.get_signature().format())
+    def characters(text: str) -> bytes:
+        cased = text.lower() if segments.lowercase else text
+        return "".join(cased.split()).encode("utf-32-le", "surrogatepass")
+
+    lists, counted = [*zip(*outputs, strict=True)], []
+    for each in match_ngrams(lists, segments.all_references, characters, _ORDERS):
+        expected = ngram_totals(each.reference_lengths, _ORDERS)
+        produced = ngram_totals(each.lengths, _ORDERS)[:, None] * (expected > 0)
+        rivals = np.stack([produced, expected, each.matched], -1).reshape(*expected.shape[:2], -1)
+        counted.append(rivals[np.arange(len(rivals)), chrf_from_counts(rivals).argmax(1)])
+    chrf, counts = sacrebleu.CHRF(lowercase=segments.lowercase), np.concatenate(counted)
+    chrf.num_refs = len(segments.all_references)
+    signature = chrf.get_signature().format()
+    return [Counted(counts[n :: len(outputs)], signature) for n in range(len(outputs))]
 
 
 def chrf_from_counts(counts: Counts) -> NDArray[np.float64]:
@@ -29,4 +49,11 @@ def chrf_from_counts(counts: Counts) -> NDArray[np.float64]:
     return 100 * (1 + _RECALL_WEIGHT) * precision * recall / np.where(weighted > 0, weighted, 1)
 
 
-CHRF = Metric("chrF", chrf_from_counts, count_chrf, reads_all_references=True)
+CHRF = Metric(
+    "chrF",
+    chrf_from_counts,
+    count_chrf,
+    reads_all_references=True,
+    count_all=count_chrf_of_all,
+    about="character sequences shared with the reference",
+)

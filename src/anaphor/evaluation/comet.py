@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from types import ModuleType
@@ -9,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from anaphor.core.errors import require
+from anaphor.core.errors import AnaphorError, require
 from anaphor.core.hub import hub_folder
 from anaphor.evaluation.metric import Counted, Metric, Preparation, Segments
 from anaphor.evaluation.neural import cased, count_scores, load_pretrained, mean_from_counts
@@ -23,8 +25,9 @@ def prepare_comet(preparation: Preparation, folder: Path) -> None:
     _fetch(preparation.model or DEFAULT_MODEL, preparation.lang)
 
 
-def count_comet(segments: Segments) -> Counted:
-    """Count [100 x the segment's score, 1]."""
+def count_comet(segments: Segments, context: int = 0) -> Counted:
+    """Count [100 x the segment's score, 1]. With `context` earlier sentences before each, of
+    which none is pooled, this is doc-COMET (Vernikos et al. 2022)."""
     comet = require("comet", _ENVIRONMENT)
     from anaphor.model.hardware import choose_device
 
@@ -34,6 +37,11 @@ def count_comet(segments: Segments) -> Counted:
         cased(side, segments.lowercase)
         for side in (segments.sources, segments.hypotheses, segments.references)
     ]
+    if context:
+        model.enable_context()
+        if not model.use_context:
+            raise AnaphorError(f"'{name}' cannot read context", "Name a model with average pooling")
+        sides = with_context(sides, segments.documents, context, model.encoder.tokenizer.sep_token)
     on_gpu = device.type == "cuda"
     prediction = model.predict(
         [{"src": src, "mt": mt, "ref": ref} for src, mt, ref in zip(*sides, strict=True)],
@@ -47,8 +55,27 @@ def count_comet(segments: Segments) -> Counted:
     encoded = (model.encoder.tokenizer(side, verbose=False)["input_ids"] for side in sides)
     truncated = sum(max(map(len, ids)) > limit for ids in zip(*encoded, strict=True))
     settings = f"case:{'lc' if segments.lowercase else 'mixed'}|version:{comet.__version__}"
+    settings += f"|context:{context}" if context else ""
     scores = 100 * np.array(prediction.scores)
     return count_scores(scores, truncated, limit, "COMET", name, settings)
+
+
+def with_context(
+    sides: Sequence[Sequence[str]],
+    documents: Sequence[range],
+    context: int,
+    separator: str,
+) -> list[list[str]]:
+    """A hypothesis gets the reference's context, so that its earlier errors cost it only once."""
+    sources, hypotheses, references = sides
+    return [
+        [
+            f" {separator} ".join([*before[max(document.start, n - context) : n], own[n]])
+            for document in documents
+            for n in document
+        ]
+        for before, own in ((sources, sources), (references, hypotheses), (references, references))
+    ]
 
 
 def _fetch(name: str, lang: str) -> Any:
@@ -78,3 +105,4 @@ COMET = Metric(
     reads_sources=True,
     environment="comet",
 )
+DOC_COMET = replace(COMET, label="doc-COMET", count=partial(count_comet, context=2))

@@ -2,22 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from anaphor.core.documents import Document
+from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Format
 
 COUNTS = Format("counts", 1)
 
+Found = TypeVar("Found")
 Counts = NDArray[Any]
 Scorer = Callable[[Counts], NDArray[np.float64]]
+
+
+class NotApplicableError(AnaphorError):
+    """A metric says nothing about this language or text. Its cell is n/a, with the cause."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +47,8 @@ class Segments:
     prepared: Path | None = None
     documents: Sequence[range] = ()
     other_references: Sequence[Sequence[str]] = ()
+    word_list: str | None = None  # a user's file of the language's words, in place of ours
+    memo: dict[Hashable, Any] = field(default_factory=dict, compare=False, repr=False)
 
     @classmethod
     def of(cls, documents: Sequence[Document], hypotheses: Sequence[str], lang: str) -> Segments:
@@ -55,8 +63,14 @@ class Segments:
                 (each.tgt[n - 1] if n else "", each.tgt[n + 1] if n + 1 < len(each.tgt) else "")
                 for each, n in scored
             ],
-            documents=[range(*ends) for ends in pairwise(starts)],
+            documents=[range(*ends) for ends in pairwise(starts) if ends[0] < ends[1]],
         )
+
+    def once(self, work: Callable[[Segments, Sequence[str]], Found], lines: Sequence[str]) -> Found:
+        """Return `work` on some lines. All metrics and systems of a comparison share it."""
+        if (key := (work, tuple(lines))) not in self.memo:
+            self.memo[key] = work(self, lines)
+        return self.memo[key]
 
     @property
     def all_references(self) -> list[Sequence[str]]:
@@ -83,6 +97,10 @@ class Counted:
     counts: Counts
     signature: str
     missing: str | None = None  # why there are no counts
+
+    @classmethod
+    def absent(cls, reason: str) -> Counted:
+        return cls(np.zeros((0, 0)), "", reason)
 
     def save(self, path: str | Path) -> None:
         record = {"signature": self.signature, "counts": self.counts.tolist()}
@@ -117,6 +135,15 @@ class Metric:
     reads_all_references: bool = False  # or else only the first
     suite: str | None = None
     environment: str = "core"  # a name in envs/, or the path of a conda file
+    # Counts several systems' translations faster than one after the other.
+    count_all: Callable[[Segments, Sequence[Sequence[str]]], list[Counted]] | None = None
+    # How many cases summed counts rest on, if not on every sentence.
+    cases: Callable[[Counts], float] | None = None
+    of_documents: bool = False  # a document's counts stand in the row of its first sentence
+    about: str = ""  # what it measures, for a table's notes
 
     def value(self, counted: Counted) -> float:
         return float(self.score(counted.counts.sum(0)))
+
+    def cases_in(self, counts: Counts) -> int | None:
+        return int(self.cases(counts.sum(0))) if self.cases else None

@@ -16,6 +16,7 @@ from anaphor.evaluation.metric import Counts, Scorer
 
 RESAMPLES = 1000
 TRIALS = 10_000
+FEWEST_DOCUMENTS = 10  # with fewer, a test of documents can hardly find a difference
 _SEED = 0
 _ROUNDING = 1e-9
 _COINS_AT_ONCE = 2**21
@@ -30,6 +31,31 @@ def paired_bootstrap(system: Counts, baseline: Counts, score: Scorer) -> float:
     """
     observed = _difference(system, baseline, score)
     return _p_value(_resampled_differences(system, baseline, score) - observed, observed)
+
+
+def by_document(counts: Counts, documents: Sequence[range]) -> Counts:
+    """Sum counts [sentence, k] to [document, k], so that a test draws whole documents. Their
+    sentences share a topic and its errors, and a test of single ones takes that for evidence."""
+    return np.add.reduceat(counts, [each.start for each in documents])
+
+
+def score_intervals(systems: Sequence[Counts], score: Scorer) -> NDArray[np.float64]:
+    """Return [system, (low, high)]: the 95% percentile interval of each one's corpus score."""
+    return np.percentile(_resampled_scores(systems, score), [2.5, 97.5], axis=1).T
+
+
+def tied_with_best(ranked: Sequence[Counts], score: Scorer, level: float) -> list[bool]:
+    """Return which of some systems, the best first, are not significantly worse than the first."""
+    p_values = [approximate_randomisation(each, ranked[0], score) for each in ranked[1:]]
+    return [each >= level for each in (1, *holm(p_values))][: len(ranked)]
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Correct p-values for their number (Holm 1979)."""
+    order, corrected = np.argsort(p_values), np.empty(len(p_values))
+    factors = np.arange(len(order), 0, -1)
+    corrected[order] = np.maximum.accumulate(np.take(p_values, order) * factors)
+    return corrected.clip(max=1).tolist()
 
 
 def bootstrap_interval(system: Counts, baseline: Counts, score: Scorer) -> tuple[float, float]:

@@ -4,17 +4,15 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
+from functools import cached_property
 from itertools import groupby
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
 from anaphor.core.lines import read_lines
-from anaphor.evaluation import METRICS, count_segments
-from anaphor.evaluation.metric import Counted, Preparation, Segments
+from anaphor.evaluation import METRICS, count_outputs, prepared
+from anaphor.evaluation.metric import Counted, Segments
 from anaphor.evaluation.pronouns.alignment import parse_links
 from anaphor.evaluation.pronouns.apt import Aligned, count_aligned
 
@@ -24,7 +22,8 @@ log = logging.getLogger(__name__)
 class TextFiles:
     """Files with one line for each sentence. A line that is blank in all of them ends a document.
 
-    `train` is a corpus's two sides. `alignments` are the reference's, then each system's.
+    `train` is a corpus's two sides. `alignments` are the reference's, then each system's. `docs`
+    has each line's document, as `id` or `domain<TAB>id`.
     """
 
     def __init__(
@@ -36,6 +35,8 @@ class TextFiles:
         src_lang: str = "",
         train: tuple[str, str] | None = None,
         alignments: Sequence[str] = (),
+        word_list: str | None = None,
+        docs: str | None = None,
     ) -> None:
         if train and not src_lang:
             raise AnaphorError("the language of --train's source is not known", "Give --src-lang")
@@ -47,9 +48,9 @@ class TextFiles:
         self._systems, self._src, self._train = systems, src, train
         self._ref, *self._other_refs = refs
         self._lang, self._src_lang = lang, src_lang
-        self._alignments = alignments
-        paths = [*refs, *systems, *filter(None, [src]), *alignments]
-        self._places, self._lines = _read_aligned(paths)
+        self._alignments, self._word_list, self._docs = alignments, word_list, docs
+        paths = [*refs, *systems, *filter(None, [src, docs]), *alignments]
+        self._numbers, self._lines = _read_aligned(paths)
 
     def count(self, name: str, model: str | None, device: str) -> list[Counted]:
         """Return each system's counts. The metric is prepared once for all of them."""
@@ -62,45 +63,62 @@ class TextFiles:
             return self._count_with_given_alignments()
         if name == "crc" and model and not self._train:
             log.warning("CRC's ranker learns from the references that it judges; give --train")
-        with self._prepared(name, model, device) as segments:
-            texts = [tuple(self._lines[path]) for path in self._systems]
-            # Equal texts are counted once, since a metric may sample.
-            counted = {
-                text: count_segments(name, replace(segments, hypotheses=text))
-                for text in dict.fromkeys(texts)
-            }
-        return [counted[text] for text in texts]
+        segments = replace(self.segments, model=model, device=device)
+        with prepared(name, segments, self._training) as ready:
+            return count_outputs(name, ready, [self._lines[path] for path in self._systems])
 
-    @contextmanager
-    def _prepared(self, name: str, model: str | None, device: str) -> Iterator[Segments]:
-        """Yield all that a metric is given but the hypotheses."""
-        with TemporaryDirectory() as folder:
-            if prepare := METRICS[name].prepare:
-                preparation = Preparation(self._src_lang, self._lang, self._training, model, device)
-                prepare(preparation, Path(folder))
-            yield replace(
-                Segments.of(list(self._documents()), (), self._lang),
-                sources=self._lines[self._src] if self._src else (),
-                other_references=[self._lines[path] for path in self._other_refs],
-                src_lang=self._src_lang,
-                model=model,
-                device=device,
-                prepared=Path(folder),
-            )
+    @cached_property
+    def segments(self) -> Segments:
+        """All that a metric is given but the hypotheses."""
+        return replace(
+            Segments.of(self.documents, (), self._lang),
+            sources=self._lines[self._src] if self._src else (),
+            other_references=[self._lines[path] for path in self._other_refs],
+            src_lang=self._src_lang,
+            word_list=self._word_list,
+        )
 
-    def _documents(self) -> Iterator[Document]:
+    @property
+    def breaks(self) -> set[int]:
+        """The numbers of the blank lines between documents."""
+        return {*range(self._numbers[-1])} - {*self._numbers}
+
+    @cached_property
+    def documents(self) -> list[Document]:
         references = self._lines[self._ref]
         sources = self._lines[self._src] if self._src else [""] * len(references)
-        for _, run in groupby(range(len(references)), key=lambda row: self._places[row] - row):
+        return [Document(name, sources[own], references[own]) for _, name, own in self._runs()]
+
+    @property
+    def domains(self) -> list[str]:
+        """Of each document, or "" where none is given."""
+        return [domain for domain, _, _ in self._runs()]
+
+    def _runs(self) -> Iterator[tuple[str, str, slice]]:
+        """Yield each document's domain, id and rows."""
+
+        def key(row: int) -> str:
+            return self._lines[self._docs][row] if self._docs else str(self._numbers[row] - row)
+
+        seen: set[str] = set()
+        for label, run in groupby(range(len(self._numbers)), key):
             rows = list(run)
-            own = slice(rows[0], rows[-1] + 1)
-            yield Document(str(rows[0]), sources[own], references[own])
+            if not label or label in seen:
+                raise AnaphorError(
+                    f"'{label}' comes back after another document" if label else "it has no id",
+                    "Give each line its document's id, and each document its own",
+                    self._docs,
+                    self._numbers[rows[0]] + 1,
+                )
+            seen.add(label)
+            domain, _, name = (label if self._docs else str(len(seen))).rpartition("\t")
+            yield domain.strip(), name.strip(), slice(rows[0], rows[-1] + 1)
 
     def _training(self) -> Iterable[Document]:
         from anaphor.corpus.sources import Source, read_source
 
         if not self._train:
-            return self._documents()
+            return self.documents
         return read_source(Source(self._train), self._train, self._src_lang, self._lang)
 
     def _count_with_given_alignments(self) -> list[Counted]:
@@ -116,7 +134,7 @@ class TextFiles:
         ]
 
     def _aligned(self, source: Sequence[str], text: str, alignments: str, row: int) -> Aligned:
-        words, line = self._lines[text][row].lower().split(), self._places[row] + 1
+        words, line = self._lines[text][row].lower().split(), self._numbers[row] + 1
         try:
             links = parse_links(self._lines[alignments][row])
         except AnaphorError as error:
@@ -134,9 +152,11 @@ class TextFiles:
 
 
 def _read_aligned(paths: Sequence[str]) -> tuple[list[int], dict[str, list[str]]]:
-    """Return the places of the lines that are not blank everywhere, and each file's lines there."""
+    """Return the numbers of the lines that are not blank in all files, and each file's there."""
     files = {path: [line.strip() for line in read_lines(path)] for path in dict.fromkeys(paths)}
-    filled = sorted({place for lines in files.values() for place, line in enumerate(lines) if line})
+    filled = sorted(
+        {number for lines in files.values() for number, line in enumerate(lines) if line}
+    )
     if not filled:
         return [0], {path: [""] for path in files}
     shortest, longest = (pick(files, key=lambda path: len(files[path])) for pick in (min, max))
@@ -147,4 +167,4 @@ def _read_aligned(paths: Sequence[str]) -> tuple[list[int], dict[str, list[str]]
             longest,
             len(files[shortest]) + 1,
         )
-    return filled, {path: [lines[place] for place in filled] for path, lines in files.items()}
+    return filled, {path: [lines[number] for number in filled] for path, lines in files.items()}

@@ -14,13 +14,13 @@ from anaphor.text.tokenizers import load_tokenizer
 
 Words = list[str]
 
-_UNSPACED = ("ja", "zh")
+UNSPACED = ("ja", "zh")
 _WORD_OR_MARK = re.compile(r"\w+|\S")
 
 
 def plain_words(lines: Sequence[str], lang: str) -> list[Words]:
     """Split at every mark, which frees the pronouns of "it's", "gibt's", "vi-o" and "est-il"."""
-    if base_language(lang) in _UNSPACED:
+    if base_language(lang) in UNSPACED:
         return _segmented(lines, lang)
     return [_WORD_OR_MARK.findall(unicodedata.normalize("NFC", line)) for line in lines]
 
@@ -31,7 +31,7 @@ def lowercase_words(lines: Sequence[str], lang: str) -> list[Words]:
 
 def moses_words(lines: Sequence[str], lang: str) -> tuple[list[Words], str]:
     """Return the tokens, and the name of the tokenizer: Moses cannot segment every language."""
-    if base_language(lang) in _UNSPACED:
+    if base_language(lang) in UNSPACED:
         return _segmented(lines, lang), load_tokenizer(lang).name
     sacremoses = require("sacremoses", "Install it with `pip install sacremoses`")
     moses = sacremoses.MosesTokenizer(base_language(lang))

@@ -15,6 +15,8 @@ from anaphor.experiment.marked_passage import read_marks
 from anaphor.experiment.run import Run
 from anaphor.experiment.runs import Runs
 from anaphor.experiment.schema import (
+    OUTPUT,
+    OUTPUT_NAME,
     SPLITS,
     SUITE_NAME,
     Corpus,
@@ -48,8 +50,9 @@ def check_experiment(experiment: Experiment) -> dict[str, Settings]:
         with under("corpora", name):
             _check_settings(settings)
     languages = {lang for name in experiment.corpora for lang in language_pair(name)}
-    for lang in experiment.tokenizers.keys() - languages:
-        raise SettingError.at(["tokenizers", lang], "no corpus has it", suggest(lang, languages))
+    for key in ("tokenizers", "word_lists"):
+        for lang in getattr(experiment, key).keys() - languages:
+            raise SettingError.at([key, lang], "no corpus has it", suggest(lang, languages))
     main = experiment.main_corpora or experiment.corpora
     for name, (number, row) in product(main, enumerate(experiment.systems)):
         with under("systems", number):
@@ -88,6 +91,15 @@ def _check_table(name: str, corpus: str, settings: Settings, experiment: Experim
 
 def _check_row(run: Run, settings: Settings, experiment: Experiment) -> None:
     check_run(run, settings)
+    outputs = [OUTPUT + name for each in experiment.corpora.values() for name in each.outputs]
+    if run.is_output and run.system not in outputs:
+        cure = suggest(run.system, outputs) if outputs else "List it under a corpus's `outputs`"
+        raise AnaphorError(f"no corpus has '{run.system}'", cure)
+    if not (run.engine or experiment.corpora[run.corpus].can_train):
+        raise AnaphorError(
+            f"'{run.corpus}' has only a test set, and '{run.system}' needs more",
+            "Give all of train, valid and test, or list only outputs and engines",
+        )
     if run.entry.needs_clusters:
         check_annotation(run.corpus, settings, experiment)
     if run.entry.needs_negatives and not settings.negatives.table:
@@ -110,7 +122,7 @@ def check_run(run: Run, of_corpus: Settings) -> None:
 def _check_sources(name: str, corpus: Corpus) -> None:
     src, tgt = language_pair(name)
     given = [split for split in SPLITS if getattr(corpus, split)]
-    if len(given) != (0 if corpus.synthetic else len(SPLITS)):
+    if given not in ([[]] if corpus.synthetic else [[*SPLITS], ["test"]]):
         raise AnaphorError(
             "the corpus needs one source for each split",
             "Give all of train, valid and test, or else only synthetic",
@@ -118,6 +130,9 @@ def _check_sources(name: str, corpus: Corpus) -> None:
     for suite in corpus.suites:
         if not re.fullmatch(SUITE_NAME, suite):
             raise AnaphorError(f"'{suite}' cannot name a suite", "Use a-z, 0-9 and hyphens")
+    for output in corpus.outputs:
+        if not re.fullmatch(OUTPUT_NAME, output):
+            raise AnaphorError(f"'{output}' cannot name an output", "Use letters, digits and . _ -")
     if corpus.synthetic and not any({src, tgt} == {"en", other} for other in LANGUAGES):
         raise AnaphorError(
             f"there is no synthetic corpus from '{src}' into '{tgt}'",

@@ -6,12 +6,13 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 from anaphor.core.errors import AnaphorError
 from anaphor.core.registry import Registry
 from anaphor.engines.engine import Engine
-from anaphor.experiment.schema import Settings
+from anaphor.experiment.schema import OUTPUT, Settings
 from anaphor.systems import SYSTEMS
 from anaphor.systems.system import System
 
@@ -88,8 +89,14 @@ class Run:
     @property
     def engine(self) -> type[Engine] | None:
         """The user's engine that this row is, if it is one."""
+        if self.is_output:
+            return _engine_behind(self.system.removeprefix(OUTPUT))
         part = _OWN_ROWS[self.system] if ":" in self.system else None
         return part if isinstance(part, type) else None
+
+    @property
+    def is_output(self) -> bool:
+        return self.system.startswith(OUTPUT)
 
     @property
     def system_id(self) -> str:
@@ -124,6 +131,12 @@ class Run:
         if window.get("size", "").isdecimal():  # a stride shrinks with its window
             window.setdefault("stride", max(1, min(of_corpus.window.stride, int(window["size"]))))
         return of_corpus.changed(sections)
+
+
+@cache
+def _engine_behind(output: str) -> type[Engine]:
+    """Whatever wrote a file of translations is an engine that can be asked for nothing more."""
+    return type("Output", (Engine,), {"label": output})
 
 
 def _number(text: str) -> object:

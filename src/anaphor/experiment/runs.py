@@ -43,8 +43,9 @@ class Runs:
 
     def row(self, run: Run) -> Row:
         recipe = None if run.engine else self.recipe(run)
-        name = recipe.engine if recipe else run.system
-        return Row(name, ENGINES[name].environment, ENGINES[name].can("score"), recipe)
+        name = recipe.engine if recipe else "outside" if run.is_output else run.system
+        engine = run.engine or ENGINES[name]
+        return Row(name, engine.environment, engine.can("score"), recipe)
 
     def recipe(self, run: Run) -> Recipe:
         if run.engine:

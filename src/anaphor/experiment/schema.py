@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, field_validator
 
@@ -36,6 +36,8 @@ READ_SPLITS = (*SPLITS, "held_out", "external", "extra_train", "extra_valid")
 _LANGUAGE = r"[a-z]{2,3}(?:_[A-Za-z]+)?"
 _CORPUS_ID = re.compile(rf"\w[\w.-]*-({_LANGUAGE})-({_LANGUAGE})")
 SUITE_NAME = "[a-z0-9-]+"
+OUTPUT = "output."  # and its name: a row that is a file of translations
+OUTPUT_NAME = r"[\w.-]+"
 
 
 def language_pair(corpus: str) -> tuple[str, str]:
@@ -125,9 +127,14 @@ class Corpus(Schema):
     extra_train: Source | None = None
     extra_valid: Source | None = None
     suites: dict[str, Suite] = Field(default_factory=dict)
+    outputs: dict[str, str | Download] = Field(default_factory=dict)  # translations of `test`
     synthetic: Synthetic | None = None
     expected: Expected | None = None
     settings: dict[str, Any] = Field(default_factory=dict)
+
+    @property
+    def can_train(self) -> bool:
+        return bool(self.train or self.synthetic)
 
 
 class TargetSettings(Schema):
@@ -173,6 +180,8 @@ class Experiment(Settings):
     )
     metrics: tuple[str, ...] = Field(("bleu", "chrf"), min_length=1)
     metric_models: dict[str, str | None] = Field(default_factory=dict)
+    word_lists: dict[str, str] = Field(default_factory=dict)  # by language
+    significance: Literal["paper", "documents"] = "paper"
     targets: dict[str, TargetSettings] = Field(default_factory=dict)
     tables: dict[str, OwnTable | str] = Field(default_factory=dict)  # or the address of a Target
     heat_maps: HeatMaps = HeatMaps()

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,6 +14,7 @@ from anaphor.core.validation import blaming, under
 from anaphor.corpus.sources import Download
 from anaphor.evaluation import METRICS
 from anaphor.experiment.schema import (
+    OUTPUT,
     READ_SPLITS,
     SPLITS,
     language_pair,
@@ -32,7 +32,7 @@ class InputFiles:
         self.downloads = self._gather_downloads()
 
     def source_files(self, corpus: str, split: str) -> list[str]:
-        """The files that a split or a suite is read from, as jobs see them."""
+        """The files that a split, a suite or an output is read from, as jobs see them."""
         return [*map(self.located, self.by_split(corpus).get(split, ()))]
 
     def located(self, file: str | Download) -> str:
@@ -61,12 +61,16 @@ class InputFiles:
 
     def check(self) -> None:
         """Refuse a main corpus whose own files are missing."""
-        for corpus, split in product(self._plan.main_corpora, SPLITS):
-            with blaming(self._plan.file), under("corpora", corpus, split):
-                for file in self.absent_files(corpus, split):
-                    raise AnaphorError(
-                        f"there is no file '{file}'", "Paths are relative to the experiment file"
-                    )
+        for corpus in self._plan.main_corpora:
+            outputs = self._plan.experiment.corpora[corpus].outputs
+            keys = {e: (e,) for e in SPLITS} | {OUTPUT + e: ("outputs", e) for e in outputs}
+            for part, key in keys.items():
+                with blaming(self._plan.file), under("corpora", corpus, *key):
+                    for file in self.absent_files(corpus, part):
+                        raise AnaphorError(
+                            f"there is no file '{file}'",
+                            "Paths are relative to the experiment file",
+                        )
 
     def download_path(self, name: str = "{name}") -> str:
         return f"{self._plan.machine.cache.expanduser()}/downloads/{name}"
@@ -79,6 +83,10 @@ class InputFiles:
     def agreement_table(self, corpus: str) -> str:
         own = self._plan.settings(corpus).negatives.table
         return self.local(own) if own else str(bundled_table(*language_pair(corpus)))
+
+    def word_list(self, corpus: str) -> str | None:
+        own = self._plan.experiment.word_lists.get(language_pair(corpus)[1])
+        return own and self.local(own)
 
     def annotation(self, corpus: str) -> AnnotationSettings:
         """Return the settings with `path` as jobs see it: a file, a folder or a hub's name."""
@@ -114,6 +122,7 @@ class InputFiles:
         own = self._plan.experiment.corpora[corpus]
         sources = {split: self._plan.source(corpus, split) for split in READ_SPLITS}
         files = {split: source.files for split, source in sources.items() if source}
+        files |= {OUTPUT + name: (file,) for name, file in own.outputs.items()}
         return files | {suite_split(name): suite.files for name, suite in own.suites.items()}
 
     def _gather_downloads(self) -> dict[str, Download]:

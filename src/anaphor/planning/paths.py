@@ -143,7 +143,7 @@ class Paths:
     def figure(self, name: str = "{figure}") -> dict[str, str]:
         return {suffix: f"{self.root}/figures/{name}.{suffix}" for suffix in FIGURE_FORMATS}
 
-    def page(self, name: str = "report") -> dict[str, str]:
+    def page(self, name: str = "{page}") -> dict[str, str]:
         return {"html": f"{self.root}/{name}.html"}
 
     def log(self, job: str) -> str:

@@ -120,8 +120,8 @@ class RuleInputs:
 
     def engine_rows(self) -> str:
         """Return a pattern for the rows that are a user's engines."""
-        names = (name for name in self.plan.experiment.all_rows if Run.parse("", name).engine)
-        return "|".join(map(re.escape, sorted(names))) or "(?!)"
+        rows = (Run.parse("", name) for name in sorted(self.plan.experiment.all_rows))
+        return "|".join(re.escape(e.name) for e in rows if e.engine and not e.is_output) or "(?!)"
 
     def engine_module(self, job: Wildcards) -> str:
         """An engine's results are stale once its code has changed."""
@@ -261,6 +261,14 @@ class RuleInputs:
             self.plan.files.metric_model(job.metric),
         )
         return {**self.scoring(job), "src_lang": src_lang, "model": model}
+
+    def word_list(self, job: Wildcards) -> list[str]:
+        return [*filter(None, [self.plan.files.word_list(job.corpus)])]
+
+    def metric_documents(self, job: Wildcards) -> str:
+        """What a metric learns from. Without a training set, that is the text that it judges."""
+        can_train = self.plan.experiment.corpora[job.corpus].can_train
+        return self.paths.documents(job.corpus, "train" if can_train else "test")
 
     def attempt(self, job: Wildcards) -> int:
         """A number that grows while a metric cannot be prepared, so that each call tries anew."""

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+import os
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import product
 from typing import TYPE_CHECKING, Literal, Protocol
@@ -37,6 +38,7 @@ class Target:
     kind: Literal["table", "figure", "page"] = "table"
     sweep: Sweep | None = None
     corpora: Callable[[Plan], list[str]] | None = None  # if it covers others than the main ones
+    only_built: bool = False  # a page that shows what has been built, and asks for no more
 
 
 def target_needs(plan: Plan, name: str) -> list[str]:
@@ -47,13 +49,38 @@ def build_target(plan: Plan, name: str) -> Product:
     return plan.targets[name].build(plan.for_target(name))
 
 
-def products(plan: Plan, target: str) -> dict[str, dict[str, str]]:
-    """Return the files of each table, figure and page that a target stands for. A page shows all
-    the others."""
-    is_all = target == EVERYTHING or plan.targets[target].kind == "page"
+def files_of(plan: Plan, name: str) -> dict[str, str]:
     paths = {"table": plan.paths.table, "figure": plan.paths.figure, "page": plan.paths.page}
-    names = plan.targets if is_all else [target]
-    return {name: paths[plan.targets[name].kind](name) for name in names}
+    return paths[plan.targets[name].kind](name)
+
+
+def exhibits(plan: Plan, page: str) -> list[str]:
+    """Return the tables and figures that a page shows."""
+
+    def is_built(name: str) -> bool:
+        is_there = all(map(os.path.exists, files_of(plan, name).values()))
+        return is_there and all(map(os.path.exists, target_needs(plan, name)))
+
+    names = [name for name in plan.targets if plan.targets[name].kind != "page"]
+    return [*filter(is_built, names)] if plan.targets[page].only_built else names
+
+
+def products(plan: Plan, target: str) -> dict[str, dict[str, str]]:
+    """Return the files of each table, figure and page that a target stands for."""
+    if target == EVERYTHING:
+        names = [name for name in plan.targets if not plan.targets[name].only_built]
+    else:
+        names = (
+            [*exhibits(plan, target), target] if plan.targets[target].kind == "page" else [target]
+        )
+    return {name: files_of(plan, name) for name in names}
+
+
+def page_needs(plan: Plan, page: str, asked: Iterable[str]) -> list[str]:
+    """A page waits for the tables and figures that were asked for with it."""
+    beside = (name for name in asked if name in plan.targets and plan.targets[name].kind != "page")
+    files = [path for name in (page, *beside) for path in target_files(plan, name)]
+    return [path for path in dict.fromkeys(files) if path not in files_of(plan, page).values()]
 
 
 def target_files(plan: Plan, target: str) -> list[str]:

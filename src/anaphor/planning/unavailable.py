@@ -37,8 +37,12 @@ class Unavailable:
 
     def run(self, corpus: str, system: str) -> str | None:
         run = Run.parse(corpus, system)
+        if run.is_output and not self._plan.files.source_files(corpus, run.system):
+            return f"the corpus has no '{run.system}'"
         if run.engine:
             return None
+        if not self._plan.experiment.corpora[corpus].can_train:
+            return "the corpus has only a test set"
         entry = run.entry
         if reason := why_unsuited(entry, self._plan.settings(corpus).backbone is not None):
             return reason

@@ -32,6 +32,7 @@ TARGETS = {
     "table-context-use": "anaphor.report.context_use:TABLE_CONTEXT_USE",
     "table-aligned-head": "anaphor.report.aligned_head:TABLE_ALIGNED_HEAD",
     "report": "anaphor.report.html:REPORT",
+    "report-built": "anaphor.report.html:REPORT_BUILT",
 }
 _DECLARED = "anaphor.report.rows_by_metric:DECLARED_TABLE"
 

@@ -21,6 +21,7 @@ _LATEX = str.maketrans(
         "'": r"\textquotesingle{}",
         "−": "$-$",
         "±": r"$\pm$",
+        "≈": r"$\approx$",
         "≤": r"$\leq$",
         "≥": r"$\geq$",
         "∅": r"$\emptyset$",

@@ -12,6 +12,7 @@ from anaphor.report.csv_files import NOT_AVAILABLE
 from anaphor.report.flaws import describe
 from anaphor.report.provenance import decoding_notes, note_naming, origin_notes, split_label
 from anaphor.report.results import Result, Score
+from anaphor.report.table import TIED, cases_text
 from anaphor.systems import SYSTEMS
 from anaphor.systems.recipe import Recipe
 
@@ -25,15 +26,16 @@ def score_notes(
         legend += f" {_seeds(plan, measured)}; engine: {', '.join(engines)}."
     searched = (each.score.run for each in measured if not each.score.is_contrastive)
     return [
+        *_tests(results, level),
         *origin_notes(plan, [each.score.run.corpus for each in results], paper),
         legend,
         *describe(flaw for each in measured for flaw in (*each.flaws, *each.baseline_collapses)),
-        *_tests(results, level),
         *_overlaps(plan, (each.score for each in measured)),
         *decoding_notes(plan, searched),
         *_unequal_budgets(plan, runs),
         *_departures(plan, runs),
         *_betas(plan, runs),
+        *_cases(measured),
         *_signatures(results),
         *_reasons(results),
     ]
@@ -46,8 +48,11 @@ def beta_files(plan: Plan, run: Run) -> list[str]:
 
 
 def overlap_files(plan: Plan, score: Score) -> list[str]:
-    """Return none for a contrastive suite, whose candidates are not references."""
-    return [] if score.is_contrastive else [plan.paths.overlap(score.run.corpus, score.split)]
+    """Return none for a contrastive suite, whose candidates are not references, or for a row
+    that was trained elsewhere."""
+    if score.is_contrastive or score.run.engine:
+        return []
+    return [plan.paths.overlap(score.run.corpus, score.split)]
 
 
 def _seeds(plan: Plan, results: Sequence[Result]) -> str:
@@ -66,6 +71,8 @@ def _tests(results: Sequence[Result], level: float) -> list[str]:
     baselines = _baseline_names(filter(None, (each.score.baseline for each in tested)))
     tests = "; or ".join(dict.fromkeys(each.test for each in tested))
     note = f"↑ and ↓: better and worse than {baselines} at p < {level} ({tests})."
+    if any(TIED in each.mark for each in results):
+        note += f" {TIED}: tied with the best, after Holm's correction for the number of rows."
     return [note] if tested else []
 
 
@@ -157,6 +164,15 @@ def _unequal_budgets(plan: Plan, runs: Iterable[Run]) -> list[str]:
         if run.entry.fine_tunes and start and start.system == "base-sent":
             notes.append(f"{label} trains on from Base Sent, and so has more updates.")
     return list(dict.fromkeys(notes))
+
+
+def _cases(results: Sequence[Result]) -> list[str]:
+    cases: dict[str, list[int]] = {}
+    for each in results:
+        if each.cases is not None:
+            cases.setdefault(each.score.column, []).append(each.cases)
+    listed = "; ".join(f"{column} on {cases_text(own)}" for column, own in cases.items())
+    return [f"What the scores rest on: {listed}."] if cases else []
 
 
 def _signatures(results: Sequence[Result]) -> list[str]:

@@ -11,6 +11,7 @@ from itertools import cycle
 from typing import TYPE_CHECKING, Any
 
 from anaphor.core.atomic import atomic_file, write_text
+from anaphor.report.colours import system_colours
 from anaphor.report.csv_files import NOT_AVAILABLE, csv_text
 
 if TYPE_CHECKING:
@@ -19,8 +20,7 @@ if TYPE_CHECKING:
 
 Records = Sequence[Mapping[str, object]]
 
-# Okabe and Ito's palette. Markers and hatches repeat the distinction for print in grey.
-_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
+# Markers and hatches repeat the colours' distinction for print in grey.
 _MARKERS = "os^Dv<P"
 _DASHES = ("-", "--", "-.", ":")
 _HATCHES = ("", "///", "...", "xxx", "\\\\\\")
@@ -129,7 +129,8 @@ class Plot:
         ticks = sorted({point.x for point in points})
         places = {x: number if self.bars else x for number, x in enumerate(ticks)}
         names = list(dict.fromkeys(point.series for point in self.points))
-        looks = zip(*map(cycle, (_COLOURS, _MARKERS, _DASHES, _HATCHES)), strict=False)
+        colours = system_colours(names).values()
+        looks = zip(colours, *map(cycle, (_MARKERS, _DASHES, _HATCHES)), strict=False)
         drawn: dict[str, Any] = {}
         for name, (colour, marker, dashes, hatch) in zip(names, looks, strict=False):
             series = sorted((each for each in points if each.series == name), key=lambda p: p.x)

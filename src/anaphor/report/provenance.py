@@ -40,7 +40,9 @@ def origin_notes(plan: Plan, corpora: Sequence[str], paper: str = VU) -> list[st
         kind = "{data} data, clusters from the '{annotator}' annotator".format(
             **origin(plan, corpus)
         )
-        if backbone := plan.settings(corpus).backbone:
+        if not plan.experiment.corpora[corpus].can_train:
+            kind = "a real test set"
+        elif backbone := plan.settings(corpus).backbone:
             kind += f", the pretrained backbone {backbone.name}, {_TUNINGS[backbone.tuning]}"
         by_kind.setdefault(kind, []).append(corpus)
     data = "; ".join(f"{kind} ({', '.join(names)})" for kind, names in by_kind.items())

@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 
 from anaphor.evaluation import METRICS
-from anaphor.evaluation.metric import Counted, Scorer
+from anaphor.evaluation.metric import Counted, Counts, Scorer
 from anaphor.experiment.run import Run
 from anaphor.experiment.schema import suite_split
 from anaphor.planning.plan import Plan
@@ -82,6 +82,10 @@ class Score:
         return bool(on_suite) or self.split.startswith(suite_split(""))
 
     @property
+    def rivalry(self) -> Hashable:
+        return (self.section, self.column) if self.group is None else self.group
+
+    @property
     def measure(self) -> Measure:
         return measure_of(self.metric) if isinstance(self.metric, str) else self.metric
 
@@ -102,6 +106,8 @@ class Result:
     test: str = ""  # the name of the one that gave `p_value`
     flaws: Sequence[Flaw] = ()
     baseline_collapses: Sequence[Flaw] = ()
+    cases: int | None = None  # if it rests on only some of the text
+    documents: Sequence[Counts] = ()  # each seed's counts, if documents are what is resampled
 
     @property
     def collapsed(self) -> bool:
@@ -140,6 +146,7 @@ class Result:
             "std": "" if self.deviation is None else self.deviation,
             "seeds": len(self.by_seed) or "",
             "seed_values": " ".join(f"{n}={self._text(each)}" for n, each in self.by_seed.items()),
+            **({} if self.cases is None else {"cases": self.cases}),
         }
 
     def fact(self, plan: Plan, name: str, value: object) -> dict[str, object]:

@@ -16,11 +16,20 @@ from dataclasses import dataclass, replace
 from functools import cache
 from statistics import fmean
 
+from anaphor.evaluation import METRICS
 from anaphor.evaluation.metric import Counted, Counts, Scorer
-from anaphor.evaluation.significance import RESAMPLES, SeededDifference, paired_bootstrap
+from anaphor.evaluation.significance import (
+    FEWEST_DOCUMENTS,
+    RESAMPLES,
+    TRIALS,
+    SeededDifference,
+    approximate_randomisation,
+    paired_bootstrap,
+)
 from anaphor.experiment.run import Run
 from anaphor.planning.plan import Plan
 from anaphor.planning.targets import Sweep, Target
+from anaphor.report.by_document import Rows, document_files, document_sums, mark_ties
 from anaphor.report.flaws import Flaw, collapses, idle_heads, link_files, output_files
 from anaphor.report.notes import beta_files, overlap_files, score_notes
 from anaphor.report.plots import Plot
@@ -41,9 +50,10 @@ __all__ = [
 ]
 
 _OVER_SEEDS = (
-    "two-sided test over sentences and seeds: a paired bootstrap of the sentences, "
+    "two-sided test over {units} and seeds: a paired bootstrap of the {units}, "
     f"{RESAMPLES:,} resamples, widened as a paired t-test by the variance between seeds"
 )
+_TOO_FEW = f"; of sentences, as there are under {FEWEST_DOCUMENTS} documents"
 
 
 @dataclass(frozen=True)
@@ -53,9 +63,19 @@ class Significance:
     name: str
     p_value: Callable[[Counts, Counts, Scorer], float]
     level: float = 0.05
+    units: str = "sentences"
+
+    def test(self, ours: Sequence[Counts], theirs: Sequence[Counts], score: Scorer) -> float:
+        """Each side has counts for each of its seeds."""
+        if len(ours) == len(theirs) == 1:
+            return self.p_value(ours[0], theirs[0], score)
+        return SeededDifference.of(ours, theirs, score).p_value
 
 
 BOOTSTRAP = Significance(f"two-sided paired bootstrap, {RESAMPLES:,} resamples", paired_bootstrap)
+_OF_DOCUMENTS = Significance(
+    f"two-sided, {TRIALS:,} random swaps of documents", approximate_randomisation, units="documents"
+)
 
 
 @dataclass(frozen=True)
@@ -94,7 +114,7 @@ class Grid:
             if score.subset:
                 files.append(score.subset.file)
             files += beta_files(plan, score.run) + link_files(plan, score.run)
-            files += overlap_files(plan, score)
+            files += overlap_files(plan, score) + document_files(plan, score)
         return list(dict.fromkeys(files))
 
     def results(self, plan: Plan) -> list[Result]:
@@ -105,6 +125,10 @@ class Grid:
         @cache
         def collapses_of(measure: Measure, run: Run, split: str) -> list[Flaw]:
             return [*collapses(plan, run, split)] if measure.reads_output(plan, run) else []
+
+        def by_documents(score: Score, rows: Rows, seeds: Sequence[Counts]) -> list[Counts]:
+            files = document_files(plan, score)
+            return document_sums(files[0], rows, seeds) if files else []
 
         def result(score: Score) -> Result:
             if reason := why_missing(plan, score):
@@ -127,28 +151,35 @@ class Grid:
                     *collapses_of(measure, score.run, score.split),
                     *idle_heads(plan, score.run),
                 ],
+                cases=METRICS[e].cases_in(counts[0])
+                if isinstance(e := score.metric, str)
+                else None,
+                documents=by_documents(score, rows, counts),
             )
             baseline = _baseline(plan, score)
             if baseline is None or _why_uncounted(theirs := count(measure, baseline, score.split)):
                 return measured
             if (failed := collapses_of(measure, baseline, score.split)) or measured.collapsed:
                 return replace(measured, baseline_collapses=failed)
-            return self._tested(measured, counts, [each.counts[rows] for each in theirs])
+            rivals = [each.counts[rows] for each in theirs]
+            if measured.documents:
+                rivals = by_documents(score, rows, rivals)
+                return self._tested(measured, _OF_DOCUMENTS, measured.documents, rivals)
+            tested = self._tested(measured, self.significance, counts, rivals)
+            return replace(tested, test=tested.test + _TOO_FEW * len(document_files(plan, score)))
 
-        return _mark_best([result(score) for score in self.scores(plan)])
+        results = _mark_best([result(score) for score in self.scores(plan)])
+        return mark_ties(results, _OF_DOCUMENTS.test, self.significance.level)
 
     def notes(self, plan: Plan, results: Sequence[Result], legend: str) -> list[str]:
         return score_notes(plan, results, legend, self.paper, self.significance.level)
 
-    def _tested(self, result: Result, ours: Sequence[Counts], theirs: Sequence[Counts]) -> Result:
+    def _tested(
+        self, result: Result, how: Significance, ours: Sequence[Counts], theirs: Sequence[Counts]
+    ) -> Result:
         score = result.score.measure.score
-        if len(ours) == len(theirs) == 1:
-            test, p_value = (
-                self.significance.name,
-                self.significance.p_value(ours[0], theirs[0], score),
-            )
-        else:
-            test, p_value = _OVER_SEEDS, SeededDifference.of(ours, theirs, score).p_value
+        p_value = how.test(ours, theirs, score)
+        test = how.name if len(ours) == len(theirs) == 1 else _OVER_SEEDS.format(units=how.units)
         lead = fmean(result.by_seed.values()) - fmean(_values(theirs, score))
         arrow = "↑" if result.score.measure.merit(lead) > 0 else "↓"
         mark = arrow * (p_value < self.significance.level)
@@ -159,6 +190,8 @@ def why_missing(plan: Plan, score: Score) -> str | None:
     """Return the reason for an n/a that is known before anything has run."""
     corpus, metric, row = score.run.corpus, score.metric, plan.runs.row(score.run)
     reads_ahead = row.recipe and row.recipe.window.ahead > 0
+    if score.run.is_output and not score.is_contrastive and score.split != "test":
+        return f"{score.run.label} has translations of the test set only"
     if score.is_contrastive and not row.scores:
         return f"{score.run.label} cannot score given translations"
     return (
@@ -189,18 +222,15 @@ def _values(seeds: Iterable[Counts], score: Scorer) -> list[float]:
 def _mark_best(results: Sequence[Result]) -> list[Result]:
     """Values that print alike share the mark, unless none is worse. A collapsed one is no rival."""
 
-    def group(score: Score) -> Hashable:
-        return (score.section, score.column) if score.group is None else score.group
-
     def merit(result: Result) -> float | None:
         value = result.value
         return None if value is None or result.collapsed else result.score.measure.merit(value)
 
-    rivals: dict[Hashable, set[float]] = {group(each.score): set() for each in results}
+    rivals: dict[Hashable, set[float]] = {each.score.rivalry: set() for each in results}
     for each in results:
         if (own := merit(each)) is not None:
-            rivals[group(each.score)].add(own)
+            rivals[each.score.rivalry].add(own)
     best = {key: max(merits) for key, merits in rivals.items() if len(merits) > 1}
     return [
-        replace(each, best=(group(each.score), merit(each)) in best.items()) for each in results
+        replace(each, best=(each.score.rivalry, merit(each)) in best.items()) for each in results
     ]

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from anaphor.core.atomic import write_text
 from anaphor.report.csv_files import csv_text
 from anaphor.report.escaping import latex, markdown
+
+TIED = "≈"
 
 _NO_CELL = "–"
 _LONG_TEXT = 30  # characters; longer text wraps in LaTeX, and pads no other line of Markdown
@@ -24,6 +26,7 @@ class Cell:
     best: bool = False
     mark: str = ""
     section: str = ""  # a heading that a block of rows stands under
+    aside: str = ""  # such as an interval, which is never bold
 
 
 @dataclass(frozen=True)
@@ -44,12 +47,13 @@ class Table:
     def to_markdown(self) -> str:
         def show(cell: Cell) -> str:
             text = markdown(cell.text)
-            return f"{f'**{text}**' if cell.best else text} {cell.mark}".strip()
+            parts = f"**{text}**" if cell.best else text, cell.aside, cell.mark
+            return " ".join(filter(None, parts))
 
-        grid = [[markdown(self.corner), *map(markdown, self._columns)]]
-        for section, rows in self._sections(markdown, show):
+        grid = [[markdown(self.corner), *map(markdown, self.columns)]]
+        for section, rows in self._texts(markdown, show):
             if section:
-                grid.append([f"*{section}*", *("" for _ in self._columns)])
+                grid.append([f"*{section}*", *("" for _ in self.columns)])
             grid += rows
         first, *others = (
             min(max(3, *map(len, column)), _LONG_TEXT) for column in zip(*grid, strict=True)
@@ -68,14 +72,15 @@ class Table:
             text = latex(cell.text)
             # A mark takes no room, so that the digits of a column stay aligned.
             mark = cell.mark and rf"\rlap{{{latex(cell.mark)}}}"
-            return (rf"\textbf{{{text}}}" if cell.best else text) + mark
+            aside = cell.aside and rf" {{\scriptsize {latex(cell.aside)}}}"
+            return (rf"\textbf{{{text}}}" if cell.best else text) + aside + mark
 
         def line(texts: Sequence[str]) -> str:
             return " & ".join(texts) + r" \\"
 
-        width = len(self._columns)
-        body = [r"\toprule", line([latex(self.corner), *map(latex, self._columns)])]
-        for section, rows in self._sections(latex, show):
+        width = len(self.columns)
+        body = [r"\toprule", line([latex(self.corner), *map(latex, self.columns)])]
+        for section, rows in self._texts(latex, show):
             body.append(r"\midrule")
             if section:
                 body.append(line([rf"\multicolumn{{{1 + width}}}{{l}}{{\textit{{{section}}}}}"]))
@@ -111,20 +116,31 @@ class Table:
         )
 
     @property
-    def _columns(self) -> list[str]:
+    def columns(self) -> list[str]:
         return list(dict.fromkeys(cell.column for cell in self.cells))
 
-    def _sections(
+    @property
+    def sections(self) -> dict[str, dict[str, dict[str, Cell]]]:
+        """The cells by heading, row and column."""
+        sections: dict[str, dict[str, dict[str, Cell]]] = {}
+        for cell in self.cells:
+            sections.setdefault(cell.section, {}).setdefault(cell.row, {})[cell.column] = cell
+        return sections
+
+    def _texts(
         self, escape: Callable[[str], str], show: Callable[[Cell], str]
     ) -> Iterator[tuple[str, list[list[str]]]]:
         """Yield each section's heading and the texts of its rows. A lone section needs none."""
-        sections: dict[str, dict[str, dict[str, str]]] = {}
-        for cell in self.cells:
-            sections.setdefault(cell.section, {}).setdefault(cell.row, {})[cell.column] = show(cell)
-        columns = self._columns
+        sections, columns = self.sections, self.columns
         for section, rows in sections.items():
             grid = [
-                [escape(row), *(texts.get(column, _NO_CELL) for column in columns)]
-                for row, texts in rows.items()
+                [escape(row), *(show(cells[e]) if e in cells else _NO_CELL for e in columns)]
+                for row, cells in rows.items()
             ]
             yield escape(section) if len(sections) > 1 else "", grid
+
+
+def cases_text(cases: Iterable[int]) -> str:
+    """Say how many cases a column rests on, which may differ from row to row."""
+    least, *more = sorted({*cases})
+    return f"{least:,} to {more[-1]:,} cases" if more else f"{least:,} cases"

@@ -40,7 +40,7 @@ def probe_context(
     donors = choose_donors(windows, chosen, np.random.RandomState(SEED + 1).rand(len(chosen)))
     if donors is None:
         reason = "the test set is one document, so there is no other context to swap in"
-        Counted(np.zeros((0, 0)), "", reason).save(outputs["swapped_cxmi"])
+        Counted.absent(reason).save(outputs["swapped_cxmi"])
         write_nbest(outputs["nbest"], [])
         return
     swapped, _ = with_context_of(windows, chosen, donors)

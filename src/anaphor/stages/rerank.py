@@ -11,9 +11,8 @@ from anaphor.core.atomic import write_text
 from anaphor.corpus.stored import scored_sentences
 from anaphor.decoding.beta import BETA, Floats, choose_beta, read_beta
 from anaphor.decoding.nbest import Candidate, pick_all, read_nbest
-from anaphor.evaluation.bleu import bleu_from_counts
+from anaphor.evaluation.bleu import bleu_from_counts, count_lists
 from anaphor.evaluation.metric import Counts
-from anaphor.evaluation.nbest_bleu import count_lists
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +25,7 @@ def as_arrays(
     present = np.arange(sizes.max()) < sizes[:, None]
     flat = [candidate for candidates in lists for candidate in candidates]
     texts = [[each.text for each in candidates] for candidates in lists]
-    counted = count_lists(texts, references, lang, lowercase)
+    counted, _ = count_lists(texts, [references], lang, lowercase)
 
     translation, coreference = np.full(present.shape, -np.inf), np.zeros(present.shape)
     counts = np.zeros((*present.shape, counted.shape[1]), np.int64)

@@ -6,8 +6,6 @@ import logging
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from anaphor.core.atomic import atomic_folder
 from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Format, Record
@@ -57,7 +55,7 @@ def score_translations(
 ) -> None:
     """`settings` has the fields of `Segments` that are not text."""
     if prepared and (missing := why_unprepared(prepared)):
-        Counted(np.zeros((0, 0)), "", missing).save(output)
+        Counted.absent(missing).save(output)
         return
     hypotheses, folder = list(read_lines(translations)), Path(prepared) if prepared else None
     segments = Segments.of(list(read_documents(documents)), hypotheses, settings["lang"])

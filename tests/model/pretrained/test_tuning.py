@@ -147,7 +147,7 @@ def test_negatives_train_on_a_backbone(system, tuning, aware, checkpoint, tmp_pa
     write_backbone(folder, "en", "de", subwords, str(tmp_path / "converted"))
     window = WindowSettings(2, sentence_aware=aware)
     settings = Settings(backbone=BackboneSettings(folder, tuning, 2), window=window)
-    model = recipe_of(Run("toy", system), settings).build(Vocabulary.load(subwords))
+    model = build_model(recipe_of(Run("toy", system), settings), Vocabulary.load(subwords))
     with tuned(model, settings.backbone, not aware):
         learns = any(each.requires_grad for each in model.parameters())
         assert learns == (aware or tuning == "lora" or system == "trans-coref-aligned")

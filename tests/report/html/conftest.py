@@ -10,6 +10,7 @@ from anaphor.report.claims import vu
 from anaphor.report.claims.claim import Finding
 from anaphor.report.claims.evidence import Check
 from anaphor.report.claims.rules import Estimate
+from anaphor.report.colours import system_colours
 from anaphor.report.html.curves import learning_curves
 from anaphor.report.html.exhibits import FigureExhibit, TableExhibit
 from anaphor.report.html.origin import Origin
@@ -81,5 +82,7 @@ def page(plan, markup, tmp_path):
         [TableExhibit.of(plan, "table3", table, paper.tables["table3"])],
         [FigureExhibit.of(plan, "figure1")],
     )
-    curves = learning_curves(plan, plan.runs.listed(CORPUS))
-    return Page(plan, [chapter], curves, sentence_samples(plan), Origin.gather(plan))
+    colours = system_colours(["Base Sent", "Base Doc"])
+    curves = learning_curves(plan, plan.runs.listed(CORPUS), colours)
+    samples, origin = sentence_samples(plan, colours), Origin.gather(plan, [CORPUS])
+    return Page(plan, [], [], {}, colours, [chapter], curves, samples, origin)

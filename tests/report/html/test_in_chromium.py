@@ -1,55 +1,172 @@
 import shutil
+from contextlib import contextmanager
+from pathlib import Path
 
+import numpy as np
 import pytest
+import yaml
+
+from anaphor.core.atomic import write_text
+from anaphor.evaluation.bleu import count_bleu
+from anaphor.evaluation.metric import Segments
+from anaphor.planning.targets import build_target, files_of
+from anaphor.report import load_plan
+from anaphor.training.history import METRICS_LOG
+from tests.report.sound import SENTENCES, build_sound, find_target
 
 pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(params=[1280, 375], ids=["desktop", "phone"])
-def tab(request, page, tmp_path):
-    """The report, open in Chromium. It must log nothing, and ask for nothing but itself."""
+def opened(request):
+    """Open a page in Chromium. It must log nothing, and ask for nothing but itself."""
     playwright = pytest.importorskip("playwright.sync_api")
     if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
         pytest.skip("Chromium is not installed")
-    file, messages, requests = tmp_path / "report.html", [], []
-    page.save({"html": str(file)})
-    with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=chromium)
-        tab = browser.new_page(viewport={"width": request.param, "height": 800}, offline=True)
-        tab.on("console", lambda message: messages.append(message.text))
-        tab.on("pageerror", lambda error: messages.append(str(error)))
-        tab.on("request", lambda sent: requests.append(sent.url))
-        tab.goto(file.as_uri())
-        yield tab
-        browser.close()
-    assert messages == []
-    assert [url for url in requests if not url.startswith("data:")] == [file.as_uri()]
+
+    @contextmanager
+    def open_page(file):
+        address, messages, requests = Path(file).resolve().as_uri(), [], []
+        with playwright.sync_playwright() as driver:
+            browser = driver.chromium.launch(executable_path=chromium)
+            tab = browser.new_page(viewport={"width": request.param, "height": 800}, offline=True)
+            tab.on("console", lambda message: messages.append(message.text))
+            tab.on("pageerror", lambda error: messages.append(str(error)))
+            tab.on("request", lambda sent: requests.append(sent.url.partition("#")[0]))
+            tab.goto(address)
+            yield tab
+            assert tab.evaluate("document.documentElement.scrollWidth <= innerWidth")
+            browser.close()
+        assert messages == []
+        assert {url for url in requests if not url.startswith("data:")} == {address}
+
+    return open_page
 
 
-def test_the_page_works(tab, markup):
-    def texts(selector):
-        return tab.locator(selector).all_text_contents()
+def texts(tab, selector):
+    return tab.locator(selector).all_text_contents()
 
-    assert tab.title() == "toy: anaphor report"
-    assert texts(".reference")[2] == markup
-    assert tab.evaluate("document.images[0].naturalWidth") == 1600
 
-    tab.click("#next")
-    tab.click("#next")
-    assert texts(".reference") == ["Nummer 7", "Nummer 8"]
-    assert tab.is_disabled("#next")
-    tab.fill("#search", "NUMMER 3")
-    assert texts(".reference") == ["Nummer 3"]
-    tab.check("#differ")
-    assert tab.inner_text("#status").startswith("No sentence matches")
-    tab.fill("#search", "")
-    assert texts(".sentence mark") == ["A lamp", "It"]
-    assert texts(".sentence u") == ["Es"]
+def focused(tab):
+    return tab.evaluate("document.activeElement.id || document.activeElement.textContent")
 
-    assert tab.locator("#chart polyline").count() == 2
-    tab.locator("#legend input").first.uncheck()
-    assert texts("#chart polyline") == ["Base Doc"]
 
-    for summary in tab.locator("summary").all():
-        summary.click()
-    assert tab.evaluate("document.documentElement.scrollWidth <= innerWidth")
+def test_searching_filtering_and_paging(opened, page, markup):
+    page.save({"html": "report.html"})
+    with opened("report.html") as tab:
+        assert tab.title() == "toy: anaphor report"
+        assert texts(tab, ".reference")[2] == markup
+        assert tab.evaluate("document.images[0].naturalWidth") == 1600
+
+        tab.locator(".pager").first.get_by_text("Next").click()
+        tab.locator(".pager").last.get_by_text("Next").press("Enter")
+        assert texts(tab, ".reference") == ["Nummer 7", "Nummer 8"]
+        assert focused(tab) == "sentence-list"
+        tab.fill("[name=search]", "NUMMER 3")  # in the context of its neighbours too
+        assert texts(tab, ".reference") == ["Nummer 2", "Nummer 3", "Nummer 4"]
+        assert {*texts(tab, ".sentence strong")} == {"Nummer 3"}
+        tab.fill("[name=search]", "amp")
+        assert texts(tab, ".pager span")[0] == "No line matches"
+        tab.fill("[name=search]", "*amp*")
+        tab.check("[name=differ]")
+        assert texts(tab, ".sentence mark[data-cluster]") == ["A lamp", "It"]
+        assert texts(tab, ".sentence u") == ["Es"]
+
+        tab.goto("about:blank")
+        tab.go_back()
+        assert tab.is_checked("[name=differ]") and tab.input_value("[name=search]") == "*amp*"
+        assert texts(tab, ".reference") == ["Sie glänzt ."]
+        for summary in tab.locator("summary").all():
+            summary.click()
+
+
+def test_two_corpora_and_three_seeds_by_mouse_and_keyboard(opened, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    splits = {split: {"files": ["a.tsv"]} for split in ("train", "valid", "test")}
+    experiment = {"corpora": dict.fromkeys(["a-en-de", "b-en-ru", "unused-en-fr"], splits)}
+    experiment |= {"systems": ["base-sent", "base-doc", "trans-coref"], "metrics": ["bleu"]}
+    write_text("two.yaml", yaml.safe_dump(experiment))
+    plan = load_plan({"experiment": "two.yaml", "seeds": "1,2,3", "corpora": "a-en-de,b-en-ru"})
+    random, references = np.random.default_rng(0), [f"{each} ist hier" for each in SENTENCES]
+    for corpus in plan.corpora:
+        for skill, listed in enumerate(plan.runs.listed(corpus)):
+            for run in plan.seeds.runs(listed).values():
+                lines = [e if random.random() < 0.3 * (skill + 1) else "Nein" for e in references]
+                count_bleu(Segments(lines, references, "de")).save(plan.counts(run, "bleu"))
+                history = [{"update": n, "valid": {"translation": n + skill}} for n in (1, 2, 3)]
+                METRICS_LOG.write_lines(plan.paths.curves(corpus, run.name), history)
+                Path(plan.paths.model(corpus, run.name)).mkdir(parents=True)
+    build_sound(find_target("table3"), plan).save(files_of(plan, "table3"))
+    build_target(plan, "report-built").save({"html": "report.html"})
+
+    with opened("report.html") as tab:
+        assert tab.inner_text(".answer").startswith(
+            "English to German (a-en-de). Trans+COREF leads"
+        )
+        assert texts(tab, "#table3 .notes li")[0].startswith(
+            "↑ and ↓: better and worse than Base Doc"
+        )
+        assert "Translates each sentence alone." in texts(tab, ".systems dd")
+        provenance = tab.text_content("#provenance")
+        assert "corpora=a-en-de,b-en-ru seeds=1,2,3" in provenance and "unused" not in provenance
+        assert texts(tab, ".tally .counts")[1].split()[4:6] == ["0", "inconclusive"]
+
+        tab.select_option("[name=corpus]", "b-en-ru")
+        assert tab.get_attribute(".reference", "lang") == "ru"
+
+        strokes = tab.eval_on_selector_all(
+            "#chart polyline", "e => e.map(l => l.getAttribute('stroke'))"
+        )
+        dots = tab.eval_on_selector_all(
+            "#table3 .system", "e => e.map(s => s.style.getPropertyValue('--colour'))"
+        )
+        assert strokes == dots and len({*strokes}) == 3
+        tab.click("#no-runs")
+        tab.locator("#legend input").nth(1).check()
+        tab.hover("#chart", position={"x": 10, "y": 100})
+        assert texts(tab, "#readout span") == ["Base Doc: 2 at 1"]
+        tab.press("#chart", "ArrowRight")
+        assert texts(tab, "#readout span") == ["Base Doc: 3 at 2"]
+
+        tab.locator(".claim summary").first.press("Enter")
+        tab.keyboard.press("Tab")
+        tab.keyboard.press("Enter")
+        assert focused(tab) == "table3"
+        assert (
+            tab.locator("#table3").bounding_box()["y"]
+            >= tab.locator("nav").bounding_box()["height"]
+        )
+        tab.go_back()
+        tab.wait_for_timeout(200)
+        assert focused(tab) == "our Table 3"
+
+
+def test_a_comparison_of_26_systems(opened, anaphor, tmp_path, monkeypatch, markup):
+    monkeypatch.chdir(tmp_path)
+    lines = [f"Ich zeige Ihnen heute das Haus {number}." for number in range(60)]
+    write_text("ref", "\n".join([*lines, markup]))
+    write_text("ids", "\n".join(f"{'ab'[n // 31]}\tdoc{n // 3}" for n in range(61)))
+    for number in range(26):
+        own = [e.replace("Ihnen", "dir") if n < 2 * number else e for n, e in enumerate(lines)]
+        write_text(f"s{number}.txt", "\n".join([*own, markup]))
+    given = ["--ref", "ref", "--docs", "ids", "--lang", "de", "--metrics", "bleu,formality"]
+    assert anaphor("compare", *(f"s{n}.txt" for n in range(26)), *given, "--out", "o").code == 0
+
+    with opened("o/report.html") as tab:
+        assert tab.inner_text(".answer").startswith("s0 has the best BLEU, 100.00")
+        assert tab.locator(".sentence").first.locator(".output").count() == 26
+        tab.eval_on_selector("#domains .scroll", "e => e.scrollLeft = 999")
+        assert tab.locator("#domains tbody th").first.bounding_box()["x"] > 0
+
+        tab.select_option("[name=first]", label="s3")
+        tab.select_option("[name=second]", label="s5")
+        assert texts(tab, "#gaps button")[:2] == ["a · doc2", "a · doc3"]
+        tab.locator("#gaps button").first.press("Enter")
+        assert texts(tab, ".reference") == lines[6:9]
+        assert texts(tab, ".sentence u") == ["Ihnen", "dir"] * 3
+        tab.select_option("[name=text]", "")
+        tab.select_option("[name=tag]", "familiar")
+        assert texts(tab, ".pager span") == ["1–5 of 10"] * 2
+        tab.locator("nav a").last.press("Enter")
+        tab.keyboard.press("Tab")
+        assert tab.evaluate("document.activeElement.name") == "first"

@@ -10,7 +10,7 @@ import pytest
 from anaphor.core.atomic import write_text
 from anaphor.core.documents import Sentence
 from anaphor.report import load_plan
-from anaphor.report.html import REPORT, sentences
+from anaphor.report.html import REPORT, browser, sentences
 from anaphor.report.html.curves import MOST_POINTS
 from anaphor.report.html.origin import code_version, job_seconds
 from anaphor.report.html.privacy import without_paths
@@ -35,7 +35,7 @@ def test_markup_in_corpus_text_stays_text(page, markup):
     assert (names.count("script"), names.count("img")) == (3, 1)
     assert parsed.texts.count(markup) == 4
     (sample,) = json.loads(next(text for text in parsed.texts if text.startswith('[{"corpus"')))
-    assert sample["rows"][2]["outputs"] == [markup, markup]
+    assert sample["rows"][2]["outputs"] == [[[markup, 0]]] * 2
 
 
 def test_every_address_points_into_the_page(page):
@@ -77,16 +77,15 @@ def test_a_sentence_comes_with_its_window_clusters_and_translations(page):
     row, after_the_edge = sample["rows"][1], sample["rows"][3]
     assert row["before"] == [("A lamp", 1), (" .", 0)]
     assert row["source"] == [("It", 1), (" shines .", 0)]
-    assert (row["reference"], row["outputs"]) == ("Sie glänzt .", ["Es glänzt .", "Sie glänzt ."])
-    assert (after_the_edge["before"], after_the_edge["reference"]) == (
-        [("Unscored", 0)],
-        "Nummer 0",
-    )
+    assert row["reference"] == [("Sie", "pronoun"), (" glänzt .", 0)]
+    assert [each[0][0] for each in row["outputs"]] == ["Es", "Sie"]
+    assert after_the_edge["before"] == [("Unscored", 0)]
+    assert after_the_edge["after"] == [("Nummer 1", 0)]
 
 
-def test_a_corpus_without_clusters_is_shown_plain(plan, monkeypatch):
+def test_a_corpus_without_clusters_is_shown_plain(plan, page, monkeypatch):
     monkeypatch.setattr(plan.why_no, "clusters", lambda _: "no annotator reads this language")
-    (sample,) = sentences.sentence_samples(plan)
+    (sample,) = sentences.sentence_samples(plan, page.colours)
     assert (len(sample["rows"]), sample["rows"][1]["source"]) == (12, [("It shines .", 0)])
     assert not [path for path in REPORT.needs(plan) if "clusters" in path]
 
@@ -102,13 +101,13 @@ def test_the_inner_of_nested_mentions_shows():
     assert pieces == [[("her", 1), (" dog", 2)], [], [("it", 2)]]
 
 
-def test_sentences_are_limited_in_number_and_length(plan, monkeypatch):
+def test_sentences_are_limited_in_number_and_length(plan, page, monkeypatch):
     monkeypatch.setattr(sentences, "MOST_SENTENCES", 2)
-    monkeypatch.setattr(sentences, "MOST_CHARACTERS", 4)
-    (sample,) = sentences.sentence_samples(plan)
+    monkeypatch.setattr(browser, "MOST_CHARACTERS", 4)
+    (sample,) = sentences.sentence_samples(plan, page.colours)
     assert (len(sample["rows"]), sample["total"]) == (2, 12)
     assert sample["rows"][1]["before"] == [("A la", 1), ("…", 0)]
-    assert sample["rows"][1]["outputs"] == ["Es g…", "Sie …"]
+    assert sample["rows"][1]["outputs"][0] == [("Es", "pronoun"), (" g…", 0)]
 
 
 def test_a_long_curve_is_thinned_and_keeps_its_ends(page):

@@ -3,30 +3,42 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from anaphor.evaluation.metric import Counted, Counts, Metric, Segments
 from anaphor.evaluation.pronouns.sets import origin_of_set, pronouns_of, why_no_set
-from anaphor.evaluation.words import lowercase_words
+from anaphor.evaluation.words import Words, lowercase_words
 
 
-def count_pronouns(segments: Segments) -> Counted:
+def count_pronouns(segments: Segments, only: str | None = None) -> Counted:
     """Count pronouns [in both, clipped; in the hypothesis; in the reference]."""
-    pronouns = pronouns_of(segments.lang)
+    pronouns = {only} if only else pronouns_of(segments.lang)
     produced, expected = (
-        [
-            Counter(word for word in words if word in pronouns)
-            for words in lowercase_words(lines, segments.lang)
-        ]
+        [Counter(filter(pronouns.__contains__, words)) for words in segments.once(_words, lines)]
         for lines in (segments.hypotheses, segments.references)
     )
     counts = [
         [(ours & theirs).total(), ours.total(), theirs.total()]
         for ours, theirs in zip(produced, expected, strict=True)
     ]
-    return Counted(np.array(counts), f"pronouns:{origin_of_set(segments.lang)}|case:lc")
+    return Counted(np.array(counts), f"pronouns:{only or origin_of_set(segments.lang)}|case:lc")
+
+
+def _words(segments: Segments, lines: Sequence[str]) -> list[Words]:
+    return lowercase_words(lines, segments.lang)
+
+
+def in_reference(counts: Counts) -> float:
+    return counts[2]
+
+
+def f1_of(pronoun: str) -> Metric:
+    count = partial(count_pronouns, only=pronoun.lower())
+    return Metric(f"F1 of “{pronoun}”", f1_from_counts, count, cases=in_reference)
 
 
 def precision_from_counts(counts: Counts) -> NDArray[np.float64]:
@@ -47,4 +59,10 @@ def _why_not(src: str, tgt: str) -> str | None:
 
 PRECISION = Metric("Precision", precision_from_counts, count_pronouns, why_not=_why_not)
 RECALL = Metric("Recall", recall_from_counts, count_pronouns, why_not=_why_not)
-F1 = Metric("F1", f1_from_counts, count_pronouns, why_not=_why_not)
+F1 = Metric(
+    "Pronoun F1",
+    f1_from_counts,
+    count_pronouns,
+    why_not=_why_not,
+    about="pronouns shared with the reference",
+)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 from anaphor.planning.plan import Plan
-from anaphor.planning.targets import products
+from anaphor.planning.targets import files_of
 from anaphor.report.claims.evidence import Check, Evidence
 from anaphor.report.claims.rules import Verdict, all_of
 from anaphor.report.csv_files import read_records
@@ -17,7 +17,7 @@ from anaphor.report.published import Paper, PublishedTable
 
 @dataclass(frozen=True)
 class Claim:
-    """`checks` is made on each corpus of `target` whose id fits one of `applies_to`.
+    """`checks` is made on each corpus of `target` whose id fits `applies_to` and not `but_not`.
 
     `corpora` are those that the paper made the claim on, by their ids in its experiment.
     """
@@ -30,6 +30,7 @@ class Claim:
     applies_to: Sequence[str] = ("*",)
     setting_label: str = "{}"
     note: str = ""
+    but_not: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,17 @@ class Finding:
     claim: Claim
     checks: Mapping[str, Sequence[Check]]
     comparable: bool
+    is_built: bool = True
+
+    @classmethod
+    def unbuilt(cls, claim: Claim) -> Finding:
+        return cls(claim, {}, comparable=False, is_built=False)
+
+    @property
+    def outcome(self) -> str:
+        if self.measured:
+            return self.verdict.value
+        return "withheld" if self.withheld else "not computed"
 
     @property
     def verdicts(self) -> list[Verdict]:
@@ -60,9 +72,13 @@ class Finding:
 
     @property
     def reason(self) -> str:
+        claim = self.claim
+        if not self.is_built:
+            return f"Not computed: {claim.target} has not been built."
         if not self.checks:
-            ids = " or ".join(self.claim.applies_to)
-            return f"Not computed: {self.claim.target} covers no corpus named like {ids}."
+            like = "but those " if claim.but_not else ""
+            ids = " or ".join(claim.but_not or claim.applies_to)
+            return f"Not computed: {claim.target} covers no corpus {like}named like {ids}."
         checks = [check for each in self.checks.values() for check in each]
         kinds = [check.outcome for check in checks]
         tally = ", ".join(f"{kinds.count(kind)} {kind}" for kind in dict.fromkeys(kinds))
@@ -70,12 +86,13 @@ class Finding:
 
 
 def examine(claim: Claim, plan: Plan, paper: Paper) -> Finding:
-    records = read_records(products(plan, claim.target)[claim.target]["csv"])
+    records = read_records(files_of(plan, claim.target)["csv"])
     published = paper.tables.get(claim.target, PublishedTable())
     corpora = [
         corpus
         for corpus in dict.fromkeys(record["corpus"] for record in records)
         if any(fnmatchcase(corpus, pattern) for pattern in claim.applies_to)
+        and not any(fnmatchcase(corpus, pattern) for pattern in claim.but_not)
     ]
     comparable = all(each in corpora and is_as_published(plan, each) for each in claim.corpora)
     checks = {}

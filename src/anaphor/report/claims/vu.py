@@ -127,6 +127,7 @@ CLAIMS = (
         "table4",
         _TED,
         lambda it: [it.difference(_COREF, theirs) for theirs in (_SENT, _DOC, _GROUPED)],
+        but_not=["*-en-de", "*-en-ru"],
     ),
     Claim(
         "The best weight α of the coreference loss is from 0.8 to 2.",

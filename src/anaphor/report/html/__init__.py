@@ -1,4 +1,4 @@
-"""report.html: all tables and figures beside the published values, in one file for offline use."""
+"""Pages for offline use: an experiment's report, and the parts that it shares with a comparison."""
 
 from anaphor.planning.plan import Plan
 from anaphor.planning.targets import Product, Target
@@ -12,3 +12,4 @@ def _build(plan: Plan) -> Product:
 
 
 REPORT = Target(sentence_files, _build, "page")
+REPORT_BUILT = Target(sentence_files, _build, "page", only_built=True)

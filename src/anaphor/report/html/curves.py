@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,9 @@ MOST_POINTS = 60
 _SETS = {"valid": "validation", "train": "training"}
 
 
-def learning_curves(plan: Plan, runs: Iterable[Run]) -> dict[str, list[dict[str, Any]]]:
+def learning_curves(
+    plan: Plan, runs: Iterable[Run], colours: Mapping[str, str]
+) -> dict[str, list[dict[str, Any]]]:
     """Return each corpus's curves: of the models behind `runs`, and of those they start from.
 
     Other folders under runs/ may be left from earlier settings.
@@ -37,6 +39,7 @@ def learning_curves(plan: Plan, runs: Iterable[Run]) -> dict[str, list[dict[str,
             curves.setdefault(run.corpus, []).append(
                 {
                     "label": f"Warm start: {run.label}" if warming_up else run.label,
+                    "colour": colours[run.entry.label],
                     "shown": not (is_variant(run) or warming_up),
                     "losses": _losses(history),
                 }

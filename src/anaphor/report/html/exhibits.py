@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import base64
 import io
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from anaphor.planning.plan import Plan
 from anaphor.report.provenance import is_as_published
 from anaphor.report.published import PublishedTable
-from anaphor.report.table import Cell, Table
+from anaphor.report.table import Table
 
 MOST_PIXELS = 1600  # of a figure's width or height
 
@@ -18,45 +17,23 @@ _PIXELS_TO_A_POINT = 2  # figures are drawn at 200 dots an inch, and a page has 
 
 
 @dataclass(frozen=True)
-class Pair:
-    """A cell of ours, and the paper's value for it if there is one."""
-
-    ours: Cell
-    published: str
-    comparable: bool
-
-
-@dataclass(frozen=True)
 class TableExhibit:
-    """`sections` maps a heading, a row and a column to a pair."""
-
     name: str
     table: Table
     published: PublishedTable
-    columns: Sequence[str]
-    sections: dict[str, dict[str, dict[str, Pair]]]
+    beside: dict[tuple[str, str, str], str]  # the published value, by heading, row and column
     borrowed: dict[str, str]  # the paper's corpus that stands beside each corpus that differs
 
     @classmethod
     def of(cls, plan: Plan, name: str, table: Table, published: PublishedTable) -> TableExhibit:
-        sections: dict[str, dict[str, dict[str, Pair]]] = {}
-        borrowed = {}
+        beside, borrowed = {}, {}
         for cell in table.cells:
-            pair = Pair(cell, "", comparable=False)
             if value := published.beside(cell.record):
-                corpus = str(cell.record["corpus"])
-                pair = Pair(
-                    cell, value.text, value.corpus == corpus and is_as_published(plan, corpus)
-                )
-                if not pair.comparable:
-                    borrowed[corpus] = value.corpus
-            sections.setdefault(cell.section, {}).setdefault(cell.row, {})[cell.column] = pair
-        columns = list(dict.fromkeys(cell.column for cell in table.cells))
-        return cls(name, table, published, columns, sections, borrowed)
-
-    @property
-    def joined(self) -> bool:
-        return any(self.published.beside(cell.record) for cell in self.table.cells)
+                corpus, text = str(cell.record["corpus"]), value.text
+                if not (value.corpus == corpus and is_as_published(plan, corpus)):
+                    borrowed[corpus], text = value.corpus, f"≠ {text}"
+                beside[cell.section, cell.row, cell.column] = text
+        return cls(name, table, published, beside, borrowed)
 
 
 @dataclass(frozen=True)

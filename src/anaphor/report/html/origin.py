@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import csv
 import platform
+import shlex
 import subprocess
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timezone
@@ -21,6 +22,7 @@ from anaphor.core.digests import file_digest
 from anaphor.experiment.machine import workflow_folder
 from anaphor.experiment.schema import READ_SPLITS
 from anaphor.planning.plan import Plan
+from anaphor.planning.targets import exhibits
 from anaphor.report import TARGETS
 from anaphor.report.html.privacy import shareable
 
@@ -35,19 +37,24 @@ class Origin:
     job_seconds: dict[str, list[float]]
 
     @classmethod
-    def gather(cls, plan: Plan) -> Origin:
+    def gather(cls, plan: Plan, corpora: Sequence[str]) -> Origin:
+        """`corpora` are those that the page's tables used."""
         facts = {
+            "Command": _command(plan),
+            "Corpora": ", ".join(corpora),
             "Code": code_version(workflow_folder()),
             "Made": f"{datetime.now(timezone.utc):%Y-%m-%d %H:%M} UTC",
             "Made on": f"{platform.system()} {platform.machine()}, "
             f"Python {platform.python_version()}",
             "Packages": ", ".join(_package_versions()),
         }
-        settings = shareable(plan.experiment.model_dump(mode="json", exclude_none=True))
+        unused = {"corpora": {*plan.experiment.corpora} - {*corpora}}
+        settings = plan.experiment.model_dump(mode="json", exclude_none=True, exclude=unused)
+        settings = shareable(settings)
         return cls(
             facts,
             yaml.safe_dump(settings, sort_keys=False, allow_unicode=True, default_flow_style=None),
-            dict(_checksums(plan)),
+            dict(_checksums(plan, corpora)),
             job_seconds(Path(plan.paths.benchmark("job")).parent),
         )
 
@@ -85,18 +92,30 @@ def job_seconds(folder: Path) -> dict[str, list[float]]:
     return dict(sorted(seconds.items(), key=lambda kind: -sum(kind[1])))
 
 
+def _command(plan: Plan) -> str:
+    """Return one that builds the same page."""
+    machine, file = plan.machine, Path(plan.machine.experiment).name
+    chosen = {key: getattr(machine, key) for key in ("corpora", "systems", "seeds")}
+    config = [f"{key}={','.join(map(str, values))}" for key, values in chosen.items() if values]
+    only_built = plan.target and plan.targets[plan.target].only_built
+    targets = [*(exhibits(plan, plan.target) if only_built else ()), plan.target or "report"]
+    options = ["--", "--config", *config] if config else []
+    return shlex.join(["anaphor", "run", *targets, "--experiment", file, *options])
+
+
 def _package_versions() -> Iterator[str]:
     for name in _PACKAGES.split():
         with suppress(PackageNotFoundError):
             yield f"{name} {version(name)}"
 
 
-def _checksums(plan: Plan) -> Iterator[tuple[str, str]]:
+def _checksums(plan: Plan, corpora: Sequence[str]) -> Iterator[tuple[str, str]]:
     """Yield those of the documents as they were read, then of the downloads that are here."""
-    for corpus, split in product(plan.corpora, READ_SPLITS):
+    for corpus, split in product(corpora, READ_SPLITS):
         if (path := Path(plan.paths.documents(corpus, split))).is_file():
             yield f"{corpus}, {split}", f"sha256 {file_digest(path)}"
-    for name, download in plan.files.downloads.items():
+    used = (download for corpus in corpora for download in plan.files.published_files(corpus))
+    for name, download in {each.name: each for each in used}.items():
         if not (path := Path(plan.files.download_path(name))).is_file():
             continue
         if download.git_blob:

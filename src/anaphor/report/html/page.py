@@ -1,35 +1,34 @@
-"""The page: what it gathers, and how it becomes one file."""
+"""An experiment's page: its own results first, then the papers' tables, figures and claims."""
 
 from __future__ import annotations
 
-import base64
-import hashlib
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import timedelta
-from importlib.resources import files as package_files
 from itertools import chain
 from typing import Any
 
-import jinja2
-
 from anaphor.core.atomic import write_text
+from anaphor.core.errors import AnaphorError
 from anaphor.experiment.run import Run
 from anaphor.planning.plan import Plan
-from anaphor.planning.targets import EVERYTHING, build_target, products
+from anaphor.planning.targets import build_target, exhibits, files_of
 from anaphor.report import OF_VU, OF_WONG
 from anaphor.report.claims import vu, wong
 from anaphor.report.claims.claim import Claim, Finding, examine
 from anaphor.report.claims.rules import Verdict
+from anaphor.report.colours import system_colours
 from anaphor.report.csv_files import NOT_AVAILABLE, read_records
+from anaphor.report.html.answer import answers
 from anaphor.report.html.curves import learning_curves
 from anaphor.report.html.exhibits import FigureExhibit, TableExhibit
 from anaphor.report.html.origin import Origin
-from anaphor.report.html.privacy import without_paths
+from anaphor.report.html.rendering import render
 from anaphor.report.html.sentences import sentence_samples
 from anaphor.report.provenance import shown_seed_notes
 from anaphor.report.published import Paper, PublishedTable, load_paper
 from anaphor.report.table import Table
+from anaphor.systems import SYSTEMS
 
 
 @dataclass(frozen=True)
@@ -42,10 +41,24 @@ class Chapter:
     tables: Sequence[TableExhibit]
     figures: Sequence[FigureExhibit]
 
+    @property
+    def has_exhibits(self) -> bool:
+        return bool(self.tables or self.figures)
+
+    @property
+    def tally(self) -> Counter[str]:
+        tally = Counter(dict.fromkeys((each.value for each in Verdict), 0))
+        tally.update(each.outcome for each in self.findings)
+        return tally
+
 
 @dataclass(frozen=True)
 class Page:
     plan: Plan
+    results: Sequence[TableExhibit]  # Table 3, and the experiment's own
+    answers: Sequence[str]
+    systems: Mapping[str, str]  # what each is, by its label
+    colours: Mapping[str, str]
     chapters: Sequence[Chapter]
     curves: Mapping[str, Any]
     samples: Sequence[Mapping[str, Any]]
@@ -53,54 +66,70 @@ class Page:
 
     @classmethod
     def gather(cls, plan: Plan) -> Page:
+        if not (shown := exhibits(plan, plan.target)):
+            raise AnaphorError(
+                "no table or figure has been built with these corpora, systems and seeds",
+                "Build one first, or name it too, as in: run table3 report-built",
+            )
+        vu_paper, own = load_paper("vu"), ["table3", *plan.experiment.tables]
+        results = [_table(plan, name, vu_paper) for name in own if name in shown]
         both = Paper("Both papers", "What neither of them measured", {})
+        rest = [name for name in shown if name not in own]
         chapters = [
-            _chapter(plan, "vu", load_paper("vu"), vu.CLAIMS),
-            _chapter(plan, "wong", load_paper("wong"), wong.CLAIMS),
-            _chapter(plan, "both", both, ()),
+            _chapter(plan, "vu", vu_paper, vu.CLAIMS, shown, rest),
+            _chapter(plan, "wong", load_paper("wong"), wong.CLAIMS, shown, rest),
+            _chapter(plan, "both", both, (), shown, rest),
         ]
-        curves = learning_curves(plan, _scored_runs(plan))
-        return cls(plan, chapters, curves, sentence_samples(plan), Origin.gather(plan))
+        records = [*chain(*(read_records(files_of(plan, name)["csv"]) for name in shown))]
+        runs, colours = [*_scored_runs(records)], _colours(plan)
+        named = {each.get("corpus") for each in records}
+        return cls(
+            plan,
+            results,
+            [*answers(plan, results[0].table)] if "table3" in shown else [],
+            {run.entry.label: run.entry.about for run in runs if run.entry.about},
+            colours,
+            chapters,
+            learning_curves(plan, runs, colours),
+            sentence_samples(plan, colours),
+            Origin.gather(plan, [each for each in plan.corpora if each in named]),
+        )
 
     def save(self, files: Mapping[str, str]) -> None:
         write_text(files["html"], self.to_html())
 
     def to_html(self) -> str:
-        templates = jinja2.Environment(
-            loader=jinja2.PackageLoader(__package__, "."),
-            autoescape=True,
-            undefined=jinja2.StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-        )
-        templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
-        templates.filters |= {"without_paths": without_paths, "figures": _figures, "clock": _clock}
-        script = _asset("curves.js") + _asset("sentences.js")
-        return templates.get_template("page.html").render(
-            vars(self),
-            verdicts=list(Verdict),
-            has_backbone=any(self.plan.settings(each).backbone for each in self.plan.corpora),
-            seeds=self.plan.seeds.numbers(self.plan.corpora[0]),
-            one_seed=" ".join(shown_seed_notes(self.plan, self.plan.corpora)),
-            style=_asset("page.css"),
-            script=script,
-            script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        plan = self.plan
+        return render(
+            "page.html",
+            **vars(self),
+            has_backbone=any(plan.settings(each).backbone for each in plan.corpora),
+            seeds=plan.seeds.numbers(plan.corpora[0]),
+            one_seed=" ".join(shown_seed_notes(plan, plan.corpora)),
         )
 
 
-def _chapter(plan: Plan, name: str, paper: Paper, claims: Sequence[Claim]) -> Chapter:
-    def exhibit(target: str) -> TableExhibit:
-        # Only the Table knows its rows and columns; its CSV is a plain list of cells.
-        table = build_target(plan, target)
-        assert isinstance(table, Table)
-        return TableExhibit.of(plan, target, table, paper.tables.get(target, PublishedTable()))
+def _table(plan: Plan, name: str, paper: Paper) -> TableExhibit:
+    # Only the Table knows its rows and columns; its CSV is a plain list of cells.
+    table = build_target(plan, name)
+    assert isinstance(table, Table)
+    return TableExhibit.of(plan, name, table, paper.tables.get(name, PublishedTable()))
 
-    own = [target for target in plan.targets if _chapter_of(target) == name]
+
+def _chapter(
+    plan: Plan,
+    name: str,
+    paper: Paper,
+    claims: Sequence[Claim],
+    shown: Sequence[str],
+    unplaced: Sequence[str],
+) -> Chapter:
+    own = [target for target in unplaced if _chapter_of(target) == name]
     return Chapter(
         name,
         paper,
-        [examine(claim, plan, paper) for claim in claims],
-        [exhibit(target) for target in own if plan.targets[target].kind == "table"],
+        [examine(e, plan, paper) if e.target in shown else Finding.unbuilt(e) for e in claims],
+        [_table(plan, target, paper) for target in own if plan.targets[target].kind == "table"],
         [FigureExhibit.of(plan, target) for target in own if plan.targets[target].kind == "figure"],
     )
 
@@ -109,22 +138,18 @@ def _chapter_of(target: str) -> str:
     return "vu" if target in OF_VU else "wong" if target in OF_WONG else "both"
 
 
-def _scored_runs(plan: Plan) -> Iterator[Run]:
-    tables = (files["csv"] for files in products(plan, EVERYTHING).values() if "csv" in files)
-    for record in chain.from_iterable(map(read_records, tables)):
+def _colours(plan: Plan) -> dict[str, str]:
+    """A run with other settings has its system's."""
+    rows = [
+        Run.parse(each, row) for each in plan.corpora for row in sorted(plan.experiment.all_rows)
+    ]
+    rows += [*map(plan.seeds.shown, chain(*map(plan.runs.listed, plan.main_corpora)))]
+    colours = system_colours(run.entry.label for run in rows)
+    ours = system_colours(SYSTEMS[name].label for name in SYSTEMS)
+    return ours | colours | {run.label: colours[run.entry.label] for run in rows}
+
+
+def _scored_runs(records: Sequence[Mapping[str, str]]) -> Iterator[Run]:
+    for record in records:
         if record.get("run") and record.get("value") != NOT_AVAILABLE:
             yield Run.parse(record["corpus"], record["run"])
-
-
-def _asset(name: str) -> str:
-    return package_files(__package__).joinpath(name).read_text(encoding="utf-8")
-
-
-def _figures(number: float) -> str:
-    """Two decimals, or four where a bound would else look like zero."""
-    number = round(number, 4) or 0.0
-    return f"{number:.{4 if 0 < abs(number) < 0.01 else 2}f}".replace("-", "−")
-
-
-def _clock(seconds: float) -> str:
-    return str(timedelta(seconds=round(seconds)))

@@ -1,116 +1,118 @@
-"""The test sentences that the page lets one browse, with each system's translation."""
+"""The start of an experiment's test sets, with their clusters and each system's translation."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from itertools import groupby, islice, repeat
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import groupby, islice
+from pathlib import Path
 from typing import Any
 
 from anaphor.annotators.windows import read_shards
 from anaphor.core.documents import Clusters, Sentence
 from anaphor.core.lines import read_lines
 from anaphor.corpus.stored import read_documents
+from anaphor.evaluation.metric import Segments
 from anaphor.experiment.run import Run
 from anaphor.planning.plan import Plan
-from anaphor.report.html.privacy import without_paths
+from anaphor.report.html.browser import Line, Piece, browser_sample, pieces
 from anaphor.text.tokenized import read_tokens
 
 MOST_SENTENCES = 1000  # of all corpora together
-MOST_CHARACTERS = 600  # of one sentence
-
-Piece = tuple[str, int]  # text, and the number of its cluster or 0
 
 
 def sentence_files(plan: Plan) -> list[str]:
     return [
         path
-        for corpus in plan.for_target("table3").target_corpora()
+        for corpus in _corpora(plan)
         for path in (
             plan.paths.documents(corpus, "test"),
-            plan.paths.tokens(corpus, "test", "src"),
             *_cluster_files(plan, corpus),
-            *(plan.paths.translations(corpus, run.name) for run in _runs(plan, corpus)),
+            *_translations(plan, corpus).values(),
         )
     ]
 
 
-def sentence_samples(plan: Plan) -> list[dict[str, Any]]:
-    """Return the start of the test set of each of Table 3's corpora."""
-    corpora = plan.for_target("table3").target_corpora()
-    return [_sample(plan, corpus, MOST_SENTENCES // len(corpora)) for corpus in corpora]
+def sentence_samples(plan: Plan, colours: Mapping[str, str]) -> list[dict[str, Any]]:
+    """Return one for each of Table 3's corpora."""
+    corpora = _corpora(plan)
+    return [_sample(plan, each, MOST_SENTENCES // len(corpora), colours) for each in corpora]
 
 
 def colour_clusters(sentences: Sequence[Sentence], clusters: Clusters) -> list[list[Piece]]:
     """Cut each sentence of a window into pieces. Where mentions nest, the inner one shows."""
     places = [(number, *span) for number, each in enumerate(sentences) for span in each.offsets]
-    owners = [[0] * len(each.text) for each in sentences]
+    marks: list[list[tuple[int, int, int]]] = [[] for _ in sentences]
     mentions = [(*span, number) for number, cluster in enumerate(clusters, 1) for span in cluster]
     for start, end, cluster in sorted(mentions, key=lambda mention: mention[0] - mention[1]):
         for sentence, tokens in groupby(places[start:end], key=lambda place: place[0]):
             _, starts, ends = zip(*tokens, strict=True)
-            owners[sentence][starts[0] : ends[-1]] = [cluster] * (ends[-1] - starts[0])
-    return [_pieces(each.text, own) for each, own in zip(sentences, owners, strict=True)]
+            marks[sentence].append((starts[0], ends[-1], cluster))
+    return [pieces(each.text, own) for each, own in zip(sentences, marks, strict=True)]
 
 
-def _pieces(text: str, owners: Sequence[int]) -> list[Piece]:
-    characters = zip(_clipped(text), [*owners[:MOST_CHARACTERS], 0], strict=False)
-    return [
-        ("".join(character for character, _ in run), owner)
-        for owner, run in groupby(characters, key=lambda each: each[1])
-    ]
+def _can_show(plan: Plan) -> Callable[[str], bool]:
+    """A page of what has been built asks for no further file."""
+    only_built = plan.target and plan.targets[plan.target].only_built
+    return lambda path: not only_built or Path(path).exists()
 
 
-def _clipped(text: str) -> str:
-    return text if len(text) <= MOST_CHARACTERS else f"{text[:MOST_CHARACTERS]}…"
+def _corpora(plan: Plan) -> list[str]:
+    corpora = plan.for_target("table3").target_corpora()
+    return [each for each in corpora if _can_show(plan)(plan.paths.documents(each, "test"))]
 
 
-def _runs(plan: Plan, corpus: str) -> list[Run]:
+def _translations(plan: Plan, corpus: str) -> dict[Run, str]:
     possible = (run for run in plan.runs.listed(corpus) if not plan.why_no.run(corpus, run.system))
-    return list(dict.fromkeys(map(plan.seeds.shown, possible)))
+    paths = {
+        run: plan.paths.translations(corpus, run.name) for run in map(plan.seeds.shown, possible)
+    }
+    return {run: path for run, path in paths.items() if _can_show(plan)(path)}
 
 
 def _cluster_files(plan: Plan, corpus: str) -> list[str]:
-    window = plan.settings(corpus).window
-    return [] if plan.why_no.clusters(corpus) else plan.cluster_shards(corpus, "test", window)
+    """Return the source's tokens and then their clusters, or nothing."""
+    shards = plan.cluster_shards(corpus, "test", plan.settings(corpus).window)
+    files = [plan.paths.tokens(corpus, "test", "src"), *shards]
+    return files if not plan.why_no.clusters(corpus) and all(map(_can_show(plan), files)) else []
 
 
-def _sample(plan: Plan, corpus: str, size: int) -> dict[str, Any]:
-    runs = _runs(plan, corpus)
-    outputs = [[*islice(read_lines(plan.paths.translations(corpus, r.name)), size)] for r in runs]
-    rows = [
-        {**row, "number": number + 1, "outputs": [_clipped(lines[number]) for lines in outputs]}
-        for number, row in enumerate(islice(_rows(plan, corpus), size))
-    ]
-    documents = read_documents(plan.paths.documents(corpus, "test"))
-    return {
-        "corpus": corpus,
-        **{side: plan.lang(corpus, side).replace("_", "-") for side in ("src", "tgt")},
-        "systems": [run.label for run in runs],
-        "total": sum(len(document.scored) for document in documents),
-        "rows": rows,
+def _sample(plan: Plan, corpus: str, size: int, colours: Mapping[str, str]) -> dict[str, Any]:
+    documents = [*read_documents(plan.paths.documents(corpus, "test"))]
+    whole = Segments.of(documents, (), plan.lang(corpus, "tgt"))
+    start = replace(
+        whole,
+        references=whole.references[:size],
+        sources=whole.sources[:size],
+        documents=[range(e.start, min(e.stop, size)) for e in whole.documents if e.start < size],
+        src_lang=plan.lang(corpus, "src"),
+        word_list=plan.files.word_list(corpus),
+    )
+    outputs = {
+        run.label: [*islice(read_lines(path), size)]
+        for run, path in _translations(plan, corpus).items()
     }
+    lines = [Line.of(each.id, each.src, n) for each in documents for n in each.scored][:size]
+    if _cluster_files(plan, corpus):
+        lines = [*map(_in_window, lines, _windows(plan, corpus))]
+    return browser_sample(corpus, start, lines, outputs, colours, len(whole.references))
 
 
-def _rows(plan: Plan, corpus: str) -> Iterator[dict[str, Any]]:
-    def joined(sentences: Sequence[list[Piece]]) -> list[Piece]:
-        return [piece for pieces in sentences for piece in [(" ", 0), *pieces]][1:]
-
-    paths, shards = plan.paths, _cluster_files(plan, corpus)
-    for document, source, clusters in zip(
-        read_documents(paths.documents(corpus, "test")),
-        read_tokens(paths.tokens(corpus, "test", "src")),
-        read_shards(shards) if shards else repeat([]),
-        strict=bool(shards),
-    ):
+def _windows(plan: Plan, corpus: str) -> Iterator[tuple[list[list[Piece]], int]]:
+    """Yield each window's sentences, and the place of its own among them."""
+    tokens, *shards = _cluster_files(plan, corpus)
+    for source, clusters in zip(read_tokens(tokens), read_shards(shards), strict=True):
         windows = source.windows(plan.settings(corpus).window)
-        for own, (start, end), found in zip(
-            source.scored, windows, clusters or [[]] * len(windows), strict=True
-        ):
-            pieces = colour_clusters(source.sentences[start:end], found)
-            yield {
-                "document": _clipped(without_paths(document.id)),
-                "before": joined(pieces[: own - start]),
-                "source": pieces[own - start],
-                "after": joined(pieces[own - start + 1 :]),
-                "reference": _clipped(document.tgt[own]),
-            }
+        for own, (start, end), found in zip(source.scored, windows, clusters, strict=True):
+            yield colour_clusters(source.sentences[start:end], found), own - start
+
+
+def _in_window(line: Line, window: tuple[list[list[Piece]], int]) -> Line:
+    """The next sentence shows even outside the window, since a pronoun may point there."""
+
+    def joined(some: Sequence[list[Piece]]) -> list[Piece]:
+        return [piece for each in some for piece in [(" ", 0), *each]][1:]
+
+    sentences, own = window
+    before, after = joined(sentences[:own]), joined(sentences[own + 1 :])
+    return Line(line.document, before or line.before, sentences[own], after or line.after)

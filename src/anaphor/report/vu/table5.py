@@ -108,6 +108,9 @@ def _examples(plan: Plan, corpus: str) -> Iterator[Cell]:
                 kind, place, f"{name}-context", f"{row} context", " ".join(side[before]), None
             )
             yield cell(kind, place, name, row, side[number], None)
+        # A pronoun may point there, though no system of this table reads it.
+        following = " ".join(document.src[number + 1 : number + 2])
+        yield cell(kind, place, "source-next", "Next source sentence", following, None)
         for system in _SYSTEMS:
             text = outputs[system][chosen] if system in outputs else ""
             why = plan.why_no.run(corpus, system)

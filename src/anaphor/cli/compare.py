@@ -1,0 +1,109 @@
+"""`anaphor compare`: any systems' translations of one test set, with intervals and tests."""
+
+from __future__ import annotations
+
+import json
+import logging
+import re
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from anaphor.cli.score import Words, metric_models
+from anaphor.core.errors import AnaphorError
+
+log = logging.getLogger(__name__)
+
+_JSON_KEYS = ("system", "metric", "value", "low", "high", "p_value")
+_SUFFIXES = re.compile(r"(?<=.)(\.([A-Za-z_]+|bz2|[a-z]{2}-[A-Za-z]{2}))+$")
+
+
+def compare(
+    outputs: Annotated[
+        list[str],
+        typer.Argument(metavar="OUTPUT...", help="With a line for each sentence or each document."),
+    ],
+    *,
+    ref: Annotated[list[str], typer.Option(help="References, line for line. It can be repeated.")],
+    lang: Annotated[str, typer.Option(help="Their language.")],
+    src: Annotated[str | None, typer.Option(help="The sources.")] = None,
+    src_lang: Annotated[str, typer.Option(help="Their language.")] = "",
+    docs: Annotated[
+        str | None,
+        typer.Option(help="Each line's id, or domain<TAB>id. Else blank lines end documents."),
+    ] = None,
+    baseline: Annotated[
+        str | None, typer.Option(metavar="NAME", help="To test against; the first by default.")
+    ] = None,
+    metrics: Annotated[
+        str | None, typer.Option(metavar="M,M", help="By default, the fast ones with no model.")
+    ] = None,
+    model: Annotated[
+        list[str] | None,
+        typer.Option(metavar="M=NAME", help="A metric's pretrained model, or its folder."),
+    ] = None,
+    words: Words = None,
+    device: Annotated[str, typer.Option(help="auto, cpu, cuda or cuda:N.")] = "auto",
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write the tables and report.html there.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print a JSON object a line.")] = False,
+) -> None:
+    """Compare systems by their translations, overall and where context matters."""
+    from dataclasses import replace
+
+    from anaphor.analysis.compare import Comparison
+    from anaphor.evaluation.text_files import TextFiles
+
+    files = TextFiles((), ref, lang, src, src_lang, word_list=words, docs=docs)
+    named = dict(zip(system_names(outputs), outputs, strict=True))
+    baseline = next((name for name, path in named.items() if path == baseline), baseline)
+    segments = replace(files.segments, device=device)
+    comparison = Comparison.of(named, segments, files.documents, baseline, files.breaks)
+    chosen = [name.strip() for name in (metrics or "").split(",") if name.strip()]
+    comparison.measure(chosen, metric_models(model or [], chosen))
+    if as_json:
+        reasons = (
+            f"{row.metric} is n/a: {row.note}" for row in comparison.rows if row.value is None
+        )
+        for note in (*comparison.warnings(), *dict.fromkeys(reasons)):
+            log.warning(note)
+        for row in comparison.rows:
+            print(json.dumps({key: getattr(row, key) for key in _JSON_KEYS}, ensure_ascii=False))
+    if out or not as_json:
+        from anaphor.report.comparison.summary import Summary
+
+        summary = Summary(comparison, files.domains)
+        if not as_json:
+            print(summary.to_markdown())
+        if out:
+            summary.save(out)
+            log.info("wrote %s", out / "report.html")
+
+
+def system_names(paths: Sequence[str]) -> list[str]:
+    """A name is its file's, less the suffixes. Names that would be equal keep what tells them
+    apart: their suffixes, or else their folders."""
+    ways = [_spellings(Path(path).absolute()) for path in paths]
+    names = [own[0] for own in ways]
+    for step in range(1, max(map(len, ways))):
+        times = Counter(names)
+        longer = [own[min(step, len(own) - 1)] for own in ways]
+        names = [name if times[name] == 1 else new for name, new in zip(names, longer, strict=True)]
+    for name, path in zip(names, paths, strict=True):
+        if names.count(name) > 1:
+            raise AnaphorError("this output is given twice", "Give each once", path)
+    return names
+
+
+def _spellings(path: Path) -> list[str]:
+    short = _SUFFIXES.sub("", path.name)
+    more = path.name.removeprefix(short).split(".")[1:]
+    folders = path.parent.parts[1:]
+    return [
+        *(".".join([short, *more[:count]]) for count in range(len(more) + 1)),
+        *("-".join([*folders[-count:], short]) for count in range(1, len(folders) + 1)),
+    ]

@@ -1,0 +1,103 @@
+"""Translations that were made elsewhere, fitted to a test set: one line for each sentence."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from anaphor.core.errors import AnaphorError
+from anaphor.core.lines import read_lines
+from anaphor.evaluation.metric import Segments
+from anaphor.evaluation.resegmentation import MOST_CHARACTERS, resegment
+
+# Lines, or for each document its text or its lines; or the path of a file of those.
+Translations = Sequence[str | Sequence[Any]] | str | Path
+
+_SHORT_LINE = 20  # characters, which are too few to judge a length by
+
+
+@dataclass(frozen=True)
+class Output:
+    lines: list[str]
+    was_cut: bool = False
+
+    def omissions_and_additions(self, references: Sequence[str]) -> tuple[int, int]:
+        """Count the lines that are under a third as long as their reference, and over twice."""
+        lengths = [(len(a), len(b)) for a, b in zip(self.lines, references, strict=True)]
+        omitted = sum(3 * a < b and (a == 0 or b > _SHORT_LINE) for a, b in lengths)
+        return omitted, sum(a > 2 * b + _SHORT_LINE for a, b in lengths)
+
+
+def fit_output(given: Translations, segments: Segments, breaks: Collection[int] = ()) -> Output:
+    """`breaks` numbers the blank lines that part the documents in the reference's file."""
+    try:
+        items = _read(given) if isinstance(given, str | Path) else list(given)
+        return _fit(items, segments, breaks)
+    except AnaphorError as error:
+        path = error.path or (given if isinstance(given, str | Path) else None)
+        raise AnaphorError(error.cause, error.cure, path, error.line) from error
+
+
+def _read(path: str | Path) -> list[Any]:
+    lines = read_lines(path, 10 * MOST_CHARACTERS)
+    if ".jsonl" not in Path(path).suffixes:
+        return list(lines)
+    return [_record(line, number) for number, line in enumerate(lines, start=1) if line.strip()]
+
+
+def _record(line: str, number: int) -> str | list[str]:
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError):
+        record = None
+    found = record.get("segments", record.get("text")) if isinstance(record, dict) else None
+    if not (isinstance(found, str | list) and all(isinstance(each, str) for each in found)):
+        cure = 'Write {"text": "…"}, or for a document {"segments": ["…", "…"]}'
+        raise AnaphorError("the line is not a JSON object with a translation", cure, None, number)
+    return found
+
+
+def _fit(items: list[Any], segments: Segments, breaks: Collection[int]) -> Output:
+    sentences, documents = len(segments.references), segments.documents
+    if all(isinstance(each, str) for each in items):
+        items = [_one_line(each) for each in items]
+        filled = max((number for number, line in enumerate(items, start=1) if line), default=0)
+        # Blank lines at the end may be empty translations, or nothing.
+        if breaks and filled <= sentences + len(breaks) <= len(items):
+            for number in sorted(n for n in breaks if items[n]):
+                cause = "the line has text where the reference has a break between documents"
+                raise AnaphorError(cause, "Keep the reference's blank lines", None, number + 1)
+            return Output([e for n, e in enumerate(items) if n not in breaks][:sentences])
+        # With breaks of its own, an output that has lost some lines could pass for one without.
+        has_breaks = bool(breaks) and min(breaks) < len(items) and not items[min(breaks)]
+        if filled <= sentences <= len(items) and not has_breaks:
+            return Output(items[:sentences])
+        if len(items) != len(documents) and sum(map(bool, items)) == len(documents):
+            items = [*filter(None, items)]
+    if len(items) != len(documents):
+        raise AnaphorError(
+            f"it has {len(items):,} lines or documents, and the reference has {sentences:,} "
+            f"sentences in {len(documents):,} document(s)",
+            "Give one line for each sentence, or one for each document",
+        )
+    lines, was_cut = [], False
+    for number, (item, own) in enumerate(zip(items, documents, strict=True), start=1):
+        if isinstance(item, str):
+            lines += resegment(item, segments.references[own.start : own.stop], segments.lang)
+            was_cut = True
+        elif len(item) == len(own):
+            lines += [_one_line(getattr(each, "text", each)) for each in item]
+        else:
+            raise AnaphorError(
+                f"document {number} has {len(item)} lines, and its reference {len(own)}",
+                "Give one line for each sentence, or the document as one text",
+            )
+    return Output(lines, was_cut)
+
+
+def _one_line(text: str) -> str:
+    return re.sub(r"\s*[\r\n]\s*", " ", text.strip())

@@ -1,0 +1,34 @@
+"""TER (Snover et al. 2006), the word edits that turn a translation into its reference: counted
+by sacreBLEU, which takes long on paragraphs."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from anaphor.core.languages import base_language
+from anaphor.evaluation.metric import Counted, Counts, Metric, Segments
+from anaphor.evaluation.words import UNSPACED
+
+
+def count_ter(segments: Segments) -> Counted:
+    """Count [fewest edits to any reference, mean length of the references]."""
+    import sacrebleu
+
+    by_character = base_language(segments.lang) in UNSPACED
+    ter = sacrebleu.TER(normalized=by_character, asian_support=by_character)
+    counts = ter._extract_corpus_statistics(segments.hypotheses, segments.all_references)
+    return Counted(np.array(counts), ter.get_signature().format())
+
+
+def ter_from_counts(counts: Counts) -> NDArray[np.float64]:
+    edits, length = counts[..., 0], counts[..., 1]
+    return 100 * np.where(length > 0, edits / np.where(length > 0, length, 1), edits > 0)
+
+
+TER = Metric(
+    "TER",
+    ter_from_counts,
+    count_ter,
+    higher_is_better=False,
+    reads_all_references=True,
+    about="word edits to reach the reference, for each hundred words",
+)

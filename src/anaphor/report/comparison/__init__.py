@@ -1,0 +1,1 @@
+"""What `anaphor compare` prints and writes."""

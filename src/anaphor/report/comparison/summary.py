@@ -1,0 +1,87 @@
+"""A comparison as Markdown, CSV, LaTeX and one page."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from anaphor import __version__
+from anaphor.analysis.compare import Comparison
+from anaphor.core.atomic import write_text
+from anaphor.core.languages import language_name
+from anaphor.report.colours import system_colours
+from anaphor.report.comparison import answer
+from anaphor.report.comparison.tables import domain_table, length_table, score_tables
+from anaphor.report.csv_files import csv_text
+from anaphor.report.escaping import markdown
+from anaphor.report.html.browser import Line, browser_sample
+from anaphor.report.html.rendering import render
+from anaphor.report.table import Table
+
+
+@dataclass
+class Summary:
+    """`domains` has that of each document."""
+
+    comparison: Comparison
+    domains: Sequence[str]
+
+    @cached_property
+    def tables(self) -> dict[str, Table]:
+        others = {
+            "domains": domain_table(self.comparison, self.domains),
+            "lengths": length_table(self.comparison),
+        }
+        return score_tables(self.comparison) | {name: e for name, e in others.items() if e}
+
+    @property
+    def test_set(self) -> str:
+        segments = self.comparison.segments
+        source = language_name(segments.src_lang)
+        return (
+            f"{f'{source} to' if source else 'Into'} {language_name(segments.lang)}: "
+            f"{len(segments.references):,} lines in {len(segments.documents):,} document(s), "
+            f"with {len(segments.all_references)} reference(s)."
+        )
+
+    def to_markdown(self) -> str:
+        """It ends on the answer, which so stays in view in a terminal."""
+        found = " ".join([self.test_set, *answer.overall(self.comparison)])
+        points = [*self.comparison.warnings(), *answer.where_context_shows(self.comparison)]
+        ending = ["## In short", "", markdown(found), "", *(f"- {markdown(e)}" for e in points)]
+        return "\n".join([*(each.to_markdown() for each in self.tables.values()), *ending]).strip()
+
+    def to_html(self) -> str:
+        comparison = self.comparison
+        outputs = {name: each.lines for name, each in comparison.outputs.items()}
+        colours = system_colours(outputs)
+        sample = browser_sample("", comparison.segments, [*self._lines()], outputs, colours)
+        return render(
+            "comparison.html",
+            test_set=self.test_set,
+            answer=answer.overall(comparison),
+            warnings=comparison.warnings(),
+            phenomena=answer.where_context_shows(comparison),
+            tables=self.tables,
+            colours=colours,
+            samples=[sample],
+            version=__version__,
+        )
+
+    def save(self, folder: Path) -> None:
+        records = [c.record for table in self.tables.values() for c in table.cells if c.record]
+        write_text(folder / "scores.csv", csv_text(records))
+        write_text(folder / "scores.md", f"{self.to_markdown()}\n")
+        write_text(folder / "scores.tex", "\n".join(e.to_latex() for e in self.tables.values()))
+        for name, output in self.comparison.outputs.items():
+            if output.was_cut:
+                text = "".join(f"{line}\n" for line in output.lines)
+                write_text(folder / "segments" / f"{name}.txt", text)
+        write_text(folder / "report.html", self.to_html())
+
+    def _lines(self) -> Iterator[Line]:
+        for document, domain in zip(self.comparison.documents, self.domains, strict=True):
+            name = " · ".join(filter(None, [domain, document.id]))
+            yield from (Line.of(name, document.src, number) for number in document.scored)

@@ -1,0 +1,20 @@
+"""A row whose translations were made elsewhere."""
+
+import logging
+
+from anaphor.core.atomic import write_text
+from anaphor.corpus.stored import read_documents
+from anaphor.evaluation.metric import Segments
+from anaphor.evaluation.outputs import fit_output
+
+log = logging.getLogger(__name__)
+
+
+def read_output(file: str, documents: str, lang: str, output: str) -> None:
+    segments = Segments.of([*read_documents(documents)], (), lang)
+    # Where blank lines would stand between the documents.
+    breaks = {each.stop + number for number, each in enumerate(segments.documents[:-1])}
+    found = fit_output(file, segments, breaks)
+    counts = found.omissions_and_additions(segments.references)
+    log.info("%s: %d lines look omitted, and %d have additions", file, *counts)
+    write_text(output, "".join(f"{line}\n" for line in found.lines))

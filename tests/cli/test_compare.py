@@ -1,0 +1,139 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import sacrebleu
+
+from anaphor import Document, compare
+from anaphor.cli.compare import system_names
+from anaphor.core.lines import read_lines
+from anaphor.report.csv_files import read_records
+from tests.evaluation.real_outputs import json_lines, llm_corpus
+
+REFERENCES = [
+    [f"Kommen Sie am Tag {n} zu uns?", f"Dann zeige ich Ihnen Haus {n}."] for n in range(12)
+]
+GIVEN = ["--ref", "ref.de", "--lang", "de"]
+
+
+@pytest.fixture
+def files(tmp_path, monkeypatch):
+    """`good` is the reference, `close` errs once, and `casual` has the wrong register."""
+    monkeypatch.chdir(tmp_path)
+    text = "\n\n".join(map("\n".join, REFERENCES))
+    casual = text.replace("Kommen Sie", "Kommst du").replace("Ihnen", "dir")
+    texts = {"ref.de": text, "good.de": text, "close.de.txt": text.replace("Haus 3", "Hof 3")}
+    texts["casual.txt"] = casual.replace("?\n", "? ").replace("\n\n", "\n")
+    for name, own in texts.items():
+        Path(name).write_text(own, "utf-8")
+    return ["casual.txt", "good.de", "close.de.txt"]
+
+
+def rows(done):
+    assert done.code == 0, done.err
+    return {(e["system"], e["metric"]): e for e in map(json.loads, done.out.splitlines())}
+
+
+def test_json_has_a_row_for_each_system_and_metric(anaphor, files, caplog):
+    found = rows(anaphor("compare", *files, *GIVEN, "--baseline", "good", "--json"))
+    assert [*found["good", "bleu"]] == ["system", "metric", "value", "low", "high", "p_value"]
+    assert (found["casual", "formality"]["value"], found["close", "formality"]["value"]) == (0, 100)
+    close = found["close", "bleu"]
+    assert close["low"] < close["value"] < close["high"] and close["p_value"] == 1
+    assert found["casual", "bleu"]["p_value"] < 0.01 and found["good", "bleu"]["p_value"] is None
+    assert found["good", "term-consistency"]["value"] is None
+    assert "term-consistency is n/a: it reads the sources too" in caplog.text
+
+
+def test_the_answer_and_the_files(anaphor, files):
+    out = anaphor("compare", *files, *GIVEN, "--out", "o").out
+    assert "good has the best BLEU, 100.00" in out and "cannot tell it from close." in out
+    assert "Formality: from 100.00 (good) to 0.00 (casual). Significantly worse" in out
+    assert "random swaps of documents" in out and "24 cases" in out
+    assert Path("o/scores.md").read_text("utf-8") == out
+    tied = {
+        e["system"]: e["tied_with_best"]
+        for e in read_records("o/scores.csv")
+        if e["metric"] == "bleu"
+    }
+    assert tied == {"good": "True", "close": "True", "casual": "False"}
+    assert r"$\approx$" in Path("o/scores.tex").read_text("utf-8")
+    assert [path.name for path in Path("o/segments").iterdir()] == ["casual.txt"]
+    assert [*read_lines("o/segments/casual.txt")][1] == "Dann zeige ich dir Haus 0."
+
+
+def test_an_id_file_gives_documents_and_domains(anaphor, files):
+    Path("ref.de").write_text("\n".join(line for each in REFERENCES for line in each), "utf-8")
+    ids = [f"{'news' if n < 8 else 'chat'}\td{n // 4}" for n in range(24)]
+    Path("ids").write_text("\n".join(ids))
+    out = anaphor("compare", "ref.de", *GIVEN, "--docs", "ids").out
+    assert "chat (4) |" in out and "news (2) |" in out
+    assert "6 document(s) are too few to resample" in out and "swaps of lines" in out
+    Path("ids").write_text("\n".join([*ids[:-1], ids[0]]))
+    assert (
+        "ids:24: 'news\td0' comes back" in anaphor("compare", "ref.de", *GIVEN, "--docs", "ids").err
+    )
+
+
+def test_a_wrong_length_and_a_wrong_baseline_are_refused(anaphor, files):
+    Path("short").write_text("a\nb\nc\n")
+    done = anaphor("compare", "short", *GIVEN)
+    assert (
+        done.code == 2 and "short: it has 3 lines" in done.err and "24 sentences in 12" in done.err
+    )
+    assert "Did you mean 'good'" in anaphor("compare", *files, *GIVEN, "--baseline", "god").err
+
+
+def test_a_collapsed_output_is_named_and_not_tested(anaphor, files, caplog):
+    Path("stuck").write_text("Ja.\n" * 24)
+    assert (
+        rows(anaphor("compare", "good.de", "stuck", *GIVEN, "--json"))["stuck", "bleu"]["p_value"]
+        is None
+    )
+    assert "The output of stuck has collapsed" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("paths", "names"),
+    [
+        (["x/Claude-3.5.txt.gz", "a.en-de.txt"], ["Claude-3.5", "a"]),
+        (["m.seg.jsonl.gz", "m.single.jsonl.gz", "n.txt"], ["m.seg", "m.single", "n"]),
+        (["one/test.txt", "two/test.txt"], ["one-test", "two-test"]),
+    ],
+)
+def test_a_name_is_its_files_less_the_suffixes(paths, names):
+    assert system_names(paths) == names
+
+
+def test_it_imports_neither_torch_nor_snakemake(files):
+    command = [sys.executable, "-X", "importtime", "-m", "anaphor", "compare", *files, *GIVEN]
+    command += ["--src", "ref.de", "--src-lang", "en", "--out", "o"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "jinja2" in imported and not {"torch", "snakemake"} & imported
+
+
+def test_python_gives_the_rows_as_a_frame_and_ter_is_sacrebleus():
+    documents = [Document(str(n), each, each) for n, each in enumerate(REFERENCES)]
+    lines = [line for each in REFERENCES for line in each]
+    ours = [line.replace("zu uns", "uns zu").replace("ich ", "") for line in lines]
+    other = [line.replace("Dann ", "") for line in lines]
+    given = {"metrics": ["ter", "d-bleu"], "other_references": [other], "lang": "de"}
+    frame = compare({"a": ours, "b": REFERENCES}, documents, **given).set_index(
+        ["system", "metric"]
+    )
+    assert frame.value["a", "ter"] == pytest.approx(
+        sacrebleu.corpus_ter(ours, [lines, other]).score
+    )
+    assert [*frame.tied_with_best[:, "ter"]] == [False, True]
+
+
+def test_d_bleu_is_the_published_one(shared_data):
+    folder, kinds = shared_data / "llm-wmt24", ("seg", "mturn")
+    results = json_lines(folder / "result/dbleu_pred_all_gpt-4o-mini.jsonl.gz")
+    published = {e["setting"]: e["bleu_score"] for e in results if e["lang_pair"] == "en_de"}
+    outputs = {kind: folder / f"en-de/gpt-4o-mini.{kind}.jsonl.gz" for kind in kinds}
+    found = compare(outputs, llm_corpus(shared_data), metrics=["d-bleu"])
+    assert [*found.value] == pytest.approx([published[kind] for kind in kinds], abs=0.01)

@@ -1,0 +1,92 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from anaphor import AnaphorError, Document
+from anaphor.evaluation import resegmentation
+from anaphor.evaluation.metric import Segments
+from anaphor.evaluation.outputs import Output, fit_output
+from anaphor.evaluation.resegmentation import resegment
+from tests.evaluation.real_outputs import json_lines, llm_corpus
+
+FIRST, SECOND = ["Die Lampe ist alt.", "Sie glänzt noch."], ["Wer kommt heute?", "Niemand."]
+SEGMENTS = Segments.of([Document("a", FIRST, FIRST), Document("b", SECOND, SECOND)], (), "de")
+LINES = ["Die Leuchte ist alt.", "Sie glänzt.", "Wer kommt denn heute?", "Keiner."]
+WORDS = st.lists(st.sampled_from(["a", "Bb", "c.", "d?", "猫", "。", " ", "\n"]), max_size=12)
+
+
+@given(WORDS.map(" ".join), st.lists(WORDS.map(" ".join), min_size=1, max_size=5), st.booleans())
+def test_cutting_gives_a_line_for_each_reference_and_loses_nothing(text, references, unspaced):
+    lines = resegment(text, references, "zh" if unspaced else "de")
+    assert len(lines) == len(references)
+    assert "".join("".join(lines).split()) == "".join(text.split())
+
+
+@pytest.mark.parametrize(
+    ("lang", "lines", "references"),
+    [
+        ("zh", ["这盏灯很旧。它还亮着。", "今天谁来"], ["灯很旧了。它仍然亮着。", "今天有谁来"]),
+        (
+            "ja",
+            ["ランプは古い。", "「まだ光る。」", "誰が来る？"],
+            ["その灯は古いです。", "まだ光ります。", "今日は誰が来ますか。"],
+        ),
+    ],
+)
+def test_text_without_spaces_is_cut(lang, lines, references):
+    assert resegment("".join(lines), references, lang) == lines
+
+
+def test_a_sentence_that_was_left_out_becomes_an_omission():
+    references = [FIRST[0], "Auf dem Dach wohnt seit Jahren ein Storch.", SECOND[0]]
+    lines = resegment(f"{LINES[0]} {LINES[2]}", references, "de")
+    assert lines == [LINES[0], "", LINES[2]]
+    assert Output([*lines[:2], LINES[2] * 4]).omissions_and_additions(references) == (1, 1)
+
+
+def test_too_long_a_document_is_refused(monkeypatch):
+    monkeypatch.setattr(resegmentation, "MOST_CHARACTERS", 10)
+    with pytest.raises(AnaphorError, match="over 10 characters"):
+        resegment("Die Leuchte ist alt.", FIRST, "de")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "was_cut"),
+    [
+        ("a.txt", "{}\n{}\n{}\n{}", False),
+        ("a.txt", "\ufeff{}\r\n{}\r\n\r\n{}\r\n{}\r\n\r\n", False),
+        ("a.txt", "{} {}\n{} {}\n", True),
+        ("a.txt", "{} {}\n\n{} {}\n", True),
+        ("a.jsonl", '{{"segments": ["{}", "{}"]}}\n{{"text": "{}\\n{}"}}', True),
+    ],
+)
+def test_each_layout_gives_the_same_lines(tmp_path, name, text, was_cut):
+    (tmp_path / name).write_bytes(text.format(*LINES).encode())
+    assert fit_output(tmp_path / name, SEGMENTS, {2}) == Output(LINES, was_cut)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("a.txt", "a\nb\nc", "it has 3 lines.*4 sentences in 2 document"),
+        ("a.txt", "a\nb\n\nc", "it has 4 lines.*4 sentences"),
+        ("a.txt", "a\n\nb\nc\nd", "3: the line has text where the reference has a break"),
+        ("a.jsonl", json.dumps({"segments": ["a"]}) + '\n{"text": "b"}', "document 1 has 1 lines"),
+        ("a.jsonl", '{"text": "a"}\n[', "2: the line is not a JSON object"),
+    ],
+)
+def test_any_other_length_is_refused(tmp_path, name, text, message):
+    (tmp_path / name).write_text(text)
+    with pytest.raises(AnaphorError, match=f"{name}.*{message}"):
+        fit_output(tmp_path / name, SEGMENTS, {2})
+
+
+@pytest.mark.parametrize("model", ["Meta-Llama-3.1-8B-Instruct", "TowerInstruct-7B-v0.2"])
+def test_nine_in_ten_of_an_llms_lines_are_restored(shared_data, model):
+    documents = json_lines(shared_data / f"llm-wmt24/en-de/{model}.seg.jsonl.gz")
+    lines = [" ".join(line.split()) for each in documents for line in each["segments"]]
+    joined = [" ".join(each["segments"]) for each in documents]
+    found = fit_output(joined, Segments.of(llm_corpus(shared_data), (), "de")).lines
+    assert sum(map(str.__eq__, found, lines)) >= 0.9 * len(lines)

@@ -1,0 +1,65 @@
+"""An experiment that trains nothing: its rows are files of translations."""
+
+from pathlib import Path
+
+import pytest
+import yaml
+
+from anaphor import AnaphorError, read_results
+from anaphor.report import load_plan
+
+REFERENCES = [[f"Kom je op dag {n}?", f"Dan toon ik je huis {n}."] for n in range(12)]
+TEXT = "\n\n".join(map("\n".join, REFERENCES))
+EXPERIMENT = {
+    "corpora": {
+        "toy-en-nl": {"test": {"files": ["t.en", "t.nl"]}, "outputs": {e: e for e in "abc"}}
+    },
+    "systems": ["output.a", "output.b", "output.c"],
+    "metrics": ["formality"],
+    "word_lists": {"nl": "nl.yaml"},
+    "significance": "documents",
+}
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    polite = "\n".join(map(" ".join, REFERENCES)).replace(" je ", " u ")
+    texts = {"t.en": TEXT, "t.nl": TEXT, "a": polite, "b": TEXT, "c": TEXT.replace("je", "u", 1)}
+    texts |= {"nl.yaml": "familiar: je\npolite: u", "mine.yaml": yaml.safe_dump(EXPERIMENT)}
+    for name, text in texts.items():
+        Path(name).write_text(text, "utf-8")
+    return tmp_path
+
+
+def test_files_stand_in_table_3_and_the_page_asks_for_nothing_more(folder, command):
+    done = command(folder, "run", "table3", "report-built", "--experiment", "mine.yaml")
+    assert done.returncode == 0, done.stderr
+    table = read_results("results/mine", "table3")
+    assert ([*table.value], [*table.cases]) == ([0, 100, 95.83], [24] * 3)
+    assert "**100.00** ↑" in done.stdout and "95.83 ≈↑" in done.stdout
+    assert "random swaps of documents" in done.stdout
+    page = Path("results/mine/report-built.html").read_text("utf-8")
+    assert "b leads in Formality with 100.00, against 0.00 for a; that gap is significant." in page
+    assert "anaphor run table3 report-built --experiment mine.yaml" in page
+    assert {path.stem for path in Path("results/mine/tables").iterdir()} == {"table3"}
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"systems": ["output.aa"]}, "no corpus has 'output.aa'.*Did you mean 'output.a'"),
+        ({"systems": ["base-sent"]}, "has only a test set, and 'base-sent' needs more"),
+        ({"word_lists": {"de": "nl.yaml"}}, "no corpus has it"),
+    ],
+)
+def test_mistakes_are_refused_before_any_job(folder, change, message):
+    Path("mine.yaml").write_text(yaml.safe_dump(EXPERIMENT | change))
+    with pytest.raises(AnaphorError, match=message):
+        load_plan({"experiment": "mine.yaml"})
+
+
+def test_a_missing_output_is_named(folder):
+    Path("b").unlink()
+    with pytest.raises(AnaphorError, match=r"outputs.b.*there is no file 'b'"):
+        load_plan({"experiment": "mine.yaml"}).files.check()
