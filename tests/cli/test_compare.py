@@ -137,3 +137,19 @@ def test_d_bleu_is_the_published_one(shared_data):
     outputs = {kind: folder / f"en-de/gpt-4o-mini.{kind}.jsonl.gz" for kind in kinds}
     found = compare(outputs, llm_corpus(shared_data), metrics=["d-bleu"])
     assert [*found.value] == pytest.approx([published[kind] for kind in kinds], abs=0.01)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("metric", "step"), [("bleu", 1), ("chrf", 1), ("ter", 20)])
+def test_wmt24s_systems_score_as_in_sacrebleu(shared_data, metric, step):
+    """TER takes half a minute for each system on all lines."""
+    folder = shared_data / "wmt24-general"
+    first, second = ([*read_lines(e)][::step] for e in sorted(folder.glob("references/en-de.*")))
+    outputs = {e.name: [*read_lines(e)][::step] for e in folder.glob("system-outputs/en-de/*")}
+    given = {"metrics": [metric], "other_references": [second], "lang": "de"}
+    found = compare(outputs, [Document("", first, first)], **given)
+    theirs = getattr(sacrebleu, metric.upper())(references=[first, second])
+    assert len(found) == 26
+    assert [*found.value] == pytest.approx(
+        [theirs.corpus_score(e, None).score for e in outputs.values()]
+    )

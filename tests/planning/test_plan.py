@@ -34,9 +34,7 @@ def plan(tmp_path, monkeypatch):
 def test_every_shipped_experiment_is_valid(path):
     loaded = load_plan({"experiment": path.stem})
     assert all(
-        loaded.runs.recipe(run)
-        for corpus in loaded.main_corpora
-        for run in loaded.runs.listed(corpus)
+        loaded.runs.row(run) for corpus in loaded.main_corpora for run in loaded.runs.listed(corpus)
     )
 
 

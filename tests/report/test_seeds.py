@@ -208,8 +208,8 @@ def test_a_backbone_is_named_as_another_condition_and_as_it_comes_has_one_run(pl
     table = table3(plan, {"pretrained": [20], "base-doc": [21, 22, 23]})
 
     assert [cell.text for cell in table.cells] == ["20.00", "22.00 ± 1.00"]
-    assert "the pretrained backbone some/t5, trained whole" in table.notes[0]
-    assert "different condition" in table.notes[1]
+    assert "the pretrained backbone some/t5, trained whole" in table.notes[1]
+    assert "different condition" in table.notes[2]
     record = table.cells[0].record
     assert (record["backbone"], record["comparable_with_paper"]) == ("some/t5", "no")
 

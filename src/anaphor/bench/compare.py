@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import logging
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -83,7 +84,7 @@ def _commands(
     ours = ["anaphor", "compare", *systems, *(f"--ref={each}" for each in refs), "--lang=de"]
     ours += [f"--docs={copy(documents)}", "--metrics=bleu,chrf", "--json"]
     peer = ["sacrebleu", *refs, "-i", *systems, "-m", "bleu", "chrf", "--paired-bs", "--quiet"]
-    return ours, [*peer, "--format=json"]
+    return ours, [*peer, "--format=text", "--width=6"]
 
 
 def _run(command: Sequence[str]) -> _Finished:
@@ -104,5 +105,6 @@ def _run(command: Sequence[str]) -> _Finished:
 
 def _largest_gap(ours: str, peer: str) -> float:
     values = [json.loads(line)["value"] for line in ours.splitlines()]
-    theirs = [each[metric]["score"] for metric in ("BLEU", "chrF2") for each in json.loads(peer)]
+    printed = [*map(float, re.findall(r"([\d.]+) \([\d.]+ ±", peer))]
+    theirs = printed[0::2] + printed[1::2]
     return max(abs(a - b) for a, b in zip(values, theirs, strict=True))

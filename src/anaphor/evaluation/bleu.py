@@ -90,17 +90,25 @@ def count_lists(
 
 
 def count_document_bleu(segments: Segments) -> Counted:
+    return count_document_bleu_of_all(segments, [segments.hypotheses])[0]
+
+
+def count_document_bleu_of_all(
+    segments: Segments, outputs: Sequence[Sequence[str]]
+) -> list[Counted]:
     """Count each document as one segment, in the row of its first sentence."""
 
     def joined(lines: Sequence[str]) -> list[str]:
-        return [" ".join(lines[number] for number in each) for each in documents]
+        return [" ".join(lines[each.start : each.stop]) for each in segments.documents]
 
-    documents = segments.documents
-    lists, references = [*zip(joined(segments.hypotheses))], [*map(joined, segments.all_references)]
+    lists = [*zip(*map(joined, outputs), strict=True)]
+    references = [*map(joined, segments.all_references)]
     whole, signature = count_lists(lists, references, segments.lang, segments.lowercase)
-    counts = np.zeros((len(segments.hypotheses), whole.shape[1]), np.int64)
-    counts[[each.start for each in documents]] = whole
-    return Counted(counts, f"segment:document|{signature}")
+    counts = np.zeros((len(segments.references), len(outputs), whole.shape[1]), np.int64)
+    counts[[each.start for each in segments.documents]] = whole.reshape(
+        len(lists), len(outputs), -1
+    )
+    return [Counted(each, f"segment:document|{signature}") for each in counts.swapaxes(0, 1)]
 
 
 def prepare_tokenized_bleu(preparation: Preparation, folder: Path) -> None:
@@ -155,6 +163,7 @@ D_BLEU = Metric(
     bleu_from_counts,
     count_document_bleu,
     reads_all_references=True,
+    count_all=count_document_bleu_of_all,
     of_documents=True,
     about="BLEU with each document as one segment",
 )

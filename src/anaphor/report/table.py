@@ -142,5 +142,9 @@ class Table:
 
 def cases_text(cases: Iterable[int]) -> str:
     """Say how many cases a column rests on, which may differ from row to row."""
-    least, *more = sorted({*cases})
-    return f"{least:,} to {more[-1]:,} cases" if more else f"{least:,} cases"
+    *fewer, most = sorted({*cases})
+    return "".join(f"{least:,} to " for least in fewer[:1]) + plural(most, "case")
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

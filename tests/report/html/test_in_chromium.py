@@ -64,17 +64,17 @@ def test_searching_filtering_and_paging(opened, page, markup):
         assert focused(tab) == "sentence-list"
         tab.fill("[name=search]", "NUMMER 3")  # in the context of its neighbours too
         assert texts(tab, ".reference") == ["Nummer 2", "Nummer 3", "Nummer 4"]
-        assert {*texts(tab, ".sentence strong")} == {"Nummer 3"}
-        tab.fill("[name=search]", "amp")
+        assert "".join(texts(tab, ".reference strong")) == "Nummer 3"
+        tab.fill("[name=search]", "lam")
         assert texts(tab, ".pager span")[0] == "No line matches"
-        tab.fill("[name=search]", "*amp*")
+        tab.fill("[name=search]", "lam*")
         tab.check("[name=differ]")
         assert texts(tab, ".sentence mark[data-cluster]") == ["A lamp", "It"]
         assert texts(tab, ".sentence u") == ["Es"]
 
         tab.goto("about:blank")
         tab.go_back()
-        assert tab.is_checked("[name=differ]") and tab.input_value("[name=search]") == "*amp*"
+        assert tab.is_checked("[name=differ]") and tab.input_value("[name=search]") == "lam*"
         assert texts(tab, ".reference") == ["Sie glänzt ."]
         for summary in tab.locator("summary").all():
             summary.click()
@@ -85,6 +85,7 @@ def test_two_corpora_and_three_seeds_by_mouse_and_keyboard(opened, tmp_path, mon
     splits = {split: {"files": ["a.tsv"]} for split in ("train", "valid", "test")}
     experiment = {"corpora": dict.fromkeys(["a-en-de", "b-en-ru", "unused-en-fr"], splits)}
     experiment |= {"systems": ["base-sent", "base-doc", "trans-coref"], "metrics": ["bleu"]}
+    write_text("a.tsv", "")
     write_text("two.yaml", yaml.safe_dump(experiment))
     plan = load_plan({"experiment": "two.yaml", "seeds": "1,2,3", "corpora": "a-en-de,b-en-ru"})
     random, references = np.random.default_rng(0), [f"{each} ist hier" for each in SENTENCES]
@@ -109,7 +110,7 @@ def test_two_corpora_and_three_seeds_by_mouse_and_keyboard(opened, tmp_path, mon
         assert "Translates each sentence alone." in texts(tab, ".systems dd")
         provenance = tab.text_content("#provenance")
         assert "corpora=a-en-de,b-en-ru seeds=1,2,3" in provenance and "unused" not in provenance
-        assert texts(tab, ".tally .counts")[1].split()[4:6] == ["0", "inconclusive"]
+        assert texts(tab, ".tally .inconclusive")[1] == "0 inconclusive"
 
         tab.select_option("[name=corpus]", "b-en-ru")
         assert tab.get_attribute(".reference", "lang") == "ru"

@@ -81,7 +81,7 @@ def _figure(metric: str, value: float | None) -> str:
 def _names(rows: Iterable[Row]) -> str:
     names = [row.system for row in rows]
     if len(names) > _MOST_NAMES:
-        names[_MOST_NAMES - 1 :] = [f"{len(names) - _MOST_NAMES + 1} more"]
+        return f"{len(names)} systems"
     return _listed(names)
 
 

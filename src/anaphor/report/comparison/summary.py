@@ -18,7 +18,7 @@ from anaphor.report.csv_files import csv_text
 from anaphor.report.escaping import markdown
 from anaphor.report.html.browser import Line, browser_sample
 from anaphor.report.html.rendering import render
-from anaphor.report.table import Table
+from anaphor.report.table import Table, plural
 
 
 @dataclass
@@ -42,8 +42,9 @@ class Summary:
         source = language_name(segments.src_lang)
         return (
             f"{f'{source} to' if source else 'Into'} {language_name(segments.lang)}: "
-            f"{len(segments.references):,} lines in {len(segments.documents):,} document(s), "
-            f"with {len(segments.all_references)} reference(s)."
+            f"{plural(len(segments.references), 'line')} in "
+            f"{plural(len(segments.documents), 'document')}, "
+            f"with {plural(len(segments.all_references), 'reference')}."
         )
 
     def to_markdown(self) -> str:
@@ -60,6 +61,7 @@ class Summary:
         sample = browser_sample("", comparison.segments, [*self._lines()], outputs, colours)
         return render(
             "comparison.html",
+            systems=plural(len(outputs), "system"),
             test_set=self.test_set,
             answer=answer.overall(comparison),
             warnings=comparison.warnings(),

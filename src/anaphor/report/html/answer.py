@@ -29,7 +29,8 @@ def answers(plan: Plan, table: Table) -> Iterator[str]:
             for number, name in enumerate(by_metric)
             if not number or METRICS[name].suite or METRICS[name].cases
         ]
-        found = (_sentence(corpus, name, by_metric[name]) for name in chosen[:3])
+        found = [_sentence(corpus, name, by_metric[name]) for name in chosen[:3]]
+        found = found or ["There is no score; the table's notes say why."]
         yield " ".join([f"{src} to {tgt} ({corpus}{kind}).", *found])
 
 

@@ -159,6 +159,7 @@ if (document.getElementById("filters")) {
     );
   }
   addEventListener("hashchange", save);
+  document.getElementById("tags").append(...Object.keys(HUES).flatMap((name) => [", ", ...drawn([[name, name]], [])]).slice(1));
 
   const saved = history.state?.filters ?? {};
   corpus.value = saved.corpus ?? corpus.value;
