@@ -22,7 +22,8 @@ def score_notes(
 ) -> list[str]:
     measured = [each for each in results if each.value is not None]
     runs = dict.fromkeys(each.score.run for each in measured)
-    if engines := sorted({plan.runs.row(run).engine for run in runs}):
+    engines = sorted({plan.runs.row(run).engine for run in runs})
+    if not all(run.is_output for run in runs):
         legend += f" {_seeds(plan, measured)}; engine: {', '.join(engines)}."
     searched = (each.score.run for each in measured if not each.score.is_contrastive)
     return [
