@@ -49,7 +49,7 @@ def test_json_has_a_row_for_each_system_and_metric(anaphor, files, caplog):
 
 def test_the_answer_and_the_files(anaphor, files):
     out = anaphor("compare", *files, *GIVEN, "--out", "o").out
-    assert "good has the best BLEU, 100.00" in out and "cannot tell it from close." in out
+    assert "good has the best BLEU, 100.00" in out and "cannot tell it from close," in out
     assert "Formality: from 100.00 (good) to 0.00 (casual). Significantly worse" in out
     assert "random swaps of documents" in out and "24 cases" in out
     assert Path("o/scores.md").read_text("utf-8") == out
@@ -130,6 +130,22 @@ def test_python_gives_the_rows_as_a_frame_and_ter_is_sacrebleus():
     assert [*frame.tied_with_best[:, "ter"]] == [False, True]
 
 
+def test_a_resample_with_no_case_does_not_widen_an_interval(caplog):
+    texts = [["Kommen Sie?"], *[[f"Tag {n}."] for n in range(11)]]
+    documents = [Document("", each, each) for each in texts]
+    row = compare({"a": texts}, documents, metrics="formality", lang="de").iloc[0]
+    assert (row.low, row.value, row.high) == (100, 100, 100)
+    assert "The cases of Formality lie in under 10 documents" in caplog.text
+
+
+def test_score_tests_d_bleu_by_document(anaphor, files):
+    Path("ref.de").write_text("\n\n".join(map("\n".join, REFERENCES[:3])), "utf-8")
+    Path("worse").write_text(Path("ref.de").read_text("utf-8").replace("Sie", "wir"), "utf-8")
+    given = ["--hyp", "worse", "--baseline", "ref.de", "--metrics", "d-bleu", "--json"]
+    found = json.loads(anaphor("score", *given, *GIVEN).out)
+    assert found["d-bleu"]["p_value"] == pytest.approx(2 / 2**3, abs=0.02)
+
+
 def test_d_bleu_is_the_published_one(shared_data):
     folder, kinds = shared_data / "llm-wmt24", ("seg", "mturn")
     results = json_lines(folder / "result/dbleu_pred_all_gpt-4o-mini.jsonl.gz")
@@ -142,7 +158,7 @@ def test_d_bleu_is_the_published_one(shared_data):
 @pytest.mark.slow
 @pytest.mark.parametrize(("metric", "step"), [("bleu", 1), ("chrf", 1), ("ter", 20)])
 def test_wmt24s_systems_score_as_in_sacrebleu(shared_data, metric, step):
-    """TER takes half a minute for each system on all lines."""
+    """sacreBLEU's TER takes half a minute for each system on all lines."""
     folder = shared_data / "wmt24-general"
     first, second = ([*read_lines(e)][::step] for e in sorted(folder.glob("references/en-de.*")))
     outputs = {e.name: [*read_lines(e)][::step] for e in folder.glob("system-outputs/en-de/*")}

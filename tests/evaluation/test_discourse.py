@@ -41,6 +41,21 @@ def test_a_capital_at_the_start_is_polite_only_if_the_source_addresses_someone()
     assert found == [[1, 1], [0, 0]]
 
 
+@pytest.mark.parametrize(
+    ("lang", "ours", "reference", "counts"),
+    [
+        ("de", "Sie können mir helfen?", "Können Sie mir helfen?", [1, 1]),
+        ("de", "Habt ihr Zeit?", "Hast du Zeit?", [1, 1]),
+        ("fr", "Je t'aime, a-t-il dit.", "Toi, tu as un rendez-vous.", [1, 1]),
+        ("fr", "Va-t-il au rendez-vous ?", "Tu y vas ?", [0, 1]),
+        ("zh", "您的迷你车", "您好", [1, 1]),
+        ("ja", "読んだ人が来ました", "来ました", [1, 1]),
+    ],
+)
+def test_what_only_looks_like_address_and_what_hides_it(lang, ours, reference, counts):
+    assert counted("formality", ours, reference, lang) == [counts]
+
+
 def test_a_switch_counts_inside_a_document_and_not_where_the_reference_has_it():
     du, sie = "Kommst du?", "Kommen Sie?"
     ours, theirs = f"{du}|Ja.|{sie}|{du}||{sie}|{sie}", f"{du}|Ja.|{du}|{sie}||{sie}|{sie}"

@@ -3,17 +3,17 @@ import pytest
 
 from anaphor.evaluation.neural import mean_from_counts
 from anaphor.evaluation.significance import (
+    against_best,
     approximate_randomisation,
     by_document,
-    holm,
     paired_bootstrap,
     tied_with_best,
 )
 
 
-def test_holms_correction():
-    assert holm([0.04, 0.01, 0.03, 0.5]) == pytest.approx([0.09, 0.04, 0.09, 0.5])
-    assert holm([]) == []
+def test_holms_correction_counts_all_ten_pairs_of_five_systems():
+    assert against_best([0.011, 0.001, 0.01, 0.5]) == pytest.approx([0.09, 0.01, 0.09, 1])
+    assert against_best([]) == []
 
 
 def test_a_tie_with_the_best_counts_the_other_comparisons():
@@ -21,6 +21,15 @@ def test_a_tie_with_the_best_counts_the_other_comparisons():
     close = np.column_stack([np.arange(12) >= 6, np.ones(12)])  # alone, p = 2 / 2^6
     assert tied_with_best([best, close], mean_from_counts, 0.05) == [True, False]
     assert tied_with_best([best, close, close], mean_from_counts, 0.05) == [True, True, True]
+
+
+def test_among_many_equal_systems_one_is_seldom_called_worse_than_the_best():
+    random, alarms = np.random.default_rng(0), 0
+    for _ in range(100):
+        systems = [np.column_stack([random.normal(size=20), np.ones(20)]) for _ in range(12)]
+        ranked = sorted(systems, key=lambda each: -each[:, 0].sum())
+        alarms += not all(tied_with_best(ranked, mean_from_counts, 0.05))
+    assert alarms <= 8  # correcting for only the 11 tests gives about 15
 
 
 @pytest.mark.parametrize("studies", [150, pytest.param(2000, marks=pytest.mark.slow)])

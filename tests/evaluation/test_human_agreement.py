@@ -64,7 +64,7 @@ def test_bleu_and_chrf_agree_with_people_more_than_chance(shared_data, load):
         sign = 1 if metric.higher_is_better else -1
         scores = sign * metric.score(sums)  # [system, document]
         if metric.cases:
-            scores[metric.cases(np.moveaxis(sums, -1, 0)) == 0] = np.nan
+            scores[metric.cases(sums) == 0] = np.nan
         agreed = (scores - scores[:, None]) * (people - people[:, None])
         pairs = np.sum(abs(agreed) > 0)
         shares[name] = np.sum(agreed > 0) / pairs

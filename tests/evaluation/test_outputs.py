@@ -59,19 +59,31 @@ def test_too_long_a_document_is_refused(monkeypatch):
         ("a.txt", "\ufeff{}\r\n{}\r\n\r\n{}\r\n{}\r\n\r\n", False),
         ("a.txt", "{} {}\n{} {}\n", True),
         ("a.txt", "{} {}\n\n{} {}\n", True),
+        ("a.txt", "{} {}\n\n{} {}\n\n", True),
         ("a.jsonl", '{{"segments": ["{}", "{}"]}}\n{{"text": "{}\\n{}"}}', True),
     ],
 )
 def test_each_layout_gives_the_same_lines(tmp_path, name, text, was_cut):
     (tmp_path / name).write_bytes(text.format(*LINES).encode())
     assert fit_output(tmp_path / name, SEGMENTS, {2}) == Output(LINES, was_cut)
+    assert fit_output(tmp_path / name, SEGMENTS) == Output(LINES, was_cut)
+
+
+@pytest.mark.parametrize("lines", [["a", "b", "", "d", "e", "f"], [""] * 6])
+def test_an_empty_translation_is_no_break(lines):
+    segments = Segments.of([Document("", FIRST, FIRST)] * 3, (), "de")
+    assert fit_output(lines, segments, {2, 5}).lines == lines
 
 
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
         ("a.txt", "a\nb\nc", "it has 3 lines.*4 sentences in 2 document"),
-        ("a.txt", "a\nb\n\nc", "it has 4 lines.*4 sentences"),
+        (
+            "a.txt",
+            "a\nb\n\nc",
+            "without its breaks between documents it has 3 lines, and the reference 4",
+        ),
         ("a.txt", "a\n\nb\nc\nd", "3: the line has text where the reference has a break"),
         ("a.jsonl", json.dumps({"segments": ["a"]}) + '\n{"text": "b"}', "document 1 has 1 lines"),
         ("a.jsonl", '{"text": "a"}\n[', "2: the line is not a JSON object"),

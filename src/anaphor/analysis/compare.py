@@ -118,13 +118,26 @@ class Comparison:
             f"The output of {name} has collapsed ({why}), so it is not tested."
             for name, why in self.collapses.items()
         ]
+        if self.baseline in self.collapses:
+            notes.append("Nothing is tested against a collapsed baseline; name another.")
+        if few := [METRICS[name].label for name in self.counts if self._has_few_cases(name)]:
+            notes.append(
+                f"The cases of {', '.join(few)} lie in under {FEWEST_DOCUMENTS} documents, so "
+                "their intervals say little."
+            )
         if not self.draws_documents:
             notes.append(
                 f"{len(self.segments.documents)} document(s) are too few to resample; that takes "
                 f"{FEWEST_DOCUMENTS}. Lines are resampled instead, so the intervals may be too "
-                "narrow and the p-values too small."
+                "narrow and the p-values too small. d-BLEU is still tested by document."
             )
         return notes
+
+    def _has_few_cases(self, name: str) -> bool:
+        if not (self.draws_documents and (cases := METRICS[name].cases)):
+            return False
+        sums = (by_document(each, self.segments.documents) for each in self.counts[name].values())
+        return any((cases(each) > 0).sum() < FEWEST_DOCUMENTS for each in sums)
 
     def measure(
         self, metrics: Sequence[str] | None = None, models: Mapping[str, str] | None = None
@@ -168,7 +181,7 @@ class Comparison:
         values = {system: metric.value(counted[system]) for system in units}
         intervals = {system: [None, None] for system in units}
         if units and not has_too_few:
-            bounds = score_intervals([*units.values()], metric.score).tolist()
+            bounds = score_intervals([*units.values()], metric.score_if_defined).tolist()
             intervals = dict(zip(units, bounds, strict=True))
         sound = [each for each in units if each not in self.collapses]
         ranked = sorted(sound, key=values.__getitem__, reverse=metric.higher_is_better)
@@ -225,7 +238,7 @@ def compare(
     src_lang = src_lang or getattr(corpus, "src", "")
     segments = replace(segments, other_references=others, src_lang=src_lang or "")
     comparison = Comparison.of(translations, segments, corpus, baseline)
-    comparison.measure(metrics)
+    comparison.measure(metrics.split(",") if isinstance(metrics, str) else metrics)
     for note in comparison.warnings():
         log.warning(note)
     frame = pandas.DataFrame(map(asdict, comparison.rows))

@@ -90,7 +90,11 @@ def score(
         if metric.cases:
             results[name]["cases"] = metric.cases_in(ours.counts)
         for theirs in others:
-            results[name]["p_value"] = p_value(ours.counts, theirs.counts, metric.score)
+            pair, how = [ours.counts, theirs.counts], p_value
+            if metric.of_documents:
+                pair = [significance.by_document(each, files.segments.documents) for each in pair]
+                how = significance.approximate_randomisation
+            results[name]["p_value"] = how(pair[0], pair[1], metric.score)
             results[name]["baseline"] = metric.value(theirs)
 
     # A metric that cannot be had fails the command, but does not cost the others' results.

@@ -21,7 +21,7 @@ class _Metrics(Registry[Metric]):
     """Any pronoun is a metric too, as in `pronoun-f1-sie`."""
 
     def __getitem__(self, name: str) -> Metric:
-        if name.startswith(BY_PRONOUN):
+        if name.startswith(BY_PRONOUN) and name != BY_PRONOUN:
             from anaphor.evaluation.pronouns.prf import f1_of
 
             return f1_of(name.removeprefix(BY_PRONOUN))

@@ -137,13 +137,17 @@ class Metric:
     environment: str = "core"  # a name in envs/, or the path of a conda file
     # Counts several systems' translations faster than one after the other.
     count_all: Callable[[Segments, Sequence[Sequence[str]]], list[Counted]] | None = None
-    # How many cases summed counts rest on, if not on every sentence.
-    cases: Callable[[Counts], float] | None = None
+    # Maps sums [..., k] to how many cases [...] they rest on, if not on every sentence.
+    cases: Callable[[Counts], Counts] | None = None
     of_documents: bool = False  # a document's counts stand in the row of its first sentence
     about: str = ""  # what it measures, for a table's notes
 
     def value(self, counted: Counted) -> float:
         return float(self.score(counted.counts.sum(0)))
+
+    def score_if_defined(self, sums: Counts) -> NDArray[np.float64]:
+        """NaN where there is no case."""
+        return np.where(self.cases(sums) if self.cases else True, self.score(sums), np.nan)
 
     def cases_in(self, counts: Counts) -> int | None:
         return int(self.cases(counts.sum(0))) if self.cases else None

@@ -33,7 +33,8 @@ class Output:
 
 
 def fit_output(given: Translations, segments: Segments, breaks: Collection[int] = ()) -> Output:
-    """`breaks` numbers the blank lines that part the documents in the reference's file."""
+    """`breaks` numbers the blank lines that part the documents in the reference's file, if it has
+    any. An output may also have one between each two documents."""
     try:
         items = _read(given) if isinstance(given, str | Path) else list(given)
         return _fit(items, segments, breaks)
@@ -65,19 +66,14 @@ def _fit(items: list[Any], segments: Segments, breaks: Collection[int]) -> Outpu
     sentences, documents = len(segments.references), segments.documents
     if all(isinstance(each, str) for each in items):
         items = [_one_line(each) for each in items]
-        filled = max((number for number, line in enumerate(items, start=1) if line), default=0)
-        # Blank lines at the end may be empty translations, or nothing.
-        if breaks and filled <= sentences + len(breaks) <= len(items):
-            for number in sorted(n for n in breaks if items[n]):
-                cause = "the line has text where the reference has a break between documents"
-                raise AnaphorError(cause, "Keep the reference's blank lines", None, number + 1)
-            return Output([e for n, e in enumerate(items) if n not in breaks][:sentences])
-        # With breaks of its own, an output that has lost some lines could pass for one without.
-        has_breaks = bool(breaks) and min(breaks) < len(items) and not items[min(breaks)]
-        if filled <= sentences <= len(items) and not has_breaks:
-            return Output(items[:sentences])
-        if len(items) != len(documents) and sum(map(bool, items)) == len(documents):
-            items = [*filter(None, items)]
+        texts = [*filter(None, items)]
+        are_documents = len(texts) == len(documents) != sentences
+        # Texts with a blank line after each can number just as many lines as the sentences.
+        if not (are_documents and len(texts) > 1 and items[::2][: len(texts)] == texts):
+            usual = {each.stop + number for number, each in enumerate(documents[:-1])}
+            if (found := _as_sentences(items, sentences, [{*breaks}, usual])) is not None:
+                return Output(found)
+        items = texts if len(texts) == len(documents) else items
     if len(items) != len(documents):
         raise AnaphorError(
             f"it has {len(items):,} lines or documents, and the reference has {sentences:,} "
@@ -97,6 +93,32 @@ def _fit(items: list[Any], segments: Segments, breaks: Collection[int]) -> Outpu
                 "Give one line for each sentence, or the document as one text",
             )
     return Output(lines, was_cut)
+
+
+def _as_sentences(lines: list[str], sentences: int, layouts: list[set[int]]) -> list[str] | None:
+    """`layouts` are the ways in which blank lines may part the documents. Blank lines at the end
+    may be empty translations, or nothing."""
+    filled = max((number for number, line in enumerate(lines, start=1) if line), default=0)
+    for breaks in layouts:
+        inside = [number for number in breaks if number < filled]
+        if inside and not any(lines[number] for number in inside):
+            found = [line for number, line in enumerate(lines) if number not in breaks]
+            if len(found) >= sentences >= filled - len(inside):
+                return found[:sentences]
+            if len(lines) == sentences:
+                raise AnaphorError(
+                    f"without its breaks between documents it has {len(found):,} lines, and the "
+                    f"reference {sentences:,}",
+                    "Give every sentence a line, if only an empty one, and keep the breaks",
+                )
+            return None
+    if filled <= sentences <= len(lines):
+        return lines[:sentences]
+    if "" in lines and filled == sentences + len(layouts[0]):
+        cause = "the line has text where the reference has a break between documents"
+        first = min((number for number in layouts[0] if lines[number]), default=0)
+        raise AnaphorError(cause, "Keep the reference's blank lines", None, first + 1)
+    return None
 
 
 def _one_line(text: str) -> str:

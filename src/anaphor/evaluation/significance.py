@@ -6,6 +6,7 @@ tested against itself gets p = 1.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -40,20 +41,24 @@ def by_document(counts: Counts, documents: Sequence[range]) -> Counts:
 
 
 def score_intervals(systems: Sequence[Counts], score: Scorer) -> NDArray[np.float64]:
-    """Return [system, (low, high)]: the 95% percentile interval of each one's corpus score."""
-    return np.percentile(_resampled_scores(systems, score), [2.5, 97.5], axis=1).T
+    """Return [system, (low, high)]: the 95% percentile interval of each one's corpus score, over
+    the resamples that have one."""
+    return np.nanpercentile(_resampled_scores(systems, score), [2.5, 97.5], axis=1).T
 
 
 def tied_with_best(ranked: Sequence[Counts], score: Scorer, level: float) -> list[bool]:
     """Return which of some systems, the best first, are not significantly worse than the first."""
-    p_values = [approximate_randomisation(each, ranked[0], score) for each in ranked[1:]]
-    return [each >= level for each in (1, *holm(p_values))][: len(ranked)]
+    # Enough for the smallest p-value to outlast its correction.
+    trials = max(TRIALS, int(len(ranked) ** 2 / level))
+    p_values = [approximate_randomisation(each, ranked[0], score, trials) for each in ranked[1:]]
+    return [each >= level for each in (1, *against_best(p_values))][: len(ranked)]
 
 
-def holm(p_values: Sequence[float]) -> list[float]:
-    """Correct p-values for their number (Holm 1979)."""
+def against_best(p_values: Sequence[float]) -> list[float]:
+    """Correct each other system's p-value against the best, by Holm's (1979) method. The best was
+    picked by the same scores, so all pairs of systems count as compared."""
     order, corrected = np.argsort(p_values), np.empty(len(p_values))
-    factors = np.arange(len(order), 0, -1)
+    factors = math.comb(len(order) + 1, 2) - np.arange(len(order))
     corrected[order] = np.maximum.accumulate(np.take(p_values, order) * factors)
     return corrected.clip(max=1).tolist()
 
@@ -64,18 +69,20 @@ def bootstrap_interval(system: Counts, baseline: Counts, score: Scorer) -> tuple
     return float(low), float(high)
 
 
-def approximate_randomisation(system: Counts, baseline: Counts, score: Scorer) -> float:
+def approximate_randomisation(
+    system: Counts, baseline: Counts, score: Scorer, trials: int = TRIALS
+) -> float:
     """Return the two-sided p-value of the difference between the corpus scores (Clark et al. 2011).
 
     In each trial a coin decides for each sentence whether the systems swap their translations.
     """
     gaps = np.subtract(baseline, system, dtype=np.float64)
     gaps = gaps[gaps.any(1)]  # swapping equal counts moves nothing
-    random, step = np.random.default_rng(_SEED), _COINS_AT_ONCE // TRIALS
-    moved = np.zeros((TRIALS, gaps.shape[1]))
+    random, step = np.random.default_rng(_SEED), max(1, _COINS_AT_ONCE // trials)
+    moved = np.zeros((trials, gaps.shape[1]))
     for start in range(0, len(gaps), step):
         some = gaps[start : start + step]
-        moved += random.integers(2, size=(TRIALS, len(some)), dtype=bool) @ some
+        moved += random.integers(2, size=(trials, len(some)), dtype=bool) @ some
     shuffled = score(system.sum(0) + moved) - score(baseline.sum(0) - moved)
     return _p_value(shuffled, _difference(system, baseline, score))
 

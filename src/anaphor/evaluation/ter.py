@@ -1,5 +1,8 @@
-"""TER (Snover et al. 2006), the word edits that turn a translation into its reference: counted
-by sacreBLEU, which takes long on paragraphs."""
+"""TER (Snover et al. 2006), the word edits that turn a translation into its reference, as sacreBLEU
+counts them."""
+
+from statistics import fmean
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,8 +18,38 @@ def count_ter(segments: Segments) -> Counted:
 
     by_character = base_language(segments.lang) in UNSPACED
     ter = sacrebleu.TER(normalized=by_character, asian_support=by_character)
-    counts = ter._extract_corpus_statistics(segments.hypotheses, segments.all_references)
+    ter.num_refs, counts = len(segments.all_references), []
+    for line, *references in zip(segments.hypotheses, *segments.all_references, strict=True):
+        wanted = ter._extract_reference_info([*map(ter._preprocess_segment, references)])[
+            "ref_words"
+        ]
+        words = ter._preprocess_segment(line).split()
+        counts.append([min(_edits(words, each) for each in wanted), fmean(map(len, wanted))])
     return Counted(np.array(counts), ter.get_signature().format())
+
+
+def _edits(words: list[str], reference: list[str]) -> int:
+    """sacreBLEU rates each shift of a phrase by a slow edit distance within a beam. The true one is
+    fast and never larger, so a shift that wins by it also wins by theirs if the two agree on it."""
+    from rapidfuzz.distance import Levenshtein
+    from sacrebleu.metrics import lib_ter
+
+    if not reference:
+        return len(words)
+    in_beam, shifts, tried = lib_ter.BeamEditDistance(reference), 0, 0
+
+    def quickly(shifted: Any) -> tuple[int, str]:
+        return (
+            in_beam(words) if shifted is words else (Levenshtein.distance(shifted, reference), "")
+        )
+
+    while True:
+        gain, shifted, now_tried = lib_ter._shift(words, reference, cast(Any, quickly), tried)
+        if gain > 0 and in_beam(shifted)[0] != quickly(shifted)[0]:
+            gain, shifted, now_tried = lib_ter._shift(words, reference, in_beam, tried)
+        if gain <= 0 or now_tried >= lib_ter._MAX_SHIFT_CANDIDATES:
+            return shifts + in_beam(words)[0]
+        words, shifts, tried = shifted, shifts + 1, now_tried
 
 
 def ter_from_counts(counts: Counts) -> NDArray[np.float64]:

@@ -73,7 +73,7 @@ def _tests(results: Sequence[Result], level: float) -> list[str]:
     tests = "; or ".join(dict.fromkeys(each.test for each in tested))
     note = f"↑ and ↓: better and worse than {baselines} at p < {level} ({tests})."
     if any(TIED in each.mark for each in results):
-        note += f" {TIED}: tied with the best, after Holm's correction for the number of rows."
+        note += f" {TIED}: tied with the best, after Holm's correction for all pairs of rows."
     return [note] if tested else []
 
 

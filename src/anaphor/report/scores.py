@@ -29,7 +29,7 @@ from anaphor.evaluation.significance import (
 from anaphor.experiment.run import Run
 from anaphor.planning.plan import Plan
 from anaphor.planning.targets import Sweep, Target
-from anaphor.report.by_document import Rows, document_files, document_sums, mark_ties
+from anaphor.report.by_document import document_files, document_sums, mark_ties
 from anaphor.report.flaws import Flaw, collapses, idle_heads, link_files, output_files
 from anaphor.report.notes import beta_files, overlap_files, score_notes
 from anaphor.report.plots import Plot
@@ -126,10 +126,6 @@ class Grid:
         def collapses_of(measure: Measure, run: Run, split: str) -> list[Flaw]:
             return [*collapses(plan, run, split)] if measure.reads_output(plan, run) else []
 
-        def by_documents(score: Score, rows: Rows, seeds: Sequence[Counts]) -> list[Counts]:
-            files = document_files(plan, score)
-            return document_sums(files[0], rows, seeds) if files else []
-
         def result(score: Score) -> Result:
             if reason := why_missing(plan, score):
                 return Result(score, note=reason)
@@ -154,7 +150,7 @@ class Grid:
                 cases=METRICS[e].cases_in(counts[0])
                 if isinstance(e := score.metric, str)
                 else None,
-                documents=by_documents(score, rows, counts),
+                documents=document_sums(plan, score, rows, counts),
             )
             baseline = _baseline(plan, score)
             if baseline is None or _why_uncounted(theirs := count(measure, baseline, score.split)):
@@ -163,7 +159,7 @@ class Grid:
                 return replace(measured, baseline_collapses=failed)
             rivals = [each.counts[rows] for each in theirs]
             if measured.documents:
-                rivals = by_documents(score, rows, rivals)
+                rivals = document_sums(plan, score, rows, rivals)
                 return self._tested(measured, _OF_DOCUMENTS, measured.documents, rivals)
             tested = self._tested(measured, self.significance, counts, rivals)
             return replace(tested, test=tested.test + _TOO_FEW * len(document_files(plan, score)))

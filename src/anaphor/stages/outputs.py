@@ -12,9 +12,7 @@ log = logging.getLogger(__name__)
 
 def read_output(file: str, documents: str, lang: str, output: str) -> None:
     segments = Segments.of([*read_documents(documents)], (), lang)
-    # Where blank lines would stand between the documents.
-    breaks = {each.stop + number for number, each in enumerate(segments.documents[:-1])}
-    found = fit_output(file, segments, breaks)
+    found = fit_output(file, segments)
     counts = found.omissions_and_additions(segments.references)
     log.info("%s: %d lines look omitted, and %d have additions", file, *counts)
     write_text(output, "".join(f"{line}\n" for line in found.lines))

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 
-from anaphor.evaluation.discourse.formality import POLITE, forms_of_address
+from anaphor.evaluation.discourse.formality import FAMILIAR, POLITE, forms_of_address
 from anaphor.evaluation.discourse.muda import tag_cohesion, tag_verb_form
 from anaphor.evaluation.discourse.word_lists import Word, listed, target_words
 from anaphor.evaluation.metric import NotApplicableError, Segments
+
+_REGISTERS = {FAMILIAR: "familiar", POLITE: "polite"}
 
 
 def tagged_words(segments: Segments, lines: Sequence[str]) -> list[dict[Word, str]]:
@@ -22,7 +24,7 @@ def tagged_words(segments: Segments, lines: Sequence[str]) -> list[dict[Word, st
                 own.update((words[number], tag) for number in marked)
     with suppress(NotApplicableError):
         for own, forms in zip(tags, segments.once(forms_of_address, lines), strict=True):
-            own.update((word, "polite" if kind == POLITE else "familiar") for word, kind in forms)
+            own.update((word, _REGISTERS[kind]) for word, kind in forms if kind in _REGISTERS)
     return tags
 
 

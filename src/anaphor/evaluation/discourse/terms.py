@@ -41,6 +41,6 @@ TERM_CONSISTENCY = Metric(
     precision_from_counts,
     count_terms,
     reads_sources=True,
-    cases=lambda sums: sums[1],
+    cases=lambda sums: sums[..., 1],
     about="repeated words that keep their first translation, in percent",
 )

@@ -22,11 +22,12 @@ _WORD_OR_MARK = re.compile(r"[\w\u0300-\u036f]+|\S")
 
 @dataclass(frozen=True)
 class WordList(Section):
-    """docs/evaluation.md explains the keys. Words stand in one string, with spaces between."""
+    """docs/comparing.md explains the keys. Words stand in one string, with spaces between."""
 
     familiar: str = ""
     polite: str = ""
     polite_if_addressed: str = ""
+    exceptions: str = ""
     inside_words: bool = False
     pronouns: str = ""
     function_words: str = ""
@@ -37,12 +38,14 @@ class WordList(Section):
     muda_tenses: str = ""
     tagger: str | None = None
 
-    def stemming(self) -> Callable[[str], str]:
+    def __post_init__(self) -> None:
         import snowballstemmer
 
         if self.stemmer not in (None, *snowballstemmer.algorithms()):
             known = ", ".join(snowballstemmer.algorithms())
             raise AnaphorError(f"there is no stemmer '{self.stemmer}'", f"Choose from: {known}")
+
+    def stemming(self) -> Callable[[str], str]:
         return _stemming(self.stemmer)
 
 

@@ -32,8 +32,8 @@ def _words(segments: Segments, lines: Sequence[str]) -> list[Words]:
     return lowercase_words(lines, segments.lang)
 
 
-def in_reference(counts: Counts) -> float:
-    return counts[2]
+def in_reference(counts: Counts) -> Counts:
+    return counts[..., 2]
 
 
 def f1_of(pronoun: str) -> Metric:

@@ -30,11 +30,12 @@ def overall(comparison: Comparison) -> list[str]:
         return [f"{best.system} has a {label} of {score}."]
     gap = _figure(metric, abs((best.value or 0) - (others[0].value or 0)))
     tied = [row for row in others if row.tied_with_best]
+    margin = f"leads {others[0].system} by {gap}" if float(gap) else f"so has {others[0].system}"
     sentences = [
-        f"{best.system} has the best {label}, {score}, and leads {others[0].system} by {gap}.",
-        f"That may be chance: the test cannot tell it from {_names(tied)}."
+        f"{best.system} has the best {label}, {score}, and {margin}.",
+        f"The test cannot tell it from {_names(tied)}, so its lead may be chance."
         if tied
-        else "Its lead over every other system is significant.",
+        else "Its lead over every other tested system is significant.",
         _against_baseline(comparison, metric),
     ]
     for other in comparison.counts:

@@ -100,7 +100,7 @@ def _cell(comparison: Comparison, row: Row) -> Cell:
 def _key(comparison: Comparison) -> str:
     units = "documents" if comparison.draws_documents else "lines"
     return (
-        f"Best in bold. {TIED}: tied with the best, after Holm's correction for the number of "
+        f"Best in bold. {TIED}: tied with the best, after Holm's correction for all pairs of "
         f"systems. ↑ and ↓: better and worse than {comparison.baseline}, uncorrected. Both are at "
         f"p < {LEVEL}, from {TRIALS:,} random swaps of {units}. In parentheses: the 95% interval, "
         f"from {RESAMPLES:,} resamples of {units}."

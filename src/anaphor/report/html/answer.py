@@ -37,7 +37,7 @@ def answers(plan: Plan, table: Table) -> Iterator[str]:
 def _sentence(corpus: str, metric: str, cells: Sequence[Cell]) -> str:
     label = METRICS[metric].label
     if (best := next((cell for cell in cells if cell.best), None)) is None:
-        return f"No system leads in {label}."
+        return f"{cells[0].row} has {cells[0].text} in {label}, and no system leads."
     opening = f"{best.row} leads in {label} with {best.text}"
     baseline = Run.parse(corpus, str(best.record["baseline"])).label
     if best.row == baseline:

@@ -1,5 +1,8 @@
 # The keys that start with muda_ are MuDA's lists (Fernandes et al. 2023); the rest is model-written.
-familiar: du dich dir dein deine deinem deinen deiner deines deins euch euer eure eurem euren eurer eures
+# Lower-case "ihr" is also "her" and "their", so its commonest verbs stand for it.
+familiar: >-
+  du dich dir dein deine deinem deinen deiner deines deins euch euer eure eurem euren eurer eures
+  seid habt könnt wollt müsst sollt dürft wisst werdet möchtet
 polite: Sie Ihnen Ihr Ihre Ihrem Ihren Ihrer Ihres
 pronouns: er sie es
 stemmer: german

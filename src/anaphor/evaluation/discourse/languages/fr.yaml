@@ -1,6 +1,7 @@
 # The keys that start with muda_ are MuDA's lists (Fernandes et al. 2023); the rest is model-written.
-familiar: tu te toi ton ta tes tien tiens tienne tiennes
+familiar: tu te t toi ton ta tes tien tiens tienne tiennes
 polite: vous votre vos vôtre vôtres
+exceptions: rendez-vous -t-
 pronouns: il elle ils elles
 stemmer: french
 function_words: >-

@@ -1,6 +1,7 @@
 # The keys that start with muda_ are MuDA's lists (Fernandes et al. 2023); the rest is model-written.
 familiar: 你 妳
 polite: 您
+exceptions: 迷你
 inside_words: true # as in 您好 and 你们
 pronouns: 他 她 它 他们 她们 它们
 function_words: >-
