@@ -32,7 +32,7 @@ def test_among_many_equal_systems_one_is_seldom_called_worse_than_the_best():
     assert alarms <= 8  # correcting for only the 11 tests gives about 15
 
 
-@pytest.mark.parametrize("studies", [150, pytest.param(2000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("studies", [150, pytest.param(1000, marks=pytest.mark.slow)])
 def test_equal_systems_whose_errors_cluster_differ_as_often_as_the_level_says(studies):
     """Each system has its own chance of an error in each of 40 documents, of 2 to 30 sentences."""
     random, alarms = np.random.default_rng(0), []

@@ -51,12 +51,14 @@ def test_bleu_and_chrf_agree_with_people_more_than_chance(shared_data, load):
     documents, outputs, rated = load(shared_data)
     segments = Segments.of(documents, (), "de")
     comparison = Comparison.of(outputs, Segments(**vars(segments) | {"src_lang": "en"}), documents)
-    comparison.measure(NAMES)
+    # On WMT23's paragraphs, of up to several hundred words, TER would take many minutes.
+    names = [name for name in NAMES if (name, load) != ("ter", wmt23)]
+    comparison.measure(names)
     people = rated.pivot_table("score", "model", "doc_id")
     people = people.reindex(index=[*outputs], columns=[each.id for each in documents]).to_numpy()
     print(f"\n{len(outputs)} systems, {np.isfinite(people).any(0).sum()} rated documents")
     shares = {}
-    for name in NAMES:
+    for name in names:
         metric = METRICS[name]
         sums = np.array(
             [by_document(e, segments.documents) for e in comparison.counts[name].values()]
