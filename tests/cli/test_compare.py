@@ -71,10 +71,14 @@ def test_an_id_file_gives_documents_and_domains(anaphor, files):
     out = anaphor("compare", "ref.de", *GIVEN, "--docs", "ids").out
     assert "chat (4) |" in out and "news (2) |" in out
     assert "6 document(s) are too few to resample" in out and "swaps of lines" in out
-    Path("ids").write_text("\n".join([*ids[:-1], ids[0]]))
-    assert (
-        "ids:24: 'news\td0' comes back" in anaphor("compare", "ref.de", *GIVEN, "--docs", "ids").err
-    )
+    faults = {
+        ids[0]: "'d0' comes back",
+        "Chat\td5": "'d5' has two domains",
+        "a\tb\tc": "the line is not",
+    }
+    for last, cause in faults.items():
+        Path("ids").write_text("\n".join([*ids[:-1], last]))
+        assert f"ids:24: {cause}" in anaphor("compare", "ref.de", *GIVEN, "--docs", "ids").err
 
 
 def test_a_wrong_length_and_a_wrong_baseline_are_refused(anaphor, files):

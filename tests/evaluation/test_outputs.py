@@ -60,7 +60,7 @@ def test_too_long_a_document_is_refused(monkeypatch):
         ("a.txt", "{} {}\n{} {}\n", True),
         ("a.txt", "{} {}\n\n{} {}\n", True),
         ("a.txt", "{} {}\n\n{} {}\n\n", True),
-        ("a.jsonl", '{{"segments": ["{}", "{}"]}}\n{{"text": "{}\\n{}"}}', True),
+        ("a.JSON", '{{"segments": ["{}", "{}"]}}\n{{"text": "{}\\n{}"}}', True),
     ],
 )
 def test_each_layout_gives_the_same_lines(tmp_path, name, text, was_cut):

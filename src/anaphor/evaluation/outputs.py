@@ -44,9 +44,10 @@ def fit_output(given: Translations, segments: Segments, breaks: Collection[int] 
 
 
 def _read(path: str | Path) -> list[Any]:
-    lines = read_lines(path, 10 * MOST_CHARACTERS)
-    if ".jsonl" not in Path(path).suffixes:
-        return list(lines)
+    lines = list(read_lines(path, 10 * MOST_CHARACTERS))
+    # Under any other name, JSON would be scored as text.
+    if ".jsonl" not in Path(path).suffixes and not (lines and lines[0].startswith('{"')):
+        return lines
     return [_record(line, number) for number, line in enumerate(lines, start=1) if line.strip()]
 
 

@@ -100,19 +100,21 @@ class TextFiles:
         def key(row: int) -> str:
             return self._lines[self._docs][row] if self._docs else str(self._numbers[row] - row)
 
-        seen: set[str] = set()
+        seen: dict[tuple[str, str], None] = {}
         for label, run in groupby(range(len(self._numbers)), key):
             rows = list(run)
-            if not label or label in seen:
-                raise AnaphorError(
-                    f"'{label}' comes back after another document" if label else "it has no id",
-                    "Give each line its document's id, and each document its own",
-                    self._docs,
-                    self._numbers[rows[0]] + 1,
-                )
-            seen.add(label)
-            domain, _, name = (label if self._docs else str(len(seen))).rpartition("\t")
-            yield domain.strip(), name.strip(), slice(rows[0], rows[-1] + 1)
+            domain, _, name = (label if self._docs else str(len(seen) + 1)).rpartition("\t")
+            domain, name = domain.strip(), name.strip()
+            faults = {
+                "the line is not an id, or a domain, a tab and an id": not name or "\t" in domain,
+                f"'{name}' comes back after another document": (domain, name) in seen,
+                f"'{name}' has two domains": bool(seen) and next(reversed(seen))[1] == name,
+            }
+            for cause in filter(faults.__getitem__, faults):
+                cure = "Give each line its document's id, and each document its own"
+                raise AnaphorError(cause, cure, self._docs, self._numbers[rows[0]] + 1)
+            seen[domain, name] = None
+            yield domain, name, slice(rows[0], rows[-1] + 1)
 
     def _training(self) -> Iterable[Document]:
         from anaphor.corpus.sources import Source, read_source

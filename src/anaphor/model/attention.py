@@ -12,7 +12,6 @@ from torch import Tensor, nn
 
 from anaphor.core.settings import ModelSettings
 from anaphor.model.architecture import PLAIN, Architecture
-from anaphor.model.speed import headwise
 from anaphor.model.speed.linear import projection
 
 KeysValues = tuple[Tensor, Tensor]
@@ -63,8 +62,6 @@ class _Attention(nn.Module):
     def _mix(self, queries: Tensor, read: KeysValues, mask: Tensor | None) -> Tensor:
         """Return the values that each query reads, [batch, query, inner]."""
         dropout = self.dropout if self.training else 0.0
-        if not dropout and headwise.suits(queries, read[0], mask):
-            return headwise.attend(queries, *read, mask, self.scale).flatten(2)
         if not self.training and mask is not None and queries.is_cpu and queries.size(2) <= _FEW:
             mixed = self._shares(queries, read[0], mask) @ read[1]
         else:

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
-import torch
 from torch import Tensor
 
 
@@ -17,27 +14,9 @@ class Packing:
 
     def pack(self, states: Tensor) -> Tensor:
         """Map [batch, token, width] to [real token, width]."""
-        return _Moved.apply(states.flatten(0, 1), self._squeeze, self._spread)
+        return states.flatten(0, 1).index_select(0, self._positions)
 
     def unpack(self, rows: Tensor) -> Tensor:
         """Map [real token, width] to [batch, token, width], with zeros as padding."""
-        return _Moved.apply(rows, self._spread, self._squeeze).unflatten(0, self._shape)
-
-    def _squeeze(self, states: Tensor) -> Tensor:
-        return states.index_select(0, self._positions)
-
-    def _spread(self, rows: Tensor) -> Tensor:
-        return rows.index_select(0, self._rows).index_fill_(0, self._gaps, 0)
-
-
-class _Moved(torch.autograd.Function):
-    """Each move is the other's gradient. Autograd's own would add up rows, which is slower."""
-
-    @staticmethod
-    def forward(context: Any, rows: Tensor, there: Any, back: Any) -> Tensor:
-        context.back = back
-        return there(rows)
-
-    @staticmethod
-    def backward(context: Any, slopes: Tensor) -> tuple[Tensor, None, None]:
-        return context.back(slopes), None, None
+        spread = rows.index_select(0, self._rows).index_fill_(0, self._gaps, 0)
+        return spread.unflatten(0, self._shape)
