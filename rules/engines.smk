@@ -8,7 +8,7 @@ rule translate_with_engine:
     """Translate a split with a user's engine."""
     input:
         documents=paths.documents(),
-        module=inputs.engine_module,
+        own=inputs.engine_files,
     output:
         paths.translations(split="{split}"),
     log:
@@ -23,7 +23,7 @@ rule translate_with_engine:
     resources:
         **needs.inference,
     params:
-        languages=lambda job: inputs.languages(job.corpus),
+        opening=inputs.opening,
     script:
         "../workflow_scripts/run_engine.py"
 
@@ -33,7 +33,7 @@ rule contrast_with_engine:
     input:
         documents=paths.documents(split=suite_split()),
         answers=paths.answers(),
-        module=inputs.engine_module,
+        own=inputs.engine_files,
     output:
         paths.suite_counts(),
     log:
@@ -48,7 +48,7 @@ rule contrast_with_engine:
     resources:
         **needs.inference,
     params:
-        languages=lambda job: inputs.languages(job.corpus),
+        opening=inputs.opening,
     script:
         "../workflow_scripts/run_engine.py"
 

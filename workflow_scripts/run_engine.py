@@ -1,11 +1,10 @@
 from anaphor.core.gpus import claim_device
-from anaphor.engines import open_engine
 from anaphor.stages.job import job
-from anaphor.stages.own_engine import contrast_with, translate_with
+from anaphor.stages.own_engine import contrast_with, open_row, translate_with
 
 with job(snakemake.log[0]):
     files, device = snakemake.input, claim_device(snakemake.config["device"])
-    engine = open_engine(snakemake.wildcards.run, device=device, **snakemake.params.languages)
+    engine = open_row(device=device, **snakemake.params.opening)
     if answers := files.get("answers"):
         contrast_with(engine, files.documents, answers, snakemake.output[0])
     else:

@@ -17,6 +17,7 @@ dependencies:
       - nltk==3.10.4
       - noto-cjk-sans-jp-regular==0.0.1
       - numpy==2.4.6
+      - openai==3.76.1
       - pandas==3.1.2
       - protobuf==7.37.1
       - pyarrow==27.0.0
@@ -29,6 +30,7 @@ dependencies:
       - sacremoses==0.2.0
       - safetensors==0.8.0
       - scipy==1.17.1
+      - sentence-splitter==1.4
       - sentencepiece==0.2.3
       - snowballstemmer==3.2.1
       - spacy==3.8.21

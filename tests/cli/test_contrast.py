@@ -12,6 +12,7 @@ from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import CoreferenceSettings, ModelSettings, SubwordSettings
 from anaphor.corpus.suites import write_suite
 from anaphor.corpus.synthetic import generate_cataphora_suite, generate_suite
+from anaphor.engines.context import windows
 from anaphor.engines.model_folder import ModelCard, write_model_folder
 from anaphor.experiment.recipes import recipe_of
 from anaphor.experiment.run import Run
@@ -65,6 +66,11 @@ def untrained(tmp_path_factory):
     return write
 
 
+def summary(translator, examples, rerank=False):
+    scores = library.candidate_scores(translator, examples, rerank=rerank)
+    return library.by_scores(examples, scores).summary
+
+
 @pytest.mark.parametrize("system", [name for name in SYSTEMS if SYSTEMS[name].trains])
 def test_every_system_is_right_where_its_true_candidate_scores_best(untrained, monkeypatch, system):
     monkeypatch.setattr(library, "CHUNK_CANDIDATES", 7)
@@ -74,8 +80,8 @@ def test_every_system_is_right_where_its_true_candidate_scores_best(untrained, m
         scores = [translator.score([each], rerank=rerank).item() for each in example.documents]
         favourites.append(replace(example, correct=scores.index(max(scores)), distance=1))
     others = [replace(each, correct=int(not each.correct), distance=2) for each in favourites]
-    whole, by_distance = library.score_suite(translator, favourites + others, rerank=rerank)
-    assert (whole.accuracy, by_distance[1].accuracy, by_distance[2].accuracy) == (50, 100, 0)
+    whole = summary(translator, favourites + others, rerank)
+    assert [each["accuracy"] for each in (whole, *whole["by_distance"].values())] == [50, 100, 0]
 
 
 def test_a_true_translation_that_is_listed_twice_is_never_right(untrained, monkeypatch):
@@ -86,7 +92,7 @@ def test_a_true_translation_that_is_listed_twice_is_never_right(untrained, monke
         for example in SUITE
         for candidate in example.candidates[:1]
     ]
-    assert library.score_suite(Translator(untrained("base-doc")), twins)[0].accuracy == 0
+    assert summary(Translator(untrained("base-doc")), twins)["accuracy"] == 0
 
 
 def test_the_command_prints_json_or_a_table(untrained, tmp_path, capsys):
@@ -94,13 +100,26 @@ def test_the_command_prints_json_or_a_table(untrained, tmp_path, capsys):
     either = [replace(SUITE[-1], correct=correct, distance=3) for correct in (0, 1)]
     write_suite(path, either)
     contrast(model=model, suite=[path], as_json=True)
-    half = {"accuracy": 50, "examples": 2, "chance": 50}
-    assert json.loads(capsys.readouterr().out) == {**half, "by_distance": {"3": half}}
+    found = json.loads(capsys.readouterr().out)
+    for part in (found, found["by_distance"]["3"]):
+        assert (part["accuracy"], part["examples"], part["chance"]) == (50, 2, 50)
+        assert (part["low"], part["high"]) == pytest.approx((9.45, 90.55), abs=0.01)
     contrast(model=model, suite=[path, path])
-    assert [line.split() for line in capsys.readouterr().out.splitlines()] == [
-        ["distance", "accuracy", "chance", "examples"],
-        ["all", "50.0", "50.0", "4"],
-        ["3", "50.0", "50.0", "4"],
+    assert capsys.readouterr().out.splitlines()[1].split() == [
+        "all",
+        "50.0",
+        "15.0–85.0",
+        "4",
+        "50.0",
     ]
     with pytest.raises(AnaphorError, match="cannot rerank"):
         contrast(model=model, suite=[path], rerank=True)
+
+
+def test_a_trained_model_can_be_given_less_context_and_be_probed(untrained):
+    example, folder = SUITE[0].documents[0], untrained("base-doc")
+    (alone,) = windows([example], 0)
+    limited = Translator(folder, context=0).score([example])
+    assert limited == Translator(folder).score([alone]) != Translator(folder).score([example])
+    engine = Translator(untrained("base-sent")).engine
+    assert [*engine.mean_log_probs([example])] == [*engine.mean_log_probs([alone])]

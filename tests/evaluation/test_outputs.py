@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from anaphor import AnaphorError, Document
-from anaphor.evaluation import resegmentation
 from anaphor.evaluation.metric import Segments
 from anaphor.evaluation.outputs import Output, fit_output
-from anaphor.evaluation.resegmentation import resegment
+from anaphor.text import resegmentation
+from anaphor.text.resegmentation import resegment
 from tests.evaluation.real_outputs import json_lines, llm_corpus
 
 FIRST, SECOND = ["Die Lampe ist alt.", "Sie glänzt noch."], ["Wer kommt heute?", "Niemand."]

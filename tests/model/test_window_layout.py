@@ -7,11 +7,11 @@ import torch
 from anaphor.core.settings import CoreferenceSettings, ModelSettings
 from anaphor.decoding.beam_search import beam_search
 from anaphor.decoding.scoring import score_references
+from anaphor.engines.native.likelihood import sentence_log_probs
 from anaphor.model.architecture import Architecture
 from anaphor.model.transformer import Blueprint, Transformer
 from anaphor.model.weights import copy_weights, set_weights
 from anaphor.model.window_layout import SentenceBias
-from anaphor.stages.context_use import sentence_log_probs
 from tests.decoding.plain import SHORT, plain_search
 from tests.toys import DEVICES, VOCABULARY, toy_documents, toy_model, toy_windows, whole_batch
 

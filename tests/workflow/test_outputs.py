@@ -7,6 +7,7 @@ import yaml
 
 from anaphor import AnaphorError, read_results
 from anaphor.report import load_plan
+from tests.engines.mock_server import completion, serving, source_of
 
 REFERENCES = [[f"Kom je op dag {n}?", f"Dan toon ik je huis {n}."] for n in range(12)]
 TEXT = "\n\n".join(map("\n".join, REFERENCES))
@@ -63,3 +64,18 @@ def test_a_missing_output_is_named(folder):
     Path("b").unlink()
     with pytest.raises(AnaphorError, match=r"outputs.b.*there is no file 'b'"):
         load_plan({"experiment": "mine.yaml"}).files.check()
+
+
+def test_a_model_on_a_server_is_a_row_and_the_table_says_how_it_was_asked(
+    folder, command, monkeypatch
+):
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    with serving(lambda body: completion(source_of(body))) as (url, seen):
+        engines = {"copy": {"model": "m", "server": url, "context": 1}}
+        own = {"engines": engines, "systems": ["engine.copy"]}
+        Path("mine.yaml").write_text(yaml.safe_dump(EXPERIMENT | own))
+        done = command(folder, "run", "table3", "--experiment", "mine.yaml")
+    assert done.returncode == 0, done.stderr
+    assert [*read_results("results/mine", "table3").value] == [100]
+    assert {len(body["messages"]) for body in seen} == {1, 3}
+    assert "copy: m on a server at temperature 0; 1 sentence(s) of context" in done.stdout

@@ -148,7 +148,20 @@ class Comparison:
         chosen = {name: METRICS[name] for name in metrics or usual}
         for name, metric in chosen.items():
             counted = self._count(name, (models or {}).get(name, metric.model))
-            self.rows += self._rows(name, dict(zip(self.outputs, counted, strict=True)))
+            self.add(name, dict(zip(self.outputs, counted, strict=True)))
+
+    def add(self, name: str, counted: Mapping[str, Counted]) -> None:
+        self.counts[name] = {each: own.counts for each, own in counted.items() if not own.missing}
+        self.rows += self._rows(name, counted)
+
+    def p_value(self, name: str, system: str, other: str) -> float:
+        units = (self._units(name, each) for each in (system, other))
+        return approximate_randomisation(next(units), next(units), METRICS[name].score)
+
+    def _units(self, name: str, system: str) -> Counts:
+        counts, by_documents = self.counts[name][system], METRICS[name].of_documents
+        documents = self.segments.documents
+        return by_document(counts, documents) if self.draws_documents or by_documents else counts
 
     def _count(self, name: str, model: str | None) -> list[Counted]:
         """What the languages, the files or a missing model rule out is n/a."""
@@ -170,14 +183,8 @@ class Comparison:
 
     def _rows(self, name: str, counted: Mapping[str, Counted]) -> list[Row]:
         metric, documents = METRICS[name], self.segments.documents
-        self.counts[name] = {each: own.counts for each, own in counted.items() if not own.missing}
         has_too_few = metric.of_documents and not self.draws_documents
-        units = {
-            system: by_document(counts, documents)
-            if self.draws_documents or has_too_few
-            else counts
-            for system, counts in self.counts[name].items()
-        }
+        units = {system: self._units(name, system) for system in self.counts[name]}
         values = {system: metric.value(counted[system]) for system in units}
         intervals = {system: [None, None] for system in units}
         if units and not has_too_few:
@@ -191,7 +198,7 @@ class Comparison:
         def p_value(system: str) -> float | None:
             if system == self.baseline or not {system, self.baseline} <= {*sound}:
                 return None
-            return approximate_randomisation(units[system], units[self.baseline], metric.score)
+            return self.p_value(name, system, self.baseline)
 
         def row(system: str, own: Counted) -> Row:
             if own.missing:

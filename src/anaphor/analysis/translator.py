@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, islice, tee, zip_longest
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +24,11 @@ Result = TypeVar("Result")
 class Translator:
     """Opens a model folder, an export of one, a Hugging Face model, or the address of an `Engine`.
     The last two translate from `src` into `tgt`. `clusters` names a file of the input's clusters,
-    to be used in place of the model's own annotator."""
+    to be used in place of the model's own annotator.
+
+    `context` counts the earlier sentences that it reads. With a `server`, `folder` is the name of
+    a model there. `prompt`, a template's file, and `whole_documents` are for LLMs.
+    """
 
     def __init__(
         self,
@@ -33,8 +38,26 @@ class Translator:
         clusters: str | Path | None = None,
         src: str | None = None,
         tgt: str | None = None,
+        context: int | None = None,
+        server: str | None = None,
+        prompt: str | Path | None = None,
+        whole_documents: bool = False,
     ) -> None:
-        self.engine = open_engine(folder, src, tgt, device, clusters)
+        if context is not None and (context < 0 or whole_documents):
+            raise AnaphorError(
+                "the context is a negative number, or is given beside whole documents",
+                "Give a number from 0, or else whole documents",
+            )
+        engine = open_engine(folder, src, tgt, device, clusters, server)
+        self._asking: dict[str, Any] = {
+            "prompt": prompt and str(prompt),
+            "whole_documents": whole_documents,
+        }
+        self.engine = engine if context is None else engine.with_context(context)
+        self.engine = self.engine_with(Options())
+
+    def engine_with(self, options: Options) -> Engine:
+        return self.engine.with_options(replace(options, **self._asking))
 
     def translate(
         self,
@@ -58,12 +81,12 @@ class Translator:
 
     def stream(self, texts: Iterable[Iterable[str]], options: Options) -> Iterator[Translation]:
         """Yield what `translate` returns, sentence by sentence, as the engine gives it."""
-        engine = self.engine.with_options(options)
+        engine = self.engine_with(options)
         return best_translations(engine, engine.as_documents(texts))
 
     def score(self, documents: Sequence[Document], *, rerank: bool = False) -> NDArray[np.float64]:
         """Return the engine's score of each scored sentence's translation."""
-        return given_scores(self.engine.with_options(Options(rerank=rerank)), documents)
+        return given_scores(self.engine_with(Options(rerank=rerank)), documents)
 
 
 def given_scores(engine: Engine, documents: Sequence[Document]) -> NDArray[np.float64]:

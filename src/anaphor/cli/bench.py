@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from anaphor.cli.options import Device
 from anaphor.core.errors import AnaphorError, suggest
 from anaphor.core.formats import Record
 
@@ -20,7 +21,6 @@ Sizes = Annotated[str | None, typer.Option(metavar="small|base", help="One size;
 Window = Annotated[int, typer.Option(min=1, max=16, help="Sentences in a window.")]
 Repeats = Annotated[int, typer.Option(min=1, max=1000, help="Timed turns of each side.")]
 Threads = Annotated[int | None, typer.Option(min=1, help="Of each side; default: all cores.")]
-Device = Annotated[str, typer.Option(help="auto, cpu, cuda or cuda:N.")]
 
 bench = typer.Typer(help="Measure speed and memory on this machine.", no_args_is_help=True)
 

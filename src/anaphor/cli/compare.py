@@ -8,12 +8,16 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from anaphor.cli.options import Device
 from anaphor.cli.score import Words, metric_models
 from anaphor.core.errors import AnaphorError
+
+if TYPE_CHECKING:
+    from anaphor.analysis.compare import Comparison
 
 log = logging.getLogger(__name__)
 
@@ -46,7 +50,7 @@ def compare(
         typer.Option(metavar="M=NAME", help="A metric's pretrained model, or its folder."),
     ] = None,
     words: Words = None,
-    device: Annotated[str, typer.Option(help="auto, cpu, cuda or cuda:N.")] = "auto",
+    device: Device = "auto",
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write the tables and report.html there.")
     ] = None,
@@ -65,6 +69,12 @@ def compare(
     comparison = Comparison.of(named, segments, files.documents, baseline, files.breaks)
     chosen = [name.strip() for name in (metrics or "").split(",") if name.strip()]
     comparison.measure(chosen, metric_models(model or [], chosen))
+    show(comparison, files.domains, out, as_json)
+
+
+def show(
+    comparison: Comparison, domains: Sequence[str], out: Path | None, as_json: bool, **words: str
+) -> None:
     if as_json:
         reasons = (
             f"{row.metric} is n/a: {row.note}" for row in comparison.rows if row.value is None
@@ -76,7 +86,7 @@ def compare(
     if out or not as_json:
         from anaphor.report.comparison.summary import Summary
 
-        summary = Summary(comparison, files.domains)
+        summary = Summary(comparison, domains, **words)
         if not as_json:
             print(summary.to_markdown())
         if out:

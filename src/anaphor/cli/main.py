@@ -19,9 +19,11 @@ from anaphor.cli.compare import compare
 from anaphor.cli.contrast import contrast
 from anaphor.cli.convert import convert
 from anaphor.cli.coref_score import coref_score
+from anaphor.cli.explain import explain
 from anaphor.cli.export import export
 from anaphor.cli.init import init
 from anaphor.cli.inspect import inspect
+from anaphor.cli.probe import probe
 from anaphor.cli.run import run
 from anaphor.cli.score import score
 from anaphor.cli.tokenize import tokenize
@@ -36,7 +38,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 _ON_DATA = (run, init, inspect, tokenize, annotate, coref_score)
-for command in (*_ON_DATA, translate, score, compare, contrast, export, convert):
+for command in (*_ON_DATA, translate, score, compare, probe, explain, contrast, export, convert):
     app.command()(command)
 app.add_typer(bench, name="bench")
 

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
+from anaphor.cli.options import Device
 from anaphor.core.errors import AnaphorError
 
 Words = Annotated[
@@ -54,7 +55,7 @@ def score(
         ),
     ] = None,
     words: Words = None,
-    device: Annotated[str, typer.Option(help="auto, cpu, cuda or cuda:N.")] = "auto",
+    device: Device = "auto",
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Score translations against references."""

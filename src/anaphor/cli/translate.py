@@ -10,6 +10,17 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from anaphor.cli.options import (
+    Beam,
+    Context,
+    Device,
+    Model,
+    PromptFile,
+    Server,
+    Src,
+    Tgt,
+    WholeDocuments,
+)
 from anaphor.core.errors import AnaphorError
 from anaphor.core.lines import json_line, read_lines
 from anaphor.core.settings import Mode
@@ -17,13 +28,6 @@ from anaphor.engines.engine import Options, Translation
 
 if TYPE_CHECKING:
     from anaphor.analysis.translator import Translator
-
-Model = Annotated[
-    str,
-    typer.Option(help="A model folder, a Hugging Face name or folder, or your own module:Engine."),
-]
-Src = Annotated[str | None, typer.Option(help="A Hugging Face model's source; en by default.")]
-Tgt = Annotated[str | None, typer.Option(help="The language that it is to translate into.")]
 
 
 def translate(
@@ -34,9 +38,11 @@ def translate(
     model: Model,
     src: Src = None,
     tgt: Tgt = None,
-    beam: Annotated[
-        int | None, typer.Option(min=1, max=1000, help="The model's own by default.")
-    ] = None,
+    context: Context = None,
+    server: Server = None,
+    prompt: PromptFile = None,
+    whole_documents: WholeDocuments = False,
+    beam: Beam = None,
     mode: Annotated[
         Mode | None,
         typer.Option(help="Translate each window whole, or go on from the earlier translations."),
@@ -53,13 +59,23 @@ def translate(
     batch_tokens: Annotated[
         int | None, typer.Option(min=1, help="Changes only speed and memory.")
     ] = None,
-    device: Annotated[str, typer.Option(help="auto, cpu, cuda or cuda:N.")] = "auto",
+    device: Device = "auto",
     as_json: Annotated[bool, typer.Option("--json", help="Print text and score.")] = False,
 ) -> None:
-    """Translate documents with a trained model."""
+    """Translate documents with any model."""
     from anaphor.analysis.translator import Translator
 
-    translator = Translator(model, device=device, clusters=clusters, src=src, tgt=tgt)
+    translator = Translator(
+        model,
+        device=device,
+        clusters=clusters,
+        src=src,
+        tgt=tgt,
+        context=context,
+        server=server,
+        prompt=prompt,
+        whole_documents=whole_documents,
+    )
     lines, ahead = tee(_checked_lines(file, translator))
     texts = (run for is_text, run in groupby(ahead, bool) if is_text)
     translations = translator.stream(texts, Options(beam, mode, rerank, rescore, batch_tokens))

@@ -72,6 +72,12 @@ class ContrastiveExample:
     lookahead: int = 0  # sentences after the one in which the candidates differ
 
     @property
+    def generative(self) -> GenerativeExample:
+        sentences = [each[-1 - self.lookahead] for each in self.candidates]
+        reference = sentences.pop(self.correct)
+        return GenerativeExample(self.id, self.src, reference, "", sentences, "", self.lookahead)
+
+    @property
     def documents(self) -> list[Document]:
         """One for each candidate, scored on the sentence in which they differ."""
         context = len(self.src) - 1 - self.lookahead
@@ -79,6 +85,24 @@ class ContrastiveExample:
             Document(f"{self.id}/{number}", self.src, candidate, context, self.lookahead)
             for number, candidate in enumerate(self.candidates)
         ]
+
+
+@dataclass(frozen=True)
+class GenerativeExample:
+    """Source sentences, and what a translation of the last must hold: the `expected` form, or else
+    the words by which the reference differs from the `wrong` translations."""
+
+    id: str
+    src: Sequence[str]
+    reference: str
+    expected: str = ""
+    wrong: Sequence[str] = ()
+    group: str = ""  # such as its rule
+    lookahead: int = 0
+
+    @property
+    def document(self) -> Document:
+        return Document(self.id, self.src, (), len(self.src) - 1 - self.lookahead, self.lookahead)
 
 
 def tidy_clusters(clusters: Sequence[Sequence[Span]]) -> Clusters:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -18,6 +19,11 @@ def cache_first(load: Callable[[bool], Loaded]) -> Loaded:
     with suppress(Exception):
         return load(True)
     return load(False)
+
+
+def is_hub_name(name: str) -> bool:
+    """Whether it is `owner/name`, where no folder `owner` exists."""
+    return bool(re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", name)) and not Path(name).parent.exists()
 
 
 def hub_file(name: str, file: str) -> Path | None:

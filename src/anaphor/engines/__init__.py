@@ -16,6 +16,7 @@ ENGINES: Registry[type[Engine]] = Registry(
     "engine",
     {
         "ctranslate2": "anaphor.engines.ctranslate2:CTranslate2Engine",
+        "causal": "anaphor.engines.llm.causal:CausalEngine",
         "native": "anaphor.engines.native:NativeEngine",
         "fairseq": "anaphor.engines.fairseq:FairseqEngine",
     },
@@ -31,11 +32,18 @@ def open_engine(
     tgt: str | None = None,
     device: str = "auto",
     clusters: str | Path | None = None,
+    server: str | None = None,
 ) -> Engine:
-    """Open a model folder, an export, a Hugging Face model, or the address of a user's engine."""
+    """Open a model folder, an export, a Hugging Face model, the address of a user's engine, or a
+    model on a server."""
     name = str(model)
+    if server:
+        from anaphor.engines.llm.server import ServerEngine
+
+        return ServerEngine(name, src, tgt, server)
     if _ADDRESS.fullmatch(name) and not Path(name).exists():
         engine = ENGINES[name]
     else:
-        engine = next(ENGINES[each] for each in ENGINES if ENGINES[each].recognises(name))
+        known = (ENGINES[each] for each in ENGINES if tgt or not ENGINES[each].needs_languages)
+        engine = next(each for each in known if each.recognises(name))
     return engine.open(name, src, tgt, device, clusters)

@@ -29,6 +29,8 @@ class Options:
     rerank: bool = False
     rescore: bool = False
     batch_tokens: int | None = None
+    prompt: str | None = None  # the file of an LLM's template
+    whole_documents: bool = False  # an LLM translates each at once
 
 
 class Engine:
@@ -40,6 +42,8 @@ class Engine:
 
     label: ClassVar[str] = ""  # of its row in a table; the class's name by default
     environment: ClassVar[str] = "core"  # a name in envs/, or the path of a conda file
+    needs_languages: ClassVar[bool] = False  # to recognise a name
+    reach = (3, 0)  # how many sentences before and after the current one a probe gives it
 
     def __init__(self, src: str | None, tgt: str | None, device: str) -> None:
         self.src, self.tgt, self.device = src, tgt, device
@@ -79,6 +83,17 @@ class Engine:
             if value:
                 raise self._lacks(f"take the option '{name}'")
         return self
+
+    def with_context(self, sentences: int) -> Engine:
+        """Return an engine that reads so many earlier sentences."""
+        from anaphor.engines.context import LimitedContext
+
+        return LimitedContext(self, sentences)
+
+    def mean_log_probs(self, documents: Sequence[Document]) -> Iterable[float]:
+        """Give the score of each sentence's translation for each of its tokens, or else words."""
+        lengths = (len(each.tgt[n].split()) + 1 for each in documents for n in each.scored)
+        return (score / size for score, size in zip(self.score(documents), lengths, strict=True))
 
     def as_documents(self, texts: Iterable[Iterable[str]]) -> Iterable[Document]:
         """Number a stream of texts. An engine that reads only near context may cut them too."""

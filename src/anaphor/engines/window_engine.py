@@ -17,8 +17,10 @@ from anaphor.core.settings import DecodingSettings, Mode
 from anaphor.corpus.long_documents import cut_pieces
 from anaphor.data.encoding import MAX_SENTENCE_SUBWORDS
 from anaphor.decoding.nbest import Candidate, warn_of_cut, warn_of_shortened
+from anaphor.engines.context import JoinedContext, LimitedContext
 from anaphor.engines.engine import Engine, Options, Translation
 from anaphor.engines.model_folder import ModelCard
+from anaphor.systems import SYSTEMS
 from anaphor.text.subwords import Vocabulary
 
 if TYPE_CHECKING:
@@ -49,6 +51,10 @@ class WindowEngine(Engine):
 
         super().__init__(card.src, card.tgt, device)
         self.name, self.card, self.vocabulary = name, card, vocabulary
+        window, offsets = card.recipe.window, card.recipe.offsets
+        self.reach = (
+            (-min(0, *offsets), max(0, *offsets)) if offsets else (window.back, window.ahead)
+        )
         self.preprocessor = Preprocessor(card, vocabulary, clusters, device)
         if card.wordnet is not None and card.wordnet != has_wordnet():
             log.warning(
@@ -86,6 +92,8 @@ class WindowEngine(Engine):
         if options.mode is not None and options.mode not in get_args(Mode):
             cure = suggest(options.mode, get_args(Mode))
             raise AnaphorError(f"there is no mode '{options.mode}'", cure)
+        if options.prompt or options.whole_documents:
+            raise AnaphorError("only an LLM takes a prompt or whole documents", "Leave that out")
         if options.rescore and self.card.recipe.aligned:
             raise AnaphorError("the aligned head cannot score inside the search", "Rerank instead")
         if (options.rerank or options.rescore) and self.card.beta is None:
@@ -97,6 +105,15 @@ class WindowEngine(Engine):
         changed = copy.copy(self)
         changed.options = options
         return changed
+
+    def with_context(self, sentences: int) -> Engine:
+        if not SYSTEMS[self.card.recipe.system].trains:
+            return JoinedContext(self, sentences) if sentences else self
+        if sentences > self.reach[0]:
+            log.warning(
+                "this model reads only the %d earlier sentences of its training", self.reach[0]
+            )
+        return self if sentences == self.reach[0] > 0 else LimitedContext(self, sentences)
 
     def as_documents(self, texts: Iterable[Iterable[str]]) -> Iterable[Document]:
         whole = self.preprocessor.needs_whole_documents(self.beta is not None)

@@ -15,6 +15,7 @@ from anaphor.core.registry import Registry
 from anaphor.evaluation.metric import Counted, Metric, NotApplicableError, Preparation, Segments
 
 BY_PRONOUN = "pronoun-f1-"
+CXMI = "cxmi"
 
 
 class _Metrics(Registry[Metric]):
@@ -51,6 +52,7 @@ METRICS = _Metrics(
         "pronoun-recall": "anaphor.evaluation.pronouns.prf:RECALL",
         "pronoun-f1": "anaphor.evaluation.pronouns.prf:F1",
         "crc": "anaphor.evaluation.pronouns.crc:CRC",
+        CXMI: "anaphor.evaluation.context_sample:CXMI",
         "pronoun-accuracy": "anaphor.evaluation.contrastive:PRONOUN_ACCURACY",
         "cataphor-accuracy": "anaphor.evaluation.contrastive:CATAPHOR_ACCURACY",
     },

@@ -12,7 +12,7 @@ from typing import Any
 from anaphor.core.errors import AnaphorError
 from anaphor.core.lines import read_lines
 from anaphor.evaluation.metric import Segments
-from anaphor.evaluation.resegmentation import MOST_CHARACTERS, resegment
+from anaphor.text.resegmentation import MOST_CHARACTERS, resegment
 
 # Lines, or for each document its text or its lines; or the path of a file of those.
 Translations = Sequence[str | Sequence[Any]] | str | Path

@@ -7,9 +7,8 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from anaphor.core.languages import base_language
+from anaphor.core.languages import UNSPACED, base_language
 from anaphor.evaluation.metric import Counted, Counts, Metric, Segments
-from anaphor.evaluation.words import UNSPACED
 
 
 def count_ter(segments: Segments) -> Counted:

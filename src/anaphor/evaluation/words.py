@@ -8,13 +8,12 @@ from collections.abc import Sequence
 from itertools import islice
 
 from anaphor.core.errors import require
-from anaphor.core.languages import base_language
+from anaphor.core.languages import UNSPACED, base_language
 from anaphor.evaluation.metric import Preparation
 from anaphor.text.tokenizers import load_tokenizer
 
 Words = list[str]
 
-UNSPACED = ("ja", "zh")
 _WORD_OR_MARK = re.compile(r"\w+|\S")
 
 

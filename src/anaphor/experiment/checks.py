@@ -15,6 +15,7 @@ from anaphor.experiment.marked_passage import read_marks
 from anaphor.experiment.run import Run
 from anaphor.experiment.runs import Runs
 from anaphor.experiment.schema import (
+    ENGINE,
     OUTPUT,
     OUTPUT_NAME,
     SPLITS,
@@ -41,6 +42,11 @@ def check_experiment(experiment: Experiment) -> dict[str, Settings]:
     for metric in experiment.metric_models:
         with under("metric_models", metric):
             METRICS[metric]
+    for name in experiment.engines:
+        if not re.fullmatch(OUTPUT_NAME, name):
+            raise SettingError.at(
+                ["engines", name], "this is no name", "Use letters, digits and . _ -"
+            )
     of_corpus = {}
     for name, corpus in experiment.corpora.items():
         with under("corpora", name):
@@ -95,6 +101,9 @@ def _check_row(run: Run, settings: Settings, experiment: Experiment) -> None:
     if run.is_output and run.system not in outputs:
         cure = suggest(run.system, outputs) if outputs else "List it under a corpus's `outputs`"
         raise AnaphorError(f"no corpus has '{run.system}'", cure)
+    if run.system.startswith(ENGINE) and not experiment.engine_settings(run.system):
+        cure = "Describe it under `engines`"
+        raise AnaphorError(f"the experiment has no '{run.system}'", cure)
     if not (run.engine or experiment.corpora[run.corpus].can_train):
         raise AnaphorError(
             f"'{run.corpus}' has only a test set, and '{run.system}' needs more",

@@ -12,7 +12,7 @@ from typing import Any
 from anaphor.core.errors import AnaphorError
 from anaphor.core.registry import Registry
 from anaphor.engines.engine import Engine
-from anaphor.experiment.schema import OUTPUT, Settings
+from anaphor.experiment.schema import ENGINE, OUTPUT, Settings
 from anaphor.systems import SYSTEMS
 from anaphor.systems.system import System
 
@@ -89,8 +89,8 @@ class Run:
     @property
     def engine(self) -> type[Engine] | None:
         """The user's engine that this row is, if it is one."""
-        if self.is_output:
-            return _engine_behind(self.system.removeprefix(OUTPUT))
+        if self.system.startswith((OUTPUT, ENGINE)):
+            return _stand_in(self.system)
         part = _OWN_ROWS[self.system] if ":" in self.system else None
         return part if isinstance(part, type) else None
 
@@ -134,9 +134,10 @@ class Run:
 
 
 @cache
-def _engine_behind(output: str) -> type[Engine]:
-    """Whatever wrote a file of translations is an engine that can be asked for nothing more."""
-    return type("Output", (Engine,), {"label": output})
+def _stand_in(row: str) -> type[Engine]:
+    """For planning a row that the experiment names. A model may score, and a file cannot."""
+    abilities = {"score": NotImplemented} if row.startswith(ENGINE) else {}
+    return type("Named", (Engine,), {"label": row.partition(".")[2], **abilities})
 
 
 def _number(text: str) -> object:

@@ -37,6 +37,7 @@ _LANGUAGE = r"[a-z]{2,3}(?:_[A-Za-z]+)?"
 _CORPUS_ID = re.compile(rf"\w[\w.-]*-({_LANGUAGE})-({_LANGUAGE})")
 SUITE_NAME = "[a-z0-9-]+"
 OUTPUT = "output."  # and its name: a row that is a file of translations
+ENGINE = "engine."  # and its name: a row that is a model under `engines`
 OUTPUT_NAME = r"[\w.-]+"
 
 
@@ -154,6 +155,17 @@ class OwnTable(Schema):
     title: str | None = None
 
 
+class EngineSettings(Schema):
+    """A model that is used as it comes. The keys are the options of `anaphor translate`."""
+
+    model: str
+    server: str | None = None
+    context: NonNegativeInt | None = None
+    prompt: str | None = None
+    whole_documents: bool = False
+    beam: PositiveInt | None = None
+
+
 class HeatMaps(Schema):
     corpus: str | None = None
     passage: tuple[str, ...] = GRANDMA
@@ -178,6 +190,7 @@ class Experiment(Settings):
         ("base-sent", "base-doc", "trans-c-embedding", "trans-coref", "trans-coref-rr"),
         min_length=1,
     )
+    engines: dict[str, EngineSettings] = Field(default_factory=dict)
     metrics: tuple[str, ...] = Field(("bleu", "chrf"), min_length=1)
     metric_models: dict[str, str | None] = Field(default_factory=dict)
     word_lists: dict[str, str] = Field(default_factory=dict)  # by language
@@ -190,6 +203,9 @@ class Experiment(Settings):
     @property
     def declared_tables(self) -> dict[str, OwnTable]:
         return {name: each for name, each in self.tables.items() if isinstance(each, OwnTable)}
+
+    def engine_settings(self, row: str) -> EngineSettings | None:
+        return self.engines.get(row.removeprefix(ENGINE)) if row.startswith(ENGINE) else None
 
     @property
     def all_rows(self) -> set[str]:

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import AnnotationSettings
@@ -83,6 +83,13 @@ class InputFiles:
     def agreement_table(self, corpus: str) -> str:
         own = self._plan.settings(corpus).negatives.table
         return self.local(own) if own else str(bundled_table(*language_pair(corpus)))
+
+    def engine(self, row: str) -> dict[str, Any]:
+        """Return how to open a row's engine, with paths as jobs see them."""
+        if (own := self._plan.experiment.engine_settings(row)) is None:
+            return {"model": row}
+        model = own.model if own.server else self._model(own.model)
+        return own.model_dump() | {"model": model, "prompt": own.prompt and self.local(own.prompt)}
 
     def word_list(self, corpus: str) -> str | None:
         own = self._plan.experiment.word_lists.get(language_pair(corpus)[1])

@@ -123,9 +123,16 @@ class RuleInputs:
         rows = (Run.parse("", name) for name in sorted(self.plan.experiment.all_rows))
         return "|".join(re.escape(e.name) for e in rows if e.engine and not e.is_output) or "(?!)"
 
-    def engine_module(self, job: Wildcards) -> str:
-        """An engine's results are stale once its code has changed."""
-        return os.path.relpath(inspect.getfile(ENGINES[job.run]))
+    def engine_files(self, job: Wildcards) -> list[str]:
+        """Its results are stale once its code, its model's folder or its prompt has changed."""
+        if not self.plan.experiment.engine_settings(job.run):
+            return [os.path.relpath(inspect.getfile(ENGINES[job.run]))]
+        own = self.plan.files.engine(job.run)
+        members = (str(path) for path in sorted(Path(own["model"]).glob("*")) if path.is_file())
+        return [*filter(None, [own["prompt"]]), *members]
+
+    def opening(self, job: Wildcards) -> Record:
+        return self.languages(job.corpus) | self.plan.files.engine(job.run)
 
     def decoding(self, job: Wildcards) -> Record:
         return asdict(self.plan.runs.decoding(run_of(job)))

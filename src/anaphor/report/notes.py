@@ -33,6 +33,7 @@ def score_notes(
         *describe(flaw for each in measured for flaw in (*each.flaws, *each.baseline_collapses)),
         *_overlaps(plan, (each.score for each in measured)),
         *decoding_notes(plan, searched),
+        *_named_engines(plan, runs),
         *_unequal_budgets(plan, runs),
         *_departures(plan, runs),
         *_betas(plan, runs),
@@ -75,6 +76,19 @@ def _tests(results: Sequence[Result], level: float) -> list[str]:
     if any(TIED in each.mark for each in results):
         note += f" {TIED}: tied with the best, after Holm's correction for all pairs of rows."
     return [note] if tested else []
+
+
+def _named_engines(plan: Plan, runs: Iterable[Run]) -> list[str]:
+    notes = {}
+    for run in runs:
+        if own := plan.experiment.engine_settings(run.system):
+            context = "its default" if own.context is None else f"{own.context} sentence(s) of"
+            reads = "whole documents" if own.whole_documents else f"{context} context"
+            beam = f"a beam of {own.beam}" if own.beam else "its default search"
+            search = "on a server at temperature 0" if own.server else f"with {beam}"
+            prompt = f"the prompt {own.prompt}" if own.prompt else "if an LLM, the default prompt"
+            notes[run.label] = f"{run.label}: {own.model} {search}; {reads}; {prompt}."
+    return [*notes.values()]
 
 
 def _baseline_names(baselines: Iterable[Run]) -> str:

@@ -188,7 +188,7 @@ def why_missing(plan: Plan, score: Score) -> str | None:
     reads_ahead = row.recipe and row.recipe.window.ahead > 0
     if score.run.is_output and not score.is_contrastive and score.split != "test":
         return f"{score.run.label} has translations of the test set only"
-    if score.is_contrastive and not row.scores:
+    if score.is_contrastive and not _can_score(plan, score.run):
         return f"{score.run.label} cannot score given translations"
     return (
         score.missing
@@ -199,9 +199,14 @@ def why_missing(plan: Plan, score: Score) -> str | None:
     )
 
 
+def _can_score(plan: Plan, run: Run) -> bool:
+    own = plan.experiment.engine_settings(run.system)
+    return plan.runs.row(run).scores and not (own and (own.server or own.whole_documents))
+
+
 def _baseline(plan: Plan, score: Score) -> Run | None:
     run = score.baseline
-    if run is None or (score.is_contrastive and not plan.runs.row(run).scores):
+    if run is None or (score.is_contrastive and not _can_score(plan, run)):
         return None
     return None if plan.why_no.run(run.corpus, run.system) else run
 

@@ -10,17 +10,12 @@ from numpy.typing import NDArray
 
 from anaphor.core.settings import DecodingSettings
 from anaphor.data.swapped_context import choose_donors, with_context_of, without_context
-from anaphor.data.windows import WindowSet
-from anaphor.decoding.inference import device_batches
 from anaphor.decoding.nbest import write_nbest
+from anaphor.engines.native.likelihood import sentence_log_probs
 from anaphor.evaluation.context_sample import MOST_SCORED, MOST_TRANSLATED, SEED, sample
 from anaphor.evaluation.metric import Counted
-from anaphor.model.transformer import Transformer
 from anaphor.stages.decode import open_run, search
 from anaphor.systems.recipe import Recipe
-from anaphor.training.context_emphasis import in_sentence
-
-_BATCH_TOKENS = 4000
 
 
 def probe_context(
@@ -50,20 +45,6 @@ def probe_context(
     swapped, wanted = with_context_of(windows, chosen[few], donors[few], leading=leading)
     lists = search(model, recipe, settings, vocabulary, inputs, swapped)
     write_nbest(outputs["nbest"], [lists[window] for window in wanted])
-
-
-@torch.inference_mode()
-def sentence_log_probs(model: Transformer, windows: WindowSet) -> NDArray[np.float64]:
-    """Return [window]: the mean log p of a token in the reference of the current sentence, its
-    end included, after the reference of the earlier ones."""
-    means = np.zeros(len(windows))
-    for chosen, batch in device_batches(model, windows, None, 1, _BATCH_TOKENS):
-        wanted = batch.tgt_real
-        if batch.whole_target:
-            wanted &= in_sentence(batch.tgt, windows.slots(chosen))
-        log_probs = model.token_log_probs(batch, model.decode(batch, model.encode(batch)), wanted)
-        means[chosen] = (log_probs.sum(1) / wanted.sum(1)).cpu().numpy()
-    return means
 
 
 def _gains(gains: NDArray[np.float64]) -> Counted:

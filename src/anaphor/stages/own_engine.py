@@ -1,13 +1,18 @@
 """A user's engine on a split or on a contrastive suite."""
 
 from dataclasses import replace
+from typing import Any
 
-from anaphor.analysis.translator import best_translations, given_scores
+from anaphor.analysis.translator import Translator, best_translations, given_scores
 from anaphor.core.atomic import write_text
 from anaphor.corpus.stored import read_documents
 from anaphor.corpus.suites.stored import read_answers
-from anaphor.engines.engine import Engine
+from anaphor.engines.engine import Engine, Options
 from anaphor.evaluation.contrastive import count_contrastive
+
+
+def open_row(model: str, beam: int | None = None, **opening: Any) -> Engine:
+    return Translator(model, **opening).engine_with(Options(beam))
 
 
 def translate_with(engine: Engine, documents: str, output: str) -> None:

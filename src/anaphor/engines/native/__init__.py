@@ -67,6 +67,12 @@ class NativeEngine(WindowEngine):
         windows = self.preprocessor.windows(documents, rerank=rerank, with_targets=True)
         return score_references(self.model, windows, self.beta)
 
+    def mean_log_probs(self, documents: Sequence[Document]) -> Iterable[float]:
+        from anaphor.engines.native.likelihood import sentence_log_probs
+
+        windows = self.preprocessor.windows(documents, rerank=False, with_targets=True)
+        return sentence_log_probs(self.model.eval(), windows)
+
     @staticmethod
     def train(job: TrainingJob) -> None:
         from anaphor.engines.native.training import train_natively

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from pathlib import Path
 
 import torch
 
 from anaphor.core.errors import AnaphorError
+from anaphor.core.hub import is_hub_name
 from anaphor.core.settings import (
     BackboneSettings,
     CoreferenceSettings,
@@ -33,16 +33,15 @@ from anaphor.systems.recipe import Recipe
 from anaphor.text.subwords import Vocabulary
 from anaphor.text.tokenizers import default_tokenizer
 
-_HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
-
 
 def load_named(
     name: str | Path, src: str | None, tgt: str | None, device: str
 ) -> tuple[ModelCard, Vocabulary, Transformer]:
     """The hub is asked only for `owner/name` with a `tgt`, where no folder `owner` exists."""
     folder = Path(name)
-    on_hub = _HUB_NAME.fullmatch(str(name)) and not folder.parent.exists()
-    if on_hub or ((folder / "config.json").is_file() and not (folder / CARD_FILE).exists()):
+    if is_hub_name(str(name)) or (
+        (folder / "config.json").is_file() and not (folder / CARD_FILE).exists()
+    ):
         if tgt is None:
             raise AnaphorError(
                 f"this is not a model folder: it has no {CARD_FILE}",

@@ -11,10 +11,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from anaphor.core.errors import AnaphorError
-from anaphor.core.languages import base_language
+from anaphor.core.languages import UNSPACED, base_language
 from anaphor.core.settings import Section
 from anaphor.evaluation.metric import NotApplicableError, Segments
-from anaphor.evaluation.words import UNSPACED
 from anaphor.text.tokenizers import load_tokenizer
 
 _WORD_OR_MARK = re.compile(r"[\w\u0300-\u036f]+|\S")

@@ -23,10 +23,12 @@ from anaphor.report.table import Table, plural
 
 @dataclass
 class Summary:
-    """`domains` has that of each document."""
+    """`domains` has that of each document. A `verdict` stands in place of who is best."""
 
     comparison: Comparison
     domains: Sequence[str]
+    verdict: str = ""
+    about: str = ""  # how the translations were made
 
     @cached_property
     def tables(self) -> dict[str, Table]:
@@ -44,12 +46,16 @@ class Summary:
             f"{f'{source} to' if source else 'Into'} {language_name(segments.lang)}: "
             f"{plural(len(segments.references), 'line')} in "
             f"{plural(len(segments.documents), 'document')}, "
-            f"with {plural(len(segments.all_references), 'reference')}."
-        )
+            f"with {plural(len(segments.all_references), 'reference')}. {self.about}"
+        ).strip()
+
+    @property
+    def answer(self) -> list[str]:
+        return [self.verdict] if self.verdict else answer.overall(self.comparison)
 
     def to_markdown(self) -> str:
         """It ends on the answer, which so stays in view in a terminal."""
-        found = " ".join([self.test_set, *answer.overall(self.comparison)])
+        found = " ".join([self.test_set, *self.answer])
         points = [*self.comparison.warnings(), *answer.where_context_shows(self.comparison)]
         ending = ["## In short", "", markdown(found), "", *(f"- {markdown(e)}" for e in points)]
         return "\n".join([*(each.to_markdown() for each in self.tables.values()), *ending]).strip()
@@ -63,7 +69,7 @@ class Summary:
             "comparison.html",
             systems=plural(len(outputs), "system"),
             test_set=self.test_set,
-            answer=answer.overall(comparison),
+            answer=self.answer,
             warnings=comparison.warnings(),
             phenomena=answer.where_context_shows(comparison),
             tables=self.tables,

@@ -92,7 +92,8 @@ def _cell(comparison: Comparison, row: Row) -> Cell:
     lead = comparison.lead(row)
     mark = TIED * (row.tied_with_best and len(ranked) > 1 and not is_best)
     mark += "↑" if lead > 0 else "↓" if lead < 0 else ""
-    interval = "" if row.low is None else f"({row.low:.1f}–{row.high:.1f})"
+    digits, to = max(0, metric.decimals - 1), " to " if (row.low or 0) < 0 else "–"
+    interval = "" if row.low is None else f"({row.low:.{digits}f}{to}{row.high:.{digits}f})"
     text = f"{row.value:.{metric.decimals}f}"
     return Cell(row.system, metric.label, text, record, is_best, mark, aside=interval)
 

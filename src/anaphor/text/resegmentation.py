@@ -15,8 +15,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from anaphor.core.errors import AnaphorError
-from anaphor.core.languages import base_language
-from anaphor.evaluation.words import UNSPACED
+from anaphor.core.languages import UNSPACED, base_language
 
 MOST_CHARACTERS = 200_000  # of one document; the time grows with their square
 

@@ -1,0 +1,103 @@
+"""Which words of a translation depend on the context, and on which of its words.
+
+As in PECoRe (Sarti et al. 2024), a word is set against what the model writes without the context.
+Where that work follows gradients, this leaves out one word of the context at a time, so it needs
+only an engine's scores.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+
+import numpy as np
+from numpy.typing import NDArray
+
+from anaphor.analysis.translator import best_translations, given_scores
+from anaphor.core.documents import Document
+from anaphor.core.errors import AnaphorError
+from anaphor.engines.context import windows
+from anaphor.engines.engine import Engine
+
+_WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]|\w+")
+_LEAST_SHIFT = 1.0  # nats by which the context must move the choice between the two wordings
+_MOST_CUES = 3
+
+
+@dataclass(frozen=True)
+class DependentWord:
+    word: str
+    without_context: str
+    cues: list[str]  # the strongest first
+    start: int
+
+
+@dataclass(frozen=True)
+class Explanation:
+    source: str
+    text: str
+    words: list[DependentWord]
+
+
+def explain(engine: Engine, documents: Iterable[Document]) -> Iterator[Explanation]:
+    if not engine.can("score"):
+        raise AnaphorError(
+            "this engine cannot score given translations, which explaining needs",
+            "Run the model on this machine, or use `anaphor probe`",
+        )
+    for document in documents:
+        written, alone = (
+            [each.text for each in best_translations(engine, given)]
+            for given in ([document], windows([document], 0))
+        )
+        translated = windows([replace(document, tgt=written)], *engine.reach)
+        for window, other in zip(translated, alone, strict=True):
+            words = [*_dependent_words(engine, window, other)] if len(window.src) > 1 else []
+            yield Explanation(window.src[window.context], window.tgt[window.context], words)
+
+
+def _dependent_words(engine: Engine, window: Document, alone: str) -> Iterator[DependentWord]:
+    text, (bare,) = window.tgt[window.context], windows([window], 0)
+    ours, theirs = ([*_WORD.finditer(each)] for each in (text, alone))
+    matcher = SequenceMatcher(None, [e[0] for e in ours], [e[0] for e in theirs], autojunk=False)
+    for kind, first, last, other_first, other_last in matcher.get_opcodes():
+        if kind not in ("replace", "delete"):
+            continue
+        start, end = ours[first].start(), ours[last - 1].end()
+        instead = ""
+        if kind == "replace":
+            instead = alone[theirs[other_first].start() : theirs[other_last - 1].end()]
+        rival = " ".join(f"{text[:start]}{instead}{text[end:]}".split())
+        with_context, without = _margins(engine, [window, bare], rival)
+        if with_context - without < _LEAST_SHIFT:
+            continue
+        left_out = [*_without_each_word(window)]
+        drops = with_context - _margins(engine, [each for _, each in left_out], rival)
+        strongest = (left_out[n][0] for n in np.argsort(-drops, kind="stable") if drops[n] > 0)
+        cues = [*dict.fromkeys(strongest)][:_MOST_CUES]
+        yield DependentWord(text[start:end], instead, cues, start)
+
+
+def _margins(engine: Engine, contexts: Sequence[Document], rival: str) -> NDArray[np.float64]:
+    """Return by how much each window's translation scores above the rival. What an engine adds for
+    the context's own translation is the same for both."""
+    rivals = [replace(each, tgt=_changed(each.tgt, each.context, rival)) for each in contexts]
+    return np.subtract(*given_scores(engine, [*contexts, *rivals]).reshape(2, -1))
+
+
+def _without_each_word(window: Document) -> Iterator[tuple[str, Document]]:
+    """Yield each word of the context, in both languages, with the window that lacks it."""
+    for number in range(len(window.src)):
+        for side in () if number == window.context else (window.src, window.tgt):
+            for word in _WORD.finditer(text := side[number]):
+                rest = " ".join(f"{text[: word.start()]}{text[word.end() :]}".split())
+                src, tgt = (
+                    _changed(e, number, rest) if e is side else e for e in (window.src, window.tgt)
+                )
+                yield word[0], replace(window, src=src, tgt=tgt)
+
+
+def _changed(lines: Sequence[str], number: int, text: str) -> list[str]:
+    return [*lines[:number], text, *lines[number + 1 :]]

@@ -1,0 +1,134 @@
+"""Whether an engine uses its context, and whether that helps."""
+
+from __future__ import annotations
+
+import logging
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from anaphor.analysis.compare import LEVEL, Comparison, Row
+from anaphor.analysis.translator import best_translations
+from anaphor.core.documents import Document
+from anaphor.core.errors import AnaphorError
+from anaphor.engines.context import windows
+from anaphor.engines.engine import Engine
+from anaphor.evaluation import CXMI, METRICS
+from anaphor.evaluation.metric import Counted, Segments
+from anaphor.evaluation.significance import FEWEST_DOCUMENTS
+
+TRUE, NONE, SWAPPED = "true", "none", "swapped"
+
+_SEED = 0
+
+log = logging.getLogger(__name__)
+
+
+def sample_documents(documents: Sequence[Document], limit: int | None) -> list[Document]:
+    """Return the starts of random documents, with `limit` sentences in all. Long ones are cut
+    short enough to leave several to test by."""
+    if limit is None or limit >= sum(len(each.scored) for each in documents):
+        return list(documents)
+    order = random.Random(_SEED).sample(range(len(documents)), len(documents))
+    share, sizes = max(4, limit // (2 * FEWEST_DOCUMENTS)), dict.fromkeys(order, 0)
+    while limit:
+        for place in order:
+            more = min(share, limit, len(documents[place].scored) - sizes[place])
+            sizes[place], limit = sizes[place] + more, limit - more
+    return [
+        replace(each, lookahead=len(each.src) - each.context - sizes[place])
+        for place, each in enumerate(documents)
+        if sizes[place]
+    ]
+
+
+def in_swapped_context(documents: Sequence[Document], back: int, ahead: int) -> list[Document]:
+    """Return each sentence's window with as many sentences, in a row, of another document."""
+    draw, swapped = random.Random(_SEED), []
+    for place, document in enumerate(documents):
+        for window in windows([document], back, ahead):
+            donor = documents[(place + draw.randrange(1, len(documents))) % len(documents)]
+            size = len(window.src)
+            start = draw.randrange(max(1, len(donor.src) - size + 1))
+            sides = []
+            for own, lent in ((window.src, donor.src), (window.tgt, donor.tgt)):
+                sides.append([lent[(start + n) % len(lent)] for n in range(size)])
+                sides[-1][window.context] = own[window.context]
+            swapped.append(replace(window, src=sides[0], tgt=sides[1]))
+    return swapped
+
+
+@dataclass(frozen=True)
+class Probe:
+    """`comparison` has the three outputs, tested against the one without context."""
+
+    comparison: Comparison
+
+    @classmethod
+    def run(cls, engine: Engine, documents: Sequence[Document], src: str, tgt: str) -> Probe:
+        documents = [each for each in documents if each.scored]
+        if len(documents) < 2:
+            cure = "Give several, with a blank line between them"
+            raise AnaphorError("one document leaves no other context to swap in", cure)
+        # Every condition has a window for each sentence, so that only their contents differ.
+        conditions = {
+            TRUE: [*windows(documents, *engine.reach)],
+            NONE: [*windows(documents, 0)],
+            SWAPPED: in_swapped_context(documents, *engine.reach),
+        }
+        if all(len(each.src) == 1 for each in conditions[TRUE]):
+            cure = "Give documents of several sentences, and --context 1 or more"
+            raise AnaphorError("no sentence has any context", cure)
+        outputs = {}
+        for name, own in conditions.items():
+            log.info("translating %s sentences; context: %s", f"{len(own):,}", name)
+            sources = (replace(each, tgt=()) for each in own)
+            outputs[name] = [each.text for each in best_translations(engine, sources)]
+        segments = replace(Segments.of(documents, (), tgt), src_lang=src)
+        comparison = Comparison.of(outputs, segments, documents, NONE)
+        comparison.measure()
+        comparison.add(CXMI, _cxmi(engine, conditions))
+        return cls(comparison)
+
+    def verdict(self) -> str:
+        lines = {name: each.lines for name, each in self.comparison.outputs.items()}
+        changed = np.mean(
+            np.not_equal(np.array(lines[TRUE], object), np.array(lines[SWAPPED], object))
+        )
+        if self.comparison.collapses:
+            return "An output has collapsed, so there is no verdict."
+        if lines[TRUE] == lines[NONE] == lines[SWAPPED]:
+            return "The system does not use its context: no translation changes with it."
+        uses = (
+            f"The system uses its context, since another document's changes {changed:.0%} of its "
+            "translations"
+            if changed
+            else "The system reacts to having a context, but not to what it says"
+        )
+        return f"{uses}, and {self._effect()}."
+
+    def _effect(self) -> str:
+        """One metric decides, since among a dozen some would be significant by chance."""
+        rows: dict[str, Row] = {e.system: e for e in self.comparison.by_metric()["chrf"]}
+        true, none, swapped = (rows[name].value or 0 for name in (TRUE, NONE, SWAPPED))
+        label = METRICS["chrf"].label
+        figures = f"{label} {true:.2f} with it, {none:.2f} without, {swapped:.2f} with another's"
+        if not (lead := self.comparison.lead(rows[TRUE])):
+            return f"this text does not show whether that helps ({figures})"
+        if lead < 0:
+            return f"that harms it ({figures})"
+        if self.comparison.p_value("chrf", TRUE, SWAPPED) < LEVEL and true > swapped:
+            return f"that helps ({figures})"
+        return f"context helps, but the true one no more surely than another ({figures})"
+
+
+def _cxmi(engine: Engine, conditions: dict[str, list[Document]]) -> dict[str, Counted]:
+    """Count [the reference's gain over no context, 1] (Fernandes et al. 2021)."""
+    try:
+        means = {n: np.fromiter(engine.mean_log_probs(e), float) for n, e in conditions.items()}
+    except AnaphorError as error:
+        return dict.fromkeys(conditions, Counted.absent(error.cause))
+    ones = np.ones(len(means[NONE]))
+    return {n: Counted(np.column_stack([e - means[NONE], ones]), "") for n, e in means.items()}

@@ -1,0 +1,105 @@
+"""Engines that change how much context another one reads."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from anaphor.annotators import load_annotator
+from anaphor.core.chunks import gather
+from anaphor.core.documents import Clusters, Document, Passage
+from anaphor.core.languages import base_language
+from anaphor.engines.engine import Engine, Options
+from anaphor.text.resegmentation import resegment
+from anaphor.text.tokenizers import load_tokenizer
+
+_CHUNK_SENTENCES = 2000
+_MOST_JOINED_CHARACTERS = 500  # models of single sentences drop parts of longer texts
+_THIRD_PERSON = {"it", "its", "itself", "they", "them", "their", "theirs", "themselves"}
+
+
+def windows(documents: Iterable[Document], back: int, ahead: int = 0) -> Iterator[Document]:
+    """Yield a document for each scored sentence, with so much of its context."""
+    for each in documents:
+        for number in each.scored:
+            start, end = max(0, number - back), min(len(each.src), number + 1 + ahead)
+            own = slice(start, end)
+            yield Document(each.id, each.src[own], each.tgt[own], number - start, end - number - 1)
+
+
+class LimitedContext(Engine):
+    def __init__(self, engine: Engine, sentences: int) -> None:
+        super().__init__(engine.src, engine.tgt, engine.device)
+        self._engine, self.reach = engine, (sentences, min(sentences, engine.reach[1]))
+
+    def translate(self, documents: Iterable[Document]) -> Iterable[str]:
+        return self._engine.translate(windows(documents, *self.reach))
+
+    def score(self, documents: Sequence[Document]) -> Iterable[float]:
+        return self._engine.score([*windows(documents, *self.reach)])
+
+    def mean_log_probs(self, documents: Sequence[Document]) -> Iterable[float]:
+        return self._engine.mean_log_probs([*windows(documents, *self.reach)])
+
+    def with_options(self, options: Options) -> Engine:
+        return type(self)(self._engine.with_options(options), self.reach[0])
+
+    def check_sentence(self, sentence: str) -> None:
+        self._engine.check_sentence(sentence)
+
+
+class JoinedContext(LimitedContext):
+    """Context for a model of single sentences, with no training: it gets them as one text.
+
+    That costs quality, so an English sentence gets its context only where one of its pronouns is
+    linked into it, and only from the antecedent's sentence on.
+    """
+
+    def translate(self, documents: Iterable[Document]) -> Iterator[str]:
+        for chunk in gather(windows(documents, self.reach[0]), lambda _: 1, _CHUNK_SENTENCES):
+            needed = [each.src for each in self._narrowed(chunk)]
+            texts = list(dict.fromkeys(text for own in needed for text in (*own, " ".join(own))))
+            found = self._engine.translate(Document("", [text]) for text in texts)
+            translated = dict(zip(texts, [*found], strict=True))
+            for own in needed:
+                # The sentences' own translations show where the last one starts.
+                alone = [translated[text] for text in own]
+                last = resegment(translated[" ".join(own)], alone, self.tgt or "")[-1]
+                yield last if len(own) > 1 and 2 * len(last) > len(alone[-1]) else alone[-1]
+
+    def score(self, documents: Sequence[Document]) -> Iterable[float]:
+        """As a model of windows does, it scores the context's translation too."""
+        own = self._narrowed([*windows(documents, self.reach[0])])
+        return self._engine.score([Document("", [" ".join(e.src)], [" ".join(e.tgt)]) for e in own])
+
+    def mean_log_probs(self, documents: Sequence[Document]) -> Iterable[float]:
+        raise self._lacks("score a sentence apart from its context")
+
+    def _narrowed(self, chunk: Sequence[Document]) -> list[Document]:
+        firsts = [0] * len(chunk)
+        if base_language(self.src or "") == "en":
+            tokenizer = load_tokenizer("en")
+            passages = [Passage("", [s.tokens for s in tokenizer.tokenize(e.src)]) for e in chunk]
+            clusters = load_annotator("rules", "en", None, "cpu").annotate(passages)
+            firsts = [*map(_first_linked, passages, clusters)]
+        narrowed = []
+        for each, first in zip(chunk, firsts, strict=True):
+            while (
+                first < each.context and len(" ".join(each.src[first:])) > _MOST_JOINED_CHARACTERS
+            ):
+                first += 1
+            src, tgt = each.src[first:], each.tgt[first:]
+            narrowed.append(replace(each, src=src, tgt=tgt, context=each.context - first))
+        return narrowed
+
+
+def _first_linked(passage: Passage, clusters: Clusters) -> int:
+    """Return the earliest sentence that a pronoun of the last one needs, or else the last."""
+    owners = [number for number, words in enumerate(passage.sentences) for _ in words]
+    words, last = passage.tokens, len(passage.sentences) - 1
+    needed = [last]
+    for cluster in clusters:
+        own = [words[start].lower() for start, _ in cluster if owners[start] == last]
+        if own and own[0] in _THIRD_PERSON:
+            needed.append(owners[cluster[0][0]])
+    return min(needed)

@@ -1,0 +1,1 @@
+"""Large language models, which are asked to translate: on this machine, or on a server."""

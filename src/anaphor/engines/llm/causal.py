@@ -1,0 +1,134 @@
+"""A causal language model of Hugging Face's transformers, through its chat template."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+from anaphor.core.documents import Document
+from anaphor.core.errors import AnaphorError, install_extra, require
+from anaphor.core.hub import cache_first, hub_file, is_hub_name
+from anaphor.engines.llm.chat import ChatEngine, Reply, Request
+
+_BATCH_TOKENS = 8000
+_STAND_IN = "\ue000"
+
+
+class CausalEngine(ChatEngine):
+    needs_languages = True
+    takes = (*ChatEngine.takes, "beam", "batch_tokens")
+
+    tokenizer: Any
+    model: Any
+
+    @classmethod
+    def recognises(cls, name: str) -> bool:
+        config = hub_file(name, "config.json") if is_hub_name(name) else Path(name, "config.json")
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            kind = json.loads(Path(config or "").read_bytes())["architectures"][0]
+            return kind.endswith("ForCausalLM")
+        return False
+
+    @classmethod
+    def open(
+        cls, name: str, src: str | None, tgt: str | None, device: str, clusters: str | Path | None
+    ) -> CausalEngine:
+        from anaphor.model.hardware import choose_device
+
+        if clusters:
+            raise cls._lacks("read clusters")
+        transformers, chosen = (
+            require("transformers", install_extra("pretrained")),
+            choose_device(device),
+        )
+        transformers.logging.disable_progress_bar()
+
+        def load(kind: Any, **options: Any) -> Any:
+            try:
+                return cache_first(
+                    lambda offline: kind.from_pretrained(name, local_files_only=offline, **options)
+                )
+            except (OSError, ValueError) as error:
+                cause = f"the model cannot be loaded ({str(error).splitlines()[0]})"
+                raise AnaphorError(cause, "Give one with safetensors weights", name) from error
+
+        engine = cls(src, tgt, str(chosen))
+        engine.tokenizer = load(transformers.AutoTokenizer)
+        if not engine.tokenizer.chat_template:
+            raise AnaphorError("it has no chat template", "Use its instruction-tuned version", name)
+        model = load(transformers.AutoModelForCausalLM, use_safetensors=True)
+        engine.model = (model.float() if chosen.type == "cpu" else model).to(chosen).eval()
+        return engine
+
+    def replies(self, requests: Sequence[Request]) -> list[list[Reply]]:
+        from anaphor.engines.llm.generation import generate
+
+        prompts = [self.ids(each) for each in requests]
+        limits = [3 * len(self._as_text(each.source)) + 20 for each in requests]
+        self._check_lengths([len(a) + b for a, b in zip(prompts, limits, strict=True)])
+        given = prompts, limits, self.options.beam or 1, self.options.batch_tokens or _BATCH_TOKENS
+        return [
+            [
+                Reply(
+                    self.tokenizer.decode(each.ids, skip_special_tokens=True),
+                    each.score,
+                    None if each.has_ended else "cut at the token limit",
+                )
+                for each in own
+            ]
+            for own in generate(self.model, self.tokenizer.eos_token_id, *given)
+        ]
+
+    def score(self, documents: Sequence[Document]) -> list[float]:
+        return [sum(each) for each in self._log_probs(documents)]
+
+    def mean_log_probs(self, documents: Sequence[Document]) -> list[float]:
+        return [fmean(each) for each in self._log_probs(documents)]
+
+    def ids(self, request: Request) -> list[int]:
+        """The name of a special token in a document is split like other text, and ends no turn."""
+        names = [
+            _STAND_IN,
+            *(e.content for e in self.tokenizer.added_tokens_decoder.values() if e.special),
+        ]
+        special = re.compile("|".join(map(re.escape, names)))
+        typed = [name for each in request.messages for name in special.findall(each["content"])]
+        masked = [e | {"content": special.sub(_STAND_IN, e["content"])} for e in request.messages]
+        text = self.tokenizer.apply_chat_template(
+            masked, tokenize=False, add_generation_prompt=True
+        )
+        ids = []
+        for piece, name in zip(text.split(_STAND_IN), [*typed, ""], strict=True):
+            ids += self.tokenizer.encode(piece, add_special_tokens=False) + self._as_text(name)
+        return ids
+
+    def _as_text(self, text: str) -> list[int]:
+        return self.tokenizer.encode(text, add_special_tokens=False, split_special_tokens=True)
+
+    def _log_probs(self, documents: Sequence[Document]) -> list[list[float]]:
+        """Of each token of a translation and of its end, after the given earlier ones."""
+        from anaphor.engines.llm.generation import log_probs
+
+        if self.options.whole_documents:
+            raise self._lacks("score the sentences of a whole document")
+        prompts, replies = [], []
+        for each in documents:
+            earlier = dict(enumerate(each.tgt))
+            for number in each.scored:
+                prompts.append(self.ids(self.request(each, number, earlier)))
+                replies.append([*self._as_text(each.tgt[number]), self.tokenizer.eos_token_id])
+        self._check_lengths([len(a) + len(b) for a, b in zip(prompts, replies, strict=True)])
+        return log_probs(self.model, prompts, replies, self.options.batch_tokens or _BATCH_TOKENS)
+
+    def _check_lengths(self, lengths: Sequence[int]) -> None:
+        most = getattr(self.model.config, "max_position_embeddings", None)
+        if most and (longest := max(lengths, default=0)) > most:
+            raise AnaphorError(
+                f"a request with its reply may take {longest:,} tokens, and the model has {most:,}",
+                "Give less context, or shorter texts",
+            )

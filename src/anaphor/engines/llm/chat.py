@@ -1,0 +1,120 @@
+"""Translating documents in a conversation, where the context is the earlier turns."""
+
+from __future__ import annotations
+
+import copy
+import logging
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from anaphor.core.chunks import gather
+from anaphor.core.documents import Document
+from anaphor.core.errors import AnaphorError
+from anaphor.engines.engine import Engine, Options, Translation
+from anaphor.engines.llm.prompt import DEFAULT_TEMPLATE, Prompt, as_one_line, without_preamble
+from anaphor.text.resegmentation import resegment
+
+Message = dict[str, str]
+Fault = Literal["refused", "empty", "cut at the token limit"]
+
+_CHUNK_SENTENCES = 500
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Request:
+    messages: list[Message]
+    source: str  # what the last of them asks to translate
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    score: float | None = None
+    fault: Fault | None = None
+
+
+class ChatEngine(Engine):
+    """A subclass answers requests. By default each sentence is asked alone."""
+
+    reach = (0, 0)
+    options = Options()
+    takes: tuple[str, ...] = ("prompt", "whole_documents")
+
+    def __init__(self, src: str | None, tgt: str | None, device: str) -> None:
+        if not tgt:
+            raise AnaphorError("an LLM must be told the language", "Give it, as in --tgt de")
+        super().__init__(src or "en", tgt, device)
+        self.prompt = Prompt(DEFAULT_TEMPLATE, src or "en", tgt)
+
+    def replies(self, requests: Sequence[Request]) -> list[list[Reply]]:
+        """Give each request its replies, the best first."""
+        raise NotImplementedError
+
+    def nbest(self, documents: Iterable[Document]) -> Iterator[list[Translation]]:
+        faults: Counter[Fault | None] = Counter()
+        translate = self._at_once if self.options.whole_documents else self._turn_by_turn
+        for chunk in gather(documents, lambda each: len(each.scored), _CHUNK_SENTENCES):
+            for found in translate(chunk):
+                faults[found[0].fault or (None if found[0].text else "empty")] += 1
+                yield [Translation(each.text, each.score) for each in found]
+        if listed := ", ".join(f"{count:,} {fault}" for fault, count in faults.items() if fault):
+            log.warning("of %s translations: %s", f"{faults.total():,}", listed)
+
+    def with_context(self, sentences: int) -> Engine:
+        changed = copy.copy(self)
+        changed.reach = sentences, 0
+        return changed
+
+    def with_options(self, options: Options) -> Engine:
+        for name, value in vars(options).items():
+            if value and name not in self.takes:
+                raise self._lacks(f"take the option '{name}'")
+        changed = copy.copy(self)
+        changed.options = options
+        if options.prompt:
+            changed.prompt = Prompt.read(options.prompt, self.prompt.src, self.prompt.tgt)
+        return changed
+
+    def request(self, document: Document, number: int, earlier: Mapping[int, str]) -> Request:
+        """`earlier` has translations by sentence. An empty one would teach the model silence."""
+        messages = []
+        for place in range(max(0, number - self.reach[0]), number):
+            if earlier.get(place):
+                messages.append({"role": "user", "content": self.prompt.ask(document.src[place])})
+                messages.append({"role": "assistant", "content": earlier[place]})
+        source = document.src[number]
+        return Request([*messages, {"role": "user", "content": self.prompt.ask(source)}], source)
+
+    def _turn_by_turn(self, chunk: Sequence[Document]) -> Iterator[list[Reply]]:
+        """A sentence waits for those before it, so a round takes one from each document."""
+        rounds: dict[int, list[tuple[int, int]]] = {}
+        for place, each in enumerate(chunk):
+            first = max(0, each.context - self.reach[0])
+            for number in range(first, each.scored.stop):
+                rounds.setdefault(number - first if self.reach[0] else 0, []).append(
+                    (place, number)
+                )
+        found: dict[tuple[int, int], list[Reply]] = {}
+        best: list[dict[int, str]] = [{} for _ in chunk]
+        for places in rounds.values():
+            asked = [(place, number) for place, number in places if chunk[place].src[number]]
+            requests = [self.request(chunk[place], number, best[place]) for place, number in asked]
+            for key, request, own in zip(asked, requests, self.replies(requests), strict=True):
+                found[key] = [replace(e, text=as_one_line(e.text, request.source)) for e in own]
+                best[key[0]][key[1]] = found[key][0].text
+        for place, each in enumerate(chunk):
+            yield from (found.get((place, number), [Reply("")]) for number in each.scored)
+
+    def _at_once(self, chunk: Sequence[Document]) -> Iterator[list[Reply]]:
+        texts = [Document(each.id, ["\n".join(each.src)]) for each in chunk]
+        replies = self.replies([self.request(each, 0, {}) for each in texts])
+        for document, text, (reply, *_) in zip(chunk, texts, replies, strict=True):
+            translated = without_preamble(reply.text, text.src[0])
+            lines = [line.strip() for line in translated.splitlines() if line.strip()]
+            if len(lines) != len(document.src):
+                lines = resegment(translated, document.src, self.prompt.tgt)
+            yield from ([Reply(lines[number], fault=reply.fault)] for number in document.scored)

@@ -1,0 +1,76 @@
+"""Any server that speaks OpenAI's chat protocol."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import re
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+from anaphor.core.errors import AnaphorError, install_extra, require
+from anaphor.core.formats import Format
+from anaphor.engines.llm.chat import ChatEngine, Fault, Reply, Request
+
+REPLY = Format("reply", 1)
+CACHE = Path(".cache/replies")
+
+_AT_ONCE = 8
+_RETRIES = 6  # the client waits as long as the server asks, or else ever longer
+_FAULTS: dict[str, Fault] = {"length": "cut at the token limit", "content_filter": "refused"}
+
+
+class ServerEngine(ChatEngine):
+    def __init__(self, model: str, src: str | None, tgt: str | None, url: str) -> None:
+        super().__init__(src, tgt, "cpu")
+        if not re.fullmatch(r"https?://[^\s/@?]+[^\s@?]*", url):
+            raise AnaphorError(
+                "the server is not a plain http or https address",
+                "Write it like http://localhost:8000/v1, and put any key in OPENAI_API_KEY",
+            )
+        self._openai = require("openai", install_extra("server"))
+        self._model, self._url = model, url.rstrip("/")
+        self._key = os.environ.get("OPENAI_API_KEY", "").strip()
+        # The client insists on a key, though a local server needs none.
+        given = {"base_url": self._url, "api_key": self._key or "none", "max_retries": _RETRIES}
+        self._client = self._openai.OpenAI(**given)
+
+    def replies(self, requests: Sequence[Request]) -> list[list[Reply]]:
+        bodies = [json.dumps(self._body(each)) for each in requests]
+        distinct, pool = list(dict.fromkeys(bodies)), ThreadPoolExecutor(_AT_ONCE)
+        try:
+            found = dict(zip(distinct, pool.map(self._cached, distinct), strict=True))
+        finally:  # those under way are paid for, and so are kept
+            pool.shutdown(cancel_futures=True)
+        return [[found[each]] for each in bodies]
+
+    def _body(self, request: Request) -> dict[str, Any]:
+        limit = len(request.source.encode()) + 64  # a token takes about four bytes
+        sampling = {"temperature": 0, "max_tokens": limit}
+        return {"model": self._model, "messages": request.messages, **sampling}
+
+    def _cached(self, body: str) -> Reply:
+        path = CACHE / f"{hashlib.sha256(f'{self._url} {body}'.encode()).hexdigest()}.json"
+        if not path.exists():
+            REPLY.write(path, vars(self._ask(json.loads(body))))
+        return Reply(**REPLY.read(path))
+
+    def _ask(self, body: dict[str, Any]) -> Reply:
+        try:
+            answer = self._client.chat.completions.create(**body)
+        except self._openai.APIError as error:
+            if error.code == "content_filter":
+                return Reply("", fault="refused")
+            # A server may quote the key that it rejects.
+            cause = str(error).replace(self._key, "…") if self._key else str(error)
+            cure = "Check the address, the model and OPENAI_API_KEY. The replies so far are kept"
+            raise AnaphorError(f"the request failed ({cause:.300})", cure, self._url) from None
+        if not getattr(answer, "choices", None):
+            cure = "Check the address, which mostly ends in /v1"
+            raise AnaphorError("the answer is no chat completion", cure, self._url)
+        choice = answer.choices[0]
+        fault = "refused" if choice.message.refusal else _FAULTS.get(choice.finish_reason)
+        return Reply("" if fault == "refused" else choice.message.content or "", fault=fault)

@@ -1,0 +1,111 @@
+import pytest
+import torch
+
+from anaphor import Document, Translator
+from anaphor.engines.engine import Options
+from anaphor.engines.llm.prompt import as_one_line
+
+transformers = pytest.importorskip("transformers")
+
+DOCUMENTS = [["a b", "c a a b c", "b"], ["c c c b a", "a"], ["b b"]]
+TEMPLATE = "{% for m in messages %}{{ m.role }} {{ m.content }} <end> {% endfor %}assistant"
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    """A chat model with random weights, whose tokens are words."""
+    from tokenizers import Tokenizer, models, pre_tokenizers
+
+    words = ["?", "<end>", "user", "assistant", "Translate", "<", "end", ">", *"abcdefgh"]
+    core = Tokenizer(models.WordLevel({word: n for n, word in enumerate(words)}, "?"))
+    core.pre_tokenizer = pre_tokenizers.Whitespace()
+    tokenizer = transformers.PreTrainedTokenizerFast(tokenizer_object=core, eos_token="<end>")
+    tokenizer.chat_template = TEMPLATE
+    sizes = {"hidden_size": 16, "intermediate_size": 16, "num_attention_heads": 2}
+    config = transformers.LlamaConfig(
+        vocab_size=len(words), **sizes, num_hidden_layers=2, initializer_range=0.5, eos_token_id=1
+    )
+    torch.manual_seed(0)
+    path = tmp_path_factory.mktemp("chat")
+    for part in (tokenizer, transformers.LlamaForCausalLM(config)):
+        part.save_pretrained(path)
+    return path
+
+
+def plain_ids(engine, sources, translations):
+    messages = []
+    for source, translation in zip(sources, [*translations, None], strict=True):
+        if translation != "":
+            messages.append({"role": "user", "content": engine.prompt.ask(source)})
+        if translation:
+            messages.append({"role": "assistant", "content": translation})
+    given = {"add_generation_prompt": True, "return_tensors": "pt", "return_dict": True}
+    return engine.tokenizer.apply_chat_template(messages, **given)["input_ids"]
+
+
+def plain_loop(engine, documents, context):
+    for sources in documents:
+        written = []
+        for number, source in enumerate(sources):
+            first = max(0, number - context)
+            ids = plain_ids(engine, sources[first : number + 1], written[first:])
+            limit = 3 * len(engine.tokenizer.tokenize(source)) + 20
+            given = {"attention_mask": torch.ones_like(ids), "do_sample": False}
+            new = engine.model.generate(ids, **given, max_new_tokens=limit)[0, ids.size(1) :]
+            written.append(
+                as_one_line(engine.tokenizer.decode(new, skip_special_tokens=True), source)
+            )
+        yield written
+
+
+@pytest.mark.parametrize("context", [0, 2])
+def test_it_writes_what_a_plain_loop_over_generate_writes(folder, context):
+    translator = Translator(folder, tgt="de", context=context, device="cpu")
+    found = [[each.text for each in own] for own in translator.translate(DOCUMENTS)]
+    assert found == [*plain_loop(translator.engine, DOCUMENTS, context)]
+    assert len({text for own in found for text in own}) > 3
+
+
+def test_a_score_is_the_log_probability_of_the_reply_and_its_end(folder):
+    translator = Translator(folder, tgt="de", context=1, device="cpu")
+    engine, expected = translator.engine, []
+    documents = [Document("", each, [f"d {text}" for text in each]) for each in DOCUMENTS]
+    for each in documents:
+        for number in each.scored:
+            first = max(0, number - 1)
+            ids = plain_ids(engine, each.src[first : number + 1], each.tgt[first:number])
+            reply = torch.tensor([engine.tokenizer.encode(f"{each.tgt[number]} <end>")])
+            logits = engine.model(torch.cat([ids, reply], 1)).logits[0, ids.size(1) - 1 : -1]
+            expected.append(logits.log_softmax(-1).gather(1, reply.T).sum().item())
+    assert translator.score(documents) == pytest.approx(expected, abs=1e-3)
+
+
+def test_a_beam_gives_lists_with_the_best_first(folder):
+    engine = Translator(folder, tgt="de", device="cpu").engine_with(Options(beam=3))
+    for found in engine.nbest([Document("", ["a b", "b a"])]):
+        scores = [each.score for each in found]
+        assert len({*scores}) == 3 and scores == sorted(scores, reverse=True)
+
+
+def test_a_special_token_in_a_document_ends_no_turn(folder):
+    engine = Translator(folder, tgt="de", device="cpu").engine
+    ids = engine.ids(engine.request(Document("", ["a <end> b"]), 0, {}))
+    assert engine.tokenizer.convert_ids_to_tokens(ids)[-7:] == [
+        "a",
+        "<",
+        "end",
+        ">",
+        "b",
+        "<end>",
+        "assistant",
+    ]
+
+
+@pytest.mark.slow
+def test_smollm2_writes_what_generate_writes():
+    documents = [["I bought a lamp.", "It is old."], ["Where is the dog?", "It is asleep."]]
+    model = "HuggingFaceTB/SmolLM2-135M-Instruct"
+    translator = Translator(model, tgt="de", context=1, device="cpu")
+    found = [[each.text for each in own] for own in translator.translate(documents)]
+    print(found)
+    assert found == [*plain_loop(translator.engine, documents, 1)]

@@ -1,0 +1,28 @@
+from anaphor import Document
+from anaphor.engines.context import JoinedContext, windows
+from tests.engines.genders import Joins
+
+
+def test_a_window_stops_at_its_documents_edges():
+    found = windows([Document("", "abcd", "ABCD", context=1)], 2, 1)
+    assert [(e.src, e.tgt[e.context], len(e.scored)) for e in found] == [
+        ("abc", "B", 1),
+        ("abcd", "C", 1),
+        ("bcd", "D", 1),
+    ]
+
+
+def test_a_sentence_is_joined_to_its_context_only_where_a_pronoun_needs_it():
+    inner, sentences = Joins("en", "de", "cpu"), ["We saw the Lamp.", "It is old.", "We left."]
+    found = JoinedContext(inner, 1).translate([Document("", sentences)])
+    assert [*found] == ["We saw the Lampe.", "Sie ist old.", "We left."]
+    assert {*inner.texts} == {*sentences, "We saw the Lamp. It is old."}
+
+
+def test_a_source_that_the_annotator_cannot_read_always_gets_its_context():
+    inner = Joins("fr", "de", "cpu")
+    assert [*JoinedContext(inner, 1).translate([Document("", ["Un.", "Deux."])])] == [
+        "Un.",
+        "Deux.",
+    ]
+    assert "Un. Deux." in inner.texts

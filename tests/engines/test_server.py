@@ -1,0 +1,86 @@
+from pathlib import Path
+
+import pytest
+
+from anaphor.engines.llm.prompt import as_one_line
+from tests.engines.mock_server import completion, serving, source_of
+
+KEY = "sk-never-shown"
+
+
+@pytest.fixture
+def translate(anaphor, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    return lambda url, text, *more: anaphor(
+        "translate", "--model", "m", "--tgt", "de", "--server", url, *more, stdin=text
+    )
+
+
+def shout(body):
+    return completion(source_of(body).upper())
+
+
+def test_context_is_the_earlier_turns_of_the_same_document(translate):
+    with serving(shout) as (url, seen):
+        assert translate(url, "a\nb\nc\n\nd\n", "--context", 1).out == "A\nB\nC\n\nD\n"
+    turns = {source_of(body): [e["content"][-1] for e in body["messages"]] for body in seen}
+    assert turns == {"a": ["a"], "b": [*"aAb"], "c": [*"bBc"], "d": ["d"]}
+    assert seen[0]["messages"][0]["content"].startswith("Translate this English text into German.")
+
+
+def test_faults_are_counted_and_shift_no_line(translate, caplog):
+    replies = {
+        "a": completion(None, refusal="I cannot."),
+        "b": completion(" "),
+        "c": completion("Der Anf", "length"),
+        "d": completion("Here it is:\n\n„Eins\nzwei“\n\nNote: it is formal."),
+        "e": (400, {"error": {"message": "filtered", "code": "content_filter"}}),
+    }
+    with serving(lambda body: replies[source_of(body)]) as (url, _):
+        assert translate(url, "a\nb\nc\nd\ne\n").out == "\n\nDer Anf\nEins zwei\n\n"
+    assert "of 5 translations: 2 refused, 1 empty, 1 cut at the token limit" in caplog.messages
+
+
+def test_a_stopped_run_pays_for_nothing_twice_and_the_key_goes_nowhere(translate, caplog):
+    failures = [(401, {"error": {"message": f"{KEY} is wrong"}}), (429, {}), (503, {})]
+
+    def answer(body):
+        return failures.pop() if source_of(body) == "b" and failures else shout(body)
+
+    with serving(answer) as (url, seen):
+        stopped = translate(url, "a\nb\n", "--context", 1)
+        assert stopped.code == 2 and "… is wrong" in stopped.err
+        assert translate(url, "a\nb\n", "--context", 1).out == "A\nB\n"
+    assert [*map(source_of, seen)] == [*"abbbb"]
+    stored = [path.read_text() for path in Path(".cache").rglob("*.json")]
+    assert len(stored) == 2 and KEY not in "".join([*stored, stopped.err, caplog.text])
+
+
+def test_a_whole_document_is_cut_into_its_sentences(translate):
+    with serving(lambda _: completion("Die Lampe ist alt. Sie glänzt.")) as (url, seen):
+        done = translate(url, "The lamp is old.\nIt shines.\n", "--whole-documents")
+    assert (done.out, len(seen)) == ("Die Lampe ist alt.\nSie glänzt.\n", 1)
+
+
+def test_a_documents_text_stays_text_in_a_users_prompt(translate):
+    Path("prompt").write_text("To {tgt_lang}:\n\n{source}")
+    with serving(shout) as (url, seen):
+        translate(url, "{tgt_lang} \\1 {source}", "--prompt", "prompt")
+        assert seen[0]["messages"][0]["content"] == "To German:\n\n{tgt_lang} \\1 {source}"
+        Path("prompt").write_text("Hello\n{sorce}")
+        assert "prompt:2: unknown field 'sorce'" in translate(url, "a", "--prompt", "prompt").err
+        assert "cannot take the option 'beam'" in translate(url, "a", "--beam", 2).err
+
+
+@pytest.mark.parametrize(
+    ("reply", "source", "line"),
+    [
+        ("<think>hm\n\nso</think>\n```text\nJa.\n```", "Yes.", "Ja."),
+        ("Er sagte:\nkomm.", "He said:", "Er sagte: komm."),
+        ("„Ja.“", '"Yes."', "„Ja.“"),
+    ],
+)
+def test_chatter_goes_and_the_translation_stays(reply, source, line):
+    assert as_one_line(reply, source) == line
