@@ -1,3 +1,5 @@
+import os
+import subprocess
 import sys
 
 import pytest
@@ -36,3 +38,10 @@ def test_what_is_cached_is_known_without_the_hub(asked, monkeypatch):
     assert not asked
     monkeypatch.setitem(sys.modules, "huggingface_hub", None)
     assert not is_cached("a/b")
+
+
+def test_a_file_can_be_the_first_thing_that_a_process_asks_for(tmp_path):
+    """The library loads its parts lazily, and in this process other tests have loaded them."""
+    code = "from anaphor.core.hub import hub_file; print(hub_file('a/b', 'config.json'))"
+    offline = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path)}
+    assert subprocess.check_output([sys.executable, "-c", code], env=offline, text=True) == "None\n"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 from typing import TypeVar
@@ -28,8 +29,8 @@ def is_hub_name(name: str) -> bool:
 
 def hub_file(name: str, file: str) -> Path | None:
     """Return one file of a model, or None if it has none or the hub cannot be reached."""
-    hub = _library()
-    with suppress(OSError, ValueError, hub.errors.EntryNotFoundError):
+    hub, errors = _library(), import_module("huggingface_hub.errors")
+    with suppress(OSError, ValueError, errors.EntryNotFoundError):
         # The cache also remembers which files a model lacks, with a mark that is no path.
         found = hub.try_to_load_from_cache(name, file) or hub.hf_hub_download(name, file)
         return Path(found) if isinstance(found, str) else None
