@@ -2,6 +2,7 @@
 ruleorder: translate_with_engine > pick_translations
 ruleorder: read_output > pick_translations
 ruleorder: contrast_with_engine > contrast
+ruleorder: probe_engine > probe_context
 
 
 rule translate_with_engine:
@@ -40,6 +41,30 @@ rule contrast_with_engine:
         paths.log("{corpus}/{run}/contrast_with_engine.{suite}"),
     benchmark:
         paths.benchmark("{corpus}/{run}/contrast_with_engine.{suite}")
+    wildcard_constraints:
+        run=inputs.engine_rows(),
+    conda:
+        inputs.environment
+    threads: needs.threads
+    resources:
+        **needs.inference,
+    params:
+        opening=inputs.opening,
+    script:
+        "../workflow_scripts/run_engine.py"
+
+
+rule probe_engine:
+    """Run a user's engine on a sample of sentences without their context, and with another's."""
+    input:
+        documents=paths.documents(),
+        own=inputs.engine_files,
+    output:
+        **paths.probed(),
+    log:
+        paths.log("{corpus}/{run}/probe_engine.{split}"),
+    benchmark:
+        paths.benchmark("{corpus}/{run}/probe_engine.{split}")
     wildcard_constraints:
         run=inputs.engine_rows(),
     conda:

@@ -7,17 +7,24 @@ import torch
 from anaphor.analysis import contrast as library
 from anaphor.analysis.translator import Translator
 from anaphor.cli.contrast import contrast
-from anaphor.core.documents import ContrastiveExample
+from anaphor.core.documents import ContrastiveExample, Document
 from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import CoreferenceSettings, ModelSettings, SubwordSettings
+from anaphor.corpus.stored import write_documents
 from anaphor.corpus.suites import write_suite
 from anaphor.corpus.synthetic import generate_cataphora_suite, generate_suite
+from anaphor.data.arrays import write_arrays
+from anaphor.decoding.nbest import read_nbest
 from anaphor.engines.context import windows
+from anaphor.engines.engine import Options
 from anaphor.engines.model_folder import ModelCard, write_model_folder
+from anaphor.evaluation.metric import Counted
 from anaphor.experiment.recipes import recipe_of
 from anaphor.experiment.run import Run
 from anaphor.experiment.schema import Settings
 from anaphor.model.weights import WEIGHTS, copy_weights, save_tensors
+from anaphor.stages.context_use import probe_context
+from anaphor.stages.own_engine import probe_with
 from anaphor.systems import SYSTEMS
 from anaphor.systems.networks import build_model
 from anaphor.text.subwords import Vocabulary
@@ -123,3 +130,29 @@ def test_a_trained_model_can_be_given_less_context_and_be_probed(untrained):
     assert limited == Translator(folder).score([alone]) != Translator(folder).score([example])
     engine = Translator(untrained("base-sent")).engine
     assert [*engine.mean_log_probs([example])] == [*engine.mean_log_probs([alone])]
+
+
+def test_the_table_of_context_use_and_the_probe_count_alike(untrained, tmp_path):
+    """The table reads a trained run's prepared windows, and the probe reads text."""
+    engine = Translator(untrained("base-doc")).engine_with(Options(beam=1))
+    documents = [Document(each.id, each.src, each.candidates[0]) for each in SUITE[:5]]
+    write_documents(tmp_path / "documents", documents)
+    write_arrays(
+        tmp_path / "text",
+        [engine.preprocessor.windows(documents, rerank=False, with_targets=True).text],
+    )
+    inputs = {
+        "text": tmp_path / "text",
+        "weights": f"{engine.name}/weights.safetensors",
+        "subwords": f"{engine.name}/subwords.json",
+    }
+    table, probe = (
+        {e: tmp_path / f"{n}{e}" for e in ("cxmi", "swapped_cxmi", "nbest")} for n in "ab"
+    )
+    probe_context(engine.card.recipe, engine.settings, inputs, table, torch.device("cpu"))
+    probe_with(engine, tmp_path / "documents", probe)
+    for name in ("cxmi", "swapped_cxmi"):
+        ours, theirs = (Counted.load(each[name]).counts for each in (table, probe))
+        assert ours == pytest.approx(theirs, abs=1e-4) and abs(ours[:, 0]).max() > 0.01
+    ours, theirs = ([e[0].text for e in read_nbest(each["nbest"])] for each in (table, probe))
+    assert ours == theirs

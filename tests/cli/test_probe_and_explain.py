@@ -1,12 +1,13 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from anaphor import Document
-from anaphor.analysis.probe import in_swapped_context, sample_documents
+from anaphor.analysis.probe import SWAPPED, conditions_of, sample_documents
 from tests.engines.genders import NOUNS, german
 
 READS, BLIND = "tests.engines.genders:Reads", "tests.engines.genders:Blind"
@@ -52,11 +53,10 @@ def test_a_system_that_ignores_its_context_is_told_so(probe):
 
 @given(SIZES, st.integers(0, 3), st.integers(0, 2))
 def test_swapped_context_is_as_long_and_from_another_document(sizes, back, ahead):
-    documents = numbered(sizes)
+    documents = numbered([*sizes, 6, 6])  # so that each sentence has a donor with enough context
     lines = [(line, n, len(each.src)) for each in documents for n, line in enumerate(each.src)]
-    for window, (line, n, size) in zip(
-        in_swapped_context(documents, back, ahead), lines, strict=True
-    ):
+    swapped = conditions_of(documents, (back, ahead), np.arange(len(lines)))[SWAPPED]
+    for window, (line, n, size) in zip(swapped, lines, strict=True):
         assert (window.context, window.lookahead) == (min(n, back), min(size - n - 1, ahead))
         assert window.src[window.context] == line and window.tgt == [f"t{e}" for e in window.src]
         assert sum(each[0] == line[0] for each in window.src) == 1

@@ -3,8 +3,9 @@ import pytest
 
 from anaphor.core.settings import WindowSettings
 from anaphor.core.symbols import EOS, PAD, SEPARATOR
-from anaphor.data.swapped_context import choose_donors, with_context_of, without_context
+from anaphor.data.swapped_context import with_context_of, without_context
 from anaphor.data.windows import WindowSet
+from anaphor.evaluation.context_sample import choose_donors
 from tests.toys import text_arrays, toy_documents, toy_windows, whole_batch
 
 
@@ -16,10 +17,14 @@ def numbered(*lengths):
     ]
 
 
+def donors_in(windows):
+    documents = np.cumsum(windows.text["positions"] == 0)[windows.current]
+    back, ahead = windows.current - windows.first, windows.last - windows.current
+    return choose_donors(documents, back, ahead, np.arange(len(windows)))
+
+
 def swapped(windows, **options):
-    chosen = np.arange(len(windows))
-    donors = choose_donors(windows, chosen, np.random.default_rng(0).random(len(chosen)))
-    return with_context_of(windows, chosen, donors, **options)
+    return with_context_of(windows, np.arange(len(windows)), donors_in(windows), **options)
 
 
 def words(ids):
@@ -55,7 +60,7 @@ def test_swapped_context_is_a_stretch_of_one_other_document_in_the_same_places(a
 def test_a_short_donor_gives_what_it_has_and_one_document_has_none():
     other = whole_batch(swapped(toy_windows(numbered(3, 1)))[0])
     assert [*map(words, other.src)] == [[100], [101], [102], [200]]
-    assert choose_donors(toy_windows(numbered(3)), np.arange(3), [0.5] * 3) is None
+    assert donors_in(toy_windows(numbered(3))) is None
 
 
 def test_no_cluster_joins_a_sentence_to_a_context_that_is_not_its_own():

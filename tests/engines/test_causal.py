@@ -2,8 +2,8 @@ import pytest
 import torch
 
 from anaphor import Document, Translator
+from anaphor.bench.sides.llm import plain_ids, plain_loop
 from anaphor.engines.engine import Options
-from anaphor.engines.llm.prompt import as_one_line
 
 transformers = pytest.importorskip("transformers")
 
@@ -32,38 +32,12 @@ def folder(tmp_path_factory):
     return path
 
 
-def plain_ids(engine, sources, translations):
-    messages = []
-    for source, translation in zip(sources, [*translations, None], strict=True):
-        if translation != "":
-            messages.append({"role": "user", "content": engine.prompt.ask(source)})
-        if translation:
-            messages.append({"role": "assistant", "content": translation})
-    given = {"add_generation_prompt": True, "return_tensors": "pt", "return_dict": True}
-    return engine.tokenizer.apply_chat_template(messages, **given)["input_ids"]
-
-
-def plain_loop(engine, documents, context):
-    for sources in documents:
-        written = []
-        for number, source in enumerate(sources):
-            first = max(0, number - context)
-            ids = plain_ids(engine, sources[first : number + 1], written[first:])
-            limit = 3 * len(engine.tokenizer.tokenize(source)) + 20
-            given = {"attention_mask": torch.ones_like(ids), "do_sample": False}
-            new = engine.model.generate(ids, **given, max_new_tokens=limit)[0, ids.size(1) :]
-            written.append(
-                as_one_line(engine.tokenizer.decode(new, skip_special_tokens=True), source)
-            )
-        yield written
-
-
 @pytest.mark.parametrize("context", [0, 2])
 def test_it_writes_what_a_plain_loop_over_generate_writes(folder, context):
     translator = Translator(folder, tgt="de", context=context, device="cpu")
-    found = [[each.text for each in own] for own in translator.translate(DOCUMENTS)]
-    assert found == [*plain_loop(translator.engine, DOCUMENTS, context)]
-    assert len({text for own in found for text in own}) > 3
+    found = [each.text for own in translator.translate(DOCUMENTS) for each in own]
+    assert found == [*plain_loop(translator.engine, DOCUMENTS)]
+    assert len({*found}) > 3
 
 
 def test_a_score_is_the_log_probability_of_the_reply_and_its_end(folder):
@@ -102,10 +76,11 @@ def test_a_special_token_in_a_document_ends_no_turn(folder):
 
 
 @pytest.mark.slow
-def test_smollm2_writes_what_generate_writes():
+@pytest.mark.parametrize("size", ["135M", "360M"])
+def test_smollm2_writes_what_generate_writes(size):
     documents = [["I bought a lamp.", "It is old."], ["Where is the dog?", "It is asleep."]]
-    model = "HuggingFaceTB/SmolLM2-135M-Instruct"
+    model = f"HuggingFaceTB/SmolLM2-{size}-Instruct"
     translator = Translator(model, tgt="de", context=1, device="cpu")
-    found = [[each.text for each in own] for own in translator.translate(documents)]
+    found = [each.text for own in translator.translate(documents) for each in own]
     print(found)
-    assert found == [*plain_loop(translator.engine, documents, 1)]
+    assert found == [*plain_loop(translator.engine, documents)]

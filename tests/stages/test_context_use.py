@@ -79,7 +79,7 @@ def check_cxmi(folder, recipe, device):
 )
 def test_a_copy_of_the_true_context_changes_no_translation(tmp_path, monkeypatch, system, mode):
     monkeypatch.setattr(context_use, "MOST_TRANSLATED", 5)
-    monkeypatch.setattr(context_use, "choose_donors", lambda _, chosen, draws: (chosen + 3) % 6)
+    monkeypatch.setattr(context_use, "choose_donors", lambda *given: (given[-1] + 3) % 6)
     document = [(src, src) for src in ([3, 4, 5], [6, 7], [8, 9, 10, 11])]
     recipe, settings = toy_recipe(system), replace(SEARCH, mode=mode)
     inputs, cxmi, swapped = probe(tmp_path, recipe, [document, document], settings)

@@ -83,7 +83,8 @@ def test_an_engine_a_metric_and_a_table_come_from_a_users_modules(tmp_path, monk
     tables = yaml.safe_load(declared)["tables"]
     tables["table-length"] |= {"rows": [COPY, WORDY], "baseline": WORDY}
     metrics = ["chrf", "pronoun-accuracy"]
-    results = run(tmp_path, [COPY, WORDY], "table3", *tables, metrics=metrics, tables=tables)
+    targets = ["table3", "table-context-use", *tables]
+    results = run(tmp_path, [COPY, WORDY], *targets, metrics=metrics, tables=tables)
     assert not [*results.glob("**/*.safetensors")]
 
     sources, references = scored_sentences(results / "data/tiny-en-de/test/documents.jsonl")
@@ -97,6 +98,9 @@ def test_an_engine_a_metric_and_a_table_come_from_a_users_modules(tmp_path, monk
     lines = (results / "tables/table-length.md").read_text("utf-8").splitlines()
     assert any(line.startswith("| Copy") and f"**{gap:.1f}** ↑" in line for line in lines)
     assert [*read_results(results, "table-splits").split] == ["valid", "test"] * 2
+    probed = read_results(results, "table-context-use").set_index(["system", "metric"])
+    assert probed.value[COPY, "cxmi"] == probed.value[WORDY, "swapped-bleu-change"] == 0
+    assert "cannot score" in probed.note[WORDY, "cxmi"]
 
     monkeypatch.syspath_prepend(tmp_path)
     assert anaphor("translate", "--model", COPY, stdin="A.\n\nB.\n").out == "A.\n\nB.\n"

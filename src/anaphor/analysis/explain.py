@@ -11,11 +11,13 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
-from anaphor.analysis.translator import best_translations, given_scores
+from anaphor.analysis.translator import given_scores, translate_blind
+from anaphor.core.chunks import gather
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
 from anaphor.engines.context import windows
@@ -24,6 +26,7 @@ from anaphor.engines.engine import Engine
 _WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]|\w+")
 _LEAST_SHIFT = 1.0  # nats by which the context must move the choice between the two wordings
 _MOST_CUES = 3
+_CHUNK_SENTENCES = 100
 
 
 @dataclass(frozen=True)
@@ -47,18 +50,17 @@ def explain(engine: Engine, documents: Iterable[Document]) -> Iterator[Explanati
             "this engine cannot score given translations, which explaining needs",
             "Run the model on this machine, or use `anaphor probe`",
         )
-    for document in documents:
-        written, alone = (
-            [each.text for each in best_translations(engine, given)]
-            for given in ([document], windows([document], 0))
-        )
-        translated = windows([replace(document, tgt=written)], *engine.reach)
-        for window, other in zip(translated, alone, strict=True):
-            words = [*_dependent_words(engine, window, other)] if len(window.src) > 1 else []
+    for chunk in gather(documents, lambda each: len(each.src), _CHUNK_SENTENCES):
+        written = iter(translate_blind(engine, [Document(each.id, each.src) for each in chunk]))
+        translated = [replace(each, tgt=[*islice(written, len(each.src))]) for each in chunk]
+        alone = translate_blind(engine, [*windows(chunk, 0)])
+        for window, other in zip(windows(translated, *engine.reach), alone, strict=True):
+            words = [*dependent_words(engine, window, other)] if len(window.src) > 1 else []
             yield Explanation(window.src[window.context], window.tgt[window.context], words)
 
 
-def _dependent_words(engine: Engine, window: Document, alone: str) -> Iterator[DependentWord]:
+def dependent_words(engine: Engine, window: Document, alone: str) -> Iterator[DependentWord]:
+    """`alone` is the translation of the window's sentence without its context."""
     text, (bare,) = window.tgt[window.context], windows([window], 0)
     ours, theirs = ([*_WORD.finditer(each)] for each in (text, alone))
     matcher = SequenceMatcher(None, [e[0] for e in ours], [e[0] for e in theirs], autojunk=False)
@@ -83,7 +85,7 @@ def _dependent_words(engine: Engine, window: Document, alone: str) -> Iterator[D
 def _margins(engine: Engine, contexts: Sequence[Document], rival: str) -> NDArray[np.float64]:
     """Return by how much each window's translation scores above the rival. What an engine adds for
     the context's own translation is the same for both."""
-    rivals = [replace(each, tgt=_changed(each.tgt, each.context, rival)) for each in contexts]
+    rivals = [each.with_translation(rival) for each in contexts]
     return np.subtract(*given_scores(engine, [*contexts, *rivals]).reshape(2, -1))
 
 

@@ -10,12 +10,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from anaphor.analysis.compare import LEVEL, Comparison, Row
-from anaphor.analysis.translator import best_translations
+from anaphor.analysis.translator import translate_blind
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
+from anaphor.data.arrays import Integers
 from anaphor.engines.context import windows
 from anaphor.engines.engine import Engine
 from anaphor.evaluation import CXMI, METRICS
+from anaphor.evaluation.context_sample import choose_donors, count_cxmi
 from anaphor.evaluation.metric import Counted, Segments
 from anaphor.evaluation.significance import FEWEST_DOCUMENTS
 
@@ -44,20 +46,34 @@ def sample_documents(documents: Sequence[Document], limit: int | None) -> list[D
     ]
 
 
-def in_swapped_context(documents: Sequence[Document], back: int, ahead: int) -> list[Document]:
-    """Return each sentence's window with as many sentences, in a row, of another document."""
-    draw, swapped = random.Random(_SEED), []
-    for place, document in enumerate(documents):
-        for window in windows([document], back, ahead):
-            donor = documents[(place + draw.randrange(1, len(documents))) % len(documents)]
-            size = len(window.src)
-            start = draw.randrange(max(1, len(donor.src) - size + 1))
-            sides = []
-            for own, lent in ((window.src, donor.src), (window.tgt, donor.tgt)):
-                sides.append([lent[(start + n) % len(lent)] for n in range(size)])
-                sides[-1][window.context] = own[window.context]
-            swapped.append(replace(window, src=sides[0], tgt=sides[1]))
-    return swapped
+def conditions_of(
+    documents: Sequence[Document], reach: tuple[int, int], chosen: Integers
+) -> dict[str, list[Document]]:
+    """Return the windows of the `chosen` scored sentences, so that only their context differs.
+    A text of one document has none to swap in."""
+    true = [*windows(documents, *reach)]
+    own = [true[number] for number in chosen]
+    conditions = {TRUE: own, NONE: [*windows(own, 0)]}
+    owners = np.arange(len(documents)).repeat([len(each.scored) for each in documents])
+    back, ahead = np.array([(each.context, each.lookahead) for each in true]).T
+    if (donors := choose_donors(owners, back, ahead, chosen)) is not None:
+        conditions[SWAPPED] = [*map(_in_context_of, own, (true[each] for each in donors))]
+    return conditions
+
+
+def _in_context_of(own: Document, donor: Document) -> Document:
+    (lent,) = windows([donor], own.context, own.lookahead)
+    src, tgt = [*lent.src], [*lent.tgt]
+    src[lent.context], tgt[lent.context] = own.src[own.context], own.tgt[own.context]
+    return replace(lent, src=src, tgt=tgt)
+
+
+def cxmi_of(engine: Engine, conditions: dict[str, list[Document]]) -> dict[str, Counted]:
+    try:
+        means = {n: np.fromiter(engine.mean_log_probs(e), float) for n, e in conditions.items()}
+    except AnaphorError as error:
+        return dict.fromkeys(conditions, Counted.absent(error.cause))
+    return {name: count_cxmi(each, means[NONE]) for name, each in means.items()}
 
 
 @dataclass(frozen=True)
@@ -69,27 +85,22 @@ class Probe:
     @classmethod
     def run(cls, engine: Engine, documents: Sequence[Document], src: str, tgt: str) -> Probe:
         documents = [each for each in documents if each.scored]
-        if len(documents) < 2:
+        everything = np.arange(sum(len(each.scored) for each in documents))
+        conditions = conditions_of(documents, engine.reach, everything)
+        if SWAPPED not in conditions:
             cure = "Give several, with a blank line between them"
             raise AnaphorError("one document leaves no other context to swap in", cure)
-        # Every condition has a window for each sentence, so that only their contents differ.
-        conditions = {
-            TRUE: [*windows(documents, *engine.reach)],
-            NONE: [*windows(documents, 0)],
-            SWAPPED: in_swapped_context(documents, *engine.reach),
-        }
         if all(len(each.src) == 1 for each in conditions[TRUE]):
             cure = "Give documents of several sentences, and --context 1 or more"
             raise AnaphorError("no sentence has any context", cure)
         outputs = {}
         for name, own in conditions.items():
             log.info("translating %s sentences; context: %s", f"{len(own):,}", name)
-            sources = (replace(each, tgt=()) for each in own)
-            outputs[name] = [each.text for each in best_translations(engine, sources)]
+            outputs[name] = translate_blind(engine, own)
         segments = replace(Segments.of(documents, (), tgt), src_lang=src)
         comparison = Comparison.of(outputs, segments, documents, NONE)
         comparison.measure()
-        comparison.add(CXMI, _cxmi(engine, conditions))
+        comparison.add(CXMI, cxmi_of(engine, conditions))
         return cls(comparison)
 
     def verdict(self) -> str:
@@ -122,13 +133,3 @@ class Probe:
         if self.comparison.p_value("chrf", TRUE, SWAPPED) < LEVEL and true > swapped:
             return f"that helps ({figures})"
         return f"context helps, but the true one no more surely than another ({figures})"
-
-
-def _cxmi(engine: Engine, conditions: dict[str, list[Document]]) -> dict[str, Counted]:
-    """Count [the reference's gain over no context, 1] (Fernandes et al. 2021)."""
-    try:
-        means = {n: np.fromiter(engine.mean_log_probs(e), float) for n, e in conditions.items()}
-    except AnaphorError as error:
-        return dict.fromkeys(conditions, Counted.absent(error.cause))
-    ones = np.ones(len(means[NONE]))
-    return {n: Counted(np.column_stack([e - means[NONE], ones]), "") for n, e in means.items()}

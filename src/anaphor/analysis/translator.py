@@ -17,6 +17,8 @@ from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import Mode
 from anaphor.engines import open_engine
 from anaphor.engines.engine import Engine, Options, Translation
+from anaphor.engines.native import NativeEngine
+from anaphor.engines.reranked import Reranked
 
 Result = TypeVar("Result")
 
@@ -27,7 +29,8 @@ class Translator:
     to be used in place of the model's own annotator.
 
     `context` counts the earlier sentences that it reads. With a `server`, `folder` is the name of
-    a model there. `prompt`, a template's file, and `whole_documents` are for LLMs.
+    a model there. `prompt`, a template's file, and `whole_documents` are for LLMs. `reranker` is
+    the folder of a model whose aligned head is to rerank this one's translations.
     """
 
     def __init__(
@@ -42,6 +45,7 @@ class Translator:
         server: str | None = None,
         prompt: str | Path | None = None,
         whole_documents: bool = False,
+        reranker: str | Path | None = None,
     ) -> None:
         if context is not None and (context < 0 or whole_documents):
             raise AnaphorError(
@@ -54,6 +58,9 @@ class Translator:
             "whole_documents": whole_documents,
         }
         self.engine = engine if context is None else engine.with_context(context)
+        if reranker:
+            head = NativeEngine.open(str(reranker), engine.src, engine.tgt, device)
+            self.engine = Reranked(self.engine, head)
         self.engine = self.engine_with(Options())
 
     def engine_with(self, options: Options) -> Engine:
@@ -104,6 +111,12 @@ def best_translations(engine: Engine, documents: Iterable[Document]) -> Iterator
         if not isinstance(each.text, str):
             raise AnaphorError(f"the engine gave {each.text!r:.60}", "Give a string for a sentence")
         yield Translation(re.sub(r"[\r\n]+", " ", each.text), each.score)
+
+
+def translate_blind(engine: Engine, documents: Sequence[Document]) -> list[str]:
+    """The engine is not shown the references."""
+    sources = (replace(each, tgt=()) for each in documents)
+    return [each.text for each in best_translations(engine, sources)]
 
 
 def _one_each(results: Iterable[Result], documents: Iterable[Document]) -> Iterator[Result]:

@@ -99,6 +99,21 @@ def compare(
 
 
 @bench.command()
+def llm(
+    model: Annotated[str, typer.Option()] = "HuggingFaceTB/SmolLM2-135M-Instruct",
+    repeats: Repeats = 1,
+    threads: Threads = None,
+    device: Device = "auto",
+    as_json: AsJson = False,
+) -> None:
+    """Sentences a second of a chat model: ours over a plain loop's over transformers."""
+    from anaphor.bench.llm import benchmark_llm
+
+    setup = _setup(None, 1, repeats, threads, device)
+    _show(benchmark_llm(setup.text, model, repeats, setup.threads, str(setup.device)), as_json)
+
+
+@bench.command()
 def prepare(
     experiment: Annotated[str, typer.Option(metavar="NAME|FILE")] = "europarl",
     as_json: AsJson = False,

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from anaphor.cli.options import Beam, Context, Device, PromptFile, Server, Src, Tgt
+from anaphor.cli.options import Beam, Context, Device, PromptFile, Reranker, Server, Src, Tgt
 from anaphor.core.atomic import write_text
 from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Record
@@ -32,6 +32,7 @@ def contrast(
     context: Context = None,
     server: Server = None,
     prompt: PromptFile = None,
+    reranker: Reranker = None,
     beam: Beam = None,
     hyp: Annotated[str | None, typer.Option(help="Or a translation of each example.")] = None,
     lang: Annotated[str | None, typer.Option(help="Their language.")] = None,
@@ -79,7 +80,14 @@ def contrast(
 
     def opened(name: str) -> Translator:
         return Translator(
-            name, device=device, src=src, tgt=tgt, context=context, server=server, prompt=prompt
+            name,
+            device=device,
+            src=src,
+            tgt=tgt,
+            context=context,
+            server=server,
+            prompt=prompt,
+            reranker=reranker,
         )
 
     if to_translate:

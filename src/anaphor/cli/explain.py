@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from anaphor.cli.options import Beam, Context, Device, Model, PromptFile, Server, Src, Tgt
+from anaphor.cli.options import Beam, Context, Device, Model, PromptFile, Reranker, Server, Src, Tgt
 from anaphor.core.documents import Document
 from anaphor.core.lines import json_line, read_lines
 
@@ -24,6 +24,7 @@ def explain(
     context: Context = None,
     server: Server = None,
     prompt: PromptFile = None,
+    reranker: Reranker = None,
     beam: Beam = None,
     device: Device = "auto",
     out: Annotated[Path | None, typer.Option(metavar="PAGE", help="Write a page too.")] = None,
@@ -37,7 +38,14 @@ def explain(
     from anaphor.engines.engine import Options
 
     translator = Translator(
-        model, device=device, src=src, tgt=tgt, context=context, server=server, prompt=prompt
+        model,
+        device=device,
+        src=src,
+        tgt=tgt,
+        context=context,
+        server=server,
+        prompt=prompt,
+        reranker=reranker,
     )
     engine, found = translator.engine_with(Options(beam)), []
     if context is None and not any(engine.reach):

@@ -22,5 +22,8 @@ PromptFile = Annotated[
 WholeDocuments = Annotated[
     bool, typer.Option("--whole-documents", help="Ask an LLM for each document at once.")
 ]
+Reranker = Annotated[
+    str | None, typer.Option(metavar="FOLDER", help="A model whose aligned head reranks this one.")
+]
 Beam = Annotated[int | None, typer.Option(min=1, max=1000, help="The model's own by default.")]
 Device = Annotated[str, typer.Option(help="auto, cpu, cuda or cuda:N.")]

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from anaphor.cli.compare import show
-from anaphor.cli.options import Beam, Context, Device, Model, PromptFile, Server
+from anaphor.cli.options import Beam, Context, Device, Model, PromptFile, Reranker, Server
 
 log = logging.getLogger(__name__)
 
@@ -23,6 +23,7 @@ def probe(
     context: Context = None,
     server: Server = None,
     prompt: PromptFile = None,
+    reranker: Reranker = None,
     beam: Beam = None,
     limit: Annotated[
         int | None, typer.Option(min=2, metavar="N", help="A seeded sample of so many sentences.")
@@ -42,7 +43,14 @@ def probe(
     from anaphor.engines.engine import Options
 
     translator = Translator(
-        model, device=device, src=src, tgt=tgt, context=context, server=server, prompt=prompt
+        model,
+        device=device,
+        src=src,
+        tgt=tgt,
+        context=context,
+        server=server,
+        prompt=prompt,
+        reranker=reranker,
     )
     engine = translator.engine_with(Options(beam))
     if context is None and not any(engine.reach):

@@ -16,6 +16,7 @@ from anaphor.cli.options import (
     Device,
     Model,
     PromptFile,
+    Reranker,
     Server,
     Src,
     Tgt,
@@ -42,6 +43,7 @@ def translate(
     server: Server = None,
     prompt: PromptFile = None,
     whole_documents: WholeDocuments = False,
+    reranker: Reranker = None,
     beam: Beam = None,
     mode: Annotated[
         Mode | None,
@@ -74,6 +76,7 @@ def translate(
         context=context,
         server=server,
         prompt=prompt,
+        reranker=reranker,
         whole_documents=whole_documents,
     )
     lines, ahead = tee(_checked_lines(file, translator))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 Span = tuple[int, int]
@@ -31,6 +31,10 @@ class Document:
     @property
     def scored(self) -> range:
         return range(self.context, len(self.src) - self.lookahead)
+
+    def with_translation(self, text: str) -> Document:
+        """Return it with another translation of its first scored sentence."""
+        return replace(self, tgt=[*self.tgt[: self.context], text, *self.tgt[self.context + 1 :]])
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,23 +32,6 @@ def without_context(windows: WindowSet, chosen: Integers) -> WindowSet:
         for window in chosen
     ]
     return _windows_of(passages, windows)[0]
-
-
-def choose_donors(windows: WindowSet, chosen: Integers, draws: Iterable[float]) -> Integers | None:
-    """Return for each of the `chosen` a window of another document, or None if there is none.
-
-    `draws`, from 0 to under 1, pick among those with at least as much context, if there are any.
-    """
-    documents = np.cumsum(windows.text["positions"] == 0)[windows.current]
-    if documents[0] == documents[-1]:
-        return None
-    donors = []
-    for window, draw in zip(chosen, draws, strict=True):
-        foreign = documents != documents[window]
-        fits = (windows.before <= windows.before[window]) & (windows.after <= windows.after[window])
-        pool = np.flatnonzero(foreign & fits if (foreign & fits).any() else foreign)
-        donors.append(pool[int(draw * len(pool))])
-    return np.array(donors)
 
 
 def with_context_of(

@@ -163,6 +163,7 @@ class EngineSettings(Schema):
     context: NonNegativeInt | None = None
     prompt: str | None = None
     whole_documents: bool = False
+    reranker: str | None = None
     beam: PositiveInt | None = None
 
 

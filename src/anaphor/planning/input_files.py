@@ -89,7 +89,9 @@ class InputFiles:
         if (own := self._plan.experiment.engine_settings(row)) is None:
             return {"model": row}
         model = own.model if own.server else self._model(own.model)
-        return own.model_dump() | {"model": model, "prompt": own.prompt and self.local(own.prompt)}
+        prompt, reranker = own.prompt and self.local(own.prompt), own.reranker
+        paths = {"model": model, "prompt": prompt, "reranker": reranker and self._model(reranker)}
+        return own.model_dump() | paths
 
     def word_list(self, corpus: str) -> str | None:
         own = self._plan.experiment.word_lists.get(language_pair(corpus)[1])

@@ -128,8 +128,9 @@ class RuleInputs:
         if not self.plan.experiment.engine_settings(job.run):
             return [os.path.relpath(inspect.getfile(ENGINES[job.run]))]
         own = self.plan.files.engine(job.run)
-        members = (str(path) for path in sorted(Path(own["model"]).glob("*")) if path.is_file())
-        return [*filter(None, [own["prompt"]]), *members]
+        folders = filter(None, [own["model"], own["reranker"]])
+        members = (path for each in folders for path in Path(each).glob("*") if path.is_file())
+        return [*filter(None, [own["prompt"]]), *sorted(map(str, members))]
 
     def opening(self, job: Wildcards) -> Record:
         return self.languages(job.corpus) | self.plan.files.engine(job.run)

@@ -14,7 +14,7 @@ from anaphor.corpus.stored import scored_sentences
 from anaphor.decoding.beta import read_beta
 from anaphor.decoding.nbest import Candidate, read_nbest
 from anaphor.evaluation.bleu import bleu_from_counts, count_bleu
-from anaphor.evaluation.context_sample import MOST_SCORED, MOST_TRANSLATED, SEED, sample
+from anaphor.evaluation.context_sample import MOST_SCORED, MOST_TRANSLATED, NO_DONOR, SEED, sample
 from anaphor.evaluation.metric import Counted, Counts, Segments
 from anaphor.experiment.run import Run
 from anaphor.planning.plan import Plan
@@ -39,7 +39,7 @@ _RERANKING_LEGEND = (
 
 def _reads_context(plan: Plan, run: Run) -> bool:
     recipe = plan.runs.row(run).recipe
-    return recipe is not None and recipe.window.size > 1
+    return recipe is None or recipe.window.size > 1
 
 
 def _probed(plan: Plan, run: Run, split: str) -> dict[str, str]:
@@ -90,12 +90,10 @@ def _count_true(plan: Plan, run: Run, split: str) -> Counted:
 def _count_swapped(plan: Plan, run: Run, split: str) -> Counted:
     if not _reads_context(plan, run):
         return _count_true(plan, run, split)
-    files, winner = _probed(plan, run, split), _winner(plan, run)
-    if (counted := Counted.load(files["swapped_cxmi"])).missing:
-        return counted
-    return _count_sample(
-        [winner(each).text for each in read_nbest(files["nbest"])], plan, run, split
-    )
+    lists, winner = read_nbest(_probed(plan, run, split)["nbest"]), _winner(plan, run)
+    if not lists:
+        return NO_DONOR
+    return _count_sample([winner(each).text for each in lists], plan, run, split)
 
 
 def _change_files(plan: Plan, run: Run, split: str) -> list[str]:
@@ -194,7 +192,7 @@ def _scores(plan: Plan) -> Iterator[Score]:
                 tested = measure in (_CXMI, _SWAPPED_CXMI, _CHANGE) and _reads_context(plan, run)
                 baseline = zero if tested else None
                 score = Score(run.label, column, run, measure, baseline=baseline, section=corpus)
-                yield replace(score, missing="an engine is not probed" if run.engine else None)
+                yield replace(score, missing="a file cannot be probed" if run.is_output else None)
 
 
 _GRID = Grid(_scores)

@@ -87,7 +87,8 @@ def _named_engines(plan: Plan, runs: Iterable[Run]) -> list[str]:
             beam = f"a beam of {own.beam}" if own.beam else "its default search"
             search = "on a server at temperature 0" if own.server else f"with {beam}"
             prompt = f"the prompt {own.prompt}" if own.prompt else "if an LLM, the default prompt"
-            notes[run.label] = f"{run.label}: {own.model} {search}; {reads}; {prompt}."
+            head = f", reranked by {own.reranker}" if own.reranker else ""
+            notes[run.label] = f"{run.label}: {own.model} {search}{head}; {reads}; {prompt}."
     return [*notes.values()]
 
 

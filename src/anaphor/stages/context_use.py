@@ -1,4 +1,8 @@
-"""A trained run on a sample of the test set, without its context and with another document's."""
+"""A trained run on a sample of the test set, without its context and with another document's.
+
+It is `anaphor probe` on prepared windows, whose clusters may come from an annotator that cannot
+run again here.
+"""
 
 from __future__ import annotations
 
@@ -6,14 +10,19 @@ from collections.abc import Mapping
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 
 from anaphor.core.settings import DecodingSettings
-from anaphor.data.swapped_context import choose_donors, with_context_of, without_context
+from anaphor.data.swapped_context import with_context_of, without_context
 from anaphor.decoding.nbest import write_nbest
 from anaphor.engines.native.likelihood import sentence_log_probs
-from anaphor.evaluation.context_sample import MOST_SCORED, MOST_TRANSLATED, SEED, sample
-from anaphor.evaluation.metric import Counted
+from anaphor.evaluation.context_sample import (
+    MOST_SCORED,
+    MOST_TRANSLATED,
+    NO_DONOR,
+    choose_donors,
+    count_cxmi,
+    sample,
+)
 from anaphor.stages.decode import open_run, search
 from anaphor.systems.recipe import Recipe
 
@@ -30,23 +39,18 @@ def probe_context(
     vocabulary, model, windows = open_run(recipe, inputs, device, settings)
     chosen = sample(len(windows), MOST_SCORED)
     alone = sentence_log_probs(model, without_context(windows, chosen))
-    _gains(sentence_log_probs(model, windows.select(chosen)) - alone).save(outputs["cxmi"])
+    count_cxmi(sentence_log_probs(model, windows.select(chosen)), alone).save(outputs["cxmi"])
 
-    donors = choose_donors(windows, chosen, np.random.RandomState(SEED + 1).rand(len(chosen)))
-    if donors is None:
-        reason = "the test set is one document, so there is no other context to swap in"
-        Counted.absent(reason).save(outputs["swapped_cxmi"])
+    documents = np.cumsum(windows.text["positions"] == 0)[windows.current]
+    back, ahead = windows.current - windows.first, windows.last - windows.current
+    if (donors := choose_donors(documents, back, ahead, chosen)) is None:
+        NO_DONOR.save(outputs["swapped_cxmi"])
         write_nbest(outputs["nbest"], [])
         return
     swapped, _ = with_context_of(windows, chosen, donors)
-    _gains(sentence_log_probs(model, swapped) - alone).save(outputs["swapped_cxmi"])
+    count_cxmi(sentence_log_probs(model, swapped), alone).save(outputs["swapped_cxmi"])
 
     few, leading = slice(MOST_TRANSLATED), settings.mode == "prefix"
     swapped, wanted = with_context_of(windows, chosen[few], donors[few], leading=leading)
     lists = search(model, recipe, settings, vocabulary, inputs, swapped)
     write_nbest(outputs["nbest"], [lists[window] for window in wanted])
-
-
-def _gains(gains: NDArray[np.float64]) -> Counted:
-    """Count [gain, 1] for each sentence."""
-    return Counted(np.stack([gains, np.ones_like(gains)], axis=1), "")

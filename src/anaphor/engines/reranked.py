@@ -1,0 +1,82 @@
+"""Any engine's N-best lists, reranked by an aligned head that was trained on another model."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from anaphor.core.chunks import gather
+from anaphor.core.documents import Document
+from anaphor.core.errors import AnaphorError
+from anaphor.decoding.suite_terms import Terms
+from anaphor.engines.context import windows
+from anaphor.engines.engine import Engine, Options, Translation
+from anaphor.engines.native import NativeEngine
+
+_CHUNK_SENTENCES = 500
+
+
+class Reranked(Engine):
+    """Vu et al., eq. 13, with the first term from `engine`. The translator in the head's folder
+    only aligns the words, and β is the one that was chosen for it."""
+
+    def __init__(self, engine: Engine, head: NativeEngine) -> None:
+        if not head.card.recipe.aligned or head.card.beta is None:
+            cure = "Give the folder of a 'trans-coref-aligned' model"
+            raise AnaphorError("this model has no aligned head to rerank with", cure, head.name)
+        super().__init__(head.src, head.tgt, engine.device)
+        self._engine, self._head, self._beta = engine, head, head.card.beta
+        self.reach = max(engine.reach[0], head.reach[0]), max(engine.reach[1], head.reach[1])
+
+    def nbest(self, documents: Iterable[Document]) -> Iterator[list[Translation]]:
+        for chunk in gather(documents, lambda each: len(each.src), _CHUNK_SENTENCES):
+            lists, candidates = self._candidates(chunk)
+            terms = iter(self._terms(candidates))
+            for found in lists:
+                own = [*islice(terms, len(found))]
+                # A list's scores are means over tokens, and the head's is a sum.
+                weight = self._beta / own[0].length
+                rescored = (
+                    Translation(each.text, (each.score or 0) + weight * (term.coreference or 0))
+                    for each, term in zip(found, own, strict=True)
+                )
+                yield sorted(rescored, key=lambda each: -(each.score or 0))
+
+    def score(self, documents: Sequence[Document]) -> Iterator[float]:
+        for score, term in zip(self._engine.score(documents), self._terms(documents), strict=True):
+            yield score + self._beta * (term.coreference or 0)
+
+    def mean_log_probs(self, documents: Sequence[Document]) -> Iterable[float]:
+        raise self._lacks("score a sentence apart from its context")
+
+    def with_options(self, options: Options) -> Engine:
+        return Reranked(self._engine.with_options(options), self._head)
+
+    def check_sentence(self, sentence: str) -> None:
+        self._engine.check_sentence(sentence)
+        self._head.check_sentence(sentence)
+
+    def _candidates(
+        self, chunk: Sequence[Document]
+    ) -> tuple[list[Sequence[Translation]], list[Document]]:
+        """Return each scored sentence's list, and a window for each of their entries. The head
+        reads the context's translation too, which is the engine's best."""
+        found = iter([*self._engine.nbest(Document(each.id, each.src) for each in chunk)])
+        lists, candidates = [], []
+        for document in chunk:
+            own = [*islice(found, len(document.src))]
+            best = replace(document, tgt=[each[0].text for each in own])
+            for number, window in zip(best.scored, windows([best], *self.reach), strict=True):
+                if window.src[window.context] and own[number][0].score is None:
+                    cure = "Run the model on this machine, with --beam 2 or more"
+                    raise AnaphorError("the engine gives no scored lists to rerank", cure)
+                lists.append(own[number])
+                candidates += (window.with_translation(each.text) for each in own[number])
+        return lists, candidates
+
+    def _terms(self, documents: Sequence[Document]) -> list[Terms]:
+        from anaphor.decoding.scoring import score_terms
+
+        prepared = self._head.preprocessor.windows(documents, rerank=True, with_targets=True)
+        return score_terms(self._head.model, prepared, explain=True)
