@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import torch
 
-from anaphor.core.settings import WindowSettings
+from anaphor.core.settings import DecodingSettings, WindowSettings
 from anaphor.core.symbols import EOS, SEPARATOR
 from anaphor.data.windows import WindowSet
 from anaphor.decoding.inference import translate_windows
@@ -70,3 +70,19 @@ def test_running_out_of_memory_loses_no_prefix(monkeypatch):
 
     monkeypatch.setattr(model, "encode", encode_one)
     assert translate_windows(model, windows, PREFIX, list, explain=False) == expected
+
+
+def test_a_search_goes_on_from_a_given_start_as_if_it_had_written_it():
+    model, greedy = toy_model("base-sent"), DecodingSettings(beam=1, length_penalty=0)
+    sources = [src for document in toy_documents() for src, _ in document if src]
+
+    def written(starts, **options):
+        windows = toy_windows([[pair] for pair in zip(sources, starts, strict=True)], size=1)
+        lists = translate_windows(model, windows, greedy, list, explain=False, **options)
+        return [found[0].text for found in lists]
+
+    free = written(sources)
+    starts = [ids[: min(number % 3, len(ids) - 1)] for number, ids in enumerate(free)]
+    for whole, start, rest in zip(free, starts, written(starts, continues=True), strict=True):
+        assert (start + rest)[: len(whole)] == whole
+    assert any(starts)

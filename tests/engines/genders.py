@@ -1,6 +1,6 @@
 """Toy engines for sentences such as "Lamp." and "It is 3.", whose pronoun has the noun's gender."""
 
-from anaphor import Engine
+from anaphor import Engine, Translation
 
 NOUNS = {"Lamp": ("Lampe", "Sie"), "Dog": ("Hund", "Er"), "House": ("Haus", "Es")}
 
@@ -27,8 +27,12 @@ class Reads(Engine):
 
 
 class Joins(Engine):
-    """It reads one text at a time, and notes them."""
+    """It reads one text at a time, and notes those that it had to go on with."""
 
-    def translate(self, documents):
-        self.texts = [each.src[0] for each in documents]
-        return [german(text, text) for text in self.texts]
+    def nbest(self, documents):
+        return [[Translation(german(each.src[0], ""), 0.0)] for each in documents]
+
+    def continuations(self, texts, starts):
+        self.texts = texts
+        rests = (german(text, text).removeprefix(a) for text, a in zip(texts, starts, strict=True))
+        return [[Translation(rest.strip(), 0.0)] for rest in rests]

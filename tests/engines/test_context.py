@@ -16,7 +16,7 @@ def test_a_sentence_is_joined_to_its_context_only_where_a_pronoun_needs_it():
     inner, sentences = Joins("en", "de", "cpu"), ["We saw the Lamp.", "It is old.", "We left."]
     found = JoinedContext(inner, 1).translate([Document("", sentences)])
     assert [*found] == ["We saw the Lampe.", "Sie ist old.", "We left."]
-    assert {*inner.texts} == {*sentences, "We saw the Lamp. It is old."}
+    assert inner.texts == ["We saw the Lamp. It is old."]
 
 
 def test_a_source_that_the_annotator_cannot_read_always_gets_its_context():

@@ -10,6 +10,7 @@ import torch
 
 from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import DecodingSettings
+from anaphor.core.symbols import EOS, PAD
 from anaphor.data.arrays import Integers
 from anaphor.data.batch import Batch
 from anaphor.data.batching import batches_by_length
@@ -40,16 +41,20 @@ def translate_windows(
     batch_tokens: int = BATCH_TOKENS,
     beta: float | None = None,
     varied: bool = False,
+    continues: bool = False,
 ) -> list[list[Candidate]]:
     """Return the N-best list of each window, with log p(C | y, x) if `explain` is set.
 
     `batch_tokens` counts source tokens once for each beam. With a `beta`, the search itself
-    ranks by eq. 13. `varied` is as for `beam_search`.
+    ranks by eq. 13. `varied` is as for `beam_search`. With `continues`, a window is one text, and
+    its target is the start of its translation, which the candidates leave out.
     """
     model.eval()
     forces = settings.mode == "prefix" and windows.whole_target and windows.back > 0
     run = partial(_from_prefixes, beta=beta) if forces else _whole_windows
-    search = partial(beam_search, explain=explain, beta=beta, varied=varied)
+    search: Search = partial(beam_search, explain=explain, beta=beta, varied=varied)
+    if continues:
+        search = partial(_continued, search)
     lists: list[list[Candidate]] = [[] for _ in range(len(windows))]
     with packed_weights(model):
         for window, found in run(search, model, windows, settings, batch_tokens):
@@ -85,6 +90,17 @@ def device_batches(
     else:
         for chosen in batches_by_length(windows.lengths * beam, batch_tokens):
             yield chosen, windows.batch(chosen).to(model.device)
+
+
+def _continued(
+    search: Search, model: Transformer, batch: Batch, settings: DecodingSettings
+) -> list[list[Hypothesis]]:
+    written = batch.tgt.masked_fill(batch.tgt == EOS, PAD)
+    lists, sizes = search(model, batch, settings, written=written), (written != PAD).sum(1).tolist()
+    return [
+        [replace(each, sentence=each.sentence[size:]) for each in found]
+        for found, size in zip(lists, sizes, strict=True)
+    ]
 
 
 def _whole_windows(

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from anaphor.annotators import load_annotator
 from anaphor.core.chunks import gather
 from anaphor.core.documents import Clusters, Document, Passage
 from anaphor.core.languages import base_language
-from anaphor.engines.engine import Engine, Options
-from anaphor.text.resegmentation import resegment
+from anaphor.engines.engine import Engine, Options, Translation
 from anaphor.text.tokenizers import load_tokenizer
 
 _CHUNK_SENTENCES = 2000
@@ -49,23 +48,34 @@ class LimitedContext(Engine):
 
 
 class JoinedContext(LimitedContext):
-    """Context for a model of single sentences, with no training: it gets them as one text.
+    """Context for a model of single sentences, with no training: it gets them as one text, and
+    must go on from its translations of the earlier ones.
 
     That costs quality, so an English sentence gets its context only where one of its pronouns is
     linked into it, and only from the antecedent's sentence on.
     """
 
     def translate(self, documents: Iterable[Document]) -> Iterator[str]:
+        return (found[0].text for found in self.nbest(documents))
+
+    def nbest(self, documents: Iterable[Document]) -> Iterator[Sequence[Translation]]:
         for chunk in gather(windows(documents, self.reach[0]), lambda _: 1, _CHUNK_SENTENCES):
-            needed = [each.src for each in self._narrowed(chunk)]
-            texts = list(dict.fromkeys(text for own in needed for text in (*own, " ".join(own))))
-            found = self._engine.translate(Document("", [text]) for text in texts)
-            translated = dict(zip(texts, [*found], strict=True))
+            needed = [tuple(each.src) for each in self._narrowed(chunk)]
+            texts = list(dict.fromkeys(text for own in needed for text in own))
+            found = self._engine.nbest(Document("", [text]) for text in texts)
+            alone = dict(zip(texts, [*found], strict=True))
+            joined = self._joined([own for own in needed if len(own) > 1 and own[-1]], alone)
             for own in needed:
-                # The sentences' own translations show where the last one starts.
-                alone = [translated[text] for text in own]
-                last = resegment(translated[" ".join(own)], alone, self.tgt or "")[-1]
-                yield last if len(own) > 1 and 2 * len(last) > len(alone[-1]) else alone[-1]
+                # It may have told the whole text in the words that it was given.
+                least = len(alone[own[-1]][0].text) / 2
+                yield [e for e in joined.get(own, ()) if len(e.text) > least] or alone[own[-1]]
+
+    def _joined(
+        self, needed: Sequence[tuple[str, ...]], alone: Mapping[str, Sequence[Translation]]
+    ) -> dict[tuple[str, ...], list[Translation]]:
+        starts = [" ".join(alone[text][0].text for text in own[:-1]) for own in needed]
+        found = self._engine.continuations([*map(" ".join, needed)], starts) if needed else []
+        return dict(zip(needed, found, strict=True))
 
     def score(self, documents: Sequence[Document]) -> Iterable[float]:
         """As a model of windows does, it scores the context's translation too."""

@@ -95,6 +95,10 @@ class Engine:
         lengths = (len(each.tgt[n].split()) + 1 for each in documents for n in each.scored)
         return (score / size for score, size in zip(self.score(documents), lengths, strict=True))
 
+    def continuations(self, texts: Sequence[str], starts: Sequence[str]) -> list[list[Translation]]:
+        """Give N-best lists of the rest of each text's translation, whose start is given."""
+        raise self._lacks("go on from a given start")
+
     def as_documents(self, texts: Iterable[Iterable[str]]) -> Iterable[Document]:
         """Number a stream of texts. An engine that reads only near context may cut them too."""
         return (Document(str(number), [*text]) for number, text in enumerate(texts, start=1))

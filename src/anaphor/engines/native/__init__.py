@@ -10,6 +10,7 @@ from anaphor.core.documents import Document
 from anaphor.core.settings import DecodingSettings
 from anaphor.decoding.nbest import Candidate
 from anaphor.engines import ENGINES
+from anaphor.engines.engine import Translation
 from anaphor.engines.window_engine import WindowEngine
 from anaphor.systems.recipe import Recipe
 
@@ -58,6 +59,16 @@ class NativeEngine(WindowEngine):
             beta=self.beta if self.options.rescore else None,
             batch_tokens=self.options.batch_tokens,
         )
+
+    def continuations(self, texts: Sequence[str], starts: Sequence[str]) -> list[list[Translation]]:
+        from anaphor.decoding.inference import BATCH_TOKENS, translate_windows
+
+        documents = [Document("", [a], [b]) for a, b in zip(texts, starts, strict=True)]
+        windows = self.preprocessor.windows(documents, rerank=False, with_targets=True)
+        given = self.model, windows, self.settings, self.vocabulary.tgt.decode
+        tokens = self.options.batch_tokens or BATCH_TOKENS
+        lists = translate_windows(*given, explain=False, batch_tokens=tokens, continues=True)
+        return [[Translation(e.text.strip(), e.translation) for e in found] for found in lists]
 
     def score(self, documents: Sequence[Document]) -> Iterable[float]:
         """Give log p(y | x) of each scored sentence's whole window, or if reranking, its eq. 13."""
