@@ -2,7 +2,14 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: demo test test-install test-slow test-conda test-slurm lint install lock
+.PHONY: verdict demo test test-install test-slow test-conda test-slurm lint install lock
+
+# Whether MODEL uses its context, on a sample of English-German TED talks.
+MODEL ?= google-t5/t5-small
+TED := $(foreach lang,en de,.cache/downloads/maruf-en-de/IWSLT2017/concatenated_en2de_test_$(lang).txt)
+verdict: $(INSTALLED)
+	$(BIN)/anaphor run $(TED) --experiment ted-engines
+	$(BIN)/anaphor probe $(TED) --model '$(MODEL)' --src en --tgt de --limit 300 --beam 1 --out results/verdict
 
 # Table 3 and the heat maps, on the synthetic English-German corpus.
 demo: $(INSTALLED)

@@ -39,13 +39,13 @@ engines:
   t5-base.context: {model: google-t5/t5-base, beam: 1, context: 1}
   SmolLM2-135M: {model: HuggingFaceTB/SmolLM2-135M-Instruct}
   SmolLM2-135M.context: {model: HuggingFaceTB/SmolLM2-135M-Instruct, context: 1}
-  trained: {model: &trained results/ted-t5/models/ted-en-de/base-doc-negatives, beam: 1, context: 0}
+  trained: {model: &trained ../results/ted-t5/models/ted-en-de/base-doc-negatives, beam: 1, context: 0}
   trained.context: {model: *trained, beam: 1}
   t5-small.reranked:
     model: google-t5/t5-small
     beam: 4
     context: 1
-    reranker: results/ted-t5/models/ted-en-de/trans-coref-aligned
+    reranker: ../results/ted-t5/models/ted-en-de/trans-coref-aligned
 
 systems:
   - engine.t5-small
