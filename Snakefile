@@ -10,10 +10,11 @@ from anaphor.evaluation import METRICS
 from anaphor.experiment.schema import OUTPUT, OUTPUT_NAME, READ_SPLITS, SUITE_NAME, suite_split
 from anaphor.model.speed.process import limit_spinning
 from anaphor.planning import pronoun_inputs
-from anaphor.planning.launcher import outlive_save_requests
+from anaphor.planning.launcher import obey_launcher, share_folder
 from anaphor.planning.preflight import preflight
 from anaphor.planning.resources import Needs
 from anaphor.planning.rule_inputs import RuleInputs
+from anaphor.planning.staleness import force_stale_jobs
 from anaphor.planning.targets import EVERYTHING, page_needs, target_files, target_needs
 from anaphor.planning.tools import environment, fetched, tools
 from anaphor.report import load_plan
@@ -23,7 +24,9 @@ try:
 except AnaphorError as error:
     raise WorkflowError(str(error)) from None
 limit_spinning()
-outlive_save_requests()
+obey_launcher()
+share_folder(workflow.is_main_process)
+force_stale_jobs()
 paths, inputs, needs = plan.paths, RuleInputs(plan), Needs(plan, workflow.resource_settings.cores)
 # Scripts read the machine's settings from here, not from params, so a change reruns nothing.
 config.update(plan.machine.model_dump(mode="json"))

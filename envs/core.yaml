@@ -7,6 +7,7 @@ dependencies:
   - spacy-model-en_core_web_sm=3.8.0
   - pip
   - pip:
+      - anyascii==0.3.3
       - defusedxml==0.7.1
       - eflomal==2.0.0
       - huggingface_hub==2.8.0
@@ -26,7 +27,9 @@ dependencies:
       - pyvi==0.1.1
       - PyYAML==6.0.5
       - RapidFuzz==4.0.1
+      - regex==2026.12.23
       - requests==2.34.2
+      - ruamel.yaml==0.19.1
       - sacrebleu==2.6.0
       - sacremoses==0.2.0
       - safetensors==0.8.0
@@ -40,3 +43,4 @@ dependencies:
       - transformers==5.27.1
       - unidic-lite==1.0.8
       - webencodings==0.6.1
+      - wordfreq==3.1.1

@@ -22,6 +22,7 @@ rule read:
     """Read a split, whatever its format, as documents; or generate a synthetic one."""
     input:
         source=lambda job: plan.files.source_files(job.corpus, job.split),
+        beside=lambda job: plan.files.files_beside(job.corpus, job.split),
         seen=inputs.seen_documents,
     output:
         paths.documents(),

@@ -65,6 +65,8 @@ rule encode:
     threads: 1
     resources:
         **needs.corpus,
+    params:
+        read_from=lambda job: {"files": plan.files.source_files(job.corpus, job.split)},
     script:
         "../workflow_scripts/encode.py"
 

@@ -5,6 +5,7 @@ rule prepare_metric:
     """Fetch or learn what a metric needs, once for each corpus."""
     input:
         inputs.metric_documents,
+        model=inputs.metric_model,
     output:
         directory(paths.prepared_metric()),
     log:
@@ -33,6 +34,7 @@ rule score:
         documents=paths.documents(),
         prepared=inputs.prepared_metric,
         words=inputs.word_list,
+        model=inputs.metric_model,
     output:
         paths.counts(split="{split}"),
     log:

@@ -2,6 +2,8 @@ rule train:
     """Train one run, from its checkpoint if it has one."""
     input:
         unpack(inputs.training_files),
+        # A test sentence that is too long is refused when it is encoded.
+        awaited=ancient(paths.text(split="test")),
     output:
         paths.weights(),
     log:

@@ -7,7 +7,7 @@ from anaphor.core.settings import WindowSettings
 from anaphor.stages.annotate import annotate_shard
 from anaphor.stages.job import job
 
-with job(snakemake.log[0]):
+with job(snakemake):
     settings, machine = snakemake.params.annotating, snakemake.config
     cache = Path(machine["cache"], "annotations").expanduser()
     device = "cpu" if settings["annotator"] in WITHOUT_MODEL else claim_device(machine["device"])

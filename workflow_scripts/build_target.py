@@ -2,6 +2,6 @@ from anaphor.planning.targets import build_target
 from anaphor.report import load_plan
 from anaphor.stages.job import job
 
-with job(snakemake.log[0]):
+with job(snakemake):
     (name,) = snakemake.wildcards
     build_target(load_plan(snakemake.config), name).save(dict(snakemake.output.items()))

@@ -5,7 +5,7 @@ from anaphor.stages.contrast import contrast_suite
 from anaphor.stages.job import job
 from anaphor.systems.recipe import Recipe
 
-with job(snakemake.log[0]):
+with job(snakemake):
     contrast_suite(
         parse(Recipe, snakemake.params.recipe),
         DecodingSettings(**snakemake.params.decoding),

@@ -1,7 +1,7 @@
 from anaphor.stages.backbone import write_backbone
 from anaphor.stages.job import job
 
-with job(snakemake.log[0]):
+with job(snakemake):
     write_backbone(
         **snakemake.params.backbone,
         subwords=snakemake.output.subwords,

@@ -6,7 +6,7 @@ from anaphor.stages.decode import decode_split
 from anaphor.stages.job import job
 from anaphor.systems.recipe import Recipe
 
-with job(snakemake.log[0]):
+with job(snakemake):
     recipe, inputs = parse(Recipe, snakemake.params.recipe), dict(snakemake.input.items())
     device = claim_hardware(snakemake.config["device"], snakemake.threads)
     if recipe.frozen_translator:

@@ -1,5 +1,5 @@
 from anaphor.stages.fetch import fetch_tool
 from anaphor.stages.job import job
 
-with job(snakemake.log[0]):
+with job(snakemake):
     fetch_tool(output=snakemake.output[0], **snakemake.params.tool)

@@ -5,7 +5,7 @@ from anaphor.core.gpus import claim_device
 from anaphor.evaluation.pronouns.resolution import find_pronouns
 from anaphor.stages.job import job
 
-with job(snakemake.log[0]):
+with job(snakemake):
     settings, machine = snakemake.params, snakemake.config
     cache = Path(machine["cache"], "annotations").expanduser()
     device = "cpu" if settings.annotator in WITHOUT_MODEL else claim_device(machine["device"])

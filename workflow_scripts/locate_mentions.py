@@ -2,7 +2,7 @@ from anaphor.core.settings import AnnotationSettings, WindowSettings
 from anaphor.stages.job import job
 from anaphor.stages.mentions import write_mentions
 
-with job(snakemake.log[0]):
+with job(snakemake):
     write_mentions(
         snakemake.input.tokens,
         snakemake.input.shards,

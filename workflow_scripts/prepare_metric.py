@@ -6,7 +6,7 @@ from anaphor.evaluation.metric import Preparation
 from anaphor.stages.job import job
 from anaphor.stages.score import prepare_metric
 
-with job(snakemake.log[0]):
+with job(snakemake):
     params = snakemake.params
     preparation = Preparation(
         documents=partial(read_documents, snakemake.input[0]),

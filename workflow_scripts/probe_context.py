@@ -5,7 +5,7 @@ from anaphor.stages.context_use import probe_context
 from anaphor.stages.job import job
 from anaphor.systems.recipe import Recipe
 
-with job(snakemake.log[0]):
+with job(snakemake):
     probe_context(
         parse(Recipe, snakemake.params.recipe),
         DecodingSettings(**snakemake.params.decoding),

@@ -7,7 +7,7 @@ from anaphor.corpus.stored import read_documents, write_documents
 from anaphor.corpus.synthetic import synthetic_documents
 from anaphor.stages.job import job
 
-with job(snakemake.log[0]):
+with job(snakemake):
     reading, files = snakemake.params.reading, snakemake.input
     if "source" in reading:
         source = parse(Source, reading["source"])

@@ -3,7 +3,7 @@ from anaphor.corpus.suites.stored import sample_examples, write_candidates
 from anaphor.corpus.synthetic import synthetic_suite
 from anaphor.stages.job import job
 
-with job(snakemake.log[0]):
+with job(snakemake):
     settings = snakemake.params.generating
     if snakemake.input:
         examples = sample_examples(read_suite(list(snakemake.input)), settings.get("sample"))

@@ -4,7 +4,7 @@ from anaphor.stages.job import job
 from anaphor.stages.resolve import resolve_split
 from anaphor.systems.recipe import Recipe
 
-with job(snakemake.log[0]):
+with job(snakemake):
     resolve_split(
         parse(Recipe, snakemake.params.recipe),
         dict(snakemake.input.items()),

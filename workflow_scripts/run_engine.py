@@ -2,7 +2,7 @@ from anaphor.core.gpus import claim_device
 from anaphor.stages.job import job
 from anaphor.stages.own_engine import contrast_with, open_row, probe_with, translate_with
 
-with job(snakemake.log[0]):
+with job(snakemake):
     files, device = snakemake.input, claim_device(snakemake.config["device"])
     engine = open_row(device=device, **snakemake.params.opening)
     if answers := files.get("answers"):

@@ -2,7 +2,7 @@ from anaphor.core.gpus import claim_device
 from anaphor.stages.job import job
 from anaphor.stages.score import score_translations
 
-with job(snakemake.log[0]):
+with job(snakemake):
     measuring = snakemake.params.measuring
     device = claim_device(snakemake.config["device"]) if measuring["model"] else "cpu"
     score_translations(

@@ -4,7 +4,7 @@ from anaphor.annotators.s2e.training import train_s2e
 from anaphor.model.hardware import claim_hardware
 from anaphor.stages.job import job
 
-with job(snakemake.log[0]):
+with job(snakemake):
     train, valid = snakemake.input.train, snakemake.input.valid
     for splits in snakemake.input.splits:
         train, valid = split_files(train, splits, "train"), split_files(valid, splits, "dev")

@@ -4,7 +4,7 @@ from anaphor.stages.job import job
 from anaphor.stages.rerank import tune_beta
 from anaphor.systems.recipe import Recipe
 
-with job(snakemake.log[0]):
+with job(snakemake):
     files, output = dict(snakemake.input.items()), snakemake.output[0]
     if "pairs" in files:
         tune_aligned_beta(parse(Recipe, snakemake.params.recipe), files, output)

@@ -4,7 +4,7 @@ from anaphor.stages.aligned_head import write_pairs
 from anaphor.stages.job import job
 from anaphor.systems.recipe import Recipe
 
-with job(snakemake.log[0]):
+with job(snakemake):
     write_pairs(
         parse(Recipe, snakemake.params.recipe),
         dict(snakemake.input.items()),

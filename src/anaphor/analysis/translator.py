@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain, islice, tee, zip_longest
 from pathlib import Path
 from typing import Any, TypeVar
@@ -102,6 +103,11 @@ def given_scores(engine: Engine, documents: Sequence[Document]) -> NDArray[np.fl
 
 def best_translations(engine: Engine, documents: Iterable[Document]) -> Iterator[Translation]:
     """Yield one line for each scored sentence, with its score if the engine gives N-best lists."""
+    translate = partial(_best_as_given, engine)
+    return engine.limits.around(translate, documents) if engine.limits else translate(documents)
+
+
+def _best_as_given(engine: Engine, documents: Iterable[Document]) -> Iterator[Translation]:
     given, counted = tee(documents)
     if engine.can("nbest"):
         found = (each[0] for each in engine.nbest(given))

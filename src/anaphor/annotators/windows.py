@@ -32,7 +32,7 @@ def annotate_windows(
             )
         ]
     passages = [
-        Passage(whole.id, whole.sentences[start:end])
+        Passage(whole.id, whole.sentences[start:end], whole.speakers[start:end])
         for whole, spans in zip(wholes, windows, strict=True)
         for start, end in spans
     ]

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from itertools import groupby
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from anaphor.cli.options import Beam, Context, Device, Model, PromptFile, Reranker, Server, Src, Tgt
-from anaphor.core.documents import Document
-from anaphor.core.lines import json_line, read_lines
+from anaphor.core.lines import json_line
 
 
 def explain(
@@ -31,8 +29,9 @@ def explain(
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON object a line.")] = False,
 ) -> None:
     """Translate, and show the words that depend on the context, with what decided them."""
-    runs = groupby(map(str.strip, read_lines(file)), bool)
-    documents = [Document("", [*lines]) for is_text, lines in runs if is_text]
+    from anaphor.corpus.one_side import as_documents, read_side
+
+    documents = [*as_documents(read_side(file, src or "en", "source"))]
     from anaphor.analysis.explain import explain as explain_documents
     from anaphor.analysis.translator import Translator
     from anaphor.engines.engine import Options

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Annotated, Any
 
 import typer
 
+from anaphor.cli.options import Columns, column_labels
 from anaphor.core.errors import AnaphorError
 from anaphor.core.lines import json_line
 from anaphor.corpus.readers import READERS
@@ -27,6 +29,7 @@ def inspect(
     format_name: Annotated[
         str | None, typer.Option("--format", help=f"Detected if not given: {', '.join(READERS)}.")
     ] = None,
+    columns: Columns = None,
     against: Annotated[
         list[str] | None,
         typer.Option(
@@ -44,15 +47,20 @@ def inspect(
     if dump and (as_json or against):
         raise AnaphorError("--dump prints no counts", "Use it without --json and --against")
     paths = paths or ["-"]
-    with open_source(Source(tuple(paths), format_name), paths, src, tgt) as (name, documents):
+    source = Source(tuple(paths), format_name, columns=column_labels(columns))
+    with open_source(source, paths, src, tgt) as (name, documents):
         if dump:
             for document in documents:
-                print(json_line({"id": document.id, "src": document.src, "tgt": document.tgt}))
+                record = {"id": document.id, "src": document.src, "tgt": document.tgt}
+                speakers = {"speakers": document.speakers} if document.speakers else {}
+                print(json_line(record | speakers))
             return
         from anaphor.corpus.inspection import inspect_corpus
 
         other = (
-            read_source(Source(tuple(against), format_name), against, src, tgt) if against else None
+            read_source(replace(source, files=tuple(against)), against, src, tgt)
+            if against
+            else None
         )
         report = {"format": name, **inspect_corpus(documents, other)}
     if as_json:

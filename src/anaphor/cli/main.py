@@ -8,9 +8,11 @@ from __future__ import annotations
 import io
 import logging
 import sys
-from typing import Annotated
+from collections import Counter
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from anaphor import __version__
 from anaphor.cli.annotate import annotate
@@ -37,9 +39,22 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+
+
+class _Command(TyperCommand):
+    """An option that takes one value would keep just the last of several."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        *_, given = self.make_parser(ctx).parse_args([*args])
+        for option, times in Counter(given).items():
+            if times > 1 and not option.multiple and not getattr(option, "is_flag", False):
+                raise AnaphorError(f"{option.opts[0]} is given {times} times", "Give it once")
+        return super().parse_args(ctx, args)
+
+
 _ON_DATA = (run, init, inspect, tokenize, annotate, coref_score)
 for command in (*_ON_DATA, translate, score, compare, probe, explain, contrast, export, convert):
-    app.command()(command)
+    app.command(cls=_Command)(command)
 app.add_typer(bench, name="bench")
 
 

@@ -27,3 +27,11 @@ Reranker = Annotated[
 ]
 Beam = Annotated[int | None, typer.Option(min=1, max=1000, help="The model's own by default.")]
 Device = Annotated[str, typer.Option(help="auto, cpu, cuda or cuda:N.")]
+Columns = Annotated[
+    str | None,
+    typer.Option(metavar="S,T[,DOC]", help="A table's source, target and document columns."),
+]
+
+
+def column_labels(option: str | None) -> tuple[str, ...]:
+    return tuple(label.strip() for label in option.split(",")) if option else ()

@@ -44,6 +44,10 @@ def run(
     if mirror := os.environ.get("ANAPHOR_MIRROR"):
         os.environ["ANAPHOR_MIRROR"] = str(Path(mirror).expanduser().resolve())
     workdir.mkdir(parents=True, exist_ok=True)
+    for folder in (workdir, workdir / "results", workdir / ".snakemake"):
+        if folder.exists() and not os.access(folder, os.W_OK):
+            cure = "Change its permissions, or give --workdir"
+            raise AnaphorError("this folder cannot be written to", cure, folder.resolve())
     with _inside(workdir):
         plan = load_plan(config)
         plan.files.check()

@@ -1,12 +1,9 @@
-"""`anaphor translate`: one line out for each line in."""
+"""`anaphor translate`: a file in, and the same file out."""
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Iterator
-from itertools import groupby, tee
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -22,23 +19,26 @@ from anaphor.cli.options import (
     Tgt,
     WholeDocuments,
 )
-from anaphor.core.errors import AnaphorError
-from anaphor.core.lines import json_line, read_lines
+from anaphor.core.lines import json_line
 from anaphor.core.settings import Mode
-from anaphor.engines.engine import Options, Translation
-
-if TYPE_CHECKING:
-    from anaphor.analysis.translator import Translator
+from anaphor.engines.engine import Options
 
 
 def translate(
     file: Annotated[
-        str, typer.Argument(help="A sentence on each line, and a blank line between documents.")
+        str, typer.Argument(help="Text with a blank line between documents, subtitles, or a table.")
     ] = "-",
     *,
     model: Model,
     src: Src = None,
     tgt: Tgt = None,
+    column: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The column of a table to translate.")
+    ] = None,
+    keep_lines: Annotated[
+        bool,
+        typer.Option("--keep-lines", help="Take a line as one sentence, as the workflow does."),
+    ] = False,
     context: Context = None,
     server: Server = None,
     prompt: PromptFile = None,
@@ -65,6 +65,7 @@ def translate(
     as_json: Annotated[bool, typer.Option("--json", help="Print text and score.")] = False,
 ) -> None:
     """Translate documents with any model."""
+    from anaphor.analysis.files import FileTranslation
     from anaphor.analysis.translator import Translator
 
     translator = Translator(
@@ -79,28 +80,10 @@ def translate(
         reranker=reranker,
         whole_documents=whole_documents,
     )
-    lines, ahead = tee(_checked_lines(file, translator))
-    texts = (run for is_text, run in groupby(ahead, bool) if is_text)
-    translations = translator.stream(texts, Options(beam, mode, rerank, rescore, batch_tokens))
-    if _can_be_read_twice(file):
-        deque(_checked_lines(file, translator), maxlen=0)  # a bad line is refused before any work
-    for line in lines:
-        result = next(translations) if line else Translation("", None)
-        text, score = result.text, result.score and round(result.score, 4)
-        print(json_line({"text": text, "score": score}) if as_json else text, flush=True)
-    next(translations, None)  # its warnings come at its end
-
-
-def _checked_lines(file: str, translator: Translator) -> Iterator[str]:
-    for number, line in enumerate(map(str.strip, read_lines(file)), start=1):
-        try:
-            translator.engine.check_sentence(line)
-        except AnaphorError as error:
-            name = "<stdin>" if file == "-" else file
-            raise AnaphorError(error.cause, error.cure, name, number) from error
-        yield line
-
-
-def _can_be_read_twice(file: str) -> bool:
-    """On some systems, opening /dev/stdin again goes on from where the last reader stopped."""
-    return file != "-" and Path(file).is_file() and not file.startswith(("/dev/stdin", "/dev/fd/"))
+    options = Options(beam, mode, rerank, rescore, batch_tokens)
+    pieces = FileTranslation(translator, options, file, column, keep_lines or bool(clusters))
+    for text, score in pieces:
+        if as_json and text:
+            record = {"text": text.removesuffix("\n"), "score": score and round(score, 4)}
+            text = json_line(record) + "\n"
+        print(text, end="", flush=True)

@@ -20,6 +20,7 @@ class Document:
 
     The first `context` sentences and the last `lookahead` are there only to be read: they are
     never scored, and have no window of their own. Ready-made groups of sentences use this.
+    `speakers` names who said each sentence, or is empty.
     """
 
     id: str
@@ -27,6 +28,7 @@ class Document:
     tgt: Sequence[str] = ()
     context: int = 0
     lookahead: int = 0
+    speakers: Sequence[str] = ()
 
     @property
     def scored(self) -> range:
@@ -58,6 +60,7 @@ class Passage:
 
     id: str
     sentences: Sequence[Sequence[str]]
+    speakers: Sequence[str] = ()  # of each sentence, if they are known
 
     @property
     def tokens(self) -> list[str]:

@@ -28,7 +28,7 @@ _OTHER_NAMES = {
     "vi": "vie vietnamese",
     "zh": "zho chi cmn chinese",
 }
-UNSPACED = ("ja", "zh")
+UNSPACED = ("bo", "ja", "km", "lo", "my", "th", "zh")  # they put no spaces between words
 KNOWN_LANGUAGES = frozenset(_OTHER_NAMES)
 _CODES = {name: code for code, names in _OTHER_NAMES.items() for name in names.split()}
 

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
+import reprlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-import yaml
 from pydantic import (
     BaseModel,
     ConfigDict,
@@ -19,12 +21,28 @@ from pydantic import (
 from pydantic_core import PydanticCustomError
 
 from anaphor.core.errors import AnaphorError, suggest
-from anaphor.core.lines import read_lines
 
 Checked = TypeVar("Checked")
 Keys = Sequence[str | int]
 
 _UNKNOWN_KEY = ("extra_forbidden", "unexpected_keyword_argument")
+# By pydantic's type of error, or its first word.
+_CURES = {
+    "int": "Give a whole number",
+    "float": "Give a number",
+    "bool": "Give true or false",
+    "string_type": "Give text, in quotes if it could be a number",
+    "literal": "Choose from: {expected}",
+    "greater_than": "Give a number above {gt}",
+    "greater_than_equal": "Give a number from {ge} on",
+    "less_than": "Give a number under {lt}",
+    "less_than_equal": "Give a number up to {le}",
+    "too_short": "List at least {min_length}",
+    **dict.fromkeys(("tuple", "list"), "Give a list, as in [one, two]"),
+    **dict.fromkeys(
+        ("dict", "model", "dataclass"), "Give keys, as in `key: value` on the next lines"
+    ),
+}
 
 
 class Schema(BaseModel):
@@ -56,21 +74,67 @@ class SettingError(AnaphorError):
 
 def parse(kind: type[Checked], data: Any) -> Checked:
     """Return plain data as a `Schema` or a dataclass."""
-    adapter = TypeAdapter(kind)
     try:
-        return adapter.validate_python(data)
+        return TypeAdapter(kind).validate_python(data)
     except ValidationError as error:
         # A misspelt key also shows as a missing one, and a union fails once for each member.
         fault = max(error.errors(), key=lambda e: (e["type"] in _UNKNOWN_KEY, len(e["loc"])))
     keys = _keys_in(data, fault["loc"])
     if fault["type"] in _UNKNOWN_KEY:
-        known = _known_keys(adapter.json_schema(), keys[:-1])
+        known = _known_keys(_schema(kind), keys[:-1])
         raise SettingError.at(keys, "unknown key", suggest(str(keys[-1]), known))
     if fault["type"] == "anaphor":
         raise SettingError.at(keys, fault["ctx"]["cause"], fault["ctx"]["cure"])
     if fault["type"].startswith("missing"):
         raise SettingError.at(keys, f"the key '{fault['loc'][-1]}' is missing", "Add it")
-    raise SettingError.at(keys, f"{fault['input']!r:.80} is not allowed here", fault["msg"])
+    cure = _CURES.get(fault["type"]) or _CURES.get(fault["type"].partition("_")[0])
+    cure = cure.format(**fault.get("ctx", {})) if cure else fault["msg"]
+    raise SettingError.at(keys, f"{reprlib.repr(fault['input'])} is not allowed here", cure)
+
+
+def parse_typed(kind: type[Checked], data: Any) -> Checked:
+    """Do `parse` on what a person has typed."""
+    schema = _schema(kind)
+    return parse(kind, _as_meant(data, schema, schema.get("$defs", {}), ()))
+
+
+@cache
+def _schema(kind: Any) -> dict[str, Any]:
+    return TypeAdapter(kind).json_schema()
+
+
+def _as_meant(value: Any, node: dict[str, Any], named: dict[str, Any], keys: Keys) -> Any:
+    """A list may lack its brackets, a section may be just its one required value, and `none` is
+    null. `node` is the JSON schema of the value, and `named` holds those that it refers to."""
+    options = (
+        named.get(e.get("$ref", "").rpartition("/")[2], e) for e in node.get("anyOf", [node])
+    )
+    kinds = {each.get("type"): each for each in options}
+    if value is None or None in kinds:
+        return value
+    if isinstance(value, bool) and "boolean" not in kinds and kinds.keys() & {"integer", "number"}:
+        raise SettingError.at(keys, f"{str(value).lower()} is not allowed here", _CURES["float"])
+    if value in ("none", "None") and "null" in kinds and "array" not in kinds:
+        return value if value in kinds.get("string", {}).get("enum", ()) else None
+    if "array" in kinds and (isinstance(value, list | tuple) or kinds.keys() <= {"array", "null"}):
+        items = kinds["array"].get("items", {})
+        if isinstance(value, str):
+            # In "base-doc+han.offsets=-1,1" the comma is the setting's.
+            is_number = items.get("type") in ("integer", "number")
+            value = re.split(r"[,\s]+" if is_number else r",\s+|,(?![-\d])", value.strip())
+        listed = value if isinstance(value, list | tuple) else [value]
+        return [_as_meant(each, items, named, (*keys, n)) for n, each in enumerate(listed)]
+    section = kinds.get("object", {})
+    if kinds.keys() <= {"object", "null"} and len(required := section.get("required", ())) == 1:
+        value = value if isinstance(value, dict) or not keys else {required[0]: value}
+    if not (section and isinstance(value, dict)):
+        return value
+    others = section.get("additionalProperties")
+    others = others if isinstance(others, dict) else {}
+    return {
+        key: _as_meant(each, section.get("properties", {}).get(key, others), named, (*keys, key))
+        for key, each in value.items()
+    }
 
 
 @contextmanager
@@ -88,39 +152,10 @@ def blaming(path: Path) -> Iterator[None]:
     try:
         yield
     except SettingError as error:
-        line = _line_of(error.keys, yaml.compose(_text(path))) if path.is_file() else None
+        from anaphor.core.yaml_files import line_of  # a tool's own environment has no parser
+
+        line = line_of(error.keys, path) if path.is_file() else None
         raise AnaphorError(error.cause, error.cure, path, line) from error
-
-
-class _Loader(yaml.SafeLoader):
-    """Plain YAML keeps the last of two equal keys, and so loses settings without a word."""
-
-    def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
-        node = super().compose_mapping_node(anchor)
-        seen = set()
-        for key, _ in node.value:
-            if str(key.value) in seen:
-                problem = f"the key '{key.value}' stands twice"
-                raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
-            seen.add(str(key.value))
-        return node
-
-
-def read_yaml(path: Path) -> Any:
-    try:
-        return yaml.load(_text(path), _Loader)
-    except (yaml.YAMLError, ValueError) as error:  # the latter for a date that cannot be
-        mark = getattr(error, "problem_mark", None)
-        raise AnaphorError(
-            f"this is not valid YAML: {getattr(error, 'problem', error)}",
-            "Indent with spaces, give each key once, and quote text that holds ':' or '['",
-            path,
-            mark.line + 1 if mark else None,
-        ) from error
-
-
-def _text(path: Path) -> str:
-    return "\n".join(read_lines(path))
 
 
 def _keys_in(data: Any, location: Keys) -> Keys:
@@ -144,19 +179,3 @@ def _known_keys(schema: dict[str, Any], keys: Keys) -> list[str]:
         named = node.get("properties", {}).get(key)
         node = container(named or node.get("items") or node["additionalProperties"])
     return list(node["properties"])
-
-
-def _line_of(keys: Keys, node: yaml.Node | None) -> int | None:
-    line = None
-    for key in keys:
-        if isinstance(node, yaml.MappingNode):
-            entries = {name.value: (name, value) for name, value in node.value}
-        elif isinstance(node, yaml.SequenceNode):
-            entries = {number: (item, item) for number, item in enumerate(node.value)}
-        else:
-            break
-        if key not in entries:
-            break
-        marked, node = entries[key]
-        line = marked.start_mark.line + 1
-    return line

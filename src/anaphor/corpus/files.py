@@ -24,6 +24,8 @@ from anaphor.core.lines import decode, open_bytes, read_chunks, refusing_damage,
 COMPRESSED = (".gz", ".bz2", ".xz")
 ZIP_MAGIC = b"PK\x03\x04"
 MAX_RECORD_CHARACTERS = 10_000_000  # a record may hold a whole document, or many languages
+# An archive may unpack to so many times its size, or to so many bytes. Real text stays under 50.
+_MAX_UNPACKED_RATIO, _ALWAYS_UNPACKED_BYTES = 500, 100_000_000
 _HEAD_BYTES = 1 << 16
 _NOT_DATA = ("readme", "license", "licence", "copying", "sha256sums", "thumbs.db", "~$")
 
@@ -122,6 +124,7 @@ class _Finder:
         archive = self.stack.enter_context(zipfile.ZipFile(path))
         if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
             raise AnaphorError("this is an office document", "Save it as CSV in UTF-8", name)
+        _check_unpacked_size(sum(entry.file_size for entry in archive.infolist()), path, name)
         for entry in archive.infolist():
             _check_member(entry.filename, stat.S_ISLNK(entry.external_attr >> 16), name)
             if entry.flag_bits & 1:
@@ -131,8 +134,9 @@ class _Finder:
 
     def _in_tar(self, path: Path, name: str) -> Iterator[File]:
         # A compressed tar has no index, so the wanted members are copied out in one pass.
-        with tarfile.open(path) as archive:
+        with tarfile.open(path, tarinfo=_StrictHeader) as archive:
             for entry in archive:
+                _check_unpacked_size(entry.offset_data + entry.size, path, name)
                 _check_member(entry.name, not (entry.isfile() or entry.isdir()), name)
                 if entry.isfile() and self._wants(entry.name):
                     if entry.size > shutil.disk_usage(tempfile.gettempdir()).free:
@@ -166,6 +170,28 @@ class _Finder:
         with path.open("wb") as copy:
             shutil.copyfileobj(stream, copy)
         return path
+
+
+class _StrictHeader(tarfile.TarInfo):
+    """`tarfile` takes a missing or broken header for the end, which only zeros may mark."""
+
+    @classmethod
+    def fromtarfile(cls, archive: tarfile.TarFile) -> _StrictHeader:
+        try:
+            return super().fromtarfile(archive)
+        except tarfile.HeaderError as error:
+            if type(error).__name__ == "EOFHeaderError":
+                raise
+            raise tarfile.ReadError(error) from None
+
+
+def _check_unpacked_size(size: int, path: Path, name: str) -> None:
+    if size > max(_ALWAYS_UNPACKED_BYTES, _MAX_UNPACKED_RATIO * path.stat().st_size):
+        raise AnaphorError(
+            f"it unpacks to {size:,} bytes, over the limit of {_MAX_UNPACKED_RATIO} times its size",
+            "If you trust it, unpack it first",
+            name,
+        )
 
 
 def _member(

@@ -2,11 +2,13 @@
 
 # No `from __future__ import annotations`: pydantic reads these fields' types.
 import hashlib
+import logging
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from operator import eq
 from pathlib import Path, PurePosixPath
 
 from anaphor.core.documents import MAX_SENTENCE_CHARACTERS, Document
@@ -15,6 +17,8 @@ from anaphor.corpus.files import leaves_its_folder, open_files
 from anaphor.corpus.readers import READERS, Reading
 from anaphor.corpus.readers.detection import choose_format
 from anaphor.corpus.readers.markup import one_line
+
+logger = logging.getLogger(__name__)
 
 # Wong et al. split 100 : 1 : 1.5, and hold a fifth of the training part out.
 _PARTS = {"train": (0, 80), "held-out": (80, 100), "valid": (100, 101), "test": (101, 102.5)}
@@ -172,19 +176,26 @@ def _selected(
 def _wanted(
     documents: Iterator[Document], reading: Reading, path: str | Path
 ) -> Iterator[Document]:
-    is_empty = True
+    pairs = 0
+    odd: Counter[str] = Counter()
     for number, document in enumerate(documents, start=1):
         name = document.id or str(number)
         if reading.wants(name):
-            is_empty = is_empty and not document.src
             sources, targets = (_as_lines(s, name, path) for s in (document.src, document.tgt))
-            yield Document(name, sources, targets, document.context)
-    if is_empty:
+            pairs += len(sources)
+            odd["have no source"] += sources.count("")
+            odd["have no translation"] += targets.count("")
+            odd["have the same text on both sides"] += sum(map(eq, sources, targets))
+            yield replace(document, id=name, src=sources, tgt=targets)
+    if not pairs:
         raise AnaphorError(
             f"no {reading.src}-{reading.tgt} sentence pair was found",
             "Check the file, the languages and any filter",
             path,
         )
+    for fault, count in odd.items():
+        if 2 * count > pairs:
+            logger.warning(f"{path}: {count:,} of its {pairs:,} sentence pairs {fault}")
 
 
 def _as_lines(sentences: Sequence[str], name: str, path: str | Path) -> list[str]:

@@ -5,13 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from anaphor.core.documents import Document
-from anaphor.core.formats import Format
+from anaphor.core.formats import Format, Record
 
-DOCUMENTS = Format("documents", 1)
+DOCUMENTS = Format("documents", 2)  # version 1 has no speakers
 
 
 def write_documents(path: str, documents: Iterable[Document]) -> None:
-    DOCUMENTS.write_lines(path, map(vars, documents))
+    def record(document: Document) -> Record:
+        return {key: value for key, value in vars(document).items() if value or key != "speakers"}
+
+    DOCUMENTS.write_lines(path, map(record, documents))
 
 
 def read_documents(path: str) -> Iterator[Document]:

@@ -17,6 +17,14 @@ from anaphor.text.tokenized import TokenizedDocument
 MAX_SENTENCE_SUBWORDS = 1024  # in a sentence that is to be translated
 
 
+class TooLongError(AnaphorError):
+    source = ""  # the sentence, for a caller who knows its file
+
+    def of(self, source: str) -> TooLongError:
+        self.source = source
+        return self
+
+
 def encode_documents(
     vocabulary: Vocabulary,
     sources: Sequence[TokenizedDocument],
@@ -43,11 +51,11 @@ def check_translatable(
     if lengths.max() > MAX_SENTENCE_SUBWORDS:
         first = int((lengths > MAX_SENTENCE_SUBWORDS).argmax())
         document = int((text["positions"][: first + 1] == 0).sum()) - 1
-        raise AnaphorError(
+        raise TooLongError(
             f"sentence {text['positions'][first] + 1} of document '{documents[document].id}' has "
             f"{lengths[first]:,} subwords, over the limit of {MAX_SENTENCE_SUBWORDS:,}",
             "Split it into shorter sentences",
-        )
+        ).of(documents[document].sentences[text["positions"][first]].text)
 
 
 def _encode_side(side: str, subwords: Subwords, sentences: Sequence[Sentence]) -> Arrays:

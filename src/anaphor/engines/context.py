@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 
 from anaphor.annotators import load_annotator
 from anaphor.core.chunks import gather
@@ -23,13 +22,15 @@ def windows(documents: Iterable[Document], back: int, ahead: int = 0) -> Iterato
         for number in each.scored:
             start, end = max(0, number - back), min(len(each.src), number + 1 + ahead)
             own = slice(start, end)
-            yield Document(each.id, each.src[own], each.tgt[own], number - start, end - number - 1)
+            edges = number - start, end - number - 1
+            yield Document(each.id, each.src[own], each.tgt[own], *edges, each.speakers[own])
 
 
 class LimitedContext(Engine):
     def __init__(self, engine: Engine, sentences: int) -> None:
         super().__init__(engine.src, engine.tgt, engine.device)
         self._engine, self.reach = engine, (sentences, min(sentences, engine.reach[1]))
+        self.limits = engine.limits
 
     def translate(self, documents: Iterable[Document]) -> Iterable[str]:
         return self._engine.translate(windows(documents, *self.reach))
@@ -99,7 +100,7 @@ class JoinedContext(LimitedContext):
             ):
                 first += 1
             src, tgt = each.src[first:], each.tgt[first:]
-            narrowed.append(replace(each, src=src, tgt=tgt, context=each.context - first))
+            narrowed.append(Document(each.id, src, tgt, each.context - first))
         return narrowed
 
 

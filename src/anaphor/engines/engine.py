@@ -5,11 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import Mode
+
+if TYPE_CHECKING:
+    from anaphor.engines.limits import Limits
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,9 @@ class Translation:
     # The engine's own, if it gives one. A model of ours gives that of the whole window:
     # log p(y | x) normalised for length, or eq. 13 if reranked.
     score: float | None
+    # What of the source the model could not read and found no place for. U+FFFD stands for
+    # something that it could not write.
+    lost: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -44,6 +50,7 @@ class Engine:
     environment: ClassVar[str] = "core"  # a name in envs/, or the path of a conda file
     needs_languages: ClassVar[bool] = False  # to recognise a name
     reach = (3, 0)  # how many sentences before and after the current one a probe gives it
+    limits: Limits | None = None
 
     def __init__(self, src: str | None, tgt: str | None, device: str) -> None:
         self.src, self.tgt, self.device = src, tgt, device

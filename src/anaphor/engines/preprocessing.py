@@ -84,7 +84,11 @@ def _tokenized(
 ) -> list[TokenizedDocument]:
     return [
         TokenizedDocument(
-            each.id, tokenizer.tokenize(getattr(each, side)), each.context, each.lookahead
+            each.id,
+            tokenizer.tokenize(getattr(each, side)),
+            each.context,
+            each.lookahead,
+            each.speakers,
         )
         for each in documents
     ]

@@ -21,6 +21,7 @@ from anaphor.engines.context import JoinedContext, LimitedContext
 from anaphor.engines.engine import Engine, Options, Translation
 from anaphor.engines.model_folder import ModelCard
 from anaphor.systems import SYSTEMS
+from anaphor.text.pretrained import PretrainedSubwords
 from anaphor.text.subwords import Vocabulary
 
 if TYPE_CHECKING:
@@ -56,6 +57,14 @@ class WindowEngine(Engine):
             (-min(0, *offsets), max(0, *offsets)) if offsets else (window.back, window.ahead)
         )
         self.preprocessor = Preprocessor(card, vocabulary, clusters, device)
+        if isinstance(vocabulary.tgt, PretrainedSubwords):
+            vocabulary.tgt.lang = card.tgt  # older folders name it only in their card
+        # A file of clusters finds a document by its very words.
+        if isinstance(vocabulary.src, PretrainedSubwords) and not clusters:
+            from anaphor.engines.limits import Limits
+
+            is_untrained = not SYSTEMS[card.recipe.system].trains
+            self.limits = Limits(card.src, card.tgt, vocabulary.src.as_read, is_untrained)
         if card.wordnet is not None and card.wordnet != has_wordnet():
             log.warning(
                 "this model was trained %s WordNet, unlike here, so it gets other cohesion chains",

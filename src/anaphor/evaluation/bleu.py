@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Format
-from anaphor.core.languages import base_language
+from anaphor.core.languages import UNSPACED, base_language
 from anaphor.evaluation.metric import Counted, Counts, Metric, Preparation, Segments
 from anaphor.evaluation.ngrams import match_ngrams, ngram_totals
 from anaphor.evaluation.words import moses_words, training_text
@@ -27,7 +27,9 @@ _TRUECASER_FILE = "truecaser.json"
 _MOST_TRAINING_SENTENCES = 100_000
 
 ORDERS = 4
-_HAN_OR_KANA = re.compile("[\u3040-\u30ff\u4e00-\u9fff]")
+_WITHOUT_A_TOKENIZER = {*UNSPACED} - {"ja", "zh"}
+# Thai, Lao, Tibetan, Burmese, Khmer, kana and Han.
+_UNSPACED_SCRIPT = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u4e00-\u9fff]")
 
 log = logging.getLogger(__name__)
 
@@ -39,15 +41,16 @@ def sacrebleu_for(language: str, lowercase: bool, references: Sequence[str]) -> 
     lang = base_language(language)
     try:
         # `force` only silences a warning about text that looks tokenised.
-        bleu = sacrebleu.BLEU(lowercase, force=True, trg_lang=lang)
+        by_character = "char" if lang in _WITHOUT_A_TOKENIZER else None
+        bleu = sacrebleu.BLEU(lowercase, force=True, tokenize=by_character, trg_lang=lang)
     except RuntimeError as error:
         raise AnaphorError(
             f"sacreBLEU's tokenizer for '{language}' is not installed",
             f"Run: pip install 'sacrebleu[{lang}]'",
         ) from error
     sample = "".join(references[:100])
-    if lang not in ("ja", "zh") and 2 * len(_HAN_OR_KANA.findall(sample)) > len(sample):
-        log.warning("the text looks Japanese or Chinese, but BLEU splits it as '%s'", lang)
+    if lang not in UNSPACED and 2 * len(_UNSPACED_SCRIPT.findall(sample)) > len(sample):
+        log.warning("the text has a script without spaces, but BLEU splits it as '%s'", lang)
     return bleu
 
 

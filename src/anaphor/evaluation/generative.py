@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 import string
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from anaphor.core.documents import GenerativeExample
-from anaphor.core.languages import base_language
+from anaphor.text.sentences import splitter
 
 RIGHT, WRONG, NEITHER = "right", "wrong", "neither"
 
@@ -30,7 +30,7 @@ def judge(
     suite: Sequence[GenerativeExample],
 ) -> list[Judgement]:
     """A line may start with the translation of the context. `suite` has all the examples."""
-    split, forms = _splitter(lang), {_spaced(each.expected) for each in suite}
+    split, forms = splitter(lang), {_spaced(each.expected) for each in suite}
     judgements = []
     for example, line in zip(examples, lines, strict=True):
         own = _SEPARATOR.split(line)[-1]
@@ -91,13 +91,3 @@ def _words(text: str) -> tuple[str, ...]:
 
 def _spaced(text: str) -> str:
     return f" {' '.join(_words(text))} "
-
-
-def _splitter(lang: str) -> Callable[[str], list[str]]:
-    """CTXPRO's own. A language that it has no abbreviations for gets the English ones."""
-    from sentence_splitter import SentenceSplitter, SentenceSplitterException
-
-    try:
-        return SentenceSplitter(base_language(lang)).split
-    except SentenceSplitterException:
-        return SentenceSplitter("en").split

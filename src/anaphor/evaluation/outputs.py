@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -10,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from anaphor.core.errors import AnaphorError
-from anaphor.core.lines import read_lines
+from anaphor.corpus.one_side import read_side
 from anaphor.evaluation.metric import Segments
 from anaphor.text.resegmentation import MOST_CHARACTERS, resegment
 
@@ -36,31 +35,16 @@ def fit_output(given: Translations, segments: Segments, breaks: Collection[int] 
     """`breaks` numbers the blank lines that part the documents in the reference's file, if it has
     any. An output may also have one between each two documents."""
     try:
-        items = _read(given) if isinstance(given, str | Path) else list(given)
+        items = _read(given, segments.lang) if isinstance(given, str | Path) else list(given)
         return _fit(items, segments, breaks)
     except AnaphorError as error:
         path = error.path or (given if isinstance(given, str | Path) else None)
         raise AnaphorError(error.cause, error.cure, path, error.line) from error
 
 
-def _read(path: str | Path) -> list[Any]:
-    lines = list(read_lines(path, 10 * MOST_CHARACTERS))
-    # Under any other name, JSON would be scored as text.
-    if ".jsonl" not in Path(path).suffixes and not (lines and lines[0].startswith('{"')):
-        return lines
-    return [_record(line, number) for number, line in enumerate(lines, start=1) if line.strip()]
-
-
-def _record(line: str, number: int) -> str | list[str]:
-    try:
-        record = json.loads(line)
-    except (ValueError, RecursionError):
-        record = None
-    found = record.get("segments", record.get("text")) if isinstance(record, dict) else None
-    if not (isinstance(found, str | list) and all(isinstance(each, str) for each in found)):
-        cure = 'Write {"text": "…"}, or for a document {"segments": ["…", "…"]}'
-        raise AnaphorError("the line is not a JSON object with a translation", cure, None, number)
-    return found
+def _read(path: str | Path, lang: str) -> list[Any]:
+    items = read_side(path, lang, "output", 10 * MOST_CHARACTERS)
+    return [each if isinstance(each, str) else each.src for each in items]
 
 
 def _fit(items: list[Any], segments: Segments, breaks: Collection[int]) -> Output:
@@ -75,6 +59,9 @@ def _fit(items: list[Any], segments: Segments, breaks: Collection[int]) -> Outpu
             if (found := _as_sentences(items, sentences, [{*breaks}, usual])) is not None:
                 return Output(found)
         items = texts if len(texts) == len(documents) else items
+    elif 1 in (len(items), len(documents)) and sum(map(len, items)) == sentences:
+        # One of the two may mark no documents.
+        return Output([_one_line(getattr(e, "text", e)) for item in items for e in item])
     if len(items) != len(documents):
         raise AnaphorError(
             f"it has {len(items):,} lines or documents, and the reference has {sentences:,} "

@@ -7,7 +7,7 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from anaphor.core.languages import UNSPACED, base_language
+from anaphor.core.languages import base_language
 from anaphor.evaluation.metric import Counted, Counts, Metric, Segments
 
 
@@ -15,7 +15,7 @@ def count_ter(segments: Segments) -> Counted:
     """Count [fewest edits to any reference, mean length of the references]."""
     import sacrebleu
 
-    by_character = base_language(segments.lang) in UNSPACED
+    by_character = base_language(segments.lang) in ("ja", "zh")
     ter = sacrebleu.TER(normalized=by_character, asian_support=by_character)
     ter.num_refs, counts = len(segments.all_references), []
     for line, *references in zip(segments.hypotheses, *segments.all_references, strict=True):

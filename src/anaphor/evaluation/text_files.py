@@ -11,6 +11,7 @@ from itertools import groupby
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
 from anaphor.core.lines import read_lines
+from anaphor.corpus.one_side import Role, as_lines, read_side
 from anaphor.evaluation import METRICS, count_outputs, prepared
 from anaphor.evaluation.metric import Counted, Segments
 from anaphor.evaluation.pronouns.alignment import parse_links
@@ -20,7 +21,8 @@ log = logging.getLogger(__name__)
 
 
 class TextFiles:
-    """Files with one line for each sentence. A line that is blank in all of them ends a document.
+    """Files of aligned sentences. A line that is blank in all of them ends a document, and a file
+    may leave out all such lines.
 
     `train` is a corpus's two sides. `alignments` are the reference's, then each system's. `docs`
     has each line's document, as `id` or `domain<TAB>id`.
@@ -45,12 +47,22 @@ class TextFiles:
                 f"{1 + len(systems)} files are scored, but {len(alignments)} have alignments",
                 "Give --alignments for the reference, again for the hypothesis, then any baseline",
             )
-        self._systems, self._src, self._train = systems, src, train
+        self._src, self._train = src, train
         self._ref, *self._other_refs = refs
         self._lang, self._src_lang = lang, src_lang
         self._alignments, self._word_list, self._docs = alignments, word_list, docs
-        paths = [*refs, *systems, *filter(None, [src, docs]), *alignments]
-        self._numbers, self._lines = _read_aligned(paths)
+        files = {path: _read(path, lang, "reference") for path in refs}
+        # One table may hold the reference and an output too.
+        self._systems = [f"the output {path}" if path in files else path for path in systems]
+        for name, path in zip(self._systems, systems, strict=True):
+            files[name] = _read(path, lang, "output")
+        if src:
+            # It may be the reference's file too, if that holds both languages.
+            self._src = f"the source {src}" if src in files else src
+            files[self._src] = _read(src, src_lang, "source")
+        for path in filter(None, [docs, *alignments]):
+            files[path] = [line.strip() for line in read_lines(path)]
+        self._numbers, self._lines = _aligned_lines(files)
 
     def count(self, name: str, model: str | None, device: str) -> list[Counted]:
         """Return each system's counts. The metric is prepared once for all of them."""
@@ -153,14 +165,32 @@ class TextFiles:
         return Aligned(words, links)
 
 
-def _read_aligned(paths: Sequence[str]) -> tuple[list[int], dict[str, list[str]]]:
-    """Return the numbers of the lines that are not blank in all files, and each file's there."""
-    files = {path: [line.strip() for line in read_lines(path)] for path in dict.fromkeys(paths)}
+def _read(path: str, lang: str, role: Role) -> list[str]:
+    return [line.strip() for line in as_lines(read_side(path, lang, role))]
+
+
+def _with_breaks(lines: list[str], layout: Sequence[str]) -> list[str]:
+    """Give the layout's blank lines to a file that has just its sentences."""
+    filled = [number for number, line in enumerate(layout) if line]
+    has_them = not any(line for line, model in zip(lines, layout, strict=False) if not model)
+    if has_them or len(lines) < len(filled) or any(lines[len(filled) :]):
+        return lines
+    own = dict(zip(filled, lines, strict=False))
+    return [own.get(number, "") for number in range(len(layout))]
+
+
+def _aligned_lines(files: dict[str, list[str]]) -> tuple[list[int], dict[str, list[str]]]:
+    """Return the numbers of the lines that are not blank in all files, and each file's there.
+    The first file is the reference."""
+    path, reference = next(iter(files.items()))
+    if not (sentences := sum(map(bool, reference))):
+        raise AnaphorError("it holds no sentence", "Check the path, and that it is written", path)
+    alike = (lines for lines in files.values() if sum(map(bool, lines)) == sentences)
+    layout = next((lines for lines in alike if not all(lines[:sentences])), reference)
+    files = {path: _with_breaks(lines, layout) for path, lines in files.items()}
     filled = sorted(
         {number for lines in files.values() for number, line in enumerate(lines) if line}
     )
-    if not filled:
-        return [0], {path: [""] for path in files}
     shortest, longest = (pick(files, key=lambda path: len(files[path])) for pick in (min, max))
     if len(files[shortest]) <= filled[-1]:
         raise AnaphorError(

@@ -8,12 +8,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, field_validator
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
 import anaphor
 from anaphor.core.errors import AnaphorError, suggest
 from anaphor.core.gpus import visible_gpus
-from anaphor.core.validation import Schema, read_yaml
+from anaphor.core.validation import Schema
+from anaphor.core.yaml_files import read_yaml
 
 CONFIG_FILE = Path("config.yaml")
 
@@ -46,12 +47,6 @@ class Machine(Schema):
     checkpoint_minutes: PositiveFloat = 15
     cache: Path = Path(".cache")
     mirror: Path | None = None
-
-    @field_validator("corpora", "systems", "seeds", mode="before")
-    @classmethod
-    def _split_commas(cls, value: Any) -> Any:
-        """Snakemake hands over `seeds=2` as a number, and `seeds=1,2` as text."""
-        return str(value).split(",") if isinstance(value, str | int) else value
 
     @property
     def experiment_file(self) -> Path:

@@ -24,7 +24,7 @@ from anaphor.core.settings import (
     TrainingSettings,
     WindowSettings,
 )
-from anaphor.core.validation import Schema, parse
+from anaphor.core.validation import Schema, parse_typed
 from anaphor.corpus.sources import Download, Source
 from anaphor.experiment.marked_passage import GRANDMA
 from anaphor.text.tokenizers import default_tokenizer
@@ -93,7 +93,7 @@ class Settings(Schema):
             before = values.get(name) or (values["training"] if name == "second_stage" else None)
             both_sections = isinstance(change, dict) and isinstance(before, dict)
             values[name] = {**(before or {}), **change} if both_sections else change
-        return parse(Settings, values)
+        return parse_typed(Settings, values)
 
 
 class Synthetic(Schema):

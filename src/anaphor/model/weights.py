@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
+import zlib
 from collections.abc import Mapping
 from pathlib import Path
 
 import torch
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import save_file
+from safetensors.torch import save, save_file
 from torch import Tensor, nn
 
 from anaphor.core.atomic import atomic_file, unwritable
@@ -26,7 +28,7 @@ def save_tensors(path: str | Path, kind: Format, tensors: Tensors, fields: Recor
         scratch.touch()
         mode = scratch.stat().st_mode
         try:
-            save_file(tensors, scratch, {"anaphor": json.dumps({**kind.stamp, **fields})})
+            save_file(tensors, scratch, _header(kind, {**fields, "crc32": _checksum(tensors)}))
         except SafetensorError as error:
             raise unwritable(path, error) from error
         scratch.chmod(mode)
@@ -36,13 +38,33 @@ def load_tensors(path: str | Path, kind: Format) -> tuple[Tensors, Record]:
     try:
         with safe_open(path, "pt") as file:
             fields = kind.parse((file.metadata() or {}).get("anaphor", "{}"), path)
-            return {name: file.get_tensor(name) for name in file.keys()}, fields  # noqa: SIM118
+            tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+        if "crc32" in fields and fields.pop("crc32") != _checksum(tensors):
+            raise SafetensorError("its numbers do not match their checksum")
     except (SafetensorError, FileNotFoundError) as error:
         raise AnaphorError(
             f"the {kind.name} file cannot be read ({error})",
             "Restore it from a copy, or delete it and train again",
             path,
         ) from error
+    return tensors, fields
+
+
+def weights_digest(weights: Tensors) -> str:
+    """Identify weights as checkpoints always have: by the hash of their file without a checksum."""
+    return hashlib.sha256(save(weights, _header(WEIGHTS, {}))).hexdigest()
+
+
+def _header(kind: Format, fields: Record) -> dict[str, str]:
+    return {"anaphor": json.dumps({**kind.stamp, **fields})}
+
+
+def _checksum(tensors: Tensors) -> int:
+    value = 0
+    for name in sorted(tensors):
+        raw = tensors[name].detach().cpu().reshape(-1).view(torch.uint8)
+        value = zlib.crc32(raw.numpy().data, value)
+    return value
 
 
 def copy_weights(model: nn.Module) -> Tensors:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import AnnotationSettings
 from anaphor.core.validation import blaming, under
+from anaphor.corpus.readers.beside import found_beside
 from anaphor.corpus.sources import Download
 from anaphor.evaluation import METRICS
 from anaphor.experiment.schema import (
@@ -34,6 +37,11 @@ class InputFiles:
     def source_files(self, corpus: str, split: str) -> list[str]:
         """The files that a split, a suite or an output is read from, as jobs see them."""
         return [*map(self.located, self.by_split(corpus).get(split, ()))]
+
+    def files_beside(self, corpus: str, split: str) -> list[str]:
+        """The files that a reader finds by itself: ids of documents, and OPUS's unpacked texts."""
+        own = (self.local(e) for e in self.by_split(corpus).get(split, ()) if isinstance(e, str))
+        return sorted({str(path) for file in own for path in found_beside(Path(file))})
 
     def located(self, file: str | Download) -> str:
         return self.download_path(file.name) if isinstance(file, Download) else self.local(file)
@@ -78,7 +86,26 @@ class InputFiles:
     def local(self, path: str) -> str:
         """A path in an experiment file is relative to that file. It is spelt one way however the
         file was named, or Snakemake would take it for another input."""
-        return os.path.relpath(self._plan.file.resolve().parent / Path(path).expanduser())
+        found = Path(os.path.relpath(self._plan.file.resolve().parent / Path(path).expanduser()))
+        for part in (found, *found.parents):
+            if "{" in part.name and found.exists():
+                return str(self._link_to(part) / found.relative_to(part))
+        return str(found)
+
+    def _link_to(self, path: Path) -> Path:
+        """Snakemake takes braces in a path for a wildcard, and has no way to escape them. The
+        file's neighbours get links too, since a reader may look for ids among them."""
+        folder = path.parent.resolve()
+        name = hashlib.sha256(os.fsencode(folder)).hexdigest()[:12]
+        links, plain = (
+            self._plan.machine.cache.expanduser() / "links" / name,
+            str.maketrans("{}", "()"),
+        )
+        links.mkdir(parents=True, exist_ok=True)
+        for each in folder.glob("*{*"):
+            with suppress(FileExistsError):
+                (links / each.name.translate(plain)).symlink_to(each)
+        return links / path.name.translate(plain)
 
     def agreement_table(self, corpus: str) -> str:
         own = self._plan.settings(corpus).negatives.table

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import fcntl
 import json
+import logging
 import os
 import signal
 import subprocess
@@ -10,18 +12,39 @@ import sys
 import tempfile
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from anaphor.core.errors import AnaphorError, require
 from anaphor.experiment.machine import workflow_folder
 from anaphor.stages.job import FAULTS_VARIABLE
 
+log = logging.getLogger(__name__)
 
-def outlive_save_requests() -> None:
-    """SIGUSR1 asks training jobs to save. Sent to a whole process group, it would kill the rest."""
-    if hasattr(signal, "SIGUSR1") and threading.current_thread() is threading.main_thread():
+
+_RUNS_ALIVE = Path(".snakemake/anaphor/alive")
+_SNAKEMAKES_LOCKS = Path(".snakemake/locks")
+
+
+def obey_launcher() -> None:
+    """In Snakemake's process: cancel at SIGUSR2 as at Ctrl-C, which `anaphor run` keeps from it.
+    SIGUSR1 asks training jobs to save, and may be sent to a whole process group."""
+    if threading.current_thread() is threading.main_thread():
         signal.signal(signal.SIGUSR1, signal.SIG_IGN)
+        signal.signal(signal.SIGUSR2, signal.default_int_handler)
+
+
+def share_folder(is_main_process: bool) -> None:
+    """Hold a lock that the system frees however this process ends. If no other run holds it, the
+    locks of Snakemake are those of a run that was killed."""
+    with suppress(OSError):  # some cluster file systems have no locks, and then Snakemake's stay
+        _RUNS_ALIVE.parent.mkdir(parents=True, exist_ok=True)
+        alive = os.open(_RUNS_ALIVE, os.O_RDWR | os.O_CREAT, 0o666)
+        with suppress(BlockingIOError):
+            fcntl.flock(alive, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            for lock in _SNAKEMAKES_LOCKS.glob("*") if is_main_process else ():
+                lock.unlink()
+        fcntl.flock(alive, fcntl.LOCK_SH)
 
 
 @contextmanager
@@ -33,7 +56,6 @@ def snakemake(
     If a job stopped at bad input, that is raised here.
     """
     require("snakemake", "The workflow needs Python 3.11 or later")
-    outlive_save_requests()
     command = [sys.executable, "-m", "snakemake", *targets]
     command += ["--snakefile", str(workflow_folder() / "Snakefile"), "--directory", str(workdir)]
     options = [_shipped_profile(option) for option in options]
@@ -43,10 +65,50 @@ def snakemake(
     with tempfile.TemporaryDirectory() as scratch:
         faults = Path(scratch, "faults")
         environment = {**os.environ, FAULTS_VARIABLE: str(faults)}
-        with subprocess.Popen(command, env=environment) as process:
+        with _stopping_with_us(command, environment) as process:
             yield process
         if process.returncode and faults.exists():
             raise AnaphorError(*json.loads(faults.read_text("utf-8").splitlines()[0]))
+
+
+@contextmanager
+def _stopping_with_us(
+    command: Sequence[str], environment: Mapping[str, str]
+) -> Iterator[subprocess.Popen[bytes]]:
+    """At Ctrl-C or SIGTERM, let Snakemake cancel, and wait until the jobs have saved."""
+    import psutil
+
+    received: list[int] = []
+    jobs: list[psutil.Process] = []
+
+    def stop(number: int, _: object) -> None:
+        if received:
+            return
+        received.append(number)
+        with suppress(psutil.Error):
+            jobs.extend(psutil.Process(process.pid).children(recursive=True))
+        process.send_signal(signal.SIGUSR2)
+        for job in jobs:
+            with suppress(psutil.Error, ProcessLookupError):
+                # A job stops the workers that it has put in a group of their own.
+                if os.getpgid(job.pid) == os.getpgrp():
+                    job.terminate()
+
+    signal.signal(signal.SIGUSR1, signal.SIG_IGN)
+    # All that is started now ignores Ctrl-C, and so prints no traceback.
+    before = {signal.SIGINT: signal.signal(signal.SIGINT, signal.SIG_IGN)}
+    try:
+        with subprocess.Popen(command, env=environment) as process:
+            signal.signal(signal.SIGINT, stop)
+            before[signal.SIGTERM] = signal.signal(signal.SIGTERM, stop)
+            yield process
+        psutil.wait_procs(jobs)
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+    if received:
+        log.warning("stopped. The same command goes on from here")
+        raise SystemExit(128 + received[0])
 
 
 def _shipped_profile(option: str) -> str:

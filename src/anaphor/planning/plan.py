@@ -9,7 +9,8 @@ from typing import Any
 
 from anaphor.core.registry import Registry
 from anaphor.core.settings import WindowSettings
-from anaphor.core.validation import blaming, parse, read_yaml, under
+from anaphor.core.validation import blaming, parse_typed, under
+from anaphor.core.yaml_files import read_yaml
 from anaphor.corpus.sources import Source
 from anaphor.corpus.synthetic import pronoun_genders
 from anaphor.evaluation import METRICS
@@ -42,11 +43,11 @@ class Plan:
         self, overrides: Mapping[str, Any], targets: Callable[[Experiment], Registry[Target]]
     ) -> None:
         with blaming(CONFIG_FILE):
-            self.machine = machine = parse(Machine, {**read_config(), **overrides})
+            self.machine = machine = parse_typed(Machine, {**read_config(), **overrides})
         self.file, self.name = machine.experiment_file, machine.experiment_name
         self.paths, self.why_no = Paths(f"results/{self.name}"), Unavailable(self)
         with blaming(self.file):
-            self.experiment = experiment = parse(Experiment, read_yaml(self.file) or {})
+            self.experiment = experiment = parse_typed(Experiment, read_yaml(self.file) or {})
             self._settings = check_experiment(experiment)
             self.files, self.targets = InputFiles(self), targets(experiment)
             for name in experiment.targets:

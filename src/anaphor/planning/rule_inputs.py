@@ -270,6 +270,11 @@ class RuleInputs:
         )
         return {**self.scoring(job), "src_lang": src_lang, "model": model}
 
+    def metric_model(self, job: Wildcards) -> list[str]:
+        """Its file or folder, if it is not on a hub."""
+        model = self.plan.files.metric_model(job.metric)
+        return [model] if model and Path(model).exists() else []
+
     def word_list(self, job: Wildcards) -> list[str]:
         return [*filter(None, [self.plan.files.word_list(job.corpus)])]
 

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import islice
 
 from anaphor.core.documents import Sentence
+from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import SubwordSettings
+from anaphor.corpus.files import MAX_RECORD_CHARACTERS, open_files
 from anaphor.data.arrays import Arrays, write_arrays
-from anaphor.data.encoding import check_translatable, encode_documents
+from anaphor.data.encoding import TooLongError, check_translatable, encode_documents
 from anaphor.experiment.schema import suite_split
 from anaphor.text.subwords import Vocabulary
 from anaphor.text.tokenized import in_chunks, read_tokens
@@ -25,17 +29,40 @@ def learn_subwords(
     Vocabulary.learn(settings, *sides).save(output)
 
 
-def encode_split(src_tokens: str, tgt_tokens: str, subwords: str, split: str, output: str) -> None:
+def encode_split(
+    src_tokens: str,
+    tgt_tokens: str,
+    subwords: str,
+    split: str,
+    output: str,
+    files: Sequence[str] = (),
+) -> None:
+    """`files` are those that the split was read from, for a message to name."""
     vocabulary, targets = Vocabulary.load(subwords), read_tokens(tgt_tokens)
 
     def chunks() -> Iterator[Arrays]:
         for sources in in_chunks(read_tokens(src_tokens)):
             text = encode_documents(vocabulary, sources, list(islice(targets, len(sources))))
-            if split not in (
-                "train",
-                "extra_train",
-            ):  # refused now, not once the models are trained
+            if split not in ("train", "extra_train"):
                 check_translatable(text, sources, split.startswith(suite_split("")))
             yield text
 
-    write_arrays(output, chunks())
+    try:
+        write_arrays(output, chunks())
+    except TooLongError as error:
+        raise AnaphorError(error.cause, error.cure, *_place_of(error.source, files)) from None
+
+
+def _place_of(sentence: str, paths: Sequence[str]) -> tuple[str | None, int | None]:
+    """Return the first line that holds the sentence's letters, in whatever format."""
+
+    def letters(text: str) -> str:
+        return re.sub(r"&\w+;|\W", "", text)
+
+    start = letters(sentence)[:200]
+    with suppress(AnaphorError), open_files(paths) as files:
+        for file in files:
+            for number, line in enumerate(file.lines(MAX_RECORD_CHARACTERS), start=1):
+                if len(line) >= len(start) and start in letters(line):
+                    return file.name, number
+    return next(iter(paths), None), None

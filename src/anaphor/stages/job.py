@@ -12,23 +12,26 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from anaphor.core.errors import AnaphorError
+from anaphor.core.receipts import Job, receipted
 
 # Names a file where jobs note bad input, so that `anaphor run` can end with that message.
 FAULTS_VARIABLE = "ANAPHOR_FAULTS"
 
 
 @contextmanager
-def job(log_file: str) -> Iterator[None]:
-    """Log to the job's file and to the terminal. Bad input ends the job without a traceback."""
+def job(snakemake: Job) -> Iterator[None]:
+    """Log to the job's file and to the terminal, and leave a receipt. Bad input ends the job
+    without a traceback."""
     # It asks training to save, and may be sent to all jobs. By default it would kill them.
     signal.signal(signal.SIGUSR1, signal.SIG_IGN)
     log = logging.getLogger("anaphor")
     log.setLevel(logging.INFO)
     log.propagate = False
-    to_file = logging.FileHandler(log_file, "w", "utf-8")
+    to_file = logging.FileHandler(snakemake.log[0], "w", "utf-8")
     log.handlers = [to_file, logging.StreamHandler()]
     try:
-        yield
+        with receipted(snakemake):
+            yield
     except AnaphorError as error:
         log.error("anaphor: %s", error)
         if faults := os.environ.get(FAULTS_VARIABLE):

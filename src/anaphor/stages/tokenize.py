@@ -16,6 +16,7 @@ def tokenize_side(documents: str, side: str, lang: str, tokenizer_name: str, out
             "id": document.id,
             "context": document.context,
             "lookahead": document.lookahead,
+            **({"speakers": document.speakers} if document.speakers else {}),
             # Flat offsets parse several times faster than pairs.
             "sentences": [
                 [sentence.text, list(chain.from_iterable(sentence.offsets))]

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import torch
 
-from anaphor.core.digests import file_digest
 from anaphor.core.formats import Record
 from anaphor.core.gpus import claim_devices
 from anaphor.core.validation import parse
@@ -22,6 +21,7 @@ from anaphor.model.weights import (
     WEIGHTS,
     load_tensors,
     set_weights,
+    weights_digest,
 )
 from anaphor.stages.aligned_head import train_on_frozen
 from anaphor.systems import SYSTEMS
@@ -83,8 +83,10 @@ def train_run(
     torch.manual_seed(recipe.seed)
     model = build_model(recipe, Vocabulary.load(inputs["subwords"]))
     if start := inputs.get("start"):
-        set_weights(model, load_tensors(start, WEIGHTS)[0], partly=True)
-        origin["start"] = file_digest(start)
+        weights, _ = load_tensors(start, WEIGHTS)
+        set_weights(model, weights, partly=True)
+        origin["start"] = weights_digest(weights)
+        del weights
     if isinstance(model, AlignedTransformer):
         model.head.learn_pronouns(
             contrasted_windows(recipe, inputs, "train").swaps.pronouns.tolist()

@@ -6,7 +6,7 @@ import base64
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +16,10 @@ from anaphor.core.documents import Sentence, Span
 from anaphor.core.errors import install_extra, require
 from anaphor.core.formats import Record
 from anaphor.core.symbols import RESERVED, SEPARATOR
+from anaphor.text.missing_letters import UNWRITTEN, restore_letters
 from anaphor.text.pieces import Pieces, Subwords
+
+_UNKNOWN = "<unk>"
 
 
 @dataclass(frozen=True)
@@ -44,8 +47,18 @@ class Numbering:
 
 
 class PretrainedSubwords(Subwords):
+    """Where a model writes its unknown piece, `decode` gives the letter that makes a word of
+    `lang`, or else UNWRITTEN."""
+
+    lang: str | None = None
+
     def __init__(self, numbering: Numbering) -> None:
         self.numbering = numbering
+        self.as_read = cache(self._as_read)
+
+    def _as_read(self, character: str) -> str:
+        """Return what is left of a character once it has been through the subwords."""
+        return self._join(self._split(f"a{character}a")[0])[1:-1]
 
     def __len__(self) -> int:
         return len(self.numbering.theirs)
@@ -58,7 +71,10 @@ class PretrainedSubwords(Subwords):
 
     def decode(self, ids: Sequence[int]) -> str:
         written = self.numbering.theirs[[piece for piece in ids if piece >= RESERVED]]
-        return " ".join(self._join(written.tolist()).split())
+        text = " ".join(self._join(written.tolist()).split())
+        if UNWRITTEN not in text or not self.lang:
+            return text
+        return restore_letters(text, self.lang, lambda letter: self.as_read(letter) != letter)
 
     @staticmethod
     def from_record(record: Record) -> PretrainedSubwords:
@@ -74,7 +90,7 @@ class PretrainedSubwords(Subwords):
 
     @abstractmethod
     def _join(self, ids: list[int]) -> str:
-        """Return the text of the checkpoint's ids. Special and unknown ones have none."""
+        """Return the text of the checkpoint's ids. Special ones have none."""
 
 
 class FastSubwords(PretrainedSubwords):
@@ -84,6 +100,9 @@ class FastSubwords(PretrainedSubwords):
         super().__init__(numbering)
         self._definition, self._tokenizer = definition, Tokenizer.from_str(definition)
         self._tokenizer.encode_special_tokens = True  # that is, as ordinary text
+        added = self._tokenizer.get_added_tokens_decoder()
+        self._special = {number for number, each in added.items() if each.special}
+        self._unknown = next((n for n in self._special if added[n].content.strip() == _UNKNOWN), -1)
 
     def to_record(self) -> Record:
         return {"numbering": asdict(self.numbering), "tokenizer": self._definition}
@@ -93,20 +112,27 @@ class FastSubwords(PretrainedSubwords):
         return found.ids, found.offsets
 
     def _join(self, ids: list[int]) -> str:
-        return self._tokenizer.decode(ids, skip_special_tokens=True)
+        if self._unknown not in ids or self._tokenizer.decoder is None:
+            return self._tokenizer.decode(ids, skip_special_tokens=True)
+        pieces = (
+            UNWRITTEN if each == self._unknown else self._tokenizer.id_to_token(each)
+            for each in ids
+            if each == self._unknown or each not in self._special
+        )
+        return self._tokenizer.decoder.decode([*filter(None, pieces)])
 
 
 class SentencePieceSubwords(PretrainedSubwords):
     """`ids` numbers the pieces that text can spell, and <unk>, in another way than `model` does."""
-
-    UNKNOWN = "<unk>"
 
     def __init__(self, numbering: Numbering, model: bytes, ids: dict[str, int]) -> None:
         super().__init__(numbering)
         sentencepiece = require("sentencepiece", install_extra("pretrained"))
         self._model, self._ids = model, ids
         self._processor = sentencepiece.SentencePieceProcessor(model_proto=model)
-        self._spellings = {number: piece for piece, number in ids.items() if piece != self.UNKNOWN}
+        self._spellings = {number: piece for piece, number in ids.items()} | {
+            ids[_UNKNOWN]: UNWRITTEN
+        }
 
     def to_record(self) -> Record:
         model = base64.b64encode(self._model).decode()
@@ -114,7 +140,7 @@ class SentencePieceSubwords(PretrainedSubwords):
 
     def _split(self, text: str) -> tuple[list[int], list[Span]]:
         found = self._processor.encode(text, return_type="offset_mapping")
-        unknown = self._ids[self.UNKNOWN]
+        unknown = self._ids[_UNKNOWN]
         return [self._ids.get(piece, unknown) for piece in found["pieces"]], found["offsets"]
 
     def _join(self, ids: list[int]) -> str:

@@ -75,6 +75,10 @@ class Vocabulary:
     tgt: Subwords
     backbone: Record | None = None
 
+    def __post_init__(self) -> None:
+        if isinstance(self.tgt, PretrainedSubwords) and self.backbone:
+            self.tgt.lang = self.backbone.get("tgt")
+
     @classmethod
     def learn(
         cls,

@@ -23,6 +23,7 @@ class TokenizedDocument:
     sentences: Sequence[Sentence]
     context: int = 0
     lookahead: int = 0
+    speakers: Sequence[str] = ()
 
     @property
     def scored(self) -> range:
@@ -32,7 +33,8 @@ class TokenizedDocument:
         return cut_windows(len(self.sentences), self.scored, settings)
 
     def passage(self, start: int = 0, end: int | None = None) -> Passage:
-        return Passage(self.id, [sentence.tokens for sentence in self.sentences[start:end]])
+        tokens = [sentence.tokens for sentence in self.sentences[start:end]]
+        return Passage(self.id, tokens, self.speakers[start:end])
 
 
 def read_tokens(path: str, shard: int = 0, shards: int = 1) -> Iterator[TokenizedDocument]:
@@ -50,4 +52,5 @@ def _document(record: Record) -> TokenizedDocument:
         Sentence(text, list(zip(flat[::2], flat[1::2], strict=True)))
         for text, flat in record["sentences"]
     ]
-    return TokenizedDocument(record["id"], sentences, record["context"], record.get("lookahead", 0))
+    edges = record["context"], record.get("lookahead", 0)
+    return TokenizedDocument(record["id"], sentences, *edges, record.get("speakers", ()))

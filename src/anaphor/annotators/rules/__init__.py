@@ -21,10 +21,13 @@ class RulesAnnotator:
         self._analyse = lru_cache(maxsize=256)(_analyse_segment)
 
     def annotate(self, passages: Sequence[Passage]) -> list[Clusters]:
-        return [
-            resolve([part for line in passage.sentences for part in self._analyse(tuple(line))])
-            for passage in passages
-        ]
+        return [*map(self._resolve, passages)]
+
+    def _resolve(self, passage: Passage) -> Clusters:
+        lines = [self._analyse(tuple(line)) for line in passage.sentences]
+        turns = zip(lines, passage.speakers or [""] * len(lines), strict=True)
+        speakers = [speaker for line, speaker in turns for _ in line]
+        return resolve([part for line in lines for part in line], speakers)
 
 
 def _analyse_segment(tokens: tuple[str, ...]) -> list[Analysis]:

@@ -7,7 +7,7 @@ is linear in the passage's length. The weights were set on OntoGUM's training an
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, groupby
 
 from anaphor.annotators.rules.entities import Entities
 from anaphor.annotators.rules.lexicon import HE, IT, SHE, THEY, WE, YOU, I
@@ -41,21 +41,37 @@ _MENTIONS_IN_VIEW = 40
 _HEADS_IN_VIEW = 5
 
 
-def resolve(sentences: Sequence[Analysis]) -> Clusters:
+def resolve(sentences: Sequence[Analysis], speakers: Sequence[str]) -> Clusters:
+    """`speakers` names who said each sentence, with "" where that is not known."""
     entities = Entities(sentences)
-    for sieve in (_link_participants, _link_names, _link_heads, _link_pronouns):
+    _link_participants(entities, speakers)
+    for sieve in (_link_names, _link_heads, _link_pronouns):
         sieve(entities)
     return entities.clusters()
 
 
-def _link_participants(entities: Entities) -> None:
-    """Link "I", "we" and "you" to their last use. Inside quotation marks they are other people."""
+def _link_participants(entities: Entities, speakers: Sequence[str]) -> None:
+    """Link each speaker's "I" and "we", and "you" to the "I" of whoever is spoken to. Inside
+    quotation marks they are other people."""
     quotes_before = list(accumulate((each.quotes for each in entities.sentences), initial=0))
-    first: dict[tuple[int, int], int] = {}
+    listeners = _listeners(speakers)
+    first: dict[tuple[int, str, int], int] = {}
     for index, mention in enumerate(entities.mentions):
         if mention.agreement & (I | WE | YOU):
-            quoted = (quotes_before[entities.sentence_of[index]] + mention.quotes_before) % 2
-            entities.merge(index, first.setdefault((mention.agreement, quoted), index))
+            sentence = entities.sentence_of[index]
+            quoted = (quotes_before[sentence] + mention.quotes_before) % 2
+            who = mention.agreement, speakers[sentence], quoted
+            if mention.agreement & YOU and listeners[sentence] and not quoted:
+                who = I, listeners[sentence], quoted
+            entities.merge(index, first.setdefault(who, index))
+
+
+def _listeners(speakers: Sequence[str]) -> list[str]:
+    """A turn answers the last other speaker. The first turn speaks to the next."""
+    turns = [(speaker, len([*own])) for speaker, own in groupby(speakers)]
+    names = [speaker for speaker, _ in turns]
+    before = [*(names[1:2] or [""]), *names]
+    return [other for other, (_, size) in zip(before, turns, strict=False) for _ in range(size)]
 
 
 def _link_names(entities: Entities) -> None:

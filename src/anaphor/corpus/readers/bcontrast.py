@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator
 from typing import Any
 
@@ -11,9 +10,9 @@ from anaphor.core.errors import AnaphorError
 from anaphor.core.languages import base_language
 from anaphor.corpus.files import File
 from anaphor.corpus.readers import Reading
+from anaphor.corpus.readers.json_records import whole_json
 
 _LANGUAGE_OF = {"agent": "en", "customer": "de"}
-_MAX_CHARACTERS = 200_000_000  # one JSON object has to be parsed whole
 
 
 def read_bcontrast(reading: Reading) -> Iterator[Document]:
@@ -27,27 +26,13 @@ def read_bcontrast(reading: Reading) -> Iterator[Document]:
             )
         for name, turns in _conversations(file).items():
             pairs = [_pair(turn, src, file, name) for turn in turns]
-            yield Document(name, [pair[0] for pair in pairs], [pair[1] for pair in pairs])
+            sources, targets = [pair[0] for pair in pairs], [pair[1] for pair in pairs]
+            speakers = [turn["speaker"].strip().lower() for turn in turns]
+            yield Document(name, sources, targets, speakers=speakers)
 
 
 def _conversations(file: File) -> dict[str, list[Any]]:
-    texts, size = [], 0
-    for text in file.texts():
-        texts.append(text)
-        size += len(text)
-        if size > _MAX_CHARACTERS:
-            raise AnaphorError(
-                f"it has over {_MAX_CHARACTERS:,} characters", "Split it into parts", file.name
-            )
-    try:
-        chats = json.loads("".join(texts))
-    except (json.JSONDecodeError, RecursionError) as error:
-        raise AnaphorError(
-            f"this is not valid JSON ({error})",
-            "Repair the file or fetch it again",
-            file.name,
-            getattr(error, "lineno", None),
-        ) from error
+    chats = whole_json(file)
     if not isinstance(chats, dict) or not all(isinstance(chat, list) for chat in chats.values()):
         raise AnaphorError(
             "this is not an object that maps each conversation to a list of turns",

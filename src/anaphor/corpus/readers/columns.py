@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import logging
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from anaphor.core.documents import Document
@@ -12,13 +14,16 @@ from anaphor.core.languages import base_language, labels_of, language_tag
 from anaphor.corpus.files import File
 from anaphor.corpus.readers import warn_left_out
 
-_SOURCE_WORDS = {"src", "source"}
-_TARGET_WORDS = {"tgt", "trg", "target", "ref", "reference", "translation"}
+logger = logging.getLogger(__name__)
+
+SOURCE_WORDS = {"src", "source"}
+TARGET_WORDS = {"tgt", "trg", "target", "ref", "reference", "translation"}
 _TEXT_WORDS = {"text", "sentence", "sentences", "segment"}
 _DOCUMENT = re.compile(
     "(doc|document|talk|conversation|dialog|dialogue|chat|article|file)"
     "(s?|id|idx|index|name|no|num|number)"
 )
+_SPEAKER = re.compile("([a-z]{2})?(speaker|sender|role|character)(s|id|name)?")
 _LANGUAGE_COLUMN = re.compile("(?:(src|source)|(tgt|trg|target))lang(?:uage)?|lp|lang(?:uage)?pair")
 _SHORT_LABEL = re.compile(r"\s*\w+?(?:[-_][^\W_]{2,4})?\s*")
 # What may follow a language and leave it the text itself: a region or a script.
@@ -41,6 +46,7 @@ class Columns(NamedTuple):
     document: str | None
     languages: tuple[LanguageColumn, ...] = ()
     swappable: bool = False  # not if a label fixes its column's language, as in "source,de"
+    speaker: str | None = None
 
 
 class Row(NamedTuple):
@@ -49,6 +55,7 @@ class Row(NamedTuple):
     document: str
     src: str | None
     tgt: str | None
+    speaker: str = ""
 
 
 def find_columns(labels: Sequence[str], src: str, tgt: str, named: Sequence[str]) -> Columns | None:
@@ -58,15 +65,41 @@ def find_columns(labels: Sequence[str], src: str, tgt: str, named: Sequence[str]
     else:
         if _TALK_NAME in map(str.lower, labels):  # TED's bare "zh" is not its Mandarin column
             src, tgt = ("zh-cn" if language == "zh" else language for language in (src, tgt))
-        found = [_side_labels(labels, src, _SOURCE_WORDS), _side_labels(labels, tgt, _TARGET_WORDS)]
+        found = [side_labels(labels, src, SOURCE_WORDS), side_labels(labels, tgt, TARGET_WORDS)]
     if any(len(matches) != 1 for matches in found) or found[0] == found[1]:
         return None
-    documents = found[2] if len(found) == 3 else list(filter(is_document_label, labels))
-    # A file or an article may hold several documents.
-    document = min(documents, key=lambda label: "doc" not in label.lower(), default=None)
+    document = found[2][0] if len(found) == 3 else document_label(labels)
     first, second = found[0][0], found[1][0]
     swappable = base_language(tgt) not in map(base_language, _words(second))
-    return Columns(first, second, document, _language_columns(labels, first, second), swappable)
+    languages = _language_columns(labels, first, second)
+    return Columns(first, second, document, languages, swappable, speaker_label(labels))
+
+
+def document_label(labels: Iterable[str]) -> str | None:
+    # A file or an article may hold several documents.
+    found = filter(is_document_label, labels)
+    return min(found, key=lambda label: "doc" not in label.lower(), default=None)
+
+
+def speaker_label(labels: Iterable[str]) -> str | None:
+    return next((label for label in labels if _SPEAKER.fullmatch("".join(_words(label)))), None)
+
+
+def report_columns(columns: Columns, labels: Iterable[str], file: File) -> None:
+    """An unused column may be the one that marks documents, so none is passed over in silence."""
+    roles = {
+        "the source": columns.src,
+        "the target": columns.tgt,
+        "documents": columns.document,
+        "speakers": columns.speaker,
+    }
+    used = {*roles.values(), *(each.label for each in columns.languages)}
+    if unused := [f"'{label}'" for label in labels if label and label not in used]:
+        read = ", ".join(f"'{label}' as {role}" for role, label in roles.items() if label)
+        cure = "" if columns.document else ". If one marks documents, name it third in `columns`"
+        logger.warning(
+            "%s: read %s; left unused %.300s%s", file.name, read, ", ".join(unused), cure
+        )
 
 
 def no_columns(
@@ -76,7 +109,7 @@ def no_columns(
     return AnaphorError(
         f"there is not exactly one column each for {wanted} among: {', '.join(labels)[:400]}",
         f"Label the columns '{src}' and '{tgt}', or 'source' and 'target', "
-        "or name them under `columns` in the experiment",
+        "or name them under `columns` in the experiment, or with --columns",
         file.name,
         line,
     )
@@ -86,40 +119,47 @@ def is_document_label(label: str) -> bool:
     return bool(_DOCUMENT.fullmatch("".join(_words(label))))
 
 
-def make_row(columns: Columns, document: str, src: str | None, tgt: str | None) -> Row:
+def make_row(
+    columns: Columns, fields: Mapping[str, object], src: str | None, tgt: str | None
+) -> Row:
+    document, speaker = (
+        "" if label is None or fields.get(label) is None else str(fields[label])
+        for label in (columns.document, columns.speaker)
+    )
     is_ted = (columns.document or "").lower() == _TALK_NAME
     if is_ted and not (src and tgt and not _MISSING.search(src + tgt)):
         return Row(document, None, None)
-    return Row(document, src, tgt)
+    return Row(document, src, tgt, speaker)
 
 
 def group_rows(rows: Iterable[Row | Document | None], file: File) -> Iterator[Document]:
     """Gather rows into documents. None ends a document, and a whole document passes through."""
     name, untranslated = "", 0
-    sources: list[str] = []
-    targets: list[str] = []
-    for row in rows:
+    held: list[Row] = []
+    for row in chain(rows, [None]):
         if not isinstance(row, Row) or row.document not in ("", name):
-            if sources:
-                yield Document(name, sources, targets)
-            name, sources, targets = row.document if isinstance(row, Row) else "", [], []
+            if held:
+                _, sources, targets, speakers = map(list, zip(*held, strict=True))
+                yield Document(name, sources, targets, speakers=speakers if any(speakers) else ())
+            name, held = row.document if isinstance(row, Row) else "", []
         if isinstance(row, Document):
             yield row
         elif row and row.src is not None and row.tgt is not None:
-            sources.append(row.src)
-            targets.append(row.tgt)
+            held.append(row)
         elif row:
             untranslated += 1
-    if sources:
-        yield Document(name, sources, targets)
     warn_left_out([file], untranslated, "row(s) with no translation")
 
 
 def _language_columns(labels: Sequence[str], first: str, second: str) -> tuple[LanguageColumn, ...]:
     """`src_lang` is about the column labelled "source", which an experiment may name second."""
-    if _has_role(first, _SOURCE_WORDS):
+    if _words(first) == ["text"]:  # a turn of a dialogue, in its speaker's language
+        own = [e for e in labels if _words(e) in (["lang"], ["language"])]
+        if own:
+            return (LanguageColumn(own[0], (0,)),)
+    if _has_role(first, SOURCE_WORDS):
         source, target = 0, 1
-    elif _has_role(first, _TARGET_WORDS) and _has_role(second, _SOURCE_WORDS):
+    elif _has_role(first, TARGET_WORDS) and _has_role(second, SOURCE_WORDS):
         source, target = 1, 0
     else:
         return ()
@@ -131,18 +171,19 @@ def _language_columns(labels: Sequence[str], first: str, second: str) -> tuple[L
 
 
 def _has_role(label: str, roles: set[str]) -> bool:
-    words = set(_words(label)) - _TEXT_WORDS
+    """A bare "text" may be the source, and so makes "source" doubtful: it may name a publisher."""
+    words = {"source"} if _words(label) == ["text"] else set(_words(label)) - _TEXT_WORDS
     return bool(words) and words <= roles
 
 
-def _side_labels(labels: Sequence[str], language: str, roles: set[str]) -> list[str]:
+def side_labels(labels: Sequence[str], language: str, roles: set[str]) -> list[str]:
     """Try "en" or "English", then "en-GB", then "text_en" or "Source (English)", then "source".
 
     "en_tok" ranks with "source", since "en_len" and "de_mt" look the same.
     """
     short = labels_of(language, filter(_SHORT_LABEL.fullmatch, labels))
     short = [label for label in short if _words(label)[-1] != "id"]
-    filler = _TEXT_WORDS | _SOURCE_WORDS | _TARGET_WORDS
+    filler = _TEXT_WORDS | SOURCE_WORDS | TARGET_WORDS
     return (
         [label for label in labels if language_tag(label) == language_tag(language)]
         or [label for label in short if all(map(_REGION.fullmatch, _words(label)[1:]))]

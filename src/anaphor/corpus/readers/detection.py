@@ -24,13 +24,14 @@ _FORMAT_OF_ROOT = {
 _PROLOG = re.compile(r"\s*(?:<\?.*?\?>|<!--.*?-->|<!DOCTYPE(?:[^>\[]|\[.*?\])*>)", re.I | re.S)
 _ROOT = re.compile(r"\s*<(?:\w+:)?(\w+)[\s/>]")
 _JSON = re.compile(r'\s*(\[\s*)?\{\s*"')
-_CHATS = re.compile(r'\s*\{\s*"[^"]*"\s*:\s*\[\s*\{')
+_BCONTRAST = re.compile(r'\s*\{\s*"[^"]*"\s*:\s*\[\s*\{[^{}]*"speaker": *"(agent|customer)"', re.I)
 _ONE_LANGUAGE_A_FILE = ("lines", "groups", "sgml", "europarl")
+COLUMNS_WITHOUT_LABELS = "a table with no header, since each line has a tab"
 # What a file can be instead of a corpus, with the cure.
-_OTHER_KINDS = {
+OTHER_KINDS = {
+    COLUMNS_WITHOUT_LABELS: "Put the languages over its columns, or name the format 'lines'",
     "an empty file": "Check the path, and that the file was written in full",
     "a contrastive suite": "Give parallel text; a suite is scored, not trained on",
-    "a JSON array": "Write one object on each line, for example with `jq -c '.[]'`",
     "a Git LFS pointer": "Fetch the file itself, with `git lfs pull`",
     "an HTML page": "Fetch the file itself",
     "XML of an unknown kind": "For OPUS give the alignment file; else name the format",
@@ -50,7 +51,7 @@ def choose_format(
     kinds: dict[str, list[File]] = {}
     for file in files:
         if not is_id_file(file):
-            kinds.setdefault(_kind(file, src, tgt, is_alone=len(files) == 1), []).append(file)
+            kinds.setdefault(kind_of(file, src, tgt, is_alone=len(files) == 1), []).append(file)
 
     if stated:
         name, chosen = stated, kinds.get(stated, files)
@@ -62,10 +63,10 @@ def choose_format(
         name = _only_corpus(kinds, src, tgt)
         chosen = files if name == "opus" else kinds.get(name, files)
         others = [f for kind, group in kinds.items() if kind != name for f in group]
-        if name != "opus" and name not in _OTHER_KINDS:
+        if name != "opus" and name not in OTHER_KINDS:
             warn_left_out(others, len(others), f"file(s) that are not in the format '{name}'")
-    if name in _OTHER_KINDS:
-        raise AnaphorError(f"this is {name}", _OTHER_KINDS[name], kinds[name][0].name)
+    if name in OTHER_KINDS:
+        raise AnaphorError(f"this is {name}", OTHER_KINDS[name], kinds[name][0].name)
     return name, [*chosen, *ids] if name == "lines" and chosen is not files else chosen
 
 
@@ -73,7 +74,7 @@ def _agreed(kinds: dict[str, list[File]]) -> str:
     """Files that are named one by one must all be read."""
     if kinds.keys() <= {"lines", "groups"}:
         return "groups" if list(kinds) == ["groups"] else "lines"
-    unreadable = [kind for kind in kinds if kind in _OTHER_KINDS]
+    unreadable = [kind for kind in kinds if kind in OTHER_KINDS]
     if len(kinds) > 1 and not unreadable:
         raise _several(kinds)
     return next(iter(unreadable or kinds))
@@ -97,7 +98,7 @@ def _several(kinds: dict[str, list[File]]) -> AnaphorError:
     )
 
 
-def _kind(file: File, src: str, tgt: str, is_alone: bool) -> str:
+def kind_of(file: File, src: str, tgt: str, is_alone: bool) -> str:
     text = opening(file)
     if not text:
         return "an empty file"
@@ -114,12 +115,10 @@ def _kind(file: File, src: str, tgt: str, is_alone: bool) -> str:
         return "an HTML page"
     if root == "document" or text.lstrip().startswith("<?xml"):
         return "XML of an unknown kind"
-    if json := _JSON.match(text):
+    if _JSON.match(text):
         if '"true_ind"' in text or ('"trg"' in text and '"incorrect"' in text):
             return "a contrastive suite"
-        if json[1]:
-            return "a JSON array"
-        return "bcontrast" if _CHATS.match(text) and '"speaker"' in text else "jsonl"
+        return "bcontrast" if _BCONTRAST.match(text) and '"source"' in text else "jsonl"
     if file.basename.lower().endswith((".jsonl", ".json")):
         return "jsonl"
     if file.basename.lower().endswith((".tsv", ".csv")):
@@ -127,14 +126,13 @@ def _kind(file: File, src: str, tgt: str, is_alone: bool) -> str:
     # Beside another file this is most likely one side of a text, so only its first line counts.
     if find_header(file, src, tgt) if is_alone else as_header(text.partition("\n")[0], 1, src, tgt):
         return "table"
-    return "groups" if _has_groups(text) else "lines"
-
-
-def _has_groups(text: str) -> bool:
-    """`_eos` is ordinary text, unless each line has three, or five lines have equally many."""
-    lines = [line for line in re.split("[\r\n]+", text, maxsplit=20)[:20] if line.strip()]
+    lines = [line.strip() for line in re.split("[\r\n]+", text, maxsplit=20)[:20] if line.strip()]
+    if len(lines) > 1 and all("\t" in line for line in lines):
+        return COLUMNS_WITHOUT_LABELS
+    # `_eos` is ordinary text, unless each line has three, or five lines have equally many.
     counts = {len(SEPARATOR.findall(line)) for line in lines}
-    return counts == {3} or (len(counts) == 1 and counts != {0} and len(lines) >= 5)
+    has_groups = counts == {3} or (len(counts) == 1 and counts != {0} and len(lines) >= 5)
+    return "groups" if has_groups else "lines"
 
 
 def opening(file: File) -> str:

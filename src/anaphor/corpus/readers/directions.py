@@ -32,16 +32,12 @@ class Directions:
         self._if_any_is_opposite: AnaphorError | None = None
 
     def is_opposite(
-        self, columns: Columns, fields: Mapping[str, object], file: File, line: int
+        self, columns: Columns, fields: Mapping[str, object], file: File, line: int | None
     ) -> bool:
         """Say whether to swap the sides of this row. A row of another pair is refused."""
         if not columns.languages or not (fields.get(columns.src) or fields.get(columns.tgt)):
             return False
-        stated = [
-            (column.label, side, language)
-            for column in columns.languages
-            for side, language in _stated(fields.get(column.label), column.sides)
-        ]
+        stated = stated_languages(columns, fields)
 
         def fault(label: str, cure: str) -> AnaphorError:
             cause = f"'{label}' is '{fields.get(label) or ''}' here, but {self._being_read}"
@@ -86,6 +82,15 @@ class Directions:
                 f"{self._opposite:,}",
                 f"{self._opposite + self._forward:,}",
             )
+
+
+def stated_languages(columns: Columns, fields: Mapping[str, object]) -> list[tuple[str, int, str]]:
+    """Return (label, side, language) for each language that a row states."""
+    return [
+        (column.label, side, language)
+        for column in columns.languages
+        for side, language in _stated(fields.get(column.label), column.sides)
+    ]
 
 
 def _stated(cell: object, sides: tuple[int, ...]) -> list[tuple[int, str]]:

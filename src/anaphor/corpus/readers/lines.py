@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import groupby, zip_longest
+from itertools import groupby, pairwise, zip_longest
 from pathlib import Path
 
 from anaphor.core.documents import Document
@@ -16,7 +16,7 @@ from anaphor.corpus.readers.sides import languages_in_name, pair_sides, pairs_by
 
 logger = logging.getLogger(__name__)
 
-_ID_SUFFIXES = (".ids", ".docids")
+_ID_SUFFIXES = (".ids", ".docids", ".docs")
 _NTREX_IDS = "DOCUMENT_IDS.tsv"
 _DOCUMENT_MARK = "<d>"
 
@@ -90,8 +90,8 @@ def _documents_by_mark(src: File, tgt: File) -> Iterator[Document]:
     targets: list[str] = []
     has_marks = False
     for number, source, target in aligned_lines(src, tgt):
-        is_mark = _is_mark(source)
-        if is_mark != _is_mark(target):
+        is_mark = is_document_mark(source)
+        if is_mark != is_document_mark(target):
             marked, other = (src, tgt) if is_mark else (tgt, src)
             raise AnaphorError(
                 f"a document starts here, but not in {other.name}",
@@ -110,7 +110,7 @@ def _documents_by_mark(src: File, tgt: File) -> Iterator[Document]:
         yield Document("", sources, targets)
 
 
-def _is_mark(line: str) -> bool:
+def is_document_mark(line: str) -> bool:
     # Files that were joined with `cat` keep their byte-order marks.
     return line.lstrip("\ufeff").strip() == _DOCUMENT_MARK
 
@@ -122,6 +122,7 @@ def _documents_by_id(src: File, tgt: File, ids: File) -> Iterator[Document]:
 
 
 def _lines_with_ids(src: File, tgt: File, ids: File) -> Iterator[tuple[str, str, str]]:
+    column = _column_of_ids(ids)
     rows = zip_longest(_without_blank_end(ids.lines()), aligned_lines(src, tgt))
     for number, (id_line, pair) in enumerate(rows, start=1):
         if id_line == "" and pair and not (pair[1] or pair[2]):
@@ -133,16 +134,27 @@ def _lines_with_ids(src: File, tgt: File, ids: File) -> Iterator[tuple[str, str,
                 ids.name,
                 number,
             )
-        # OPUS follows the document's name with its translation's and with sentence numbers.
-        yield id_line.strip().partition("\t")[0], pair[1], pair[2]
+        yield id_line.strip().split("\t")[column], pair[1], pair[2]
+
+
+def _column_of_ids(ids: File) -> int:
+    """WMT puts a domain before each id. Others follow it with what numbers or names the line."""
+    rows = pairwise(line.strip().split("\t") for line in ids.lines() if line.strip())
+    return -1 if any(one == other and len(one) == 2 for one, other in rows) else 0
+
+
+def id_paths(side: str | Path) -> list[Path]:
+    """Return where a text's ids may lie, the first choice first."""
+    path = Path(unpacked_name(str(side)))
+    names = (*(path.stem + suffix for suffix in _ID_SUFFIXES), _NTREX_IDS)
+    return [path.parent / (name + end) for name in names for end in ("", *COMPRESSED)]
 
 
 def _ids_beside(src: File, id_files: Mapping[str, File]) -> File | None:
-    path = Path(unpacked_name(src.name))
-    for name in (*(path.stem + suffix for suffix in _ID_SUFFIXES), _NTREX_IDS):
-        for beside in (path.with_name(name + end) for end in ("", *COMPRESSED)):
-            if str(beside) in id_files:
-                return id_files[str(beside)]
-            if beside.is_file():
-                return File.at(beside)
+    for beside in id_paths(src.name):
+        if str(beside) in id_files:
+            return id_files[str(beside)]
+        if beside.is_file():
+            logger.info("%s: its documents are those of %s", src.name, beside)
+            return File.at(beside)
     return None

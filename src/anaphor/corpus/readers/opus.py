@@ -50,7 +50,7 @@ def read_opus(reading: Reading) -> Iterator[Document]:
 
     faults: list[AnaphorError] = []
     one_sided = filtered = kept = 0
-    for group in (group for file in alignments for group in _link_groups(file)):
+    for group in (group for file in alignments for group in link_groups(file)):
         name = unpacked_name(group.paths[0]).removesuffix(".xml")
         if not reading.wants(name):
             continue
@@ -78,7 +78,7 @@ def read_opus(reading: Reading) -> Iterator[Document]:
     warn_left_out(alignments, one_sided, "link(s) with sentences on one side only")
 
 
-def _link_groups(file: File) -> Iterator[_LinkGroup]:
+def link_groups(file: File) -> Iterator[_LinkGroup]:
     # Not the XML parser: published alignment files have stray quotes in their attributes.
     group = None
     for line, tag, inside, _ in tags(file, ("linkGrp", "/linkGrp", "link")):
@@ -148,15 +148,18 @@ def _pairs(
         ) from error
 
 
+def unpacked_folders(links: Path) -> list[Path]:
+    """OPUS's archives unpack to CORPUS/raw/LANGUAGE or CORPUS/xml/LANGUAGE."""
+    folder = links.absolute().parent
+    return [folder, *folder.parents, *sorted(folder.glob("*/raw")), *sorted(folder.glob("*/xml"))]
+
+
 def _find(path: str, namesakes: Sequence[File], group: _LinkGroup) -> File:
     """Look among the files that were given, then in the folders above and beside the links."""
     for file in namesakes:
         if f"/{unpacked_name(file.name)}".endswith(f"/{path}"):
             return file
-    links = Path(group.file.name).absolute()
-    # OPUS's archives unpack to CORPUS/raw/LANGUAGE or CORPUS/xml/LANGUAGE.
-    unpacked = [*sorted(links.parent.glob("*/raw")), *sorted(links.parent.glob("*/xml"))]
-    folders = [] if leaves_its_folder(path) else [*links.parents, *unpacked]
+    folders = [] if leaves_its_folder(path) else unpacked_folders(Path(group.file.name))
     for candidate in (folder / (path + end) for folder in folders for end in ("", *COMPRESSED)):
         if candidate.is_file():
             return File.at(candidate)

@@ -1,15 +1,14 @@
-"""JSON Lines and Parquet. A record is a sentence pair, or a document as two lists."""
+"""JSON and Parquet. A record is a sentence pair, or a document as two lists."""
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeGuard
 
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError, install_extra, require
-from anaphor.corpus.files import MAX_RECORD_CHARACTERS, File
+from anaphor.corpus.files import File
 from anaphor.corpus.readers import Reading
 from anaphor.corpus.readers.columns import (
     Row,
@@ -17,18 +16,24 @@ from anaphor.corpus.readers.columns import (
     group_rows,
     make_row,
     no_columns,
+    report_columns,
 )
 from anaphor.corpus.readers.directions import Directions
+from anaphor.corpus.readers.json_records import NumberedRecord, json_records
 
-_Record = tuple[int, dict[str, Any]]  # with its line or row number
 _PARQUET_BATCH_ROWS = 512
 _find_columns = lru_cache(maxsize=256)(find_columns)
 
 
 def read_json_lines(reading: Reading) -> Iterator[Document]:
+    def has_text(record: dict[str, Any]) -> bool:
+        labels = tuple(flattened(record))
+        return bool(_find_columns(labels, reading.src, reading.tgt, tuple(reading.columns)))
+
     directions = Directions(reading)
     for file in reading.files:
-        yield from group_rows(_rows(_json_records(file), file, reading, directions), file)
+        records = json_records(file, has_text)
+        yield from group_rows(_rows(records, file, reading, directions), file)
     directions.finish()
 
 
@@ -38,31 +43,13 @@ def read_parquet(reading: Reading) -> Iterator[Document]:
     rows = (
         row
         for file in reading.files
-        for row in _rows(_parquet_records(file), file, reading, directions)
+        for row in _rows(parquet_records(file), file, reading, directions)
     )
     yield from group_rows(rows, reading.files[0])
     directions.finish()
 
 
-def _json_records(file: File) -> Iterator[_Record]:
-    for number, line in enumerate(file.lines(MAX_RECORD_CHARACTERS), start=1):
-        if not line.strip():
-            continue
-        try:
-            record = json.loads(line.lstrip("\ufeff"))
-        except (ValueError, RecursionError):
-            record = None
-        if not isinstance(record, dict):
-            raise AnaphorError(
-                "the line is not a whole JSON object",
-                "Write one object on each line, as `jq -c` does",
-                file.name,
-                number,
-            )
-        yield number, record
-
-
-def _parquet_records(file: File) -> Iterator[_Record]:
+def parquet_records(file: File) -> Iterator[NumberedRecord]:
     cure = install_extra("parquet")
     arrow, parquet = require("pyarrow", cure), require("pyarrow.parquet", cure)
     try:
@@ -78,11 +65,15 @@ def _parquet_records(file: File) -> Iterator[_Record]:
 
 
 def _rows(
-    records: Iterable[_Record], file: File, reading: Reading, directions: Directions
-) -> Iterator[Row | Document]:
+    records: Iterable[NumberedRecord], file: File, reading: Reading, directions: Directions
+) -> Iterator[Row | Document | None]:
     src, tgt, named = reading.src, reading.tgt, tuple(reading.columns)
+    has_reported = False
     for number, record in records:
-        fields = _flattened(record)
+        if record is None:
+            yield None
+            continue
+        fields = flattened(record)
         columns = _find_columns(tuple(fields), src, tgt, named)
         if columns is None:
             if fields.keys() == record.keys():
@@ -92,12 +83,17 @@ def _rows(
         source, target = fields[columns.src], fields[columns.tgt]
         if directions.is_opposite(columns, fields, file, number):
             source, target = target, source
-        name = fields.get(columns.document) if columns.document else None
+        if isinstance(source, list) and not columns.document and "id" in fields:
+            columns = columns._replace(document="id")
+        if not has_reported:
+            has_reported = True
+            report_columns(columns, fields, file)
         if all(side is None or isinstance(side, str) for side in (source, target)):
-            yield make_row(columns, "" if name is None else str(name), source, target)
-        elif _are_sentences(source) and _are_sentences(target) and len(source) == len(target):
-            name = fields.get("id") if name is None else name
-            yield Document("" if name is None else str(name), source, target)
+            yield make_row(columns, fields, source, target)
+        elif are_sentences(source) and are_sentences(target) and len(source) == len(target):
+            name, speakers = fields.get(columns.document or ""), fields.get(columns.speaker or "")
+            known = speakers if are_sentences(speakers) and len(speakers) == len(source) else ()
+            yield Document("" if name is None else str(name), source, target, speakers=known)
         else:
             raise AnaphorError(
                 f"'{columns.src}' and '{columns.tgt}' do not match",
@@ -107,18 +103,18 @@ def _rows(
             )
 
 
-def _flattened(record: dict[str, Any]) -> dict[str, Any]:
+def flattened(record: dict[str, Any]) -> dict[str, Any]:
     """Lift the languages out of the two nested layouts of Hugging Face's translation data."""
     fields = {}
     for key, value in record.items():
         if key.lower() not in ("translation", "translations") or not isinstance(value, dict):
             fields[key] = value
-        elif _are_sentences(value.get("language")) and isinstance(value.get("translation"), list):
+        elif are_sentences(value.get("language")) and isinstance(value.get("translation"), list):
             fields.update(zip(value["language"], value["translation"], strict=False))
         else:
             fields.update(value)
     return fields
 
 
-def _are_sentences(value: Any) -> bool:
+def are_sentences(value: Any) -> TypeGuard[list[str]]:
     return isinstance(value, list) and all(isinstance(item, str) for item in value)

@@ -20,10 +20,10 @@ _ABOUT_A_TALK = re.compile(
 
 
 def read_sgml(reading: Reading) -> Iterator[Document]:
-    return join_sides(reading, _read_side)
+    return join_sides(reading, read_sgml_side)
 
 
-def _read_side(file: File) -> Iterator[Side]:
+def read_sgml_side(file: File) -> Iterator[Side]:
     has_segments = re.search(r"<seg[\s>]", opening(file), re.IGNORECASE)
     return _segments(file) if has_segments else _talks(file)
 

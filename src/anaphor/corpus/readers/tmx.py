@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from itertools import groupby
 from xml.etree.ElementTree import Element
@@ -13,7 +14,11 @@ from anaphor.corpus.readers.columns import is_document_label
 from anaphor.corpus.readers.markup import elements, one_line
 
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
-_FORMATTING_CODES = {"bpt", "ept", "it", "ph", "ut"}
+_FORMATTING_CODES = {"bpt", "ept", "it", "ph", "ut", "x"}
+# A code that parts words, by its type or as HTML or RTF writes it.
+_SPACING = re.compile(
+    r"^ ?(x-)?(lb|pb|cb|br|tab)\b|</?(br|p|li|div|td|tr|hr)\b|\\(line|par|tab|n|t)\b|&nbsp;", re.I
+)
 
 
 def read_tmx(reading: Reading) -> Iterator[Document]:
@@ -43,5 +48,6 @@ def _segment(unit: Element, language: str) -> str | None:
     if segment is None:
         return None
     for code in [part for part in segment.iter() if part.tag in _FORMATTING_CODES]:
-        code.text, code[:] = None, []
+        is_space = _SPACING.search(f"{code.get('type', '')} {code.get('ctype', '')} {code.text}")
+        code.text, code[:] = "\n" if is_space else None, []
     return one_line("".join(segment.itertext()))

@@ -2,26 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import logging
+from collections.abc import Iterator, Sequence
 from xml.etree.ElementTree import Element
 
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
 from anaphor.core.languages import labels_of
 from anaphor.corpus.files import File
-from anaphor.corpus.readers import Reading, warn_left_out
+from anaphor.corpus.readers import Reading, name_files, warn_left_out
 from anaphor.corpus.readers.markup import elements, one_line
+
+logger = logging.getLogger(__name__)
 
 
 def read_wmt_xml(reading: Reading) -> Iterator[Document]:
     untranslated = suites = 0
+    translators = _Translators()
     for file in reading.files:
         for document in elements(file, ("doc",)):
             if "testsuite" in document.attrib:
                 suites += 1
                 continue
             sources, targets = (
-                _segments(document, lang, file) for lang in (reading.src, reading.tgt)
+                _segments(translators.version(document, lang), document, file)
+                for lang in (reading.src, reading.tgt)
             )
             shared = [number for number in sources if number in targets]
             untranslated += len(sources.keys() ^ targets.keys())
@@ -33,22 +38,52 @@ def read_wmt_xml(reading: Reading) -> Iterator[Document]:
                 )
     warn_left_out(reading.files, suites, "document(s) of test suites")
     warn_left_out(reading.files, untranslated, "segment(s) with no translation")
+    translators.report(reading.files)
 
 
-def _segments(document: Element, language: str, file: File) -> dict[str, str]:
-    """Return the source or first reference in `language`. Systems' outputs are never read."""
-    for version in document:
-        if version.tag in ("src", "ref") and labels_of(language, [version.get("lang", "")]):
-            segments = list(version.iter("seg"))
-            by_id = {
-                segment.get("id", str(number)): one_line("".join(segment.itertext()))
-                for number, segment in enumerate(segments, start=1)
-            }
-            if len(by_id) < len(segments):
-                raise AnaphorError(
-                    f"two segments of document '{document.get('id', '')}' have the same id",
-                    "Number the segments through the whole document",
-                    file.name,
-                )
-            return by_id
-    return {}
+class _Translators:
+    """Keeps to the first translator of each language. Systems' outputs are never read."""
+
+    def __init__(self) -> None:
+        self._first: dict[str, str] = {}
+        self._unused: set[str] = set()
+        self._by_others = 0
+
+    def version(self, document: Element, language: str) -> Element | None:
+        versions = {
+            each.get("translator", ""): each
+            for each in reversed(document)
+            if each.tag in ("src", "ref") and labels_of(language, [each.get("lang", "")])
+        }
+        if not versions or "" in versions:
+            return versions.get("")
+        *_, own_first = versions
+        chosen = self._first.setdefault(language, own_first)
+        if chosen not in versions:
+            chosen, self._by_others = own_first, self._by_others + 1
+        self._unused |= versions.keys() - {chosen}
+        return versions[chosen]
+
+    def report(self, files: Sequence[File]) -> None:
+        name, first = name_files(files), ", ".join(self._first.values())
+        if self._unused:
+            unused = ", ".join(sorted(self._unused))
+            logger.warning("%s: read translator %s; left unused %s", name, first, unused)
+        if self._by_others:
+            cause = "%s: %d document(s) lack translator %s, and have another's reference"
+            logger.warning(cause, name, self._by_others, first)
+
+
+def _segments(version: Element | None, document: Element, file: File) -> dict[str, str]:
+    segments = [] if version is None else list(version.iter("seg"))
+    by_id = {
+        segment.get("id", str(number)): one_line("".join(segment.itertext()))
+        for number, segment in enumerate(segments, start=1)
+    }
+    if len(by_id) < len(segments):
+        raise AnaphorError(
+            f"two segments of document '{document.get('id', '')}' have the same id",
+            "Number the segments through the whole document",
+            file.name,
+        )
+    return by_id

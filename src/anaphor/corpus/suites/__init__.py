@@ -10,6 +10,7 @@ from anaphor.core.errors import AnaphorError
 from anaphor.corpus.files import File, open_files
 from anaphor.corpus.suites.bawden import bawden_examples, is_bawden
 from anaphor.corpus.suites.contrapro import is_contrapro, read_contrapro
+from anaphor.corpus.suites.lopes import is_lopes, read_lopes
 from anaphor.corpus.suites.own import own_examples, write_suite
 from anaphor.corpus.suites.records import read_records
 from anaphor.corpus.suites.voita import voita_example
@@ -22,6 +23,8 @@ def read_suite(paths: Sequence[str | Path]) -> list[ContrastiveExample]:
     with open_files(paths) as files:
         if any(map(is_contrapro, files)):
             examples = read_contrapro(files)
+        elif any(map(is_lopes, files)):
+            examples = read_lopes(files)
         else:
             examples = [example for file in _json_files(files) for example in _read_json(file)]
     if not examples:

@@ -38,12 +38,12 @@ def read_contrapro(files: Sequence[File]) -> list[ContrastiveExample]:
     annotated = list(map(_annotated, read_records(roles[_JSON]))) if _JSON in roles else []
     if roles.keys() & _EXTRACTED:
         en, de, en_context, de_context, _ = _all_of((*_EXTRACTED, _JSON), roles)
-        rows = _extracted_rows(en, de, en_context, de_context)
+        rows = extracted_rows(en, de, en_context, de_context)
         bounds = [0, *accumulate(len(example.candidates) for example in annotated)]
-        examples = _grouped(rows, bounds, en, roles[_JSON])
+        examples = grouped(rows, bounds, en, roles[_JSON])
     elif roles.keys() & _JOINED:
         en, de, groups = _all_of(_JOINED, roles)
-        examples = _grouped(_joined_rows(en, de), _bounds(groups), en, groups)
+        examples = grouped(_joined_rows(en, de), _bounds(groups), en, groups)
     else:
         log.warning("%s holds no context; give ContraPro's text files too", roles[_JSON].name)
         return annotated
@@ -103,7 +103,7 @@ def _joined_rows(en: File, de: File) -> list[_Row]:
     return [(src.split(_SEPARATOR), tgt.split(_SEPARATOR)) for _, src, tgt in aligned_lines(en, de)]
 
 
-def _extracted_rows(en: File, de: File, en_context: File, de_context: File) -> list[_Row]:
+def extracted_rows(en: File, de: File, en_context: File, de_context: File) -> list[_Row]:
     """Each line of text has the same number of context lines, which are empty at a film's start."""
     pairs = list(aligned_lines(en, de))
     sources, targets = (list(bounded(file.lines(), file)) for file in (en_context, de_context))
@@ -136,8 +136,8 @@ def _bounds(groups: File) -> list[int]:
     return bounds
 
 
-def _grouped(
-    rows: Sequence[_Row], bounds: Sequence[int], text: File, groups: File
+def grouped(
+    rows: Sequence[_Row], bounds: Sequence[int], text: File, groups: File, name: str = "contrapro"
 ) -> list[ContrastiveExample]:
     if list(bounds) != sorted({0, *bounds, len(rows)}) or bounds[0] or bounds[-1] != len(rows):
         raise AnaphorError(
@@ -147,7 +147,7 @@ def _grouped(
         )
     examples = []
     for number, (start, end) in enumerate(pairwise(bounds), start=1):
-        record = Record({}, f"contrapro-{number}", text.name, start + 1)
+        record = Record({}, f"{name}-{number}", text.name, start + 1)
         sources, candidates = zip(*rows[start:end], strict=True)
         if len({"".join("".join(source).split()) for source in sources}) > 1:
             raise record.fault("the source lines differ", f"Check them against {groups.name}")

@@ -56,7 +56,8 @@ class Word(NamedTuple):
 
 def word_list(lang: str, path: str | None = None) -> WordList:
     """A language that has no file has no words."""
-    from anaphor.core.validation import blaming, parse, read_yaml
+    from anaphor.core.validation import blaming, parse
+    from anaphor.core.yaml_files import read_yaml
 
     file = Path(path) if path else Path(__file__).parent / f"languages/{base_language(lang)}.yaml"
     if not (path or file.is_file()):

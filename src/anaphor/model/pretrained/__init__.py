@@ -48,6 +48,7 @@ def convert_backbone(name: str, src: str, tgt: str) -> tuple[Vocabulary, Tensors
     )
     network = {
         "family": files.family,
+        "tgt": tgt,
         "model": asdict(replace(shape, tie_embeddings=tying)),
         "architecture": asdict(architecture),
     }

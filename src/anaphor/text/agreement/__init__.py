@@ -13,7 +13,8 @@ from pathlib import Path
 from anaphor.core.documents import Sentence, Span
 from anaphor.core.errors import AnaphorError
 from anaphor.core.languages import base_language
-from anaphor.core.validation import blaming, parse, read_yaml, under
+from anaphor.core.validation import blaming, parse, under
+from anaphor.core.yaml_files import read_yaml
 
 _FOLDER = Path(__file__).parent
 _WORD = re.compile(r"[^\W\d_]+")  # not the tokenizer's words, which may hold "-il" or "qu'elle"

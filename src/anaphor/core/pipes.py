@@ -1,0 +1,61 @@
+"""Reading a pipe or a terminal, whose writer may be waiting for an answer."""
+
+from __future__ import annotations
+
+import io
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from queue import Empty, Queue
+from typing import TypeVar
+
+from anaphor.core.documents import MAX_SENTENCE_CHARACTERS
+from anaphor.core.lines import decode, read_chunks, split_lines
+
+Item = TypeVar("Item")
+
+_ITEMS_AHEAD = 10_000
+_PAUSE_SECONDS = 0.1
+
+
+def is_pipe(path: str) -> bool:
+    if path == "-":
+        return not sys.stdin.buffer.seekable()
+    return Path(path).is_fifo() or Path(path).is_char_device()
+
+
+def bursts(
+    path: str, parse: Callable[[Iterator[str]], Iterator[Item]], may_end: Callable[[Item], bool]
+) -> Iterator[Iterator[Item]]:
+    """Group what `parse` makes of the lines. A group ends where it may and the writer pauses, so
+    that a fast writer still fills large batches. Each must be read to its end."""
+    waiting: Queue[Item | Exception | None] = Queue(_ITEMS_AHEAD)
+
+    def read() -> None:
+        name = "<stdin>" if path == "-" else path
+        try:
+            # Python cannot end while a thread waits inside sys.stdin itself.
+            raw = io.FileIO(sys.stdin.fileno(), closefd=False) if path == "-" else io.FileIO(path)
+            with io.BufferedReader(raw) as stream:
+                texts = decode(read_chunks(stream, name), name)
+                for item in parse(split_lines(texts, name, MAX_SENTENCE_CHARACTERS)):
+                    waiting.put(item)
+            waiting.put(None)
+        except Exception as error:
+            waiting.put(error)
+
+    def burst(item: Item | Exception | None) -> Iterator[Item]:
+        while item is not None:
+            if isinstance(item, Exception):
+                raise item
+            yield item
+            try:
+                item = waiting.get(timeout=_PAUSE_SECONDS if may_end(item) else None)
+            except Empty:
+                return
+        waiting.put(None)
+
+    threading.Thread(target=read, daemon=True).start()
+    while (first := waiting.get()) is not None:
+        yield burst(first)

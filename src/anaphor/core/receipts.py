@@ -1,0 +1,91 @@
+"""What made each result: the contents that its job read and wrote, and its settings.
+
+A receipt lies beside the job's first output, so it travels with the results. Dates play no part.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from anaphor.core.digests import file_digest
+from anaphor.core.errors import AnaphorError
+from anaphor.core.formats import Format, Record
+
+RECEIPT = Format("receipt", 1)
+AWAITED = "awaited"  # names an input that a job waits for, and does not read
+
+_KNOWN_DIGESTS = Path(".snakemake/anaphor/digests")
+_SMALL_BYTES = 1 << 20  # such files are always read again
+
+# Snakemake's own job, or the `snakemake` of a script. Both have `input`, `output` and `params`.
+Job = Any
+
+
+@contextmanager
+def receipted(job: Job) -> Iterator[None]:
+    """Write the receipt once the block has made the job's outputs."""
+    _path(job).unlink(missing_ok=True)
+    origin = _origin(job)  # first, since an input may change while the job runs
+    yield
+    RECEIPT.write(_path(job), origin | _products(job))
+
+
+def has_receipt(job: Job) -> bool:
+    return _path(job).exists()
+
+
+def is_current(job: Job, dispensable: Collection[str] = ()) -> bool:
+    """`dispensable` are inputs that count as unchanged if they are gone."""
+    try:
+        receipt, now = RECEIPT.read(_path(job)), _origin(job) | _products(job)
+    except AnaphorError:
+        return False
+    for path, digest in now["inputs"].items():
+        if digest is None and path in dispensable:
+            now["inputs"][path] = receipt.get("inputs", {}).get(path)
+    return receipt == now
+
+
+def _path(job: Job) -> Path:
+    output = Path(job.output[0])
+    return output.with_name(f".{output.name}.receipt")
+
+
+def _origin(job: Job) -> Record:
+    settings = json.dumps(dict(job.params.items()), sort_keys=True, default=str)
+    awaited = job.input.get(AWAITED)
+    return {
+        "settings": hashlib.sha256(settings.encode()).hexdigest(),
+        "inputs": {str(path): _digest(Path(path)) for path in job.input if path != awaited},
+    }
+
+
+def _products(job: Job) -> Record:
+    return {"outputs": [_digest(Path(path)) for path in job.output]}
+
+
+def _digest(path: Path) -> str | None:
+    if path.is_dir():
+        members = (f"{each.name} {_digest(each)}\n" for each in sorted(path.glob("[!.]*")))
+        return hashlib.sha256("".join(members).encode(errors="surrogateescape")).hexdigest()
+    if not path.is_file():
+        return None
+    found = path.stat()
+    if found.st_size < _SMALL_BYTES:
+        return file_digest(path)
+    # No program can set the time of a file's last change of status, so no edit can hide.
+    state = f"{found.st_ino}-{found.st_size}-{found.st_mtime_ns}-{found.st_ctime_ns}"
+    known = _KNOWN_DIGESTS / state
+    with suppress(OSError):
+        if len(digest := known.read_text("ascii")) == 64:
+            return digest
+    digest = file_digest(path)
+    with suppress(OSError):
+        known.parent.mkdir(parents=True, exist_ok=True)
+        known.write_text(digest, "ascii")
+    return digest

@@ -1,0 +1,30 @@
+"""Files that are translated into their own format: plain text, subtitles and tables."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from anaphor.corpus.readers.lines import is_document_mark
+
+
+@dataclass(frozen=True)
+class Block:
+    """A stretch of a file. `write` gives all of it again, with other text for `lines`."""
+
+    line: int
+    lines: Sequence[str]  # they may run on into each other
+    write: Callable[[Sequence[str]], str]
+    ends_document: bool = False
+
+    @classmethod
+    def as_it_is(cls, line: int, text: str, ends_document: bool = False) -> Block:
+        return cls(line, (), lambda _: text, ends_document)
+
+
+def plain_blocks(lines: Iterable[str]) -> Iterator[Block]:
+    for number, line in enumerate(map(str.strip, lines), start=1):
+        if line and not is_document_mark(line):
+            yield Block(number, [line], lambda texts: f"{texts[0]}\n")
+        else:
+            yield Block.as_it_is(number, f"{line}\n", ends_document=True)

@@ -1,0 +1,100 @@
+"""The objects of a JSON file: one on each line, an array of them, or dialogues of turns."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from anaphor.core.errors import AnaphorError
+from anaphor.corpus.files import MAX_RECORD_CHARACTERS, File
+from anaphor.corpus.readers.columns import document_label
+
+# With its line or row number, where it has one. None ends a document.
+NumberedRecord = tuple[int | None, dict[str, Any] | None]
+
+_MAX_CHARACTERS = 200_000_000  # of a file that has to be parsed whole
+_MAX_NESTING = 10  # lists within lists that are searched for turns
+_DIALOGUE_ID = "dialogue_id"
+
+
+def json_records(
+    file: File, has_text: Callable[[dict[str, Any]], bool]
+) -> Iterator[NumberedRecord]:
+    """A record without text of its own is a dialogue, if it holds a list of turns."""
+    for number, record in _outermost(file):
+        yield from ((number, each) for each in _turns(record, {}, has_text, _MAX_NESTING))
+
+
+def whole_json(file: File) -> Any:
+    texts, size = [], 0
+    for text in file.texts():
+        texts.append(text)
+        size += len(text)
+        if size > _MAX_CHARACTERS:
+            raise AnaphorError(
+                f"it has over {_MAX_CHARACTERS:,} characters", "Split it into parts", file.name
+            )
+    try:
+        return json.loads("".join(texts))
+    except (ValueError, RecursionError) as error:
+        raise AnaphorError(
+            f"this is not valid JSON ({error})",
+            "Repair the file or fetch it again",
+            file.name,
+            getattr(error, "lineno", None),
+        ) from error
+
+
+def _outermost(file: File) -> Iterator[tuple[int | None, dict[str, Any]]]:
+    start = next(file.texts(), "").lstrip().partition("\n")[0].rstrip()
+    if start.startswith("[") or start.endswith(("{", "[", ",")):
+        whole = whole_json(file)
+        for record in whole if isinstance(whole, list) else [whole]:
+            if not isinstance(record, dict):
+                cure = "Give a list of objects with labelled fields"
+                raise AnaphorError(f"{record!a:.60} is not a JSON object", cure, file.name)
+            yield None, record
+        return
+    for number, line in enumerate(file.lines(MAX_RECORD_CHARACTERS), start=1):
+        if not line.strip():
+            continue
+        try:
+            record = json.loads(line.lstrip("\ufeff"))
+        except (ValueError, RecursionError):
+            record = None
+        if not isinstance(record, dict):
+            raise AnaphorError(
+                "the line is not a whole JSON object",
+                "Write one object on each line, as `jq -c` does",
+                file.name,
+                number,
+            )
+        yield number, record
+
+
+def _turns(
+    record: dict[str, Any],
+    inherited: dict[str, Any],
+    has_text: Callable[[dict[str, Any]], bool],
+    depth: int,
+) -> Iterator[dict[str, Any] | None]:
+    """A turn inherits the fields of its dialogue, such as its languages."""
+    lists = {key: value for key, value in record.items() if _are_objects(value)}
+    if not lists or not depth or has_text(record):
+        yield inherited | record
+        return
+    own = {key: value for key, value in record.items() if not isinstance(value, list | dict)}
+    for key, turns in lists.items():
+        fields = {k: v for k, v in inherited.items() if k != _DIALOGUE_ID} | own
+        if not document_label(own):
+            # With no field of its own, a dialogue goes by its key.
+            fields[_DIALOGUE_ID] = fields.pop("id", None if own else key)
+        yield None
+        for turn in turns:
+            yield from _turns(turn, fields, has_text, depth - 1)
+        yield None
+
+
+def _are_objects(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(e, dict) for e in value)

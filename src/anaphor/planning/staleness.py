@@ -1,0 +1,41 @@
+"""Making Snakemake run every job whose receipt does not match.
+
+By itself it trusts an output that is newer than its inputs, looks into no folder, and knows a
+job's settings only while .snakemake/ is there.
+"""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+from anaphor.core.receipts import Job, has_receipt, is_current
+
+# A download was checked when it came, perhaps by hand, and an annotator has no checkpoint from
+# which it could be had again. Without a receipt, Snakemake judges them.
+_TRUSTED_WITHOUT_A_RECEIPT = ("download", "fetch_tool", "train_s2e")
+
+
+def force_stale_jobs() -> None:
+    """Snakemake has no hook between finding its jobs and choosing those to run, so we add one."""
+    from snakemake.dag import DAG
+
+    choose = getattr(DAG.update_needrun, "without_receipts", DAG.update_needrun)
+
+    async def choose_with_receipts(dag: Any, create_inventory: bool = False) -> None:
+        if create_inventory and dag.workflow.is_main_process:
+            # Results may travel without the cache.
+            downloads = {job.output[0] for job in dag.jobs if job.rule.name == "download"}
+            dag.forcefiles.update(job.output[0] for job in dag.jobs if _is_stale(job, downloads))
+        await choose(dag, create_inventory)
+
+    choose_with_receipts.without_receipts = choose  # type: ignore[attr-defined]
+    DAG.update_needrun = choose_with_receipts
+
+
+def _is_stale(job: Job, downloads: set[str]) -> bool:
+    if not any(Path(path).exists() for path in job.output):
+        return False  # it runs if a stale job needs it, as each job that reads its output is
+    if has_receipt(job):
+        return not is_current(job, downloads)
+    return job.rule.name not in _TRUSTED_WITHOUT_A_RECEIPT

@@ -1,0 +1,49 @@
+"""The letters that a pretrained model cannot write. T5 has no Ö, and writes "<unk>sterreich"."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping
+from functools import cache
+
+from anaphor.core.languages import base_language
+
+UNWRITTEN = "\ufffd"
+
+_LETTERS = [letter for code in range(0xC0, 0x21C) if (letter := chr(code)).isalpha()]
+_WORD_WITH_A_GAP = re.compile(rf"(?<![\w{UNWRITTEN}])([^\W\d]*){UNWRITTEN}([^\W\d]*)")
+
+
+def restore_letters(text: str, lang: str, is_missing: Callable[[str], bool]) -> str:
+    """Fill each gap with the missing letter that makes the most frequent word of the language.
+    A word that no list has, such as a long compound, is judged by its start."""
+    frequencies = _frequencies(base_language(lang))
+    missing = [*filter(is_missing, _LETTERS)]
+
+    def filled(word: re.Match[str]) -> str:
+        before, after = word.groups()
+        is_capital = (before + after).isupper() if before else word.start() == 0
+        # Of two cases that are both missing, the first wins.
+        letters = sorted(missing, key=lambda letter: letter.isupper() != is_capital)
+        letters = [each for each in letters if each.isupper() == is_capital or not before]
+        for size in range(len(after), min(len(after), 1) - 1, -1):
+            known = {
+                e: frequencies.get(f"{before}{e}{after[:size]}".casefold(), 0) for e in letters
+            }
+            best = max(known, key=known.__getitem__, default="")
+            # A gap by itself is a letter only where that is a common word, as the French "À".
+            if known.get(best, 0) > (0 if before or after else 1e-3):
+                return before + best + after
+        return word[0]
+
+    return _WORD_WITH_A_GAP.sub(filled, text)
+
+
+@cache
+def _frequencies(lang: str) -> Mapping[str, float]:
+    """Without a list the gaps stay, and are reported."""
+    try:
+        import wordfreq
+    except ImportError:
+        return {}
+    return wordfreq.get_frequency_dict(lang) if lang in wordfreq.available_languages() else {}
