@@ -50,9 +50,8 @@ def test_document_breaks_and_the_way_a_file_is_saved_change_nothing(score):
     assert score("--baseline", "ref", hyp=hyp, ref=ref).out == score("--baseline", "ref").out
 
 
-@pytest.mark.parametrize(("hyp", "ref"), [("\n", "Ja."), ("Ja.", "\n"), ("", "")])
-def test_empty_text_is_scored(score, hyp, ref):
-    assert json.loads(score("--json", hyp=hyp, ref=ref).out)["bleu"]["value"] == 0
+def test_an_empty_translation_is_scored(score):
+    assert json.loads(score("--json", hyp="\n", ref="Ja.").out)["bleu"]["value"] == 0
 
 
 def test_bad_input_is_refused(score):

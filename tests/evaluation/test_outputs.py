@@ -86,7 +86,7 @@ def test_an_empty_translation_is_no_break(lines):
         ),
         ("a.txt", "a\n\nb\nc\nd", "3: the line has text where the reference has a break"),
         ("a.jsonl", json.dumps({"segments": ["a"]}) + '\n{"text": "b"}', "document 1 has 1 lines"),
-        ("a.jsonl", '{"text": "a"}\n[', "2: the line is not a JSON object"),
+        ("a.jsonl", '{"text": "a"}\n[', "2: the line is not a whole JSON object"),
     ],
 )
 def test_any_other_length_is_refused(tmp_path, name, text, message):

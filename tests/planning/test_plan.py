@@ -104,7 +104,7 @@ def test_every_shipped_experiment_is_valid(path):
         (CORPUS + "heat_maps: {passage: [No marks.]}", "fewer than two mentions"),
         (
             CORPUS + "seed: 1\nseed: 2",
-            "x.yaml:7: this is not valid YAML: the key 'seed' stands twice",
+            'x.yaml:7: this is not valid YAML: found duplicate key "seed"',
         ),
         (CORPUS + "model:\n\twidth: 8", "x.yaml:7: this is not valid YAML"),
         (CORPUS.replace("en-de", "de-en"), "reads English only"),

@@ -1,10 +1,13 @@
 """`anaphor init` on a user's files, and what the workflow makes of them."""
 
 import json
+import re
 
 import pytest
 
+from anaphor.corpus.sources import read_source
 from anaphor.corpus.synthetic import generate_documents
+from anaphor.experiment.first import budget
 from anaphor.report import load_plan
 
 
@@ -56,6 +59,47 @@ def test_init_overwrites_nothing_and_writes_nothing_for_a_bad_corpus(init, tmp_p
     (tmp_path / "my data: test #1.tgt").write_text("Nur eine Zeile.")
     refused = init("other.yaml")
     assert refused.code == 2 and "test #1" in refused.err and not (tmp_path / "other.yaml").exists()
+
+
+def write_table(path, documents):
+    rows = [
+        f"{each.id}\t{a}\t{b}\n"
+        for each in documents
+        for a, b in zip(each.src, each.tgt, strict=True)
+    ]
+    path.write_text("film\tsaid\tmeant\n" + "".join(rows))
+
+
+def test_init_splits_one_file_by_document_and_sizes_the_run(init, anaphor, tmp_path, monkeypatch):
+    def drafted(name, *more):
+        languages = "--src", "en", "--tgt", "de", "--columns", "said,meant,film"
+        assert anaphor("init", "--train", "all.tsv", name, *languages, *more).code == 0
+        return load_plan({"experiment": name}).experiment
+
+    monkeypatch.setattr(budget, "_subwords_a_second", lambda **_: (200, True))
+    write_table(tmp_path / "all.tsv", generate_documents("de", "train", 400, 1))
+    whole, hurried = drafted("a.yaml"), drafted("b.yaml", "--minutes", "15")
+    corpus = whole.corpora["a-en-de"]
+    ids = [
+        {each.id for each in read_source(source, ["all.tsv"], "en", "de")}
+        for source in (corpus.train, corpus.valid, corpus.test)
+    ]
+    assert len(set().union(*ids)) == sum(map(len, ids)) == 400 and 35 < len(ids[2]) < 45
+    updates = hurried.warm_start.updates + 4 * hurried.training.updates
+    assert 0.4 < updates * hurried.training.batch_tokens / (200 * 15 * 60) < 1
+    assert hurried.warm_start.updates < whole.warm_start.updates
+
+
+def test_init_warns_of_a_test_set_that_is_trained_on(init, anaphor, caplog):
+    sides = "my data: train #1.src", "my data: train #1.tgt"
+    anaphor("init", "a.yaml", "--src", "en", "--tgt", "de", "--train", *sides, "--test", *sides)
+    assert re.search(r"[78]\d.\d% of the test set's sources are in the training", caplog.text)
+
+
+def test_init_cannot_split_one_document(init, anaphor, tmp_path):
+    (tmp_path / "a.csv").write_text("en,de\nOne.,Eins.\nTwo.,Zwei.\n")
+    refused = anaphor("init", "a.yaml", "--src", "en", "--tgt", "de", "--train", "a.csv")
+    assert refused.code == 2 and "too few to split" in refused.err
 
 
 def test_bad_input_in_a_job_ends_the_run_with_its_message(init, tmp_path, command):

@@ -5,7 +5,6 @@ from __future__ import annotations
 import logging
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain, groupby, islice, tee
 from pathlib import Path
@@ -13,6 +12,7 @@ from pathlib import Path
 from anaphor.analysis.translator import Translator
 from anaphor.core.errors import AnaphorError
 from anaphor.core.lines import read_lines
+from anaphor.core.logs import quietly
 from anaphor.core.pipes import bursts, is_pipe
 from anaphor.corpus.files import File, open_files
 from anaphor.corpus.layouts import Block, plain_blocks
@@ -41,7 +41,7 @@ class FileTranslation:
         """Yield the translated file piece by piece, each with the mean score of its sentences."""
         if _can_be_read_twice(self.path):
             blocks = self._reader()
-            with _quietly():  # a bad line is refused before any work
+            with quietly("anaphor.corpus"):  # a bad line is refused before any work
                 deque(self._checked(blocks()), maxlen=0)
             yield from self._translated(blocks())
         elif self.column:
@@ -114,16 +114,6 @@ def _loss(lost: str) -> str:
     if lost == UNWRITTEN:
         return f"the model's vocabulary lacks a character of the translation, shown as {lost}"
     return f"the model's vocabulary lacks '{lost}', and its place in the translation is not known"
-
-
-@contextmanager
-def _quietly() -> Iterator[None]:
-    """The second reading gives the same warnings."""
-    logging.disable(logging.WARNING)
-    try:
-        yield
-    finally:
-        logging.disable(logging.NOTSET)
 
 
 def _can_be_read_twice(file: str) -> bool:

@@ -23,7 +23,7 @@ from anaphor.cli.convert import convert
 from anaphor.cli.coref_score import coref_score
 from anaphor.cli.explain import explain
 from anaphor.cli.export import export
-from anaphor.cli.init import init
+from anaphor.cli.init import init, with_repeated_options
 from anaphor.cli.inspect import inspect
 from anaphor.cli.probe import probe
 from anaphor.cli.run import run
@@ -45,6 +45,7 @@ class _Command(TyperCommand):
     """An option that takes one value would keep just the last of several."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        args = with_repeated_options(args) if self.name == "init" else args
         *_, given = self.make_parser(ctx).parse_args([*args])
         for option, times in Counter(given).items():
             if times > 1 and not option.multiple and not getattr(option, "is_flag", False):

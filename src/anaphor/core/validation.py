@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import reprlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -98,9 +98,7 @@ def parse_typed(kind: type[Checked], data: Any) -> Checked:
     return parse(kind, _as_meant(data, schema, schema.get("$defs", {}), ()))
 
 
-@cache
-def _schema(kind: Any) -> dict[str, Any]:
-    return TypeAdapter(kind).json_schema()
+_schema: Callable[[Any], dict[str, Any]] = cache(lambda kind: TypeAdapter(kind).json_schema())
 
 
 def _as_meant(value: Any, node: dict[str, Any], named: dict[str, Any], keys: Keys) -> Any:

@@ -189,6 +189,7 @@ def _from_records(file: File, kind: str, lang: str, role: Role) -> Iterator[Item
         chosen = " and ".join(f"'{label}'" for label in read)
         cause = "%s: read %s as the %s; left unused %.300s"
         logger.warning(cause, file.name, chosen, role, ", ".join(others))
-    if all(isinstance(row, Row) and not row.document for row in rows):
-        return (str(row.src) for row in rows if isinstance(row, Row))
+    is_marked = (e is None or (isinstance(e, Row) and e.document + e.speaker) for e in rows)
+    if not any(is_marked):  # so an empty text may be a blank line, and a text a whole document
+        return (str(row.src) if isinstance(row, Row) else row for row in rows if row)
     return (replace(each, tgt=()) for each in group_rows(rows, file))

@@ -141,7 +141,7 @@ def open_source(
 
         def read(start: float, end: float) -> Iterator[Document]:
             def wants(document_id: str) -> bool:
-                return start <= _draw(document_id) < end
+                return start <= draw(document_id) < end
 
             reading = Reading(files, src, tgt, source.columns, source.wong_filter, wants)
             return _wanted(READERS[name](reading), reading, paths[0])
@@ -224,7 +224,7 @@ def _with_distinct_ids(documents: Iterator[Document]) -> Iterator[Document]:
         yield replace(document, id=f"{document.id}#{repeat}") if repeat > 1 else document
 
 
-def _draw(document_id: str) -> float:
+def draw(document_id: str) -> float:
     """Draw a place from the id alone, so that it is the same in every run and direction."""
     digest = hashlib.sha256(document_id.encode(errors="replace")).digest()
     return int.from_bytes(digest[:6], "big") / 2**48 * _WHOLE
@@ -233,8 +233,8 @@ def _draw(document_id: str) -> float:
 def _end_of_sample(documents: Iterator[Document], max_sentences: int) -> float:
     """Return the draw below which the documents hold at most `max_sentences` sentences."""
     total = 0
-    for draw, size in sorted((_draw(document.id), len(document.src)) for document in documents):
+    for place, size in sorted((draw(document.id), len(document.src)) for document in documents):
         total += size
         if total > max_sentences:
-            return draw
+            return place
     return _WHOLE

@@ -64,7 +64,8 @@ class Reranked(Engine):
         """Return each scored sentence's list, and a window for each of their entries. The head
         reads the context's translation too, which is the engine's best."""
         found = iter([*self._engine.nbest(Document(each.id, each.src) for each in chunk)])
-        lists, candidates = [], []
+        lists: list[Sequence[Translation]] = []
+        candidates: list[Document] = []
         for document in chunk:
             own = [*islice(found, len(document.src))]
             best = replace(document, tgt=[each[0].text for each in own])

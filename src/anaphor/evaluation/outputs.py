@@ -58,6 +58,8 @@ def _fit(items: list[Any], segments: Segments, breaks: Collection[int]) -> Outpu
             usual = {each.stop + number for number, each in enumerate(documents[:-1])}
             if (found := _as_sentences(items, sentences, [{*breaks}, usual])) is not None:
                 return Output(found)
+        if len(documents) == 1 and len(texts) == sentences:  # only the output marks documents
+            return Output(texts)
         items = texts if len(texts) == len(documents) else items
     elif 1 in (len(items), len(documents)) and sum(map(len, items)) == sentences:
         # One of the two may mark no documents.

@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from typing import Any, Literal
 
-from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, field_validator
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
 from anaphor.annotators.s2e.settings import S2ESettings
 from anaphor.core.errors import AnaphorError
@@ -77,11 +77,6 @@ class Settings(Schema):
     training: TrainingSettings = TrainingSettings()
     second_stage: TrainingSettings | None = None
     decoding: DecodingSettings = DecodingSettings()
-
-    @field_validator("backbone", mode="before")
-    @classmethod
-    def _name_alone(cls, value: object) -> object:
-        return {"name": value} if isinstance(value, str) else value
 
     def tokenizer(self, lang: str) -> str:
         return self.tokenizers.get(lang) or default_tokenizer(lang)

@@ -6,6 +6,9 @@ job's settings only while .snakemake/ is there.
 
 from __future__ import annotations
 
+import os
+import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +17,7 @@ from anaphor.core.receipts import Job, has_receipt, is_current
 # A download was checked when it came, perhaps by hand, and an annotator has no checkpoint from
 # which it could be had again. Without a receipt, Snakemake judges them.
 _TRUSTED_WITHOUT_A_RECEIPT = ("download", "fetch_tool", "train_s2e")
+_NOW, _CLOCKS_DIFFER_SECONDS = time.time(), 60
 
 
 def force_stale_jobs() -> None:
@@ -24,6 +28,8 @@ def force_stale_jobs() -> None:
 
     async def choose_with_receipts(dag: Any, create_inventory: bool = False) -> None:
         if create_inventory and dag.workflow.is_main_process:
+            for job in dag.jobs:
+                _bring_back_from_the_future(job)
             # Results may travel without the cache.
             downloads = {job.output[0] for job in dag.jobs if job.rule.name == "download"}
             dag.forcefiles.update(job.output[0] for job in dag.jobs if _is_stale(job, downloads))
@@ -31,6 +37,14 @@ def force_stale_jobs() -> None:
 
     choose_with_receipts.without_receipts = choose  # type: ignore[attr-defined]
     DAG.update_needrun = choose_with_receipts
+
+
+def _bring_back_from_the_future(job: Job) -> None:
+    """Snakemake fails a job whose input is dated after its output, as another machine's may be."""
+    for path in job.output:
+        with suppress(OSError):
+            if Path(path).stat().st_mtime > _NOW + _CLOCKS_DIFFER_SECONDS:
+                os.utime(path, (_NOW, _NOW))
 
 
 def _is_stale(job: Job, downloads: set[str]) -> bool:

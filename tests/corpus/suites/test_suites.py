@@ -223,3 +223,20 @@ def test_a_faulty_file_is_refused(tmp_path, monkeypatch, text, message):
 def test_a_misspelt_field_is_pointed_out(tmp_path, caplog):
     read_suite([save(tmp_path, {"own.jsonl": json.dumps(OWN | {"look_ahead": 1})})])
     assert "ignored: look_ahead" in caplog.text
+
+
+def test_the_suite_of_lopes_et_al_is_read_from_its_four_files(tmp_path):
+    texts = {
+        "current.src": "It is old.\n" * 2,
+        "current.trg": "Elle est vieille.\nIl est vieux.\n",
+        "c1.context.src": "A lamp.\n" * 2,
+        "c1.context.trg": "Une lampe.\n" * 2,
+    }
+    for name, text in texts.items():
+        (tmp_path / f"OpenSubs.{name}").write_text(text)
+    (example,) = read_suite([tmp_path])
+    assert example.src == ["A lamp.", "It is old."]
+    assert example.candidates[example.correct] == ["Une lampe.", "Elle est vieille."]
+    (tmp_path / "OpenSubs.c2.context.src").write_text("")
+    with pytest.raises(AnaphorError, match="one size of context"):
+        read_suite([tmp_path])

@@ -2,10 +2,10 @@ import random
 
 import pytest
 import torch
+from anaphor.corpus.plain import read_plain_documents
 
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
-from anaphor.corpus.plain import read_plain_documents
 from anaphor.evaluation.metric import Preparation, Segments
 from anaphor.evaluation.pronouns.crc import CRC, RANKER
 from anaphor.evaluation.pronouns.ranker import describe, load_encoder

@@ -1,25 +1,21 @@
-# Build the results with: anaphor run table3 --experiment $file
+# Build the results with: anaphor run table3 report-built --experiment $file
 # Paths are relative to this file. A key that is left out takes its default.
 
 corpora:
   $corpus: # a name, then the language pair; $sentences training sentences
-    train: {files: $train}
-    valid: {files: $valid} # for early stopping and for choosing β
-    test: {files: $test}
+    train: $train
+    valid: $valid # for early stopping and for choosing β
+    test: $test
 
 systems: $systems
 metrics: [bleu, chrf]
 
 # spacy, mecab, jieba, vncorenlp (needs Java) or pyvi
 tokenizers: $tokenizers
-subwords:
-  merges: $merges
-  joint: true # one set of subwords for both languages
-  casing: keep # or truecase, lowercase
 
 window:
-  size: 4 # sentences: the one to translate, and those before it
-  stride: 4 # an epoch trains on every fourth window; 1 trains on all
+  size: $window # sentences: the one to translate, and those before it
+  stride: $window # an epoch trains on one window in so many; 1 trains on all
   max_tokens: 256 # subwords; a longer window loses its farthest sentences
   sentence_aware: true # false gives the paper's windows, which need far longer training
 
@@ -27,16 +23,6 @@ window:
 annotation:
   annotator: rules
   scope: window # or document
-
-model: # sized for the corpus
-  encoder_layers: $layers
-  decoder_layers: $layers
-  width: $width
-  heads: $heads
-  feed_forward: $feed_forward
-  dropout: $dropout
-  norm: pre
-  tie_embeddings: all
 
 coreference:
   alpha: 1 # the weight of the coreference loss
@@ -50,9 +36,10 @@ warm_start: &budget
   learning_rate: $learning_rate
   warmup: $warmup
   schedule: linear
+  label_smoothing: $label_smoothing
   weight_decay: $weight_decay
   clip_norm: 1
-  validate_every: $warmup
+  validate_every: $validate_every
 training:
   <<: *budget
   updates: $further_updates
@@ -62,3 +49,4 @@ training:
 decoding:
   beam: 5 # also the length of the list that is reranked
   mode: prefix # or window, which translates each window anew, as the paper does
+

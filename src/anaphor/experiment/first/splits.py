@@ -1,0 +1,74 @@
+"""The three splits of a first experiment, from three corpora or from one."""
+
+from __future__ import annotations
+
+import logging
+from dataclasses import dataclass, replace
+
+from anaphor.core.errors import AnaphorError
+from anaphor.corpus.overlap import count_overlap
+from anaphor.corpus.sources import Source, draw, read_source
+
+log = logging.getLogger(__name__)
+
+_CHARACTERS_IN_A_SUBWORD = 4
+_HELD_OUT_SHARE, _MOST_HELD_OUT_SENTENCES = 0.1, 2000  # for each of the two
+_OVERLAP_TO_WARN_OF = 0.05
+
+
+@dataclass(frozen=True)
+class Split:
+    """`sizes` has the sentences and the target's subwords, roughly, of each document by its id."""
+
+    source: Source
+    sizes: dict[str, tuple[int, float]]
+
+    @classmethod
+    def read(cls, source: Source, src: str, tgt: str) -> Split:
+        sizes = {
+            each.id: (len(each.tgt), sum(1 + len(e) / _CHARACTERS_IN_A_SUBWORD for e in each.tgt))
+            for each in read_source(source, [*map(str, source.files)], src, tgt)
+        }
+        return cls(source, sizes)
+
+    @property
+    def sentences(self) -> int:
+        return sum(sentences for sentences, _ in self.sizes.values())
+
+    @property
+    def subwords(self) -> float:
+        return sum(subwords for _, subwords in self.sizes.values())
+
+    def hold_out(self, whole: Split, most_subwords: float) -> tuple[Split, Split]:
+        """Return the rest, and a sample of whole documents that is small beside `whole`."""
+        if len(self.sizes) < 2:
+            raise AnaphorError(
+                f"its {len(whole.sizes)} document(s) are too few to split",
+                "Mark its documents, with blank lines or --columns, or give --valid and --test",
+                str(self.source.files[0]),
+            )
+        share = min(_HELD_OUT_SHARE, _MOST_HELD_OUT_SENTENCES / whole.sentences)
+        room, held = min(share * whole.subwords, most_subwords), {}
+        for name in sorted(self.sizes, key=draw)[:-1]:
+            if room <= 0:
+                break
+            held[name] = self.sizes[name]
+            room -= held[name][1]
+        rest = {name: size for name, size in self.sizes.items() if name not in held}
+        return (
+            Split(replace(self.source, without=(*self.source.without, *held)), rest),
+            Split(replace(self.source, without=(), only=tuple(held)), held),
+        )
+
+
+def warn_of_overlap(name: str, split: Split, train: Split, src: str, tgt: str) -> None:
+    own, seen = (
+        read_source(e.source, [*map(str, e.source.files)], src, tgt) for e in (split, train)
+    )
+    found = count_overlap(own, seen)
+    if found.sources > _OVERLAP_TO_WARN_OF * found.sentences:
+        log.warning(
+            f"{found.sources / found.sentences:.1%} of the {name} set's sources are in the "
+            f"training set too, and {found.pairs / found.sentences:.1%} with the same translation. "
+            "A model can learn those by heart"
+        )

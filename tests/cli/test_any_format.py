@@ -1,0 +1,112 @@
+"""`score`, `compare` and `annotate` give the same for a text in any format."""
+
+import json
+import unicodedata
+
+import pytest
+
+HYP = [
+    ["Laura kaufte eine Lampe.", "Nun, sie ist ganz alt."],
+    ["Zoë sah eine Tür.", "Sie ist groß."],
+]
+REF = [[HYP[0][0], "Nun, sie ist sehr alt."], HYP[1]]
+
+
+def sgml(documents, _):
+    texts = ("".join(f'<seg id="{n}">{e}</seg>\n' for n, e in enumerate(own)) for own in documents)
+    return "".join(f'<doc docid="{n}">\n{text}</doc>\n' for n, text in enumerate(texts))
+
+
+def table(documents, label):
+    rows = (f'{n},x,"{each}"\n' for n, own in enumerate(documents) for each in own)
+    return f"doc,source,{label}\n" + "".join(rows)
+
+
+def printed_as_json(documents, _):
+    lines = FORMATS["plain"](documents, _).splitlines()
+    return "".join(json.dumps({"text": line, "score": -1}) + "\n" for line in lines)
+
+
+FORMATS = {
+    "plain": lambda documents, _: "\n\n".join(map("\n".join, documents)) + "\n",
+    "unbroken": lambda documents, _: "\n".join(map("\n".join, documents)) + "\n\n",
+    "marks": lambda documents, _: "".join("\n".join(["<d>", *own, ""]) for own in documents),
+    "sgm": sgml,
+    "csv": table,
+    "json": printed_as_json,
+    "jsonl": lambda documents, _: "\n".join(json.dumps({"segments": own}) for own in documents),
+}
+
+
+@pytest.fixture
+def written(tmp_path):
+    def write(documents, form, label):
+        (path := tmp_path / f"{label}.{form}").write_text(FORMATS[form](documents, label))
+        return path
+
+    return write
+
+
+def bleu(anaphor, hyp, ref, *more, lang="de"):
+    done = anaphor("score", "--hyp", hyp, "--ref", ref, "--lang", lang, "--json", *more)
+    assert done.code == 0, done.err
+    return json.loads(done.out)["bleu"]["value"]
+
+
+@pytest.mark.parametrize("hyp", FORMATS)
+@pytest.mark.parametrize("ref", ["plain", "unbroken", "sgm", "csv"])
+def test_the_format_changes_no_score(anaphor, written, hyp, ref):
+    import sacrebleu
+
+    expected = sacrebleu.corpus_bleu([*HYP[0], *HYP[1]], [[*REF[0], *REF[1]]]).score
+    files = written(HYP, hyp, "hypothesis"), written(REF, ref, "reference")
+    assert bleu(anaphor, *files) == pytest.approx(expected)
+    options = "--ref", files[1], "--lang", "de", "--metrics", "bleu", "--json"
+    compared = anaphor("compare", files[0], *options)
+    assert json.loads(compared.out)["value"] == pytest.approx(expected), compared.err
+
+
+def test_a_reference_is_never_taken_for_an_output(anaphor, written):
+    ref = written(REF, "csv", "reference")
+    refused = anaphor("score", "--hyp", ref, "--ref", ref, "--lang", "de")
+    assert refused.code == 2 and "the output's text" in refused.err
+
+
+@pytest.mark.parametrize("form", ["marks", "sgm", "json", "jsonl"])
+def test_annotate_finds_the_same_documents(anaphor, written, form):
+    def tokens(form):
+        lines = anaphor("annotate", written(HYP, form, "text")).out.splitlines()
+        return [json.loads(line)["tokens"] for line in lines]
+
+    assert tokens(form) == tokens("plain") and len(tokens(form)) == 2
+
+
+@pytest.mark.parametrize("option", ["--hyp", "--lang", "--baseline", "--src"])
+def test_an_option_that_takes_one_value_cannot_be_repeated(anaphor, option):
+    refused = anaphor("score", option, "a", f"{option}=b", "--ref", "c")
+    assert refused.code == 2 and f"{option} is given 2 times" in refused.err
+
+
+@pytest.mark.parametrize(
+    ("lang", "text"),
+    [("th", "วันนี้ฉันไปโรงเรียน"), ("lo", "ຂ້ອຍໄປໂຮງຮຽນ"), ("km", "ខ្ញុំទៅសាលារៀន"), ("my", "ကျောင်းသွားတယ်")],
+)
+def test_a_script_without_spaces_is_scored_by_character(anaphor, written, caplog, lang, text):
+    same = written([[text]], "plain", "same")
+    assert bleu(anaphor, same, same, lang=lang) == pytest.approx(100) and not caplog.messages
+    bleu(anaphor, same, same, lang="en")
+    assert "a script without spaces" in caplog.text
+
+
+def test_decomposed_accents_are_scored_as_sacrebleu_does_with_a_warning(anaphor, written, caplog):
+    apart = [[unicodedata.normalize("NFD", line) for line in own] for own in REF]
+    one, other = written(apart, "plain", "nfd"), written(REF, "plain", "nfc")
+    assert bleu(anaphor, one, one) == pytest.approx(100) and not caplog.messages
+    assert bleu(anaphor, one, other) < 90 and "Normalise all to NFC" in caplog.text
+
+
+@pytest.mark.parametrize("text", ["", "\n\n", "\ufeff", "<d>\n"])
+def test_files_without_a_sentence_are_refused(anaphor, tmp_path, text):
+    (path := tmp_path / "empty").write_text(text)
+    refused = anaphor("score", "--hyp", path, "--ref", path, "--lang", "de")
+    assert refused.code == 2 and "holds no sentence" in refused.err

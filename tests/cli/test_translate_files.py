@@ -1,0 +1,187 @@
+"""Documents in, the same documents out."""
+
+import csv
+import io
+import re
+import subprocess
+import sys
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from tests.conftest import ROOT
+from tests.engines.copying import Copy
+
+FILM = """1
+00:00:01,000 --> 00:00:03,500
+I bought a lamp at the market,
+and it was <b>not</b> cheap.
+
+2
+00:00:04,000 --> 00:00:05,500
+<i>- Is it broken?</i>
+- No, it is only old.
+
+3
+00:00:06,000 --> 00:00:07,500
+{\\an8}If you want to keep it,
+
+4
+00:00:07,600 --> 00:00:09,000
+put it by the window.
+"""
+VTT = """WEBVTT - a film
+
+NOTE It is not
+translated.
+
+intro
+00:01.000 --> 00:03.000 align:start
+<v Ann>Salt &amp; pepper
+
+01:03.000 --> 01:04.000
+after a long pause.
+"""
+WORDS = st.sampled_from(["It", "is", "old.", "Why?", "so,", "Zoë", "3", "a&b", '"Hi"', "x;y", "…"])
+TEXTS = st.lists(WORDS, min_size=1, max_size=6).map(" ".join)
+SHARES_FIXTURES = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+
+
+@pytest.fixture
+def translate(anaphor, tmp_path):
+    def run(name, text, *options, engine="Copy", src="en"):
+        Copy.seen.clear()
+        (tmp_path / name).write_bytes(text.encode())
+        model = "--model", f"tests.engines.copying:{engine}", "--src", src, "--tgt", src
+        done = anaphor("translate", tmp_path / name, *model, *options)
+        return done.out if done.code == 0 else done.err
+
+    return run
+
+
+def test_a_film_is_one_document_of_whole_sentences(translate):
+    assert translate("film.srt", "\ufeff" + FILM.replace("\n", "\r\n")) == FILM
+    assert Copy.seen == [
+        [
+            "I bought a lamp at the market, and it was not cheap.",
+            "Is it broken?",
+            "No, it is only old.",
+            "If you want to keep it, put it by the window.",
+        ]
+    ]
+
+
+def test_times_and_tags_keep_their_places(translate):
+    shouted = re.sub(r"</?[IB]>|AN8", lambda tag: tag[0].lower(), FILM.upper())
+    assert translate("film.txt", FILM, engine="Shout") == shouted
+
+
+def test_no_cue_is_left_empty(translate):
+    cues = translate("film.srt", FILM, engine="Terse").split("\n\n")
+    assert [len(cue.splitlines()) for cue in cues] == [3, 4, 3, 3]
+    assert cues[3].endswith("09,000\n…\n")
+
+
+def test_webvtt_keeps_its_notes_settings_and_escapes(translate):
+    expected = VTT.replace("Salt &amp; pepper", "SALT &amp; PEPPER")
+    expected = expected.replace("after a long pause", "AFTER A LONG PAUSE")
+    assert translate("film.vtt", VTT, engine="Shout") == expected
+    assert Copy.seen == [["Salt & pepper", "after a long pause."]]
+
+
+@SHARES_FIXTURES
+@given(
+    st.lists(
+        st.lists(
+            st.tuples(
+                st.sampled_from(["{}{}", "- {} {}", "<i>{}</i> {}", "{} <b>{}</b>", "♪ {} {} ♪"]),
+                TEXTS,
+                TEXTS,
+            ).map(lambda parts: parts[0].format(*parts[1:])),
+            max_size=3,
+        ),
+        min_size=1,
+        max_size=5,
+    ),
+    st.sampled_from(["", "WEBVTT\n\n"]),
+    st.sampled_from(["en", "ja"]),
+)
+def test_subtitles_come_back_the_same(translate, cues, header, lang):
+    blocks = (
+        "\n".join([str(n + 1), f"00:00:0{n}.000 --> 00:00:0{n}.900", *lines, ""])
+        for n, lines in enumerate(cues)
+    )
+    text = header + "\n".join(blocks)
+    assert translate("film", text, src=lang) == text
+
+
+@SHARES_FIXTURES
+@given(
+    st.lists(st.tuples(*[st.lists(TEXTS, max_size=2).map("\n".join)] * 3), min_size=1, max_size=5),
+    st.sampled_from(",;"),
+    st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+)
+def test_tables_come_back_the_same_but_for_their_column(translate, rows, separator, quoting):
+    def table(rows):
+        text = io.StringIO()
+        writer = csv.writer(text, delimiter=separator, quoting=quoting, lineterminator="\n")
+        writer.writerows([("note", "en", "de"), *rows])
+        return text.getvalue()
+
+    assert translate("a.csv", table(rows)) == table(rows)
+    shouted = table((note, en.upper(), de) for note, en, de in rows)
+    assert translate("a.csv", table(rows), engine="Shout") == shouted
+
+
+def test_a_tables_documents_are_kept_apart(translate):
+    table = 'doc\tline\na\tOne. "Two."\na\tThree.\nb\tFour.\n'
+    assert "Give --column" in translate("a.tsv", table)
+    assert "Did you mean 'line'" in translate("a.tsv", table, "--column", "lines")
+    assert translate("a.tsv", table, "--column", "Line") == table
+    assert Copy.seen == [["One.", '"Two."', "Three."], ["Four."]]
+
+
+def test_a_translation_stays_text_in_its_cell(translate):
+    assert translate("a.csv", "en,n\nOne.,=1\n", engine="Terse") == 'en,n\n"\'=""A,B""",=1\n'
+
+
+def test_rows_in_the_other_language_are_left_alone(translate, caplog):
+    chat = "src_lang,source,reference\nen,Hi.,Hallo.\nde,Danke.,Thanks.\n"
+    assert translate("a.csv", chat, engine="Shout") == chat.replace("Hi", "HI")
+    assert "left 1 row(s)" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("lang", "line", "sentences"),
+    [
+        ("en", "Hurry up, everyone!  The bus leaves.", ["Hurry up, everyone!", "The bus leaves."]),
+        ("en", "Mr. Smith paid 3.50. Why?", ["Mr. Smith paid 3.50.", "Why?"]),
+        ("de", "Am 3. Mai kam sie. Er nicht.", ["Am 3. Mai kam sie.", "Er nicht."]),
+        ("ja", "古い。「なぜ？」はい", ["古い。", "「なぜ？」", "はい"]),
+    ],
+)
+def test_a_paragraph_is_split_and_stays_one_line(translate, lang, line, sentences):
+    assert translate("text", f"{line}\n", src=lang) == f"{line}\n" and Copy.seen == [sentences]
+    assert translate("text", line, "--keep-lines", src=lang) and Copy.seen == [[line]]
+
+
+def test_a_corpuss_marks_end_documents(translate):
+    assert translate("a", "<d>\nOne.\n<d>\nTwo.\n", engine="Shout") == "<d>\nONE.\n<d>\nTWO.\n"
+    assert Copy.seen == [["One."], ["Two."]]
+    sgml = '<doc docid="a"><seg>One.</seg></doc>\n<doc docid="b"><seg>Two.</seg></doc>\n'
+    assert translate("a.sgm", sgml) == "One.\n\nTwo.\n"
+
+
+def test_a_pipe_that_stays_open_gets_each_document_as_it_ends():
+    model = ROOT / "tests/stored/set2/model"
+    command = sys.executable, "-m", "anaphor", "translate", "--model", model, "--beam", "1"
+    pipes = dict.fromkeys(("stdin", "stdout"), subprocess.PIPE)
+    with subprocess.Popen(command, text=True, bufsize=1, **pipes) as process:
+        for end in ("\n", "<d>\n"):
+            process.stdin.write(f"It is old.\n{end}")
+            assert process.stdout.readline().strip() and process.stdout.readline() == end
+        process.stdin.write("It is new.")
+        process.stdin.close()
+        assert len(process.stdout.readlines()) == 1
+    assert process.returncode == 0

@@ -1,0 +1,70 @@
+import os
+import tempfile
+from contextlib import chdir
+from pathlib import Path
+from types import SimpleNamespace
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from anaphor.core import receipts
+from anaphor.core.receipts import is_current, receipted
+
+FILES = "corpus.txt", "folder/1.txt", "folder/deep/2.txt", "output"
+
+
+class Inputs(list):
+    def get(self, _):
+        return None
+
+
+def state(job):
+    files = {path: path.read_text() for path in Path().glob("[!.]*/**/*.txt")}
+    return files, Path(FILES[0]).read_text(), Path("output").read_text(), dict(job.params)
+
+
+@given(
+    st.lists(
+        st.tuples(
+            st.sampled_from([*FILES, "folder/new.txt", "setting", "run"]), st.sampled_from("ab")
+        )
+    )
+)
+def test_a_result_is_current_just_while_all_that_made_it_is_the_same(changes):
+    job = SimpleNamespace(input=Inputs([FILES[0], "folder"]), output=["output"], params={"x": "a"})
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        Path("folder/deep").mkdir(parents=True)
+        for name in FILES:
+            Path(name).write_text("a")
+        made_from = None
+        for name, value in [("run", ""), *changes]:
+            if name == "run":
+                with receipted(job):
+                    made_from = state(job)
+            elif name == "setting":
+                job.params["x"] = value
+            else:
+                Path(name).write_text(value)
+                os.utime(name, (0, 0))
+            assert is_current(job) == (state(job) == made_from)
+
+
+def test_a_large_file_is_read_again_only_once_it_has_changed(tmp_path, monkeypatch):
+    def digest(path):
+        read.append(str(path))
+        return Path(path).read_text() * 64
+
+    read = []
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(receipts, "_SMALL_BYTES", 0)
+    monkeypatch.setattr(receipts, "file_digest", digest)
+    job = SimpleNamespace(input=Inputs(["corpus"]), output=["output"], params={})
+    for name in ("corpus", "output"):
+        Path(name).write_text("a")
+    with receipted(job):
+        before = Path("corpus").stat()
+    assert is_current(job) and read == ["corpus", "output"]
+    while Path("corpus").stat().st_ctime_ns == before.st_ctime_ns:
+        Path("corpus").write_text("b")
+        os.utime("corpus", ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert not is_current(job)

@@ -1,0 +1,27 @@
+"""Engines for following a text through a file's format."""
+
+from typing import ClassVar
+
+from anaphor import Engine
+
+
+class Copy(Engine):
+    seen: ClassVar = []
+
+    def translate(self, documents):
+        for document in documents:
+            self.seen.append([*document.src])
+            yield from (self.change(document.src[number]) for number in document.scored)
+
+    def change(self, sentence):
+        return sentence
+
+
+class Shout(Copy):
+    def change(self, sentence):
+        return sentence.upper()
+
+
+class Terse(Copy):
+    def change(self, sentence):
+        return '="A,B"'
