@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from anaphor.engines.llm.prompt import as_one_line
+from anaphor.engines.llm.replies import as_lines, as_one_line
 from tests.engines.mock_server import completion, serving, source_of
 
 KEY = "sk-never-shown"
@@ -84,3 +84,44 @@ def test_a_documents_text_stays_text_in_a_users_prompt(translate):
 )
 def test_chatter_goes_and_the_translation_stays(reply, source, line):
     assert as_one_line(reply, source) == line
+
+
+@pytest.mark.parametrize(
+    ("reply", "source", "line"),
+    [
+        ("Sure! Here is the translation.\n\nHallo.", "Hello.", "Hallo."),
+        ("Here is the translation:\n\nEr sagte:", "He said:", "Er sagte:"),
+        ("The user wants German.\n</think>\n\nHallo.", "Hello.", "Hallo."),
+        ("„Hallo“, sagte er, „geh.“", "'Hello', he said, 'go.'", "„Hallo“, sagte er, „geh.“"),
+        ("Okay.\n\nNote: the same.", "Okay.", "Okay."),
+    ],
+)
+def test_chatter_never_takes_the_translations_place(reply, source, line):
+    assert as_one_line(reply, source) == line
+
+
+@pytest.mark.parametrize(
+    ("reply", "is_cut_short", "lines", "is_sure"),
+    [
+        ("Eins.\nZwei.\nDrei.\n\nNote: it is formal. Ask again.", False, "Eins.|Zwei.|Drei.", True),
+        ("Here it is:\nEins.\nZwei.\nDrei.", False, "Eins.|Zwei.|Drei.", True),
+        ("Zutaten:\nZwei.\nDrei.", False, "Zutaten:|Zwei.|Drei.", True),
+        ("Eins.\n\nZwei.\n\nDrei.", False, "Eins.|Zwei.|Drei.", True),
+        ("Sure, here you go!\n\nEins. Zwei.\nDrei.", False, "Eins.|Zwei.|Drei.", True),
+        ("一。二。三。", False, "一。|二。|三。", True),
+        ("Один.\nДв", True, "Один.|Дв|", True),
+        ("Eins und zwei. Drei drei.", False, "Eins und zwei.||Drei drei.", False),
+        ("", False, "||", True),
+    ],
+)
+def test_a_whole_documents_lines_do_not_shift(reply, is_cut_short, lines, is_sure):
+    found = as_lines(reply, ["One.", "Two.", "Three."], "en", "de", is_cut_short)
+    assert found == (lines.split("|"), is_sure)
+
+
+def test_a_passing_fault_is_asked_for_again(translate, caplog):
+    parts = [{"type": "text", "text": f"Ja {KEY}"}]
+    replies = [completion(parts), completion(""), completion("Ich ha", "error")]
+    with serving(lambda _: replies.pop()) as (url, _):
+        assert [translate(url, "a").out for _ in range(4)] == ["Ich ha\n", "\n", *["Ja …\n"] * 2]
+    assert "1 broken off" in caplog.text

@@ -19,6 +19,7 @@ from anaphor.engines.engine import Engine
 from anaphor.evaluation import CXMI, METRICS
 from anaphor.evaluation.context_sample import choose_donors, count_cxmi
 from anaphor.evaluation.metric import Counted, Segments
+from anaphor.evaluation.outputs import Output
 from anaphor.evaluation.significance import FEWEST_DOCUMENTS
 
 TRUE, NONE, SWAPPED = "true", "none", "swapped"
@@ -34,7 +35,8 @@ def sample_documents(documents: Sequence[Document], limit: int | None) -> list[D
     if limit is None or limit >= sum(len(each.scored) for each in documents):
         return list(documents)
     order = random.Random(_SEED).sample(range(len(documents)), len(documents))
-    share, sizes = max(4, limit // (2 * FEWEST_DOCUMENTS)), dict.fromkeys(order, 0)
+    share = max(min(4, limit // 2), limit // (2 * FEWEST_DOCUMENTS), 1)
+    sizes = dict.fromkeys(order, 0)
     while limit:
         for place in order:
             more = min(share, limit, len(documents[place].scored) - sizes[place])
@@ -65,7 +67,10 @@ def _in_context_of(own: Document, donor: Document) -> Document:
     (lent,) = windows([donor], own.context, own.lookahead)
     src, tgt = [*lent.src], [*lent.tgt]
     src[lent.context], tgt[lent.context] = own.src[own.context], own.tgt[own.context]
-    return replace(lent, src=src, tgt=tgt)
+    speakers = [*lent.speakers] if own.speakers else []
+    if speakers:
+        speakers[lent.context] = own.speakers[own.context]
+    return replace(lent, src=src, tgt=tgt, speakers=speakers)
 
 
 def cxmi_of(engine: Engine, conditions: dict[str, list[Document]]) -> dict[str, Counted]:
@@ -96,9 +101,9 @@ class Probe:
         outputs = {}
         for name, own in conditions.items():
             log.info("translating %s sentences; context: %s", f"{len(own):,}", name)
-            outputs[name] = translate_blind(engine, own)
+            outputs[name] = Output(translate_blind(engine, own))
         segments = replace(Segments.of(documents, (), tgt), src_lang=src)
-        comparison = Comparison.of(outputs, segments, documents, NONE)
+        comparison = Comparison(segments, documents, outputs, NONE)
         comparison.measure()
         comparison.add(CXMI, cxmi_of(engine, conditions))
         return cls(comparison)

@@ -79,7 +79,7 @@ def contrast(
     rows = suites.sample_rows(len(to_translate or to_score), limit)
 
     def opened(name: str) -> Translator:
-        return Translator(
+        translator = Translator(
             name,
             device=device,
             src=src,
@@ -89,6 +89,9 @@ def contrast(
             prompt=prompt,
             reranker=reranker,
         )
+        if context is None and not any(translator.engine.reach):
+            log.warning("the model reads no context; a pretrained one gets it with --context 1")
+        return translator
 
     if to_translate:
         examples = [to_translate[row] for row in rows]
@@ -101,7 +104,7 @@ def contrast(
             written = best_translations(engine, (each.document for each in examples))
             lines, lang = [each.text for each in written], engine.tgt
         else:
-            lines = _lines_for(str(hyp), [1] * len(to_translate), rows)
+            lines = _lines_for(str(hyp), [*read_lines(str(hyp))], [1] * len(to_translate), rows)
         if not (lang := lang or tgt):
             raise AnaphorError(
                 "the translations' language is not known", "Give it, as in --lang de"
@@ -127,9 +130,9 @@ def contrast(
     print(json_line(found.summary) if as_json else "\n".join(_table(found.summary)))
 
 
-def _lines_for(path: str, sizes: Sequence[int], rows: Sequence[int]) -> list[str]:
+def _lines_for(path: str, lines: list[str], sizes: Sequence[int], rows: Sequence[int]) -> list[str]:
     """Return the lines of some examples, from a file for just those or for the whole suite."""
-    lines, wanted = [*read_lines(path)], {*rows}
+    wanted = {*rows}
     owners = [row for row, size in enumerate(sizes) for _ in range(size)]
     sampled = [row for row in owners if row in wanted]
     for own in (owners, sampled):
@@ -140,14 +143,14 @@ def _lines_for(path: str, sizes: Sequence[int], rows: Sequence[int]) -> list[str
 
 
 def _scores_for(path: str, sizes: Sequence[int], rows: Sequence[int]) -> list[float]:
-    for number, line in enumerate(read_lines(path), start=1):
+    for number, line in enumerate(lines := [*read_lines(path)], start=1):
         try:
             float(line.strip() or 0)
         except ValueError:
             raise AnaphorError(
                 f"{line!r:.40} is no number", "Give one a line", path, number
             ) from None
-    lines = _lines_for(path, sizes, rows)
+    lines = _lines_for(path, lines, sizes, rows)
     if not all(map(str.strip, lines)):
         raise AnaphorError("a candidate has no score", "Fill the blank lines", path)
     if min(values := [*map(float, lines)]) > 0:

@@ -56,7 +56,16 @@ def probe(
     if context is None and not any(engine.reach):
         engine = engine.with_context(1)
     found = Probe.run(engine, sample_documents(corpus, limit), src, tgt)
-    about = f"{Path(model).name} read up to {engine.reach[0]} earlier sentence(s)."
+    named = {
+        "prompt": prompt and Path(prompt).name,
+        "beam": beam,
+        "reranker": reranker and Path(reranker).name,
+    }
+    changes = ", ".join(f"{name} {value}" for name, value in named.items() if value)
+    about = f"{Path(model).name} read up to {engine.reach[0]} earlier sentence(s), with "
+    about += (
+        f"{changes}, and otherwise its defaults." if changes else "its default search and prompt."
+    )
     if as_json:
         log.info(found.verdict())
     domains = [""] * len(found.comparison.documents)

@@ -23,7 +23,7 @@ ENGINES: Registry[type[Engine]] = Registry(
     Engine,
 )
 
-_ADDRESS = re.compile(r"[\w.]+:\w+")
+ADDRESS = re.compile(r"[\w.]+:\w+")
 
 
 def open_engine(
@@ -41,7 +41,7 @@ def open_engine(
         from anaphor.engines.llm.server import ServerEngine
 
         return ServerEngine(name, src, tgt, server)
-    if _ADDRESS.fullmatch(name) and not Path(name).exists():
+    if ADDRESS.fullmatch(name) and not Path(name).exists():
         engine = ENGINES[name]
     else:
         known = (ENGINES[each] for each in ENGINES if tgt or not ENGINES[each].needs_languages)

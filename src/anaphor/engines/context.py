@@ -35,6 +35,12 @@ class LimitedContext(Engine):
     def translate(self, documents: Iterable[Document]) -> Iterable[str]:
         return self._engine.translate(windows(documents, *self.reach))
 
+    def nbest(self, documents: Iterable[Document]) -> Iterable[Sequence[Translation]]:
+        return self._engine.nbest(windows(documents, *self.reach))
+
+    def can(self, method: str) -> bool:  # type: ignore[override]
+        return self._engine.can(method)
+
     def score(self, documents: Sequence[Document]) -> Iterable[float]:
         return self._engine.score([*windows(documents, *self.reach)])
 

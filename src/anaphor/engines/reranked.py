@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -15,6 +16,8 @@ from anaphor.engines.engine import Engine, Options, Translation
 from anaphor.engines.native import NativeEngine
 
 _CHUNK_SENTENCES = 500
+
+log = logging.getLogger(__name__)
 
 
 class Reranked(Engine):
@@ -33,6 +36,8 @@ class Reranked(Engine):
     def nbest(self, documents: Iterable[Document]) -> Iterator[list[Translation]]:
         for chunk in gather(documents, lambda each: len(each.src), _CHUNK_SENTENCES):
             lists, candidates = self._candidates(chunk)
+            if len(candidates) == len(lists):
+                log.warning("no list has two translations to rerank; give --beam 2 or more")
             terms = iter(self._terms(candidates))
             for found in lists:
                 own = [*islice(terms, len(found))]
@@ -47,6 +52,9 @@ class Reranked(Engine):
     def score(self, documents: Sequence[Document]) -> Iterator[float]:
         for score, term in zip(self._engine.score(documents), self._terms(documents), strict=True):
             yield score + self._beta * (term.coreference or 0)
+
+    def can(self, method: str) -> bool:  # type: ignore[override]
+        return method == "nbest" or self._engine.can(method)
 
     def mean_log_probs(self, documents: Sequence[Document]) -> Iterable[float]:
         raise self._lacks("score a sentence apart from its context")

@@ -122,6 +122,7 @@ class WindowEngine(Engine):
             log.warning(
                 "this model reads only the %d earlier sentences of its training", self.reach[0]
             )
+            sentences = self.reach[0]
         return self if sentences == self.reach[0] > 0 else LimitedContext(self, sentences)
 
     def as_documents(self, texts: Iterable[Iterable[str]]) -> Iterable[Document]:

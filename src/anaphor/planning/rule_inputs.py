@@ -17,7 +17,7 @@ from anaphor.annotators.cohesion import has_wordnet
 from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Record
 from anaphor.core.settings import WindowSettings
-from anaphor.engines import ENGINES
+from anaphor.engines import ADDRESS, ENGINES
 from anaphor.engines.model_folder import ModelCard
 from anaphor.evaluation import METRICS
 from anaphor.experiment.run import Run
@@ -128,9 +128,11 @@ class RuleInputs:
         if not self.plan.experiment.engine_settings(job.run):
             return [os.path.relpath(inspect.getfile(ENGINES[job.run]))]
         own = self.plan.files.engine(job.run)
+        is_address = not own["server"] and ADDRESS.fullmatch(own["model"])
+        code = is_address and os.path.relpath(inspect.getfile(ENGINES[own["model"]]))
         folders = filter(None, [own["model"], own["reranker"]])
         members = (path for each in folders for path in Path(each).glob("*") if path.is_file())
-        return [*filter(None, [own["prompt"]]), *sorted(map(str, members))]
+        return [*filter(None, [own["prompt"], code]), *sorted(map(str, members))]
 
     def opening(self, job: Wildcards) -> Record:
         return self.languages(job.corpus) | self.plan.files.engine(job.run)

@@ -9,7 +9,7 @@ import torch
 
 from anaphor.analysis.translator import Translator
 from anaphor.core.formats import Record
-from anaphor.engines.llm.prompt import as_one_line
+from anaphor.engines.llm.replies import as_one_line
 
 
 class Ours:

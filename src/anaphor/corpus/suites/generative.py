@@ -39,6 +39,7 @@ def _read_ctxpro(annotated: File, inputs: File | None) -> list[GenerativeExample
     records = read_records(annotated)
     if inputs:
         sources = [line.split("<eos>") for line in _lines(inputs, len(records), annotated)]
+        _check_inputs(sources, [record.text("src segment") for record in records], inputs)
     else:
         log.warning("%s holds no context; give the file of its inputs too", annotated.name)
         sources = [[record.text("src segment")] for record in records]
@@ -52,6 +53,16 @@ def _read_ctxpro(annotated: File, inputs: File | None) -> list[GenerativeExample
         )
         for record, source in zip(records, sources, strict=True)
     ]
+
+
+def _check_inputs(sources: Sequence[Sequence[str]], segments: Sequence[str], file: File) -> None:
+    """The set's target side has as many lines. Its own text is spaced in other ways at times."""
+    pairs = zip(sources, segments, strict=True)
+    if 2 * sum("".join(a[-1].split()) == "".join(b.split()) for a, b in pairs) < len(segments):
+        cure = "Give the source language's inputs of this set"
+        raise AnaphorError(
+            "most of its lines do not end in their example's source", cure, file.name
+        )
 
 
 def _read_geneval(files: Sequence[File]) -> list[GenerativeExample]:

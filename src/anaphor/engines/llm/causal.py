@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -107,6 +108,15 @@ class CausalEngine(ChatEngine):
             ids += self.tokenizer.encode(piece, add_special_tokens=False) + self._as_text(name)
         return ids
 
+    @cached_property
+    def _end_of_turn(self) -> int:
+        """Some templates end a reply with another token than the tokenizer's end."""
+        turns = [{"role": "user", "content": "a"}, {"role": "assistant", "content": _STAND_IN}]
+        after = self.tokenizer.apply_chat_template(turns, tokenize=False).rpartition(_STAND_IN)[2]
+        ids = self.tokenizer.encode(after, add_special_tokens=False)
+        added = (each for each in ids if each in self.tokenizer.added_tokens_decoder)
+        return next(added, self.tokenizer.eos_token_id)
+
     def _as_text(self, text: str) -> list[int]:
         return self.tokenizer.encode(text, add_special_tokens=False, split_special_tokens=True)
 
@@ -121,7 +131,7 @@ class CausalEngine(ChatEngine):
             earlier = dict(enumerate(each.tgt))
             for number in each.scored:
                 prompts.append(self.ids(self.request(each, number, earlier)))
-                replies.append([*self._as_text(each.tgt[number]), self.tokenizer.eos_token_id])
+                replies.append([*self._as_text(each.tgt[number]), self._end_of_turn])
         self._check_lengths([len(a) + len(b) for a, b in zip(prompts, replies, strict=True)])
         return log_probs(self.model, prompts, replies, self.options.batch_tokens or _BATCH_TOKENS)
 

@@ -12,12 +12,15 @@ from typing import Literal
 from anaphor.core.chunks import gather
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
+from anaphor.core.languages import language_name
 from anaphor.engines.engine import Engine, Options, Translation
-from anaphor.engines.llm.prompt import DEFAULT_TEMPLATE, Prompt, as_one_line, without_preamble
-from anaphor.text.resegmentation import resegment
+from anaphor.engines.llm.prompt import DEFAULT_TEMPLATE, Prompt
+from anaphor.engines.llm.replies import as_lines, as_one_line
 
 Message = dict[str, str]
-Fault = Literal["refused", "empty", "cut at the token limit"]
+Fault = Literal[
+    "refused", "empty", "cut at the token limit", "broken off", "perhaps on the wrong line"
+]
 
 _CHUNK_SENTENCES = 500
 
@@ -49,6 +52,9 @@ class ChatEngine(Engine):
             raise AnaphorError("an LLM must be told the language", "Give it, as in --tgt de")
         super().__init__(src or "en", tgt, device)
         self.prompt = Prompt(DEFAULT_TEMPLATE, src or "en", tgt)
+        for code in (src or "en", tgt):
+            if len(language_name(code)) <= 3:
+                log.warning("the prompt calls the language '%s'; its English name is clearer", code)
 
     def replies(self, requests: Sequence[Request]) -> list[list[Reply]]:
         """Give each request its replies, the best first."""
@@ -75,7 +81,7 @@ class ChatEngine(Engine):
                 raise self._lacks(f"take the option '{name}'")
         changed = copy.copy(self)
         changed.options = options
-        if options.prompt:
+        if options.prompt and options.prompt != self.options.prompt:  # a pipe is read only once
             changed.prompt = Prompt.read(options.prompt, self.prompt.src, self.prompt.tgt)
         return changed
 
@@ -110,11 +116,15 @@ class ChatEngine(Engine):
             yield from (found.get((place, number), [Reply("")]) for number in each.scored)
 
     def _at_once(self, chunk: Sequence[Document]) -> Iterator[list[Reply]]:
-        texts = [Document(each.id, ["\n".join(each.src)]) for each in chunk]
+        chunk = [each for each in chunk if each.scored]
+        texts = [Document(each.id, ["\n".join(filter(None, each.src))]) for each in chunk]
         replies = self.replies([self.request(each, 0, {}) for each in texts])
-        for document, text, (reply, *_) in zip(chunk, texts, replies, strict=True):
-            translated = without_preamble(reply.text, text.src[0])
-            lines = [line.strip() for line in translated.splitlines() if line.strip()]
-            if len(lines) != len(document.src):
-                lines = resegment(translated, document.src, self.prompt.tgt)
-            yield from ([Reply(lines[number], fault=reply.fault)] for number in document.scored)
+        for document, (reply, *_) in zip(chunk, replies, strict=True):
+            asked = [number for number, text in enumerate(document.src) if text] or [0]
+            sources, is_cut_short = [document.src[n] for n in asked], bool(reply.fault)
+            lines, is_sure = as_lines(
+                reply.text, sources, self.prompt.src, self.prompt.tgt, is_cut_short
+            )
+            fault = reply.fault or (None if is_sure else "perhaps on the wrong line")
+            found = dict(zip(asked, lines, strict=True))
+            yield from ([Reply(found.get(number, ""), fault=fault)] for number in document.scored)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from inspect import signature
 from itertools import takewhile
@@ -16,6 +16,7 @@ from anaphor.data.batching import batches_by_length
 Ids = list[int]
 
 _LOGITS_AT_ONCE = 2**26
+_BEAM_LIMIT_STEP = 16  # limits are rounded up to it, so that more are equal
 
 
 @dataclass(frozen=True)
@@ -32,12 +33,12 @@ def generate(
     """Return `beam` continuations of each prompt, the best first, of at most its limit."""
     own_ends = model.generation_config.eos_token_id or []
     ends = [end, *([own_ends] if isinstance(own_ends, int) else own_ends)]
-    sizes = [(len(prompt) + limit) * beam for prompt, limit in zip(prompts, limits, strict=True)]
+    if beam > 1:
+        limits = [limit + -limit % _BEAM_LIMIT_STEP for limit in limits]
     found: list[list[Continuation]] = [[] for _ in prompts]
-    for rows in batches_by_length(sizes, tokens):
+    for rows in _batches(prompts, limits, beam, tokens):
         ids, mask, cache = _after_shared_start(model, [prompts[row] for row in rows], 1, beam)
         most = ids.new_tensor([limits[row] for row in rows]) + ids.size(1)
-        # A beam's rows change their number and order, so there the batch has one limit.
         stops = [lambda written, *_, most=most: written.size(1) >= most] if beam == 1 else []
         output = model.generate(
             ids,
@@ -60,6 +61,18 @@ def generate(
             score = float(output.sequences_scores[number]) if beam > 1 else None
             found[row].append(Continuation(kept[:length], length < len(kept), score))
     return found
+
+
+def _batches(
+    prompts: Sequence[Ids], limits: Sequence[int], beam: int, tokens: int
+) -> Iterator[list[int]]:
+    """A beam's rows change their number and order, so there a batch must have one limit."""
+    groups: dict[int, list[int]] = {}
+    for row, limit in enumerate(limits):
+        groups.setdefault(limit if beam > 1 else 0, []).append(row)
+    for rows in groups.values():
+        sizes = [(len(prompts[row]) + limits[row]) * beam for row in rows]
+        yield from ([rows[n] for n in batch] for batch in batches_by_length(sizes, tokens))
 
 
 @torch.inference_mode()
@@ -101,9 +114,10 @@ def _after_shared_start(
         shared = 0  # a sliding window would count the padding
     longest, ids, mask = max(map(len, texts)), [], []
     for text in texts:
-        gap = [0] * (longest - len(text))
-        ids.append(text[:shared] + gap + text[shared:])
-        mask.append([1] * shared + gap + [1] * (len(text) - shared))
+        gap = longest - len(text)
+        # A repetition penalty counts the padding too, so that is a token which the text has.
+        ids.append(text[:shared] + text[:1] * gap + text[shared:])
+        mask.append([1] * shared + [0] * gap + [1] * (len(text) - shared))
     ids_and_mask, cache = torch.tensor([ids, mask], device=model.device), None
     if shared:
         start = model(ids_and_mask[0, :1, :shared], use_cache=True, logits_to_keep=1)

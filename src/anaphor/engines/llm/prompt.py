@@ -1,4 +1,4 @@
-"""What an LLM is asked, and which part of its reply is the translation."""
+"""What an LLM is asked."""
 
 from __future__ import annotations
 
@@ -15,8 +15,6 @@ DEFAULT_TEMPLATE = (
 
 _FIELDS = ("source", "src_lang", "tgt_lang")
 _FIELD = re.compile(r"\{(\w+)\}")
-_ASIDES = re.compile(r"<think>.*?(?:</think>|\Z)|^```\w*$", re.DOTALL | re.MULTILINE)
-_QUOTES = '"“”„«»'
 
 
 @dataclass(frozen=True)
@@ -39,18 +37,3 @@ class Prompt:
         """One pass fills the fields, so braces in the source stay text."""
         values = source, language_name(self.src), language_name(self.tgt)
         return _FIELD.sub(lambda found: values[_FIELDS.index(found[1])], self.template)
-
-
-def without_preamble(reply: str, source: str) -> str:
-    """Drop the model's thoughts, code fences, and a first line such as "Here it is:"."""
-    text = _ASIDES.sub("", reply).strip()
-    first, _, rest = text.partition("\n")
-    announces = first.rstrip("* ").endswith((":", "：")) and rest.strip()
-    return rest.strip() if announces and not source.partition("\n")[0].endswith(":") else text
-
-
-def as_one_line(reply: str, source: str) -> str:
-    """Also drop what follows the first paragraph, and quotes that the source does not have."""
-    line = " ".join(re.split(r"\n\s*\n", without_preamble(reply, source))[0].split())
-    is_quoted = len(line) > 1 and line[0] in _QUOTES and line[-1] in _QUOTES
-    return line[1:-1] if is_quoted and not {*source} & {*_QUOTES} else line

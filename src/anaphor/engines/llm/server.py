@@ -19,14 +19,19 @@ REPLY = Format("reply", 1)
 CACHE = Path(".cache/replies")
 
 _AT_ONCE = 8
+_SHORTEST_SECRET = 10
 _RETRIES = 6  # the client waits as long as the server asks, or else ever longer
-_FAULTS: dict[str, Fault] = {"length": "cut at the token limit", "content_filter": "refused"}
+_FAULTS: dict[str, Fault] = {
+    "length": "cut at the token limit",
+    "error": "broken off",
+    "abort": "broken off",
+}
 
 
 class ServerEngine(ChatEngine):
     def __init__(self, model: str, src: str | None, tgt: str | None, url: str) -> None:
         super().__init__(src, tgt, "cpu")
-        if not re.fullmatch(r"https?://[^\s/@?]+[^\s@?]*", url):
+        if not re.fullmatch(r"https?://([^\s/@?:]+|\[[\w:]+\])(:\d{1,5})?(/[^\s@?]*)?", url):
             raise AnaphorError(
                 "the server is not a plain http or https address",
                 "Write it like http://localhost:8000/v1, and put any key in OPENAI_API_KEY",
@@ -34,6 +39,8 @@ class ServerEngine(ChatEngine):
         self._openai = require("openai", install_extra("server"))
         self._model, self._url = model, url.rstrip("/")
         self._key = os.environ.get("OPENAI_API_KEY", "").strip()
+        if not (self._key.isascii() and self._key.isprintable()):
+            raise AnaphorError("OPENAI_API_KEY holds an odd character", "Set it without quotes")
         # The client insists on a key, though a local server needs none.
         given = {"base_url": self._url, "api_key": self._key or "none", "max_retries": _RETRIES}
         self._client = self._openai.OpenAI(**given)
@@ -54,9 +61,16 @@ class ServerEngine(ChatEngine):
 
     def _cached(self, body: str) -> Reply:
         path = CACHE / f"{hashlib.sha256(f'{self._url} {body}'.encode()).hexdigest()}.json"
-        if not path.exists():
-            REPLY.write(path, vars(self._ask(json.loads(body))))
-        return Reply(**REPLY.read(path))
+        if path.exists():
+            return Reply(**REPLY.read(path))
+        reply = self._ask(json.loads(body))
+        if reply.fault != "broken off" and (reply.text or reply.fault):  # else it may pass
+            REPLY.write(path, vars(reply))
+        return reply
+
+    def _without_key(self, text: str) -> str:
+        """A server may quote the key. A short one is a local server's dummy, and may be a word."""
+        return text.replace(self._key, "…") if len(self._key) >= _SHORTEST_SECRET else text
 
     def _ask(self, body: dict[str, Any]) -> Reply:
         try:
@@ -64,13 +78,18 @@ class ServerEngine(ChatEngine):
         except self._openai.APIError as error:
             if error.code == "content_filter":
                 return Reply("", fault="refused")
-            # A server may quote the key that it rejects.
-            cause = str(error).replace(self._key, "…") if self._key else str(error)
+            cause = self._without_key(str(error))
             cure = "Check the address, the model and OPENAI_API_KEY. The replies so far are kept"
             raise AnaphorError(f"the request failed ({cause:.300})", cure, self._url) from None
         if not getattr(answer, "choices", None):
             cure = "Check the address, which mostly ends in /v1"
             raise AnaphorError("the answer is no chat completion", cure, self._url)
         choice = answer.choices[0]
-        fault = "refused" if choice.message.refusal else _FAULTS.get(choice.finish_reason)
-        return Reply("" if fault == "refused" else choice.message.content or "", fault=fault)
+        if getattr(choice.message, "refusal", None) or choice.finish_reason == "content_filter":
+            return Reply("", fault="refused")
+        content: Any = getattr(choice.message, "content", None) or ""
+        if isinstance(content, list):
+            content = "".join(part.get("text") or "" for part in content)
+        # A reply may end in the middle of a character.
+        text = self._without_key(content).encode(errors="ignore").decode()
+        return Reply(text, fault=_FAULTS.get(choice.finish_reason))
