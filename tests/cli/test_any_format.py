@@ -110,3 +110,40 @@ def test_files_without_a_sentence_are_refused(anaphor, tmp_path, text):
     (path := tmp_path / "empty").write_text(text)
     refused = anaphor("score", "--hyp", path, "--ref", path, "--lang", "de")
     assert refused.code == 2 and "holds no sentence" in refused.err
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("en,de\nSie ist alt.,Sie ist alt.\n", "the output's text"),
+        ("source,target\nIt is old.,Sie ist alt.\n", "the output's text"),
+        ("id,hyp\n1,Ja, sie ist alt.\n", "a.csv:2: the row has 3"),
+    ],
+)
+def test_a_doubtful_column_is_not_scored(anaphor, written, tmp_path, text, message):
+    (tmp_path / "a.csv").write_text(text)
+    files = "--hyp", tmp_path / "a.csv", "--ref", written([["Sie ist alt."]], "plain", "ref")
+    assert message in anaphor("score", *files, "--lang", "de").err
+
+
+def test_subtitles_are_scored_without_their_times(anaphor, written, tmp_path):
+    cues = (
+        f"{n}\n00:00:0{n},000 --> 00:00:0{n},900\n{e}\n" for n, e in enumerate([*REF[0], *REF[1]])
+    )
+    (tmp_path / "a.srt").write_text("\n".join(cues))
+    assert bleu(anaphor, tmp_path / "a.srt", written(REF, "plain", "ref")) == pytest.approx(100)
+
+
+def test_named_documents_are_scored_in_the_references_order(anaphor, written, tmp_path):
+    first, second, _ = sgml(REF, "").split("</doc>\n")
+    (hyp := tmp_path / "a.sgm").write_text(f"{second}</doc>\n{first}</doc>\n")
+    assert bleu(anaphor, hyp, ref := written(REF, "sgm", "ref")) == pytest.approx(100)
+    compared = anaphor("compare", hyp, "--ref", ref, "--lang", "de", "--metrics", "bleu", "--json")
+    assert json.loads(compared.out)["value"] == pytest.approx(100)
+
+
+def test_a_chats_references_are_all_in_one_language(anaphor, written, tmp_path):
+    rows = f"en,de,One.,{REF[0][0]}\nde,en,{REF[1][0]},Two.\n"
+    (tmp_path / "a.csv").write_text(f"source_language,target_language,source,reference\n{rows}")
+    hyp = written([[REF[0][0], REF[1][0]]], "plain", "hyp")
+    assert bleu(anaphor, hyp, tmp_path / "a.csv") == pytest.approx(100)

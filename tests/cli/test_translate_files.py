@@ -61,7 +61,8 @@ def translate(anaphor, tmp_path):
 
 
 def test_a_film_is_one_document_of_whole_sentences(translate):
-    assert translate("film.srt", "\ufeff" + FILM.replace("\n", "\r\n")) == FILM
+    on_windows = "\ufeff" + FILM.replace("\n", "\r\n")
+    assert translate("film.srt", on_windows) == on_windows
     assert Copy.seen == [
         [
             "I bought a lamp at the market, and it was not cheap.",
@@ -147,7 +148,7 @@ def test_a_translation_stays_text_in_its_cell(translate):
 
 
 def test_rows_in_the_other_language_are_left_alone(translate, caplog):
-    chat = "src_lang,source,reference\nen,Hi.,Hallo.\nde,Danke.,Thanks.\n"
+    chat = "source_language,target_language,source,reference\nen,de,Hi.,Hallo.\nde,en,Ja.,Yes.\n"
     assert translate("a.csv", chat, engine="Shout") == chat.replace("Hi", "HI")
     assert "left 1 row(s)" in caplog.text
 
@@ -178,10 +179,45 @@ def test_a_pipe_that_stays_open_gets_each_document_as_it_ends():
     command = sys.executable, "-m", "anaphor", "translate", "--model", model, "--beam", "1"
     pipes = dict.fromkeys(("stdin", "stdout"), subprocess.PIPE)
     with subprocess.Popen(command, text=True, bufsize=1, **pipes) as process:
+        process.stdin.write("It is old.\n")
         for end in ("\n", "<d>\n"):
-            process.stdin.write(f"It is old.\n{end}")
+            process.stdin.write(f"{end}It is new.\n")
             assert process.stdout.readline().strip() and process.stdout.readline() == end
-        process.stdin.write("It is new.")
         process.stdin.close()
         assert len(process.stdout.readlines()) == 1
     assert process.returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("cues", "sentences"),
+    [
+        (["We work for the", "FBI."], ["We work for the FBI."]),
+        (
+            ["He met Mr.", "Smith. Ask Ann.", "She knows."],
+            ["He met Mr. Smith.", "Ask Ann.", "She knows."],
+        ),
+        (["THE NEXT DAY", "\nGood\n\nmorning."], ["THE NEXT DAY", "Good morning."]),
+    ],
+)
+def test_sentences_are_found_in_untidy_cues(translate, cues, sentences):
+    film = "\n".join(f"{n}\n00:00:0{n} --> 00:00:0{n}:900\n{cue}\n" for n, cue in enumerate(cues))
+    assert translate("film.srt", film) == film and Copy.seen == [sentences]
+
+
+@pytest.mark.parametrize("text", ["en,de\nOne.,Eins.\n", "en\tde\nOne.\tEins.\n", FILM])
+def test_a_format_is_known_on_standard_input_too(anaphor, translate, text):
+    piped = anaphor("translate", "--model", "tests.engines.copying:Shout", stdin=text)
+    assert piped.out == translate("a.txt", text, engine="Shout") not in (text, text.upper())
+
+
+def test_a_blank_line_in_a_cell_parts_its_paragraphs(translate):
+    translate("a.csv", 'en\n"Dear Sam\n\nthe lamp\nis old"\n')
+    assert Copy.seen == [["Dear Sam", "the lamp is old"]]
+
+
+def test_ids_beside_a_text_part_its_documents(translate, tmp_path):
+    (tmp_path / "a.docs").write_text("news\t1\nnews\t1\nnews\t2\n")
+    assert translate("a.en", "A.\nB.\nC.\n") == "A.\nB.\nC.\n" and Copy.seen == [
+        ["A.", "B."],
+        ["C."],
+    ]

@@ -96,3 +96,13 @@ def test_t5_small_loses_no_text():
     (found,) = Translator("google-t5/t5-small", tgt="de").translate([[*expected]], beam=2)
     for translation, parts in zip(found, expected.values(), strict=True):
         assert all(part in translation.text for part in parts) and not translation.lost
+
+
+@pytest.mark.parametrize("sentence", ["Dave flew to Đà Nẵng.", "Ivan is Иван.", "another año"])
+def test_no_other_word_takes_a_stand_ins_place(sentence):
+    assert through(sentence) == (sentence, [])
+
+
+@pytest.mark.parametrize("text", [f"{UNWRITTEN}Hallo", f"5 {UNWRITTEN}m", f"{UNWRITTEN}hochsee"])
+def test_no_letter_is_invented(text):
+    assert restore_letters(text, "de", lambda letter: letter not in "äöüß") == text

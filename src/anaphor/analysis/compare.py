@@ -77,7 +77,7 @@ class Comparison:
         outputs = {}
         for name, given in translations.items():
             try:
-                outputs[name] = fit_output(given, segments, breaks)
+                outputs[name] = fit_output(given, segments, breaks, [e.id for e in documents])
             except AnaphorError as error:
                 raise AnaphorError(
                     error.cause, error.cure, error.path or name, error.line

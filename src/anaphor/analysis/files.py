@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import codecs
 import logging
+import re
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain, groupby, islice, tee
 from pathlib import Path
 
@@ -14,11 +17,13 @@ from anaphor.core.errors import AnaphorError
 from anaphor.core.lines import read_lines
 from anaphor.core.logs import quietly
 from anaphor.core.pipes import bursts, is_pipe
-from anaphor.corpus.files import File, open_files
+from anaphor.corpus.files import File
 from anaphor.corpus.layouts import Block, plain_blocks
-from anaphor.corpus.layouts.subtitles import are_subtitles, subtitle_blocks
+from anaphor.corpus.layouts.subtitles import subtitle_blocks
 from anaphor.corpus.layouts.table import table_blocks
-from anaphor.corpus.one_side import PLAIN, as_lines, read_side, side_format
+from anaphor.corpus.one_side import as_lines, read_file_side, side_format
+from anaphor.corpus.readers.detection import opening
+from anaphor.corpus.readers.lines import document_starts
 from anaphor.engines.engine import Options
 from anaphor.engines.limits import mean_score
 from anaphor.text.missing_letters import UNWRITTEN
@@ -40,17 +45,15 @@ class FileTranslation:
     def __iter__(self) -> Iterator[tuple[str, float | None]]:
         """Yield the translated file piece by piece, each with the mean score of its sentences."""
         if _can_be_read_twice(self.path):
-            blocks = self._reader()
+            file = File.at(Path(self.path))
             with quietly("anaphor.corpus"):  # a bad line is refused before any work
-                deque(self._checked(blocks()), maxlen=0)
-            yield from self._translated(blocks())
-        elif self.column:
-            yield from self._translated(self._spooled_table())
-        elif not is_pipe(self.path):
-            yield from self._translated(self._text_blocks(read_lines(self.path)))
-        else:
-            for burst in bursts(self.path, self._text_blocks, lambda e: e.ends_document):
+                deque(self._checked(self._blocks(file)), maxlen=0)
+            yield from self._translated(self._blocks(file))
+        elif is_pipe(self.path):
+            for burst in bursts(self.path, self._streamed_blocks, lambda e: e.ends_document):
                 yield from self._translated(burst)
+        else:
+            yield from self._translated(self._streamed_blocks(read_lines(self.path)))
 
     @property
     def _name(self) -> str:
@@ -61,29 +64,26 @@ class FileTranslation:
         engine = self.translator.engine
         return engine.src or "en", engine.tgt or engine.src or "en"
 
-    def _reader(self) -> Callable[[], Iterator[Block]]:
-        file, lang = File.at(Path(self.path)), self._languages[0]
-        kind = side_format(file)
+    def _blocks(self, file: File) -> Iterator[Block]:
+        (src, tgt), kind = self._languages, side_format(file)
         if kind == "table" or self.column:
-            return lambda: table_blocks(file, self.column, lang)
-        if kind in PLAIN:
-            return lambda: self._text_blocks(read_lines(self.path))
-        return lambda: plain_blocks(as_lines(read_side(self.path, lang, "source")))
+            return _saved_like(file, table_blocks(file, self.column, src), r"\n\Z")
+        if kind == "subtitles":
+            return _saved_like(file, subtitle_blocks(file.lines(), tgt), r"\n")
+        if kind == "lines" or (kind == "sgml" and "<seg" not in opening(file).lower()):
+            return plain_blocks(file.lines(), document_starts(self.path))
+        return plain_blocks(as_lines(read_file_side(file, src, "source")))
 
-    def _spooled_table(self) -> Iterator[Block]:
-        with open_files([self.path]) as files:
-            yield from table_blocks(files[0], self.column, self._languages[0])
-
-    def _text_blocks(self, lines: Iterator[str]) -> Iterator[Block]:
-        """Only a line that may start subtitles waits for the next."""
-        opening = [*islice(lines, 1)]
-        while opening and len(opening) < 5 and not opening[-1].strip().lstrip("0123456789"):
-            if not (following := [*islice(lines, 1)]):
+    def _streamed_blocks(self, lines: Iterator[str]) -> Iterator[Block]:
+        """Plain text is known by its first line, or its second after a number, and is not held."""
+        start: list[str] = []
+        for line in lines:
+            start.append(line)
+            if "".join(start[:-1]).strip() or not re.fullmatch(r"\s*\d*\s*", line):
                 break
-            opening += following
-        if are_subtitles(opening):
-            return subtitle_blocks(chain(opening, lines), self._languages[1])
-        return plain_blocks(chain(opening, lines))
+        if side_format(File.of_lines(self._name, start)) == "lines" and not self.column:
+            return plain_blocks(chain(start, lines))
+        return self._blocks(File.of_lines(self._name, [*start, *lines]))
 
     def _checked(self, blocks: Iterable[Block]) -> Iterator[tuple[Block, Paragraph]]:
         for block in blocks:
@@ -108,6 +108,18 @@ class FileTranslation:
             lines = paragraph.refilled([each.text for each in own], self._languages[1])
             yield block.write(lines), mean_score(own)
         next(translations, None)  # its warnings come at its end
+
+
+def _saved_like(file: File, blocks: Iterable[Block], line_end: str) -> Iterator[Block]:
+    """Keep a byte-order mark and CRLF, which spreadsheets and players may need."""
+    if file.head().startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        yield Block.as_it_is(1, "\ufeff")
+    end = "\r\n" if opening(file).partition("\n")[0].endswith("\r") else "\n"
+
+    def written(block: Block, texts: Sequence[str]) -> str:
+        return re.sub(line_end, end, block.write(texts))
+
+    yield from (replace(each, write=partial(written, each)) for each in blocks)
 
 
 def _loss(lost: str) -> str:

@@ -46,13 +46,13 @@ def annotate(
 
 
 def _annotate_text(file: str, annotator: Annotator, lang: str) -> None:
-    from anaphor.corpus.one_side import as_documents, read_side
+    from anaphor.corpus.one_side import read_sources
     from anaphor.text.tokenizers import load_tokenizer
 
     tokenizer = load_tokenizer(lang)
     passages = (
         Passage(each.id, [e.tokens for e in tokenizer.tokenize(each.src)], each.speakers)
-        for each in as_documents(read_side(file, lang, "source"))
+        for each in read_sources(file, lang)
     )
     for batch in _batches(passages):
         for passage, clusters in zip(batch, annotator.annotate(batch), strict=True):

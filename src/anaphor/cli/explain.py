@@ -29,9 +29,9 @@ def explain(
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON object a line.")] = False,
 ) -> None:
     """Translate, and show the words that depend on the context, with what decided them."""
-    from anaphor.corpus.one_side import as_documents, read_side
+    from anaphor.corpus.one_side import read_sources
 
-    documents = [*as_documents(read_side(file, src or "en", "source"))]
+    documents = [*read_sources(file, src or "en")]
     from anaphor.analysis.explain import explain as explain_documents
     from anaphor.analysis.translator import Translator
     from anaphor.engines.engine import Options

@@ -21,8 +21,14 @@ def with_repeated_options(arguments: list[str]) -> list[str]:
     """An option takes a fixed number of words, so `--train A B` becomes `--train A --train B`."""
     words: list[str] = []
     for word in arguments:
-        is_a_side = not word.startswith("-") and not word.endswith((".yaml", ".yml"))
-        if is_a_side and len(words) > 1 and words[-2] in _SPLITS and words[-4:-3] != [words[-2]]:
+        follows_a_split = len(words) > 1 and words[-2] in _SPLITS
+        may_be_a_side = not word.startswith("-") and not word.endswith((".yaml", ".yml"))
+        # A third word is a file of ids, or else the new experiment's name.
+        if (
+            follows_a_split
+            and may_be_a_side
+            and (words[-4:-3] != words[-2:-1] or Path(word).exists())
+        ):
             words.append(words[-2])
         words.append(word)
     return words

@@ -15,7 +15,7 @@ from anaphor.core.lines import decode, read_chunks, split_lines
 
 Item = TypeVar("Item")
 
-_ITEMS_AHEAD = 10_000
+_PARTS_AHEAD, _LONGEST_PART = 20, 500
 _PAUSE_SECONDS = 0.1
 
 
@@ -30,28 +30,35 @@ def bursts(
 ) -> Iterator[Iterator[Item]]:
     """Group what `parse` makes of the lines. A group ends where it may and the writer pauses, so
     that a fast writer still fills large batches. Each must be read to its end."""
-    waiting: Queue[Item | Exception | None] = Queue(_ITEMS_AHEAD)
+    # Each part ends where a group may, unless it has grown too long to hold back.
+    waiting: Queue[list[Item] | Exception | None] = Queue(_PARTS_AHEAD)
 
     def read() -> None:
         name = "<stdin>" if path == "-" else path
+        part: list[Item] = []
+        last: Exception | None = None
         try:
             # Python cannot end while a thread waits inside sys.stdin itself.
             raw = io.FileIO(sys.stdin.fileno(), closefd=False) if path == "-" else io.FileIO(path)
             with io.BufferedReader(raw) as stream:
                 texts = decode(read_chunks(stream, name), name)
                 for item in parse(split_lines(texts, name, MAX_SENTENCE_CHARACTERS)):
-                    waiting.put(item)
-            waiting.put(None)
+                    part.append(item)
+                    if may_end(item) or len(part) == _LONGEST_PART:
+                        waiting.put(part)
+                        part = []
         except Exception as error:
-            waiting.put(error)
+            last = error
+        for each in (part, last):
+            waiting.put(each)
 
-    def burst(item: Item | Exception | None) -> Iterator[Item]:
-        while item is not None:
-            if isinstance(item, Exception):
-                raise item
-            yield item
+    def burst(part: list[Item] | Exception | None) -> Iterator[Item]:
+        while part is not None:
+            if isinstance(part, Exception):
+                raise part
+            yield from part
             try:
-                item = waiting.get(timeout=_PAUSE_SECONDS if may_end(item) else None)
+                part = waiting.get(timeout=_PAUSE_SECONDS if part and may_end(part[-1]) else None)
             except Empty:
                 return
         waiting.put(None)

@@ -116,10 +116,11 @@ def _as_meant(value: Any, node: dict[str, Any], named: dict[str, Any], keys: Key
         return value if value in kinds.get("string", {}).get("enum", ()) else None
     if "array" in kinds and (isinstance(value, list | tuple) or kinds.keys() <= {"array", "null"}):
         items = kinds["array"].get("items", {})
-        if isinstance(value, str):
-            # In "base-doc+han.offsets=-1,1" the comma is the setting's.
+        if isinstance(value, str) and keys[-1:] != ("files",):  # a file's name may hold a comma
             is_number = items.get("type") in ("integer", "number")
-            value = re.split(r"[,\s]+" if is_number else r",\s+|,(?![-\d])", value.strip())
+            # In "han-prev+han.offsets=-1,1" the comma is the setting's.
+            separator = r"[,\s]+" if is_number else r",(?!-?\d+(?:[,+]|$))\s*"
+            value = re.split(separator, value.strip())
         listed = value if isinstance(value, list | tuple) else [value]
         return [_as_meant(each, items, named, (*keys, n)) for n, each in enumerate(listed)]
     section = kinds.get("object", {})

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 import shutil
 import stat
@@ -42,6 +43,11 @@ class File:
     @classmethod
     def at(cls, path: Path, found_as: str | None = None) -> File:
         return cls(str(path), partial(open_bytes, path), found_as)
+
+    @classmethod
+    def of_lines(cls, name: str, lines: Sequence[str]) -> File:
+        data = "".join(f"{line}\n" for line in lines).encode()
+        return cls(name, lambda: io.BufferedReader(io.BytesIO(data)))
 
     @property
     def basename(self) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from anaphor.core.errors import AnaphorError
-from anaphor.corpus.one_side import read_side
+from anaphor.corpus.one_side import in_order, read_side
 from anaphor.evaluation.metric import Segments
 from anaphor.text.resegmentation import MOST_CHARACTERS, resegment
 
@@ -31,19 +31,21 @@ class Output:
         return omitted, sum(a > 2 * b + _SHORT_LINE for a, b in lengths)
 
 
-def fit_output(given: Translations, segments: Segments, breaks: Collection[int] = ()) -> Output:
+def fit_output(
+    given: Translations, segments: Segments, breaks: Collection[int] = (), names: Sequence[str] = ()
+) -> Output:
     """`breaks` numbers the blank lines that part the documents in the reference's file, if it has
-    any. An output may also have one between each two documents."""
+    any. An output may also have one between each two documents. `names` are the documents'."""
     try:
-        items = _read(given, segments.lang) if isinstance(given, str | Path) else list(given)
+        items = _read(given, segments.lang, names) if isinstance(given, str | Path) else list(given)
         return _fit(items, segments, breaks)
     except AnaphorError as error:
         path = error.path or (given if isinstance(given, str | Path) else None)
         raise AnaphorError(error.cause, error.cure, path, error.line) from error
 
 
-def _read(path: str | Path, lang: str) -> list[Any]:
-    items = read_side(path, lang, "output", 10 * MOST_CHARACTERS)
+def _read(path: str | Path, lang: str, names: Sequence[str]) -> list[Any]:
+    items = in_order(read_side(path, lang, "output", 10 * MOST_CHARACTERS), names)
     return [each if isinstance(each, str) else each.src for each in items]
 
 
@@ -72,8 +74,10 @@ def _fit(items: list[Any], segments: Segments, breaks: Collection[int]) -> Outpu
         )
     lines, was_cut = [], False
     for number, (item, own) in enumerate(zip(items, documents, strict=True), start=1):
-        if isinstance(item, str):
-            lines += resegment(item, segments.references[own.start : own.stop], segments.lang)
+        if isinstance(item, str) or (len(item) == 1 < len(own) and isinstance(item[0], str)):
+            lines += resegment(
+                "".join(item), segments.references[own.start : own.stop], segments.lang
+            )
             was_cut = True
         elif len(item) == len(own):
             lines += [_one_line(getattr(each, "text", each)) for each in item]

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import logging
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import groupby
+from operator import ne
 
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
 from anaphor.core.lines import read_lines
-from anaphor.corpus.one_side import Role, as_lines, read_side
+from anaphor.corpus.one_side import as_lines, in_order, read_side
+from anaphor.corpus.readers.lines import document_starts
+from anaphor.corpus.readers.text_column import Role
 from anaphor.evaluation import METRICS, count_outputs, prepared
 from anaphor.evaluation.metric import Counted, Segments
 from anaphor.evaluation.pronouns.alignment import parse_links
@@ -51,15 +55,19 @@ class TextFiles:
         self._ref, *self._other_refs = refs
         self._lang, self._src_lang = lang, src_lang
         self._alignments, self._word_list, self._docs = alignments, word_list, docs
-        files = {path: _read(path, lang, "reference") for path in refs}
+        reference = [*read_side(self._ref, lang, "reference")]
+        self._names = [each.id for each in reference if isinstance(each, Document)]
+        self._starts = set() if docs or self._names else document_starts(self._ref)
+        files = {self._ref: [line.strip() for line in as_lines(reference)]}
+        files |= {path: self._read(path, lang, "reference") for path in self._other_refs}
         # One table may hold the reference and an output too.
         self._systems = [f"the output {path}" if path in files else path for path in systems]
         for name, path in zip(self._systems, systems, strict=True):
-            files[name] = _read(path, lang, "output")
+            files[name] = self._read(path, lang, "output")
         if src:
             # It may be the reference's file too, if that holds both languages.
             self._src = f"the source {src}" if src in files else src
-            files[self._src] = _read(src, src_lang, "source")
+            files[self._src] = self._read(src, src_lang, "source")
         for path in filter(None, [docs, *alignments]):
             files[path] = [line.strip() for line in read_lines(path)]
         self._numbers, self._lines = _aligned_lines(files)
@@ -99,18 +107,32 @@ class TextFiles:
     def documents(self) -> list[Document]:
         references = self._lines[self._ref]
         sources = self._lines[self._src] if self._src else [""] * len(references)
-        return [Document(name, sources[own], references[own]) for _, name, own in self._runs()]
+        runs = [*self._runs()]
+        is_named = not self._docs and len({*self._names} - {""}) == len(runs)
+        names = self._names if is_named else [name for _, name, _ in runs]
+        return [
+            Document(name, sources[own], references[own])
+            for name, (*_, own) in zip(names, runs, strict=False)
+        ]
 
     @property
     def domains(self) -> list[str]:
         """Of each document, or "" where none is given."""
         return [domain for domain, _, _ in self._runs()]
 
+    def _read(self, path: str, lang: str, role: Role) -> list[str]:
+        items = in_order(read_side(path, lang, role), self._names)
+        return [line.strip() for line in as_lines(items)]
+
     def _runs(self) -> Iterator[tuple[str, str, slice]]:
         """Yield each document's domain, id and rows."""
 
+        starts = sorted(self._starts)
+
         def key(row: int) -> str:
-            return self._lines[self._docs][row] if self._docs else str(self._numbers[row] - row)
+            if self._docs:
+                return self._lines[self._docs][row]
+            return str(self._numbers[row] - row + bisect_right(starts, self._numbers[row] + 1))
 
         seen: dict[tuple[str, str], None] = {}
         for label, run in groupby(range(len(self._numbers)), key):
@@ -165,10 +187,6 @@ class TextFiles:
         return Aligned(words, links)
 
 
-def _read(path: str, lang: str, role: Role) -> list[str]:
-    return [line.strip() for line in as_lines(read_side(path, lang, role))]
-
-
 def _with_breaks(lines: list[str], layout: Sequence[str]) -> list[str]:
     """Give the layout's blank lines to a file that has just its sentences."""
     filled = [number for number, line in enumerate(layout) if line]
@@ -188,6 +206,12 @@ def _aligned_lines(files: dict[str, list[str]]) -> tuple[list[int], dict[str, li
     alike = (lines for lines in files.values() if sum(map(bool, lines)) == sentences)
     layout = next((lines for lines in alike if not all(lines[:sentences])), reference)
     files = {path: _with_breaks(lines, layout) for path, lines in files.items()}
+    for other, lines in files.items():
+        places = [[*map(bool, each)][: len(layout)] for each in (lines, files[path])]
+        if sum(places[0]) == sentences and any(map(ne, *places)):
+            log.warning(
+                "%s has its blank lines elsewhere than %s, so lines may be shifted", other, path
+            )
     filled = sorted(
         {number for lines in files.values() for number, line in enumerate(lines) if line}
     )

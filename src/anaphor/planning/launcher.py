@@ -95,11 +95,16 @@ def _stopping_with_us(
                     job.terminate()
 
     signal.signal(signal.SIGUSR1, signal.SIG_IGN)
-    # All that is started now ignores Ctrl-C, and so prints no traceback.
-    before = {signal.SIGINT: signal.signal(signal.SIGINT, signal.SIG_IGN)}
+    # All that is started now ignores Ctrl-C and a closed terminal, and waits for our word.
+    from_terminal = [
+        signal.SIGINT,
+        *[signal.SIGHUP] * (signal.getsignal(signal.SIGHUP) != signal.SIG_IGN),
+    ]
+    before = {number: signal.signal(number, signal.SIG_IGN) for number in from_terminal}
     try:
         with subprocess.Popen(command, env=environment) as process:
-            signal.signal(signal.SIGINT, stop)
+            for number in from_terminal:
+                signal.signal(number, stop)
             before[signal.SIGTERM] = signal.signal(signal.SIGTERM, stop)
             yield process
         psutil.wait_procs(jobs)

@@ -6,7 +6,9 @@ job's settings only while .snakemake/ is there.
 
 from __future__ import annotations
 
+import logging
 import os
+import shutil
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -19,6 +21,8 @@ from anaphor.core.receipts import Job, has_receipt, is_current
 _TRUSTED_WITHOUT_A_RECEIPT = ("download", "fetch_tool", "train_s2e")
 _NOW, _CLOCKS_DIFFER_SECONDS = time.time(), 60
 
+log = logging.getLogger(__name__)
+
 
 def force_stale_jobs() -> None:
     """Snakemake has no hook between finding its jobs and choosing those to run, so we add one."""
@@ -30,6 +34,7 @@ def force_stale_jobs() -> None:
         if create_inventory and dag.workflow.is_main_process:
             for job in dag.jobs:
                 _bring_back_from_the_future(job)
+                _keep_unproven_weights(job)
             # Results may travel without the cache.
             downloads = {job.output[0] for job in dag.jobs if job.rule.name == "download"}
             dag.forcefiles.update(job.output[0] for job in dag.jobs if _is_stale(job, downloads))
@@ -45,6 +50,16 @@ def _bring_back_from_the_future(job: Job) -> None:
         with suppress(OSError):
             if Path(path).stat().st_mtime > _NOW + _CLOCKS_DIFFER_SECONDS:
                 os.utime(path, (_NOW, _NOW))
+
+
+def _keep_unproven_weights(job: Job) -> None:
+    """With neither receipt nor checkpoint, nothing shows what made them."""
+    if job.rule.name != "train" or not (weights := Path(job.output[0])).exists():
+        return
+    kept = weights.with_name(f"earlier.{weights.name}")
+    if not (has_receipt(job) or kept.exists() or any(weights.parent.rglob("checkpoint*"))):
+        shutil.copyfile(weights, kept)
+        log.warning("%s has no receipt or checkpoint, and will be replaced; see %s", weights, kept)
 
 
 def _is_stale(job: Job, downloads: set[str]) -> bool:

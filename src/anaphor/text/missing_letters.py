@@ -10,7 +10,10 @@ from anaphor.core.languages import base_language
 
 UNWRITTEN = "\ufffd"
 
-_LETTERS = [letter for code in range(0xC0, 0x21C) if (letter := chr(code)).isalpha()]
+_LETTERS = [
+    letter for code in range(0xC0, 0x21C) if (letter := chr(code)).isalpha() and letter != "ſ"
+]
+_SHORTEST_START, _RAREST_SHORT_WORD, _RAREST_LETTER = 4, 2e-6, 1e-3
 _WORD_WITH_A_GAP = re.compile(rf"(?<![\w{UNWRITTEN}])([^\W\d]*){UNWRITTEN}([^\W\d]*)")
 
 
@@ -22,17 +25,20 @@ def restore_letters(text: str, lang: str, is_missing: Callable[[str], bool]) -> 
 
     def filled(word: re.Match[str]) -> str:
         before, after = word.groups()
+        if after.istitle() and len(after) > 1:  # the gap is a sign before a word
+            return word[0]
         is_capital = (before + after).isupper() if before else word.start() == 0
         # Of two cases that are both missing, the first wins.
         letters = sorted(missing, key=lambda letter: letter.isupper() != is_capital)
         letters = [each for each in letters if each.isupper() == is_capital or not before]
-        for size in range(len(after), min(len(after), 1) - 1, -1):
+        for size in range(len(after), min(len(after), _SHORTEST_START) - 1, -1):
             known = {
                 e: frequencies.get(f"{before}{e}{after[:size]}".casefold(), 0) for e in letters
             }
             best = max(known, key=known.__getitem__, default="")
-            # A gap by itself is a letter only where that is a common word, as the French "À".
-            if known.get(best, 0) > (0 if before or after else 1e-3):
+            # Lists hold many short strings by chance. "Öl" and the French "À" are common.
+            least = {0: _RAREST_LETTER, 1: _RAREST_SHORT_WORD}.get(len(before) + size, 0)
+            if known.get(best, 0) > least:
                 return before + best + after
         return word[0]
 

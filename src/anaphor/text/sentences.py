@@ -27,9 +27,9 @@ def splitter(lang: str) -> Callable[[str], list[str]]:
         return SentenceSplitter("en").split
 
 
-def sentence_spans(text: str, lang: str) -> list[Span]:
+def sentence_spans(text: str, lang: str, known_ends: Sequence[int] = ()) -> list[Span]:
     """The spans hold all of the text but the space between them."""
-    ends = {found.end() for found in _OTHER_STOP.finditer(text)}
+    ends = {*known_ends, *(found.end() for found in _OTHER_STOP.finditer(text))}
     if _MAY_END_INSIDE.search(text):
         visible = [found.end() for found in re.finditer(r"\S", text)]
         sentences = splitter(lang)(" ".join(text.split()))
@@ -49,7 +49,8 @@ class Paragraph:
         self._lang, space = lang, _space(lang)
         self._text = space.join(lines)
         self._breaks = [*accumulate(len(line + space) for line in lines[:-1])]
-        self._spans = [(0, len(self._text))] if whole else sentence_spans(self._text, lang)
+        blanks = [cut for cut, line in zip(self._breaks, lines[1:], strict=True) if not line]
+        self._spans = [(0, len(self._text))] if whole else sentence_spans(self._text, lang, blanks)
         self.sentences = [self._text[start:end] for start, end in self._spans if end > start]
 
     def refilled(self, translations: Sequence[str], lang: str) -> list[str]:

@@ -29,6 +29,7 @@ _UNIT = regex.compile(
     rf"{_PICTURE}|{_TAG}|[$%]?\{{+[^{{}}\s]*\}}+|(?<!\S)\S*\\\S*\w|\w*\p{{No}}+|\d+(?:\^\d+)+|{_LETTERS}|\X"
 )
 _UNIT_WITHOUT_SPACES = regex.compile(rf"{_PICTURE}|{_TAG}|\p{{Latin}}+|\d*\p{{No}}+|\X")
+_SHORTEST_INFLECTED = 3
 
 
 @dataclass(frozen=True)
@@ -56,10 +57,16 @@ class StandIns:
         lost, text = [], translation if self.text else ""
         for swap in sorted(self._swaps, key=lambda each: -len(each.stand_in)):
             before, after = (" ?" if is_joined else "" for is_joined in swap.joined)
-            end = r"(?!\d)" if swap.is_code else ""
-            pattern = rf"{before}(?<!\p{{Latin}}){regex.escape(swap.stand_in)}{end}{after}"
-            if found := regex.search(pattern, text):
-                text = text[: found.start()] + swap.original + text[found.end() :]
+            start = rf"{before}(?<!\p{{Latin}}){regex.escape(swap.stand_in)}"
+            # A name may have taken an ending, as in "Munozs".
+            ends = [r"(?!\d)"] if swap.is_code else [r"(?!\p{Latin})", r"(?=(?:e?[sn]|e)\b)"]
+            ends = ends if len(swap.stand_in) > _SHORTEST_INFLECTED else ends[:1]
+            matches = (regex.search(start + end + after, text, regex.IGNORECASE) for end in ends)
+            if found := next(filter(None, matches), None):
+                original = swap.original
+                if found[0].istitle() and original.islower() and not swap.is_code:
+                    original = original.capitalize()
+                text = text[: found.start()] + original + text[found.end() :]
             elif swap.is_code:
                 text = f"{text} {swap.original}"
                 lost.append(swap.original)
@@ -96,7 +103,8 @@ class StandIns:
         plain = anyascii(original)
         if self._has_spaces and regex.fullmatch(_LETTERS, original) and len(plain) > 1:
             plain = plain if original.isupper() or original.islower() else plain.capitalize()
-            if not self._is_unreadable(plain):
+            is_taken = regex.search(rf"(?i)\b{regex.escape(plain)}\b", unit.string)
+            if not (is_taken or self._is_unreadable(plain)):
                 self._swaps.append(_Swap(original, plain, is_code=False))
                 return plain
         before, after = unit.string[unit.start() - 1 : unit.start()], unit.string[unit.end() :][:1]

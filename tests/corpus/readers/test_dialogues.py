@@ -19,7 +19,10 @@ CHAT = "source_language,target_language,source,reference,doc_id,sender\n" + "".j
 
 
 def dialogues(turns):
-    return [{"id": name, "topic": "x", "turns": turns} for name in "ab"]
+    return [
+        {"id": name, "source": "web", "target": "all", "people": [{"age": 3}], "turns": turns}
+        for name in "ab"
+    ]
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from anaphor.corpus.readers.lines import is_document_mark
@@ -22,8 +22,11 @@ class Block:
         return cls(line, (), lambda _: text, ends_document)
 
 
-def plain_blocks(lines: Iterable[str]) -> Iterator[Block]:
+def plain_blocks(lines: Iterable[str], starts: Collection[int] = ()) -> Iterator[Block]:
+    """`starts` are lines that start a document with no mark."""
     for number, line in enumerate(map(str.strip, lines), start=1):
+        if number in starts:
+            yield Block.as_it_is(number, "", ends_document=True)
         if line and not is_document_mark(line):
             yield Block(number, [line], lambda texts: f"{texts[0]}\n")
         else:

@@ -12,13 +12,14 @@ from itertools import accumulate, pairwise
 from anaphor.corpus.layouts import Block
 from anaphor.corpus.layouts.proportion import places_like
 
-_TIME = r"(?:\d+:)?\d+:\d+[.,]\d+"
+_TIME = r"(?:\d+:)?\d+:\d+(?:[.,:]\d+)?"
 _TIMING = re.compile(rf"\s*({_TIME})\s*-->\s*({_TIME})")
 _TAG = rf"</?[A-Za-z][^<>]*>|<{_TIME}>|\{{\\[^{{}}]*\}}"
 # The dash of a new speaker is no part of a sentence, and nor are the notes around a song.
 _LINE = re.compile(rf"((?:{_TAG}|[\s♪♫]|[-–—](?!\d))*)(.*?)((?:{_TAG}|[\s♪♫])*)", re.S)
 _NEW_SPEAKER = re.compile(r"(?:^|[>}\s])[-–—]|<v[ .]")
 _ENDS_A_SENTENCE = re.compile(r"""(?:(?<!\.)\.|[!?。！？)\]])["'”’»」]*$""")
+_MAY_BE_SHORT_FOR_A_WORD = re.compile(r"\b(?:[A-Z][a-z]{0,3}|\w\.\w)\.$")  # the splitter decides
 _LONGEST_PAUSE = 3.0  # seconds between two cues of one sentence
 _LONGEST_SENTENCE = 250  # characters; captions may have no stops at all
 _FOR_AN_EMPTY_CUE = "…"
@@ -63,8 +64,15 @@ class _Line:
 
 def are_subtitles(opening: Sequence[str]) -> bool:
     """Judge by a file's first lines."""
-    lines = [line for line in opening if line.strip()][:2]
+    lines = [line for line in opening[:20] if line.strip()][:2]
     return any(line.startswith("WEBVTT") or _TIMING.match(line) for line in lines)
+
+
+def cue_texts(lines: Sequence[str]) -> list[str]:
+    cues: list[str] = []
+    for line in [*_lines(lines)][:-1]:
+        cues.append(f"{cues.pop()} {line.text}" if line.pause is None else line.text)
+    return cues
 
 
 def subtitle_blocks(lines: Iterable[str], tgt: str) -> Iterator[Block]:
@@ -84,11 +92,15 @@ def _written(lines: Sequence[_Line], lang: str, texts: Sequence[str]) -> str:
 
 def _runs_on(held: Sequence[_Line], line: _Line) -> bool:
     last = held[-1].text
-    if _NEW_SPEAKER.search(line.opening) or last.isupper() != line.text.isupper():
+    is_a_title = [" " in text and text.isupper() for text in (last, line.text)]
+    if _NEW_SPEAKER.search(line.opening) or (
+        any(is_a_title) and last.isupper() != line.text.isupper()
+    ):
         return False
     if line.pause is None:
         return not last.endswith((")", "]"))  # after a sound's description
-    has_ended = _ENDS_A_SENTENCE.search(last) or "♪" in held[-1].closing
+    has_stop = _ENDS_A_SENTENCE.search(last) and not _MAY_BE_SHORT_FOR_A_WORD.search(last)
+    has_ended = has_stop or "♪" in held[-1].closing
     trails_off = last.endswith(("...", "…")) and line.text[:1].isupper()
     is_long = sum(len(each.text) for each in held) > _LONGEST_SENTENCE
     return not (has_ended or trails_off or is_long or line.pause > _LONGEST_PAUSE)
@@ -104,7 +116,8 @@ def _lines(lines: Sequence[str]) -> Iterator[_Line]:
         if timing := _TIMING.match(line):
             start, end = map(_seconds, timing.groups())
             in_cue, pause, last_end = True, start - last_end, end
-        elif not line.strip() or (line.strip().isdigit() and _TIMING.match(following)):
+        # Only WebVTT has other text between its cues.
+        elif (is_escaped and not line) or (line.strip().isdigit() and _TIMING.match(following)):
             in_cue = False
         elif in_cue and re.search(r"\w", re.sub(_TAG, "", parts[2])):
             yield _Line(number, before, parts[1], parts[2], parts[3], pause, is_escaped)
@@ -115,5 +128,5 @@ def _lines(lines: Sequence[str]) -> Iterator[_Line]:
 
 
 def _seconds(time: str) -> float:
-    parts = reversed(time.replace(",", ".").split(":"))
+    parts = reversed(re.sub(r",|:(?=\d{3}$)", ".", time).split(":"))
     return sum(float(part) * 60**power for power, part in enumerate(parts))

@@ -10,9 +10,9 @@ from itertools import islice
 from anaphor.core.errors import AnaphorError, suggest
 from anaphor.corpus.files import File
 from anaphor.corpus.layouts import Block
-from anaphor.corpus.one_side import label_in_language, table_header, text_labels
-from anaphor.corpus.readers.cells import Cells, is_quoted, rows_of, table_lines
+from anaphor.corpus.readers.cells import Cells, is_quoted, misfit, rows_of, table_lines
 from anaphor.corpus.readers.columns import document_label
+from anaphor.corpus.readers.text_column import label_in_language, table_header, text_labels
 
 logger = logging.getLogger(__name__)
 
@@ -24,6 +24,8 @@ def table_blocks(file: File, column: str | None, lang: str) -> Iterator[Block]:
     header_line, separator, labels = table_header(file)
     label, document = _label(labels, column, lang, file), document_label(labels)
     index, quotes = labels.index(label), is_quoted(file, header_line, separator)
+    if column is None:
+        logger.info("%s: translating the column '%s'", file.name, label)
     yield Block.as_it_is(1, "".join(f"{e}\n" for e in islice(table_lines(file), header_line)))
     name, foreign = "", 0
     for row in rows_of(file, header_line, separator):
@@ -32,12 +34,7 @@ def table_blocks(file: File, column: str | None, lang: str) -> Iterator[Block]:
             yield Block.as_it_is(row.line, unchanged, ends_document=not document)
             continue
         if len(row.texts) <= index or any(row.texts[len(labels) :]):
-            raise AnaphorError(
-                f"the row has {len(row.texts)} cell(s), and the table has {len(labels)} columns",
-                f"Give it a cell for each column, and quote a cell that holds {separator!r}",
-                file.name,
-                row.line,
-            )
+            raise misfit(row, len(labels), separator, file)
         if fields.get(document or "") not in (None, "", name):
             name = fields[document or ""]
             yield Block.as_it_is(row.line, "", ends_document=True)

@@ -87,6 +87,15 @@ def rows_of(file: File, header_line: int, separator: str) -> Iterator[Cells]:
         ) from error
 
 
+def misfit(row: Cells, width: int, separator: str, file: File) -> AnaphorError:
+    return AnaphorError(
+        f"the row has {len(row.texts)} cell(s), and the table has {width} columns",
+        f"Give it a cell for each column, and quote a cell that holds {separator!r}",
+        file.name,
+        row.line,
+    )
+
+
 def _holds_rows(lines: list[str], separator: str, width: int) -> bool:
     return len(lines) > 1 < width and all(line.count(separator) >= width - 1 for line in lines)
 

@@ -24,7 +24,9 @@ _FORMAT_OF_ROOT = {
 _PROLOG = re.compile(r"\s*(?:<\?.*?\?>|<!--.*?-->|<!DOCTYPE(?:[^>\[]|\[.*?\])*>)", re.I | re.S)
 _ROOT = re.compile(r"\s*<(?:\w+:)?(\w+)[\s/>]")
 _JSON = re.compile(r'\s*(\[\s*)?\{\s*"')
-_BCONTRAST = re.compile(r'\s*\{\s*"[^"]*"\s*:\s*\[\s*\{[^{}]*"speaker": *"(agent|customer)"', re.I)
+_BCONTRAST = re.compile(
+    r'\s*\{\s*"[^"]*"\s*:\s*\[\s*\{[^{}]*"speaker"\s*:\s*"(agent|customer)"', re.I
+)
 _ONE_LANGUAGE_A_FILE = ("lines", "groups", "sgml", "europarl")
 COLUMNS_WITHOUT_LABELS = "a table with no header, since each line has a tab"
 # What a file can be instead of a corpus, with the cure.

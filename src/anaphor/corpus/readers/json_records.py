@@ -3,19 +3,25 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from anaphor.core.errors import AnaphorError
 from anaphor.corpus.files import MAX_RECORD_CHARACTERS, File
-from anaphor.corpus.readers.columns import document_label
+from anaphor.corpus.readers.columns import SOURCE_WORDS, TARGET_WORDS, document_label
 
 # With its line or row number, where it has one. None ends a document.
 NumberedRecord = tuple[int | None, dict[str, Any] | None]
 
+HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")  # which an escape can spell
+
 _MAX_CHARACTERS = 200_000_000  # of a file that has to be parsed whole
 _MAX_NESTING = 10  # lists within lists that are searched for turns
 _DIALOGUE_ID = "dialogue_id"
+_TURNS = ("turns", "conversation", "dialog", "dialogue", "utterances", "messages")
+_SPLITS = {"train", "dev", "valid", "validation", "test"}
+_NOT_INHERITED = {*SOURCE_WORDS, *TARGET_WORDS, "text"}
 
 
 def json_records(
@@ -23,6 +29,12 @@ def json_records(
 ) -> Iterator[NumberedRecord]:
     """A record without text of its own is a dialogue, if it holds a list of turns."""
     for number, record in _outermost(file):
+        if (
+            len(splits := [key for key in record if key in _SPLITS and _are_objects(record[key])])
+            > 1
+        ):
+            cure = f"Give each a file of its own, as `jq .{splits[0]}` does"
+            raise AnaphorError(f"it holds the splits {', '.join(splits)}", cure, file.name, number)
         yield from ((number, each) for each in _turns(record, {}, has_text, _MAX_NESTING))
 
 
@@ -80,11 +92,17 @@ def _turns(
     depth: int,
 ) -> Iterator[dict[str, Any] | None]:
     """A turn inherits the fields of its dialogue, such as its languages."""
-    lists = {key: value for key, value in record.items() if _are_objects(value)}
-    if not lists or not depth or has_text(record):
+    lists = {key: value for key, value in record.items() if _holds_text(value, has_text, depth)}
+    if has_text(record):  # such as a `source` that names a website
+        lists = {key: value for key, value in lists.items() if key.lower() in _TURNS}
+    if not lists:
         yield inherited | record
         return
-    own = {key: value for key, value in record.items() if not isinstance(value, list | dict)}
+    own = {
+        key: value
+        for key, value in record.items()
+        if not isinstance(value, list | dict) and key.lower() not in _NOT_INHERITED
+    }
     for key, turns in lists.items():
         fields = {k: v for k, v in inherited.items() if k != _DIALOGUE_ID} | own
         if not document_label(own):
@@ -94,6 +112,13 @@ def _turns(
         for turn in turns:
             yield from _turns(turn, fields, has_text, depth - 1)
         yield None
+
+
+def _holds_text(value: Any, has_text: Callable[[dict[str, Any]], bool], depth: int) -> bool:
+    return bool(depth and _are_objects(value)) and any(
+        has_text(each) or any(_holds_text(inner, has_text, depth - 1) for inner in each.values())
+        for each in value
+    )
 
 
 def _are_objects(value: Any) -> bool:

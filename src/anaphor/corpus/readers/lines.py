@@ -137,6 +137,21 @@ def _lines_with_ids(src: File, tgt: File, ids: File) -> Iterator[tuple[str, str,
         yield id_line.strip().split("\t")[column], pair[1], pair[2]
 
 
+def document_starts(path: str | Path) -> set[int]:
+    """Return the lines of a text at which the ids beside it change, if it has any."""
+    beside = Path(path).is_file() and next(filter(Path.is_file, id_paths(path)), None)
+    if not beside:
+        return set()
+    ids, text = File.at(beside), File.at(Path(path))
+    column = _column_of_ids(ids)
+    names = [line.strip().split("\t")[column] for line in _without_blank_end(ids.lines())]
+    if len(names) != sum(1 for _ in _without_blank_end(text.lines())):
+        logger.warning("%s is left unused, since it has not one line for each of %s", beside, path)
+        return set()
+    logger.info("%s: its documents are those of %s", path, beside)
+    return {number for number, (a, b) in enumerate(pairwise(names), start=2) if a != b}
+
+
 def _column_of_ids(ids: File) -> int:
     """WMT puts a domain before each id. Others follow it with what numbers or names the line."""
     rows = pairwise(line.strip().split("\t") for line in ids.lines() if line.strip())

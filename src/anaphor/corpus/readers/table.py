@@ -12,7 +12,14 @@ from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
 from anaphor.corpus.files import File
 from anaphor.corpus.readers import Reading
-from anaphor.corpus.readers.cells import SEPARATORS, cells_of, first_line, rows_of, table_lines
+from anaphor.corpus.readers.cells import (
+    SEPARATORS,
+    cells_of,
+    first_line,
+    misfit,
+    rows_of,
+    table_lines,
+)
 from anaphor.corpus.readers.columns import (
     Columns,
     Row,
@@ -101,7 +108,8 @@ def _rows(
     width = max(n for n, label in enumerate(labels, start=1) if label or not header.line)
     repeated = _folded(labels)  # as in files that were joined with `cat`
     is_first = header.line > 0
-    for number, cells, _ in rows_of(file, header.line, header.separator):
+    for row in rows_of(file, header.line, header.separator):
+        number, cells, _ = row
         if not any(cells):
             if document is None:
                 yield None
@@ -109,12 +117,7 @@ def _rows(
         if _folded(cells[:1]) == repeated[:1] and _folded(cells) == repeated:
             continue
         if len(cells) < needed or any(cells[width:]):
-            raise AnaphorError(
-                f"the row has {len(cells)} cell(s), and the table has {width} columns",
-                f"Give it a cell for each column, and quote a cell that holds {header.separator!r}",
-                file.name,
-                number,
-            )
+            raise misfit(row, width, header.separator, file)
         if is_first and find_columns([cells[src], cells[tgt]], reading.src, reading.tgt, ()):
             raise AnaphorError(
                 f"both this row and line {header.line} read as the header",

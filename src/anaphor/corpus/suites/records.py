@@ -13,10 +13,10 @@ from typing import Any
 from anaphor.core.documents import MAX_SENTENCE_CHARACTERS, ContrastiveExample
 from anaphor.core.errors import AnaphorError
 from anaphor.corpus.files import File
+from anaphor.corpus.readers.json_records import HALF_A_CHARACTER
 
 MAX_SUITE_CHARACTERS = 100_000_000  # a suite is held in memory
 _NEXT_VALUE = re.compile(r"[^\s\ufeff]")
-_HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
 _FORMS = "Give the suite as JSON, or as ContraPro's text files; docs/evaluation.md has the forms"
 
 
@@ -108,7 +108,7 @@ class Record:
                 f"a sentence is longer than the limit of {MAX_SENTENCE_CHARACTERS:,} characters",
                 "Split it into shorter sentences",
             )
-        if half := _HALF_A_CHARACTER.search(text):
+        if half := HALF_A_CHARACTER.search(text):
             raise self.fault(f"{half[0]!a} is half of a character", "Complete it or remove it")
         return text.strip()
 

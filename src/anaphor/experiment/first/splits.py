@@ -49,11 +49,12 @@ class Split:
             )
         share = min(_HELD_OUT_SHARE, _MOST_HELD_OUT_SENTENCES / whole.sentences)
         room, held = min(share * whole.subwords, most_subwords), {}
+        largest = 2 * room
         for name in sorted(self.sizes, key=draw)[:-1]:
-            if room <= 0:
-                break
-            held[name] = self.sizes[name]
-            room -= held[name][1]
+            if room > 0 and self.sizes[name][1] <= largest:
+                held[name] = self.sizes[name]
+                room -= held[name][1]
+        held = held or dict([min(self.sizes.items(), key=lambda each: each[1])])
         rest = {name: size for name, size in self.sizes.items() if name not in held}
         return (
             Split(replace(self.source, without=(*self.source.without, *held)), rest),

@@ -1,0 +1,74 @@
+"""Which column of a table, or field of a record, holds the text in one language."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import Any, Literal
+
+from anaphor.core.languages import KNOWN_LANGUAGES, base_language, language_tag
+from anaphor.corpus.files import File
+from anaphor.corpus.readers.cells import SEPARATORS, cells_of, first_line
+from anaphor.corpus.readers.columns import (
+    SOURCE_WORDS,
+    TARGET_WORDS,
+    find_columns,
+    is_document_label,
+    side_labels,
+)
+from anaphor.corpus.readers.directions import stated_languages
+
+Role = Literal["source", "reference", "output"]
+
+_OUTPUT_LABELS = ("hyp", "hypothesis", "output", "prediction", "mt")
+_TEXT_LABELS = ("text", "sentence", "sentences", "segment")
+_KNOWN_LABELS = {*_OUTPUT_LABELS, *_TEXT_LABELS, *SOURCE_WORDS, *TARGET_WORDS, "id", "speaker"}
+_pair_of_columns = lru_cache(maxsize=256)(find_columns)
+
+
+def table_header(file: File) -> tuple[int, str, list[str]]:
+    """Return the line, the separator and the labels of a table that starts with them."""
+    number, line = first_line(file)
+    is_tsv = file.basename.lower().endswith(".tsv")
+    separator = max(SEPARATORS if is_tsv else ",\t;|", key=line.count)
+    return number, separator, cells_of(line[:10_000], separator)
+
+
+def known_labels(labels: Sequence[str]) -> int:
+    return sum(
+        each.lower() in _KNOWN_LABELS or is_document_label(each) or _is_language(each)
+        for each in labels
+    )
+
+
+@lru_cache(maxsize=256)
+def text_labels(labels: tuple[str, ...], lang: str, role: Role) -> list[str]:
+    """Return the labels that may be the text's. Only one leaves no doubt."""
+
+    def among(*names: str) -> list[str]:
+        return [label for label in labels if label.lower() in names]
+
+    texts = among("segments") or among(*_TEXT_LABELS)
+    if role != "output":
+        roles = SOURCE_WORDS if role == "source" else TARGET_WORDS
+        return side_labels(labels, lang or "und", roles) or texts
+    # Beside a source, these may be the reference, which would score 100.
+    own = among("target") or side_labels(labels, lang or "und", set())
+    has_source = among(*SOURCE_WORDS) or any(_is_language(e) for e in labels if e not in own)
+    return among(*_OUTPUT_LABELS) or among("translation") or texts or ([] if has_source else own)
+
+
+def label_in_language(fields: Mapping[str, Any], lang: str) -> str | None:
+    """In a chat whose rows go both ways, each row says which of its sides is in which language.
+    Return "" if neither is in this one, and None if the row does not say."""
+    columns = _pair_of_columns(tuple(fields), "und", "und", ())
+    if not (columns and lang and (stated := stated_languages(columns, fields))):
+        return None
+    labels, sides = (columns.src, columns.tgt), {found: side for _, side, found in stated}
+    if base_language(lang) in sides:
+        return labels[sides[base_language(lang)]]
+    return labels[1 - stated[0][1]] if len(stated) == 1 else ""
+
+
+def _is_language(label: str) -> bool:
+    return language_tag(label) in KNOWN_LANGUAGES
