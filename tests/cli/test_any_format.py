@@ -137,7 +137,8 @@ def test_subtitles_are_scored_without_their_times(anaphor, written, tmp_path):
 def test_named_documents_are_scored_in_the_references_order(anaphor, written, tmp_path):
     first, second, _ = sgml(REF, "").split("</doc>\n")
     (hyp := tmp_path / "a.sgm").write_text(f"{second}</doc>\n{first}</doc>\n")
-    assert bleu(anaphor, hyp, ref := written(REF, "sgm", "ref")) == pytest.approx(100)
+    ref = written(REF, "sgm", "ref")
+    assert bleu(anaphor, hyp, ref) == pytest.approx(100)
     compared = anaphor("compare", hyp, "--ref", ref, "--lang", "de", "--metrics", "bleu", "--json")
     assert json.loads(compared.out)["value"] == pytest.approx(100)
 

@@ -221,3 +221,8 @@ def test_ids_beside_a_text_part_its_documents(translate, tmp_path):
         ["A.", "B."],
         ["C."],
     ]
+
+
+def test_a_tables_labels_may_stand_under_a_title(translate):
+    table = "sep=;\nReport;\nen;de\nOne.;Eins.\n"
+    assert translate("a.csv", table, engine="Shout") == table.replace("One", "ONE")

@@ -85,7 +85,11 @@ def test_an_empty_translation_is_no_break(lines):
             "without its breaks between documents it has 3 lines, and the reference 4",
         ),
         ("a.txt", "a\n\nb\nc\nd", "3: the line has text where the reference has a break"),
-        ("a.jsonl", json.dumps({"segments": ["a"]}) + '\n{"text": "b"}', "document 1 has 1 lines"),
+        (
+            "a.jsonl",
+            json.dumps({"segments": ["a", "b", "c"]}) + '\n{"text": "b"}',
+            "document 1 has 3 lines",
+        ),
         ("a.jsonl", '{"text": "a"}\n[', "2: the line is not a whole JSON object"),
     ],
 )

@@ -147,7 +147,10 @@ def _table_records(file: File) -> Iterator[NumberedRecord]:
         if any(row.texts[len(labels) :]):
             raise misfit(row, len(labels), separator, file)
         cells = [*row.texts, *[""] * len(labels)]
-        yield row.line, dict(zip(labels, cells, strict=False)) if any(row.texts) else None
+        if any(row.texts):
+            yield row.line, dict(zip(labels, cells, strict=False))
+        elif not document_label(labels):
+            yield row.line, None
 
 
 def _from_records(file: File, kind: str, lang: str, role: Role) -> Iterator[Item]:

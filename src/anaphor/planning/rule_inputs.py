@@ -129,7 +129,7 @@ class RuleInputs:
             return [os.path.relpath(inspect.getfile(ENGINES[job.run]))]
         own = self.plan.files.engine(job.run)
         is_address = not own["server"] and ADDRESS.fullmatch(own["model"])
-        code = is_address and os.path.relpath(inspect.getfile(ENGINES[own["model"]]))
+        code = os.path.relpath(inspect.getfile(ENGINES[own["model"]])) if is_address else None
         folders = filter(None, [own["model"], own["reranker"]])
         members = (path for each in folders for path in Path(each).glob("*") if path.is_file())
         return [*filter(None, [own["prompt"], code]), *sorted(map(str, members))]

@@ -11,8 +11,9 @@ log = logging.getLogger(__name__)
 
 
 def read_output(file: str, documents: str, lang: str, output: str) -> None:
-    segments = Segments.of([*read_documents(documents)], (), lang)
-    found = fit_output(file, segments)
+    test_set = [*read_documents(documents)]
+    segments = Segments.of(test_set, (), lang)
+    found = fit_output(file, segments, names=[each.id for each in test_set])
     counts = found.omissions_and_additions(segments.references)
     log.info("%s: %d lines look omitted, and %d have additions", file, *counts)
     write_text(output, "".join(f"{line}\n" for line in found.lines))

@@ -15,6 +15,7 @@ from anaphor.corpus.files import MAX_RECORD_CHARACTERS, File
 logger = logging.getLogger(__name__)
 
 SEPARATORS = "\t,;|"
+HEADER_WITHIN_LINES = 30
 _QUOTED_CELL = re.compile(r'(?<![^\t])"([^"]*(?:""[^"]*)*)"(?![^\t])')
 # `csv` ends a row at a lone CR. Decoded text never holds a surrogate, so one can stand in.
 _HIDDEN_CR = "\ud800"

@@ -13,6 +13,7 @@ from anaphor.core.errors import AnaphorError
 from anaphor.corpus.files import File
 from anaphor.corpus.readers import Reading
 from anaphor.corpus.readers.cells import (
+    HEADER_WITHIN_LINES,
     SEPARATORS,
     cells_of,
     first_line,
@@ -32,8 +33,6 @@ from anaphor.corpus.readers.columns import (
 from anaphor.corpus.readers.directions import Directions
 
 logger = logging.getLogger(__name__)
-
-_HEADER_WITHIN_LINES = 30
 
 
 @dataclass(frozen=True)
@@ -61,7 +60,7 @@ def read_table(reading: Reading) -> Iterator[Document]:
 
 def find_header(file: File, src: str, tgt: str, named: Sequence[str] = ()) -> Header | None:
     """Find the row of labels, which may stand under a title, and the separator with it."""
-    for number, line in enumerate(islice(table_lines(file), _HEADER_WITHIN_LINES), start=1):
+    for number, line in enumerate(islice(table_lines(file), HEADER_WITHIN_LINES), start=1):
         if header := as_header(line, number, src, tgt, named):
             return header
     return None

@@ -4,11 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import islice
 from typing import Any, Literal
 
 from anaphor.core.languages import KNOWN_LANGUAGES, base_language, language_tag
 from anaphor.corpus.files import File
-from anaphor.corpus.readers.cells import SEPARATORS, cells_of, first_line
+from anaphor.corpus.readers.cells import (
+    HEADER_WITHIN_LINES,
+    SEPARATORS,
+    cells_of,
+    first_line,
+    table_lines,
+)
 from anaphor.corpus.readers.columns import (
     SOURCE_WORDS,
     TARGET_WORDS,
@@ -27,11 +34,20 @@ _pair_of_columns = lru_cache(maxsize=256)(find_columns)
 
 
 def table_header(file: File) -> tuple[int, str, list[str]]:
-    """Return the line, the separator and the labels of a table that starts with them."""
-    number, line = first_line(file)
-    is_tsv = file.basename.lower().endswith(".tsv")
-    separator = max(SEPARATORS if is_tsv else ",\t;|", key=line.count)
-    return number, separator, cells_of(line[:10_000], separator)
+    """Return the line, the separator and the labels. In a CSV or TSV file, known ones may stand
+    under a title."""
+    name = file.basename.lower()
+    separators = SEPARATORS if name.endswith(".tsv") else ",\t;|"
+
+    def header(number: int, line: str) -> tuple[int, str, list[str]]:
+        separator = max(separators, key=line.count)
+        return number, separator, cells_of(line[:10_000], separator)
+
+    lines = islice(table_lines(file), HEADER_WITHIN_LINES if name.endswith((".csv", ".tsv")) else 0)
+    rows = (header(number, line) for number, line in enumerate(lines, start=1))
+    known = (row for row in rows if known_labels(row[2]) > 1)
+    first = header(*first_line(file))
+    return first if known_labels(first[2]) else next(known, first)
 
 
 def known_labels(labels: Sequence[str]) -> int:
