@@ -2,10 +2,10 @@ import random
 
 import pytest
 import torch
-from anaphor.corpus.plain import read_plain_documents
 
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
+from anaphor.corpus.one_side import read_sources
 from anaphor.evaluation.metric import Preparation, Segments
 from anaphor.evaluation.pronouns.crc import CRC, RANKER
 from anaphor.evaluation.pronouns.ranker import describe, load_encoder
@@ -99,7 +99,7 @@ def test_crc_says_why_it_cannot_be_had(encoder, tmp_path):
 
 @pytest.mark.slow
 def test_a_real_encoder_tells_most_held_out_references_from_their_copies(shared_data, tmp_path):
-    films = read_plain_documents(shared_data / "subtitles-en-de" / "dev" / "ost-small.tok.en")
+    films = read_sources(shared_data / "subtitles-en-de" / "dev" / "ost-small.tok.en", "en")
     documents = [Document(film.id, film.src, film.src) for film in films]
     model = "distilbert/distilbert-base-uncased"
     CRC.prepare(Preparation("de", "en", lambda: documents, model), tmp_path)
