@@ -132,10 +132,12 @@ class _Finder:
             raise AnaphorError("this is an office document", "Save it as CSV in UTF-8", name)
         _check_unpacked_size(sum(entry.file_size for entry in archive.infolist()), path, name)
         for entry in archive.infolist():
+            if entry.is_dir():  # nothing is unpacked there, and Dropbox names the top one "/"
+                continue
             _check_member(entry.filename, stat.S_ISLNK(entry.external_attr >> 16), name)
             if entry.flag_bits & 1:
                 raise AnaphorError("the archive is encrypted", "Unpack it first", name)
-            if not entry.is_dir() and self._wants(entry.filename):
+            if self._wants(entry.filename):
                 yield _member(name, entry.filename, partial(archive.open, entry))
 
     def _in_tar(self, path: Path, name: str) -> Iterator[File]:

@@ -148,3 +148,11 @@ def test_one_translator_is_read_throughout(read, caplog, translators, expected, 
 
     found = read({"a.xml": f"<dataset>{''.join(map(document, translators))}</dataset>"})
     assert "".join(tgt[0] for _, _, tgt in found) == expected and warning in caplog.text
+
+
+def test_a_zip_may_start_with_its_root_as_dropboxs_do(read):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, text in {"/": "", "a.en": EN, "a.de": DE}.items():
+            archive.writestr(name, text)
+    assert read({"a.zip": packed.getvalue()}) == [("1", EN.split(), DE.split())]
