@@ -14,4 +14,7 @@ def test_a_model_of_single_sentences_gets_each_alone_and_readable():
     document = Document("", ["One. Two.", "Go 🎉 on! Łódź is old.", "", "Three. Four."], (), 1, 1)
     found = [*Limits("en", "de", as_read, single_sentences=True).around(shout, [document])]
     assert seen == [(["One.", "Two.", "Go X1 on!", "Lodz is old.", "", "Three.", "Four."], 2, 2)]
-    assert found == [Translation("G0 🎉 0n! L0dz is 0ld.", -2.5, ("Łódź",)), Translation("", -4)]
+    assert [(each.text, each.score, each.lost) for each in found] == [
+        ("G0 🎉 0n! L0dz is 0ld.", -2.5, ("Łódź",)),
+        ("", -4, ()),
+    ]

@@ -33,7 +33,7 @@ def test_the_language_chooses_bleus_tokenizer(lang, part):
 
 def test_japanese_under_a_wrong_code_is_warned_of(caplog):
     count_segments("bleu", Segments(["灯です"], ["灯です"], "jp"))
-    assert "looks Japanese or Chinese" in caplog.text
+    assert "a script without spaces" in caplog.text
 
 
 def test_counts_survive_their_file(tmp_path):

@@ -71,8 +71,9 @@ def test_each_column_is_what_the_files_say(plan):
 
 
 def test_with_nothing_to_swap_the_other_columns_remain(plan):
-    swapped = plan.paths.probed(CORPUS, "trans-coref", "test")["swapped_cxmi"]
-    Counted(np.zeros((0, 0)), "", "one document").save(swapped)
+    probed = plan.paths.probed(CORPUS, "trans-coref", "test")
+    Counted(np.zeros((0, 0)), "", "one document").save(probed["swapped_cxmi"])
+    write_nbest(probed["nbest"], [])
     assert shown(plan)["trans-coref"] == ["0.0250↑", "n/a", "100.00", "n/a", "n/a"]
 
 

@@ -73,7 +73,8 @@ def orphaned(folder):
     os.dup2(writer, 2)
     os.close(reader)
     model = interfering(5, lambda _: os.killpg(os.getpid(), signal.SIGTERM))
-    with job(str(folder / "log")):
+    script = SimpleNamespace(log=[folder / "log"], input={}, output=[folder / "out"], params={})
+    with job(script):
         trainer(folder, model=model).run("toy")
 
 

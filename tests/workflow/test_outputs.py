@@ -43,7 +43,7 @@ def test_files_stand_in_table_3_and_the_page_asks_for_nothing_more(folder, comma
     page = Path("results/mine/report-built.html").read_text("utf-8")
     assert "b leads in Formality with 100.00, against 0.00 for a; that gap is significant." in page
     assert "anaphor run table3 report-built --experiment mine.yaml" in page
-    assert {path.stem for path in Path("results/mine/tables").iterdir()} == {"table3"}
+    assert {path.stem for path in Path("results/mine/tables").glob("[!.]*")} == {"table3"}
 
 
 @pytest.mark.parametrize(

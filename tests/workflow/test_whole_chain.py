@@ -170,7 +170,7 @@ def test_translate_refuses_bad_input(anaphor, models, model, options, stdin, mes
 @pytest.mark.parametrize(
     ("name", "damage", "message"),
     [
-        ("model.json", lambda data: data.replace(b'"version": 1', b'"version": 99'), "Upgrade"),
+        ("model.json", lambda data: data.replace(b'"version": ', b'"version": 9'), "Upgrade"),
         ("model.json", lambda data: data.replace(b'"width": 32', b'"width": 64'), "do not fit"),
         ("subwords.json", lambda data: data[:100], "damaged"),
         ("weights.safetensors", lambda data: data[:-100], "cannot be read"),

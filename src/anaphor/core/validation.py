@@ -119,7 +119,7 @@ def _as_meant(value: Any, node: dict[str, Any], named: dict[str, Any], keys: Key
         if isinstance(value, str) and keys[-1:] != ("files",):  # a file's name may hold a comma
             is_number = items.get("type") in ("integer", "number")
             # In "han-prev+han.offsets=-1,1" the comma is the setting's.
-            separator = r"[,\s]+" if is_number else r",(?!-?\d+(?:[,+]|$))\s*"
+            separator = r"\s*[,\s]\s*" if is_number else r",(?!-?\d+(?:[,+]|$))\s*"
             value = re.split(separator, value.strip())
         listed = value if isinstance(value, list | tuple) else [value]
         return [_as_meant(each, items, named, (*keys, n)) for n, each in enumerate(listed)]

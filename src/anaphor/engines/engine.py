@@ -21,9 +21,12 @@ class Translation:
     # The engine's own, if it gives one. A model of ours gives that of the whole window:
     # log p(y | x) normalised for length, or eq. 13 if reranked.
     score: float | None
-    # What of the source the model could not read and found no place for. U+FFFD stands for
-    # something that it could not write.
-    lost: tuple[str, ...] = ()
+
+    @property
+    def lost(self) -> tuple[str, ...]:
+        """What of the source the model could not read and found no place for. U+FFFD stands for
+        something that it could not write."""
+        return ()
 
 
 @dataclass(frozen=True)

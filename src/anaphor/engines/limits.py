@@ -15,6 +15,11 @@ from anaphor.text.stand_ins import StandIns
 
 
 @dataclass(frozen=True)
+class _Incomplete(Translation):
+    lost: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Limits:
     """`as_read` gives what its subwords leave of a character. A model that has only ever seen
     `single_sentences` drops some of a line that has several."""
@@ -38,7 +43,8 @@ class Limits:
                 restored = [a.restore(b.text) for a, b in zip(sentences, own, strict=True)]
                 (text,) = paragraph.refilled([text for text, _ in restored], self.tgt)
                 lost = tuple(each for _, missing in restored for each in missing)
-                yield Translation(text, mean_score(own), lost)
+                score = mean_score(own)
+                yield _Incomplete(text, score, lost) if lost else Translation(text, score)
         next(found, None)  # its warnings come at its end
 
     def _prepared(self, line: str) -> tuple[Paragraph, list[StandIns]]:

@@ -46,7 +46,8 @@ def force_stale_jobs() -> None:
 
 def _bring_back_from_the_future(job: Job) -> None:
     """Snakemake fails a job whose input is dated after its output, as another machine's may be."""
-    for path in job.output:
+    # It dates a folder by a file inside.
+    for path in (each for own in job.output for each in (own, f"{own}/.snakemake_timestamp")):
         with suppress(OSError):
             if Path(path).stat().st_mtime > _NOW + _CLOCKS_DIFFER_SECONDS:
                 os.utime(path, (_NOW, _NOW))

@@ -92,7 +92,8 @@ def _count_swapped(plan: Plan, run: Run, split: str) -> Counted:
         return _count_true(plan, run, split)
     lists, winner = read_nbest(_probed(plan, run, split)["nbest"]), _winner(plan, run)
     if not lists:
-        return NO_DONOR
+        why = Counted.load(_probed(plan, run, split)["swapped_cxmi"])
+        return why if why.missing else NO_DONOR
     return _count_sample([winner(each).text for each in lists], plan, run, split)
 
 

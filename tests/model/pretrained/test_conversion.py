@@ -15,6 +15,7 @@ from anaphor.data.batch import Batch
 from anaphor.decoding.beam_search import beam_search
 from anaphor.engines.native.load_model import open_pretrained
 from anaphor.model.pretrained import convert_backbone
+from anaphor.text.missing_letters import UNWRITTEN
 from anaphor.text.spans import covering_pieces
 from anaphor.text.subwords import Vocabulary
 from tests.model.pretrained.checkpoints import FAMILIES, LINES, PROMPT
@@ -100,7 +101,7 @@ def test_stored_subwords_keep_offsets_and_read_special_tokens_as_text(checkpoint
 
     assert subwords.ids(Sentence(" ", ())) == []
     silent = [*subwords.numbering.ours[tokenizer.all_special_ids], SEPARATOR, len(subwords) - 1]
-    assert vocabulary.tgt.decode(silent) == ""
+    assert vocabulary.tgt.decode(silent) == UNWRITTEN  # for the unknown piece alone
 
 
 @pytest.mark.parametrize(
