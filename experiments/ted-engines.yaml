@@ -3,7 +3,7 @@
 #     anaphor run --experiment ted-t5 \
 #         results/ted-t5/models/ted-en-de/{base-doc-negatives,trans-coref-aligned}
 corpora:
-  # The paper's whole test set, for the models that two cores can afford on it.
+  # The paper's whole test set, for t5-small.
   ted-en-de:
     test:
       format: lines
@@ -14,12 +14,12 @@ corpora:
         - url: *ted
           name: maruf-en-de/IWSLT2017/concatenated_en2de_test_de.txt
           sha256: 9a6bb0f3f79879a6af26b3012d584853ba0d53700972ccdb799bb92aeb7d6912
-  # A sample of both, for all models.
+  # A sample of both, as small as an LLM on two cores needs it.
   ted-sample-en-de:
-    test: {format: lines, files: *test, max_sentences: 300}
+    test: {format: lines, files: *test, only: [10, 14]} # two short talks, 69 sentences
     suites:
       pronouns:
-        sample: 300
+        sample: 100
         files:
           - url: &contrapro https://raw.githubusercontent.com/BennoKrojer/ContraCAT/c8b1f6a266ff9ae7074057cfc2391f91e126fa7c/data/adversarial_ContraPro/
             name: contrapro/en.txt
@@ -61,8 +61,8 @@ metrics: [bleu, chrf, pronoun-accuracy]
 
 tables:
   table-whole:
-    title: Pretrained models on the whole TED test set
-    rows: [engine.t5-small, engine.t5-small.context, engine.t5-base]
+    title: t5-small on the whole TED test set
+    rows: [engine.t5-small, engine.t5-small.context]
     metrics: [bleu, chrf]
 targets:
   table-whole: {corpora: [ted-en-de]}
