@@ -146,7 +146,7 @@ def test_a_comparison_of_26_systems(opened, anaphor, tmp_path, monkeypatch, mark
     monkeypatch.chdir(tmp_path)
     lines = [f"Ich zeige Ihnen heute das Haus {number}." for number in range(60)]
     write_text("ref", "\n".join([*lines, markup]))
-    write_text("ids", "\n".join(f"{'ab'[n // 31]}\tdoc{n // 3}" for n in range(61)))
+    write_text("ids", "\n".join(f"{'ab'[n // 33]}\tdoc{n // 3}" for n in range(61)))
     for number in range(26):
         own = [e.replace("Ihnen", "dir") if n < 2 * number else e for n, e in enumerate(lines)]
         write_text(f"s{number}.txt", "\n".join([*own, markup]))
