@@ -2,8 +2,15 @@ import errno
 
 import pytest
 
-from anaphor.core.atomic import atomic_file, atomic_folder, remove_leftovers, write_text
+from anaphor.core.atomic import (
+    atomic_file,
+    atomic_folder,
+    inputs_protected,
+    remove_leftovers,
+    write_text,
+)
 from anaphor.core.errors import AnaphorError
+from anaphor.core.lines import read_lines
 
 
 def test_a_full_disk_is_named_and_the_old_file_stays(tmp_path):
@@ -29,3 +36,20 @@ def test_only_the_leftovers_of_the_named_file_are_removed(tmp_path):
         (tmp_path / name).touch()
     remove_leftovers(tmp_path / "a[1]")
     assert {path.name for path in tmp_path.iterdir()} == kept
+
+
+@pytest.mark.parametrize("name", ["in/text", "in/../in/text", "link", "hard", "linked/text", "in"])
+def test_an_input_is_not_replaced_under_any_name(tmp_path, name):
+    text = tmp_path / "in" / "text"
+    write_text(text, "mine")
+    (tmp_path / "link").symlink_to(text)
+    (tmp_path / "linked").symlink_to(text.parent)
+    (tmp_path / "hard").hardlink_to(text)
+    writer = atomic_folder if name == "in" else atomic_file
+    with inputs_protected():
+        assert [*read_lines(text)] == ["mine"]
+        write_text(text.with_name("other"), "new")
+        with pytest.raises(AnaphorError, match="is an input"), writer(tmp_path / name):
+            pass
+    assert text.read_text() == "mine"
+    write_text(text, "A later command may replace it.")

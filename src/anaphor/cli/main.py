@@ -30,6 +30,7 @@ from anaphor.cli.run import run
 from anaphor.cli.score import score
 from anaphor.cli.tokenize import tokenize
 from anaphor.cli.translate import translate
+from anaphor.core.atomic import inputs_protected
 from anaphor.core.errors import AnaphorError
 from anaphor.model.speed.process import limit_spinning
 
@@ -51,6 +52,10 @@ class _Command(TyperCommand):
             if times > 1 and not option.multiple and not getattr(option, "is_flag", False):
                 raise AnaphorError(f"{option.opts[0]} is given {times} times", "Give it once")
         return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: Any) -> Any:
+        with inputs_protected():
+            return super().invoke(ctx)
 
 
 _ON_DATA = (run, init, inspect, tokenize, annotate, coref_score)

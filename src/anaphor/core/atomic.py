@@ -1,4 +1,4 @@
-"""Outputs that appear whole or not at all."""
+"""Outputs that appear whole or not at all, and never in the place of an input."""
 
 from __future__ import annotations
 
@@ -14,6 +14,42 @@ from pathlib import Path
 from anaphor.core.errors import AnaphorError
 
 _SUFFIX = ".partial"
+# The files that each running command has read. Outside a command, nothing is recorded.
+_inputs: list[set[tuple[int, int, int]]] = []
+
+
+@contextmanager
+def inputs_protected() -> Iterator[None]:
+    """Within the block, no file that `note_input` was given can be replaced."""
+    _inputs.append(set())
+    try:
+        yield
+    finally:
+        _inputs.pop()
+
+
+def note_input(file: str | Path | int) -> None:
+    """Record that a file, given by its path or its descriptor, is being read."""
+    for files in _inputs:
+        files.add(_identity(file))
+
+
+def refuse_input(path: str | Path) -> None:
+    """Refuse an output that is an input under any name, or is a folder that holds one.
+
+    Every writer here calls it. Call it yourself only to fail before long work.
+    """
+    for files in _inputs:
+        for file in (Path(path), *Path(path).rglob("*")):
+            if file.is_file() and _identity(file) in files:
+                cause = "this is an input of the command, and its output would overwrite it"
+                raise AnaphorError(cause, "Write the output elsewhere", file)
+
+
+def _identity(file: str | Path | int) -> tuple[int, int, int]:
+    """The time tells a file from a deleted one whose number it has inherited."""
+    status = os.stat(file)  # noqa: PTH116
+    return status.st_dev, status.st_ino, status.st_mtime_ns
 
 
 @contextmanager
@@ -56,6 +92,7 @@ def remove_leftovers(path: str | Path) -> None:
 @contextmanager
 def _scratch_beside(path: Path) -> Iterator[Path]:
     """Yield a path in a new folder, which also catches the temporary files of libraries."""
+    refuse_input(path)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(

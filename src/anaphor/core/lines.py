@@ -18,6 +18,7 @@ from typing import IO, Any, cast
 
 import webencodings
 
+from anaphor.core.atomic import note_input
 from anaphor.core.documents import MAX_SENTENCE_CHARACTERS
 from anaphor.core.errors import AnaphorError
 
@@ -55,9 +56,12 @@ def json_line(record: object) -> str:
 
 
 def open_bytes(path: str | Path) -> AbstractContextManager[IO[bytes]]:
-    if str(path) == "-":
-        return nullcontext(sys.stdin.buffer)
+    """Open a user's file, or standard input for "-". No output of the command can replace it."""
     try:
+        if str(path) == "-":
+            note_input(0)
+            return nullcontext(sys.stdin.buffer)
+        note_input(path)
         return Path(path).open("rb")
     except OSError as error:
         raise AnaphorError(f"cannot be read ({error.strerror})", "Check the path", path) from error
