@@ -21,6 +21,7 @@ dependencies:
       - openai==3.76.1
       - pandas==3.1.2
       - protobuf==7.37.1
+      - py3langid==0.4.0
       - pyarrow==27.0.0
       - pydantic==2.14.4
       - pyvi==0.1.1
