@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from anaphor.core.errors import AnaphorError
 from anaphor.corpus.one_side import in_order, read_side
+from anaphor.evaluation.checks import Problem, find_problems
 from anaphor.evaluation.metric import Segments
 from anaphor.text.resegmentation import MOST_CHARACTERS, resegment
 
@@ -21,8 +22,17 @@ _SHORT_LINE = 20  # characters, which are too few to judge a length by
 
 @dataclass(frozen=True)
 class Output:
+    """`was_cut` tells that whole documents were cut into lines here. `failed` has the reason for
+    each line, counted from 0, that an engine asked for in vain."""
+
     lines: list[str]
     was_cut: bool = False
+    failed: Mapping[int, str] = field(default_factory=dict)
+
+    def problems(self, segments: Segments) -> list[Problem]:
+        """Check it against whatever the test set has of sources and references."""
+        sides = segments.sources, segments.references
+        return find_problems(self.lines, *sides, segments.lang, segments.src_lang, self.failed)
 
     def omissions_and_additions(self, references: Sequence[str]) -> tuple[int, int]:
         """Count the lines that are under a third as long as their reference, and over twice."""
@@ -38,10 +48,14 @@ def fit_output(
     any. An output may also have one between each two documents. `names` are the documents'."""
     try:
         items = _read(given, segments.lang, names) if isinstance(given, str | Path) else list(given)
-        return _fit(items, segments, breaks)
+        output = _fit(items, segments, breaks)
     except AnaphorError as error:
         path = error.path or (given if isinstance(given, str | Path) else None)
         raise AnaphorError(error.cause, error.cure, path, error.line) from error
+    # An engine's translations say themselves whether they failed.
+    sentences = (sentence for item in items if not isinstance(item, str) for sentence in item)
+    faults = enumerate(getattr(sentence, "fault", None) for sentence in sentences)
+    return replace(output, failed={row: fault for row, fault in faults if fault})
 
 
 def _read(path: str | Path, lang: str, names: Sequence[str]) -> list[Any]:

@@ -1,0 +1,76 @@
+"""Whether a text is in the language that it is said to be in, by py3langid (Lui and Baldwin 2012).
+
+A wrong refusal stops a user's work, so whatever is doubtful passes.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from anaphor.core.errors import AnaphorError
+from anaphor.core.languages import language_name, language_tag
+
+_LINES = 200  # that are read, from all over the text
+_PASSAGES = 20  # that are identified, each with one vote
+_PASSAGE_BYTES = 150
+_MAJORITY = 0.8
+_FEWEST_LETTER_PAIRS = 80  # distinct ones: a shorter or more monotonous text shows no language
+# The identifier takes these for one another, or writers mix them.
+_CLOSE = (
+    *("af nl", "ar ary arz", "bg mk", "bs hr sr", "cs sk", "da nb nn no", "en pcm", "gl pt"),
+    *("an es ext gl", "hbo he", "hi mr ne sa", "id jv ms", "wuu yue zh", "xh zu"),
+)
+_NO_LANGUAGE = "zxx"
+_NOT_WORDS = re.compile(r"<[^<>]*>|[!-~]*(?:://|[@#_\d])[!-~]*")  # markup, addresses and codes
+
+
+def require_language(
+    lines: Sequence[str], lang: str, what: str, path: str | Path | None = None
+) -> None:
+    """Refuse lines that are plainly not in `lang`. `what` names them, as in "the reference"."""
+    if found := other_language(lines, lang):
+        raise AnaphorError(
+            f"{what} is in {language_name(found)}, not in {language_name(lang)}",
+            "Check the languages, and that source and target are not swapped",
+            path,
+        )
+
+
+def other_language(lines: Sequence[str], lang: str) -> str | None:
+    """Return the language that nearly all of the text is in, if that is plainly not `lang`.
+
+    Text passes if it is short, if its language is close to `lang`, or if `lang` is unknown to the
+    identifier or names a script, as `hi-Latn` does.
+    """
+    stated, *subtags = language_tag(lang).split("-")
+    if not stated or "latn" in subtags or not (passages := _passages(lines)):
+        return None
+    import py3langid
+
+    if stated not in dict(py3langid.rank(passages[0])):
+        return None
+    votes = Counter(py3langid.classify(passage)[0] for passage in passages)
+    found = votes.most_common(1)[0][0]
+    if found in (*_kin(stated), _NO_LANGUAGE):
+        return None
+    against = sum(votes[language] for language in _kin(found) - _kin(stated))
+    return found if against >= _MAJORITY * len(passages) else None
+
+
+def _kin(language: str) -> set[str]:
+    return {language}.union(*(group for group in map(str.split, _CLOSE) if language in group))
+
+
+def _passages(lines: Sequence[str]) -> list[bytes]:
+    """Return an even sample of the running text, or nothing if there is too little."""
+    sample = dict.fromkeys(line[:_PASSAGE_BYTES] for line in lines[:: len(lines) // _LINES + 1])
+    text = " ".join(_NOT_WORDS.sub(" ", " ".join(sample)).split())
+    if len({*re.findall(r"(?=([^\W\d]{2}))", text[:2000].lower())}) < _FEWEST_LETTER_PAIRS:
+        return []
+    encoded = text.encode(errors="replace")
+    starts = range(0, len(encoded) - _PASSAGE_BYTES + 1, _PASSAGE_BYTES)
+    chosen = starts[:: len(starts) // _PASSAGES + 1]
+    return [encoded[start : start + _PASSAGE_BYTES] for start in chosen]
