@@ -74,8 +74,8 @@ def untrained(tmp_path_factory):
 
 
 def summary(translator, examples, rerank=False):
-    scores = library.candidate_scores(translator, examples, rerank=rerank)
-    return library.by_scores(examples, scores).summary
+    engine = translator.engine_with(Options(rerank=rerank))
+    return library.ContrastiveSuite(examples).judge_engine(engine).summary
 
 
 @pytest.mark.parametrize("system", [name for name in SYSTEMS if SYSTEMS[name].trains])

@@ -1,15 +1,23 @@
 """`contrast` for a system that runs elsewhere."""
 
 import json
+import runpy
+from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
+from unittest.mock import patch
 
+import numpy as np
 import pytest
 
 from anaphor.core.documents import ContrastiveExample, GenerativeExample
 from anaphor.core.lines import read_lines
+from anaphor.corpus.stored import read_documents
 from anaphor.corpus.suites import write_suite
 from anaphor.evaluation.generative import judge
 
+SCRIPTS = Path(__file__).parents[2] / "workflow_scripts"
 PRONOUNS = ["Er", "Sie", "Es"]
 SUITE = [
     ContrastiveExample(
@@ -109,3 +117,21 @@ def test_mt_geneval_gives_its_authors_figures_and_an_empty_output_is_not_right(
         ours[name] = found["accuracy"]
     print(ours)
     assert ours["empty"] == ours["flipped"] == 0 and ours["original"] > 95
+
+
+@pytest.mark.parametrize(("size", "limit"), [(6, 4), (50, 7), (1000, 999), (3, 10)])
+def test_a_limit_and_an_experiments_sample_give_the_same_examples(contrast, size, limit):
+    """The sample is also the one that earlier releases drew for the committed tables."""
+    write_suite("suite.jsonl", [replace(SUITE[0], id=str(n)) for n in range(size)])
+    printed = map(json.loads, contrast("--inputs", "--limit", limit).out.splitlines())
+    job = SimpleNamespace(
+        input=["suite.jsonl"],
+        params=SimpleNamespace(generating={"sample": limit}),
+        output=SimpleNamespace(documents="documents", answers="answers"),
+    )
+    with patch("anaphor.stages.job.job", nullcontext):
+        runpy.run_path(str(SCRIPTS / "read_suite.py"), {"snakemake": job})
+    ids = [document.id for document in read_documents("documents")]
+    assert [record["id"] for record in printed] == ids
+    rows = sorted(np.random.RandomState(0).permutation(size)[:limit])
+    assert ids[::3] == [f"{row}/0" for row in rows]

@@ -3,21 +3,30 @@
 from __future__ import annotations
 
 import math
-import random
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from anaphor.analysis.translator import Translator
-from anaphor.core.documents import ContrastiveExample, GenerativeExample
+from anaphor.analysis.sampling import sample_rows
+from anaphor.analysis.suite_outputs import read_scores, read_translations
+from anaphor.analysis.translator import given_scores, translate_blind
+from anaphor.core.documents import ContrastiveExample, Document, GenerativeExample
+from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Record
 from anaphor.core.progress import counted
+from anaphor.corpus.suites import read_suite
+from anaphor.corpus.suites.generative import read_generative_suite
+from anaphor.corpus.suites.stored import read_answers
+from anaphor.engines.engine import Engine
 from anaphor.evaluation.contrastive import chance, count_contrastive
 from anaphor.evaluation.generative import NEITHER, RIGHT, WRONG, deciding_word, judge
+from anaphor.evaluation.metric import Counted
 
 CHUNK_CANDIDATES = 2000  # tokenised, annotated and scored at once
 
@@ -33,67 +42,129 @@ class Findings:
     failures: list[Record]
 
 
-def sample_rows(examples: int, limit: int | None) -> list[int]:
-    """A smaller sample is part of a larger one."""
-    return sorted(random.Random(0).sample(range(examples), examples)[:limit])
+def open_suite(
+    paths: Sequence[str | Path], limit: int | None, lang: str | None, *, generative: bool
+) -> ContrastiveSuite | GenerativeSuite:
+    """Read a suite of any format. With `generative`, a contrastive one judges translations.
+
+    `lang` is the language of translations that do not come from an engine which names its own.
+    """
+    if examples := read_generative_suite(paths):
+        return GenerativeSuite(examples, limit, lang)
+    if generative:
+        return GenerativeSuite([example.generative for example in read_suite(paths)], limit, lang)
+    return ContrastiveSuite(read_suite(paths), limit)
 
 
-def candidate_scores(
-    translator: Translator, examples: Sequence[ContrastiveExample], *, rerank: bool = False
-) -> NDArray[np.float64]:
-    documents = [document for example in examples for document in example.documents]
-    starts = range(0, len(documents), CHUNK_CANDIDATES)
-    chunks = (documents[start : start + CHUNK_CANDIDATES] for start in starts)
-    scores = (score for each in chunks for score in translator.score(each, rerank=rerank))
-    return np.fromiter(counted(scores, "scoring", len(documents), "candidates"), np.float64)
+class ContrastiveSuite:
+    """A system is right where it scores the true translation above the wrong ones."""
+
+    def __init__(self, examples: Sequence[ContrastiveExample], limit: int | None = None) -> None:
+        self._all, self._rows = examples, sample_rows(len(examples), limit)
+        self.examples = [examples[row] for row in self._rows]
+
+    def inputs(self) -> Iterator[Record]:
+        """Yield what a system elsewhere is to score."""
+        for window in self._candidates():
+            yield {"id": window.id, "src": window.src, "tgt": window.tgt, "current": window.context}
+
+    def judge_engine(self, engine: Engine) -> Findings:
+        """Let an engine score the candidates."""
+        return self._findings(candidate_scores(engine, self._candidates()))
+
+    def judge_file(self, path: str) -> Findings:
+        """Take the scores from a file, which has one for each of the `inputs`."""
+        sizes = [len(example.candidates) for example in self._all]
+        return self._findings(np.array(read_scores(path, sizes, self._rows)))
+
+    def _candidates(self) -> list[Document]:
+        return [window for example in self.examples for window in example.documents]
+
+    def _findings(self, scores: NDArray[np.float64]) -> Findings:
+        examples = self.examples
+        sizes = [len(example.candidates) for example in examples]
+        correct = [example.correct for example in examples]
+        right = count_contrastive(scores, sizes, correct).counts[:, 0]
+
+        def on(rows: Sequence[int]) -> Record:
+            return _accuracy(right[rows]) | {"chance": chance([sizes[row] for row in rows])}
+
+        summary = on(range(len(examples)))
+        groups = _groups([example.generative for example in examples])
+        summary["by"] = {key: on(rows) for key, rows in groups.items()}
+        if distances := _rows_by([example.distance for example in examples]):
+            summary["by_distance"] = {key: on(rows) for key, rows in distances.items()}
+        by_example = np.split(scores, np.cumsum(sizes)[:-1])
+        failures = [
+            {"id": example.id, "src": example.src, "candidates": example.candidates}
+            | {"correct": example.correct, "scores": given.tolist()}
+            for example, given, is_right in zip(examples, by_example, right, strict=True)
+            if not is_right
+        ]
+        return Findings(summary, failures)
 
 
-def by_scores(examples: Sequence[ContrastiveExample], scores: NDArray[np.float64]) -> Findings:
-    sizes = [len(each.candidates) for each in examples]
-    right = count_contrastive(scores, sizes, [each.correct for each in examples]).counts[:, 0]
+class GenerativeSuite:
+    """A system is right where its own translation has the form that the context asks for."""
 
-    def on(rows: Sequence[int]) -> Record:
-        return _accuracy(right[rows]) | {"chance": chance([sizes[row] for row in rows])}
+    def __init__(
+        self, examples: Sequence[GenerativeExample], limit: int | None, lang: str | None
+    ) -> None:
+        self._all, self._rows, self._lang = examples, sample_rows(len(examples), limit), lang
+        self.examples = [examples[row] for row in self._rows]
 
-    summary = on(range(len(examples)))
-    summary["by"] = {
-        key: on(rows) for key, rows in _groups([e.generative for e in examples]).items()
-    }
-    if distances := _rows_by([each.distance for each in examples]):
-        summary["by_distance"] = {key: on(rows) for key, rows in distances.items()}
-    failures = [
-        {"id": each.id, "src": each.src, "candidates": each.candidates, "correct": each.correct}
-        | {"scores": own.tolist()}
-        for each, own, is_right in zip(
-            examples, np.split(scores, np.cumsum(sizes)), right, strict=False
-        )
-        if not is_right
-    ]
-    return Findings(summary, failures)
+    def inputs(self) -> Iterator[Record]:
+        """Yield what a system elsewhere is to translate."""
+        for example in self.examples:
+            yield {"id": example.id, "src": example.src, "current": example.document.context}
+
+    def judge_engine(self, engine: Engine) -> Findings:
+        """Let an engine translate the examples."""
+        lang = _known(engine.tgt or self._lang)
+        lines = translate_blind(engine, [example.document for example in self.examples])
+        return self._findings(lines, lang)
+
+    def judge_file(self, path: str) -> Findings:
+        """Take the translations from a file, which has one for each of the `inputs`."""
+        lines = read_translations(path, [1] * len(self._all), self._rows)
+        return self._findings(lines, _known(self._lang))
+
+    def _findings(self, lines: Sequence[str], lang: str) -> Findings:
+        examples = self.examples
+        judged = judge(examples, lines, lang, self._all)
+        ceiling = judge(examples, [example.reference for example in examples], lang, self._all)
+        right = np.array([outcome == RIGHT for outcome, _ in judged])
+        outcomes = Counter(outcome for outcome, _ in judged)
+        summary = _accuracy(right) | {name: outcomes[name] for name in (RIGHT, WRONG, NEITHER)}
+        summary["authors_accuracy"] = 100 * fmean(passes for _, passes in judged)
+        summary["reference_accuracy"] = 100 * fmean(outcome == RIGHT for outcome, _ in ceiling)
+        summary["by"] = {key: _accuracy(right[rows]) for key, rows in _groups(examples).items()}
+        failures = [
+            {"id": example.id, "src": example.src, "reference": example.reference}
+            | {"translation": line, "outcome": outcome}
+            for example, line, (outcome, _) in zip(examples, lines, judged, strict=True)
+            if outcome != RIGHT
+        ]
+        return Findings(summary, failures)
 
 
-def by_translations(
-    examples: Sequence[GenerativeExample],
-    lines: Sequence[str],
-    lang: str,
-    suite: Sequence[GenerativeExample],
-) -> Findings:
-    """`examples` may be a sample of `suite`."""
-    judged = judge(examples, lines, lang, suite)
-    right = np.array([each.outcome == RIGHT for each in judged])
-    ceiling = judge(examples, [each.reference for each in examples], lang, suite)
-    outcomes = Counter(each.outcome for each in judged)
-    summary = _accuracy(right) | {name: outcomes[name] for name in (RIGHT, WRONG, NEITHER)}
-    summary["authors_accuracy"] = 100 * float(np.mean([each.by_authors for each in judged]))
-    summary["reference_accuracy"] = 100 * float(np.mean([e.outcome == RIGHT for e in ceiling]))
-    summary["by"] = {key: _accuracy(right[rows]) for key, rows in _groups(examples).items()}
-    failures = [
-        {"id": each.id, "src": each.src, "reference": each.reference, "translation": line}
-        | {"outcome": outcome}
-        for each, line, (outcome, _) in zip(examples, lines, judged, strict=True)
-        if outcome != RIGHT
-    ]
-    return Findings(summary, failures)
+def candidate_scores(engine: Engine, candidates: Sequence[Document]) -> NDArray[np.float64]:
+    """Return an engine's score of each candidate, a chunk at a time to keep memory flat."""
+    starts = range(0, len(candidates), CHUNK_CANDIDATES)
+    chunks = (candidates[start : start + CHUNK_CANDIDATES] for start in starts)
+    scores = (score for chunk in chunks for score in given_scores(engine, chunk))
+    return np.fromiter(counted(scores, "scoring", len(candidates), "candidates"), np.float64)
+
+
+def count_stored_suite(scores: NDArray[np.float64], answers: str) -> Counted:
+    """Count [right, 1] for each example of an experiment's suite, given its file of answers."""
+    return count_contrastive(scores, *read_answers(answers))
+
+
+def _known(lang: str | None) -> str:
+    if not lang:
+        raise AnaphorError("the translations' language is not known", "Give it, as in --lang de")
+    return lang
 
 
 def _accuracy(right: NDArray[Any]) -> Record:
@@ -107,9 +178,9 @@ def _accuracy(right: NDArray[Any]) -> Record:
 
 def _groups(examples: Sequence[GenerativeExample]) -> dict[Any, list[int]]:
     """By rule, or else by the word that decides."""
-    if any(each.group for each in examples):
-        return _rows_by([each.group for each in examples])
-    by_word = _rows_by([deciding_word(each) or None for each in examples])
+    if any(example.group for example in examples):
+        return _rows_by([example.group for example in examples])
+    by_word = _rows_by([deciding_word(example) or None for example in examples])
     return by_word if len(by_word) <= _MOST_WORDS else {}
 
 

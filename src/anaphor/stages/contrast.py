@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import torch
 
+from anaphor.analysis.contrast import count_stored_suite
 from anaphor.core.documents import Wording
 from anaphor.core.formats import Record
 from anaphor.core.settings import DecodingSettings
@@ -19,7 +20,6 @@ from anaphor.decoding.beta import read_beta
 from anaphor.decoding.coreference_scores import explain_wordings
 from anaphor.decoding.scoring import score_terms
 from anaphor.decoding.suite_terms import SUITE_TERMS, Terms, combined, read_terms
-from anaphor.evaluation.contrastive import count_contrastive
 from anaphor.stages.aligned_head import open_head
 from anaphor.stages.decode import explains, open_run, resumably
 from anaphor.systems.recipe import Recipe
@@ -50,7 +50,7 @@ def contrast_suite(
 
     beta = read_beta(inputs["beta"]) if "beta" in inputs else None
     scores = combined(read_terms(outputs["terms"]), beta)
-    count_contrastive(scores, *read_answers(inputs["answers"])).save(outputs["counts"])
+    count_stored_suite(scores, inputs["answers"]).save(outputs["counts"])
 
 
 def _shared_terms(recipe: Recipe, inputs: Mapping[str, str]) -> Iterable[Terms]:

@@ -4,23 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from anaphor.core.documents import ContrastiveExample
 from anaphor.core.formats import Format
 from anaphor.corpus.stored import write_documents
 
 ANSWERS = Format("answers", 1)
-
-
-def sample_examples(
-    examples: Sequence[ContrastiveExample], count: int | None
-) -> Sequence[ContrastiveExample]:
-    """Return `count` examples in their order, the same for every system and seed, or else all."""
-    if count is None or count >= len(examples):
-        return examples
-    chosen = np.random.RandomState(0).permutation(len(examples))[:count]
-    return [examples[number] for number in sorted(chosen)]
 
 
 def write_candidates(examples: Sequence[ContrastiveExample], documents: str, answers: str) -> None:
