@@ -23,7 +23,8 @@ rule fetch:
     """Get all that needs a network, so that compute nodes can do without."""
     input:
         data=lambda job: [
-            plan.files.download_path(file.name) for file in plan.files.needed_downloads()
+            plan.files.download_path(file.name)
+            for file in plan.files.needed_downloads(plan.corpora)
         ],
         tools=lambda job: [fetched(plan, tool) for tool in needed_tools()],
 

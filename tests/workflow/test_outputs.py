@@ -63,7 +63,7 @@ def test_mistakes_are_refused_before_any_job(folder, change, message):
 def test_a_missing_output_is_named(folder):
     Path("b").unlink()
     with pytest.raises(AnaphorError, match=r"outputs.b.*there is no file 'b'"):
-        load_plan({"experiment": "mine.yaml"}).files.check()
+        load_plan({"experiment": "mine.yaml"}).files.check(["toy-en-nl"])
 
 
 def test_a_model_on_a_server_is_a_row_and_the_table_says_how_it_was_asked(

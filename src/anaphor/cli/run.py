@@ -60,7 +60,7 @@ def run(
             raise AnaphorError("this folder cannot be written to", cure, folder.resolve())
     with _inside(workdir):
         plan = load_plan(config)
-        plan.files.check()
+        plan.files.check(plan.main_corpora)
         shown: dict[str, dict[str, str]] = {}
         for target in targets:
             if target == EVERYTHING or target in plan.targets:

@@ -4,36 +4,53 @@ from __future__ import annotations
 
 import hashlib
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import AnnotationSettings
 from anaphor.core.validation import blaming, under
 from anaphor.corpus.readers.beside import found_beside
-from anaphor.corpus.sources import Download
+from anaphor.corpus.sources import Download, Source
+from anaphor.corpus.synthetic import pronoun_genders
 from anaphor.evaluation import METRICS
+from anaphor.experiment.machine import Machine
 from anaphor.experiment.schema import (
     OUTPUT,
     READ_SPLITS,
     SPLITS,
+    Experiment,
+    Settings,
     language_pair,
     suite_split,
 )
+from anaphor.planning.paths import Paths
 from anaphor.text.agreement import bundled_table
-
-if TYPE_CHECKING:
-    from anaphor.planning.plan import Plan
 
 
 class InputFiles:
-    def __init__(self, plan: Plan) -> None:
-        self._plan = plan
+    def __init__(
+        self,
+        experiment: Experiment,
+        settings: Mapping[str, Settings],
+        machine: Machine,
+        paths: Paths,
+    ) -> None:
+        self._experiment, self._settings, self._machine = experiment, settings, machine
+        self._file, self._paths = machine.experiment_file, paths
         self.downloads = self._gather_downloads()
+
+    def source(self, corpus: str, split: str) -> Source | None:
+        return getattr(self._experiment.corpora[corpus], split)
+
+    def suites(self, corpus: str) -> list[str]:
+        own, (src, tgt) = self._experiment.corpora[corpus], language_pair(corpus)
+        generates = own.synthetic and src == "en" and pronoun_genders(tgt) > 1
+        return list(dict.fromkeys([*(("pronouns", "cataphors") if generates else ()), *own.suites]))
 
     def source_files(self, corpus: str, split: str) -> list[str]:
         """The files that a split, a suite or an output is read from, as jobs see them."""
@@ -57,24 +74,21 @@ class InputFiles:
         lists = self.by_split(corpus).values()
         return (file for files in lists for file in files if isinstance(file, Download))
 
-    def needed_downloads(self) -> list[Download]:
-        """Those of the chosen corpora, and of an annotator that is trained for them."""
-        files = [file for corpus in self._plan.corpora for file in self.published_files(corpus)]
-        s2e, paths = (
-            self._plan.experiment.s2e,
-            [self.annotation(each).path for each in self._plan.corpora],
-        )
-        if s2e and self._plan.paths.s2e() in paths:
+    def needed_downloads(self, corpora: list[str]) -> list[Download]:
+        """Those of the corpora, and of an annotator that is trained for them."""
+        files = [file for corpus in corpora for file in self.published_files(corpus)]
+        s2e, paths = self._experiment.s2e, [self.annotation(corpus).path for corpus in corpora]
+        if s2e and self._paths.s2e() in paths:
             files += [file for file in (*s2e.train, *s2e.valid) if isinstance(file, Download)]
         return files
 
-    def check(self) -> None:
-        """Refuse a main corpus whose own files are missing."""
-        for corpus in self._plan.main_corpora:
-            outputs = self._plan.experiment.corpora[corpus].outputs
+    def check(self, corpora: list[str]) -> None:
+        """Refuse a corpus whose own files are missing."""
+        for corpus in corpora:
+            outputs = self._experiment.corpora[corpus].outputs
             keys = {e: (e,) for e in SPLITS} | {OUTPUT + e: ("outputs", e) for e in outputs}
             for part, key in keys.items():
-                with blaming(self._plan.file), under("corpora", corpus, *key):
+                with blaming(self._file), under("corpora", corpus, *key):
                     for file in self.absent_files(corpus, part):
                         raise AnaphorError(
                             f"there is no file '{file}'",
@@ -87,9 +101,7 @@ class InputFiles:
     def local(self, path: str) -> str:
         """A path in an experiment file is relative to that file. It is spelt one way however the
         file was named, or Snakemake would take it for another input."""
-        return self.literal(
-            os.path.relpath(self._plan.file.resolve().parent / Path(path).expanduser())
-        )
+        return self.literal(os.path.relpath(self._file.resolve().parent / Path(path).expanduser()))
 
     def literal(self, path: str | Path) -> str:
         """Return a path to the same file that Snakemake takes as it stands."""
@@ -100,18 +112,18 @@ class InputFiles:
 
     @cached_property
     def _cache(self) -> Path:
-        cache = self._plan.machine.cache.expanduser()
+        cache = self._machine.cache.expanduser()
         if "{" in str(cache):
             cache.mkdir(parents=True, exist_ok=True)
         return _without_braces(cache, Path(".cache"))
 
     def agreement_table(self, corpus: str) -> str:
-        own = self._plan.settings(corpus).negatives.table
+        own = self._settings[corpus].negatives.table
         return self.local(own) if own else str(bundled_table(*language_pair(corpus)))
 
     def engine(self, row: str) -> dict[str, Any]:
         """Return how to open a row's engine, with paths as jobs see them."""
-        if (own := self._plan.experiment.engine_settings(row)) is None:
+        if (own := self._experiment.engine_settings(row)) is None:
             return {"model": row}
         model = own.model if own.server else self._model(own.model)
         prompt, reranker = own.prompt and self.local(own.prompt), own.reranker
@@ -119,33 +131,33 @@ class InputFiles:
         return own.model_dump() | paths
 
     def word_list(self, corpus: str) -> str | None:
-        own = self._plan.experiment.word_lists.get(language_pair(corpus)[1])
+        own = self._experiment.word_lists.get(language_pair(corpus)[1])
         return own and self.local(own)
 
     def annotation(self, corpus: str) -> AnnotationSettings:
         """Return the settings with `path` as jobs see it: a file, a folder or a hub's name."""
-        settings = self._plan.settings(corpus).annotation
+        settings = self._settings[corpus].annotation
         return replace(settings, path=next(iter(self.annotator_files(corpus)), settings.path))
 
     def annotator_files(self, corpus: str) -> list[str]:
         """Return the annotator's model or clusters, if they are on this machine or made here."""
-        settings = self._plan.settings(corpus).annotation
+        settings = self._settings[corpus].annotation
         if not settings.path:
-            return [self._plan.paths.s2e()] if settings.annotator == "s2e" else []
+            return [self._paths.s2e()] if settings.annotator == "s2e" else []
         path = self.local(settings.path)
         return [path] if settings.annotator in ("file", "s2e") or Path(path).exists() else []
 
     def backbone(self, corpus: str) -> str | None:
-        backbone = self._plan.settings(corpus).backbone
+        backbone = self._settings[corpus].backbone
         return self._model(backbone.name) if backbone else None
 
     def metric_model(self, metric: str) -> str | None:
-        name = self._plan.experiment.metric_models.get(metric, METRICS[metric].model)
+        name = self._experiment.metric_models.get(metric, METRICS[metric].model)
         return name and self._model(name)
 
     @property
     def metrics_with_model(self) -> list[str]:
-        names = sorted({*METRICS, *self._plan.experiment.all_metrics})
+        names = sorted({*METRICS, *self._experiment.all_metrics})
         return [name for name in names if METRICS[name].model or self.metric_model(name)]
 
     def _model(self, name: str) -> str:
@@ -153,15 +165,15 @@ class InputFiles:
         return self.local(name) if Path(self.local(name)).exists() else name
 
     def by_split(self, corpus: str) -> dict[str, tuple[str | Download, ...]]:
-        own = self._plan.experiment.corpora[corpus]
-        sources = {split: self._plan.source(corpus, split) for split in READ_SPLITS}
+        own = self._experiment.corpora[corpus]
+        sources = {split: self.source(corpus, split) for split in READ_SPLITS}
         files = {split: source.files for split, source in sources.items() if source}
         files |= {OUTPUT + name: (file,) for name, file in own.outputs.items()}
         return files | {suite_split(name): suite.files for name, suite in own.suites.items()}
 
     def _gather_downloads(self) -> dict[str, Download]:
         downloads: dict[str, Download] = {}
-        s2e, corpora = self._plan.experiment.s2e, self._plan.experiment.corpora
+        s2e, corpora = self._experiment.s2e, self._experiment.corpora
         named: dict[tuple[str, ...], Iterable[str | Download]] = {
             **{("corpora", corpus): self.published_files(corpus) for corpus in corpora},
             ("s2e",): (*s2e.train, *s2e.valid) if s2e else (),

@@ -4,17 +4,23 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from itertools import product
-from typing import Any
+from typing import Any, Literal, Protocol
 
+from anaphor.core.errors import AnaphorError
 from anaphor.core.registry import Registry
 from anaphor.core.settings import WindowSettings
 from anaphor.core.validation import blaming, parse_typed, under
 from anaphor.core.yaml_files import read_yaml
 from anaphor.corpus.sources import Source
-from anaphor.corpus.synthetic import pronoun_genders
 from anaphor.evaluation import METRICS
-from anaphor.experiment.checks import check_corpus_ids, check_experiment, check_system_names
+from anaphor.experiment.checks import (
+    check_corpus_ids,
+    check_experiment,
+    check_run,
+    check_system_names,
+)
 from anaphor.experiment.machine import CONFIG_FILE, Machine, read_config
 from anaphor.experiment.run import Run
 from anaphor.experiment.runs import Runs
@@ -22,8 +28,30 @@ from anaphor.experiment.schema import SPLITS, Experiment, Settings, TargetSettin
 from anaphor.experiment.seeds import Seeds
 from anaphor.planning.input_files import InputFiles
 from anaphor.planning.paths import Paths
-from anaphor.planning.targets import Target, check_target_settings
 from anaphor.planning.unavailable import Unavailable
+
+
+class Product(Protocol):
+    def save(self, files: Mapping[str, str]) -> None:
+        """Write one file for each format; `files` maps a suffix to its path."""
+
+
+@dataclass(frozen=True)
+class Sweep:
+    key: str
+    values: tuple[float, ...]  # unless the experiment gives its own
+
+
+@dataclass(frozen=True)
+class Target:
+    """Its functions get the plan as `Plan.for_target` returns it."""
+
+    needs: Callable[[Plan], list[str]]
+    build: Callable[[Plan], Product]
+    kind: Literal["table", "figure", "page"] = "table"
+    sweep: Sweep | None = None
+    corpora: Callable[[Plan], list[str]] | None = None  # if it covers others than the main ones
+    only_built: bool = False  # a page that shows what has been built, and asks for no more
 
 
 class Plan:
@@ -45,14 +73,16 @@ class Plan:
         with blaming(CONFIG_FILE):
             self.machine = machine = parse_typed(Machine, {**read_config(), **overrides})
         self.file, self.name = machine.experiment_file, machine.experiment_name
-        self.paths, self.why_no = Paths(f"results/{self.name}"), Unavailable(self)
+        self.paths = Paths(f"results/{self.name}")
         with blaming(self.file):
             self.experiment = experiment = parse_typed(Experiment, read_yaml(self.file) or {})
             self._settings = check_experiment(experiment)
-            self.files, self.targets = InputFiles(self), targets(experiment)
+            self.files = InputFiles(experiment, self._settings, machine, self.paths)
+            self.why_no = Unavailable(experiment, self._settings, self.files)
+            self.targets = targets(experiment)
             for name in experiment.targets:
                 with under("targets", name):
-                    check_target_settings(self, name)
+                    _check_target_settings(self, name)
         check_corpus_ids(machine.corpora, experiment)
         check_system_names(machine.systems, experiment)
         self.runs = Runs(self._settings, machine.systems or experiment.systems)
@@ -81,12 +111,10 @@ class Plan:
         return self.settings(corpus).tokenizer(self.lang(corpus, side))
 
     def source(self, corpus: str, split: str) -> Source | None:
-        return getattr(self.experiment.corpora[corpus], split)
+        return self.files.source(corpus, split)
 
     def suites(self, corpus: str) -> list[str]:
-        own, (src, tgt) = self.experiment.corpora[corpus], language_pair(corpus)
-        generates = own.synthetic and src == "en" and pronoun_genders(tgt) > 1
-        return list(dict.fromkeys([*(("pronouns", "cataphors") if generates else ()), *own.suites]))
+        return self.files.suites(corpus)
 
     # Targets
 
@@ -132,3 +160,18 @@ class Plan:
         pairs = list(product(corpora or self.corpora, SPLITS))
         mentions = [self.mentions(*pair) for pair in pairs if not self.why_no.clusters(pair[0])]
         return [self.paths.text(*pair) for pair in pairs] + mentions
+
+
+def _check_target_settings(plan: Plan, name: str) -> None:
+    own, sweep = plan.experiment.targets[name], plan.targets[name].sweep
+    check_corpus_ids(own.corpora, plan.experiment)
+    if sweep is None:
+        if own.values:
+            sweeping = (each for each in plan.targets if plan.targets[each].sweep)
+            raise AnaphorError("it sweeps no setting", f"Give values only to {', '.join(sweeping)}")
+        return
+    corpora = own.corpora or plan.experiment.main_corpora or plan.experiment.corpora
+    for corpus, value in product(corpora, own.values):
+        # Windows with no room for the sentences ahead are left out of a sweep.
+        if sweep.key != "window.size" or not 0 < value <= plan.settings(corpus).window.ahead:
+            check_run(Run(corpus, "base-doc").changed({sweep.key: value}), plan.settings(corpus))

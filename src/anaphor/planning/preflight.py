@@ -116,7 +116,7 @@ def _missing_data(plan: Plan) -> Iterator[str]:
     mirror = plan.machine.mirror_folder
     for corpus in plan.corpora:
         yield from (f"{file} (a file of yours)" for file in plan.files.absent_files(corpus))
-    for file in plan.files.needed_downloads():
+    for file in plan.files.needed_downloads(plan.corpora):
         cached = Path(plan.files.download_path(file.name)).exists()
         if not cached and not (mirror and in_mirror(file, mirror)):
             yield f"{file.name} from {shown_address(file)}"

@@ -2,53 +2,51 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from anaphor.core.errors import AnaphorError
 from anaphor.core.languages import base_language
 from anaphor.corpus.sources import Source, open_source
 from anaphor.evaluation import METRICS
-from anaphor.experiment.checks import (
-    check_annotation,
-)
+from anaphor.experiment.checks import check_annotation
 from anaphor.experiment.run import Run
-from anaphor.experiment.schema import READ_SPLITS, language_pair, suite_split
+from anaphor.experiment.schema import READ_SPLITS, Experiment, Settings, language_pair, suite_split
+from anaphor.planning.input_files import InputFiles
 from anaphor.systems.recipe import why_unsuited
-
-if TYPE_CHECKING:
-    from anaphor.planning.plan import Plan
 
 
 class Unavailable:
     """Each method returns the reason why a thing cannot be had, or None if it can."""
 
-    def __init__(self, plan: Plan) -> None:
-        self._plan = plan
+    def __init__(
+        self, experiment: Experiment, settings: Mapping[str, Settings], files: InputFiles
+    ) -> None:
+        self._experiment, self._settings, self._files = experiment, settings, files
 
     def clusters(self, corpus: str) -> str | None:
         try:
-            check_annotation(corpus, self._plan.settings(corpus), self._plan.experiment)
+            check_annotation(corpus, self._settings[corpus], self._experiment)
         except AnaphorError as error:
             return error.cause
         return None
 
     def run(self, corpus: str, system: str) -> str | None:
         run = Run.parse(corpus, system)
-        if run.is_output and not self._plan.files.source_files(corpus, run.system):
+        if run.is_output and not self._files.source_files(corpus, run.system):
             return f"the corpus has no '{run.system}'"
         if run.engine:
             return None
-        if not self._plan.experiment.corpora[corpus].can_train:
+        if not self._experiment.corpora[corpus].can_train:
             return "the corpus has only a test set"
         entry = run.entry
-        if reason := why_unsuited(entry, self._plan.settings(corpus).backbone is not None):
+        if reason := why_unsuited(entry, self._settings[corpus].backbone is not None):
             return reason
         if entry.needs_negatives:
             try:
-                self._plan.files.agreement_table(corpus)
+                self._files.agreement_table(corpus)
             except AnaphorError as error:
                 return error.cause
         return self.clusters(corpus) if entry.needs_clusters else None
@@ -59,7 +57,7 @@ class Unavailable:
         entry = METRICS[metric]
         if entry.why_not and (reason := entry.why_not(*language_pair(corpus))):
             return reason
-        if self._plan.experiment.metric_models.get(metric, "its own") is None:
+        if self._experiment.metric_models.get(metric, "its own") is None:
             return f"it needs a pretrained model, and metric_models.{metric} names none"
         return None
 
@@ -70,18 +68,18 @@ class Unavailable:
         return None
 
     def split(self, corpus: str, split: str) -> str | None:
-        own, pair = self._plan.experiment.corpora[corpus], language_pair(corpus)
+        own, pair = self._experiment.corpora[corpus], language_pair(corpus)
         if split == "cataphora":
             if "en" not in map(base_language, pair):
                 return "the cataphora suite is found on the English side, and there is none"
             return self.split(corpus, "held_out")
-        if split in self._plan.files.by_split(corpus):
-            absent = self._plan.files.absent_files(corpus, split)
+        if split in self._files.by_split(corpus):
+            absent = self._files.absent_files(corpus, split)
             return f"there is no file '{absent[0]}'" if absent else None
         if split in READ_SPLITS:
             generated = own.synthetic and hasattr(own.synthetic, split)
             return None if generated else f"the corpus has no '{split}' source"
-        if split in map(suite_split, self._plan.suites(corpus)):
+        if split in map(suite_split, self._files.suites(corpus)):
             return None
         if own.synthetic and pair[0] == "en":
             return 'this language translates "it" in one way only'
@@ -89,12 +87,10 @@ class Unavailable:
 
     def _format(self, corpus: str, split: str) -> str | None:
         """The stated format, or else the one that files on this machine turn out to have."""
-        source = self._plan.source(corpus, split) if split in READ_SPLITS else None
+        source = self._files.source(corpus, split) if split in READ_SPLITS else None
         if source is None or source.format:
             return source.format if source else None
-        files = tuple(
-            str(Path(file).resolve()) for file in self._plan.files.source_files(corpus, split)
-        )
+        files = tuple(str(Path(file).resolve()) for file in self._files.source_files(corpus, split))
         return _detected_format(replace(source, max_sentences=None), files, *language_pair(corpus))
 
 
