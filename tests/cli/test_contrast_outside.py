@@ -15,9 +15,11 @@ from anaphor.core.documents import ContrastiveExample, GenerativeExample
 from anaphor.core.lines import read_lines
 from anaphor.corpus.stored import read_documents
 from anaphor.corpus.suites import write_suite
+from anaphor.corpus.synthetic import generate_suite
 from anaphor.evaluation.generative import judge
 
 SCRIPTS = Path(__file__).parents[2] / "workflow_scripts"
+READS = "tests.engines.genders:Reads"
 PRONOUNS = ["Er", "Sie", "Es"]
 SUITE = [
     ContrastiveExample(
@@ -135,3 +137,21 @@ def test_a_limit_and_an_experiments_sample_give_the_same_examples(contrast, size
     assert [record["id"] for record in printed] == ids
     rows = sorted(np.random.RandomState(0).permutation(size)[:limit])
     assert ids[::3] == [f"{row}/0" for row in rows]
+
+
+@pytest.mark.parametrize(("tgt", "name"), [("fr", "French"), ("es", "Spanish"), ("ru", "Russian")])
+@pytest.mark.parametrize(
+    "way", [["--model", READS], ["--model", READS, "--generative"], ["--hyp", "hyp"]]
+)
+def test_a_suite_in_another_language_than_the_systems_is_refused(contrast, tgt, name, way):
+    write_suite("suite.jsonl", suite := generate_suite(tgt, 60, seed=0))
+    Path("hyp").write_text("".join(f"{example.generative.reference}\n" for example in suite))
+    refused = contrast(*way, "--src", "en", "--tgt", "de", "--limit", 2)
+    assert refused.code == 2 and f"the suite's target is in {name}, not in German" in refused.err
+    assert contrast(*way, "--src", "en", "--tgt", tgt).code == 0
+
+
+def test_a_model_of_the_opposite_direction_is_refused(contrast):
+    write_suite("suite.jsonl", generate_suite("de", 60, seed=0))
+    refused = contrast("--model", READS, "--src", "de", "--tgt", "en")
+    assert refused.code == 2 and "the suite's source is in English, not in German" in refused.err

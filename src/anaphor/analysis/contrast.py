@@ -27,6 +27,7 @@ from anaphor.engines.engine import Engine
 from anaphor.evaluation.contrastive import chance, count_contrastive
 from anaphor.evaluation.generative import NEITHER, RIGHT, WRONG, deciding_word, judge
 from anaphor.evaluation.metric import Counted
+from anaphor.text.identification import require_language
 
 CHUNK_CANDIDATES = 2000  # tokenised, annotated and scored at once
 
@@ -70,6 +71,7 @@ class ContrastiveSuite:
 
     def judge_engine(self, engine: Engine) -> Findings:
         """Let an engine score the candidates."""
+        _check_languages([example.generative for example in self._all], engine.src, engine.tgt)
         return self._findings(candidate_scores(engine, self._candidates()))
 
     def judge_file(self, path: str) -> Findings:
@@ -121,13 +123,15 @@ class GenerativeSuite:
     def judge_engine(self, engine: Engine) -> Findings:
         """Let an engine translate the examples."""
         lang = _known(engine.tgt or self._lang)
+        _check_languages(self._all, engine.src, lang)
         lines = translate_blind(engine, [example.document for example in self.examples])
         return self._findings(lines, lang)
 
     def judge_file(self, path: str) -> Findings:
         """Take the translations from a file, which has one for each of the `inputs`."""
-        lines = read_translations(path, [1] * len(self._all), self._rows)
-        return self._findings(lines, _known(self._lang))
+        lang = _known(self._lang)
+        _check_languages(self._all, None, lang)
+        return self._findings(read_translations(path, [1] * len(self._all), self._rows), lang)
 
     def _findings(self, lines: Sequence[str], lang: str) -> Findings:
         examples = self.examples
@@ -159,6 +163,13 @@ def candidate_scores(engine: Engine, candidates: Sequence[Document]) -> NDArray[
 def count_stored_suite(scores: NDArray[np.float64], answers: str) -> Counted:
     """Count [right, 1] for each example of an experiment's suite, given its file of answers."""
     return count_contrastive(scores, *read_answers(answers))
+
+
+def _check_languages(suite: Sequence[GenerativeExample], src: str | None, tgt: str | None) -> None:
+    """A model prefers some candidates in any language, so it would get an accuracy all the same."""
+    sources = [sentence for example in suite for sentence in example.src]
+    require_language(sources, src or "", "the suite's source")
+    require_language([example.reference for example in suite], tgt or "", "the suite's target")
 
 
 def _known(lang: str | None) -> str:
