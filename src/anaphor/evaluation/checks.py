@@ -181,7 +181,7 @@ def _is_copy(line: str, source: str, reference: str) -> bool:
     words = [word for word in _WORD.findall(_ADDRESS.sub(" ", source)) if word in line]
     if reference:
         return 2 * sum(word not in reference for word in words) > max(len(words), 2)
-    return sum(not word.istitle() for word in words) >= 2
+    return len(words) > 2 and sum(not word.istitle() for word in words) > 1
 
 
 def _repeats(texts: Sequence[str], before: Sequence[str]) -> bool:
