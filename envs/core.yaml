@@ -24,6 +24,8 @@ dependencies:
       - py3langid==0.4.0
       - pyarrow==27.0.0
       - pydantic==2.14.4
+      - pymorphy3==2.0.6
+      - PyStemmer==3.1.0
       - pyvi==0.1.1
       - PyYAML==6.0.5
       - RapidFuzz==4.0.1
@@ -36,7 +38,6 @@ dependencies:
       - scipy==1.17.1
       - sentence-splitter==1.4
       - sentencepiece==0.2.3
-      - snowballstemmer==3.2.1
       - spacy==3.8.21
       - tenacity==9.2.1
       - tokenizers==0.23.3

@@ -16,6 +16,7 @@ from typer.core import TyperCommand
 from anaphor import __version__
 from anaphor.cli.annotate import annotate
 from anaphor.cli.bench import bench
+from anaphor.cli.cases import cases
 from anaphor.cli.compare import compare
 from anaphor.cli.contrast import contrast
 from anaphor.cli.convert import convert
@@ -58,7 +59,7 @@ class _Command(TyperCommand):
             return super().invoke(ctx)
 
 
-_ON_DATA = (run, init, inspect, tokenize, annotate, coref_score)
+_ON_DATA = (run, init, inspect, cases, tokenize, annotate, coref_score)
 for command in (*_ON_DATA, translate, score, compare, probe, explain, contrast, export, convert):
     app.command(cls=_Command)(command)
 app.add_typer(bench, name="bench")

@@ -1,7 +1,6 @@
 """Metrics and significance tests."""
 
 import logging
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -42,9 +41,11 @@ METRICS = _Metrics(
         "comet": "anaphor.evaluation.comet:COMET",
         "doc-comet": "anaphor.evaluation.comet:DOC_COMET",
         "bartscore": "anaphor.evaluation.bartscore:BARTSCORE",
-        "formality": "anaphor.evaluation.discourse.formality:FORMALITY",
-        "formality-switches": "anaphor.evaluation.discourse.formality:SWITCHES",
-        "term-consistency": "anaphor.evaluation.discourse.terms:TERM_CONSISTENCY",
+        "gender": "anaphor.evaluation.discourse.cases:GENDER",
+        "pronoun-choice": "anaphor.evaluation.discourse.cases:PRONOUN_CHOICE",
+        "formality": "anaphor.evaluation.discourse.cases:FORMALITY",
+        "formality-switches": "anaphor.evaluation.discourse.cases:SWITCHES",
+        "term-consistency": "anaphor.evaluation.discourse.cases:TERM_CONSISTENCY",
         "muda-formality": "anaphor.evaluation.discourse.muda:FORMALITY",
         "muda-pronouns": "anaphor.evaluation.discourse.muda:PRONOUNS",
         "muda-cohesion": "anaphor.evaluation.discourse.muda:COHESION",
@@ -93,7 +94,6 @@ def count_outputs(name: str, segments: Segments, outputs: Sequence[Sequence[str]
     if segments.other_references and not metric.reads_all_references:
         log.warning("%s reads only the first reference", metric.label)
     texts = [*map(tuple, outputs)]
-    segments.once(_warn_of_unlike_accents, texts)
     if metric.count_all:
         return metric.count_all(segments, outputs)
     # Equal texts are counted once, since a metric may sample.
@@ -106,20 +106,6 @@ def count_outputs(name: str, segments: Segments, outputs: Sequence[Sequence[str]
     return [counted[each] for each in texts]
 
 
-def _warn_of_unlike_accents(segments: Segments, outputs: Sequence[Sequence[str]]) -> None:
-    """sacreBLEU takes "ü" and "u" with a combining mark for different letters, and so do we."""
-
-    def is_decomposed(lines: Sequence[str]) -> bool:
-        changed = sum(len(line) != len(unicodedata.normalize("NFC", line)) for line in lines)
-        return 20 * changed > len(lines)
-
-    if len({*map(is_decomposed, [segments.references, *outputs])}) > 1:
-        log.warning(
-            "some of the texts write accents as separate characters and others do not, which most "
-            "metrics count as errors. Normalise all to NFC, as `uconv -x nfc` does"
-        )
-
-
 def _count(metric: Metric, segments: Segments) -> Counted:
     assert metric.count
     try:
@@ -127,7 +113,7 @@ def _count(metric: Metric, segments: Segments) -> Counted:
     except NotApplicableError as error:
         return Counted.absent(error.cause)
     counted = found if isinstance(found, Counted) else Counted(np.array(found), "")
-    shape, sentences = counted.counts.shape, len(segments.references)
+    shape, sentences = counted.counts.shape, len(segments.hypotheses)
     if not counted.missing and (len(shape) != 2 or shape[0] != sentences):
         raise AnaphorError(
             f"{metric.label} gave counts of the shape {shape} for {sentences} sentences",

@@ -1,1 +1,1 @@
-"""Metrics of what depends on context: register, terms, and the words that MuDA tags."""
+"""What depends on context: the gender of pronouns, register, terms, and what MuDA tags."""

@@ -5,93 +5,139 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from itertools import pairwise
-
-import numpy as np
+from typing import NamedTuple
 
 from anaphor.core.languages import base_language
-from anaphor.evaluation.discourse.word_lists import Word, listed, target_words
-from anaphor.evaluation.metric import Counted, Metric, Segments
-from anaphor.evaluation.pronouns.prf import precision_from_counts
+from anaphor.evaluation.discourse.case import NEITHER, REGISTER, RIGHT, WRONG, Case, Place
+from anaphor.evaluation.discourse.split_text import Word, target_text
+from anaphor.evaluation.discourse.word_lists import listed
+from anaphor.evaluation.metric import Segments
 
-FAMILIAR, UNDECIDED, POLITE = -1, 0, 1
+FAMILIAR, POLITE, UNDECIDED = "familiar", "polite", "undecided"
 
-_SIGNATURE = "unit:line|register:majority"
 _YOU = re.compile(r"\b(you|yours?|yourself|yourselves)\b", re.IGNORECASE)
 _OTHERS = re.compile(r"\b(he|him|his|she|hers?|its|they|them|theirs?)\b", re.IGNORECASE)
 
 
-def forms_of_address(segments: Segments, lines: Sequence[str]) -> list[list[tuple[Word, int]]]:
-    """Return each line's forms of address, with their register.
+class Address(NamedTuple):
+    word: Word
+    register: str
+
+
+def judge_formality(segments: Segments) -> list[Case]:
+    """Judge each line in which the reference has a register. Its cue is the last line of the
+    document in which the reference had the same."""
+    ours, theirs = _registers(segments)
+    cases = []
+    for document in segments.documents:
+        last: dict[str, int] = {}
+        for line in filter(theirs.__contains__, document):
+            expected = theirs[line].register
+            cases.append(_case(segments, ours, line, last.get(expected), expected))
+            last[expected] = line
+    return cases
+
+
+def judge_switches(segments: Segments) -> list[Case]:
+    """Hold each line that addresses the reader against the last that did. If there is a reference,
+    it must address the reader in both, and in one register."""
+    ours, theirs = _registers(segments)
+    wanted = {line: address.register for line, address in theirs.items()}
+    if not segments.references:
+        wanted = dict.fromkeys(ours, UNDECIDED)
+    return [
+        _case(segments, ours, line, last, ours[last].register)
+        for document in segments.documents
+        for last, line in pairwise(n for n in document if n in ours and n in wanted)
+        if wanted[last] == wanted[line]
+    ]
+
+
+def find_register(segments: Segments) -> list[Case]:
+    """A form has a rival if it is the only one of its line, and no verb has to agree with it."""
+    swaps = listed(segments, "polite", "familiar").polite_for
+    swaps = swaps | {polite: familiar for familiar, polite in swaps.items()}
+    forms = segments.once(forms_of_address, segments.references)
+
+    def rivals(line: int) -> tuple[str, ...]:
+        (word, _), *others = forms[line]
+        rival = swaps.get(word.text) or swaps.get(word.text.lower())
+        return (rival,) if rival and not others else ()
+
+    return [e._replace(rivals=rivals(e.word.line)) for e in judge_formality(segments) if e.cue]
+
+
+def forms_of_address(segments: Segments, lines: Sequence[str]) -> dict[int, list[Address]]:
+    """Return the forms of address of each line that has any.
 
     A polite word that is listed with a capital needs it. At the start of a sentence that capital
     says nothing, so there the word counts only if the English source addresses someone and speaks
     of no one else. The words of `polite_if_addressed` always need that. Otherwise it is undecided.
     """
-    words = listed(segments, "polite", "familiar")
+    words, text = listed(segments, "polite", "familiar"), target_text(segments, lines)
     familiar, polite = {*words.familiar.split()}, {*words.polite.split()}
-    doubtful = {*words.polite_if_addressed.split()}
-    exceptions = re.compile("|".join(map(re.escape, words.exceptions.split())), re.IGNORECASE)
-    is_english = segments.sources and base_language(segments.src_lang) == "en"
-    found: list[list[tuple[Word, int]]] = []
-    for number, line in enumerate(segments.once(target_words, lines)):
-        source = segments.sources[number] if is_english else ""
+    forms = familiar | polite | {*words.polite_if_addressed.split()}
+    exceptions = re.compile("|".join(map(re.escape, words.exceptions.split())) or "$^", re.I)
+
+    def form_in(word: str) -> str | None:
+        if words.inside_words:
+            return min((form for form in forms if form in word.lower()), default=None)
+        return next(filter(forms.__contains__, (word.lower(), word)), None)
+
+    found: dict[int, list[Address]] = {}
+    for line, numbers in text.by_line(text.where(form_in)).items():
+        source = _english_source(segments, line)
         is_addressed = _YOU.search(source) and not _OTHERS.search(source)
-        excepted = {n for each in exceptions.finditer(lines[number]) for n in range(*each.span())}
-        found.append([])
-        for before, word in pairwise([Word(".", 0, 0), *line]):
-            lower = word.text.lower()
-            if words.inside_words:
-                lower = min((each for each in familiar | polite if each in lower), default=lower)
-            if word.start in excepted or word.end - 1 in excepted:
-                continue
-            if lower in familiar:
-                found[-1].append((word, FAMILIAR))
-            elif lower in polite or word.text in polite or lower in doubtful:
-                is_inside = before.text.isalnum() or before.text in ",;"
-                is_sure = lower in polite or is_addressed or (word.text in polite and is_inside)
-                found[-1].append((word, POLITE if is_sure else UNDECIDED))
+        excepted = {n for match in exceptions.finditer(lines[line]) for n in range(*match.span())}
+        for number in numbers:
+            word, form = text.word(number), form_in(text[number]) or ""
+            if word.start not in excepted and word.end - 1 not in excepted:
+                is_plain = form in polite and (form == form.lower() or text.is_inside(number))
+                register = POLITE if is_plain or is_addressed else UNDECIDED
+                address = Address(word, FAMILIAR if form in familiar else register)
+                found.setdefault(line, []).append(address)
     return found
 
 
-def count_formality(segments: Segments) -> Counted:
-    """Count [same register, 1] for each line in which the reference has one."""
-    ours, theirs = _registers(segments)
-    return Counted(np.column_stack([(ours == theirs) & (theirs != 0), theirs != 0]) * 1, _SIGNATURE)
+def _registers(segments: Segments) -> tuple[dict[int, Address], dict[int, Address]]:
+    """Return the register of each line that has one, in the output and in the reference. Where the
+    reference is polite, so is a translation that has only undecided forms."""
+    ours, theirs = (
+        segments.once(_by_majority, e) for e in (segments.hypotheses, segments.references)
+    )
+    undecided = {
+        line: Address(forms[0].word, POLITE)
+        for line, forms in segments.once(forms_of_address, segments.hypotheses).items()
+        if all(form.register == UNDECIDED for form in forms)
+        and line in theirs
+        and theirs[line].register == POLITE
+    }
+    return ours | undecided, theirs
 
 
-def count_switches(segments: Segments) -> Counted:
-    """Count [switched, 1] for each line that addresses the reader after an earlier one of its
-    document did, unless the reference switches there too."""
-    ours, theirs = _registers(segments)
-    counts = np.zeros((len(ours), 2), int)
-    for document in segments.documents:
-        for last, own in pairwise(n for n in document if ours[n] and theirs[n]):
-            if theirs[last] == theirs[own]:
-                counts[own] = ours[last] != ours[own], 1
-    return Counted(counts, _SIGNATURE)
+def _by_majority(segments: Segments, lines: Sequence[str]) -> dict[int, Address]:
+    """A line has the register of most of its forms. The first of those stands for it."""
+    found = {}
+    for line, forms in segments.once(forms_of_address, lines).items():
+        familiar, polite = ([e for e in forms if e.register == r] for r in (FAMILIAR, POLITE))
+        if len(familiar) != len(polite):
+            found[line] = max(familiar, polite, key=len)[0]
+    return found
 
 
-def _registers(segments: Segments) -> list[np.ndarray]:
-    """A line has the register of most of its forms, or else 0. Where the reference is polite, so
-    is a translation that has only undecided forms."""
-    sides = [segments.once(forms_of_address, e) for e in (segments.hypotheses, segments.references)]
-    ours, theirs = (np.sign([sum(kind for _, kind in line) for line in side]) for side in sides)
-    undecided = [{kind for _, kind in line} == {UNDECIDED} for line in sides[0]]
-    return [np.where(np.logical_and(undecided, theirs == POLITE), POLITE, ours), theirs]
+def _case(
+    segments: Segments, ours: dict[int, Address], line: int, cue: int | None, expected: str
+) -> Case:
+    def place(line: int) -> Place:
+        you = _YOU.search(_english_source(segments, line))
+        source = Word(you[0], *you.span()) if you else None
+        return Place(line, source, ours[line].word if line in ours else None)
+
+    got = ours[line].register if line in ours else ""
+    verdict = RIGHT if got == expected else WRONG if got else NEITHER
+    return Case(REGISTER, place(line), None if cue is None else place(cue), expected, got, verdict)
 
 
-FORMALITY = Metric(
-    "Formality",
-    precision_from_counts,
-    count_formality,
-    cases=lambda sums: sums[..., 1],
-    about="lines that address the reader in the reference's register, in percent",
-)
-SWITCHES = Metric(
-    "Register switches",
-    precision_from_counts,
-    count_switches,
-    higher_is_better=False,
-    cases=lambda sums: sums[..., 1],
-    about="lines that change the register where the reference keeps it, in percent",
-)
+def _english_source(segments: Segments, line: int) -> str:
+    is_english = segments.sources and base_language(segments.src_lang) == "en"
+    return segments.sources[line] if is_english else ""

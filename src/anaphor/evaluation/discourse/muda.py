@@ -7,7 +7,7 @@ occurrence of a word in one is paired with the k-th in the other, and matches if
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -18,107 +18,111 @@ import numpy as np
 from anaphor.annotators import load_annotator
 from anaphor.core.documents import Passage
 from anaphor.core.languages import base_language
-from anaphor.evaluation.discourse.terms import check_content_words
-from anaphor.evaluation.discourse.word_alignment import align_words
-from anaphor.evaluation.discourse.word_lists import Word, listed, source_words, target_words
+from anaphor.evaluation.discourse.split_text import SplitText, source_text, target_text
+from anaphor.evaluation.discourse.terms import SURE, check_content_words
+from anaphor.evaluation.discourse.word_alignment import SIGNATURE, align
+from anaphor.evaluation.discourse.word_lists import listed
 from anaphor.evaluation.metric import Counted, Metric, NotApplicableError, Segments
 from anaphor.evaluation.pronouns.prf import f1_from_counts, in_reference
 
 _SEEN_BEFORE = 3  # times, for a pair of words to count as cohesion
 
-# Gives, for each of some lines, the numbers of its marked words.
-Tagger = Callable[[Segments, Sequence[str]], list[set[int]]]
+# Gives the numbers of the marked words of some lines.
+Tagger = Callable[[Segments, Sequence[str]], list[int]]
 
 
-def tag_formality(segments: Segments, lines: Sequence[str]) -> list[set[int]]:
-    words = listed(segments, "muda_polite")
+def tag_formality(segments: Segments, lines: Sequence[str]) -> list[int]:
+    words, text = listed(segments, "muda_polite"), target_text(segments, lines)
     classes = dict.fromkeys(words.muda_familiar.split(), "familiar")
     classes |= dict.fromkeys(words.muda_polite.split(), "polite")
-    split = segments.once(target_words, lines)
-    return _repeats(segments, [[classes.get(w.text.lower()) for w in line] for line in split])
+    numbers = np.flatnonzero(text.where(lambda word: word.lower() in classes)).tolist()
+    return _repeats(segments, text, {number: classes[text[number].lower()] for number in numbers})
 
 
-def tag_verb_form(segments: Segments, lines: Sequence[str]) -> list[set[int]]:
-    words, split = listed(segments, "muda_tenses"), segments.once(target_words, lines)
+def tag_verb_form(segments: Segments, lines: Sequence[str]) -> list[int]:
+    words, text = listed(segments, "muda_tenses"), target_text(segments, lines)
     tenses, tagger = {*words.muda_tenses.split()}, _load_tagger(words.tagger)
     from spacy.tokens import Doc
 
-    def tense(token: Any) -> str | None:
-        own = tenses.intersection(token.morph.get("Tense", [])) if token.pos_ == "VERB" else ()
-        return min(own, default=None)
+    tagged = tagger.pipe(Doc(tagger.vocab, text.tokens(line)) for line in range(len(lines)))
+    classes = {
+        number: min(found)
+        for number, token in enumerate(token for line in tagged for token in line)
+        if token.pos_ == "VERB" and (found := tenses.intersection(token.morph.get("Tense", [])))
+    }
+    return _repeats(segments, text, classes)
 
-    tagged = tagger.pipe(Doc(tagger.vocab, [word.text for word in line]) for line in split)
-    return _repeats(segments, [[*map(tense, line)] for line in tagged])
 
-
-def tag_cohesion(segments: Segments, lines: Sequence[str]) -> list[set[int]]:
+def tag_cohesion(segments: Segments, lines: Sequence[str]) -> list[int]:
     check_content_words(segments)
-    links, marked = segments.once(align_words, lines), []
+    alignment = align(segments, lines)
+    source, target, marked = alignment.source, alignment.target, []
+    linked = source.by_line(alignment.confidence > SURE)
     for document in segments.documents:
         seen: Counter[tuple[str, str]] = Counter()
-        for own in (links[number] for number in document):
-            marked.append({e.target for e in own if e.term and seen[e.term] >= _SEEN_BEFORE})
-            seen.update(each.term for each in own if each.term)
+        for line in document:
+            links = {alignment.partner.item(number): number for number in linked.get(line, ())}
+            pairs = {j: (source.stem(i), target.stem(j)) for j, i in links.items()}
+            marked += [number for number, pair in pairs.items() if seen[pair] >= _SEEN_BEFORE]
+            seen.update(pairs.values())
     return marked
 
 
-def tag_pronouns(segments: Segments, lines: Sequence[str]) -> list[set[int]]:
-    table = listed(segments, "muda_pronouns").muda_pronouns
+def tag_pronouns(segments: Segments, lines: Sequence[str]) -> list[int]:
+    words = listed(segments, "muda_pronouns")
     if base_language(segments.src_lang) != "en":
         raise NotApplicableError("MuDA's pronouns need an English source", "Give --src-lang en")
+    alignment, bound = align(segments, lines), segments.once(_with_antecedent, segments.sources)
     return [
-        {
-            each.target
-            for each in links
-            if target[each.target].text.lower() in table.get(free.get(each.source, ""), "").split()
-        }
-        for free, target, links in zip(
-            segments.once(_without_antecedent, segments.sources),
-            segments.once(target_words, lines),
-            segments.once(align_words, lines),
-            strict=True,
-        )
+        target
+        for source, target in alignment.pronouns(words.translations | words.muda_pronouns).items()
+        if alignment.source[source].lower() in words.muda_pronouns and source not in bound
     ]
 
 
 def count_tags(tagger: Tagger, signature: str, segments: Segments) -> Counted:
     """Count marked words [in both, in the hypothesis, in the reference]."""
     ours, theirs = (
-        map(_occurrences, segments.once(target_words, lines), segments.once(tagger, lines))
+        _occurrences(target_text(segments, lines), segments.once(tagger, lines))
         for lines in (segments.hypotheses, segments.references)
     )
     counts = [[len(a & b), len(a), len(b)] for a, b in zip(ours, theirs, strict=True)]
     return Counted(np.array(counts), signature)
 
 
-def _occurrences(line: Sequence[Word], marked: Iterable[int]) -> set[tuple[str, int]]:
-    words = [word.text.lower() for word in line] if marked else []
-    return {(words[number], words[:number].count(words[number])) for number in marked}
+def _occurrences(text: SplitText, marked: Iterable[int]) -> list[set[tuple[str, int]]]:
+    """Return each line's marked words, each with how often the line had it before."""
+    found: list[set[tuple[str, int]]] = [set() for _ in text.lines]
+    for number in marked:
+        line, word = text.line[number], text[number].lower()
+        earlier = sum(text[n].lower() == word for n in range(text.bounds[line], number))
+        found[line].add((word, earlier))
+    return found
 
 
-def _repeats(segments: Segments, classes: Sequence[Sequence[str | None]]) -> list[set[int]]:
+def _repeats(segments: Segments, text: SplitText, classes: Mapping[int, str]) -> list[int]:
     """Mark each word whose class has occurred earlier in its document."""
-    marked: list[set[int]] = [set() for _ in classes]
-    for document in segments.documents:
-        seen = set()
-        for number in document:
-            for position, kind in enumerate(classes[number]):
-                if kind in seen:
-                    marked[number].add(position)
-                elif kind:
-                    seen.add(kind)
-    return marked
-
-
-def _without_antecedent(segments: Segments, sources: Sequence[str]) -> list[dict[int, str]]:
-    """Return, by their number, each line's words that refer to nothing earlier in that line."""
-    lines = [[word.text for word in line] for line in segments.once(source_words, sources)]
-    found = load_annotator("rules", "en", None, "cpu").annotate([Passage("", [e]) for e in lines])
-    later = [{start for cluster in each for start, _ in cluster[1:]} for each in found]
+    document_of = [document for document in segments.documents for _ in document]
+    first: dict[tuple[range, str], int] = {}
     return [
-        {number: word.lower() for number, word in enumerate(line) if number not in bound}
-        for line, bound in zip(lines, later, strict=True)
+        number
+        for number, kind in classes.items()
+        if first.setdefault((document_of[text.line[number]], kind), number) != number
     ]
+
+
+def _with_antecedent(segments: Segments, sources: Sequence[str]) -> set[int]:
+    """Return the words that refer to something earlier in their line."""
+    text = source_text(segments)
+    passages = [Passage("", [text.tokens(line)]) for line in range(len(sources))]
+    return {
+        text.bounds[line] + start
+        for line, clusters in enumerate(
+            load_annotator("rules", "en", None, "cpu").annotate(passages)
+        )
+        for cluster in clusters
+        for start, _ in cluster[1:]
+    }
 
 
 @cache
@@ -143,16 +147,15 @@ def _metric(name: str, words: str, tagger: Tagger, signature: str, aligns: bool 
     )
 
 
-_ALIGNER = "aligner:ibm1-diagonal"
 FORMALITY = _metric("formality", "repeated forms of address", tag_formality, "words:muda")
 VERB_FORM = _metric("verb form", "verbs in a repeated tense", tag_verb_form, "tagger:spacy")
 COHESION = _metric(
-    "cohesion", "often repeated words", tag_cohesion, f"{_ALIGNER}|words:stems", True
+    "cohesion", "often repeated words", tag_cohesion, f"{SIGNATURE}|words:stems", True
 )
 PRONOUNS = _metric(
     "pronouns",
     "pronouns with no antecedent in their line",
     tag_pronouns,
-    f"{_ALIGNER}|annotator:rules",
+    f"{SIGNATURE}|annotator:rules",
     True,
 )

@@ -5,32 +5,28 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 
-from anaphor.evaluation.discourse.formality import FAMILIAR, POLITE, forms_of_address
+from anaphor.evaluation.discourse.formality import UNDECIDED, forms_of_address
 from anaphor.evaluation.discourse.muda import tag_cohesion, tag_verb_form
-from anaphor.evaluation.discourse.word_lists import Word, listed, target_words
+from anaphor.evaluation.discourse.split_text import Word, target_text
+from anaphor.evaluation.discourse.word_lists import listed
 from anaphor.evaluation.metric import NotApplicableError, Segments
-
-_REGISTERS = {FAMILIAR: "familiar", POLITE: "polite"}
 
 
 def tagged_words(segments: Segments, lines: Sequence[str]) -> list[dict[Word, str]]:
     """Give each word one tag at most. A tag that the language or the text rules out is left off."""
-    split = segments.once(target_words, lines)
+    text = target_text(segments, lines)
     tags: list[dict[Word, str]] = [{} for _ in lines]
     taggers = {"verb form": tag_verb_form, "repeated word": tag_cohesion, "pronoun": _tag_pronouns}
     for tag, tagger in taggers.items():
         with suppress(NotApplicableError):
-            for own, words, marked in zip(tags, split, segments.once(tagger, lines), strict=True):
-                own.update((words[number], tag) for number in marked)
+            for number in segments.once(tagger, lines):
+                tags[text.line[number]][text.word(number)] = tag
     with suppress(NotApplicableError):
-        for own, forms in zip(tags, segments.once(forms_of_address, lines), strict=True):
-            own.update((word, _REGISTERS[kind]) for word, kind in forms if kind in _REGISTERS)
+        for line, forms in segments.once(forms_of_address, lines).items():
+            tags[line].update(form for form in forms if form.register != UNDECIDED)
     return tags
 
 
-def _tag_pronouns(segments: Segments, lines: Sequence[str]) -> list[set[int]]:
+def _tag_pronouns(segments: Segments, lines: Sequence[str]) -> list[int]:
     pronouns = {*listed(segments, "pronouns").pronouns.split()}
-    return [
-        {number for number, word in enumerate(line) if word.text.lower() in pronouns}
-        for line in segments.once(target_words, lines)
-    ]
+    return target_text(segments, lines).where(lambda w: w.lower() in pronouns).nonzero()[0].tolist()

@@ -1,46 +1,100 @@
-"""Term consistency, or LTCR (Lyu et al. 2021): whether a repeated word keeps its translation."""
+"""Term consistency, or LTCR (Lyu et al. 2021): whether a repeated noun keeps its translation."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
-from anaphor.evaluation.discourse.word_alignment import align_words
-from anaphor.evaluation.discourse.word_lists import listed, word_list
-from anaphor.evaluation.metric import Counted, Metric, NotApplicableError, Segments
-from anaphor.evaluation.pronouns.prf import precision_from_counts
+from anaphor.evaluation.discourse.case import RIGHT, TERM, WRONG, Case
+from anaphor.evaluation.discourse.split_text import source_text
+from anaphor.evaluation.discourse.word_alignment import Alignment, align
+from anaphor.evaluation.discourse.word_lists import listed
+from anaphor.evaluation.metric import NotApplicableError, Segments
+
+SURE = 0.5  # the confidence from which a link counts
+_MOST_RIVALS, _RIVAL_SHARE = 2, 0.2
 
 
-def count_terms(segments: Segments) -> Counted:
-    """Count [translated as its first mention was, 1] for each aligned content word of the source
-    that an earlier line of its document has too. The reference is not read."""
-    check_content_words(segments)
-    links = segments.once(align_words, segments.hypotheses)
-    counts = np.zeros((len(links), 2), int)
-    for document in segments.documents:
-        first: dict[str, str] = {}
-        for number in document:
-            terms = [link.term for link in links[number] if link.term]
-            # A compound keeps the term, whichever of the two mentions it is.
-            kept = [
-                translation in first[term] or first[term] in translation
-                for term, translation in terms
-                if term in first
-            ]
-            counts[number] = sum(kept), len(kept)
-            first = dict(reversed(terms)) | first
-    return Counted(counts, "aligner:ibm1-diagonal|words:stems")
+def judge_terms(segments: Segments) -> list[Case]:
+    """Hold each later mention of a noun against the first in its document. Mentions whose
+    translation is not found are left out. The reference is not read."""
+    alignment, nouns = _translated_nouns(segments)
+    line = alignment.source.line
+    pairs = [(n, first) for first, *later in nouns for n in later if line[n] > line[first]]
+    return [_case(alignment, *pair) for pair in sorted(pairs)]
+
+
+def find_terms(segments: Segments) -> list[Case]:
+    """Return the nouns that keep the translation of their last mention, though the corpus has
+    others for them. A rival must have stood after the same word, so that it fits the sentence."""
+    alignment, nouns = _translated_nouns(segments)
+    source, target, partner = alignment.source, alignment.target, alignment.partner
+
+    def slot(number: int) -> tuple[str, str]:
+        return source[number].lower(), target.before(partner[number]).lower()
+
+    fillers: dict[tuple[str, str], Counter[int]] = defaultdict(Counter)
+    for number in np.flatnonzero(_is_translated(alignment) & source.may_be_noun).tolist():
+        fillers[slot(number)][target.spelling.item(partner[number])] += 1
+    cases = []
+    for number, last in sorted((n, last) for mentions in nouns for last, n in pairwise(mentions)):
+        counts = fillers[slot(number)]
+        rivals = tuple(
+            target.spellings[spelling]
+            for spelling, times in counts.most_common(_MOST_RIVALS + 1)
+            if times >= max(2, _RIVAL_SHARE * counts.total())
+            and not _is_alike(target.stems[spelling], target.stem(partner[number]))
+        )
+        if rivals and source.line[last] < source.line[number]:
+            cases.append(_case(alignment, number, last)._replace(rivals=rivals))
+    return [case for case in cases if case.verdict == RIGHT]
 
 
 def check_content_words(segments: Segments) -> None:
     listed(segments, "function_words")
-    if not (segments.sources and word_list(segments.src_lang).function_words):
+    if not (segments.sources and source_text(segments).list.function_words):
         cause = f"the function words of the source language '{segments.src_lang}' are not known"
         raise NotApplicableError(cause, "Give --src-lang, as one that has a word list")
 
 
-TERM_CONSISTENCY = Metric(
-    "Term consistency",
-    precision_from_counts,
-    count_terms,
-    reads_sources=True,
-    cases=lambda sums: sums[..., 1],
-    about="repeated words that keep their first translation, in percent",
-)
+def _translated_nouns(segments: Segments) -> tuple[Alignment, list[list[int]]]:
+    check_content_words(segments)
+    alignment = align(segments, segments.hypotheses)
+    is_translated = _is_translated(alignment).tolist()
+    nouns = segments.once(_repeated_nouns, segments.sources)
+    found = ([number for number in mentions if is_translated[number]] for mentions in nouns)
+    return alignment, [mentions for mentions in found if mentions]
+
+
+def _is_translated(alignment: Alignment) -> NDArray[np.bool_]:
+    is_sure = alignment.confidence > SURE
+    is_sure[is_sure] = alignment.target.may_be_noun[alignment.partner[is_sure]]
+    return is_sure
+
+
+def _repeated_nouns(segments: Segments, _: Sequence[str]) -> list[list[int]]:
+    """Return the mentions of each noun that a document has in several lines."""
+    source, repeated = source_text(segments), []
+    nouns = source.by_line(source.may_be_noun)
+    for document in segments.documents:
+        mentions: dict[str, list[int]] = {}
+        for number in (number for line in document for number in nouns.get(line, ())):
+            mentions.setdefault(source.stem(number), []).append(number)
+        repeated += [e for e in mentions.values() if source.line[e[0]] < source.line[e[-1]]]
+    return repeated
+
+
+def _case(alignment: Alignment, later: int, earlier: int) -> Case:
+    target, got, expected = alignment.target, alignment.partner[later], alignment.partner[earlier]
+    verdict = RIGHT if _is_alike(target.stem(expected), target.stem(got)) else WRONG
+    word, cue = alignment.place(later, got), alignment.place(earlier, expected)
+    return Case(TERM, word, cue, target[expected], target[got], verdict)
+
+
+def _is_alike(stem: str, other: str) -> bool:
+    """A compound keeps the term, whichever of the two mentions it is."""
+    return stem in other or other in stem

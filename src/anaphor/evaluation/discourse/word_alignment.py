@@ -1,89 +1,175 @@
-"""Which word translates which, learnt from the scored text alone.
+"""Which word translates which, learnt from one source and its translation alone.
 
-This is IBM Model 1 with a prior for the diagonal (Dyer et al. 2013), in both directions. Unlike
-a sampler, it gives the same links each time. It is weak on rare words, and fair on the repeated
-ones and the pronouns that the discourse metrics ask about.
+Content words are aligned by IBM Model 1 with a prior for the diagonal (Dyer et al. 2013), and both
+directions are trained to agree (Liang et al. 2006). A test set is too short to show what its rare
+words mean. So the model also goes by spelling, by the little word before each, and by where the
+neighbours went. Unlike a sampler, it gives the same links each time.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
+from anyascii import anyascii
 from numpy.typing import NDArray
 
-from anaphor.evaluation.discourse.word_lists import (
-    Word,
-    WordList,
-    source_words,
-    target_words,
-    word_list,
-)
+from anaphor.evaluation.discourse.case import Place
+from anaphor.evaluation.discourse.split_text import SplitText, source_text, target_text
 from anaphor.evaluation.metric import Segments
 
-_REACH = 10  # words on either side of the diagonal
+SIGNATURE = "aligner:ibm1-agreement"
+
+_BLOCK = 100_000  # content words that are aligned together, which bounds the memory
+_REACH = 6  # content words on either side of the diagonal
 _FALL = 0.25  # of the prior's logarithm, with each word off the diagonal
-_SAME_SPELLING = 20.0  # the prior's factor for names, numbers and marks
-_ITERATIONS = 4
+_UNSEEN, _COGNATE = 0.01, 0.5  # the count of a pair that stands nowhere else
+_NEIGHBOURS = np.array([1, 2, 3, 0, 3, 2, 1]) / 3
+_ITERATIONS = 5
+_FARTHEST_PRONOUN, _VAGUENESS = 11, 3  # words from where it is expected
+
+Numbers = NDArray[np.integer[Any]]
 
 
-@dataclass(frozen=True)
-class Link:
-    source: int  # the word's number in its line
-    target: int
-    term: tuple[str, str] | None  # the two stems, if both are content words
+class Alignment:
+    """For each source word, `partner` has the number of its translation, or -1, and `confidence`
+    the chance of that link. Only content words have one."""
+
+    def __init__(self, source: SplitText, target: SplitText) -> None:
+        self.source, self.target = source, target
+        self.partner = np.full(len(source.line), -1, np.int32)
+        self.confidence, self._drift = np.zeros((2, len(source.line)), np.float32)
+        first_lines = source.line[source.is_content][::_BLOCK].tolist()
+        for lines in pairwise(sorted({*first_lines, len(source.lines)})):
+            words = [_content_words(text, *lines) for text in (source, target)]
+            if all(map(len, words)):
+                self._align(*words)
+
+    def place(self, source: int, target: int) -> Place:
+        translation = self.target.word(target) if target >= 0 else None
+        return Place(self.source.line.item(source), self.source.word(source), translation)
+
+    def pronouns(self, translations: Mapping[str, str]) -> dict[int, int]:
+        """Pair source words with the translations that are listed for them, the nearest first.
+
+        A word that is listed with a capital needs it. Inside a sentence, a capital rules out the
+        same word in lower case: the polite "Sie" is no "sie".
+        """
+        source, target = self.source, self.target
+        listed = {word: {*forms.split()} for word, forms in translations.items()}
+        forms = {form.lower() for forms in listed.values() for form in forms}
+        sources = source.by_line(source.where(lambda word: word.lower() in listed))
+        pairs = []
+        for line, numbers in target.by_line(target.where(lambda w: w.lower() in forms)).items():
+            for j in numbers:
+                spelt = {target[j], target[j] if target.is_inside(j) else target[j].lower()}
+                pairs += [
+                    (i, j) for i in sources.get(line, ()) if spelt & listed[source[i].lower()]
+                ]
+        rows, columns = np.array(pairs, int).reshape(-1, 2).T
+        content = np.flatnonzero(source.is_content)
+        drift = np.interp(rows, content, self._drift[content]) if len(content) else 0
+        distances = abs(self._offsets(rows, columns) - drift)
+        # "They did it" has one "sie", and it belongs to the word that has no other translation.
+        distances += [_VAGUENESS * (len(listed[source[i].lower()]) > 1) for i, _ in pairs]
+        paired: dict[int, int] = {}
+        taken = set()
+        for distance, (i, j) in sorted(zip(distances.tolist(), pairs, strict=True)):
+            if distance < _FARTHEST_PRONOUN and i not in paired and j not in taken:
+                paired[i] = j
+                taken.add(j)
+        return dict(sorted(paired.items()))
+
+    def _align(self, sources: Numbers, targets: Numbers) -> None:
+        """A cell is a source word and a target word near the diagonal. Arrays are [cell], or
+        [source word, 2 * _REACH + 1] where the best of a word's cells is sought."""
+        source, target = self.source, self.target
+        diagonal = _places(target, targets).searchsorted(_places(source, sources))
+        near = diagonal[:, None] + np.arange(-_REACH, _REACH + 1)
+        lines = np.pad(target.line[targets], _REACH + 1, constant_values=-1)
+        is_cell = lines[near + _REACH + 1] == source.line[sources, None]
+        row, column = is_cell.nonzero()[0], near[is_cell]
+        offsets = self._offsets(sources[row], targets[column])
+
+        ours, theirs = _traits(source, sources), _traits(target, targets)
+        stems = ours[0][row], theirs[0][column]
+        pair = _paired(*stems)
+        frequency = np.sqrt((np.bincount(ours[0]) + 1)[stems[0]])
+        frequency *= np.sqrt((np.bincount(theirs[0]) + 1)[stems[1]])
+        unseen = np.where(ours[1][row] == theirs[1][column], _COGNATE, _UNSEEN)
+        traits = [_paired(a[row], b[column]) for a, b in zip(ours[2:], theirs[2:], strict=True)]
+
+        prior = np.exp(-_FALL * abs(offsets))
+        shares = by_chance = _agreed(prior * unseen, row, column)
+        for _ in range(_ITERATIONS):
+            # A link does not vouch for itself, or any two rare words would stay together.
+            scores = prior * (np.bincount(pair, shares)[pair] - shares + unseen) / frequency
+            for trait in traits:
+                expected = np.bincount(trait, by_chance) * shares.sum() / by_chance.sum()
+                scores *= ((np.bincount(trait, shares) + 2) / (expected + 2))[trait]
+            shares = _agreed(scores, row, column)
+            moved, weight = (
+                np.convolve(np.bincount(row, votes, len(sources)), _NEIGHBOURS)[3:-3]
+                for votes in (shares * offsets, shares)
+            )
+            drift = moved / (weight + 1)
+            prior = np.exp(-_FALL * abs(offsets - drift[row]))
+
+        table = np.zeros(near.shape)
+        table[is_cell] = shares
+        best = near[np.arange(len(near)), table.argmax(1)].clip(0, len(targets) - 1)
+        self.partner[sources] = np.where(is_cell.any(1), targets[best], -1)
+        self.confidence[sources], self._drift[sources] = table.max(1), drift
+
+    def _offsets(self, sources: Numbers, targets: Numbers) -> NDArray[np.float64]:
+        """Return how many source words each target word stands to the right of the diagonal."""
+        lengths = np.diff(self.source.bounds)[self.source.line[sources]]
+        return (_places(self.target, targets) - _places(self.source, sources)) * lengths
 
 
-def align_words(segments: Segments, lines: Sequence[str]) -> list[list[Link]]:
-    """Return the links between each source and its line, on which both directions agree."""
-    lists = word_list(segments.src_lang), word_list(segments.lang, segments.word_list)
-    sides = segments.once(source_words, segments.sources), segments.once(target_words, lines)
-    (src, src_content), (tgt, tgt_content) = map(_stems, sides, lists)
-    src_lengths, tgt_lengths = (np.array([*map(len, side)]) for side in sides)
-    src_starts, tgt_starts = (each.cumsum() - each for each in (src_lengths, tgt_lengths))
-
-    # A cell is a source word and a target word of its line, near the diagonal.
-    line = np.arange(len(lines)).repeat(src_lengths)
-    diagonal = (np.arange(len(line)) - src_starts[line] + 0.5) * (
-        tgt_lengths[line] / src_lengths[line]
-    )
-    near = diagonal.astype(int)[:, None] + np.arange(-_REACH, _REACH + 1)
-    source, slot = ((near >= 0) & (near < tgt_lengths[line, None])).nonzero()
-    target = tgt_starts[line[source]] + near[source, slot]
-    kinds = np.unique(np.array([*src, *tgt], object), return_inverse=True)[1]
-    src_kind, tgt_kind = kinds[source], kinds[len(src) + target]
-    prior = np.exp(-_FALL * abs(slot - _REACH)) * np.where(src_kind == tgt_kind, _SAME_SPELLING, 1)
-    pair = np.unique(src_kind * len(kinds) + tgt_kind, return_inverse=True)[1]
-
-    agreed = _best(target, src_kind, pair, prior) & _best(source, tgt_kind, pair, prior)
-    links: list[list[Link]] = [[] for _ in lines]
-    for i, j in zip(source[agreed].tolist(), target[agreed].tolist(), strict=True):
-        term = (src[i], tgt[j]) if src_content[i] and tgt_content[j] else None
-        links[line[i]].append(Link(i - src_starts[line[i]], j - tgt_starts[line[i]], term))
-    return links
+def align(segments: Segments, lines: Sequence[str]) -> Alignment:
+    return segments.once(_aligned, lines)
 
 
-def _stems(lines: Sequence[Sequence[Word]], words: WordList) -> tuple[list[str], list[bool]]:
-    """Return all words' stems, and which of them are content words."""
-    stem, function_words = words.stemming(), {*words.function_words.split()}
-    lower = [word.text.lower() for line in lines for word in line]
-    content = [w.isalpha() and len(w.encode()) > 2 and w not in function_words for w in lower]
+def _aligned(segments: Segments, lines: Sequence[str]) -> Alignment:
+    return Alignment(source_text(segments), target_text(segments, lines))
+
+
+def _content_words(text: SplitText, first_line: int, end_line: int) -> Numbers:
+    start, end = text.bounds[first_line], text.bounds[end_line]
+    return start + np.flatnonzero(text.is_content[start:end])
+
+
+def _places(text: SplitText, words: Numbers) -> NDArray[np.float64]:
+    """Return each word's line, plus the share of the line that comes before it."""
+    line = text.line[words]
+    return line + text.start[words] / text.end[text.bounds[line + 1] - 1]
+
+
+def _traits(text: SplitText, words: Numbers) -> list[Numbers]:
+    """Number each word's stem, its first letters, the function word before it, and its class."""
+    spellings, spelling = np.unique(text.spelling[words], return_inverse=True)
+    stems = [text.stems[number] for number in spellings.tolist()]
+    sounds = (anyascii(stem).lower().replace("c", "k")[:4].encode() for stem in stems)
     return [
-        stem(w) if is_content else w for w, is_content in zip(lower, content, strict=True)
-    ], content
+        _numbered(stems)[spelling],
+        np.array([int.from_bytes(sound, "big") for sound in sounds])[spelling],
+        np.where(text.is_content[words - 1], 0, 1 + text.spelling[words - 1]),
+        text.may_be_noun[words] + 2 * text.is_capitalised[words],
+    ]
 
 
-def _best(
-    word: NDArray[np.intp], given: NDArray[np.intp], pair: NDArray[np.intp], prior: np.ndarray
-) -> NDArray[np.bool_]:
-    """Return which cells explain their `word` best, by p(its kind | the kind `given`). All
-    arguments are [cell], and `pair` numbers the cell's two kinds."""
-    shares = prior
-    for _ in range(_ITERATIONS):
-        shares = shares / np.bincount(word, shares)[word]
-        # Without the added count, a rare word would explain all that stands near it.
-        shares = prior * np.bincount(pair, shares)[pair] / (np.bincount(given, shares)[given] + 3)
-    most = np.zeros(word.max(initial=0) + 1)
-    np.maximum.at(most, word, shares)
-    return shares == most[word]
+def _numbered(values: Iterable[Hashable]) -> Numbers:
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(value, len(numbers)) for value in values])
+
+
+def _paired(first: Numbers, second: Numbers) -> Numbers:
+    return np.unique(first.astype(np.int64) << 32 | second, return_inverse=True)[1]
+
+
+def _agreed(scores: NDArray[np.float64], row: Numbers, column: Numbers) -> NDArray[np.float64]:
+    """Return the chance that each cell's source word and its target word choose each other."""
+    return scores**2 / (np.bincount(row, scores)[row] * np.bincount(column, scores)[column])

@@ -2,6 +2,7 @@
 familiar: tú tu tus te ti contigo tuyo tuya tuyos tuyas vosotros vosotras os vuestro vuestra vuestros vuestras
 polite: usted ustedes ud uds
 polite_if_addressed: su sus le les suyo suya suyos suyas
+polite_for: {tu: su, tus: sus, ti: usted}
 pronouns: él ella ellos ellas
 stemmer: spanish
 function_words: >-

@@ -2,6 +2,7 @@
 familiar: tu te t toi ton ta tes tien tiens tienne tiennes
 polite: vous votre vos vôtre vôtres
 exceptions: rendez-vous -t-
+polite_for: {tes: vos}
 pronouns: il elle ils elles
 stemmer: french
 function_words: >-
@@ -10,6 +11,38 @@ function_words: >-
   quand pas plus très bien aussi encore déjà ici alors tout tous toute toutes même suis est sommes êtes
   sont était étaient été être avoir avons avez ont avait sera serait peut doit fait dans pour par sur
   sous avec sans chez entre vers avant après depuis oui non
+translations: # Object pronouns are left out, as they are spelt like articles.
+  it: il elle
+  they: ils elles
+  them: elles
+  he: il
+  she: elle
+  her: elle
+  there: il
+impersonal: il
+plural_determiners: les des aux ces mes tes ses nos vos leurs
+genders:
+  masculine:
+    singular: il
+    plural: ils
+    determiners: >-
+      le un du au ce cet aucun tout
+    endings: >-
+      ment age isme eur eau ier er et at al el ail eil if in ain oir on ort ord ent ant an o i u é t d c
+      l m g ème ège ice phone scope gramme ire aire oire cle ble ste groupe texte monde nombre livre
+      ordre cadre centre principe modèle rôle contrôle risque acte pacte compte code domaine organe
+      espace exemple équilibre comité traité côté été arbre titre chiffre verre rêve pays prix temps
+      corps cas accès processus
+  feminine:
+    singular: elle
+    plural: elles
+    determiners: >-
+      la une cette ma ta sa aucune toute
+    endings: >-
+      e ion té tié ée ie ure ence ance ette elle ise ade aison çon valeur erreur couleur peur
+      douleur chaleur fleur ive ique ine ude loi foi fois voix paix mort part nuit main fin mer cour
+      forêt dent clé image page plage cage affaire histoire mémoire victoire justice police table
+      liste piste cible
 muda_familiar: tu ton ta tes toi te tien tiens tienne tiennes
 muda_polite: vous votre vos
 muda_pronouns:

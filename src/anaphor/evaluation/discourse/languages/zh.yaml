@@ -3,6 +3,7 @@ familiar: 你 妳
 polite: 您
 exceptions: 迷你
 inside_words: true # as in 您好 and 你们
+polite_for: {你: 您}
 pronouns: 他 她 它 他们 她们 它们
 function_words: >-
   的 了 是 在 和 与 或 也 都 就 还 又 不 没 没有 有 很 把 被 给 对 从 到 为 以 而 但 但是 因为 所以 如果 这 那

@@ -1,0 +1,106 @@
+"""The gender of a translation's nouns, from the determiners before them and from their endings.
+
+Russian has no articles, and its endings change with the case, so pymorphy3 reads its nouns.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from anaphor.evaluation.discourse.split_text import SplitText
+
+_MISREAD = 0.03  # the chance of a determiner that does not fit its noun
+_LOOKS_PLURAL = 0.3  # and of one that fits only the noun's plural
+_MOST_ADJECTIVES = 3
+_LONG_ENDING = 3  # letters, from which an ending is seldom misleading
+
+Chances = NDArray[np.float64]
+
+
+class NounGenders:
+    """`texts` are all read for determiners, and the nouns of the first are asked about."""
+
+    def __init__(self, *texts: SplitText) -> None:
+        self._texts, words = texts, texts[0].list
+        self._singular = [{*gender.determiners.split()} for gender in words.genders.values()]
+        self._plural = {*words.plural_determiners.split()}
+        self._determiners = self._plural.union(*self._singular)
+        self._endings = {
+            ending: number
+            for number, gender in enumerate(words.genders.values())
+            for ending in gender.endings.split()
+        }
+        self._of_noun = cache(self._of_noun_anywhere)
+
+    def chances(self, number: int, is_plural: bool) -> Chances | None:
+        """Return p(singular or plural, gender), shape [2, gender], or None if it is no noun.
+        `is_plural` is the number of the word that it translates."""
+        text = self._texts[0]
+        if text.lang == "ru":
+            return _russian(text[number].lower())
+        if not text.may_be_noun[number]:
+            return None
+        genders, plural = self._of_noun(text[number]), 0.95 if is_plural else 0.05
+        determiner = self._determiner(text, number)
+        if determiner:
+            fits = [self._fits(determiner), [determiner in self._plural] * len(genders)]
+            chances = np.maximum(fits, _MISREAD**2) * genders
+        else:
+            chances = np.stack([genders, genders])
+        chances *= [[1 - plural], [plural]]
+        return chances / chances.sum()
+
+    def _of_noun_anywhere(self, noun: str) -> Chances:
+        # French shows the gender only in the singular.
+        forms = {noun} if self._texts[0].list.capitalised_nouns else {noun, noun.rstrip("sx")}
+        chances = self._by_ending(min(forms, key=len).lower())
+        for text in self._texts:
+            numbers = [n for form in forms for n in text.occurrences(form)[:30].tolist()]
+            determiners = [self._determiner(text, number) for number in numbers]
+            for determiner in {*determiners} - {""}:
+                otherwise = _LOOKS_PLURAL if determiner in self._plural else _MISREAD
+                fit = np.maximum(self._fits(determiner), otherwise)
+                chances *= fit ** np.sqrt(determiners.count(determiner))
+        return chances / chances.sum()
+
+    def _by_ending(self, noun: str) -> Chances:
+        chances = np.ones(len(self._singular))
+        endings = (noun[start:] for start in range(len(noun)))
+        if ending := next(filter(self._endings.__contains__, endings), None):
+            chances[self._endings[ending]] = 30 if len(ending) >= _LONG_ENDING else 5
+        return chances
+
+    def _fits(self, determiner: str) -> Sequence[bool]:
+        return [determiner in listed for listed in self._singular]
+
+    def _determiner(self, text: SplitText, noun: int) -> str:
+        """Return the noun's determiner, or "". Where nouns show, adjectives may come between."""
+        farthest = noun - _MOST_ADJECTIVES * text.list.capitalised_nouns
+        while noun > farthest and text.before(noun).islower() and text.is_content[noun - 1]:
+            if text[noun - 1] in self._determiners:
+                break
+            noun -= 1
+        word = text.before(noun).lower()
+        return word if word in self._determiners else ""
+
+
+@cache
+def _russian(word: str) -> Chances | None:
+    chances = np.zeros((2, 3))
+    for reading in _russian_analyser().parse(word):
+        if reading.tag.POS == "NOUN":
+            fits = [reading.tag.gender in (name, None) for name in ("masc", "femn", "neut")]
+            chances[int(reading.tag.number == "plur")] += reading.score * np.array(fits) / sum(fits)
+    return chances / chances.sum() if chances.sum() > 0.3 else None
+
+
+@cache
+def _russian_analyser() -> Any:
+    import pymorphy3
+
+    return pymorphy3.MorphAnalyzer()

@@ -1,0 +1,150 @@
+"""One side of a corpus as words, in arrays, since most words are never looked at one by one."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from array import array
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from itertools import count, pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from anaphor.annotators.conll.sentences import infer_sentences
+from anaphor.annotators.rules.tagging import NAME, NOUN, tag
+from anaphor.core.documents import Span
+from anaphor.core.languages import UNSPACED, base_language
+from anaphor.evaluation.discourse.word_lists import WordList, target_list, word_list
+from anaphor.evaluation.metric import Segments
+from anaphor.text.tokenizers import load_tokenizer
+
+_WORD_OR_MARK = re.compile(r"[\w\u0300-\u036f]+|\S")
+# The `rules` annotator reads "do n't" and "it 's".
+_ENGLISH_WORD = re.compile(
+    rf"\w+(?=n['’]t\b)|n['’]t\b|['’](?:s|re|ve|ll|d|m)\b|{_WORD_OR_MARK.pattern}", re.IGNORECASE
+)
+
+
+class Word(NamedTuple):
+    """The characters [start, end) of a line."""
+
+    text: str
+    start: int
+    end: int
+
+
+class SplitText:
+    """A word is known by its number in the whole text. Marks count as words.
+
+    `spellings` has each distinct word once. `spelling`, `line`, `start` and `end` are arrays with
+    a number for each word.
+    """
+
+    def __init__(self, lines: Sequence[str], lang: str, words: WordList) -> None:
+        self.lines, self.lang, self.list = lines, base_language(lang), words
+        numbers: dict[str, int] = defaultdict(count().__next__)
+        columns, lengths = array("i"), []
+        for line, spans in zip(lines, _spans(lines, lang), strict=True):
+            lengths.append(len(spans))
+            for start, end in spans:
+                columns.extend((numbers[line[start:end]], start, end))
+        self.spellings = [unicodedata.normalize("NFC", spelling) for spelling in numbers]
+        self.spelling, self.start, self.end = np.array(columns, np.int32).reshape(-1, 3).T
+        self.line = np.arange(len(lines), dtype=np.int32).repeat(lengths)
+        self.bounds = np.cumsum([0, *lengths])
+
+    def __getitem__(self, number: int) -> str:
+        return self.spellings[self.spelling[number]]
+
+    def word(self, number: int) -> Word:
+        return Word(self[number], self.start.item(number), self.end.item(number))
+
+    def numbers(self, line: int) -> range:
+        return range(self.bounds[line], self.bounds[line + 1])
+
+    def tokens(self, line: int) -> list[str]:
+        spellings = self.spelling[self.bounds[line] : self.bounds[line + 1]]
+        return [self.spellings[number] for number in spellings.tolist()]
+
+    def before(self, number: int) -> str:
+        """Return the word before it in its line, or ""."""
+        return self[number - 1] if number > self.bounds[self.line[number]] else ""
+
+    def is_inside(self, number: int) -> bool:
+        """Tell whether a word stands inside a sentence, where a capital has a meaning."""
+        return self.before(number).isalnum() or self.before(number) in (",", ";")
+
+    def stem(self, number: int) -> str:
+        return self.stems[self.spelling[number]]
+
+    def occurrences(self, spelling: str) -> NDArray[np.intp]:
+        return self._occurrences.get(spelling, np.empty(0, int))
+
+    def where(self, test: Callable[[str], object]) -> NDArray[np.bool_]:
+        return np.array([bool(test(word)) for word in self.spellings], bool)[self.spelling]
+
+    def by_line(self, chosen: NDArray[np.bool_]) -> dict[int, list[int]]:
+        """Return the numbers of some words, for each line that has any."""
+        found = defaultdict(list)
+        numbers = np.flatnonzero(chosen)
+        for number, line in zip(numbers.tolist(), self.line[numbers].tolist(), strict=True):
+            found[line].append(number)
+        return dict(found)
+
+    @cached_property
+    def stems(self) -> list[str]:
+        """Of each spelling."""
+        stem = self.list.stemming()
+        return [stem(word.lower()) for word in self.spellings]
+
+    @cached_property
+    def is_content(self) -> NDArray[np.bool_]:
+        closed = {*self.list.function_words.split()}
+        return self.where(lambda w: w.isalpha() and len(w.encode()) > 2 and w.lower() not in closed)
+
+    @cached_property
+    def may_be_noun(self) -> NDArray[np.bool_]:
+        """English is tagged, and German shows its nouns. Elsewhere any content word may be one."""
+        if self.lang == "en":
+            lines = map(self.tokens, range(len(self.lines)))
+            sentences = (sentence for line in lines for sentence in infer_sentences(line))
+            tags = (found for words in sentences for found in tag(words)[1][: len(words)])
+            return self.is_content & np.fromiter((found in (NOUN, NAME) for found in tags), bool)
+        return self.is_content & (self.is_capitalised | (not self.list.capitalised_nouns))
+
+    @cached_property
+    def is_capitalised(self) -> NDArray[np.bool_]:
+        return self.where(lambda word: word[0].isupper())
+
+    @cached_property
+    def _occurrences(self) -> dict[str, NDArray[np.intp]]:
+        order = self.spelling.argsort(kind="stable")
+        ends = pairwise([0, *np.bincount(self.spelling).cumsum().tolist()])
+        return {word: order[a:b] for word, (a, b) in zip(self.spellings, ends, strict=True)}
+
+
+def source_text(segments: Segments) -> SplitText:
+    return segments.once(_split_source, segments.sources)
+
+
+def target_text(segments: Segments, lines: Sequence[str]) -> SplitText:
+    return segments.once(_split_target, lines)
+
+
+def _split_source(segments: Segments, lines: Sequence[str]) -> SplitText:
+    return SplitText(lines, segments.src_lang, word_list(segments.src_lang))
+
+
+def _split_target(segments: Segments, lines: Sequence[str]) -> SplitText:
+    return SplitText(lines, segments.lang, target_list(segments))
+
+
+def _spans(lines: Sequence[str], lang: str) -> Iterable[Sequence[Span]]:
+    if base_language(lang) in UNSPACED:
+        return (sentence.offsets for sentence in load_tokenizer(lang).tokenize(lines))
+    pattern = _ENGLISH_WORD if base_language(lang) == "en" else _WORD_OR_MARK
+    return ([found.span() for found in pattern.finditer(line)] for line in lines)
