@@ -1,13 +1,17 @@
 from anaphor.core.gpus import claim_device
+from anaphor.engines.opening import open_engine
+from anaphor.engines.options import Options
 from anaphor.stages.job import job
-from anaphor.stages.own_engine import contrast_with, open_row, probe_with, translate_with
+from anaphor.stages.own_engine import contrast_with, probe_with, translate_with
 
 with job(snakemake):
-    files, device = snakemake.input, claim_device(snakemake.config["device"])
-    engine = open_row(device=device, **snakemake.params.opening)
+    files, row = snakemake.input, snakemake.params.opening
+    device = claim_device(row.get("device", snakemake.config["device"]))
+    options = Options(**row | {"device": device})
+    engine = open_engine(options)
     if answers := files.get("answers"):
         contrast_with(engine, files.documents, answers, snakemake.output[0])
     elif snakemake.rule == "probe_engine":
-        probe_with(engine, files.documents, dict(snakemake.output.items()))
+        probe_with(engine, options, files.documents, dict(snakemake.output.items()))
     else:
-        translate_with(engine, files.documents, snakemake.output[0])
+        translate_with(engine, options, files.documents, snakemake.output[0])

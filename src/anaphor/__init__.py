@@ -17,7 +17,7 @@ _MODULES = {
     "SEPARATOR": "anaphor.core.symbols",
     "System": "anaphor.systems.system",
     "Transformer": "anaphor.model.transformer",
-    "Translation": "anaphor.engines.engine",
+    "Translation": "anaphor.engines.translation",
     "Translator": "anaphor.analysis.translator",
     "compare": "anaphor.analysis.compare",
     "read_corpus": "anaphor.corpus.sources",

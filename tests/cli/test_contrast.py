@@ -15,9 +15,10 @@ from anaphor.corpus.suites import write_suite
 from anaphor.corpus.synthetic import generate_cataphora_suite, generate_suite
 from anaphor.data.arrays import write_arrays
 from anaphor.decoding.nbest import read_nbest
-from anaphor.engines.context import windows
-from anaphor.engines.engine import Options
+from anaphor.engines.engine import windows
 from anaphor.engines.model_folder import ModelCard, write_model_folder
+from anaphor.engines.opening import open_engine
+from anaphor.engines.options import Options
 from anaphor.evaluation.metric import Counted
 from anaphor.experiment.recipes import recipe_of
 from anaphor.experiment.run import Run
@@ -74,7 +75,7 @@ def untrained(tmp_path_factory):
 
 
 def summary(translator, examples, rerank=False):
-    engine = translator.engine_with(Options(rerank=rerank))
+    engine = translator.engine.with_options(Options(translator.options.model, rerank=rerank))
     return library.ContrastiveSuite(examples).judge_engine(engine).summary
 
 
@@ -106,12 +107,12 @@ def test_the_command_prints_json_or_a_table(untrained, tmp_path, capsys):
     model, path = untrained("base-doc"), tmp_path / "suite.jsonl"
     either = [replace(SUITE[-1], correct=correct, distance=3) for correct in (0, 1)]
     write_suite(path, either)
-    contrast(model=model, suite=[path], as_json=True)
+    contrast(model=str(model), suite=[path], as_json=True)
     found = json.loads(capsys.readouterr().out)
     for part in (found, found["by_distance"]["3"]):
         assert (part["accuracy"], part["examples"], part["chance"]) == (50, 2, 50)
         assert (part["low"], part["high"]) == pytest.approx((9.45, 90.55), abs=0.01)
-    contrast(model=model, suite=[path, path])
+    contrast(model=str(model), suite=[path, path])
     assert capsys.readouterr().out.splitlines()[1].split() == [
         "all",
         "50.0",
@@ -120,7 +121,7 @@ def test_the_command_prints_json_or_a_table(untrained, tmp_path, capsys):
         "50.0",
     ]
     with pytest.raises(AnaphorError, match="cannot rerank"):
-        contrast(model=model, suite=[path], rerank=True)
+        contrast(model=str(model), suite=[path], rerank=True)
 
 
 def test_a_trained_model_can_be_given_less_context_and_be_probed(untrained):
@@ -134,7 +135,7 @@ def test_a_trained_model_can_be_given_less_context_and_be_probed(untrained):
 
 def test_the_table_of_context_use_and_the_probe_count_alike(untrained, tmp_path):
     """The table reads a trained run's prepared windows, and the probe reads text."""
-    engine = Translator(untrained("base-doc")).engine_with(Options(beam=1))
+    engine = open_engine(Options(str(untrained("base-doc")), beam=1))
     documents = [Document(each.id, each.src, each.candidates[0]) for each in SUITE[:5]]
     write_documents(tmp_path / "documents", documents)
     write_arrays(
@@ -143,14 +144,14 @@ def test_the_table_of_context_use_and_the_probe_count_alike(untrained, tmp_path)
     )
     inputs = {
         "text": tmp_path / "text",
-        "weights": f"{engine.name}/weights.safetensors",
-        "subwords": f"{engine.name}/subwords.json",
+        "weights": f"{engine.options.model}/weights.safetensors",
+        "subwords": f"{engine.options.model}/subwords.json",
     }
     table, probe = (
         {e: tmp_path / f"{n}{e}" for e in ("cxmi", "swapped_cxmi", "nbest")} for n in "ab"
     )
     probe_context(engine.card.recipe, engine.settings, inputs, table, torch.device("cpu"))
-    probe_with(engine, tmp_path / "documents", probe)
+    probe_with(engine, engine.options, tmp_path / "documents", probe)
     for name in ("cxmi", "swapped_cxmi"):
         ours, theirs = (Counted.load(each[name]).counts for each in (table, probe))
         assert ours == pytest.approx(theirs, abs=1e-4) and abs(ours[:, 0]).max() > 0.01

@@ -15,7 +15,6 @@ from hypothesis import strategies as st
 from anaphor import Translator
 from anaphor.analysis.files import FileTranslation
 from anaphor.corpus.one_side import read_sources
-from anaphor.engines.engine import Options
 from tests.conftest import ROOT
 from tests.engines.copying import Copy
 
@@ -265,9 +264,7 @@ def test_a_fifo_or_a_terminal_is_answered_before_it_closes(tmp_path, kind, end):
         ends = os.openpty()
         path = os.ttyname(ends[1])
     translator = Translator("tests.engines.copying:Shout")
-    answers = (
-        text for text, _ in FileTranslation(translator, Options(), str(path)) if text.strip()
-    )
+    answers = (text for text, _ in FileTranslation(translator.engine, str(path)) if text.strip())
     for sentence in ("One.\n", "Two.\n"):
         os.write(ends[0], (sentence + end).encode())
         assert next(each for each in answers if each != "<d>\n") == sentence.upper()

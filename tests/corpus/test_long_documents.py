@@ -17,18 +17,25 @@ def windows_of(sentences, scored, window):
 def test_pieces_have_the_windows_of_whole_documents(lengths, back, ahead, size):
     window = WindowSettings(back + 1 + ahead, ahead=ahead)
     documents = [[(number, n) for n in range(length)] for number, length in enumerate(lengths)]
-    pieces = list(cut_pieces(map(iter, documents), window, size))
+    pieces = [
+        piece
+        for document in documents
+        for piece in cut_pieces("", ((each, each) for each in document), (back, ahead), size)
+    ]
     assert [each for piece in pieces for each in windows_of(piece.src, piece.scored, window)] == [
         each for whole in documents for each in windows_of(whole, range(len(whole)), window)
     ]
     for piece in pieces:
+        assert piece.speakers == piece.src
         assert piece.src[piece.context][1] % size == 0 and len(piece.scored) <= size + ahead
 
 
 def test_an_endless_document_is_read_only_as_far_as_needed():
     sentences = count()
     chunks = gather(
-        cut_pieces([sentences], WindowSettings(3), 5), lambda each: len(each.scored), 10
+        cut_pieces("1", ((each, "") for each in sentences), (2, 0), 5),
+        lambda each: len(each.scored),
+        10,
     )
     _, (third, fourth) = islice(chunks, 2)
     assert (third.src, third.id) == ([*range(8, 15)], "1, from its sentence 9 on")

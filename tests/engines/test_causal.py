@@ -3,8 +3,9 @@ import torch
 
 from anaphor import AnaphorError, Document, Translator
 from anaphor.bench.sides.llm import plain_ids, plain_loop, plain_model
-from anaphor.engines.engine import Options
 from anaphor.engines.llm.half_weights import pack_half_weights
+from anaphor.engines.opening import open_engine
+from anaphor.engines.options import Options
 from anaphor.model import precision
 
 transformers = pytest.importorskip("transformers")
@@ -100,7 +101,7 @@ def test_a_score_is_the_log_probability_of_the_reply_and_its_end(folder):
 
 
 def test_a_beam_gives_lists_with_the_best_first(folder):
-    engine = Translator(folder, tgt="de", device="cpu").engine_with(Options(beam=3))
+    engine = open_engine(Options(str(folder), tgt="de", device="cpu", beam=3))
     for found in engine.nbest([Document("", ["a b", "b a"])]):
         scores = [each.score for each in found]
         assert len({*scores}) == 3 and scores == sorted(scores, reverse=True)

@@ -1,7 +1,8 @@
 import pytest
 
 from anaphor import AnaphorError, Document
-from anaphor.engines.context import JoinedContext, windows
+from anaphor.engines.context import JoinedContext
+from anaphor.engines.engine import windows
 from tests.engines.genders import Joins
 
 

@@ -1,5 +1,4 @@
-from anaphor import Document
-from anaphor.engines.engine import Translation
+from anaphor import Document, Translation
 from anaphor.engines.limits import Limits
 from tests.text.test_stand_ins import as_read
 

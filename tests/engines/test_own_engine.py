@@ -1,7 +1,7 @@
 import pytest
 
 from anaphor import AnaphorError, Document, Engine, Translation, Translator
-from anaphor.engines import ENGINES
+from anaphor.engines.opening import ENGINES
 
 TEXTS = [["a", "b"], ["c"]]
 

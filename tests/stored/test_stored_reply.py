@@ -1,9 +1,15 @@
 from pathlib import Path
 
-from anaphor.engines.llm.chat import Reply
+from anaphor import Translation
 from anaphor.engines.llm.server import REPLY
+from anaphor.evaluation.failed_requests import may_pass, read_failed
 
 
 def test_a_servers_cached_reply_opens():
     stored = REPLY.read(Path(__file__).parent / "set8/reply.json")
-    assert Reply(**stored) == Reply("Sie ist", fault="cut at the token limit")
+    assert Translation(**stored) == Translation("Sie ist", fault="cut at the token limit")
+
+
+def test_the_failed_requests_beside_an_output_open():
+    output = Path(__file__).parent / "set11/test.txt"
+    assert read_failed(output) == {1: "broken off", 4: "refused"} and may_pass(output)

@@ -14,7 +14,8 @@ from anaphor.core.settings import WindowSettings
 from anaphor.core.symbols import EOS
 from anaphor.data.encoding import encode_documents
 from anaphor.data.windows import WindowSet
-from anaphor.engines.native import NativeEngine
+from anaphor.engines.native.engine import NativeEngine
+from anaphor.engines.options import Options
 from anaphor.model.coreference import CoreferenceTransformer
 from anaphor.model.han import HanTransformer
 from anaphor.text.spans import covering_pieces
@@ -35,7 +36,7 @@ def mention_attention(
 ) -> NDArray[Any]:
     """Return [mention, mention], in the last encoder layer or else in the coreference head.
     A mention is given as the number of its sentence and its characters."""
-    engine = NativeEngine.open(folder, device="cpu")
+    engine = NativeEngine(Options(folder, device="cpu"))
     # A passage longer than the model's windows is still read as one.
     size = max(len(sentences), engine.card.recipe.window.size)
     passage = TokenizedDocument(
@@ -69,7 +70,7 @@ def pool_to_words(
 def context_attention(folder: str, texts: Sequence[str]) -> tuple[list[Sentence], NDArray[Any]]:
     """Return two sentences as words, and HAN's attention [word, word] from the first to the
     second. The end of each counts as one more word."""
-    engine = NativeEngine.open(folder, device="cpu")
+    engine = NativeEngine(Options(folder, device="cpu"))
     pair = engine.preprocessor.tokenizer.tokenize(texts)
     ids, words = [], []
     for sentence in pair:

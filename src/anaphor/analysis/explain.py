@@ -20,8 +20,7 @@ from anaphor.analysis.translator import given_scores, translate_blind
 from anaphor.core.chunks import gather
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
-from anaphor.engines.context import windows
-from anaphor.engines.engine import Engine
+from anaphor.engines.engine import Engine, windows
 
 _WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]|\w+")
 _LEAST_SHIFT = 1.0  # nats by which the context must move the choice between the two wordings

@@ -13,7 +13,7 @@ from functools import partial
 from itertools import chain, groupby, islice, tee
 from pathlib import Path
 
-from anaphor.analysis.translator import Said, Translator
+from anaphor.analysis.translator import best_translations
 from anaphor.core.errors import AnaphorError
 from anaphor.core.lines import read_lines
 from anaphor.core.logs import quietly
@@ -23,11 +23,12 @@ from anaphor.corpus.files import File
 from anaphor.corpus.layouts import Block, plain_blocks
 from anaphor.corpus.layouts.subtitles import subtitle_blocks
 from anaphor.corpus.layouts.table import table_blocks
+from anaphor.corpus.long_documents import cut_pieces
 from anaphor.corpus.one_side import Item, as_turns, read_file_side, side_format
 from anaphor.corpus.readers.detection import opening
 from anaphor.corpus.readers.lines import document_starts
-from anaphor.engines.engine import Options
-from anaphor.engines.limits import mean_score
+from anaphor.engines.engine import Engine
+from anaphor.engines.translation import mean_score
 from anaphor.text.missing_letters import UNWRITTEN
 from anaphor.text.sentences import Paragraph
 
@@ -40,8 +41,7 @@ log = logging.getLogger(__name__)
 class FileTranslation:
     """With `keep_lines`, a line is one sentence, whatever it holds."""
 
-    translator: Translator
-    options: Options
+    engine: Engine
     path: str
     column: str | None = None
     keep_lines: bool = False
@@ -70,8 +70,8 @@ class FileTranslation:
 
     @property
     def _languages(self) -> tuple[str, str]:
-        engine = self.translator.engine
-        return engine.src or "en", engine.tgt or engine.src or "en"
+        src = self.engine.src or "en"
+        return src, self.engine.tgt or src
 
     def _blocks(self, file: File) -> Iterator[Block]:
         (src, tgt), kind = self._languages, side_format(file)
@@ -99,7 +99,7 @@ class FileTranslation:
 
     def _check(self, block: Block) -> Block:
         """Splitting is slow, and is needed only where the text as a whole is refused."""
-        check = self.translator.engine.check_sentence
+        check = self.engine.check_sentence
         with suppress(AnaphorError):
             check(" ".join(block.lines))
             return block
@@ -117,11 +117,15 @@ class FileTranslation:
         spoken = (each for each in ahead if each[0].ends_document or each[1].sentences)
         runs = groupby(spoken, lambda each: each[0].ends_document)
         texts = (
-            (Said.by(block.speaker, each) for block, own in run for each in own.sentences)
+            ((sentence, block.speaker) for block, text in run for sentence in text.sentences)
             for ends, run in runs
             if not ends
         )
-        translations = self.translator.stream(texts, self.options, is_split=not self.keep_lines)
+        pieces = chain.from_iterable(
+            cut_pieces(str(number), turns, self.engine.reach, self.engine.piece_sentences)
+            for number, turns in enumerate(texts, start=1)
+        )
+        translations = best_translations(self.engine, pieces, is_split=not self.keep_lines)
         if self.path != "-" or not sys.stdin.isatty():  # or it would write over what is typed
             translations = counted(translations, "translating", total)
         for block, paragraph in kept:

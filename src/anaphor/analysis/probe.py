@@ -14,8 +14,7 @@ from anaphor.analysis.translator import gather_scores, translate_blind
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
 from anaphor.data.arrays import Integers
-from anaphor.engines.context import windows
-from anaphor.engines.engine import Engine
+from anaphor.engines.engine import Engine, windows
 from anaphor.evaluation import CXMI, METRICS
 from anaphor.evaluation.context_sample import choose_donors, count_cxmi
 from anaphor.evaluation.metric import Counted, Segments

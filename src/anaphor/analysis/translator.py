@@ -8,35 +8,23 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain, islice, tee, zip_longest
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from anaphor.core.documents import Document
-from anaphor.core.errors import AnaphorError, suggest
+from anaphor.core.errors import AnaphorError
 from anaphor.core.progress import counted
 from anaphor.core.settings import Mode, Precision
-from anaphor.engines import open_engine
-from anaphor.engines.engine import Engine, Options, Translation
-from anaphor.engines.native import NativeEngine
-from anaphor.engines.reranked import Reranked
+from anaphor.corpus.long_documents import cut_pieces
+from anaphor.engines.engine import Engine
+from anaphor.engines.opening import open_engine
+from anaphor.engines.options import Options
+from anaphor.engines.translation import Translation
+from anaphor.evaluation.outputs import Output
 
 Result = TypeVar("Result")
-
-
-class Said(str):
-    """A sentence that keeps its speaker, wherever an engine cuts its document."""
-
-    speaker: str
-
-    @classmethod
-    def by(cls, speaker: str, sentence: str) -> str:
-        if not speaker:
-            return sentence
-        said = cls(sentence)
-        said.speaker = speaker
-        return said
 
 
 class Translator:
@@ -65,33 +53,24 @@ class Translator:
         reranker: str | Path | None = None,
         precision: Precision | None = None,
     ) -> None:
-        if context is not None and (context < 0 or whole_documents):
-            raise AnaphorError(
-                "the context is a negative number, or is given beside whole documents",
-                "Give a number from 0, or else whole documents",
-            )
-        engine = open_engine(folder, src, tgt, device, clusters, server)
-        if precision is not None:
-            if precision not in get_args(Precision):
-                cure = suggest(precision, get_args(Precision))
-                raise AnaphorError(f"there is no precision '{precision}'", cure)
-            engine = engine.in_precision(precision)
-        self._asking: dict[str, Any] = {
-            "prompt": prompt and str(prompt),
-            "whole_documents": whole_documents,
-        }
-        self.engine = engine if context is None else engine.with_context(context)
-        if reranker:
-            head = NativeEngine.open(str(reranker), engine.src, engine.tgt, device)
-            self.engine = Reranked(self.engine, head)
-        self.engine = self.engine_with(Options())
-
-    def engine_with(self, options: Options) -> Engine:
-        return self.engine.with_options(replace(options, **self._asking))
+        self.options = Options(
+            model=str(folder),
+            src=src,
+            tgt=tgt,
+            device=device,
+            server=server,
+            context=context,
+            prompt=str(prompt) if prompt else None,
+            reranker=str(reranker) if reranker else None,
+            clusters=str(clusters) if clusters else None,
+            precision=precision,
+            whole_documents=whole_documents,
+        )
+        self.engine = open_engine(self.options)
 
     def translate(
         self,
-        documents: Sequence[Sequence[str]],
+        documents: Iterable[Document | Sequence[str]],
         *,
         beam: int | None = None,
         mode: Mode | None = None,
@@ -99,38 +78,37 @@ class Translator:
         rescore: bool = False,
         batch_tokens: int | None = None,
     ) -> list[list[Translation]]:
-        """Return a translation of every sentence of every document.
+        """Return a translation of every sentence of every document, which is a list of sentences
+        or a `Document`. Of the latter, only the `scored` sentences are translated.
 
         `rerank` applies eq. 13 to the finished hypotheses, and `rescore` to the live ones too.
         """
-        if any(isinstance(document, str) for document in documents):
-            raise AnaphorError("a document is a string", "Give each as a list of its sentences")
-        options = Options(beam, mode, rerank, rescore, batch_tokens)
-        found = iter(list(self.stream(documents, options)))  # its warnings come at its end
-        return [list(islice(found, len(sentences))) for sentences in documents]
-
-    def stream(
-        self, texts: Iterable[Iterable[str]], options: Options, *, is_split: bool = False
-    ) -> Iterator[Translation]:
-        """Yield what `translate` returns, sentence by sentence, as the engine gives it. With
-        `is_split`, no line holds several sentences."""
-        engine = self.engine_with(options)
-        documents = map(_with_speakers, engine.as_documents(texts))
-        if is_split and engine.limits:
-            limits = replace(engine.limits, single_sentences=False)
-            return limits.around(partial(_best_as_given, engine), documents)
-        return best_translations(engine, documents)
+        search = replace(self.options, beam=beam, mode=mode, batch_tokens=batch_tokens)
+        engine = self.engine.with_options(replace(search, rerank=rerank, rescore=rescore))
+        sources = [_source(document, number) for number, document in enumerate(documents, start=1)]
+        pieces = (piece for source in sources for piece in _pieces(source, engine))
+        found = iter([*best_translations(engine, pieces)])  # its warnings come at its end
+        return [[*islice(found, len(source.scored))] for source in sources]
 
     def score(self, documents: Sequence[Document], *, rerank: bool = False) -> NDArray[np.float64]:
         """Return the engine's score of each scored sentence's translation."""
-        return given_scores(self.engine_with(Options(rerank=rerank)), documents)
+        engine = self.engine.with_options(replace(self.options, rerank=rerank))
+        return given_scores(engine, documents)
 
 
-def _with_speakers(document: Document) -> Document:
-    speakers = [each.speaker if isinstance(each, Said) else "" for each in document.src]
-    if not any(speakers):
-        return document
-    return replace(document, src=[*map(str, document.src)], speakers=speakers)
+def _source(document: Document | Sequence[str], number: int) -> Document:
+    if isinstance(document, Document):
+        return replace(document, tgt=())
+    if isinstance(document, str):
+        raise AnaphorError("a document is a string", "Give each as a list of its sentences")
+    return Document(str(number), [*document])
+
+
+def _pieces(source: Document, engine: Engine) -> Iterable[Document]:
+    if source.context or source.lookahead:  # it is a piece already
+        return [source]
+    turns = zip_longest(source.src, source.speakers, fillvalue="")
+    return cut_pieces(source.id, turns, engine.reach, engine.piece_sentences)
 
 
 def given_scores(engine: Engine, documents: Sequence[Document]) -> NDArray[np.float64]:
@@ -146,10 +124,16 @@ def gather_scores(
     return np.fromiter(counted(_one_each(scores, documents), "scoring", total), np.float64)
 
 
-def best_translations(engine: Engine, documents: Iterable[Document]) -> Iterator[Translation]:
-    """Yield one line for each scored sentence, with its score if the engine gives N-best lists."""
+def best_translations(
+    engine: Engine, documents: Iterable[Document], *, is_split: bool = False
+) -> Iterator[Translation]:
+    """Yield one line for each scored sentence, with its score if the engine gives N-best lists.
+    With `is_split`, no line holds several sentences."""
     translate = partial(_best_as_given, engine)
-    return engine.limits.around(translate, documents) if engine.limits else translate(documents)
+    if not engine.limits:
+        return translate(documents)
+    limits = replace(engine.limits, single_sentences=False) if is_split else engine.limits
+    return limits.around(translate, documents)
 
 
 def _best_as_given(engine: Engine, documents: Iterable[Document]) -> Iterator[Translation]:
@@ -157,18 +141,24 @@ def _best_as_given(engine: Engine, documents: Iterable[Document]) -> Iterator[Tr
     if engine.can("nbest"):
         found = (each[0] for each in engine.nbest(given))
     else:
-        found = (Translation(text, None) for text in engine.translate(given))
+        found = (Translation(text) for text in engine.translate(given))
     for each in _one_each(found, expected):
         if not isinstance(each.text, str):
             raise AnaphorError(f"the engine gave {each.text!r:.60}", "Give a string for a sentence")
-        yield Translation(re.sub(r"[\r\n]+", " ", each.text), each.score)
+        yield replace(each, text=re.sub(r"[\r\n]+", " ", each.text))
+
+
+def translate_output(engine: Engine, documents: Sequence[Document]) -> Output:
+    """Return the lines with the requests that failed. The engine is not shown the references."""
+    sources = (replace(document, tgt=()) for document in documents)
+    total = sum(len(document.scored) for document in documents)
+    found = [*counted(best_translations(engine, sources), "translating", total)]
+    failed = {row: line.fault for row, line in enumerate(found) if line.fault}
+    return Output([line.text for line in found], failed=failed)
 
 
 def translate_blind(engine: Engine, documents: Sequence[Document]) -> list[str]:
-    """The engine is not shown the references."""
-    sources = (replace(each, tgt=()) for each in documents)
-    total = sum(len(each.scored) for each in documents)
-    return [each.text for each in counted(best_translations(engine, sources), "translating", total)]
+    return translate_output(engine, documents).lines
 
 
 def _one_each(results: Iterable[Result], documents: Iterable[Document]) -> Iterator[Result]:

@@ -8,37 +8,23 @@ from typing import Annotated
 
 import typer
 
-from anaphor.cli.options import (
-    Beam,
-    Context,
-    Device,
-    NumberFormat,
-    PromptFile,
-    Reranker,
-    Server,
-    Src,
-    Tgt,
-)
+from anaphor.cli.options import engine_options
 from anaphor.core.atomic import refuse_input, write_text
 from anaphor.core.errors import AnaphorError
 from anaphor.core.lines import json_line
+from anaphor.engines.options import Options
 
 log = logging.getLogger(__name__)
 
 
+@engine_options("rerank")
 def contrast(
     *,
     suite: Annotated[
         list[Path], typer.Option(help="The suite's file or folder. Repeat it for several files.")
     ],
     model: Annotated[str | None, typer.Option(help="As for `translate`.")] = None,
-    src: Src = None,
-    tgt: Tgt = None,
-    context: Context = None,
-    server: Server = None,
-    prompt: PromptFile = None,
-    reranker: Reranker = None,
-    beam: Beam = None,
+    options: Options,
     hyp: Annotated[str | None, typer.Option(help="Or a translation of each example.")] = None,
     lang: Annotated[str | None, typer.Option(help="Their language.")] = None,
     scores: Annotated[
@@ -56,24 +42,19 @@ def contrast(
     failures: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the failed examples there.")
     ] = None,
-    rerank: Annotated[
-        bool, typer.Option("--rerank", help="Add the coreference head's score.")
-    ] = False,
-    device: Device = "auto",
-    precision: NumberFormat = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Score any system on a suite of examples that need their context."""
     from anaphor.analysis.contrast import GenerativeSuite, open_suite
-    from anaphor.analysis.translator import Translator
-    from anaphor.engines.engine import Options
+    from anaphor.engines.opening import open_engine
     from anaphor.report.contrast import accuracy_table
 
     if sum(map(bool, (model, hyp, scores, inputs))) != 1:
         raise AnaphorError(
             "it takes exactly one thing to judge", "Give one of --model, --hyp, --scores, --inputs"
         )
-    examples = open_suite(suite, limit, lang or tgt, generative=generative or bool(hyp or server))
+    generative = generative or bool(hyp or options.server)
+    examples = open_suite(suite, limit, lang or options.tgt, generative=generative)
     if scores and isinstance(examples, GenerativeSuite):
         raise AnaphorError("this judges translations, and takes no scores", "Give --hyp or --model")
     if inputs:
@@ -83,19 +64,8 @@ def contrast(
     if failures:
         refuse_input(failures)  # before the long work
     if model:
-        translator = Translator(
-            model,
-            device=device,
-            src=src,
-            tgt=tgt,
-            context=context,
-            server=server,
-            prompt=prompt,
-            reranker=reranker,
-            precision=precision,
-        )
-        engine = translator.engine_with(Options(beam, rerank=rerank))
-        if context is None and not any(engine.reach):
+        engine = open_engine(options)
+        if options.context is None and not any(engine.reach):
             log.warning("the model reads no context; a pretrained one gets it with --context 1")
         found = examples.judge_engine(engine)
     else:

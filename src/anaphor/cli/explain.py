@@ -7,61 +7,29 @@ from typing import Annotated
 
 import typer
 
-from anaphor.cli.options import (
-    Beam,
-    Context,
-    Device,
-    Model,
-    NumberFormat,
-    PromptFile,
-    Reranker,
-    Server,
-    Src,
-    Tgt,
-)
+from anaphor.cli.options import engine_options
 from anaphor.core.lines import json_line
+from anaphor.engines.options import Options
 
 
+@engine_options()
 def explain(
     file: Annotated[
         str, typer.Argument(help="A sentence on each line, and a blank line between documents.")
     ] = "-",
     *,
-    model: Model,
-    src: Src = None,
-    tgt: Tgt = None,
-    context: Context = None,
-    server: Server = None,
-    prompt: PromptFile = None,
-    reranker: Reranker = None,
-    beam: Beam = None,
-    device: Device = "auto",
-    precision: NumberFormat = None,
+    options: Options,
     out: Annotated[Path | None, typer.Option(metavar="PAGE", help="Write a page too.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON object a line.")] = False,
 ) -> None:
     """Translate, and show the words that depend on the context, with what decided them."""
     from anaphor.corpus.one_side import read_sources
 
-    documents = [*read_sources(file, src or "en")]
+    documents = [*read_sources(file, options.src or "en")]
     from anaphor.analysis.explain import explain as explain_documents
-    from anaphor.analysis.translator import Translator
-    from anaphor.engines.engine import Options
+    from anaphor.engines.opening import open_engine
 
-    translator = Translator(
-        model,
-        device=device,
-        src=src,
-        tgt=tgt,
-        context=context,
-        server=server,
-        prompt=prompt,
-        reranker=reranker,
-        precision=precision,
-    )
-    engine, found = translator.engine_with(Options(beam)), []
-    if context is None and not any(engine.reach):
-        engine = engine.with_context(1)
+    engine, found = open_engine(options, default_context=1), []
     for each in explain_documents(engine, documents):
         found.append(each)
         words = [
@@ -77,4 +45,5 @@ def explain(
         from anaphor.core.atomic import write_text
         from anaphor.report.html.rendering import render
 
-        write_text(out, render("explanation.html", model=Path(model).name, sentences=found))
+        name = Path(options.model).name
+        write_text(out, render("explanation.html", model=name, sentences=found))

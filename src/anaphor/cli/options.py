@@ -1,41 +1,90 @@
 """The options that several commands share."""
 
-from typing import Annotated
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from typing import Annotated, Any
 
 import typer
 
-from anaphor.core.settings import Precision
+from anaphor.core.settings import Mode, Precision
+from anaphor.engines.options import Options
 
-Model = Annotated[
-    str,
-    typer.Option(help="A model folder, a Hugging Face name or folder, or your own module:Engine."),
-]
-Src = Annotated[str | None, typer.Option(help="A Hugging Face model's source; en by default.")]
-Tgt = Annotated[str | None, typer.Option(help="The language that it is to translate into.")]
-Context = Annotated[
-    int | None, typer.Option(min=0, metavar="N", help="How many earlier sentences it reads.")
-]
-Server = Annotated[
-    str | None, typer.Option(metavar="URL", help="An OpenAI-compatible server that has the model.")
-]
-PromptFile = Annotated[
-    str | None, typer.Option(metavar="FILE", help="An LLM's template, with {source} in it.")
-]
-WholeDocuments = Annotated[
-    bool, typer.Option("--whole-documents", help="Ask an LLM for each document at once.")
-]
-Reranker = Annotated[
-    str | None, typer.Option(metavar="FOLDER", help="A model whose aligned head reranks this one.")
-]
-Beam = Annotated[int | None, typer.Option(min=1, max=1000, help="The model's own by default.")]
+Command = Callable[..., None]
+
 Device = Annotated[str, typer.Option(help="auto, cpu, cuda, cuda:N or mps.")]
-NumberFormat = Annotated[
-    Precision | None, typer.Option(help="bf16 and int8 are faster, and change some words.")
-]
 Columns = Annotated[
     str | None,
     typer.Option(metavar="S,T[,DOC]", help="A table's source, target and document columns."),
 ]
+
+
+def _option(kind: Any, about: str, *flags: str, **more: Any) -> Any:
+    return Annotated[kind, typer.Option(*flags, help=about, **more)]
+
+
+# The fields of `Options` that every command with a model has.
+_OF_EVERY_COMMAND = {
+    "model": _option(
+        str, "A model folder, a Hugging Face name or folder, or your own module:Engine."
+    ),
+    "src": _option(str | None, "A Hugging Face model's source; en by default."),
+    "tgt": _option(str | None, "The language that it is to translate into."),
+    "context": _option(int | None, "How many earlier sentences it reads.", min=0, metavar="N"),
+    "server": _option(str | None, "An OpenAI-compatible server that has the model.", metavar="URL"),
+    "prompt": _option(str | None, "An LLM's template, with {source} in it.", metavar="FILE"),
+    "reranker": _option(
+        str | None, "A model whose aligned head reranks this one.", metavar="FOLDER"
+    ),
+    "beam": _option(int | None, "The model's own by default.", min=1, max=1000),
+    "device": Device,
+    "precision": _option(Precision | None, "bf16 and int8 are faster, and change some words."),
+}
+_OF_SOME_COMMANDS = {
+    "whole_documents": _option(bool, "Ask an LLM for each document at once.", "--whole-documents"),
+    "mode": _option(
+        Mode | None, "Translate each window whole, or go on from the earlier translations."
+    ),
+    "rerank": _option(bool, "Add the coreference head's score.", "--rerank"),
+    "rescore": _option(bool, "Rerank, and use the head inside the search too.", "--rescore"),
+    "clusters": _option(
+        str | None, "The input's clusters, in place of the model's annotator.", metavar="FILE"
+    ),
+    "batch_tokens": _option(int | None, "Changes only speed and memory.", min=1),
+}
+
+
+def engine_options(*more: str) -> Callable[[Command], Command]:
+    """Give a command the options that open a model, and pass them as its argument `options`.
+
+    Typer reads a command's options from its signature, so they are added there. A command may
+    declare one of them itself, to require it or to make it optional.
+    """
+    kinds = _OF_EVERY_COMMAND | {name: _OF_SOME_COMMANDS[name] for name in more}
+
+    def decorate(command: Command) -> Command:
+        declared = dict(inspect.signature(command, eval_str=True).parameters)
+
+        @wraps(command)
+        def run(**given: Any) -> None:
+            given["options"] = Options(**{name: given[name] for name in given.keys() & kinds})
+            command(**{name: given[name] for name in given.keys() & declared})
+
+        shared = [
+            declared["options"].replace(
+                name=name, annotation=kind, default=getattr(Options, name, inspect.Parameter.empty)
+            )
+            for name, kind in kinds.items()
+            if name not in declared
+        ]
+        parameters = [*declared.values()]
+        place = [*declared].index("options")
+        parameters[place : place + 1] = shared
+        run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        return run
+
+    return decorate
 
 
 def column_labels(option: str | None) -> tuple[str, ...]:

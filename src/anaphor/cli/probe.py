@@ -9,36 +9,22 @@ from typing import Annotated
 import typer
 
 from anaphor.cli.compare import show
-from anaphor.cli.options import (
-    Beam,
-    Context,
-    Device,
-    Model,
-    NumberFormat,
-    PromptFile,
-    Reranker,
-    Server,
-)
+from anaphor.cli.options import engine_options
+from anaphor.engines.options import Options
 
 log = logging.getLogger(__name__)
 
 
+@engine_options()
 def probe(
     paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="A parallel corpus.")],
     *,
-    model: Model,
+    options: Options,
     src: Annotated[str, typer.Option(help="The source's language.")],
     tgt: Annotated[str, typer.Option(help="The references' language.")],
-    context: Context = None,
-    server: Server = None,
-    prompt: PromptFile = None,
-    reranker: Reranker = None,
-    beam: Beam = None,
     limit: Annotated[
         int | None, typer.Option(min=2, metavar="N", help="A seeded sample of so many sentences.")
     ] = None,
-    device: Device = "auto",
-    precision: NumberFormat = None,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write the tables and report.html there.")
     ] = None,
@@ -49,32 +35,18 @@ def probe(
 
     corpus = read_corpus(*paths, src=src, tgt=tgt)  # first, so that a wrong file fails at once
     from anaphor.analysis.probe import Probe, sample_documents
-    from anaphor.analysis.translator import Translator
-    from anaphor.engines.engine import Options
+    from anaphor.engines.opening import open_engine
 
-    translator = Translator(
-        model,
-        device=device,
-        src=src,
-        tgt=tgt,
-        context=context,
-        server=server,
-        prompt=prompt,
-        reranker=reranker,
-        precision=precision,
-    )
-    engine = translator.engine_with(Options(beam))
-    if context is None and not any(engine.reach):
-        engine = engine.with_context(1)
+    engine = open_engine(options, default_context=1)
     found = Probe.run(engine, sample_documents(corpus, limit), src, tgt)
     named = {
-        "prompt": prompt and Path(prompt).name,
-        "beam": beam,
-        "precision": precision,
-        "reranker": reranker and Path(reranker).name,
+        "prompt": options.prompt and Path(options.prompt).name,
+        "beam": options.beam,
+        "precision": options.precision,
+        "reranker": options.reranker and Path(options.reranker).name,
     }
     changes = ", ".join(f"{name} {value}" for name, value in named.items() if value)
-    about = f"{Path(model).name} read up to {engine.reach[0]} earlier sentence(s), with "
+    about = f"{Path(options.model).name} read up to {engine.reach[0]} earlier sentence(s), with "
     about += (
         f"{changes}, and otherwise its defaults." if changes else "its default search and prompt."
     )

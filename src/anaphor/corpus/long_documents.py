@@ -5,26 +5,28 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from anaphor.core.documents import Document
-from anaphor.core.settings import WindowSettings
 
 
 def cut_pieces(
-    documents: Iterable[Iterable[str]], window: WindowSettings, size: int | None
+    name: str, turns: Iterable[tuple[str, str]], reach: tuple[int, int], size: int | None
 ) -> Iterator[Document]:
-    """Yield every `size` sentences of each document, with the others that their windows read.
+    """Yield every `size` sentences of a document, with the others that are within their `reach`.
 
-    Pieces are counted from a document's start, so they depend on no other document. With no size,
-    documents stay whole.
+    A turn is a sentence with its speaker, who may be "". With no size, the document stays whole.
     """
-    for number, sentences in enumerate(documents, start=1):
-        held: list[str] = []
-        name, context = str(number), 0
-        for read, sentence in enumerate(sentences, start=1):
-            held.append(sentence)
-            if size and len(held) > context + size + window.ahead:
-                yield Document(name, held[:-1], context=context, lookahead=window.ahead)
-                cut, context = context + size, min(window.back, context + size)
-                held = held[cut - context :]
-                name = f"{number}, from its sentence {read - len(held) + 1} on"
-        if held:
-            yield Document(name, held, context=context)
+    held: list[tuple[str, str]] = []
+    (back, ahead), title, context = reach, name, 0
+    for read, turn in enumerate(turns, start=1):
+        held.append(turn)
+        if size and len(held) > context + size + ahead:
+            yield _piece(title, held[:-1], context, ahead)
+            cut, context = context + size, min(back, context + size)
+            held = held[cut - context :]
+            title = f"{name}, from its sentence {read - len(held) + 1} on"
+    if held:
+        yield _piece(title, held, context, 0)
+
+
+def _piece(name: str, turns: list[tuple[str, str]], context: int, lookahead: int) -> Document:
+    sentences, speakers = map(list, zip(*turns, strict=True))
+    return Document(name, sentences, (), context, lookahead, speakers if any(speakers) else ())

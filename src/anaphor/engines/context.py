@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
 
 from anaphor.annotators import load_annotator
 from anaphor.core.chunks import gather
 from anaphor.core.documents import Clusters, Document, Passage
 from anaphor.core.errors import AnaphorError
 from anaphor.core.languages import base_language
-from anaphor.engines.engine import Engine, Options, Translation
+from anaphor.engines.engine import Engine, windows
+from anaphor.engines.options import Options
+from anaphor.engines.translation import Translation
 from anaphor.text.tokenizers import load_tokenizer
 
 _CHUNK_SENTENCES = 2000
@@ -17,17 +21,9 @@ _MOST_JOINED_CHARACTERS = 500  # models of single sentences drop parts of longer
 _THIRD_PERSON = {"it", "its", "itself", "they", "them", "their", "theirs", "themselves"}
 
 
-def windows(documents: Iterable[Document], back: int, ahead: int = 0) -> Iterator[Document]:
-    """Yield a document for each scored sentence, with so much of its context."""
-    for each in documents:
-        for number in each.scored:
-            start, end = max(0, number - back), min(len(each.src), number + 1 + ahead)
-            own = slice(start, end)
-            edges = number - start, end - number - 1
-            yield Document(each.id, each.src[own], each.tgt[own], *edges, each.speakers[own])
-
-
 class LimitedContext(Engine):
+    """It gives another engine each sentence with just so many earlier ones."""
+
     def __init__(self, engine: Engine, sentences: int) -> None:
         super().__init__(engine.src, engine.tgt, engine.device)
         self._engine, self.reach = engine, (sentences, min(sentences, engine.reach[1]))
@@ -39,7 +35,7 @@ class LimitedContext(Engine):
     def nbest(self, documents: Iterable[Document]) -> Iterable[Sequence[Translation]]:
         return self._engine.nbest(windows(documents, *self.reach))
 
-    def _offers(self, method: str) -> bool:
+    def can(self, method: str) -> bool:
         return self._engine.can(method)
 
     def score(self, documents: Sequence[Document]) -> Iterable[float]:
@@ -49,7 +45,8 @@ class LimitedContext(Engine):
         return self._engine.mean_log_probs([*windows(documents, *self.reach)])
 
     def with_options(self, options: Options) -> Engine:
-        return type(self)(self._engine.with_options(options), self.reach[0])
+        engine = self._engine.with_options(replace(options, context=None))
+        return type(self)(engine, self.reach[0])
 
     def check_sentence(self, sentence: str) -> None:
         self._engine.check_sentence(sentence)
@@ -63,12 +60,14 @@ class JoinedContext(LimitedContext):
     linked into it, and only from the antecedent's sentence on.
     """
 
+    _engine: Any  # it has `continuations`, as the native engine does
+
     def translate(self, documents: Iterable[Document]) -> Iterator[str]:
         return (found[0].text for found in self.nbest(documents))
 
     def nbest(self, documents: Iterable[Document]) -> Iterator[Sequence[Translation]]:
-        for chunk in gather(windows(documents, self.reach[0]), lambda _: 1, _CHUNK_SENTENCES):
-            needed = [tuple(each.src) for each in self._narrowed(chunk)]
+        for chunk in gather(self.windows(documents), lambda _: 1, _CHUNK_SENTENCES):
+            needed = [tuple(window.src) for window in chunk]
             texts = list(dict.fromkeys(text for own in needed for text in own))
             found = self._engine.nbest(Document("", [text]) for text in texts)
             alone = dict(zip(texts, [*found], strict=True))
@@ -87,12 +86,16 @@ class JoinedContext(LimitedContext):
 
     def score(self, documents: Sequence[Document]) -> Iterable[float]:
         """As a model of windows does, it scores the context's translation too."""
-        own = self._narrowed([*windows(documents, self.reach[0])])
-        return self._engine.score([Document("", [" ".join(e.src)], [" ".join(e.tgt)]) for e in own])
+        texts = ((" ".join(window.src), " ".join(window.tgt)) for window in self.windows(documents))
+        return self._engine.score([Document("", [src], [tgt]) for src, tgt in texts])
 
     def mean_log_probs(self, documents: Sequence[Document]) -> Iterable[float]:
         cause = "a model that reads its context as one text cannot score a sentence apart from it"
         raise AnaphorError(cause, "Do without, or choose another model")
+
+    def windows(self, documents: Iterable[Document]) -> Iterator[Document]:
+        for chunk in gather(windows(documents, self.reach[0]), lambda _: 1, _CHUNK_SENTENCES):
+            yield from self._narrowed(chunk)
 
     def _narrowed(self, chunk: Sequence[Document]) -> list[Document]:
         firsts = [0] * len(chunk)

@@ -5,18 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice, tee
-from statistics import fmean
 
 from anaphor.core.documents import Document
 from anaphor.core.languages import UNSPACED, base_language
-from anaphor.engines.engine import Translation
+from anaphor.engines.translation import Translation, mean_score
 from anaphor.text.sentences import Paragraph
 from anaphor.text.stand_ins import StandIns
-
-
-@dataclass(frozen=True)
-class _Incomplete(Translation):
-    lost: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -43,8 +37,7 @@ class Limits:
                 restored = [a.restore(b.text) for a, b in zip(sentences, own, strict=True)]
                 (text,) = paragraph.refilled([text for text, _ in restored], self.tgt)
                 lost = tuple(each for _, missing in restored for each in missing)
-                score = mean_score(own)
-                yield _Incomplete(text, score, lost) if lost else Translation(text, score)
+                yield Translation(text, mean_score(own), lost)
         next(found, None)  # its warnings come at its end
 
     def _prepared(self, line: str) -> tuple[Paragraph, list[StandIns]]:
@@ -52,11 +45,6 @@ class Limits:
         has_spaces = base_language(self.src) not in UNSPACED
         sentences = paragraph.sentences or [""]
         return paragraph, [StandIns(each, self.as_read, has_spaces) for each in sentences]
-
-
-def mean_score(translations: Iterable[Translation]) -> float | None:
-    scores = [each.score for each in translations if each.score is not None]
-    return fmean(scores) if scores else None
 
 
 def _readable(document: Document, lines: list[tuple[Paragraph, list[StandIns]]]) -> Document:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from pathlib import Path
 
 from anaphor.annotators import Annotator, load_annotator
 from anaphor.annotators.subword_spans import locate_mentions
@@ -27,7 +26,7 @@ class Preprocessor:
     """`clusters` names a file to use in place of the card's annotator, which runs on `device`."""
 
     def __init__(
-        self, card: ModelCard, vocabulary: Vocabulary, clusters: str | Path | None, device: str
+        self, card: ModelCard, vocabulary: Vocabulary, clusters: str | None, device: str
     ) -> None:
         self._card, self._vocabulary, self._device = card, vocabulary, device
         self._system = SYSTEMS[card.recipe.system]
@@ -35,7 +34,7 @@ class Preprocessor:
         self._annotation = card.annotation or AnnotationSettings()
         if clusters:
             self._annotation = replace(
-                self._annotation, annotator="file", path=str(clusters), scope="document"
+                self._annotation, annotator="file", path=clusters, scope="document"
             )
 
     def windows(
@@ -49,6 +48,10 @@ class Preprocessor:
         # Pruning is random, so it would make a translation depend on the rest of the input.
         recipe = replace(self._card.recipe, prune=0.0)
         return windows_of(recipe, text, mentions, decoding=self._card.decoding)
+
+    def use_annotator(self, annotator: Annotator) -> None:
+        """Take the clusters of whole documents from this one, in place of the card's."""
+        self._annotator, self._annotation = annotator, replace(self._annotation, scope="document")
 
     def needs_whole_documents(self, rerank: bool) -> bool:
         """A file of clusters finds a document by its whole text."""

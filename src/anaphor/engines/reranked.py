@@ -10,14 +10,21 @@ from itertools import islice
 from anaphor.core.chunks import gather
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
+from anaphor.decoding.scoring import score_terms
 from anaphor.decoding.suite_terms import Terms
-from anaphor.engines.context import windows
-from anaphor.engines.engine import Engine, Options, Translation
-from anaphor.engines.native import NativeEngine
+from anaphor.engines.engine import Engine, windows
+from anaphor.engines.native.engine import NativeEngine
+from anaphor.engines.options import Options
+from anaphor.engines.translation import Translation
 
 _CHUNK_SENTENCES = 500
 
 log = logging.getLogger(__name__)
+
+
+def open_reranked(engine: Engine, options: Options) -> Reranked:
+    head = Options(str(options.reranker), engine.src, engine.tgt, options.device)
+    return Reranked(engine, NativeEngine(head))
 
 
 class Reranked(Engine):
@@ -27,7 +34,8 @@ class Reranked(Engine):
     def __init__(self, engine: Engine, head: NativeEngine) -> None:
         if not head.card.recipe.aligned or head.card.beta is None:
             cure = "Give the folder of a 'trans-coref-aligned' model"
-            raise AnaphorError("this model has no aligned head to rerank with", cure, head.name)
+            cause = "this model has no aligned head to rerank with"
+            raise AnaphorError(cause, cure, head.options.model)
         super().__init__(head.src, head.tgt, engine.device)
         self._engine, self._head, self._beta = engine, head, head.card.beta
         self.limits = engine.limits
@@ -44,7 +52,7 @@ class Reranked(Engine):
                 # A list's scores are means over tokens, and the head's is a sum.
                 weight = self._beta / own[0].length
                 rescored = (
-                    Translation(each.text, (each.score or 0) + weight * (term.coreference or 0))
+                    replace(each, score=(each.score or 0) + weight * (term.coreference or 0))
                     for each, term in zip(found, own, strict=True)
                 )
                 yield sorted(rescored, key=lambda each: -(each.score or 0))
@@ -53,7 +61,7 @@ class Reranked(Engine):
         for score, term in zip(self._engine.score(documents), self._terms(documents), strict=True):
             yield score + self._beta * (term.coreference or 0)
 
-    def _offers(self, method: str) -> bool:
+    def can(self, method: str) -> bool:
         return method == "nbest" or self._engine.can(method)
 
     def mean_log_probs(self, documents: Sequence[Document]) -> Iterable[float]:
@@ -87,7 +95,5 @@ class Reranked(Engine):
         return lists, candidates
 
     def _terms(self, documents: Sequence[Document]) -> list[Terms]:
-        from anaphor.decoding.scoring import score_terms
-
         prepared = self._head.preprocessor.windows(documents, rerank=True, with_targets=True)
         return score_terms(self._head.model, prepared, explain=True)

@@ -6,26 +6,25 @@ import copy
 import logging
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import TYPE_CHECKING, get_args
 
 from anaphor.annotators.cohesion import has_wordnet
 from anaphor.core.chunks import gather
 from anaphor.core.documents import Document
-from anaphor.core.errors import AnaphorError, suggest
-from anaphor.core.settings import DecodingSettings, Mode
-from anaphor.corpus.long_documents import cut_pieces
+from anaphor.core.errors import AnaphorError
+from anaphor.core.settings import DecodingSettings
 from anaphor.data.encoding import MAX_SENTENCE_SUBWORDS
+from anaphor.data.windows import WindowSet
 from anaphor.decoding.nbest import Candidate, warn_of_cut, warn_of_shortened
 from anaphor.engines.context import JoinedContext, LimitedContext
-from anaphor.engines.engine import Engine, Options, Translation
+from anaphor.engines.engine import Engine
+from anaphor.engines.limits import Limits
 from anaphor.engines.model_folder import ModelCard
+from anaphor.engines.options import Options
+from anaphor.engines.preprocessing import Preprocessor
+from anaphor.engines.translation import Translation
 from anaphor.systems import SYSTEMS
 from anaphor.text.pretrained import PretrainedSubwords
 from anaphor.text.subwords import Vocabulary
-
-if TYPE_CHECKING:
-    from anaphor.data.windows import WindowSet
 
 PIECE_SENTENCES = 1000  # the prefix mode starts afresh after so many of one document
 # The prefix mode takes one sentence of each piece at a time, so it needs many to fill a batch.
@@ -35,34 +34,22 @@ log = logging.getLogger(__name__)
 
 
 class WindowEngine(Engine):
-    """A subclass gives the N-best lists of windows. `clusters` names a file of the input's
-    clusters, to be used in place of the model's own annotator."""
-
-    options = Options()
+    """A subclass gives the N-best lists of windows."""
 
     def __init__(
-        self,
-        name: str,
-        card: ModelCard,
-        vocabulary: Vocabulary,
-        device: str,
-        clusters: str | Path | None,
+        self, options: Options, card: ModelCard, vocabulary: Vocabulary, device: str
     ) -> None:
-        from anaphor.engines.preprocessing import Preprocessor
-
         super().__init__(card.src, card.tgt, device)
-        self.name, self.card, self.vocabulary = name, card, vocabulary
+        self.options, self.card, self.vocabulary = options, card, vocabulary
         window, offsets = card.recipe.window, card.recipe.offsets
         self.reach = (
             (-min(0, *offsets), max(0, *offsets)) if offsets else (window.back, window.ahead)
         )
-        self.preprocessor = Preprocessor(card, vocabulary, clusters, device)
+        self.preprocessor = Preprocessor(card, vocabulary, options.clusters, device)
         if isinstance(vocabulary.tgt, PretrainedSubwords):
             vocabulary.tgt.lang = card.tgt  # older folders name it only in their card
         # A file of clusters finds a document by its very words.
-        if isinstance(vocabulary.src, PretrainedSubwords) and not clusters:
-            from anaphor.engines.limits import Limits
-
+        if isinstance(vocabulary.src, PretrainedSubwords) and not options.clusters:
             is_untrained = not SYSTEMS[card.recipe.system].trains
             self.limits = Limits(card.src, card.tgt, vocabulary.src.as_read, is_untrained)
         if card.wordnet is not None and card.wordnet != has_wordnet():
@@ -97,10 +84,7 @@ class WindowEngine(Engine):
         """The weight of the head's score, if that is asked for."""
         return self.card.beta if self.options.rerank or self.options.rescore else None
 
-    def with_options(self, options: Options) -> WindowEngine:
-        if options.mode is not None and options.mode not in get_args(Mode):
-            cure = suggest(options.mode, get_args(Mode))
-            raise AnaphorError(f"there is no mode '{options.mode}'", cure)
+    def with_options(self, options: Options) -> Engine:
         if options.prompt or options.whole_documents:
             raise AnaphorError("only an LLM takes a prompt or whole documents", "Leave that out")
         if options.rescore and self.card.recipe.aligned:
@@ -109,25 +93,19 @@ class WindowEngine(Engine):
             raise AnaphorError(
                 f"a '{self.card.recipe.system}' model cannot rerank",
                 "Use a 'trans-coref' model, or do without reranking",
-                self.name,
+                options.model,
             )
         changed = copy.copy(self)
         changed.options = options
-        return changed
+        is_whole = self.preprocessor.needs_whole_documents(changed.beta is not None)
+        changed.piece_sentences = None if is_whole else PIECE_SENTENCES
+        return changed if options.context is None else changed._with_context(options.context)
 
-    def with_context(self, sentences: int) -> Engine:
+    def _with_context(self, sentences: int) -> Engine:
         if not SYSTEMS[self.card.recipe.system].trains:
             return JoinedContext(self, sentences) if sentences else self
-        if sentences > self.reach[0]:
-            log.warning(
-                "this model reads only the %d earlier sentences of its training", self.reach[0]
-            )
-            sentences = self.reach[0]
+        sentences = min(sentences, self.reach[0])
         return self if sentences == self.reach[0] > 0 else LimitedContext(self, sentences)
-
-    def as_documents(self, texts: Iterable[Iterable[str]]) -> Iterable[Document]:
-        whole = self.preprocessor.needs_whole_documents(self.beta is not None)
-        return cut_pieces(texts, self.card.recipe.window, None if whole else PIECE_SENTENCES)
 
     def check_sentence(self, sentence: str) -> None:
         # A subword takes about a byte at the least, so short lines need no counting.

@@ -6,12 +6,11 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import Any
 
 from anaphor.core.errors import AnaphorError
 from anaphor.core.registry import Registry
-from anaphor.engines.engine import Engine
+from anaphor.engines.engine import Engine, defines
 from anaphor.experiment.schema import ENGINE, OUTPUT, Settings
 from anaphor.systems import SYSTEMS
 from anaphor.systems.system import System
@@ -42,6 +41,15 @@ _SECTIONS = (
     "decoding",
 )
 _CHANGEABLE = re.compile(rf"{'|'.join(map(re.escape, _KEYS))}|({'|'.join(_SECTIONS)})\.\w+")
+
+
+@dataclass(frozen=True)
+class OutsideRow:
+    """What is known of an engine's or a file's row before anything is opened."""
+
+    label: str
+    scores: bool  # given translations
+    environment: str = "core"
 
 
 @dataclass(frozen=True)
@@ -83,16 +91,18 @@ class Run:
     def entry(self) -> System:
         """Of a row that an engine brings, anaphor trains nothing."""
         if engine := self.engine:
-            return System(engine.label or engine.__name__, trains=False)
+            return System(engine.label, trains=False)
         return SYSTEMS[self.system_id]
 
     @property
-    def engine(self) -> type[Engine] | None:
-        """The user's engine that this row is, if it is one."""
+    def engine(self) -> OutsideRow | None:
+        """What makes this row, if it is no model of the experiment's own."""
         if self.system.startswith((OUTPUT, ENGINE)):
-            return _stand_in(self.system)
+            return OutsideRow(self.system.partition(".")[2], scores=not self.is_output)
         part = _OWN_ROWS[self.system] if ":" in self.system else None
-        return part if isinstance(part, type) else None
+        if not isinstance(part, type):
+            return None
+        return OutsideRow(part.label or part.__name__, defines(part, "score"), part.environment)
 
     @property
     def is_output(self) -> bool:
@@ -131,13 +141,6 @@ class Run:
         if window.get("size", "").isdecimal():  # a stride shrinks with its window
             window.setdefault("stride", max(1, min(of_corpus.window.stride, int(window["size"]))))
         return of_corpus.changed(sections)
-
-
-@cache
-def _stand_in(row: str) -> type[Engine]:
-    """For planning a row that the experiment names. A model may score, and a file cannot."""
-    abilities = {"score": NotImplemented} if row.startswith(ENGINE) else {}
-    return type("Named", (Engine,), {"label": row.partition(".")[2], **abilities})
 
 
 def _number(text: str) -> object:

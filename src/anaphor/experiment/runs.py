@@ -8,8 +8,7 @@ from dataclasses import dataclass, replace
 
 from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import DecodingSettings
-from anaphor.engines import ENGINES
-from anaphor.engines.native import engine_of
+from anaphor.engines.toolkits import TOOLKITS
 from anaphor.experiment.recipes import recipe_of
 from anaphor.experiment.run import WARM_START, Run
 from anaphor.experiment.schema import Settings
@@ -42,10 +41,11 @@ class Runs:
         return list(dict.fromkeys(self.named(corpus, name) for name in self._listed))
 
     def row(self, run: Run) -> Row:
-        recipe = None if run.engine else self.recipe(run)
-        name = recipe.engine if recipe else "outside" if run.is_output else run.system
-        engine = run.engine or ENGINES[name]
-        return Row(name, engine.environment, engine.can("score"), recipe)
+        if outside := run.engine:
+            name = "outside" if run.is_output else run.system
+            return Row(name, outside.environment, outside.scores, None)
+        recipe = self.recipe(run)
+        return Row(recipe.engine, TOOLKITS[recipe.engine].environment, True, recipe)
 
     def recipe(self, run: Run) -> Recipe:
         if run.engine:
@@ -117,7 +117,7 @@ class Runs:
             "decoding.mode: prefix": decoding.mode == "prefix",
             "trans-coref-beam": run.entry.rescores,
         }
-        for feature in filter(uses.__getitem__, engine_of(recipe).lacks):
+        for feature in filter(uses.__getitem__, TOOLKITS[recipe.engine].lacks):
             raise AnaphorError(
                 f"the {recipe.engine} engine does not have `{feature}`, which '{run.name}' uses",
                 "Remove it, or use `engine: native`",

@@ -26,6 +26,7 @@ from anaphor.core.settings import (
 )
 from anaphor.core.validation import Schema, parse_typed
 from anaphor.corpus.sources import Download, Source
+from anaphor.engines.options import Options
 from anaphor.experiment.marked_passage import GRANDMA
 from anaphor.text.tokenizers import default_tokenizer
 
@@ -150,18 +151,6 @@ class OwnTable(Schema):
     title: str | None = None
 
 
-class EngineSettings(Schema):
-    """A model that is used as it comes. The keys are the options of `anaphor translate`."""
-
-    model: str
-    server: str | None = None
-    context: NonNegativeInt | None = None
-    prompt: str | None = None
-    whole_documents: bool = False
-    reranker: str | None = None
-    beam: PositiveInt | None = None
-
-
 class HeatMaps(Schema):
     corpus: str | None = None
     passage: tuple[str, ...] = GRANDMA
@@ -186,7 +175,7 @@ class Experiment(Settings):
         ("base-sent", "base-doc", "trans-c-embedding", "trans-coref", "trans-coref-rr"),
         min_length=1,
     )
-    engines: dict[str, EngineSettings] = Field(default_factory=dict)
+    engines: dict[str, Options] = Field(default_factory=dict)
     metrics: tuple[str, ...] = Field(("bleu", "chrf"), min_length=1)
     metric_models: dict[str, str | None] = Field(default_factory=dict)
     word_lists: dict[str, str] = Field(default_factory=dict)  # by language
@@ -200,7 +189,7 @@ class Experiment(Settings):
     def declared_tables(self) -> dict[str, OwnTable]:
         return {name: each for name, each in self.tables.items() if isinstance(each, OwnTable)}
 
-    def engine_settings(self, row: str) -> EngineSettings | None:
+    def engine_settings(self, row: str) -> Options | None:
         return self.engines.get(row.removeprefix(ENGINE)) if row.startswith(ENGINE) else None
 
     @property

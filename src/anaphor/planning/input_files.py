@@ -125,10 +125,13 @@ class InputFiles:
         """Return how to open a row's engine, with paths as jobs see them."""
         if (own := self._experiment.engine_settings(row)) is None:
             return {"model": row}
-        model = own.model if own.server else self._model(own.model)
-        prompt, reranker = own.prompt and self.local(own.prompt), own.reranker
-        paths = {"model": model, "prompt": prompt, "reranker": reranker and self._model(reranker)}
-        return own.model_dump() | paths
+        paths = {
+            "model": own.model if own.server else self._model(own.model),
+            "prompt": own.prompt and self.local(own.prompt),
+            "clusters": own.clusters and self.local(own.clusters),
+            "reranker": own.reranker and self._model(own.reranker),
+        }
+        return own.stated() | {name: path for name, path in paths.items() if path}
 
     def word_list(self, corpus: str) -> str | None:
         own = self._experiment.word_lists.get(language_pair(corpus)[1])

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from anaphor.annotators import WITHOUT_MODEL
-from anaphor.engines.native import engine_of
+from anaphor.engines.toolkits import TOOLKITS
 from anaphor.experiment.run import WARM_START, Run
 from anaphor.planning.plan import Plan
 
@@ -48,7 +48,7 @@ class Needs:
 
     def _processes(self, wildcards: Wildcards) -> int:
         recipe = self._plan.runs.recipe(Run.parse(wildcards.corpus, wildcards.run))
-        return self._plan.machine.gpus if engine_of(recipe).is_distributed else 1
+        return self._plan.machine.gpus if TOOLKITS[recipe.engine].is_distributed else 1
 
     def _annotator_gpus(self, wildcards: Wildcards) -> int:
         annotator = self._plan.settings(wildcards.corpus).annotation.annotator

@@ -18,8 +18,8 @@ from anaphor.annotators.cohesion import has_wordnet
 from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Record
 from anaphor.core.settings import WindowSettings
-from anaphor.engines import ADDRESS, ENGINES
 from anaphor.engines.model_folder import ModelCard
+from anaphor.engines.opening import ADDRESS, ENGINES
 from anaphor.evaluation import METRICS
 from anaphor.experiment.run import Run
 from anaphor.experiment.schema import suite_split
@@ -130,7 +130,7 @@ class RuleInputs:
         code = self._file_of(ENGINES[own["model"]]) if is_address else None
         folders = filter(None, [own["model"], own.get("reranker")])
         members = (path for each in folders for path in self.plan.files.members(each))
-        return [*filter(None, [own.get("prompt"), code]), *sorted(members)]
+        return [*filter(None, [own.get("prompt"), own.get("clusters"), code]), *sorted(members)]
 
     def _file_of(self, code: Any) -> str:
         return self.plan.files.literal(os.path.relpath(inspect.getfile(code)))

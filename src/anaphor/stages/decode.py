@@ -18,8 +18,8 @@ from anaphor.core.settings import DecodingSettings, FrozenTranslator
 from anaphor.data.arrays import Integers, read_arrays
 from anaphor.data.windows import WindowSet
 from anaphor.decoding.beta import read_beta
+from anaphor.decoding.inference import translate_windows
 from anaphor.decoding.nbest import Candidate, warn_of_shortened, write_nbest
-from anaphor.engines.native import engine_of
 from anaphor.model.memory import halving
 from anaphor.model.transformer import Transformer
 from anaphor.systems import SYSTEMS
@@ -70,8 +70,12 @@ def search(
     """Return the N-best lists of the run's engine. With `beta` among `inputs`, it rescores."""
     explain, detokenize = explains(recipe, inputs), vocabulary.tgt.decode
     beta = read_beta(inputs["beta"]) if "beta" in inputs else None
-    return engine_of(recipe).search(
-        model, recipe, windows, settings, detokenize, explain=explain, beta=beta, varied=True
+    if recipe.engine == "fairseq":
+        from anaphor.engines.fairseq.training import translate_with_fairseq
+
+        return translate_with_fairseq(model, recipe, windows, settings, detokenize, explain)
+    return translate_windows(
+        model, windows, settings, detokenize, explain=explain, beta=beta, varied=True
     )
 
 

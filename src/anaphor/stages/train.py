@@ -14,8 +14,8 @@ from anaphor.core.gpus import claim_devices
 from anaphor.core.settings import Execution
 from anaphor.core.validation import parse
 from anaphor.data.arrays import arrays_checksum
-from anaphor.engines.native import engine_of
 from anaphor.engines.native.training import TrainingJob
+from anaphor.engines.toolkits import TOOLKITS
 from anaphor.model.aligned_head import AlignedTransformer
 from anaphor.model.hardware import choose_device, claim_hardware
 from anaphor.model.speed.process import keep_few_kernels
@@ -52,7 +52,7 @@ def train_job(
     has_head = SYSTEMS[recipe.system].explains_clusters or recipe.aligned
     if frozen and not (has_head or recipe.window.sentence_aware):
         gpus = nodes = 1  # there is nothing to share
-    if gpus * nodes > 1 and engine_of(recipe).is_distributed:
+    if gpus * nodes > 1 and TOOLKITS[recipe.engine].is_distributed:
         if nodes == 1:
             devices = claim_devices(machine["device"], gpus)
         else:  # Slurm hands out the GPUs of each node
@@ -101,7 +101,7 @@ def train_run(
     job = TrainingJob(
         recipe, inputs, model, origin, Path(output), device, checkpoint_minutes, execution
     )
-    engine_of(recipe).train(job)
+    TOOLKITS[recipe.engine].train(job)
 
 
 def _work(order: Record, device: torch.device) -> None:

@@ -2,101 +2,69 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import cached_property
-from pathlib import Path
 from statistics import fmean
 from typing import Any
 
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError, install_extra, require
-from anaphor.core.hub import cache_first, hub_file, is_hub_name
-from anaphor.core.settings import Precision
-from anaphor.engines.llm.chat import ChatEngine, Reply, Request
+from anaphor.core.hub import cache_first
+from anaphor.engines.llm.chat import ChatEngine, Request
+from anaphor.engines.llm.generation import generate, log_probs
+from anaphor.engines.llm.half_weights import pack_half_weights
+from anaphor.engines.options import Options
+from anaphor.engines.translation import Translation
+from anaphor.model.hardware import choose_device
+from anaphor.model.precision import search_precision
 
 _BATCH_TOKENS = 8000
 _STAND_IN = "\ue000"
 
 
 class CausalEngine(ChatEngine):
-    needs_languages = True
-    takes = (*ChatEngine.takes, "beam", "batch_tokens")
+    takes = (*ChatEngine.takes, "beam", "batch_tokens", "precision")
 
-    tokenizer: Any
-    model: Any
-
-    @classmethod
-    def recognises(cls, name: str) -> bool:
-        config = hub_file(name, "config.json") if is_hub_name(name) else Path(name, "config.json")
-        with suppress(OSError, ValueError, LookupError, TypeError):
-            kind = json.loads(Path(config or "").read_bytes())["architectures"][0]
-            return kind.endswith("ForCausalLM")
-        return False
-
-    @classmethod
-    def open(
-        cls, name: str, src: str | None, tgt: str | None, device: str, clusters: str | Path | None
-    ) -> CausalEngine:
-        from anaphor.engines.llm.half_weights import pack_half_weights
-        from anaphor.model.hardware import choose_device
-
-        if clusters:
-            raise cls._lacks("read clusters")
-        transformers, chosen = (
-            require("transformers", install_extra("pretrained")),
-            choose_device(device),
-        )
+    def __init__(self, options: Options) -> None:
+        name, device = options.model, choose_device(options.device)
+        super().__init__(options, str(device))
+        if options.precision == "int8":
+            raise AnaphorError("an LLM cannot run in int8 here", "Give bf16, or use a --server")
+        transformers = require("transformers", install_extra("pretrained"))
         transformers.logging.disable_progress_bar()
 
-        def load(kind: Any, **options: Any) -> Any:
+        def load(kind: Any, **given: Any) -> Any:
             try:
                 return cache_first(
-                    lambda offline: kind.from_pretrained(name, local_files_only=offline, **options)
+                    lambda offline: kind.from_pretrained(name, local_files_only=offline, **given)
                 )
             except (OSError, ValueError) as error:
                 cause = f"the model cannot be loaded ({str(error).splitlines()[0]})"
                 raise AnaphorError(cause, "Give one with safetensors weights", name) from error
 
-        engine = cls(src, tgt, str(chosen))
-        engine.tokenizer = load(transformers.AutoTokenizer)
-        if not engine.tokenizer.chat_template:
+        self.tokenizer = load(transformers.AutoTokenizer)
+        if not self.tokenizer.chat_template:
             raise AnaphorError("it has no chat template", "Use its instruction-tuned version", name)
-        model = load(transformers.AutoModelForCausalLM, use_safetensors=True)
-        engine.model = (model.float() if chosen.type == "cpu" else model).to(chosen).eval()
-        if chosen.type == "cpu":
-            pack_half_weights(engine.model)
-        return engine
-
-    def in_precision(self, precision: Precision) -> CausalEngine:
-        """This changes the model itself, of which there may be no room for a copy."""
-        from anaphor.engines.llm.half_weights import unpack_half_weights
-        from anaphor.model.precision import search_precision
-
-        if precision == "int8":
-            raise AnaphorError("an LLM cannot run in int8 here", "Give bf16, or use a --server")
-        if search_precision(precision, self.model.device) == "bf16":
-            unpack_half_weights(self.model)
+        self.model = load(transformers.AutoModelForCausalLM, use_safetensors=True).to(device).eval()
+        if options.precision and search_precision(options.precision, device) == "bf16":
             self.model.bfloat16()
-        else:
+        elif options.precision or device.type == "cpu":
             self.model.float()
-        return self
+            if device.type == "cpu":
+                pack_half_weights(self.model)
 
-    def replies(self, requests: Sequence[Request]) -> list[list[Reply]]:
-        from anaphor.engines.llm.generation import generate
-
+    def replies(self, requests: Sequence[Request]) -> list[list[Translation]]:
         prompts = [self.ids(each) for each in requests]
         limits = [3 * len(self._as_text(each.source)) + 20 for each in requests]
         self._check_lengths([len(a) + b for a, b in zip(prompts, limits, strict=True)])
         given = prompts, limits, self.options.beam or 1, self.options.batch_tokens or _BATCH_TOKENS
         return [
             [
-                Reply(
+                Translation(
                     self.tokenizer.decode(each.ids, skip_special_tokens=True),
                     each.score,
-                    None if each.has_ended else "cut at the token limit",
+                    fault=None if each.has_ended else "cut at the token limit",
                 )
                 for each in own
             ]
@@ -140,8 +108,6 @@ class CausalEngine(ChatEngine):
 
     def _log_probs(self, documents: Sequence[Document]) -> list[list[float]]:
         """Of each token of a translation and of its end, after the given earlier ones."""
-        from anaphor.engines.llm.generation import log_probs
-
         if self.options.whole_documents:
             raise self._lacks("score the sentences of a whole document")
         prompts, replies = [], []

@@ -4,23 +4,22 @@ from __future__ import annotations
 
 import copy
 import logging
+import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
 
 from anaphor.core.chunks import gather
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
 from anaphor.core.languages import language_name
-from anaphor.engines.engine import Engine, Options, Translation
-from anaphor.engines.llm.prompt import DEFAULT_TEMPLATE, Prompt
+from anaphor.engines.engine import Engine, windows
+from anaphor.engines.llm.prompt import DEFAULT_TEMPLATE, Prompt, read_template
 from anaphor.engines.llm.replies import as_lines, as_one_line
+from anaphor.engines.options import Options
+from anaphor.engines.translation import Fault, Translation
 
 Message = dict[str, str]
-Fault = Literal[
-    "refused", "empty", "cut at the token limit", "broken off", "perhaps on the wrong line"
-]
 
 _CHUNK_SENTENCES = 500
 
@@ -33,30 +32,25 @@ class Request:
     source: str  # what the last of them asks to translate
 
 
-@dataclass(frozen=True)
-class Reply:
-    text: str
-    score: float | None = None
-    fault: Fault | None = None
-
-
 class ChatEngine(Engine):
     """A subclass answers requests. By default each sentence is asked alone."""
 
     reach = (0, 0)
-    options = Options()
-    takes: tuple[str, ...] = ("prompt", "whole_documents")
+    takes: tuple[str, ...] = ("prompt", "whole_documents")  # beside the options of every engine
 
-    def __init__(self, src: str | None, tgt: str | None, device: str) -> None:
+    def __init__(self, options: Options, device: str) -> None:
+        src, tgt = options.src or "en", options.tgt
         if not tgt:
             raise AnaphorError("an LLM must be told the language", "Give it, as in --tgt de")
-        super().__init__(src or "en", tgt, device)
-        self.prompt = Prompt(DEFAULT_TEMPLATE, src or "en", tgt)
-        for code in (src or "en", tgt):
+        super().__init__(src, tgt, device)
+        self.options = options
+        template = read_template(options.prompt) if options.prompt else DEFAULT_TEMPLATE
+        self.prompt = Prompt(template, src, tgt)
+        for code in (src, tgt):
             if len(language_name(code)) <= 3:
                 log.warning("the prompt calls the language '%s'; its English name is clearer", code)
 
-    def replies(self, requests: Sequence[Request]) -> list[list[Reply]]:
+    def replies(self, requests: Sequence[Request]) -> list[list[Translation]]:
         """Give each request its replies, the best first."""
         raise NotImplementedError
 
@@ -64,29 +58,26 @@ class ChatEngine(Engine):
         faults: Counter[Fault | None] = Counter()
         translate = self._at_once if self.options.whole_documents else self._turn_by_turn
         for chunk in gather(documents, lambda each: len(each.scored), _CHUNK_SENTENCES):
-            for found in translate(chunk):
-                faults[found[0].fault or (None if found[0].text else "empty")] += 1
-                yield [Translation(each.text, each.score) for each in found]
+            sources = (document.src[number] for document in chunk for number in document.scored)
+            for source, (best, *others) in zip(sources, translate(chunk), strict=True):
+                fault = (best.fault or (None if best.text else "empty")) if source else None
+                faults[fault] += 1
+                yield [replace(best, fault=fault), *others]
         if listed := ", ".join(f"{count:,} {fault}" for fault, count in faults.items() if fault):
             log.warning("of %s translations: %s", f"{faults.total():,}", listed)
 
-    def with_context(self, sentences: int) -> Engine:
-        changed = copy.copy(self)
-        changed.reach = sentences, 0
-        return changed
-
     def with_options(self, options: Options) -> Engine:
-        for name, value in vars(options).items():
-            if value and name not in self.takes:
-                raise self._lacks(f"take the option '{name}'")
+        options.allow_only(f"the engine {type(self).__name__}", *self.takes)
         changed = copy.copy(self)
         changed.options = options
-        if options.prompt and options.prompt != self.options.prompt:  # a pipe is read only once
-            changed.prompt = Prompt.read(options.prompt, self.prompt.src, self.prompt.tgt)
+        if options.context is not None:
+            changed.reach = options.context, 0
         return changed
 
-    def reads_windows(self) -> bool:
-        return not self.options.whole_documents
+    def windows(self, documents: Iterable[Document]) -> Iterable[Document]:
+        if self.options.whole_documents:
+            return windows(documents, sys.maxsize, sys.maxsize)
+        return super().windows(documents)
 
     def request(self, document: Document, number: int, earlier: Mapping[int, str]) -> Request:
         """`earlier` has translations by sentence. An empty one would teach the model silence."""
@@ -98,7 +89,7 @@ class ChatEngine(Engine):
         source = document.src[number]
         return Request([*messages, {"role": "user", "content": self.prompt.ask(source)}], source)
 
-    def _turn_by_turn(self, chunk: Sequence[Document]) -> Iterator[list[Reply]]:
+    def _turn_by_turn(self, chunk: Sequence[Document]) -> Iterator[list[Translation]]:
         """A sentence waits for those before it, so a round takes one from each document."""
         rounds: dict[int, list[tuple[int, int]]] = {}
         for place, each in enumerate(chunk):
@@ -107,7 +98,7 @@ class ChatEngine(Engine):
                 rounds.setdefault(number - first if self.reach[0] else 0, []).append(
                     (place, number)
                 )
-        found: dict[tuple[int, int], list[Reply]] = {}
+        found: dict[tuple[int, int], list[Translation]] = {}
         best: list[dict[int, str]] = [{} for _ in chunk]
         for places in rounds.values():
             asked = [(place, number) for place, number in places if chunk[place].src[number]]
@@ -116,9 +107,9 @@ class ChatEngine(Engine):
                 found[key] = [replace(e, text=as_one_line(e.text, request.source)) for e in own]
                 best[key[0]][key[1]] = found[key][0].text
         for place, each in enumerate(chunk):
-            yield from (found.get((place, number), [Reply("")]) for number in each.scored)
+            yield from (found.get((place, number), [Translation("")]) for number in each.scored)
 
-    def _at_once(self, chunk: Sequence[Document]) -> Iterator[list[Reply]]:
+    def _at_once(self, chunk: Sequence[Document]) -> Iterator[list[Translation]]:
         chunk = [each for each in chunk if each.scored]
         texts = [Document(each.id, ["\n".join(filter(None, each.src))]) for each in chunk]
         replies = self.replies([self.request(each, 0, {}) for each in texts])
@@ -130,4 +121,6 @@ class ChatEngine(Engine):
             )
             fault = reply.fault or (None if is_sure else "perhaps on the wrong line")
             found = dict(zip(asked, lines, strict=True))
-            yield from ([Reply(found.get(number, ""), fault=fault)] for number in document.scored)
+            yield from (
+                [Translation(found.get(number, ""), fault=fault)] for number in document.scored
+            )

@@ -24,11 +24,5 @@ def pack_half_weights(model: nn.Module) -> None:
             vars(layer)["forward"] = half_product(layer.weight, layer.bias)
 
 
-def unpack_half_weights(model: nn.Module) -> None:
-    for layer in model.modules():
-        if type(layer) is nn.Linear:
-            vars(layer).pop("forward", None)
-
-
 def _fits(weight: Tensor) -> bool:
     return bool(weight.half().float().sub_(weight).abs_().max() <= _MOST_ROUNDING)

@@ -23,17 +23,17 @@ class Prompt:
     src: str
     tgt: str
 
-    @classmethod
-    def read(cls, path: str, src: str, tgt: str) -> Prompt:
-        lines = [*read_lines(path)]
-        for number, line in enumerate(lines, start=1):
-            for name in {*_FIELD.findall(line)} - {*_FIELDS}:
-                raise AnaphorError(f"unknown field '{name}'", suggest(name, _FIELDS), path, number)
-        if "{source}" not in (template := "\n".join(lines).strip()):
-            raise AnaphorError("the prompt has no place for the text", "Add {source}", path)
-        return cls(template, src, tgt)
-
     def ask(self, source: str) -> str:
         """One pass fills the fields, so braces in the source stay text."""
         values = source, language_name(self.src), language_name(self.tgt)
         return _FIELD.sub(lambda found: values[_FIELDS.index(found[1])], self.template)
+
+
+def read_template(path: str) -> str:
+    lines = [*read_lines(path)]
+    for number, line in enumerate(lines, start=1):
+        for name in {*_FIELD.findall(line)} - {*_FIELDS}:
+            raise AnaphorError(f"unknown field '{name}'", suggest(name, _FIELDS), path, number)
+    if "{source}" not in (template := "\n".join(lines).strip()):
+        raise AnaphorError("the prompt has no place for the text", "Add {source}", path)
+    return template

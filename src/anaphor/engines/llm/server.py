@@ -13,7 +13,10 @@ from typing import Any
 
 from anaphor.core.errors import AnaphorError, install_extra, require
 from anaphor.core.formats import Format
-from anaphor.engines.llm.chat import ChatEngine, Fault, Reply, Request
+from anaphor.engines.llm.chat import ChatEngine, Request
+from anaphor.engines.llm.replies import as_one_line
+from anaphor.engines.options import Options
+from anaphor.engines.translation import PASSING_FAULTS, Fault, Translation
 
 REPLY = Format("reply", 1)
 CACHE = Path(".cache/replies")
@@ -29,15 +32,16 @@ _FAULTS: dict[str, Fault] = {
 
 
 class ServerEngine(ChatEngine):
-    def __init__(self, model: str, src: str | None, tgt: str | None, url: str) -> None:
-        super().__init__(src, tgt, "cpu")
+    def __init__(self, options: Options) -> None:
+        super().__init__(options, "cpu")
+        url = options.server or ""
         if not re.fullmatch(r"https?://([^\s/@?:]+|\[[\w:]+\])(:\d{1,5})?(/[^\s@?]*)?", url):
             raise AnaphorError(
                 "the server is not a plain http or https address",
                 "Write it like http://localhost:8000/v1, and put any key in OPENAI_API_KEY",
             )
         self._openai = require("openai", install_extra("server"))
-        self._model, self._url = model, url.rstrip("/")
+        self._url = url.rstrip("/")
         self._key = os.environ.get("OPENAI_API_KEY", "").strip()
         if not (self._key.isascii() and self._key.isprintable()):
             raise AnaphorError("OPENAI_API_KEY holds an odd character", "Set it without quotes")
@@ -45,7 +49,7 @@ class ServerEngine(ChatEngine):
         given = {"base_url": self._url, "api_key": self._key or "none", "max_retries": _RETRIES}
         self._client = self._openai.OpenAI(**given)
 
-    def replies(self, requests: Sequence[Request]) -> list[list[Reply]]:
+    def replies(self, requests: Sequence[Request]) -> list[list[Translation]]:
         bodies = [json.dumps(self._body(each)) for each in requests]
         distinct, pool = list(dict.fromkeys(bodies)), ThreadPoolExecutor(_AT_ONCE)
         try:
@@ -57,15 +61,16 @@ class ServerEngine(ChatEngine):
     def _body(self, request: Request) -> dict[str, Any]:
         limit = len(request.source.encode()) + 64  # a token takes about four bytes
         sampling = {"temperature": 0, "max_tokens": limit}
-        return {"model": self._model, "messages": request.messages, **sampling}
+        return {"model": self.options.model, "messages": request.messages, **sampling}
 
-    def _cached(self, body: str) -> Reply:
-        path = CACHE / f"{hashlib.sha256(f'{self._url} {body}'.encode()).hexdigest()}.json"
+    def _cached(self, body: str) -> Translation:
+        key = f"{self._url} {body}{self.options.repeat or ''}"
+        path = CACHE / f"{hashlib.sha256(key.encode()).hexdigest()}.json"
         if path.exists():
-            return Reply(**REPLY.read(path))
+            return Translation(**REPLY.read(path))
         reply = self._ask(json.loads(body))
-        if reply.fault != "broken off" and (reply.text or reply.fault):  # else it may pass
-            REPLY.write(path, vars(reply))
+        if reply.fault not in PASSING_FAULTS:
+            REPLY.write(path, {"text": reply.text, "score": reply.score, "fault": reply.fault})
         return reply
 
     def _without_key(self, text: str) -> str:
@@ -73,12 +78,12 @@ class ServerEngine(ChatEngine):
         forms = json.dumps(self._key)[1:-1], repr(self._key)[1:-1], self._key
         return re.sub("|".join(map(re.escape, forms)), "…", text) if self._key else text
 
-    def _ask(self, body: dict[str, Any]) -> Reply:
+    def _ask(self, body: dict[str, Any]) -> Translation:
         try:
             answer = self._client.chat.completions.create(**body)
         except self._openai.APIError as error:
             if error.code == "content_filter":
-                return Reply("", fault="refused")
+                return Translation("", fault="refused")
             cause = str(error)
             if isinstance(error, self._openai.APIStatusError):  # its text may lack the reason
                 cause = f"status {error.status_code}: {error.body}"
@@ -90,11 +95,14 @@ class ServerEngine(ChatEngine):
             raise AnaphorError("the answer is no chat completion", cure, self._url)
         choice = answer.choices[0]
         if getattr(choice.message, "refusal", None) or choice.finish_reason == "content_filter":
-            return Reply("", fault="refused")
+            return Translation("", fault="refused")
         content: Any = getattr(choice.message, "content", None) or ""
         if isinstance(content, list):
             content = "".join(part.get("text") or "" for part in content)
         if len(self._key) >= _SHORTEST_SECRET:  # a local server's dummy may be a word of the text
             content = self._without_key(content)
         text = content.encode(errors="ignore").decode()  # it may end in the middle of a character
-        return Reply(text, fault=_FAULTS.get(choice.finish_reason))
+        is_empty = not as_one_line(text, "")
+        return Translation(
+            text, fault=_FAULTS.get(choice.finish_reason, "empty" if is_empty else None)
+        )

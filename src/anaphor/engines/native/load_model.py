@@ -24,6 +24,7 @@ from anaphor.engines.model_folder import (
     check_languages,
     read_card,
 )
+from anaphor.engines.options import Options
 from anaphor.model.hardware import choose_device
 from anaphor.model.pretrained import convert_backbone
 from anaphor.model.transformer import Transformer
@@ -34,12 +35,11 @@ from anaphor.text.subwords import Vocabulary
 from anaphor.text.tokenizers import default_tokenizer
 
 
-def load_named(
-    name: str | Path, src: str | None, tgt: str | None, device: str
-) -> tuple[ModelCard, Vocabulary, Transformer]:
+def load_named(options: Options) -> tuple[ModelCard, Vocabulary, Transformer]:
     """The hub is asked only for `owner/name` with a `tgt`, where no folder `owner` exists."""
+    name, src, tgt, device = options.model, options.src, options.tgt, options.device
     folder = Path(name)
-    if is_hub_name(str(name)) or (
+    if is_hub_name(name) or (
         (folder / "config.json").is_file() and not (folder / CARD_FILE).exists()
     ):
         if tgt is None:
@@ -49,8 +49,8 @@ def load_named(
                 name,
             )
 
-        return open_pretrained(str(name), src or "en", tgt, choose_device(device))
-    if tgt and "/" not in str(name) and not folder.exists():
+        return open_pretrained(name, src or "en", tgt, choose_device(device))
+    if tgt and "/" not in name and not folder.exists():
         cure = "Check the path, or give a hub's name with its owner, as in google-t5/t5-small"
         raise AnaphorError("there is no such folder", cure, name)
     card = read_card(folder)

@@ -1,0 +1,31 @@
+"""What an engine makes of a sentence, with what went wrong."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Literal
+
+Fault = Literal[
+    "refused", "empty", "cut at the token limit", "broken off", "perhaps on the wrong line"
+]
+# A server may not repeat these, so such a reply is not cached, and is asked for again.
+PASSING_FAULTS = ("broken off", "empty")
+
+
+@dataclass(frozen=True)
+class Translation:
+    text: str
+    # The engine's own, if it gives one. A model of ours gives that of the whole window:
+    # log p(y | x) normalised for length, or eq. 13 if reranked.
+    score: float | None = None
+    # What of the source the model could not read and found no place for. U+FFFD stands for
+    # something that it could not write.
+    lost: tuple[str, ...] = ()
+    fault: Fault | None = None  # why the text is not the whole translation
+
+
+def mean_score(translations: Iterable[Translation]) -> float | None:
+    scores = [each.score for each in translations if each.score is not None]
+    return fmean(scores) if scores else None
