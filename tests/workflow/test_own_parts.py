@@ -51,7 +51,9 @@ def run(folder, systems, *targets, **more):
 
 def translates_as_the_workflow_did(results, model, run):
     documents = [e.src for e in read_documents(results / "data/tiny-en-de/test/documents.jsonl")]
-    translated = Translator(results / "models/tiny-en-de" / model).translate(documents)
+    translated = Translator(results / "models/tiny-en-de" / model, trust="distance").translate(
+        documents
+    )
     written = (results / "runs/tiny-en-de" / run / "test.txt").read_text().splitlines()
     return [each.text for document in translated for each in document] == written
 

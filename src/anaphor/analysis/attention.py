@@ -32,11 +32,11 @@ def pool_attention(weights: NDArray[Any], spans: Sequence[Sequence[int]]) -> NDA
 
 @torch.inference_mode()
 def mention_attention(
-    folder: str, sentences: Sequence[str], mentions: Sequence[tuple[int, Span]], in_head: bool
+    options: Options, sentences: Sequence[str], mentions: Sequence[tuple[int, Span]], in_head: bool
 ) -> NDArray[Any]:
     """Return [mention, mention], in the last encoder layer or else in the coreference head.
     A mention is given as the number of its sentence and its characters."""
-    engine = NativeEngine(Options(folder, device="cpu"))
+    engine = NativeEngine(options)
     # A passage longer than the model's windows is still read as one.
     size = max(len(sentences), engine.card.recipe.window.size)
     passage = TokenizedDocument(
@@ -67,10 +67,12 @@ def pool_to_words(
 
 
 @torch.inference_mode()
-def context_attention(folder: str, texts: Sequence[str]) -> tuple[list[Sentence], NDArray[Any]]:
+def context_attention(
+    options: Options, texts: Sequence[str]
+) -> tuple[list[Sentence], NDArray[Any]]:
     """Return two sentences as words, and HAN's attention [word, word] from the first to the
     second. The end of each counts as one more word."""
-    engine = NativeEngine(Options(folder, device="cpu"))
+    engine = NativeEngine(options)
     pair = engine.preprocessor.tokenizer.tokenize(texts)
     ids, words = [], []
     for sentence in pair:

@@ -35,7 +35,8 @@ class Translator:
     `context` counts the earlier sentences that it reads. With a `server`, `folder` is the name of
     a model there. `prompt`, a template's file, and `whole_documents` are for LLMs. `reranker` is
     the folder of a model whose aligned head is to rerank this one's translations. `precision` is
-    the number format of its matrix products: "fp32", "bf16" or "int8".
+    the number format of its matrix products: "fp32", "bf16" or "int8". `trust` names the modules
+    of yours that a folder may have imported.
     """
 
     def __init__(
@@ -52,6 +53,7 @@ class Translator:
         whole_documents: bool = False,
         reranker: str | Path | None = None,
         precision: Precision | None = None,
+        trust: str | Iterable[str] = (),
     ) -> None:
         self.options = Options(
             model=str(folder),
@@ -65,6 +67,7 @@ class Translator:
             clusters=str(clusters) if clusters else None,
             precision=precision,
             whole_documents=whole_documents,
+            trust=[trust] if isinstance(trust, str) else [*trust],
         )
         self.engine = open_engine(self.options)
 

@@ -13,6 +13,10 @@ from anaphor.engines.options import Options
 Command = Callable[..., None]
 
 Device = Annotated[str, typer.Option(help="auto, cpu, cuda, cuda:N or mps.")]
+Trust = Annotated[
+    list[str],
+    typer.Option(metavar="MODULE", help="A module of yours that the model's folder names."),
+]
 Columns = Annotated[
     str | None,
     typer.Option(metavar="S,T[,DOC]", help="A table's source, target and document columns."),
@@ -38,6 +42,7 @@ _OF_EVERY_COMMAND = {
     ),
     "beam": _option(int | None, "The model's own by default.", min=1, max=1000),
     "device": Device,
+    "trust": Trust,
     "precision": _option(Precision | None, "bf16 and int8 are faster, and change some words."),
 }
 _OF_SOME_COMMANDS = {

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import shlex
 import shutil
+from collections.abc import Collection
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
@@ -56,7 +58,7 @@ def write_model_folder(
         MODEL.write(scratch / CARD_FILE, asdict(card))
 
 
-def read_card(folder: Path) -> ModelCard:
+def read_card(folder: Path, trust: Collection[str] = ()) -> ModelCard:
     path = folder / CARD_FILE
     if not path.is_file():
         raise AnaphorError(
@@ -69,10 +71,31 @@ def read_card(folder: Path) -> ModelCard:
         card = parse(ModelCard, fields)
     except AnaphorError as error:
         raise AnaphorError(error.cause, error.cure, path) from error
+    check_trust(card, trust, path)
     if card.annotation and card.annotation.path and (folder / card.annotation.path).exists():
         annotation = replace(card.annotation, path=str(folder / card.annotation.path))
         return replace(card, annotation=annotation)
     return card
+
+
+def check_trust(card: ModelCard, trust: Collection[str], path: Path) -> None:
+    """Refuse a card that names code, unless `trust` has each module or whole address."""
+    annotation = card.annotation or AnnotationSettings()
+    names = card.recipe.system, card.tokenizer, card.tgt_tokenizer or "", annotation.annotator
+    wanted = []
+    for address in (name for name in names if ":" in name and name not in trust):
+        module, _, part = address.partition(":")
+        # A dotted name could lead on to whatever the module has imported.
+        wanted.append(module if part.isidentifier() else address)
+    if annotation.annotator == "allennlp" and annotation.path:
+        wanted.append("allennlp")  # its archives name classes, and hold pickles
+    if missing := [name for name in dict.fromkeys(wanted) if name not in trust]:
+        flags = " ".join(f"--trust {shlex.quote(name)}" for name in missing)
+        raise AnaphorError(
+            f"this model names code that would be run: {', '.join(map(repr, missing))}",
+            f"If you trust it, give {flags}, or `trust` in Python or under `engines`",
+            path,
+        )
 
 
 def check_languages(card: ModelCard, src: str | None, tgt: str | None, folder: Path) -> None:

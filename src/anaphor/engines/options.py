@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, get_args
 
@@ -24,6 +25,7 @@ class Options(Section):
     reranker: str | None = None  # the folder of a model with an aligned head
     clusters: str | None = None  # a file of the input's clusters, in place of the annotator
     precision: Precision | None = None
+    trust: Sequence[str] = ()  # the modules that a folder may name, and so have imported
     # These can be changed on an open engine, by `with_options`.
     whole_documents: bool = False  # an LLM translates each at once
     beam: int | None = None
@@ -58,4 +60,4 @@ class Options(Section):
                 )
 
 
-_COMMON = ("model", "src", "tgt", "device", "server", "context", "reranker", "repeat")
+_COMMON = ("model", "src", "tgt", "device", "server", "context", "reranker", "trust", "repeat")

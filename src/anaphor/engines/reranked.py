@@ -23,7 +23,9 @@ log = logging.getLogger(__name__)
 
 
 def open_reranked(engine: Engine, options: Options) -> Reranked:
-    head = Options(str(options.reranker), engine.src, engine.tgt, options.device)
+    head = Options(
+        str(options.reranker), engine.src, engine.tgt, options.device, trust=options.trust
+    )
     return Reranked(engine, NativeEngine(head))
 
 

@@ -117,10 +117,11 @@ def _load(name: str, lang: str) -> _Bart:
 
 
 def _open_tokenizer(transformers: Any, name: str, offline: bool) -> Any:
-    config = transformers.AutoConfig.from_pretrained(name, local_files_only=offline)
+    how = {"local_files_only": offline, "trust_remote_code": False}
+    config = transformers.AutoConfig.from_pretrained(name, **how)
     if config.model_type not in ("bart", "mbart"):
         raise ValueError(f"it is of the kind '{config.model_type}', not BART or mBART")
-    tokenizer = transformers.AutoTokenizer.from_pretrained(name, local_files_only=offline)
+    tokenizer = transformers.AutoTokenizer.from_pretrained(name, **how)
     # Where its files are missing, the library makes up a tokenizer of special tokens and "▁".
     if len(tokenizer) <= len(tokenizer.all_special_tokens) + 1:
         raise ValueError("it has no tokenizer")
@@ -129,7 +130,7 @@ def _open_tokenizer(transformers: Any, name: str, offline: bool) -> Any:
 
 def _open_model(transformers: Any, name: str, offline: bool) -> Any:
     model, report = transformers.AutoModelForSeq2SeqLM.from_pretrained(
-        name, local_files_only=offline, output_loading_info=True
+        name, local_files_only=offline, trust_remote_code=False, output_loading_info=True
     )
     if report["missing_keys"]:
         raise ValueError(f"it has no weights for {min(report['missing_keys'])}")

@@ -82,6 +82,11 @@ class Settings(Schema):
     def tokenizer(self, lang: str) -> str:
         return self.tokenizers.get(lang) or default_tokenizer(lang)
 
+    @property
+    def named_parts(self) -> tuple[str, ...]:
+        """The tokenizers and the annotator, which a model folder made here may name in turn."""
+        return (*self.tokenizers.values(), self.annotation.annotator)
+
     def changed(self, changes: Mapping[str, Any]) -> Settings:
         """Return these settings with some keys of some sections replaced."""
         values = self.model_dump(include=set(Settings.model_fields))

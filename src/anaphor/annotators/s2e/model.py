@@ -83,12 +83,13 @@ def _load_encoder(name: str, layers: int | None, cure: str) -> WordEncoder:
 
 
 def _open_encoder(transformers: Any, name: str, layers: int | None, offline: bool) -> WordEncoder:
-    config = transformers.AutoConfig.from_pretrained(name, local_files_only=offline)
+    how = {"local_files_only": offline, "trust_remote_code": False}
+    config = transformers.AutoConfig.from_pretrained(name, **how)
     config.num_hidden_layers = _checked_depth(config, layers, name)
     transformer, report = transformers.AutoModel.from_pretrained(
-        name, config=config, local_files_only=offline, output_loading_info=True
+        name, config=config, output_loading_info=True, **how
     )
-    tokenizer = transformers.AutoTokenizer.from_pretrained(name, local_files_only=offline)
+    tokenizer = transformers.AutoTokenizer.from_pretrained(name, **how)
     # Where its files are missing, the library makes up a tokenizer of special tokens alone.
     if len(tokenizer) <= len(tokenizer.all_special_tokens):
         raise ValueError("it has no tokenizer")

@@ -12,7 +12,7 @@ from anaphor.decoding.nbest import Candidate
 from anaphor.engines.ctranslate2.cublas import load_cublas
 from anaphor.engines.ctranslate2.search import ExportedModel
 from anaphor.engines.engine import Engine
-from anaphor.engines.model_folder import SUBWORDS_FILE, check_languages
+from anaphor.engines.model_folder import EXPORT_FILE, SUBWORDS_FILE, check_languages, check_trust
 from anaphor.engines.options import Options
 from anaphor.engines.translation import Translation
 from anaphor.engines.window_engine import WindowEngine
@@ -29,6 +29,7 @@ class CTranslate2Engine(WindowEngine):
         if device.type == "cuda" and sys.platform == "linux":
             load_cublas()
         self._model = ExportedModel(folder, device)
+        check_trust(self._model.card, options.trust, folder / EXPORT_FILE)
         check_languages(self._model.card, options.src, options.tgt, folder)
         super().__init__(options, self._model.card, Vocabulary.load(folder / SUBWORDS_FILE), "cpu")
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+from collections.abc import Collection
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
@@ -38,12 +39,14 @@ class ExportCard:
     quantization: Quantization
 
 
-def export_folder(folder: Path, output: Path, quantization: Quantization) -> None:
+def export_folder(
+    folder: Path, output: Path, quantization: Quantization, trust: Collection[str] = ()
+) -> None:
     if output.exists() and (output.is_file() or any(output.iterdir())):
         raise AnaphorError("this already exists", "Name a new or empty folder", output)
     if (folder / EXPORT_FILE).is_file():
         raise AnaphorError("this is an export", "Give the model folder that it came from", folder)
-    card, vocabulary = read_card(folder), Vocabulary.load(folder / SUBWORDS_FILE)
+    card, vocabulary = read_card(folder, trust), Vocabulary.load(folder / SUBWORDS_FILE)
     model = load_model(card.recipe, vocabulary, folder / WEIGHTS_FILE, torch.device("cpu"))
     kept = replace(card, decoding=replace(card.decoding, mode="window"), annotation=None, beta=None)
     described = ExportCard(kept, model.architecture, most_positions(model), quantization)

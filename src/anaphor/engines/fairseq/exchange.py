@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 import torch
@@ -52,11 +52,11 @@ def import_checkpoint(settings: ModelSettings, inputs: Mapping[str, str], output
     save_tensors(output, WEIGHTS, weights, {})
 
 
-def export_model(folder: Path, output: Path) -> None:
+def export_model(folder: Path, output: Path, trust: Collection[str] = ()) -> None:
     """Write a model folder as `model.pt` and its two dictionaries, for fairseq with no plug-in."""
     if output.exists() and (output.is_file() or any(output.iterdir())):
         raise AnaphorError("this already exists", "Name a new or empty folder", output)
-    card, vocabulary = read_card(folder), Vocabulary.load(folder / SUBWORDS_FILE)
+    card, vocabulary = read_card(folder, trust), Vocabulary.load(folder / SUBWORDS_FILE)
     if vocabulary.backbone:
         cure = "Use `anaphor export` for CTranslate2"
         raise AnaphorError("fairseq cannot run a pretrained backbone", cure, folder)

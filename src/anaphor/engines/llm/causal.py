@@ -35,6 +35,8 @@ class CausalEngine(ChatEngine):
         transformers.logging.disable_progress_bar()
 
         def load(kind: Any, **given: Any) -> Any:
+            # By default it asks whether to run a model's code, and our input would answer.
+            given["trust_remote_code"] = False
             try:
                 return cache_first(
                     lambda offline: kind.from_pretrained(name, local_files_only=offline, **given)

@@ -53,7 +53,7 @@ def load_named(options: Options) -> tuple[ModelCard, Vocabulary, Transformer]:
     if tgt and "/" not in name and not folder.exists():
         cure = "Check the path, or give a hub's name with its owner, as in google-t5/t5-small"
         raise AnaphorError("there is no such folder", cure, name)
-    card = read_card(folder)
+    card = read_card(folder, options.trust)
     check_languages(card, src, tgt, folder)
     vocabulary = Vocabulary.load(folder / SUBWORDS_FILE)
     model = load_model(card.recipe, vocabulary, folder / WEIGHTS_FILE, choose_device(device))

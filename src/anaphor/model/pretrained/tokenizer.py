@@ -88,7 +88,9 @@ def _m2m_100(files: CheckpointFiles, numbering: Numbering) -> Sides:
 def _in_transformers(files: CheckpointFiles, kind: str) -> Any:
     transformers = require("transformers", install_extra("pretrained"))
     load = getattr(transformers, kind).from_pretrained
-    return cache_first(lambda offline: load(files.name, local_files_only=offline))
+    return cache_first(
+        lambda offline: load(files.name, local_files_only=offline, trust_remote_code=False)
+    )
 
 
 def _sentencepiece(

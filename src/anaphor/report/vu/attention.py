@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
+from anaphor.engines.options import Options
 from anaphor.experiment.marked_passage import read_marks
 from anaphor.planning.plan import Plan
 from anaphor.planning.targets import Target
@@ -52,10 +53,11 @@ def _build(title: str, systems: Sequence[str], in_head: bool, plan: Plan) -> Hea
 
     sentences, mentions = read_marks(plan.experiment.heat_maps.passage)
     marked = [(each.sentence, each.characters) for each in mentions]
-    panels = [
-        Panel(system, SYSTEMS[system].label, mention_attention(folder, sentences, marked, in_head))
-        for system, folder in folders.items()
-    ]
+    panels, trust = [], plan.settings(corpus).named_parts
+    for system, folder in folders.items():
+        model = Options(folder, device="cpu", trust=trust)
+        weights = mention_attention(model, sentences, marked, in_head)
+        panels.append(Panel(system, SYSTEMS[system].label, weights))
     return HeatMaps(title, mentions, panels, [" ".join(sentences), *notes], columns)
 
 

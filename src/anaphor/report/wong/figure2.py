@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from anaphor.core.documents import Document
 from anaphor.corpus.stored import read_documents
+from anaphor.engines.options import Options
 from anaphor.evaluation.pronouns.cataphora import why_no_examples
 from anaphor.planning.plan import Plan
 from anaphor.planning.targets import Target
@@ -104,7 +105,9 @@ def _build(plan: Plan) -> AttentionMap | NoFigure:
         return NoFigure(_TITLE, [record], [*notes, f"{NOT_AVAILABLE}: {reason}."])
 
     example = choose_example(read_documents(plan.paths.documents(corpus, SUITE)))
-    pair, weights = context_attention(_model_folder(plan, corpus), _pair(example))
+    trust = plan.settings(corpus).named_parts
+    model = Options(_model_folder(plan, corpus), device="cpu", trust=trust)
+    pair, weights = context_attention(model, _pair(example))
     sentence, context = ([*each.tokens, _END] for each in pair)
     rule = (
         f"HAN (next), heads averaged. The example is {example.id}: the cataphora suite's first "
