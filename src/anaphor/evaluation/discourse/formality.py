@@ -85,13 +85,14 @@ def forms_of_address(segments: Segments, lines: Sequence[str]) -> dict[int, list
         return next(filter(forms.__contains__, (word.lower(), word)), None)
 
     found: dict[int, list[Address]] = {}
-    for line, numbers in text.by_line(text.where(form_in)).items():
+    may_be_form = form_in if words.inside_words else {*map(str.lower, forms)}.__contains__
+    for line, numbers in text.by_line(text.where(may_be_form)).items():
         source = _english_source(segments, line)
         is_addressed = _YOU.search(source) and not _OTHERS.search(source)
         excepted = {n for match in exceptions.finditer(lines[line]) for n in range(*match.span())}
         for number in numbers:
             word, form = text.word(number), form_in(text[number]) or ""
-            if word.start not in excepted and word.end - 1 not in excepted:
+            if form and word.start not in excepted and word.end - 1 not in excepted:
                 is_plain = form in polite and (form == form.lower() or text.is_inside(number))
                 register = POLITE if is_plain or is_addressed else UNDECIDED
                 address = Address(word, FAMILIAR if form in familiar else register)

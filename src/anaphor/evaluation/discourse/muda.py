@@ -35,7 +35,7 @@ def tag_formality(segments: Segments, lines: Sequence[str]) -> list[int]:
     words, text = listed(segments, "muda_polite"), target_text(segments, lines)
     classes = dict.fromkeys(words.muda_familiar.split(), "familiar")
     classes |= dict.fromkeys(words.muda_polite.split(), "polite")
-    numbers = np.flatnonzero(text.where(lambda word: word.lower() in classes)).tolist()
+    numbers = np.flatnonzero(text.where(classes.__contains__)).tolist()
     return _repeats(segments, text, {number: classes[text[number].lower()] for number in numbers})
 
 

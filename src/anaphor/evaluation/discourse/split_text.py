@@ -6,9 +6,9 @@ import re
 import unicodedata
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import count, pairwise
+from itertools import accumulate, chain, count
 from typing import NamedTuple
 
 import numpy as np
@@ -16,16 +16,16 @@ from numpy.typing import NDArray
 
 from anaphor.annotators.conll.sentences import infer_sentences
 from anaphor.annotators.rules.tagging import NAME, NOUN, tag
-from anaphor.core.documents import Span
 from anaphor.core.languages import UNSPACED, base_language
 from anaphor.evaluation.discourse.word_lists import WordList, target_list, word_list
 from anaphor.evaluation.metric import Segments
 from anaphor.text.tokenizers import load_tokenizer
 
-_WORD_OR_MARK = re.compile(r"[\w\u0300-\u036f]+|\S")
+_ANY_WORD = r"[\w\u0300-\u036f]+|\S"
+_WORD_OR_MARK = re.compile(f"({_ANY_WORD})")
 # The `rules` annotator reads "do n't" and "it 's".
 _ENGLISH_WORD = re.compile(
-    rf"\w+(?=n['’]t\b)|n['’]t\b|['’](?:s|re|ve|ll|d|m)\b|{_WORD_OR_MARK.pattern}", re.IGNORECASE
+    rf"(?i)(\w+(?=n['’]t\b)|(?:n['’]t|['’](?:s|re|ve|ll|d|m))\b|{_ANY_WORD})"
 )
 
 
@@ -47,18 +47,20 @@ class SplitText:
     def __init__(self, lines: Sequence[str], lang: str, words: WordList) -> None:
         self.lines, self.lang, self.list = lines, base_language(lang), words
         numbers: dict[str, int] = defaultdict(count().__next__)
-        columns, lengths = array("i"), []
-        for line, spans in zip(lines, _spans(lines, lang), strict=True):
-            lengths.append(len(spans))
-            for start, end in spans:
-                columns.extend((numbers[line[start:end]], start, end))
-        self.spellings = [unicodedata.normalize("NFC", spelling) for spelling in numbers]
-        self.spelling, self.start, self.end = np.array(columns, np.int32).reshape(-1, 3).T
+        spelling, offsets, lengths = array("i"), array("i"), []
+        for tokens, edges in _split(lines, lang):
+            spelling.extend(map(numbers.__getitem__, tokens))
+            offsets.extend(edges)
+            lengths.append(len(tokens))
+        self.spellings = [unicodedata.normalize("NFC", word) for word in numbers]
+        self._lower = [*map(str.lower, self.spellings)]
+        self.spelling = np.array(spelling)
+        self.start, self.end = np.array(offsets).reshape(-1, 2).T
         self.line = np.arange(len(lines), dtype=np.int32).repeat(lengths)
         self.bounds = np.cumsum([0, *lengths])
 
     def __getitem__(self, number: int) -> str:
-        return self.spellings[self.spelling[number]]
+        return self.spellings[self.spelling.item(number)]
 
     def word(self, number: int) -> Word:
         return Word(self[number], self.start.item(number), self.end.item(number))
@@ -79,13 +81,16 @@ class SplitText:
         return self.before(number).isalnum() or self.before(number) in (",", ";")
 
     def stem(self, number: int) -> str:
-        return self.stems[self.spelling[number]]
+        return self.stems[self.spelling.item(number)]
 
     def occurrences(self, spelling: str) -> NDArray[np.intp]:
-        return self._occurrences.get(spelling, np.empty(0, int))
+        numbers, ordered, starts = self._index
+        number = numbers.get(spelling)
+        return ordered[:0] if number is None else ordered[starts[number] : starts[number + 1]]
 
     def where(self, test: Callable[[str], object]) -> NDArray[np.bool_]:
-        return np.array([bool(test(word)) for word in self.spellings], bool)[self.spelling]
+        """Return which words pass a test, in lower case."""
+        return np.fromiter(map(test, self._lower), bool)[self.spelling]
 
     def by_line(self, chosen: NDArray[np.bool_]) -> dict[int, list[int]]:
         """Return the numbers of some words, for each line that has any."""
@@ -98,13 +103,12 @@ class SplitText:
     @cached_property
     def stems(self) -> list[str]:
         """Of each spelling."""
-        stem = self.list.stemming()
-        return [stem(word.lower()) for word in self.spellings]
+        return [*map(self.list.stemming(), self._lower)]
 
     @cached_property
     def is_content(self) -> NDArray[np.bool_]:
         closed = {*self.list.function_words.split()}
-        return self.where(lambda w: w.isalpha() and len(w.encode()) > 2 and w.lower() not in closed)
+        return self.where(lambda w: w.isalpha() and len(w.encode()) > 2 and w not in closed)
 
     @cached_property
     def may_be_noun(self) -> NDArray[np.bool_]:
@@ -118,13 +122,13 @@ class SplitText:
 
     @cached_property
     def is_capitalised(self) -> NDArray[np.bool_]:
-        return self.where(lambda word: word[0].isupper())
+        return np.array([word[0].isupper() for word in self.spellings], bool)[self.spelling]
 
     @cached_property
-    def _occurrences(self) -> dict[str, NDArray[np.intp]]:
-        order = self.spelling.argsort(kind="stable")
-        ends = pairwise([0, *np.bincount(self.spelling).cumsum().tolist()])
-        return {word: order[a:b] for word, (a, b) in zip(self.spellings, ends, strict=True)}
+    def _index(self) -> tuple[dict[str, int], NDArray[np.intp], NDArray[np.intp]]:
+        """The number of each spelling, the words in the order of those, and where each starts."""
+        starts = np.cumsum([0, *np.bincount(self.spelling).tolist()])
+        return dict(zip(self.spellings, count())), self.spelling.argsort(kind="stable"), starts
 
 
 def source_text(segments: Segments) -> SplitText:
@@ -143,8 +147,12 @@ def _split_target(segments: Segments, lines: Sequence[str]) -> SplitText:
     return SplitText(lines, segments.lang, target_list(segments))
 
 
-def _spans(lines: Sequence[str], lang: str) -> Iterable[Sequence[Span]]:
+def _split(lines: Sequence[str], lang: str) -> Iterator[tuple[list[str], Iterable[int]]]:
+    """Yield each line's words, and the start and the end of each in turn."""
     if base_language(lang) in UNSPACED:
-        return (sentence.offsets for sentence in load_tokenizer(lang).tokenize(lines))
-    pattern = _ENGLISH_WORD if base_language(lang) == "en" else _WORD_OR_MARK
-    return ([found.span() for found in pattern.finditer(line)] for line in lines)
+        for sentence in load_tokenizer(lang).tokenize(lines):
+            yield sentence.tokens, chain(*sentence.offsets)
+    else:
+        pattern = _ENGLISH_WORD if base_language(lang) == "en" else _WORD_OR_MARK
+        for parts in map(pattern.split, lines):
+            yield parts[1::2], accumulate(map(len, parts[:-1]))

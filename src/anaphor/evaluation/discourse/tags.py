@@ -29,4 +29,4 @@ def tagged_words(segments: Segments, lines: Sequence[str]) -> list[dict[Word, st
 
 def _tag_pronouns(segments: Segments, lines: Sequence[str]) -> list[int]:
     pronouns = {*listed(segments, "pronouns").pronouns.split()}
-    return target_text(segments, lines).where(lambda w: w.lower() in pronouns).nonzero()[0].tolist()
+    return target_text(segments, lines).where(pronouns.__contains__).nonzero()[0].tolist()

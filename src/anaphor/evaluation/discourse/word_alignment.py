@@ -9,6 +9,7 @@ neighbours went. Unlike a sampler, it gives the same links each time.
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -27,7 +28,7 @@ _REACH = 6  # content words on either side of the diagonal
 _FALL = 0.25  # of the prior's logarithm, with each word off the diagonal
 _UNSEEN, _COGNATE = 0.01, 0.5  # the count of a pair that stands nowhere else
 _NEIGHBOURS = np.array([1, 2, 3, 0, 3, 2, 1]) / 3
-_ITERATIONS = 5
+_ITERATIONS = 4
 _FARTHEST_PRONOUN, _VAGUENESS = 11, 3  # words from where it is expected
 
 Numbers = NDArray[np.integer[Any]]
@@ -60,9 +61,9 @@ class Alignment:
         source, target = self.source, self.target
         listed = {word: {*forms.split()} for word, forms in translations.items()}
         forms = {form.lower() for forms in listed.values() for form in forms}
-        sources = source.by_line(source.where(lambda word: word.lower() in listed))
+        sources = source.by_line(source.where(listed.__contains__))
         pairs = []
-        for line, numbers in target.by_line(target.where(lambda w: w.lower() in forms)).items():
+        for line, numbers in target.by_line(target.where(forms.__contains__)).items():
             for j in numbers:
                 spelt = {target[j], target[j] if target.is_inside(j) else target[j].lower()}
                 pairs += [
@@ -71,7 +72,8 @@ class Alignment:
         rows, columns = np.array(pairs, int).reshape(-1, 2).T
         content = np.flatnonzero(source.is_content)
         drift = np.interp(rows, content, self._drift[content]) if len(content) else 0
-        distances = abs(self._offsets(rows, columns) - drift)
+        offsets = (_places(target, columns) - _places(source, rows)) * self._lengths(rows)
+        distances = abs(offsets - drift)
         # "They did it" has one "sie", and it belongs to the word that has no other translation.
         distances += [_VAGUENESS * (len(listed[source[i].lower()]) > 1) for i, _ in pairs]
         paired: dict[int, int] = {}
@@ -86,29 +88,30 @@ class Alignment:
         """A cell is a source word and a target word near the diagonal. Arrays are [cell], or
         [source word, 2 * _REACH + 1] where the best of a word's cells is sought."""
         source, target = self.source, self.target
-        diagonal = _places(target, targets).searchsorted(_places(source, sources))
+        source_places, target_places = _places(source, sources), _places(target, targets)
+        diagonal = target_places.searchsorted(source_places)
         near = diagonal[:, None] + np.arange(-_REACH, _REACH + 1)
         lines = np.pad(target.line[targets], _REACH + 1, constant_values=-1)
         is_cell = lines[near + _REACH + 1] == source.line[sources, None]
         row, column = is_cell.nonzero()[0], near[is_cell]
-        offsets = self._offsets(sources[row], targets[column])
+        offsets = (target_places[column] - source_places[row]) * self._lengths(sources)[row]
 
         ours, theirs = _traits(source, sources), _traits(target, targets)
         stems = ours[0][row], theirs[0][column]
         pair = _paired(*stems)
-        frequency = np.sqrt((np.bincount(ours[0]) + 1)[stems[0]])
-        frequency *= np.sqrt((np.bincount(theirs[0]) + 1)[stems[1]])
+        frequency = np.sqrt(np.bincount(ours[0]) + 1)[stems[0]]
+        frequency *= np.sqrt(np.bincount(theirs[0]) + 1)[stems[1]]
         unseen = np.where(ours[1][row] == theirs[1][column], _COGNATE, _UNSEEN)
         traits = [_paired(a[row], b[column]) for a, b in zip(ours[2:], theirs[2:], strict=True)]
 
         prior = np.exp(-_FALL * abs(offsets))
-        shares = by_chance = _agreed(prior * unseen, row, column)
+        shares = _agreed(prior * unseen, row, column)
+        by_chance = [np.bincount(trait, shares) / shares.sum() for trait in traits]
         for _ in range(_ITERATIONS):
             # A link does not vouch for itself, or any two rare words would stay together.
             scores = prior * (np.bincount(pair, shares)[pair] - shares + unseen) / frequency
-            for trait in traits:
-                expected = np.bincount(trait, by_chance) * shares.sum() / by_chance.sum()
-                scores *= ((np.bincount(trait, shares) + 2) / (expected + 2))[trait]
+            for trait, chance in zip(traits, by_chance, strict=True):
+                scores *= ((np.bincount(trait, shares) + 2) / (chance * shares.sum() + 2))[trait]
             shares = _agreed(scores, row, column)
             moved, weight = (
                 np.convolve(np.bincount(row, votes, len(sources)), _NEIGHBOURS)[3:-3]
@@ -123,10 +126,9 @@ class Alignment:
         self.partner[sources] = np.where(is_cell.any(1), targets[best], -1)
         self.confidence[sources], self._drift[sources] = table.max(1), drift
 
-    def _offsets(self, sources: Numbers, targets: Numbers) -> NDArray[np.float64]:
-        """Return how many source words each target word stands to the right of the diagonal."""
-        lengths = np.diff(self.source.bounds)[self.source.line[sources]]
-        return (_places(self.target, targets) - _places(self.source, sources)) * lengths
+    def _lengths(self, sources: Numbers) -> Numbers:
+        """Return the length of each word's line, since offsets are measured in source words."""
+        return np.diff(self.source.bounds)[self.source.line[sources]]
 
 
 def align(segments: Segments, lines: Sequence[str]) -> Alignment:
@@ -152,13 +154,19 @@ def _traits(text: SplitText, words: Numbers) -> list[Numbers]:
     """Number each word's stem, its first letters, the function word before it, and its class."""
     spellings, spelling = np.unique(text.spelling[words], return_inverse=True)
     stems = [text.stems[number] for number in spellings.tolist()]
-    sounds = (anyascii(stem).lower().replace("c", "k")[:4].encode() for stem in stems)
+    before = np.where(text.is_content[words - 1], -1, text.spelling[words - 1])
     return [
         _numbered(stems)[spelling],
-        np.array([int.from_bytes(sound, "big") for sound in sounds])[spelling],
-        np.where(text.is_content[words - 1], 0, 1 + text.spelling[words - 1]),
+        np.array([*map(_opening, stems)])[spelling],
+        np.unique(before, return_inverse=True)[1],
         text.may_be_noun[words] + 2 * text.is_capitalised[words],
     ]
+
+
+@lru_cache(maxsize=100_000)
+def _opening(stem: str) -> int:
+    """Return the first letters as a number, which is the same for a name in another script."""
+    return int.from_bytes(anyascii(stem).lower().replace("c", "k")[:4].encode(), "big")
 
 
 def _numbered(values: Iterable[Hashable]) -> Numbers:
@@ -167,7 +175,9 @@ def _numbered(values: Iterable[Hashable]) -> Numbers:
 
 
 def _paired(first: Numbers, second: Numbers) -> Numbers:
-    return np.unique(first.astype(np.int64) << 32 | second, return_inverse=True)[1]
+    """Number the pairs, without gaps if there could be more of them than there are cells."""
+    pairs = first * (second.max(initial=0) + 1) + second
+    return np.unique(pairs, return_inverse=True)[1] if pairs.max(initial=0) > len(pairs) else pairs
 
 
 def _agreed(scores: NDArray[np.float64], row: Numbers, column: Numbers) -> NDArray[np.float64]:
