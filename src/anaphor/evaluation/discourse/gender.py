@@ -23,7 +23,6 @@ from anaphor.evaluation.discourse.word_lists import WordList, listed
 from anaphor.evaluation.metric import NotApplicableError, Segments
 
 _ANAPHORS = ("it", "they")
-_LEAST_CONFIDENCE = 0.1  # in the link between an antecedent and its translation
 _LIKELY, _UNLIKELY = 0.6, 0.2
 _UNKNOWN_AGREES = 0.3  # the chance that a noun that was not found would agree
 _UNSEEN_ANTECEDENT = 0.1  # and the weight of one that the source did not suggest
@@ -94,8 +93,8 @@ def _judge(segments: Segments, lines: Sequence[str]) -> list[Case]:
         if antecedent:
             noun = _own_noun(antecedent.head, ours, theirs)
             cue = ours.place(antecedent.head, noun)
-            if noun < 0 or output[noun] != reference[theirs.partner[antecedent.head]]:
-                chances = genders.chances(noun, antecedent.is_plural) if noun >= 0 else None
+            if noun < 0 or output[noun] != reference[theirs.noun(antecedent.head)]:
+                chances = genders.chances(noun, antecedent.is_plural)
                 expected, verdict = _by_own_noun(paradigm, chances, expected, got, agrees)
         word = ours.place(anaphor, written.get(anaphor, -1))
         cases.append(Case(kind, word, cue, got if verdict == RIGHT else expected, got, verdict))
@@ -119,11 +118,11 @@ def _by_own_noun(
 
 def _own_noun(head: int, ours: Alignment, theirs: Alignment) -> int:
     """Return the output's translation of an antecedent, or -1."""
-    output, term = ours.target, theirs.target.stem(theirs.partner[head])
-    if output.may_be_noun[partner := ours.partner[head]] and ours.confidence[head] > _LIKELY:
-        return partner
+    output, term = ours.target, theirs.target.stem(theirs.noun(head))
+    if (noun := ours.noun(head)) >= 0 and ours.confidence[head] > _LIKELY:
+        return noun
     same = (n for n in output.numbers(ours.source.line[head]) if output.stem(n) == term)
-    return next(same, partner if ours.confidence[head] > _LEAST_CONFIDENCE else -1)
+    return next(same, noun)
 
 
 def _find(segments: Segments, references: Sequence[str]) -> list[Pronoun]:
@@ -152,9 +151,7 @@ def _find(segments: Segments, references: Sequence[str]) -> list[Pronoun]:
                     total += chance
                     continue
                 candidate = earlier.antecedent
-            noun = None
-            if alignment.confidence[candidate.head] > _LEAST_CONFIDENCE:
-                noun = genders.chances(alignment.partner[candidate.head], candidate.is_plural)
+            noun = genders.chances(alignment.noun(candidate.head), candidate.is_plural)
             agrees = _UNKNOWN_AGREES if noun is None else noun[fits].sum()
             total += chance * agrees
             if agrees > _LIKELY:

@@ -1,23 +1,20 @@
-"""The gender of a translation's nouns, from the determiners before them and from their endings.
-
-Russian has no articles, and its endings change with the case, so pymorphy3 reads its nouns.
-"""
+"""The gender of a translation's nouns, from the determiners before them and from their endings."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from anaphor.evaluation.discourse.russian_nouns import russian_noun
 from anaphor.evaluation.discourse.split_text import SplitText
 
 _MISREAD = 0.03  # the chance of a determiner that does not fit its noun
 _LOOKS_PLURAL = 0.3  # and of one that fits only the noun's plural
 _MOST_ADJECTIVES = 3
-_LONG_ENDING = 3  # letters, from which an ending is seldom misleading
+_ODDS_OF_ENDING = (5, 12, 30)  # of one letter, of two, and of more
 
 Chances = NDArray[np.float64]
 
@@ -38,13 +35,13 @@ class NounGenders:
         self._of_noun = cache(self._of_noun_anywhere)
 
     def chances(self, number: int, is_plural: bool) -> Chances | None:
-        """Return p(singular or plural, gender), shape [2, gender], or None if it is no noun.
+        """Return p(singular or plural, gender), shape [2, gender], or None if there is no noun.
         `is_plural` is the number of the word that it translates."""
         text = self._texts[0]
-        if text.lang == "ru":
-            return _russian(text[number].lower())
-        if not text.may_be_noun[number]:
+        if number < 0:
             return None
+        if text.lang == "ru":
+            return russian_noun(text[number].lower())
         genders, plural = self._of_noun(text[number]), 0.95 if is_plural else 0.05
         determiner = self._determiner(text, number)
         if determiner:
@@ -72,7 +69,7 @@ class NounGenders:
         chances = np.ones(len(self._singular))
         endings = (noun[start:] for start in range(len(noun)))
         if ending := next(filter(self._endings.__contains__, endings), None):
-            chances[self._endings[ending]] = 30 if len(ending) >= _LONG_ENDING else 5
+            chances[self._endings[ending]] = _ODDS_OF_ENDING[: len(ending)][-1]
         return chances
 
     def _fits(self, determiner: str) -> Sequence[bool]:
@@ -80,6 +77,10 @@ class NounGenders:
 
     def _determiner(self, text: SplitText, noun: int) -> str:
         """Return the noun's determiner, or "". Where nouns show, adjectives may come between."""
+        if text.list.capitalised_nouns:
+            if noun != (parts := text.compound(noun))[-1]:
+                return ""
+            noun = parts[0]
         farthest = noun - _MOST_ADJECTIVES * text.list.capitalised_nouns
         while noun > farthest and text.before(noun).islower() and text.is_content[noun - 1]:
             if text[noun - 1] in self._determiners:
@@ -87,20 +88,3 @@ class NounGenders:
             noun -= 1
         word = text.before(noun).lower()
         return word if word in self._determiners else ""
-
-
-@cache
-def _russian(word: str) -> Chances | None:
-    chances = np.zeros((2, 3))
-    for reading in _russian_analyser().parse(word):
-        if reading.tag.POS == "NOUN":
-            fits = [reading.tag.gender in (name, None) for name in ("masc", "femn", "neut")]
-            chances[int(reading.tag.number == "plur")] += reading.score * np.array(fits) / sum(fits)
-    return chances / chances.sum() if chances.sum() > 0.3 else None
-
-
-@cache
-def _russian_analyser() -> Any:
-    import pymorphy3
-
-    return pymorphy3.MorphAnalyzer()

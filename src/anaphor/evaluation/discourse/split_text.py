@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from anaphor.annotators.conll.sentences import infer_sentences
 from anaphor.annotators.rules.tagging import NAME, NOUN, tag
 from anaphor.core.languages import UNSPACED, base_language
+from anaphor.evaluation.discourse.russian_nouns import russian_noun
 from anaphor.evaluation.discourse.word_lists import WordList, target_list, word_list
 from anaphor.evaluation.metric import Segments
 from anaphor.text.tokenizers import load_tokenizer
@@ -46,6 +47,7 @@ class SplitText:
 
     def __init__(self, lines: Sequence[str], lang: str, words: WordList) -> None:
         self.lines, self.lang, self.list = lines, base_language(lang), words
+        self.shows_nouns = self.lang in ("en", "ru") or words.capitalised_nouns
         numbers: dict[str, int] = defaultdict(count().__next__)
         spelling, offsets, lengths = array("i"), array("i"), []
         for tokens, edges in _split(lines, lang):
@@ -80,6 +82,15 @@ class SplitText:
         """Tell whether a word stands inside a sentence, where a capital has a meaning."""
         return self.before(number).isalnum() or self.before(number) in (",", ";")
 
+    def compound(self, number: int) -> range:
+        """Return the words that hyphens join it to, and the hyphens."""
+        first, last, line = number, number, self.numbers(self.line[number])
+        while first - 2 in line and self._joins(first - 1):
+            first -= 2
+        while last + 2 in line and self._joins(last + 1):
+            last += 2
+        return range(first, last + 1)
+
     def stem(self, number: int) -> str:
         return self.stems[self.spelling.item(number)]
 
@@ -112,7 +123,9 @@ class SplitText:
 
     @cached_property
     def may_be_noun(self) -> NDArray[np.bool_]:
-        """English is tagged, and German shows its nouns. Elsewhere any content word may be one."""
+        """Unless it `shows_nouns`, any content word may be one."""
+        if self.lang == "ru":
+            return self.is_content & self.where(lambda word: russian_noun(word) is not None)
         if self.lang == "en":
             lines = map(self.tokens, range(len(self.lines)))
             sentences = (sentence for line in lines for sentence in infer_sentences(line))
@@ -123,6 +136,9 @@ class SplitText:
     @cached_property
     def is_capitalised(self) -> NDArray[np.bool_]:
         return np.array([word[0].isupper() for word in self.spellings], bool)[self.spelling]
+
+    def _joins(self, number: int) -> bool:
+        return self[number] == "-" and self.start[number + 1] - self.end[number - 1] == 1
 
     @cached_property
     def _index(self) -> tuple[dict[str, int], NDArray[np.intp], NDArray[np.intp]]:

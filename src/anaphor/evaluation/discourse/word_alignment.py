@@ -27,8 +27,10 @@ _BLOCK = 100_000  # content words that are aligned together, which bounds the me
 _REACH = 6  # content words on either side of the diagonal
 _FALL = 0.25  # of the prior's logarithm, with each word off the diagonal
 _UNSEEN, _COGNATE = 0.01, 0.5  # the count of a pair that stands nowhere else
+_OTHER_CLASS = 0.1  # its factor, if just one of the two is a noun
 _NEIGHBOURS = np.array([1, 2, 3, 0, 3, 2, 1]) / 3
 _ITERATIONS = 4
+_LEAST_CONFIDENCE = 0.05
 _FARTHEST_PRONOUN, _VAGUENESS = 11, 3  # words from where it is expected
 
 Numbers = NDArray[np.integer[Any]]
@@ -51,6 +53,21 @@ class Alignment:
     def place(self, source: int, target: int) -> Place:
         translation = self.target.word(target) if target >= 0 else None
         return Place(self.source.line.item(source), self.source.word(source), translation)
+
+    def noun(self, head: int) -> int:
+        """Return the noun that translates the head of a phrase, or -1.
+
+        The German "Ehrenkodex" may go to either word of "honour code", and the gender of
+        "Desktop-Computer" is that of its last part.
+        """
+        target, parts = self.target, [head]
+        if target.list.capitalised_nouns and self.source.before(head).isalpha():
+            parts += [head - 1] * bool(self.source.may_be_noun[head - 1])
+        for part in parts:
+            noun = self.partner.item(part)
+            if self.confidence[part] > _LEAST_CONFIDENCE and target.may_be_noun[noun]:
+                return target.compound(noun)[-1] if target.list.capitalised_nouns else noun
+        return -1
 
     def pronouns(self, translations: Mapping[str, str]) -> dict[int, int]:
         """Pair source words with the translations that are listed for them, the nearest first.
@@ -102,6 +119,9 @@ class Alignment:
         frequency = np.sqrt(np.bincount(ours[0]) + 1)[stems[0]]
         frequency *= np.sqrt(np.bincount(theirs[0]) + 1)[stems[1]]
         unseen = np.where(ours[1][row] == theirs[1][column], _COGNATE, _UNSEEN)
+        if source.shows_nouns and target.shows_nouns:
+            is_alike = source.may_be_noun[sources][row] == target.may_be_noun[targets][column]
+            unseen[~is_alike] *= _OTHER_CLASS
         traits = [_paired(a[row], b[column]) for a, b in zip(ours[2:], theirs[2:], strict=True)]
 
         prior = np.exp(-_FALL * abs(offsets))
