@@ -9,7 +9,7 @@ from anaphor.evaluation.chrf import count_chrf_of_all
 from anaphor.evaluation.metric import Segments
 
 # What 13a treats specially, every kind of gap, and few enough words for n-grams to repeat.
-PIECES = [*"aaab Σ1.,-'(猫   \t\n\xa0\x1c", "a a ", "A", "&amp;", "&quot;", "<skipped>"]
+PIECES = [*"aaab Σ1.,-'(猫猫一。㐀   \t\n\xa0\x1c", "a a ", "A", "&amp;", "&quot;", "<skipped>"]
 LINES = st.lists(st.sampled_from(PIECES), max_size=24).map("".join)
 # For each sentence: two hypotheses and two references.
 SENTENCES = st.lists(st.tuples(LINES, LINES, LINES, LINES), min_size=1, max_size=4)
@@ -18,7 +18,8 @@ SENTENCES = st.lists(st.tuples(LINES, LINES, LINES, LINES), min_size=1, max_size
 def by_sacrebleu(metric, lists, references):
     pairs = [(e, *wanted) for one, *wanted in zip(lists, *references, strict=True) for e in one]
     hypotheses, *repeated = zip(*pairs, strict=True)
-    return metric._extract_corpus_statistics(hypotheses, repeated)
+    further = [[line if line.strip() else None for line in lines] for lines in repeated[1:]]
+    return metric._extract_corpus_statistics(hypotheses, [repeated[0], *further])
 
 
 @pytest.mark.parametrize("lang", ["de", "zh"])

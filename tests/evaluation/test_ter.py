@@ -15,9 +15,10 @@ LINES = st.lists(st.sampled_from([*"abcdeA.", "猫犬", "x-1"]), max_size=20).ma
 def test_the_counts_are_sacrebleus_also_where_its_beam_misses_the_best_path(
     lang, beam, line, wanted
 ):
-    first, *others = references = [[each] for each in wanted]
+    first, *others = [[each] for each in wanted]
     theirs = sacrebleu.TER(normalized=lang == "zh", asian_support=lang == "zh")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(lib_ter, "_BEAM_WIDTH", beam)
         ours = count_ter(Segments([line], first, lang, other_references=others))
-        assert ours.counts.tolist() == theirs._extract_corpus_statistics([line], references)
+        given = [first, *(other for other in others if other[0].strip())]
+        assert ours.counts.tolist() == theirs._extract_corpus_statistics([line], given)

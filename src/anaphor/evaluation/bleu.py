@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import logging
 import re
+from array import array
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import count
 from pathlib import Path
@@ -19,7 +20,7 @@ from anaphor.core.formats import Format
 from anaphor.core.languages import UNSPACED, base_language
 from anaphor.evaluation import sacrebleu_internals as internals
 from anaphor.evaluation.metric import Counted, Counts, Metric, Preparation, Segments
-from anaphor.evaluation.ngrams import match_ngrams, ngram_totals
+from anaphor.evaluation.ngrams import match_ngrams, ngram_totals, without_gaps
 from anaphor.evaluation.words import moses_words, training_text
 from anaphor.text.casing import Caser
 
@@ -31,6 +32,7 @@ ORDERS = 4
 _WITHOUT_A_TOKENIZER = {*UNSPACED} - {"ja", "zh"}
 # Thai, Lao, Tibetan, Burmese, Khmer, kana and Han.
 _UNSPACED_SCRIPT = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u4e00-\u9fff]")
+_CHINESE = re.compile("([\u4e00-\u9fa5]+)")  # each is a token
 
 log = logging.getLogger(__name__)
 
@@ -71,25 +73,47 @@ def count_lists(
     """Count [hypothesis length, reference length, 4 x matched n-grams, 4 x all n-grams] for the
     hypotheses of each sentence in turn. Also return sacreBLEU's signature."""
     bleu = sacrebleu_for(lang, lowercase, references[0])
-    numbers: defaultdict[str, int] = defaultdict(count().__next__)
-
-    def tokens(text: str) -> bytes:
-        split = internals.words(bleu, text)
-        return np.array([numbers[token] for token in split], np.int32).tobytes()
-
-    # 13a looks across no space but a line feed, so each distinct word is tokenised only once.
-    of_word, is_13a = cache(tokens), internals.tokenizer_name(bleu) == "13a"
-
-    def of_line(line: str) -> bytes:
-        return b"".join(map(of_word, line.split())) if is_13a and "\n" not in line else tokens(line)
-
     counted = []
-    for each in match_ngrams(lists, references, of_line, ORDERS):
+    for each in match_ngrams(lists, references, _token_ids(bleu), ORDERS):
         lengths, options = each.lengths, np.sort(each.reference_lengths)  # a tie takes the shorter
         closest = options[np.arange(len(lengths)), abs(options - lengths[:, None]).argmin(1)]
         totals = ngram_totals(lengths, ORDERS)
         counted.append(np.column_stack([lengths, closest, each.in_any, totals]))
-    return np.concatenate(counted), internals.signature(bleu, len(references))
+    return np.concatenate(counted), internals.signature(bleu, references)
+
+
+def _token_ids(bleu: Any) -> Callable[[str], bytes]:
+    """Return sacreBLEU's tokenizer as a function from a line to int32 ids. It is slow, so where
+    it takes the parts of a line one by one, it is asked about each distinct part only once."""
+    # The lower ids are left to Chinese characters, which go by their code points.
+    numbers: defaultdict[str, int] = defaultdict(count(0x10000).__next__)
+
+    def of_text(text: str) -> bytes:
+        return array("i", map(numbers.__getitem__, internals.words(bleu, text))).tobytes()
+
+    @cache
+    def of_word(word: str) -> bytes:
+        is_plain = word.isalpha() and not bleu.lowercase
+        return array("i", [numbers[word]]).tobytes() if is_plain else of_text(word)
+
+    def by_words(line: str) -> bytes:
+        """13a looks across no space but a line feed."""
+        return of_text(line) if "\n" in line else b"".join(map(of_word, line.split()))
+
+    @cache
+    def between(text: str, follows: bool, precedes: bool) -> bytes:
+        """What stands beside a Chinese character is split otherwise than at the end of a line."""
+        ids = of_text("一" * follows + text + "一" * precedes)
+        return ids[4 * follows : len(ids) - 4 * precedes]
+
+    def by_characters(line: str) -> bytes:
+        parts = _CHINESE.split(line)
+        return b"".join(
+            part.encode("utf-32-le") if n % 2 else between(part, n > 0, n + 1 < len(parts))
+            for n, part in enumerate(parts)
+        )
+
+    return {"13a": by_words, "zh": by_characters}.get(internals.tokenizer_name(bleu), of_text)
 
 
 def count_document_bleu(segments: Segments) -> Counted:
@@ -105,7 +129,7 @@ def count_document_bleu_of_all(
         return [" ".join(lines[each.start : each.stop]) for each in segments.documents]
 
     lists = [*zip(*map(joined, outputs), strict=True)]
-    references = [*map(joined, segments.all_references)]
+    references = [*map(joined, without_gaps(segments.all_references))]
     whole, signature = count_lists(lists, references, segments.lang, segments.lowercase)
     counts = np.zeros((len(segments.references), len(outputs), whole.shape[1]), np.int64)
     counts[[each.start for each in segments.documents]] = whole.reshape(

@@ -35,7 +35,7 @@ def count_chrf_of_all(segments: Segments, outputs: Sequence[Sequence[str]]) -> l
         rivals = np.stack([produced, expected, each.matched], -1).reshape(*expected.shape[:2], -1)
         counted.append(rivals[np.arange(len(rivals)), chrf_from_counts(rivals).argmax(1)])
     chrf, counts = sacrebleu.CHRF(lowercase=segments.lowercase), np.concatenate(counted)
-    signature = internals.signature(chrf, len(segments.all_references))
+    signature = internals.signature(chrf, segments.all_references)
     return [Counted(counts[n :: len(outputs)], signature) for n in range(len(outputs))]
 
 

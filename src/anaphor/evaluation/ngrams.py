@@ -12,6 +12,8 @@ from anaphor.core.chunks import gather
 from anaphor.evaluation.metric import Counts
 
 _TOKENS_AT_ONCE = 50_000  # so that the arrays stay in the processor's cache
+_END = np.int32(-1).tobytes()
+_SCATTER = 0x61C8864680B583EB  # odd, and near 2^64 over the golden ratio squared
 
 
 @dataclass(frozen=True)
@@ -41,12 +43,11 @@ def match_ngrams(
     lists: [sentence][hypothesis]. references: [reference][sentence]. `tokens` gives int32 ids.
     """
     sentences = (
-        ([*map(tokens, wanted)], [*map(tokens, found)])
-        for found, *wanted in zip(lists, *references, strict=True)
+        [*map(tokens, wanted), *map(tokens, found)]
+        for found, *wanted in zip(lists, *without_gaps(references), strict=True)
     )
-    for some in gather(sentences, lambda each: sum(map(len, each[1])) // 4 + 1, _TOKENS_AT_ONCE):
-        wanted, found = zip(*some, strict=True)
-        yield _match([*chain(*wanted, *found)], [*map(len, found)], len(references), orders)
+    for some in gather(sentences, lambda lines: sum(map(len, lines)) // 4 + 1, _TOKENS_AT_ONCE):
+        yield _match(some, len(references), orders)
 
 
 def ngram_totals(lengths: Counts, orders: int) -> Counts:
@@ -54,33 +55,62 @@ def ngram_totals(lengths: Counts, orders: int) -> Counts:
     return np.maximum(lengths[..., None] - np.arange(orders), 0)
 
 
-def _match(lines: Sequence[bytes], sizes: Sequence[int], references: int, orders: int) -> Matches:
-    """`lines` are each sentence's references, and then `sizes` hypotheses of each.
+def without_gaps(references: Sequence[Sequence[str]]) -> list[Sequence[str]]:
+    """A blank line in a further reference is no reference. The first one's line stands in for it,
+    which changes no count."""
+    first, *further = references
+    pairs = (zip(lines, first, strict=True) for lines in further)
+    return [first, *([line if line.strip() else spare for line, spare in pair] for pair in pairs)]
+
+
+def _match(sentences: Sequence[Sequence[bytes]], references: int, orders: int) -> Matches:
+    """Each sentence has its references first, and then its hypotheses.
 
     An n-gram is numbered by its first n - 1 tokens' number and its last token, starting from the
     number of its sentence. One that no reference has is dropped, and with it all longer ones.
     """
-    tokens, sentences = np.frombuffer(b"".join(lines), np.int32), np.arange(len(sizes))
-    lengths, first = np.array([*map(len, lines)]) // tokens.itemsize, len(sizes) * references
-    owner = np.concatenate([sentences.repeat(references), sentences.repeat(sizes)])
-    ends, vocabulary = lengths.cumsum(), int(tokens.max(initial=0)) + 1
-    line, position = np.arange(len(lines)).repeat(lengths), np.arange(len(tokens))
-    gram, matched = owner[line], np.zeros((len(lines), references + 1, orders), np.int64)
+    lines, sizes = [*chain(*sentences)], np.array([*map(len, sentences)])
+    is_line = np.arange(sizes.max()) < sizes[:, None]  # [sentence, place]
+    sentence, place = is_line.nonzero()
+    # A 0 ends each line, and no n-gram reaches over it.
+    tokens = np.frombuffer(_END.join([*lines, b""]), np.int32) + np.int64(1)
+    lengths, vocabulary = np.array([*map(len, lines)]) // len(_END), tokens.max() + 1
+    places, position = place.repeat(lengths + 1), np.arange(len(tokens))
+    gram, owner = sentence.repeat(lengths + 1), np.arange(len(sizes))
+    matched = np.zeros((*is_line.shape, references + 1, orders), np.int64)
     for order in range(orders):
-        fits = position < ends[line]
-        line, position = line[fits], position[fits]
-        keys = gram[fits] * vocabulary + tokens[position]
-        known = np.unique(keys[: line.searchsorted(first)])
-        gram = known.searchsorted(keys)
-        found = np.append(known, -1)[gram] == keys
-        line, position, gram = line[found], position[found] + 1, gram[found]
+        keys = gram * vocabulary + tokens[position + order]
+        known = np.unique(keys[places < references])
+        if not len(known := known[known % vocabulary > 0]):
+            break
+        gram, owner = _index_in(known, keys), owner[known // vocabulary]
+        found = np.flatnonzero(gram >= 0)
+        gram, places, position = gram[found], places[found], position[found]
 
-        pairs, used = np.unique(line * len(known) + gram, return_counts=True)
-        user, which = np.divmod(pairs, len(known))
-        allowed, own = np.zeros((references, len(known)), np.int64), user < first
-        allowed[user[own] % references, which[own]] = used[own]
-        for number, limit in enumerate([*allowed, allowed.max(0)]):
-            clipped = np.minimum(used, limit[which])
-            matched[:, number, order] = np.bincount(user, clipped, len(lines))
-    of_references = lengths[:first].reshape(-1, references)[owner[first:]]
-    return Matches(lengths[first:], of_references, matched[first:, :-1], matched[first:, -1])
+        used = np.bincount(places * len(known) + gram, minlength=sizes.max() * len(known))
+        used = used.reshape(-1, len(known))  # [place, n-gram]
+        owners, starts = np.unique(owner, return_index=True)
+        for number, limit in enumerate([*used[:references], used[:references].max(0)]):
+            matched[owners, :, number, order] = np.add.reduceat(used.clip(max=limit), starts, 1).T
+    is_hypothesis = place >= references
+    ours, theirs = matched[is_line][is_hypothesis], lengths[~is_hypothesis].reshape(-1, references)
+    return Matches(
+        lengths[is_hypothesis], theirs[sentence[is_hypothesis]], ours[:, :-1], ours[:, -1]
+    )
+
+
+def _index_in(known: Counts, keys: Counts) -> Counts:
+    """Return each key's index in the sorted `known`, or -1. A hash table answers for nearly all,
+    several times as fast as a binary search."""
+    bits = len(known).bit_length() + 3
+
+    def slots(numbers: Counts) -> Counts:
+        return (numbers * _SCATTER >> 64 - bits) & (1 << bits) - 1
+
+    table = np.full(1 << bits, -1, np.int32)
+    table[slots(known)] = np.arange(len(known))
+    index = table[slots(keys)].astype(np.int64)
+    clashes = np.flatnonzero((index >= 0) & (known[index] != keys))
+    nearest = known[:-1].searchsorted(keys[clashes])
+    index[clashes] = np.where(known[nearest] == keys[clashes], nearest, -1)
+    return index

@@ -10,9 +10,10 @@ Metric = Any  # sacreBLEU's BLEU, CHRF or TER
 Distance = Callable[[list[str]], tuple[int, str]]
 
 
-def signature(metric: Metric, references: int) -> str:
-    """A metric learns the number of references only when it scores text itself."""
-    metric.num_refs = references
+def signature(metric: Metric, references: Sequence[Sequence[str]]) -> str:
+    """A metric learns the number of references only when it scores text itself. -1 is "var"."""
+    has_gaps = not all(line.strip() for lines in references[1:] for line in lines)
+    metric.num_refs = -1 if has_gaps else len(references)
     return metric.get_signature().format()
 
 

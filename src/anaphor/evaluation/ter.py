@@ -18,11 +18,11 @@ def count_ter(segments: Segments) -> Counted:
     by_character = base_language(segments.lang) in ("ja", "zh")
     ter = sacrebleu.TER(normalized=by_character, asian_support=by_character)
     counts = []
-    for line, *references in zip(segments.hypotheses, *segments.all_references, strict=True):
-        wanted = internals.ter_reference_words(ter, references)
+    for line, first, *further in zip(segments.hypotheses, *segments.all_references, strict=True):
+        wanted = internals.ter_reference_words(ter, [first, *filter(str.strip, further)])
         words = internals.words(ter, line)
         counts.append([min(_edits(words, each) for each in wanted), fmean(map(len, wanted))])
-    return Counted(np.array(counts), internals.signature(ter, len(segments.all_references)))
+    return Counted(np.array(counts), internals.signature(ter, segments.all_references))
 
 
 def _edits(words: list[str], reference: list[str]) -> int:
