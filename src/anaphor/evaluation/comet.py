@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -40,11 +40,17 @@ def count_comet(segments: Segments, context: int = 0) -> Counted:
         cased(side, segments.lowercase)
         for side in (segments.sources, segments.hypotheses, segments.references)
     ]
+    tokenizer = model.encoder.tokenizer
+    limit = model.encoder.max_positions - 2  # where COMET cuts each side, without a word
+
+    def fits(text: str) -> bool:
+        return len(tokenizer(text, verbose=False)["input_ids"]) <= limit
+
     if context:
         model.enable_context()
         if not model.use_context:
             raise AnaphorError(f"'{name}' cannot read context", "Name a model with average pooling")
-        sides = with_context(sides, segments.documents, context, model.encoder.tokenizer.sep_token)
+        sides = with_context(sides, segments.documents, context, tokenizer.sep_token, fits)
     on_gpu = device.type == "cuda"
     prediction = model.predict(
         [{"src": src, "mt": mt, "ref": ref} for src, mt, ref in zip(*sides, strict=True)],
@@ -55,9 +61,7 @@ def count_comet(segments: Segments, context: int = 0) -> Counted:
         num_workers=int(torch.backends.mps.is_available()),
         length_batching=True,
     )
-    limit = model.encoder.max_positions - 2  # where COMET cuts each side, without a word
-    encoded = (model.encoder.tokenizer(side, verbose=False)["input_ids"] for side in sides)
-    truncated = sum(max(map(len, ids)) > limit for ids in zip(*encoded, strict=True))
+    truncated = sum(not all(map(fits, texts)) for texts in zip(*sides, strict=True))
     settings = f"case:{'lc' if segments.lowercase else 'mixed'}|version:{comet.__version__}"
     settings += f"|context:{context}" if context else ""
     scores = 100 * np.array(prediction.scores)
@@ -69,17 +73,22 @@ def with_context(
     documents: Sequence[range],
     context: int,
     separator: str,
+    fits: Callable[[str], bool] = bool,
 ) -> list[list[str]]:
-    """A hypothesis gets the reference's context, so that its earlier errors cost it only once."""
+    """A hypothesis gets the reference's context, so that its earlier errors cost it only once.
+
+    The model cuts off the end of a long text, which is the very sentence to be judged. So the
+    earliest sentences are left out, on all three sides alike, until each side `fits`.
+    """
     sources, hypotheses, references = sides
-    return [
-        [
-            f" {separator} ".join([*before[max(document.start, n - context) : n], own[n]])
-            for document in documents
-            for n in document
-        ]
-        for before, own in ((sources, sources), (references, hypotheses), (references, references))
-    ]
+    pairs = (sources, sources), (references, hypotheses), (references, references)
+
+    def windows(first: int, n: int) -> list[str]:
+        texts = [f" {separator} ".join([*before[first:n], side[n]]) for before, side in pairs]
+        return texts if first == n or all(map(fits, texts)) else windows(first + 1, n)
+
+    rows = [windows(max(rows.start, n - context), n) for rows in documents for n in rows]
+    return [*map(list, zip(*rows, strict=True))]
 
 
 def _fetch(name: str, lang: str) -> Any:

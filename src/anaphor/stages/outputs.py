@@ -1,19 +1,13 @@
 """A row whose translations were made elsewhere."""
 
-import logging
-
 from anaphor.core.atomic import write_text
 from anaphor.corpus.stored import read_documents
 from anaphor.evaluation.metric import Segments
 from anaphor.evaluation.outputs import fit_output
-
-log = logging.getLogger(__name__)
 
 
 def read_output(file: str, documents: str, lang: str, output: str) -> None:
     test_set = [*read_documents(documents)]
     segments = Segments.of(test_set, (), lang)
     found = fit_output(file, segments, names=[each.id for each in test_set])
-    counts = found.omissions_and_additions(segments.references)
-    log.info("%s: %d lines look omitted, and %d have additions", file, *counts)
     write_text(output, "".join(f"{line}\n" for line in found.lines))
