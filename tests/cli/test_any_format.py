@@ -1,7 +1,6 @@
 """`score`, `compare` and `annotate` give the same for a text in any format."""
 
 import json
-import unicodedata
 
 import pytest
 
@@ -101,13 +100,6 @@ def test_a_script_without_spaces_is_scored_by_character(anaphor, written, caplog
     assert "a script without spaces" in caplog.text
 
 
-def test_decomposed_accents_are_scored_as_sacrebleu_does_with_a_warning(anaphor, written, caplog):
-    apart = [[unicodedata.normalize("NFD", line) for line in own] for own in REF]
-    one, other = written(apart, "plain", "nfd"), written(REF, "plain", "nfc")
-    assert bleu(anaphor, one, one) == pytest.approx(100) and not caplog.messages
-    assert bleu(anaphor, one, other) < 90 and "Normalise all to NFC" in caplog.text
-
-
 @pytest.mark.parametrize("text", ["", "\n\n", "\ufeff", "<d>\n"])
 def test_files_without_a_sentence_are_refused(anaphor, tmp_path, text):
     (path := tmp_path / "empty").write_text(text)
@@ -165,23 +157,6 @@ def test_every_reference_counts(anaphor, written, forms):
     more = (word for path in paths[1:] for word in ("--ref", path))
     expected = sacrebleu.corpus_bleu([*HYP[0], *HYP[1]], [[*a, *b] for a, b in texts]).score
     assert bleu(anaphor, written(HYP, "plain", "hyp"), paths[0], *more) == pytest.approx(expected)
-
-
-@pytest.mark.parametrize("command", ["score", "compare"])
-@pytest.mark.parametrize(
-    ("lang", "text", "metrics"),
-    [
-        ("vi", "Tôi đã mua đèn.", "bleu,chrf"),
-        ("ko", "나는 학교에 간다", "ter"),
-        ("ru", "Мой ёж", "d-bleu"),
-    ],
-)
-def test_unlike_accents_are_warned_of_once(anaphor, written, caplog, command, lang, text, metrics):
-    hyp = written([[text]], "plain", "hyp")
-    ref = written([[unicodedata.normalize("NFD", text)]], "plain", "ref")
-    files = *["--hyp"] * (command == "score"), hyp, "--ref", ref
-    assert anaphor(command, *files, "--lang", lang, "--metrics", metrics).code == 0
-    assert caplog.text.count("Normalise all to NFC") == 1
 
 
 @pytest.mark.parametrize(

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby, zip_longest
 from pathlib import Path
 
 from anaphor.core.documents import MAX_SENTENCE_CHARACTERS, Document
 from anaphor.core.errors import AnaphorError
-from anaphor.core.languages import base_language
+from anaphor.core.languages import base_language, labels_of
 from anaphor.core.lines import split_lines
 from anaphor.corpus.files import MAX_RECORD_CHARACTERS, File, open_files
 from anaphor.corpus.layouts.subtitles import are_subtitles, film_of
@@ -40,6 +40,8 @@ from anaphor.corpus.readers.text_column import (
 
 # A line, which may be blank, or a whole document where the format marks those. Its text is `src`.
 Item = str | Document
+# WMT25 has a document as one text, with this between its lines. An output in its layout keeps it.
+PARAGRAPH_BREAK = "\n\n"
 
 _READ_AS_LINES = ("groups", "europarl", "an empty file", COLUMNS_WITHOUT_LABELS)
 
@@ -95,14 +97,6 @@ def side_format(file: File) -> str:
     return "table" if known_labels(labels) > 1 else "lines"
 
 
-def in_order(items: Iterable[Item], names: Sequence[str]) -> list[Item]:
-    """Put documents in the order of their names, if they have just those."""
-    found = [*items]
-    named = {each.id: each for each in found if isinstance(each, Document)}
-    has_them = len(named) == len(found) == len(names) and named.keys() == {*names}
-    return [named[name] for name in names] if has_them else found
-
-
 def as_turns(items: Iterable[Item]) -> Iterator[tuple[str, str]]:
     """Yield each line with its speaker or "", and a blank line between each two documents."""
     for number, item in enumerate(items):
@@ -141,7 +135,8 @@ def _marks_as_blanks(lines: Iterable[str]) -> Iterator[str]:
 
 def _records(file: File, kind: str, lang: str, role: Role) -> Iterator[NumberedRecord]:
     if kind == "jsonl":
-        return json_records(file, lambda e: bool(text_labels(tuple(flattened(e)), lang, role)))
+        records = json_records(file, lambda e: bool(text_labels(tuple(flattened(e)), lang, role)))
+        return _from_wmt25(records, file, lang, role)
     if kind == "parquet":
         return parquet_records(file)
     header = table_header(file)
@@ -151,6 +146,37 @@ def _records(file: File, kind: str, lang: str, role: Role) -> Iterator[NumberedR
     has_ids = document_label(header.labels)
     rows = (e for e in rows_of(file, header, found) if e.fields or (e.is_blank and not has_ids))
     return ((row.line, row.fields or None) for row in rows)
+
+
+def _from_wmt25(
+    records: Iterable[NumberedRecord], file: File, lang: str, role: Role
+) -> Iterator[NumberedRecord]:
+    """WMT25's test set has all pairs of languages in one file, and references for some. Yield its
+    documents in this language, and any other record as it is."""
+    pairs: set[str] = set()
+    for number, record in records:
+        match record:
+            case {"src_lang": str(src), "tgt_lang": str(tgt), "src_text": str(text), "refs": refs}:
+                name = cell_text(record, "doc_id")
+                if role == "source" and (not lang or labels_of(lang, [src])):
+                    yield number, {"doc_id": name, "text": text.split(PARAGRAPH_BREAK)}
+                elif role == "reference" and refs and labels_of(lang, [tgt]):
+                    pairs.add(f"{src}-{tgt}")
+                    yield number, {"doc_id": name, "text": _wmt25_reference(refs, file, number)}
+            case _:
+                yield number, record
+    if len(pairs) > 1:
+        cure = """Keep just one, as `jq -c 'select(.doc_id | startswith("{}"))'` does"""
+        cause = f"it has references for {' and '.join(sorted(pairs))}"
+        raise AnaphorError(cause, cure.format(min(pairs)), file.name)
+
+
+def _wmt25_reference(refs: object, file: File, line: int | None) -> list[str]:
+    match refs:
+        case {"refA": {"ref": str(text)}}:
+            return text.split(PARAGRAPH_BREAK)
+    cure = 'Write it as WMT25 does: {"refA": {"ref": "…"}}'
+    raise AnaphorError("'refs' holds no reference", cure, file.name, line)
 
 
 def _from_records(file: File, kind: str, lang: str, role: Role) -> Iterator[Item]:
@@ -181,7 +207,10 @@ def _from_records(file: File, kind: str, lang: str, role: Role) -> Iterator[Item
         labels |= dict.fromkeys(each for each in fields if each not in (document, speaker, "score"))
         name = cell_text(fields, document)
         if isinstance(text, str):
-            rows.append(Row(name, one_line(text), "", cell_text(fields, speaker).strip()))
+            keeps_breaks = role == "output" and label == "hypothesis"
+            parts = text.split(PARAGRAPH_BREAK) if keeps_breaks else [text]
+            text = PARAGRAPH_BREAK.join(map(one_line, parts))
+            rows.append(Row(name, text, "", cell_text(fields, speaker).strip()))
         else:
             name, speakers = name or cell_text(fields, "id"), speakers_of(text, fields, speaker)
             rows.append(Document(name, [*map(one_line, text)], speakers=speakers))

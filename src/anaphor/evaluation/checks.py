@@ -157,7 +157,7 @@ def _of_lines(
             yield row, ("repeated", "it repeats itself")
         elif len(line) > 2 * most + _SHORT_LINE:
             yield row, ("added", f"{len(line):,} characters, where about {most:,} are expected")
-        elif least > _SHORT_LINE and _is_cut(line, reference or source, least):
+        elif least > _SHORT_LINE and _is_cut(line, [source, reference], least):
             yield row, ("cut", f"{len(line):,} characters, where about {least:,} are expected")
         elif debris := [
             mark for mark in _DEBRIS if mark in line and mark not in source + reference
@@ -199,12 +199,12 @@ def _loops(line: str, model: str) -> bool:
     return novelty(line) < 0.6 * novelty(model)
 
 
-def _is_cut(line: str, model: str, expected: int) -> bool:
+def _is_cut(line: str, models: Sequence[str], expected: int) -> bool:
     """It is far too short, or it is short and stops in the middle of a sentence."""
     if len(line) >= 0.7 * expected:
         return False
-    breaks_off = _SENTENCE_END.search(model[-9:]) and not _SENTENCE_END.search(line[-9:])
-    return 3 * len(line) < expected or bool(breaks_off)
+    ends, *should_end = (_SENTENCE_END.search(text[-9:]) for text in (line, *filter(None, models)))
+    return 3 * len(line) < expected or (all(should_end) and not ends)
 
 
 def why_collapsed(hypotheses: Sequence[str], references: Sequence[str]) -> str | None:

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from anaphor.core.errors import AnaphorError
-from anaphor.corpus.one_side import in_order, read_side
+from anaphor.corpus.one_side import read_side
+from anaphor.corpus.pairing import paired
 from anaphor.evaluation.checks import Problem, find_problems
 from anaphor.evaluation.metric import Segments
 from anaphor.text.resegmentation import MOST_CHARACTERS, resegment
@@ -47,7 +48,7 @@ def fit_output(
     """`breaks` numbers the blank lines that part the documents in the reference's file, if it has
     any. An output may also have one between each two documents. `names` are the documents'."""
     try:
-        items = _read(given, segments.lang, names) if isinstance(given, str | Path) else list(given)
+        items = _read(given, segments, names) if isinstance(given, str | Path) else list(given)
         output = _fit(items, segments, breaks)
     except AnaphorError as error:
         path = error.path or (given if isinstance(given, str | Path) else None)
@@ -58,9 +59,10 @@ def fit_output(
     return replace(output, failed={row: fault for row, fault in faults if fault})
 
 
-def _read(path: str | Path, lang: str, names: Sequence[str]) -> list[Any]:
-    items = in_order(read_side(path, lang, "output", 10 * MOST_CHARACTERS), names)
-    return [each if isinstance(each, str) else each.src for each in items]
+def _read(path: str | Path, segments: Segments, names: Sequence[str]) -> list[Any]:
+    items = read_side(path, segments.lang, "output", 10 * MOST_CHARACTERS)
+    items_in_order = paired(items, names, [*map(len, segments.documents)], path)
+    return [item if isinstance(item, str) else item.src for item in items_in_order]
 
 
 def _fit(items: list[Any], segments: Segments, breaks: Collection[int]) -> Output:

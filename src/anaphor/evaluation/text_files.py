@@ -8,12 +8,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import groupby
-from operator import ne
 
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
 from anaphor.core.lines import read_lines
-from anaphor.corpus.one_side import as_turns, in_order, read_side
+from anaphor.corpus.one_side import as_turns, read_side
+from anaphor.corpus.pairing import paired
 from anaphor.corpus.readers.lines import document_starts
 from anaphor.corpus.readers.text_column import Role
 from anaphor.evaluation import METRICS, count_outputs, prepared
@@ -21,6 +21,10 @@ from anaphor.evaluation.metric import Counted, Segments
 from anaphor.evaluation.outputs import without_breaks
 from anaphor.evaluation.pronouns.alignment import parse_links
 from anaphor.evaluation.pronouns.apt import Aligned, count_aligned
+from anaphor.evaluation.shifts import shifts_from_references, shifts_from_sources
+from anaphor.text.identification import require_language
+
+_MOST_SHIFTED = 0.1  # of the lines of a source or a further reference
 
 log = logging.getLogger(__name__)
 
@@ -57,7 +61,8 @@ class TextFiles:
         self._lang, self._src_lang = lang, src_lang
         self._alignments, self._word_list, self._docs = alignments, word_list, docs
         reference = [*read_side(self._ref, lang, "reference")]
-        self._names = [each.id for each in reference if isinstance(each, Document)]
+        self._names = [item.id for item in reference if isinstance(item, Document)]
+        self._sizes = [len(item.src) for item in reference if isinstance(item, Document)]
         self._starts = set() if docs or self._names else document_starts(self._ref)
         files = {self._ref: [line.strip() for line, _ in as_turns(reference)]}
         files |= {path: self._read(path, lang, "reference") for path in self._other_refs}
@@ -72,6 +77,11 @@ class TextFiles:
         for path in filter(None, [docs, *alignments]):
             files[path] = [line.strip() for line in read_lines(path)]
         self._numbers, self._lines = _aligned_lines(files)
+        for path in refs:
+            require_language(self._lines[path], lang, "the reference", path)
+        if self._src:
+            require_language(self._lines[self._src], src_lang, "the source", src)
+        self._refuse_shifts()
 
     def count(self, name: str, model: str | None, device: str) -> list[Counted]:
         """Return each system's counts. The metric is prepared once for all of them."""
@@ -122,8 +132,20 @@ class TextFiles:
         return [domain for domain, _, _ in self._runs()]
 
     def _read(self, path: str, lang: str, role: Role) -> list[str]:
-        items = in_order(read_side(path, lang, role), self._names)
+        items = paired(read_side(path, lang, role), self._names, self._sizes, path)
         return [line.strip() for line, _ in as_turns(items)]
+
+    def _refuse_shifts(self) -> None:
+        """A shifted output only loses its rank, but these files bear on every score."""
+        finders = dict.fromkeys(self._other_refs, shifts_from_references)
+        for path, find in (
+            finders | ({self._src: shifts_from_sources} if self._src else {})
+        ).items():
+            shifts = find(self._lines[path], self._lines[self._ref])
+            if sum(len(shift.rows) for shift in shifts) > _MOST_SHIFTED * len(self._numbers):
+                cause = f"from here on its lines are shifted against those of {self._ref}"
+                line = self._numbers[shifts[0].rows.start] + 1
+                raise AnaphorError(cause, "Give both one line for each sentence", path, line)
 
     def _runs(self) -> Iterator[tuple[str, str, slice]]:
         """Yield each document's domain, id and rows."""
@@ -206,12 +228,6 @@ def _aligned_lines(files: dict[str, list[str]]) -> tuple[list[int], dict[str, li
     alike = (lines for lines in files.values() if sum(map(bool, lines)) == sentences)
     layout = next((lines for lines in alike if not all(lines[:sentences])), reference)
     files = {path: _with_breaks(lines, layout) for path, lines in files.items()}
-    for other, lines in files.items():
-        places = [[*map(bool, each)][: len(layout)] for each in (lines, files[path])]
-        if sum(places[0]) == sentences and any(map(ne, *places)):
-            log.warning(
-                "%s has its blank lines elsewhere than %s, so lines may be shifted", other, path
-            )
     filled = sorted(
         {number for lines in files.values() for number, line in enumerate(lines) if line}
     )
