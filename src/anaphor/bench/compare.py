@@ -20,6 +20,8 @@ from anaphor.core.formats import Record
 from anaphor.core.lines import read_lines
 
 _LONGER = 10
+_FEW_SYSTEMS = 4
+_AS_THE_PEER = "--metrics=bleu,chrf", "--json"
 
 log = logging.getLogger(__name__)
 
@@ -31,60 +33,77 @@ class _Finished:
     peak_memory_mb: int
 
 
-def benchmark_compare(wmt24: Path, repeats: int) -> Record:
+def benchmark_compare(wmt24: Path, lang: str, repeats: int) -> Record:
     """`wmt24` is laid out as txt/ of WMT's repository wmt24-news-systems."""
-    references = sorted(wmt24.glob("references/en-de.ref*"))
-    outputs = sorted(wmt24.glob("system-outputs/en-de/*"))
-    documents = sorted(wmt24.glob("documents/en-de.docs*"))
-    if not (references and outputs and documents):
+    kinds = "sources/{}.*", "references/{}.ref*", "system-outputs/{}/*", "documents/{}.docs*"
+    files = [sorted(wmt24.glob(kind.format(f"en-{lang}"))) for kind in kinds]
+    if not all(files):
         cure = "Give --data as the folder txt/ of github.com/wmt-conference/wmt24-news-systems"
-        raise AnaphorError("WMT24's English-German outputs are not here", cure, wmt24)
+        raise AnaphorError(f"WMT24's outputs for en-{lang} are not here", cure, wmt24)
     with tempfile.TemporaryDirectory() as scratch:
-        once, longer = (
-            _commands(Path(scratch, str(times)), references, outputs, documents[0], times)
-            for times in (1, _LONGER)
-        )
-        ours, peer = zip(*([*map(_run, once)] for _ in range(repeats)), strict=True)
-        ours_longer = _run(longer[0])
-    seconds = summary("seconds", (each.seconds for each in ours))
+        once, longer = (_Copies.of(files, lang, times, Path(scratch)) for times in (1, _LONGER))
+        commands = [*once.ours(), *_AS_THE_PEER], once.peer(), once.ours()
+        ours, peer, default = zip(*([*map(_run, commands)] for _ in range(repeats)), strict=True)
+        ours_longer = _run([*longer.ours(), *_AS_THE_PEER])
+        default_longer = _run(longer.ours(_FEW_SYSTEMS))
     return {
         **summary("ratio", (b.seconds / a.seconds for a, b in zip(ours, peer, strict=True))),
         "largest_score_gap": _largest_gap(ours[0].printed, peer[0].printed),
-        "systems": len(outputs),
-        "references": len(references),
+        "systems": len(once.outputs),
+        "references": len(once.references),
         "repeats": repeats,
         "threads": 1,
         "processor": processor(),
-        "ours": {**seconds, "peak_memory_mb": ours[0].peak_memory_mb},
-        "peer": {
-            **summary("seconds", (each.seconds for each in peer)),
-            "peak_memory_mb": peer[0].peak_memory_mb,
-        },
+        "ours": _cost(ours),
+        "peer": _cost(peer),
         "ten_times_the_text": {
-            "time_ratio": round(ours_longer.seconds / seconds["seconds"], 2),
+            "time_ratio": round(ours_longer.seconds / _cost(ours)["seconds"], 2),
             "peak_memory_mb": ours_longer.peak_memory_mb,
         },
+        "default_metrics": _cost(default),
+        "default_metrics_of_four_systems_on_ten_times_the_text": _cost([default_longer]),
     }
 
 
-def _commands(
-    folder: Path, references: Sequence[Path], outputs: Sequence[Path], documents: Path, times: int
-) -> tuple[list[str], list[str]]:
-    """Write each file `times` over as plain text. Return our command, and sacreBLEU's."""
+def _cost(runs: Sequence[_Finished]) -> Record:
+    seconds = summary("seconds", (run.seconds for run in runs))
+    return {**seconds, "peak_memory_mb": runs[0].peak_memory_mb}
 
-    def copy(path: Path) -> str:
-        lines, plain = [*read_lines(path)], folder / path.name.removesuffix(".gz")
-        # A copy's number keeps its documents apart, and its lines from being counted once.
-        copies = (f"{line} {n}\n" if n else f"{line}\n" for n in range(times) for line in lines)
-        plain.write_text("".join(copies), "utf-8")
-        return str(plain)
 
-    folder.mkdir()
-    refs, systems = [*map(copy, references)], [*map(copy, outputs)]
-    ours = ["anaphor", "compare", *systems, *(f"--ref={each}" for each in refs), "--lang=de"]
-    ours += [f"--docs={copy(documents)}", "--metrics=bleu,chrf", "--json"]
-    peer = ["sacrebleu", *refs, "-i", *systems, "-m", "bleu", "chrf", "--paired-bs", "--quiet"]
-    return ours, [*peer, "--format=text", "--width=6"]
+@dataclass(frozen=True)
+class _Copies:
+    """A test set and its outputs as plain files, and the commands that score them."""
+
+    lang: str
+    source: str
+    references: list[str]
+    outputs: list[str]
+    documents: str
+
+    @classmethod
+    def of(cls, files: Sequence[Sequence[Path]], lang: str, times: int, scratch: Path) -> _Copies:
+        """Write each file `times` over."""
+
+        def copy(path: Path) -> str:
+            lines, plain = [*read_lines(path)], folder / path.name.removesuffix(".gz")
+            # A copy's number keeps its documents apart, and its lines from being counted once.
+            copies = (f"{line} {n}\n" if n else f"{line}\n" for n in range(times) for line in lines)
+            plain.write_text("".join(copies), "utf-8")
+            return str(plain)
+
+        (folder := scratch / str(times)).mkdir()
+        sources, references, outputs, documents = ([*map(copy, paths)] for paths in files)
+        return cls(lang, sources[0], references, outputs, documents[0])
+
+    def ours(self, systems: int | None = None) -> list[str]:
+        references = (f"--ref={path}" for path in self.references)
+        test_set = f"--src={self.source}", "--src-lang=en", f"--docs={self.documents}", *references
+        return ["anaphor", "compare", *self.outputs[:systems], *test_set, f"--lang={self.lang}"]
+
+    def peer(self) -> list[str]:
+        files = *self.references, "-i", *self.outputs, "-l", f"en-{self.lang}"
+        layout = "--quiet", "--format=text", "--width=6"
+        return ["sacrebleu", *files, "-m", "bleu", "chrf", "--paired-bs", *layout]
 
 
 def _run(command: Sequence[str]) -> _Finished:

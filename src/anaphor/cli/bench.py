@@ -87,15 +87,16 @@ def compare(
     data: Annotated[
         Path | None, typer.Option(help="WMT24's files; by default wmt24-general in the mirror.")
     ] = None,
+    lang: Annotated[str, typer.Option(help="The language that English is put into.")] = "de",
     repeats: Repeats = 1,
     as_json: AsJson = False,
 ) -> None:
-    """The time for BLEU and chrF of 26 systems, with intervals: sacreBLEU's over ours."""
+    """sacreBLEU's time over ours for BLEU and chrF, and our time for the default metrics."""
     from anaphor.bench.compare import benchmark_compare
     from anaphor.report import load_plan
 
     mirror = load_plan({}).machine.mirror_folder or Path()
-    _show(benchmark_compare(data or mirror / "wmt24-general", repeats), as_json)
+    _show(benchmark_compare(data or mirror / "wmt24-general", lang, repeats), as_json)
 
 
 @bench.command()
