@@ -143,7 +143,7 @@ class TextFiles:
         ).items():
             shifts = find(self._lines[path], self._lines[self._ref])
             if sum(len(shift.rows) for shift in shifts) > _MOST_SHIFTED * len(self._numbers):
-                cause = f"from here on its lines are shifted against those of {self._ref}"
+                cause = f"from about here on its lines are shifted against those of {self._ref}"
                 line = self._numbers[shifts[0].rows.start] + 1
                 raise AnaphorError(cause, "Give both one line for each sentence", path, line)
 
