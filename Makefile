@@ -42,12 +42,13 @@ gpu-arrays: $(INSTALLED)
 	$(BIN)/python -m anaphor.bench.gpu.pack
 
 # These two install nothing. They need torch, numpy, safetensors and tokenizers, and no network.
+# ARGS=--rehearse runs them with tiny models on the CPU.
 ON_GPU := PYTHONPATH=src $(if $(wildcard $(INSTALLED)),$(BIN)/python,$(PYTHON)) -m anaphor.bench.gpu
 test-gpu:
-	$(ON_GPU) test
+	$(ON_GPU) test $(ARGS)
 
 train-gpu:
-	$(ON_GPU) train
+	$(ON_GPU) train $(ARGS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -9,7 +9,7 @@ gpus: 1 # on each node, for one training job
 nodes: 1 # for one training job, under Slurm
 cpu_partition: null # under Slurm, for the jobs that ask for no GPU
 gpu_partition: null # and for those that ask for one
-execution: graphs # of training on a GPU: eager, graphs or compiled
+execution: eager # of training on a GPU: eager, graphs or compiled
 checkpoint_minutes: 15
 cache: .cache # downloads and annotations, shared by all experiments
 mirror: null # a folder that is searched before downloading; ANAPHOR_MIRROR overrides it

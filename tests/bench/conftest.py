@@ -5,6 +5,8 @@ import pytest
 import torch
 import yaml
 
+from anaphor.bench.gpu.bundle import Bundle
+from anaphor.bench.gpu.pack import pack
 from anaphor.bench.peer import TORCH_TRANSFORMER, Peer
 from anaphor.bench.setup import Setup, Size
 from anaphor.bench.text import Text
@@ -34,6 +36,12 @@ def setup(tmp_path_factory):
     (folder / "toy.yaml").write_text(yaml.safe_dump({"corpora": {"toy-en-fr": splits}}))
     text = Text(load_plan({"experiment": str(folder / "toy.yaml"), "cache": folder / "cache"}))
     return Setup(text, {"tiny": TINY}, window=4, repeats=2, threads=1, device=torch.device("cpu"))
+
+
+@pytest.fixture(scope="session")
+def bundle(setup, tmp_path_factory):
+    pack(setup.text, folder := tmp_path_factory.mktemp("packed") / "gpu", merges=(40, 20))
+    return Bundle.open(folder)
 
 
 @pytest.fixture(

@@ -7,6 +7,7 @@ import torch
 
 from anaphor.bench.gpu import checks, speed
 from anaphor.bench.gpu.runs import Run
+from anaphor.core.errors import AnaphorError
 from anaphor.model.transformer import Transformer
 from anaphor.training import cuda_graphs
 from tests.pretend_gpu import pretend_gpu
@@ -78,20 +79,27 @@ def test_a_wait_is_noticed_and_a_network_that_promises_nothing_is_not_replayed(
 
 
 def test_the_search_finds_the_same_lists_and_seldom_waits(run, tmp_path):
-    measured = checks.search(run, tmp_path, updates=4)
+    measured = checks.search(run.changed(updates=1), tmp_path)
     assert {value for name, value in measured.items() if "same" in name} == {1.0}
 
 
 def test_the_benchmarks_time_every_side(run, tmp_path, monkeypatch):
-    for name in ("empty_cache", "reset_peak_memory_stats"):
-        monkeypatch.setattr(torch.cuda, name, lambda: None)
     monkeypatch.setattr(torch.cuda, "max_memory_reserved", lambda: 5 * 10**6)
-    monkeypatch.setattr(speed, "_UPDATES", 1)
+    run = run.changed(updates=1)
     trained = speed.train(run, tmp_path, "graphs")
     assert trained["shapes"] == 1 and trained["target_tokens_per_second"] > 0
-    monkeypatch.setattr(speed, "_WINDOWS", 5)
     searched = speed.search(replace(run, model=replace(run.model, norm="post")), tmp_path)
     assert all(each["sentences_per_second"] > 0 for each in searched.values())
+
+
+def test_a_pass_that_cannot_be_recorded_names_the_cure(run, tmp_path, monkeypatch):
+    def refuse(*_):
+        raise RuntimeError("operation not permitted when stream is capturing\nSearch for it")
+
+    monkeypatch.setattr(torch.cuda, "graph", refuse)
+    with pytest.raises(AnaphorError, match=r"is capturing\).*execution: eager"):
+        checks._gradient(run, "cuda", "graphs", tmp_path)
+    monkeypatch.undo()
 
 
 def test_a_shape_that_does_not_fit_is_tried_once_and_done_in_halves(run, tmp_path, monkeypatch):

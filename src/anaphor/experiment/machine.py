@@ -47,7 +47,7 @@ class Machine(Schema):
     nodes: PositiveInt = 1
     cpu_partition: str | None = None
     gpu_partition: str | None = None
-    execution: Execution = "graphs"
+    execution: Execution = "eager"
     checkpoint_minutes: PositiveFloat = 15
     cache: Path = Path(".cache")
     mirror: Path | None = None

@@ -53,14 +53,18 @@ def _warn_once() -> None:
     log.warning("a batch ran out of memory; such batches are split, which takes longer")
 
 
+def is_out_of_memory(error: Exception) -> bool:
+    """Whether the error is one that a smaller batch may cure."""
+    signs = (sign in str(error).lower() for sign in _OUT_OF_MEMORY)
+    return isinstance(error, MemoryError | torch.cuda.OutOfMemoryError) or any(signs)
+
+
 def _unless_out_of_memory(work: Callable[[], Result]) -> Result | None:
     try:
         return work()
-    except (MemoryError, torch.cuda.OutOfMemoryError):
-        pass
-    except RuntimeError as error:
-        if not any(sign in str(error).lower() for sign in _OUT_OF_MEMORY):
+    except (MemoryError, RuntimeError) as error:
+        if not is_out_of_memory(error):
             raise
-    # Not in the handlers, where the traceback still holds the tensors.
+    # Not in the handler, where the traceback still holds the tensors.
     torch.cuda.empty_cache()
     return None

@@ -15,7 +15,9 @@ from dataclasses import dataclass, field
 import torch
 from torch import Tensor
 
+from anaphor.core.errors import AnaphorError
 from anaphor.data.batch import Batch
+from anaphor.model.memory import is_out_of_memory
 from anaphor.model.transformer import Transformer
 from anaphor.training.gradients import GradientExchange
 
@@ -64,7 +66,13 @@ class CudaGraphs:
         if shapes not in self._recordings:
             try:
                 self._recordings[shapes] = self._record(work, batch.to(self._device))
-            except torch.cuda.OutOfMemoryError:
+            except RuntimeError as error:
+                if not is_out_of_memory(error):
+                    reason = str(error).partition("\n")[0]
+                    raise AnaphorError(
+                        f"a training pass could not be recorded as a CUDA graph ({reason})",
+                        "Set `execution: eager`, and training goes on from its checkpoint",
+                    ) from error
                 # What the attempt took is given back only with all graphs that share its memory.
                 torch.cuda.synchronize(self._device)
                 self._recordings.clear()

@@ -99,11 +99,12 @@ def gradients(run: Run, folder: Path, tolerances: Mapping[str, float] = TOLERANC
         expected = _gradient(own.changed(precision="fp32"), "cpu", "eager", folder)
         # Which spans a head keeps turns on the last bits of their scores.
         prunes = name in ("trans-coref", "trans-enc")
+        rounds = run.is_on_gpu and not prunes  # the tolerances are for a GPU's kernels
         gaps = measured[name] = {
             precision: _gap(
-                _gradient(own.changed(precision=precision), "cuda", "graphs", folder), expected
+                _gradient(own.changed(precision=precision), run.device, "graphs", folder), expected
             )
-            for precision in (["fp32"] if prunes else tolerances)
+            for precision in (tolerances if rounds else ["fp32"])
         }
         holds &= all(gap <= tolerances[precision] for precision, gap in gaps.items())
     return _require(holds, measured)
@@ -114,7 +115,7 @@ def compiled(run: Run, folder: Path) -> Record:
     measured = {}
     for name, own in {"base-doc": run, "like T5": replace(run, architecture=_LIKE_T5)}.items():
         expected = _gradient(own.changed(precision="fp32"), "cpu", "eager", folder)
-        found = _gradient(own.changed(precision="bf16"), "cuda", "compiled", folder)
+        found = _gradient(own.changed(precision="bf16"), run.device, "compiled", folder)
         measured[name] = _gap(found, expected)
     return _require(max(measured.values()) <= TOLERANCES["bf16"], measured)
 
@@ -136,9 +137,9 @@ def resuming(run: Run, folder: Path, precisions: tuple[str, ...] = ("auto", "fp1
 
 
 def _resumes(run: Run, execution: Execution, folder: Path) -> bool:
-    unbroken = run.trainer("cuda", execution, folder / "unbroken")
+    unbroken = run.trainer(run.device, execution, folder / "unbroken")
     unbroken.run("unbroken")
-    broken = run.trainer("cuda", execution, folder / "broken")
+    broken = run.trainer(run.device, execution, folder / "broken")
 
     def stop_early(*_: object) -> None:
         if broken.progress.updates == run.training.updates // 3:
@@ -146,7 +147,7 @@ def _resumes(run: Run, execution: Execution, folder: Path) -> bool:
 
     with broken.optimizer.register_step_post_hook(stop_early), suppress(Stopped):
         broken.run("stopped")
-    resumed = run.trainer("cuda", execution, folder / "broken")
+    resumed = run.trainer(run.device, execution, folder / "broken")
     was_stopped = 0 < resumed.progress.updates < run.training.updates
     resumed.run("resumed")
     one, other = copy_weights(unbroken.model), copy_weights(resumed.model)
@@ -158,7 +159,7 @@ def syncs(run: Run, folder: Path) -> Record:
     measured: Record = {}
     for name, own in _networks(run):
         for execution in ("eager", "graphs"):
-            measured[f"{name}, {execution}"] = _syncs_of(own.trainer("cuda", execution, folder))
+            measured[f"{name}, {execution}"] = _syncs_of(own.trainer(run.device, execution, folder))
     holds = all(each == {"updates": 0, "reading": 1} for each in measured.values())
     return _require(holds, measured)
 
@@ -171,10 +172,12 @@ def _syncs_of(trainer: Trainer) -> Record:
     }
 
 
-def search(run: Run, folder: Path, updates: int = 300) -> Record:
+def search(run: Run, folder: Path) -> Record:
     """In fp32 the search finds what the CPU's does, and waits for the GPU less than once a step."""
     run = replace(run, system="trans-coref", sentence_aware=True)
-    trainer = run.changed(updates=updates, validate_every=updates).trainer("cuda", "graphs", folder)
+    updates = 15 * run.training.updates  # enough for the best translation to stand out
+    run = run.changed(updates=updates, validate_every=updates)
+    trainer = run.trainer(run.device, "graphs", folder)
     on_cpu, on_gpu, steps = run.network("cpu"), trainer.model, []
     set_weights(on_cpu, trainer.run("search"))
     windows = trainer.valid
@@ -195,6 +198,8 @@ def search(run: Run, folder: Path, updates: int = 300) -> Record:
             same
         )
     holds = min(measured.values()) >= 0.9  # rounding can decide a near tie
+    if not run.is_on_gpu:
+        return _require(holds, measured)
     steps.clear()
     count = count_syncs(lambda: translate_windows(on_gpu, windows, DECODING, str, explain=True))
     return _require(holds and count < len(steps), measured | {"syncs": count, "steps": len(steps)})
@@ -206,13 +211,13 @@ def out_of_memory(run: Run, folder: Path) -> Record:
     torch.cuda.empty_cache()
     torch.cuda.reset_peak_memory_stats()
     before = torch.cuda.memory_allocated()
-    expected = _gradient(run, "cuda", "eager", folder)
+    expected = _gradient(run, run.device, "eager", folder)
     allowed = before + (torch.cuda.max_memory_allocated() - before) * 0.8
     torch.cuda.empty_cache()
     refused = torch.cuda.memory_stats()["num_ooms"]
     torch.cuda.set_per_process_memory_fraction(allowed / torch.cuda.mem_get_info()[1])
     try:
-        gap = _gap(_gradient(run, "cuda", "graphs", folder), expected)
+        gap = _gap(_gradient(run, run.device, "graphs", folder), expected)
     finally:
         torch.cuda.set_per_process_memory_fraction(1.0)
     refused = torch.cuda.memory_stats()["num_ooms"] - refused
@@ -222,26 +227,32 @@ def out_of_memory(run: Run, folder: Path) -> Record:
 def two_workers(run: Run, folder: Path) -> Record:
     """Two processes, which send gradients in the midst of a pass, get the gradient of one. With
     one GPU they share it, and send by gloo, since NCCL refuses that."""
-    # A model that is large enough to send its gradients in several buckets.
-    run = replace(run, model=ModelSettings(3, 3, dropout=0)).changed(precision="fp32")
+    run = run.changed(precision="fp32")
+    if run.is_on_gpu:  # with a model that is large enough to send its gradients in several buckets
+        run = replace(run, model=ModelSettings(3, 3, dropout=0), device="cuda")
     backend = "nccl" if torch.cuda.device_count() > 1 else "gloo"
     torch.multiprocessing.spawn(_be_worker, (run, folder, backend), nprocs=2)  # type: ignore[attr-defined]
     return {"backend": backend, "gaps": [*map(float, (folder / "gaps").read_text().split())]}
 
 
 def _be_worker(rank: int, run: Run, folder: Path, backend: str) -> None:
-    torch.cuda.set_device(rank % torch.cuda.device_count())
-    expected = _gradient(run, "cuda", "eager", folder)
+    if run.is_on_gpu:
+        torch.cuda.set_device(rank % torch.cuda.device_count())
+    expected = _gradient(run, run.device, "eager", folder)
     os.environ.setdefault("GLOO_SOCKET_IFNAME", "lo")
     meeting = f"file://{folder}/meeting"
-    distributed.init_process_group(f"cpu:gloo,cuda:{backend}", meeting, world_size=2, rank=rank)
-    gaps = [_gap(_gradient(run, "cuda", each, folder), expected) for each in ("eager", "graphs")]
+    backends = f"cpu:gloo,cuda:{backend}" if run.is_on_gpu else backend
+    distributed.init_process_group(backends, meeting, world_size=2, rank=rank)
+    gaps = [
+        _gap(_gradient(run, run.device, each, folder), expected) for each in ("eager", "graphs")
+    ]
     distributed.destroy_process_group()
     _require(max(gaps) <= TOLERANCES["fp32"], {"gaps": gaps})
     if rank == 0:
         (folder / "gaps").write_text(" ".join(map(str, gaps)))
 
 
+NEED_A_GPU = (syncs, out_of_memory)
 CHECKS: dict[str, Callable[[Run, Path], Record]] = {
     each.__name__: each
     for each in (compiled, gradients, resuming, syncs, search, two_workers, out_of_memory)

@@ -5,12 +5,13 @@ As in the `europarl` experiment, all three go on from one sentence model, for th
 
 from __future__ import annotations
 
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import torch
 
 from anaphor.bench.gpu.bundle import WINDOW, Bundle
+from anaphor.bench.gpu.runs import TINY_MODEL
 from anaphor.core.atomic import write_text
 from anaphor.core.settings import (
     CoreferenceSettings,
@@ -31,7 +32,17 @@ from anaphor.systems.recipe import Recipe
 from anaphor.text.subwords import Vocabulary
 from anaphor.training.loop import Trainer
 
-WARM_START = Recipe(
+
+@dataclass(frozen=True)
+class Schedule:
+    """The sentence model, how each system goes on from it, and how they all search."""
+
+    first: Recipe
+    further: TrainingSettings
+    decoding: DecodingSettings
+
+
+_WARM_START = Recipe(
     "base-sent",
     seed=1,
     window=WindowSettings(size=1),
@@ -48,24 +59,29 @@ WARM_START = Recipe(
         validate_every=3000,
     ),
 )
-FURTHER = replace(
-    WARM_START.training, updates=3000, learning_rate=5e-4, warmup=200, validate_every=1500
+_FURTHER = replace(
+    _WARM_START.training, updates=3000, learning_rate=5e-4, warmup=200, validate_every=1500
 )
-DECODING = DecodingSettings()
+_BRIEF = replace(_FURTHER, updates=2, batch_tokens=300)
+BASE_SIZE = Schedule(_WARM_START, _FURTHER, DecodingSettings())
+TINY = Schedule(
+    replace(
+        _WARM_START,
+        model=TINY_MODEL,
+        coreference=replace(_WARM_START.coreference, hidden=8),
+        training=_BRIEF,
+    ),
+    _BRIEF,
+    DecodingSettings(beam=1, max_length_ratio=0, max_length_extra=2),
+)
 _WINDOWS = WindowSettings(WINDOW, stride=WINDOW, sentence_aware=True)
 
 
 def train_systems(
-    bundle: Bundle,
-    folder: Path,
-    device: torch.device,
-    execution: Execution,
-    first: Recipe = WARM_START,
-    further: TrainingSettings = FURTHER,
-    decoding: DecodingSettings = DECODING,
+    bundle: Bundle, folder: Path, device: torch.device, execution: Execution, schedule: Schedule
 ) -> None:
     """Write each system's test translations as `SYSTEM.txt`. What is done is not done again."""
-    vocabulary = Vocabulary.load(bundle.subwords)
+    vocabulary, first = Vocabulary.load(bundle.subwords), schedule.first
 
     def trained(name: str, recipe: Recipe, start: Tensors) -> tuple[Transformer, Tensors]:
         torch.manual_seed(recipe.seed)
@@ -83,10 +99,10 @@ def train_systems(
     _, start = trained("warm-start", first, {})
     for system in ("base-sent", "base-doc", "trans-coref"):
         window = _WINDOWS if SYSTEMS[system].uses_context else first.window
-        recipe = replace(first, system=system, window=window, training=further)
+        recipe = replace(first, system=system, window=window, training=schedule.further)
         model, _ = trained(system, recipe, start)
         if not (output := folder / f"{system}.txt").exists():
-            given = _windows(bundle, recipe, "test"), decoding, vocabulary.tgt.decode
+            given = _windows(bundle, recipe, "test"), schedule.decoding, vocabulary.tgt.decode
             lists = translate_windows(model, *given, explain=False)
             write_text(output, "".join(f"{' '.join(found[0].text.split())}\n" for found in lists))
 

@@ -32,6 +32,7 @@ from anaphor.model.tuning import tuned
 from anaphor.systems import SYSTEMS
 from anaphor.training.loop import Trainer
 
+TINY_MODEL = ModelSettings(1, 1, width=16, heads=2, feed_forward=32, dropout=0)
 _MAX_SPAN = 10
 
 
@@ -47,12 +48,23 @@ class Run:
     sentence_aware: bool = False
     architecture: Architecture = PLAIN
     tuning: Tuning | None = None  # as if the weights were pretrained
+    device: str = "cuda"  # the one under test
     _tunings: ClassVar = ExitStack()  # they last as long as the process
 
     @classmethod
     def on(cls, bundle: Bundle, model: ModelSettings, training: TrainingSettings) -> Run:
         vocabulary = math.ceil(bundle.bench_vocabulary / 8) * 8  # as in the other benchmarks
         return cls(bundle.text("bench"), bundle.mentions("bench"), vocabulary, model, training)
+
+    @property
+    def is_on_gpu(self) -> bool:
+        return self.device.startswith("cuda")
+
+    def tiny(self) -> Run:
+        """The same work, at a size that a CPU does in seconds."""
+        model = replace(TINY_MODEL, norm=self.model.norm)
+        small = replace(self, model=model, coreference=replace(self.coreference, hidden=8))
+        return small.changed(updates=6, validate_every=4, batch_tokens=200, batch_windows=2)
 
     def changed(self, **training: object) -> Run:
         return replace(self, training=replace(self.training, **training))  # type: ignore[arg-type]
@@ -81,7 +93,8 @@ class Run:
 
     def trainer(self, device: str, execution: Execution, folder: Path) -> Trainer:
         windows = self.windows()
-        given = windows, windows.select(windows.within_limit[:32]), self.training, SEED, folder
+        valid = windows.select(windows.within_limit[: self.training.batch_windows or 32])
+        given = windows, valid, self.training, SEED, folder
         return Trainer(self.network(device), *given, {}, execution=execution)
 
 

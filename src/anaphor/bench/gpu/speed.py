@@ -20,13 +20,11 @@ from anaphor.data.batching import epoch_updates
 from anaphor.decoding.inference import BATCH_TOKENS, search_tokens, translate_windows
 from anaphor.training.loop import UNREAD_ON_GPU
 
-# Those of experiments/paper.yaml.
+# Those of experiments/paper.yaml. The updates are those of one turn.
 BASE = ModelSettings(attention_dropout=0.1, activation_dropout=0.1)
-PAPERS_BATCHES = TrainingSettings(batch_windows=32, batch_tokens=131_072)
+PAPERS_BATCHES = TrainingSettings(batch_windows=32, batch_tokens=131_072, updates=96)
 
 _TURNS = 3
-_UPDATES = 96  # in a turn
-_WINDOWS = 1500
 
 
 def train(
@@ -34,8 +32,8 @@ def train(
 ) -> Record:
     """All sides make the same updates, and build their batches while they are timed."""
     run = replace(run, system=system).changed(precision=precision)
-    trainer = run.trainer("cuda", execution, folder)
-    updates = epoch_updates(trainer.train, trainer.settings, SEED, 0)[:_UPDATES]
+    trainer = run.trainer(run.device, execution, folder)
+    updates = epoch_updates(trainer.train, trainer.settings, SEED, 0)[: run.training.updates]
 
     def turn() -> int:
         tokens = 0
@@ -56,11 +54,12 @@ def train(
 def search(run: Run, _: Path) -> Record:
     """It translates the windows of middle length. The weights are random, so each sentence is
     made one subword longer than its source."""
-    model, windows = run.network("cuda"), run.windows()
+    model, windows = run.network(run.device), run.windows()
     forbid_endings(model)
-    middle = windows.lengths.argsort()[max(0, len(windows) - _WINDOWS) // 2 :][:_WINDOWS]
+    most = run.training.updates * (run.training.batch_windows or 10) // 2
+    middle = windows.lengths.argsort()[max(0, len(windows) - most) // 2 :][:most]
 
-    def side(batch_tokens: int, precision: Precision | None, count: int = _WINDOWS) -> Record:
+    def side(batch_tokens: int, precision: Precision | None, count: int = most) -> Record:
         def turn(some: int = count) -> int:
             given = model, windows.select(middle[:: max(1, len(middle) // some)]), DECODING, str
             return len(
@@ -75,7 +74,7 @@ def search(run: Run, _: Path) -> Record:
 
     sized = search_tokens(model, DECODING.beam)
     return {
-        "a CPU's batches": side(BATCH_TOKENS, None, _WINDOWS // 5),
+        "a CPU's batches": side(BATCH_TOKENS, None, most // 5),
         "fp32": side(sized, "fp32"),
         "tf32": side(sized, None),
         "bf16": side(sized, "bf16"),
@@ -84,8 +83,9 @@ def search(run: Run, _: Path) -> Record:
 
 def _forget_memory() -> None:
     gc.collect()
-    torch.cuda.empty_cache()
-    torch.cuda.reset_peak_memory_stats()
+    if torch.cuda.is_initialized():
+        torch.cuda.empty_cache()
+        torch.cuda.reset_peak_memory_stats()
 
 
 def _timed(
