@@ -38,7 +38,6 @@ systems:
   - output.Tower-7B.turns
   - output.Tower-7B.whole
 metrics: [d-bleu]
-significance: documents
 
 tables:
   table-gpt:

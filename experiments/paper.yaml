@@ -1,6 +1,7 @@
 # The corpora and settings of Vu et al. (2024) and Wong et al. (2020). Where a paper gives no
 # figure, a comment says "ours". It needs a GPU cluster and `--sdm conda`: see docs/cluster.md.
 as_published: true
+significance: paper # their tests of sentences, in place of ours by document
 main_corpora: [voita-en-ru, ted-en-de]
 systems:
   - base-sent

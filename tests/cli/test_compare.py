@@ -49,8 +49,8 @@ def test_json_has_a_row_for_each_system_and_metric(anaphor, files, caplog):
 
 def test_the_answer_and_the_files(anaphor, files):
     out = anaphor("compare", *files, *GIVEN, "--out", "o").out
-    assert "good has the best BLEU, 100.00" in out and "cannot tell it from close," in out
-    assert "Formality: from 100.00 (good) to 0.00 (casual). Significantly worse" in out
+    assert "good leads in BLEU with 100.00" in out and "cannot tell it from close," in out
+    assert "Formality: from 100.00 (good) to 0.00 (casual). Significantly behind" in out
     assert "random swaps of documents" in out and "24 cases" in out
     assert Path("o/scores.md").read_text("utf-8") == out
     tied = {
@@ -70,7 +70,7 @@ def test_an_id_file_gives_documents_and_domains(anaphor, files):
     Path("ids").write_text("\n".join(ids))
     out = anaphor("compare", "ref.de", *GIVEN, "--docs", "ids").out
     assert "chat (4) |" in out and "news (2) |" in out
-    assert "6 document(s) are too few to resample" in out and "swaps of lines" in out
+    assert "too few for a verdict" in out and "**" not in out
     faults = {
         ids[0]: "'d0' comes back",
         "Chat\td5": "'d5' has two domains",
@@ -96,7 +96,7 @@ def test_a_collapsed_output_is_named_and_not_tested(anaphor, files, caplog):
         rows(anaphor("compare", "good.de", "stuck", *GIVEN, "--json"))["stuck", "bleu"]["p_value"]
         is None
     )
-    assert "The output of stuck has collapsed" in caplog.text
+    assert "The output of stuck: it is collapsed" in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -134,12 +134,23 @@ def test_python_gives_the_rows_as_a_frame_and_ter_is_sacrebleus():
     assert [*frame.tied_with_best[:, "ter"]] == [False, True]
 
 
-def test_a_resample_with_no_case_does_not_widen_an_interval(caplog):
-    texts = [["Kommen Sie?"], *[[f"Tag {n}."] for n in range(11)]]
-    documents = [Document("", each, each) for each in texts]
+def test_a_resample_with_no_case_does_not_widen_an_interval():
+    texts = [[f"Kommen Sie am Tag {n}?" if n < 10 else f"Tag {n}."] for n in range(300)]
+    documents = [Document("", text, text) for text in texts]
     row = compare({"a": texts}, documents, metrics="formality", lang="de").iloc[0]
     assert (row.low, row.value, row.high) == (100, 100, 100)
-    assert "The cases of Formality lie in under 10 documents" in caplog.text
+
+
+@pytest.mark.parametrize("cases", [1, 4, 9])
+def test_nothing_is_marked_on_too_few_cases(anaphor, tmp_path, monkeypatch, cases):
+    monkeypatch.chdir(tmp_path)
+    for name, form in {"ref.de": "Ihnen", "polite": "Ihnen", "casual": "dir"}.items():
+        lines = (f"Ich zeige {form if n < cases else 'allen'} das Haus {n}." for n in range(30))
+        Path(name).write_text("\n\n".join(lines))
+    out = anaphor("compare", "casual", "polite", *GIVEN, "--metrics", "bleu,formality").out
+    (table,) = (part for part in out.split("## ") if part.startswith("By phenomenon"))
+    assert "100.00" in table and not {*"*↑↓≈("} & {*table}
+    assert out.count("too few for a verdict in Formality:") == 1
 
 
 def test_score_tests_d_bleu_by_document(anaphor, files):

@@ -42,7 +42,7 @@ def test_metrics_are_named_in_any_usual_way(score, names):
 
 def test_a_system_is_not_significant_against_itself(score):
     assert json.loads(score("--baseline", "hyp", "--json").out)["bleu"]["p_value"] == 1
-    assert "p = 1.000" in score("--baseline", "hyp").out
+    assert "too few documents for a verdict" in score("--baseline", "hyp").out
 
 
 def test_document_breaks_and_the_way_a_file_is_saved_change_nothing(score):
@@ -81,10 +81,19 @@ def test_pronoun_metrics_and_tokenised_bleu_need_no_more_options(score):
     assert [each["baseline"] for each in result.values()] == pytest.approx([100] * 3)
 
 
-def test_the_test_can_be_approximate_randomisation(score):
-    many = {"hyp": "\n".join(HYPOTHESIS * 20), "ref": "\n".join(REFERENCE * 20)}
-    assert "p = 0.0001" in score("--baseline", "ref", "--test", "randomisation", **many).out
-    assert "p = 0.001 " in score("--baseline", "ref", **many).out
+def test_the_test_is_by_document_unless_one_of_the_papers_is_named(score):
+    def printed(*options, between="\n\n"):
+        lines = {"hyp": ["Die Lampe {} ist alt."] * 3, "ref": ["Die Lampe {} ist sehr alt."] * 3}
+        texts = {
+            name: between.join("\n".join(side).replace("{}", str(n)) for n in range(20))
+            for name, side in lines.items()
+        }
+        return score("--baseline", "ref", *options, **texts).out
+
+    assert "p = 0.0001 over documents  worse" in printed()
+    assert " over passages  worse" in printed(between="\n")
+    assert "p = 0.0001 over sentences" in printed("--test", "randomisation")
+    assert "p = 0.0010 over sentences" in printed("--test", "bootstrap")
 
 
 def test_apt_learns_from_the_given_text_or_from_a_training_corpus(score, save):

@@ -61,7 +61,7 @@ def test_bleu_and_chrf_agree_with_people_more_than_chance(shared_data, load):
     for name in names:
         metric = METRICS[name]
         sums = np.array(
-            [by_document(e, segments.documents) for e in comparison.counts[name].values()]
+            [by_document(e.counts, segments.documents) for e in comparison.counted[name].values()]
         )
         sign = 1 if metric.higher_is_better else -1
         scores = sign * metric.score(sums)  # [system, document]

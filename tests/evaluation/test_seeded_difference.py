@@ -80,7 +80,7 @@ def test_a_real_gain_is_found_though_warm_starts_differ_by_half_as_much(fewer_re
 def test_a_system_does_not_differ_from_itself():
     ours, _ = study(np.random.default_rng(0), 0.5, 0)
     found = difference(ours, ours)
-    assert (found.p_value, found.interval) == (1, (0, 0))
+    assert (found.p_value, found.interval(0.05)) == (1, (0, 0))
 
 
 @pytest.mark.parametrize("gains", [[1, 3], [1, 2, 4], [3, 3.1, 3.2], [-1, 0.5, -2, -3, 1]])
@@ -89,14 +89,22 @@ def test_where_only_seeds_vary_it_is_the_paired_t_test(gains):
     ours = theirs + np.array(gains)[:, None]
     found, expected = difference(ours, theirs), stats.ttest_rel(ours.mean(1), theirs.mean(1))
     assert found.p_value == pytest.approx(expected.pvalue, rel=0.01)
-    assert found.interval == pytest.approx(tuple(expected.confidence_interval()), rel=0.01)
+    assert found.interval(0.05) == pytest.approx(tuple(expected.confidence_interval()), rel=0.01)
 
 
 def test_where_seeds_agree_only_the_sentences_count_and_just_once():
     gaps = np.random.default_rng(0).normal(0.1, 1, SENTENCES)
     found = difference(np.tile(gaps, (SEEDS, 1)), np.zeros((SEEDS, SENTENCES)))
     margin = 1.96 * stats.sem(gaps)
-    assert found.interval == pytest.approx((gaps.mean() - margin, gaps.mean() + margin), abs=0.01)
+    assert found.interval(0.05) == pytest.approx(
+        (gaps.mean() - margin, gaps.mean() + margin), abs=0.01
+    )
+
+
+def test_where_seeds_agree_on_few_documents_it_is_their_paired_t_test():
+    gaps = np.random.default_rng(0).normal(0.7, 1, 10)
+    found = difference(np.tile(gaps, (SEEDS, 1)), np.zeros((SEEDS, 10)))
+    assert found.p_value == pytest.approx(stats.ttest_1samp(gaps, 0).pvalue, rel=0.2)
 
 
 def test_seeds_that_each_win_one_other_sentence_prove_nothing():
@@ -111,4 +119,4 @@ def test_one_run_stands_against_each_run_of_the_other_side():
 def test_an_undefined_score_is_no_evidence():
     found = difference(np.full((SEEDS, 5), np.nan), np.zeros((SEEDS, 5)))
     assert found.p_value == 1
-    assert np.isnan(found.interval).all()
+    assert np.isnan(found.interval(0.05)).all()

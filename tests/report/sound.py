@@ -30,7 +30,7 @@ def build_sound(target, plan):
         if Path(path).exists():
             continue
         if path.endswith("documents.jsonl"):
-            write_documents(path, [Document("a", SENTENCES, SENTENCES)])
+            write_documents(path, [Document(line, [line], [line]) for line in SENTENCES])
         elif path.endswith(".txt"):
             write_text(path, "\n".join(SENTENCES))
         elif path.endswith("resolved.jsonl"):

@@ -1,13 +1,15 @@
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 
+from anaphor.analysis.verdict import BOOTSTRAP
 from anaphor.decoding.beta import BETA
 from anaphor.evaluation.metric import Counted
 from anaphor.report import load_plan
 from anaphor.report.provenance import WONG
-from anaphor.report.scores import BOOTSTRAP, Grid, Score, Subset
+from anaphor.report.scores import Grid, Score, Subset
 from tests.report.sound import build_sound
 
 EXPERIMENT = """corpora:
@@ -49,28 +51,31 @@ def test_the_best_and_the_significant_are_marked(plan, scored):
 
     assert shown == ["20.00↓", "50.00", "51.00", "80.00!↑", "80.00!↑"]
     assert table.cells[1].record["p_value"] == 1
-    assert any("worse than Base Doc at p < 0.05" in note for note in table.notes)
+    assert any("worse than Base Doc," in note for note in table.notes)
 
 
-def test_a_stricter_level_takes_a_mark_away(plan, scored):
-    scores = [scored("base-doc", 50), scored("trans-coref", 55)]
-    assert texts(plan, scores)[0][1] == "55.00!↑"
-    assert texts(plan, scores, significance=replace(BOOTSTRAP, level=0.01))[0][1] == "55.00!"
+def test_a_papers_level_holds_only_where_the_experiment_asks_for_it(plan, scored):
+    scores = [scored("base-doc", 50), scored("trans-coref", 56)]
+    strict = replace(BOOTSTRAP, level=0.001)
+    assert texts(plan, scores, significance=strict)[0] == ["50.00", "56.00!↑"]
+    Path("toy.yaml").write_text(f"{EXPERIMENT}significance: paper")
+    plan = load_plan({"experiment": "toy.yaml"})
+    assert texts(plan, scores, significance=strict)[0] == ["50.00≈", "56.00!"]
 
 
 def test_the_best_is_of_its_group_and_needs_a_rival(plan, scored):
     low, high = scored("base-doc", 50), scored("trans-coref", 51)
     apart = [low, replace(high, section="other")]
     assert texts(plan, apart)[0] == ["50.00", "51.00"]
-    assert texts(plan, [replace(each, group=1) for each in apart])[0] == ["50.00", "51.00!"]
+    assert texts(plan, [replace(each, group=1) for each in apart])[0] == ["50.00≈", "51.00!"]
 
 
 def test_a_subset_is_scored_and_tested_on_its_own_rows(plan, scored):
     scored("base-doc", 50)
     score = scored("trans-coref", 80)
     subsets = [range(50), range(50, 100), []]
-    scores = [replace(score, subset=Subset("part", "f", lambda _, r=r: r)) for r in subsets]
-    assert texts(plan, scores)[0] == ["100.00!", "60.00↑", "n/a"]
+    scores = [replace(score, subset=Subset(str(r), "f", lambda _, r=r: r)) for r in subsets]
+    assert texts(plan, scores)[0] == ["100.00", "60.00↑", "n/a"]
 
 
 def test_needs_hold_the_baseline_and_beta_and_notes_give_beta(plan, scored):

@@ -6,15 +6,17 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from anaphor.analysis.verdict import Judge
 from anaphor.core.atomic import write_text
 from anaphor.core.errors import AnaphorError
 from anaphor.decoding.beta import BETA
+from anaphor.evaluation import METRICS
 from anaphor.evaluation.metric import Counted
 from anaphor.experiment.run import Run
 from anaphor.report import load_plan
 from anaphor.report.claims import vu
 from anaphor.report.claims.claim import examine
-from anaphor.report.claims.evidence import estimate_difference
+from anaphor.report.claims.evidence import best_minus_best
 from anaphor.report.claims.rules import Verdict
 from anaphor.report.csv_files import read_records
 from anaphor.report.html.curves import learning_curves
@@ -43,8 +45,8 @@ def plan_of(tmp_path, monkeypatch):
 
 
 def bleu_counts(level):
-    """Ten sentences, each with a BLEU of `level`."""
-    return np.tile([1000] * 2 + [round(10 * level)] * 4 + [1000] * 4, (10, 1))
+    """Forty sentences, each with a BLEU of `level`."""
+    return np.tile([1000] * 2 + [round(10 * level)] * 4 + [1000] * 4, (40, 1))
 
 
 def store(plan, levels):
@@ -128,7 +130,7 @@ def test_a_cell_has_the_mean_and_the_deviation_in_every_format(plan_of):
     ]
     assert baseline["p_value"] == "1.0"
     assert "deviation over seeds 1, 2, 3" in table.to_markdown()
-    assert "test over sentences and seeds" in table.to_markdown()
+    assert "of documents, widened as a paired t-test" in table.to_markdown()
 
 
 def test_a_gain_that_the_next_seed_takes_back_loses_its_mark_and_its_claim(plan_of):
@@ -148,11 +150,11 @@ def test_a_gain_that_the_next_seed_takes_back_loses_its_mark_and_its_claim(plan_
 def test_the_best_of_several_must_beat_each_rival_over_seeds():
     def estimate(ours, theirs):
         sides = ([[*map(bleu_counts, levels)] for levels in side] for side in (ours, theirs))
-        return estimate_difference(*sides, lambda sums: 100 * sums[..., 2] / sums[..., 6])
+        return best_minus_best(Judge(METRICS["bleu"], range(40)), *sides)
 
     ours, weak, steady, erratic = [25, 25.1, 24.9], [10, 11, 12], [22, 22, 22], [15, 21, 27]
     alone, among = estimate([ours], [steady]), estimate([weak, ours], [erratic, steady])
-    assert (among.value, among.high) == (alone.value, alone.high)
+    assert among.value == alone.value and among.high > alone.high
     assert among.low < 0 < alone.low
 
 
@@ -162,13 +164,13 @@ def test_one_seed_has_no_deviation_and_is_named_if_it_is_not_the_experiments(pla
         assert [cell.text for cell in table.cells] == ["20.00", "21.00"]
         assert (table.cells[0].record["std"], table.cells[0].record["seeds"]) == ("", 1)
         assert note in table.to_markdown()
-        assert "(two-sided paired bootstrap" in table.to_markdown()
+        assert "random swaps of documents" in table.to_markdown()
 
 
 def test_a_row_with_its_own_seed_is_that_one_run(plan_of):
     plan = plan_of(systems="base-doc, trans-coref+seed=9")
     table = table3(plan, {"base-doc": [20, 21, 22], "trans-coref+seed=9": [22]})
-    assert [cell.text + cell.mark for cell in table.cells] == ["21.00 ± 1.00", "22.00"]
+    assert [cell.text + cell.mark for cell in table.cells] == ["21.00 ± 1.00≈", "22.00"]
     assert table.cells[1].record["p_value"] == pytest.approx(0.2254, abs=0.001)
 
 

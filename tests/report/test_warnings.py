@@ -70,7 +70,7 @@ def test_sound_runs_get_no_warning(plan_of):
     table = build(plan_of())
     assert shown(table) == SOUND
     assert {*column(table, "note"), *column(table, "warning")} == {""}
-    assert not notes_with("Collapsed", table) + notes_with("next to nothing", table)
+    assert not notes_with("collapsed", table) + notes_with("next to nothing", table)
 
 
 def test_a_collapsed_output_keeps_its_score_and_loses_its_test_and_its_bold(plan_of):
@@ -78,8 +78,11 @@ def test_a_collapsed_output_keeps_its_score_and_loses_its_test_and_its_bold(plan
     table = build(plan)
 
     assert shown(table) == ["5.00↓", "30.00", "62.50!↑", "95.00"]
-    (note,) = notes_with("Collapsed", table)
-    assert "Trans+COREF+RR on the test set of toy-en-de (1 distinct among 40 sentences" in note
+    (note,) = notes_with("collapsed", table)
+    assert (
+        "Trans+COREF+RR on the test set of toy-en-de: it is collapsed (1 distinct among 40 sentences"
+        in note
+    )
     assert column(table, "note") == ["", "", "", note]
     assert column(table, "warning") == ["", "", "", "collapsed"]
     assert [each == "" for each in column(table, "p_value")] == [False, False, False, True]
@@ -111,7 +114,7 @@ def test_beating_only_collapsed_outputs_is_not_bold(plan_of):
 def test_one_collapsed_seed_is_named_and_spoils_the_cell(plan_of):
     collapse(plan := plan_of("metrics: [bleu]\nseeds: [1, 2, 3]"), "trans-coref+seed=2")
     table = build(plan)
-    (note,) = notes_with("Collapsed", table)
+    (note,) = notes_with("collapsed", table)
     assert note.count("Trans+COREF") == note.count("Trans+COREF with seed 2 on") == 1
     assert shown(table)[2] == "62.50 ± 0.00"
 
@@ -127,7 +130,7 @@ def test_a_figure_warns_too(plan_of):
     collapse(plan := plan_of("targets: {figure3: {values: [2, 4]}}"), "base-doc+window.size=2")
     figure = build(plan, "figure3")
     assert [each.mark for each in figure.points if each.series == "Trans+COREF"] == ["", "↑"]
-    assert "Base Doc (window.size=2) on" in notes_with("Collapsed", figure)[0]
+    assert "Base Doc (window.size=2) on" in notes_with("collapsed", figure)[0]
 
 
 def test_han_gets_no_mark_against_a_collapsed_control(plan_of):
@@ -150,7 +153,9 @@ def test_an_idle_head_is_named_once_with_its_cure_and_keeps_its_marks(plan_of):
     table = build(plan)
 
     (note,) = notes_with("next to nothing", table)
-    assert ": Trans+COREF on toy-en-de (links: 2, where the annotator has 1,200). " in note
+    assert (
+        "Trans+COREF on toy-en-de" in note and "(links: 2, where the annotator has 1,200)" in note
+    )
     assert "coreference.keep_gold: true" in note
     assert column(table, "warning") == ["", "", "no-links", "no-links"]
     assert shown(table) == SOUND
@@ -166,8 +171,8 @@ def test_a_head_is_resolved_once_for_each_model(plan_of):
 @pytest.mark.parametrize(
     ("spoil", "run", "words"),
     [
-        (collapse, "trans-coref", "Collapsed"),
-        (collapse, "base-doc", "Collapsed"),
+        (collapse, "trans-coref", "collapsed"),
+        (collapse, "base-doc", "collapsed"),
         (unlink, "trans-coref", "keep_gold"),
     ],
 )

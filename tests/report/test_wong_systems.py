@@ -77,10 +77,11 @@ def test_a_gain_that_the_updates_alone_bring_gets_no_mark_against_the_control(pl
 
 
 def test_a_p_value_between_the_usual_level_and_the_papers_gets_no_mark(plan_of):
-    cells = build(plan_of(), "cataphora-table3", {"base-sent": 34})
-    cell = cells["BLEU", CORPUS, "HAN (next)"]
-    assert 0.005 < cell.record["p_value"] < 0.05
-    assert cell.mark == ""
+    for more, mark in (("", "↑"), ("significance: paper", "")):
+        cells = build(plan_of(more=more), "cataphora-table3", {"base-sent": 34})
+        cell = cells["BLEU", CORPUS, "HAN (next)"]
+        assert 0.005 < cell.record["p_value"] < 0.05
+        assert cell.mark == mark
 
 
 def test_less_context_is_one_model_decoded_four_ways(plan_of):

@@ -4,62 +4,50 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from anaphor.analysis import prose
+from anaphor.analysis.verdict import BY_DOCUMENT, Judge, Significance, Verdict, document_of_each
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError, suggest
+from anaphor.core.formats import Record
 from anaphor.evaluation import BY_PRONOUN, METRICS, count_outputs, prepared
-from anaphor.evaluation.collapse import why_collapsed
+from anaphor.evaluation.checks import Problem, why_spoiled
 from anaphor.evaluation.discourse.word_lists import word_list
-from anaphor.evaluation.metric import Counted, Counts, Segments
+from anaphor.evaluation.metric import Counted, Segments
 from anaphor.evaluation.outputs import Output, Translations, fit_output
-from anaphor.evaluation.significance import (
-    FEWEST_DOCUMENTS,
-    approximate_randomisation,
-    by_document,
-    score_intervals,
-    tied_with_best,
-)
+from anaphor.evaluation.significance import Difference
+from anaphor.text.identification import require_language
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 log = logging.getLogger(__name__)
 
-LEVEL = 0.05
 OVERALL = ("bleu", "chrf", "d-bleu")
 PHENOMENA = ("formality", "formality-switches", "term-consistency", "pronoun-f1")
 MUDA = ("muda-formality", "muda-pronouns", "muda-cohesion", "muda-verb-form")
 
-
-@dataclass(frozen=True)
-class Row:
-    """One system by one metric. `value` is None for an n/a, and `note` then says why."""
-
-    system: str
-    metric: str
-    value: float | None = None
-    low: float | None = None  # of the 95% interval
-    high: float | None = None
-    p_value: float | None = None  # against the baseline
-    tied_with_best: bool = False  # or it is the best
-    cases: int | None = None
-    signature: str = ""
-    note: str = ""
+_FIGURES = ("value", "low", "high", "p_value")
 
 
 @dataclass
 class Comparison:
-    """`segments` is the test set, and `documents` has its documents' ids and sentences."""
+    """`segments` is the test set, and `documents` has its documents' ids and sentences.
+
+    `baselines` names what each system is tested against. `counted` and `verdicts` are by metric,
+    and then by system.
+    """
 
     segments: Segments
     documents: Sequence[Document]
     outputs: Mapping[str, Output]
-    baseline: str
-    rows: list[Row] = field(default_factory=list)
-    counts: dict[str, dict[str, Counts]] = field(default_factory=dict)  # by metric and system
+    baselines: Mapping[str, str]
+    significance: Significance = BY_DOCUMENT
+    counted: dict[str, Mapping[str, Counted]] = field(default_factory=dict)
+    verdicts: dict[str, dict[str, Verdict]] = field(default_factory=dict)
 
     @classmethod
     def of(
@@ -82,86 +70,94 @@ class Comparison:
                 raise AnaphorError(
                     error.cause, error.cure, error.path or name, error.line
                 ) from None
-        return cls(segments, documents, outputs, baseline or next(iter(outputs)))
-
-    @property
-    def draws_documents(self) -> bool:
-        return len(self.segments.documents) >= FEWEST_DOCUMENTS
+        baseline = baseline or next(iter(outputs))
+        baselines = {name: baseline for name in outputs if name != baseline}
+        return cls(segments, documents, outputs, baselines)
 
     @cached_property
-    def collapses(self) -> dict[str, str]:
-        """Return what shows each collapsed output to be so. Those are not tested."""
-        references = self.segments.references
-        found = {name: why_collapsed(each.lines, references) for name, each in self.outputs.items()}
-        return {name: why for name, why in found.items() if why}
+    def problems(self) -> dict[str, list[Problem]]:
+        """What the checks find in each output."""
+        return {name: output.problems(self.segments) for name, output in self.outputs.items()}
 
-    def by_metric(self) -> dict[str, list[Row]]:
-        return {name: [row for row in self.rows if row.metric == name] for name in self.counts}
-
-    def ranked(self, metric: str) -> list[Row]:
-        """Return the rows that have a sound value, the best first."""
-        sound = (row for row in self.by_metric()[metric] if row.value is not None and not row.note)
-        sign = -1 if METRICS[metric].higher_is_better else 1
-        return sorted(sound, key=lambda row: sign * (row.value or 0))
-
-    def lead(self, row: Row) -> float:
-        """Return by how much a row is better than the baseline, or 0 if that may be chance."""
-        if row.p_value is None or row.p_value >= LEVEL:
-            return 0
-        (baseline,) = (e for e in self.by_metric()[row.metric] if e.system == self.baseline)
-        gap = (row.value or 0) - (baseline.value or 0)
-        return gap if METRICS[row.metric].higher_is_better else -gap
-
-    def warnings(self) -> list[str]:
-        """Say what a reader must know before trusting the scores."""
-        notes = [
-            f"The output of {name} has collapsed ({why}), so it is not tested."
-            for name, why in self.collapses.items()
-        ]
-        if self.baseline in self.collapses:
-            notes.append("Nothing is tested against a collapsed baseline; name another.")
-        if few := [METRICS[name].label for name in self.counts if self._has_few_cases(name)]:
-            notes.append(
-                f"The cases of {', '.join(few)} lie in under {FEWEST_DOCUMENTS} documents, so "
-                "their intervals say little."
-            )
-        if not self.draws_documents:
-            notes.append(
-                f"{len(self.segments.documents)} document(s) are too few to resample; that takes "
-                f"{FEWEST_DOCUMENTS}. Lines are resampled instead, so the intervals may be too "
-                "narrow and the p-values too small. d-BLEU is still tested by document."
-            )
-        return notes
-
-    def _has_few_cases(self, name: str) -> bool:
-        if not (self.draws_documents and (cases := METRICS[name].cases)):
-            return False
-        sums = (by_document(each, self.segments.documents) for each in self.counts[name].values())
-        return any((cases(each) > 0).sum() < FEWEST_DOCUMENTS for each in sums)
+    @cached_property
+    def unranked(self) -> list[str]:
+        """The systems whose problems leave their scores meaningless."""
+        return [name for name, problems in self.problems.items() if why_spoiled(problems)]
 
     def measure(
         self, metrics: Sequence[str] | None = None, models: Mapping[str, str] | None = None
     ) -> None:
         """By default, measure all that needs no pretrained model, and each pronoun apart."""
         pronouns = word_list(self.segments.lang, self.segments.word_list).pronouns.split()
-        usual = [*OVERALL, *PHENOMENA, *MUDA, *(BY_PRONOUN + each for each in pronouns)]
+        usual = [*OVERALL, *PHENOMENA, *(BY_PRONOUN + pronoun for pronoun in pronouns)]
         chosen = {name: METRICS[name] for name in metrics or usual}
         for name, metric in chosen.items():
             counted = self._count(name, (models or {}).get(name, metric.model))
             self.add(name, dict(zip(self.outputs, counted, strict=True)))
 
-    def add(self, name: str, counted: Mapping[str, Counted]) -> None:
-        self.counts[name] = {each: own.counts for each, own in counted.items() if not own.missing}
-        self.rows += self._rows(name, counted)
+    def add(self, metric: str, counted: Mapping[str, Counted]) -> None:
+        """Judge the systems by their counts."""
+        counts = {name: [found.counts] for name, found in counted.items() if not found.missing}
+        verdicts = self.judge(metric).verdicts(counts, self.baselines, self.unranked)
+        self.counted[metric] = counted
+        self.verdicts[metric] = {name: verdicts.get(name, Verdict()) for name in counted}
 
-    def p_value(self, name: str, system: str, other: str) -> float:
-        units = (self._units(name, each) for each in (system, other))
-        return approximate_randomisation(next(units), next(units), METRICS[name].score)
+    def judge(self, metric: str) -> Judge:
+        documents = document_of_each([*map(len, self.segments.documents)])
+        return Judge(METRICS[metric], documents, self.significance)
 
-    def _units(self, name: str, system: str) -> Counts:
-        counts, by_documents = self.counts[name][system], METRICS[name].of_documents
-        documents = self.segments.documents
-        return by_document(counts, documents) if self.draws_documents or by_documents else counts
+    def difference(self, metric: str, system: str, other: str) -> Difference | None:
+        """Return one system's score minus another's, or None on too few cases."""
+        counted = self.counted[metric]
+        return self.judge(metric).difference([counted[system].counts], [counted[other].counts])
+
+    def warnings(self) -> list[str]:
+        """Say what a reader must know before trusting the scores."""
+        flawed = [
+            name for name in self.outputs if self.problems[name] and name not in self.unranked
+        ]
+        notes = [self._problems_note(name) for name in self.unranked]
+        if len(flawed) > prose.MOST_NAMES:
+            notes.append(f"{len(flawed)} ranked outputs have faulty lines, which cost them points.")
+        else:
+            notes += map(self._problems_note, flawed)
+        columns = {METRICS[metric].label: verdicts for metric, verdicts in self.verdicts.items()}
+        return notes + prose.too_few_note(columns)
+
+    def record(self, metric: str, system: str) -> Record:
+        """Return all that is known of one score. `note` has the reason for an n/a, or else every
+        warning that bears on the score."""
+        verdict, counted = self.verdicts[metric][system], self.counted[metric][system]
+        baseline = self.baselines.get(system, "")
+        notes = [
+            self._problems_note(system),
+            self._problems_note(baseline) if baseline in self.unranked else "",
+            f"{prose.TOO_FEW}." if verdict.too_few else "",
+        ]
+        scored = self.segments.documents if METRICS[metric].of_documents else counted.counts
+        return {
+            "system": system,
+            "metric": metric,
+            **{name: getattr(verdict, name) for name in (*_FIGURES, "tied_with_best")},
+            "cases": None if counted.missing else verdict.cases or len(scored),
+            "signature": counted.signature,
+            "note": counted.missing or " ".join(filter(None, notes)),
+            "baseline": baseline,
+            "change": verdict.change,
+        }
+
+    def records(self) -> list[Record]:
+        return [
+            self.record(metric, name) for metric in self.counted for name in self.counted[metric]
+        ]
+
+    def frame(self) -> DataFrame:
+        import pandas
+
+        return pandas.DataFrame(self.records()).astype(dict.fromkeys(_FIGURES, float))
+
+    def _problems_note(self, system: str) -> str:
+        return prose.problems_note(system, self.problems[system])
 
     def _count(self, name: str, model: str | None) -> list[Counted]:
         """What the languages, the files or a missing model rule out is n/a."""
@@ -181,44 +177,6 @@ class Comparison:
             reason = error.cause
         return [Counted.absent(reason)] * len(self.outputs)
 
-    def _rows(self, name: str, counted: Mapping[str, Counted]) -> list[Row]:
-        metric, documents = METRICS[name], self.segments.documents
-        has_too_few = metric.of_documents and not self.draws_documents
-        units = {system: self._units(name, system) for system in self.counts[name]}
-        values = {system: metric.value(counted[system]) for system in units}
-        intervals = {system: [None, None] for system in units}
-        if units and not has_too_few:
-            bounds = score_intervals([*units.values()], metric.score_if_defined).tolist()
-            intervals = dict(zip(units, bounds, strict=True))
-        sound = [each for each in units if each not in self.collapses]
-        ranked = sorted(sound, key=values.__getitem__, reverse=metric.higher_is_better)
-        ties = tied_with_best([units[each] for each in ranked], metric.score, LEVEL)
-        tied = {each for each, is_tied in zip(ranked, ties, strict=True) if is_tied}
-
-        def p_value(system: str) -> float | None:
-            if system == self.baseline or not {system, self.baseline} <= {*sound}:
-                return None
-            return self.p_value(name, system, self.baseline)
-
-        def row(system: str, own: Counted) -> Row:
-            if own.missing:
-                return Row(system, name, note=own.missing)
-            return Row(
-                system,
-                name,
-                values[system],
-                intervals[system][0],
-                intervals[system][1],
-                p_value(system),
-                system in tied,
-                metric.cases_in(own.counts)
-                or len(documents if metric.of_documents else own.counts),
-                own.signature,
-                "collapsed output" if system in self.collapses else "",
-            )
-
-        return [*map(row, counted, counted.values())]
-
 
 def compare(
     translations: Mapping[str, Translations],
@@ -236,17 +194,15 @@ def compare(
     A system's translations are a list of lines, a list with each document's text or lines, or a
     file. A corpus from `read_corpus` knows its languages; other lists of documents need `lang`.
     """
-    import pandas
-
     if not (lang := lang or getattr(corpus, "tgt", None)):
         raise AnaphorError("the language of the references is not known", "Give `lang`")
     segments = Segments.of(corpus, (), lang)
     others = [fit_output(each, segments).lines for each in other_references]
     src_lang = src_lang or getattr(corpus, "src", "")
     segments = replace(segments, other_references=others, src_lang=src_lang or "")
+    require_language(segments.references, lang, "the reference")
     comparison = Comparison.of(translations, segments, corpus, baseline)
     comparison.measure(metrics.split(",") if isinstance(metrics, str) else metrics)
     for note in comparison.warnings():
         log.warning(note)
-    frame = pandas.DataFrame(map(asdict, comparison.rows))
-    return frame.astype(dict.fromkeys(("value", "low", "high", "p_value"), float))
+    return comparison.frame()

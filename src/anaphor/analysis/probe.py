@@ -9,8 +9,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from anaphor.analysis.compare import LEVEL, Comparison, Row
+from anaphor.analysis.compare import Comparison
 from anaphor.analysis.translator import gather_scores, translate_blind
+from anaphor.analysis.verdict import FEWEST_DOCUMENTS, LEVEL
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
 from anaphor.data.arrays import Integers
@@ -19,7 +20,6 @@ from anaphor.evaluation import CXMI, METRICS
 from anaphor.evaluation.context_sample import choose_donors, count_cxmi
 from anaphor.evaluation.metric import Counted, Segments
 from anaphor.evaluation.outputs import Output
-from anaphor.evaluation.significance import FEWEST_DOCUMENTS
 
 TRUE, NONE, SWAPPED = "true", "none", "swapped"
 
@@ -102,7 +102,7 @@ class Probe:
             log.info("translating %s sentences; context: %s", f"{len(own):,}", name)
             outputs[name] = Output(translate_blind(engine, own))
         segments = replace(Segments.of(documents, (), tgt), src_lang=src)
-        comparison = Comparison(segments, documents, outputs, NONE)
+        comparison = Comparison(segments, documents, outputs, {TRUE: NONE, SWAPPED: NONE})
         comparison.measure()
         comparison.add(CXMI, cxmi_of(engine, conditions))
         return cls(comparison)
@@ -112,7 +112,7 @@ class Probe:
         changed = np.mean(
             np.not_equal(np.array(lines[TRUE], object), np.array(lines[SWAPPED], object))
         )
-        if self.comparison.collapses:
+        if self.comparison.unranked:
             return "An output has collapsed, so there is no verdict."
         if lines[TRUE] == lines[NONE] == lines[SWAPPED]:
             return "The system does not use its context: no translation changes with it."
@@ -126,14 +126,15 @@ class Probe:
 
     def _effect(self) -> str:
         """One metric decides, since among a dozen some would be significant by chance."""
-        rows: dict[str, Row] = {e.system: e for e in self.comparison.by_metric()["chrf"]}
+        rows = self.comparison.verdicts["chrf"]
         true, none, swapped = (rows[name].value or 0 for name in (TRUE, NONE, SWAPPED))
         label = METRICS["chrf"].label
         figures = f"{label} {true:.2f} with it, {none:.2f} without, {swapped:.2f} with another's"
-        if not (lead := self.comparison.lead(rows[TRUE])):
+        if not rows[TRUE].change:
             return f"this text does not show whether that helps ({figures})"
-        if lead < 0:
+        if rows[TRUE].change == "worse":
             return f"that harms it ({figures})"
-        if self.comparison.p_value("chrf", TRUE, SWAPPED) < LEVEL and true > swapped:
+        gain = self.comparison.difference("chrf", TRUE, SWAPPED)
+        if gain and gain.p_value < LEVEL and true > swapped:
             return f"that helps ({figures})"
         return f"context helps, but the true one no more surely than another ({figures})"

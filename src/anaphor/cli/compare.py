@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from anaphor.cli.options import Device
-from anaphor.cli.score import Words, metric_models
+from anaphor.cli.score import Docs, Words, metric_models
 from anaphor.core.errors import AnaphorError
 
 if TYPE_CHECKING:
@@ -35,10 +35,7 @@ def compare(
     lang: Annotated[str, typer.Option(help="Their language.")],
     src: Annotated[str | None, typer.Option(help="The sources.")] = None,
     src_lang: Annotated[str, typer.Option(help="Their language.")] = "",
-    docs: Annotated[
-        str | None,
-        typer.Option(help="Each line's id, or domain<TAB>id. Else blank lines end documents."),
-    ] = None,
+    docs: Docs = None,
     baseline: Annotated[
         str | None, typer.Option(metavar="NAME", help="To test against; the first by default.")
     ] = None,
@@ -76,13 +73,13 @@ def show(
     comparison: Comparison, domains: Sequence[str], out: Path | None, as_json: bool, **words: str
 ) -> None:
     if as_json:
-        reasons = (
-            f"{row.metric} is n/a: {row.note}" for row in comparison.rows if row.value is None
-        )
+        records = comparison.records()
+        reasons = (f"{r['metric']} is n/a: {r['note']}" for r in records if r["value"] is None)
         for note in (*comparison.warnings(), *dict.fromkeys(reasons)):
             log.warning(note)
-        for row in comparison.rows:
-            print(json.dumps({key: getattr(row, key) for key in _JSON_KEYS}, ensure_ascii=False))
+        for record in records:
+            keys = (*_JSON_KEYS, "note") if record["note"] else _JSON_KEYS
+            print(json.dumps({key: record[key] for key in keys}, ensure_ascii=False))
     if out or not as_json:
         from anaphor.report.comparison.summary import Summary
 

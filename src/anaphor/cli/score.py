@@ -4,19 +4,31 @@ from __future__ import annotations
 
 import json
 from enum import Enum
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from anaphor.cli.options import Device
 from anaphor.core.errors import AnaphorError
 
+if TYPE_CHECKING:
+    from anaphor.analysis.compare import Comparison
+    from anaphor.core.formats import Record
+
+Docs = Annotated[
+    str | None,
+    typer.Option(help="Each line's id, or domain<TAB>id. Else blank lines end documents."),
+]
 Words = Annotated[
     str | None, typer.Option(metavar="FILE", help="Your own word list for the discourse metrics.")
 ]
 
 
+_HYPOTHESIS, _BASELINE = "--hyp", "--baseline"
+
+
 class SignificanceTest(str, Enum):
+    DOCUMENTS = "documents"
     BOOTSTRAP = "bootstrap"
     RANDOMISATION = "randomisation"
 
@@ -31,12 +43,14 @@ def score(
         str | None, typer.Option(help="The sources, for metrics that read them.")
     ] = None,
     src_lang: Annotated[str, typer.Option(help="Their language.")] = "",
+    docs: Docs = None,
     baseline: Annotated[
         str | None, typer.Option(help="Other translations, to test the difference against.")
     ] = None,
     test: Annotated[
-        SignificanceTest, typer.Option(help="How to test it.")
-    ] = SignificanceTest.BOOTSTRAP,
+        SignificanceTest,
+        typer.Option(help="By document, or by one of the papers' tests of sentences."),
+    ] = SignificanceTest.DOCUMENTS,
     metrics: Annotated[
         list[str] | None, typer.Option(metavar="M...", help="bleu and chrf by default.")
     ] = None,
@@ -59,7 +73,10 @@ def score(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Score translations against references."""
-    from anaphor.evaluation import METRICS, significance
+    from anaphor.analysis import prose, verdict
+    from anaphor.analysis.compare import Comparison
+    from anaphor.evaluation import METRICS
+    from anaphor.evaluation.metric import Counted
     from anaphor.evaluation.text_files import TextFiles
 
     # An option takes one word, so the later names in `--metrics A B` arrive as arguments.
@@ -69,42 +86,34 @@ def score(
     chosen, models = {name: METRICS[name] for name in names}, metric_models(model or [], names)
     if alignments and "apt" not in chosen:
         raise AnaphorError("only apt reads --alignments", "Add apt to --metrics")
-    systems = [hyp, *filter(None, [baseline])]
-    files = TextFiles(systems, ref, lang, src, src_lang, train, alignments or (), words)
-    p_value = {
-        SignificanceTest.BOOTSTRAP: significance.paired_bootstrap,
-        SignificanceTest.RANDOMISATION: significance.approximate_randomisation,
+    paths = [hyp, *filter(None, [baseline])]
+    files = TextFiles(paths, ref, lang, src, src_lang, train, alignments or (), words, docs)
+    outputs = dict(zip((_HYPOTHESIS, _BASELINE), files.outputs, strict=False))
+    significance = {
+        SignificanceTest.DOCUMENTS: verdict.BY_DOCUMENT,
+        SignificanceTest.BOOTSTRAP: verdict.BOOTSTRAP,
+        SignificanceTest.RANDOMISATION: verdict.RANDOMISATION,
     }[test]
+    baselines = {_HYPOTHESIS: _BASELINE} if baseline else {}
+    comparison = Comparison(files.segments, files.documents, outputs, baselines, significance)
 
-    results: dict[str, dict[str, Any]] = {}
     faults: list[AnaphorError] = []
     for name, metric in chosen.items():
         try:
-            ours, *others = files.count(name, models.get(name, metric.model), device)
-            for reason in filter(None, (each.missing for each in (ours, *others))):
+            counted = files.count(name, models.get(name, metric.model), device)
+            for reason in filter(None, (found.missing for found in counted)):
                 raise AnaphorError(reason, f"Leave out '{name}'")
         except AnaphorError as fault:
             faults.append(fault)
-            results[name] = {"value": None, "signature": "", "p_value": None, "note": fault.cause}
-            continue
-        results[name] = {"value": metric.value(ours), "signature": ours.signature, "p_value": None}
-        if metric.cases:
-            results[name]["cases"] = metric.cases_in(ours.counts)
-        for theirs in others:
-            pair, how = [ours.counts, theirs.counts], p_value
-            if metric.of_documents:
-                pair = [significance.by_document(each, files.segments.documents) for each in pair]
-                how = significance.approximate_randomisation
-            results[name]["p_value"] = how(pair[0], pair[1], metric.score)
-            results[name]["baseline"] = metric.value(theirs)
+            counted = [Counted.absent(fault.cause)] * len(outputs)
+        comparison.add(name, dict(zip(outputs, counted, strict=True)))
 
     # A metric that cannot be had fails the command, but does not cost the others' results.
-    if len(faults) < len(chosen):
-        digits = 3 if test is SignificanceTest.BOOTSTRAP else 4
-        lines = (
-            _line(name, result, chosen[name].decimals, digits) for name, result in results.items()
-        )
-        print(json.dumps(results) if as_json else "\n".join(lines))
+    if len(faults) < len(chosen) and as_json:
+        print(json.dumps({name: _record(comparison, name) for name in chosen}))
+    elif len(faults) < len(chosen):
+        notes = map(prose.problems_note, outputs, comparison.problems.values())
+        print(*(_line(comparison, name) for name in chosen), *filter(None, notes), sep="\n")
     if faults:
         raise faults[0]
 
@@ -122,12 +131,37 @@ def metric_models(options: list[str], metrics: list[str]) -> dict[str, str]:
     return models
 
 
-def _line(name: str, result: dict[str, Any], decimals: int, digits: int) -> str:
-    if result["value"] is None:
-        return f"{name} n/a  {result['note']}"
-    line = f"{name} {result['value']:.{decimals}f}"
-    if "cases" in result:
-        line += f"  on {result['cases']:,} cases"
-    if "baseline" in result:
-        line += f"  baseline {result['baseline']:.{decimals}f}  p = {result['p_value']:.{digits}f}"
-    return f"{line}  {result['signature']}"
+def _record(comparison: Comparison, metric: str) -> Record:
+    from anaphor.analysis import prose
+
+    record, verdicts = comparison.record(metric, _HYPOTHESIS), comparison.verdicts[metric]
+    found = {key: record[key] for key in ("value", "low", "high", "signature", "p_value", "note")}
+    if verdicts[_HYPOTHESIS].cases is not None:
+        found["cases"] = record["cases"]
+    if _BASELINE in verdicts:
+        found |= {"baseline": verdicts[_BASELINE].value, "change": record["change"]}
+        if _BASELINE not in comparison.unranked:  # or else the note has its problems already
+            theirs = prose.problems_note(_BASELINE, comparison.problems[_BASELINE])
+            found["note"] = f"{found['note']} {theirs}".strip()
+    return found
+
+
+def _line(comparison: Comparison, name: str) -> str:
+    from anaphor.analysis import prose
+
+    judge, counted = comparison.judge(name), comparison.counted[name][_HYPOTHESIS]
+    if counted.missing:
+        return f"{name} n/a  {counted.missing}"
+    ours, *baselines = comparison.verdicts[name].values()
+    metric = judge.metric
+    parts = [f"{name} {prose.figure(metric, ours.value)} {prose.interval(metric, ours)}".strip()]
+    if ours.cases is not None:
+        parts.append(f"on {ours.cases:,} cases")
+    for theirs in baselines:
+        parts.append(f"baseline {prose.figure(metric, theirs.value)}")
+        if ours.too_few or theirs.too_few:
+            parts.append("too few documents for a verdict")
+        elif ours.p_value is not None:
+            parts.append(f"p = {ours.p_value:.4f} over {judge.units}")
+            parts.append(ours.change or "not significant")
+    return "  ".join([*parts, counted.signature])

@@ -1,7 +1,7 @@
-"""Whether two systems differ. Each function takes their counts [sentence, k], row for row.
+"""Whether two systems differ. Each test takes their counts [document, k], row for row.
 
-The tests count the draws that are at least as extreme as what was observed, so a system
-tested against itself gets p = 1.
+The papers' tests give them sentences instead. A test counts the draws that are at least as extreme
+as what was observed, so a system tested against itself gets p = 1.
 """
 
 from __future__ import annotations
@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,41 +18,26 @@ from anaphor.evaluation.metric import Counts, Scorer
 
 RESAMPLES = 1000
 TRIALS = 10_000
-FEWEST_DOCUMENTS = 10  # with fewer, a test of documents can hardly find a difference
 _SEED = 0
 _ROUNDING = 1e-9
-_COINS_AT_ONCE = 2**21
+_ROWS_AT_ONCE = 200
+_FEWEST_EXTREMES = 10  # a share of fewer draws is mostly noise
 # By how much the variance between seeds may exceed its estimate.
 _VARIANCE_RATIOS = np.geomspace(1e-2, 1e10, 1000)
 
-
-def paired_bootstrap(system: Counts, baseline: Counts, score: Scorer) -> float:
-    """Return the two-sided p-value of the difference between the corpus scores (Koehn 2004).
-
-    A resample counts against the difference if it lies at least as far from it as zero does.
-    """
-    observed = _difference(system, baseline, score)
-    return _p_value(_resampled_differences(system, baseline, score) - observed, observed)
+Floats = NDArray[np.float64]
 
 
 def by_document(counts: Counts, documents: Sequence[range]) -> Counts:
     """Sum counts [sentence, k] to [document, k], so that a test draws whole documents. Their
     sentences share a topic and its errors, and a test of single ones takes that for evidence."""
-    return np.add.reduceat(counts, [each.start for each in documents])
+    return np.add.reduceat(counts, [document.start for document in documents])
 
 
-def score_intervals(systems: Sequence[Counts], score: Scorer) -> NDArray[np.float64]:
-    """Return [system, (low, high)]: the 95% percentile interval of each one's corpus score, over
-    the resamples that have one."""
-    return np.nanpercentile(_resampled_scores(systems, score), [2.5, 97.5], axis=1).T
-
-
-def tied_with_best(ranked: Sequence[Counts], score: Scorer, level: float) -> list[bool]:
-    """Return which of some systems, the best first, are not significantly worse than the first."""
-    # Enough for the smallest p-value to outlast its correction.
-    trials = max(TRIALS, int(len(ranked) ** 2 / level))
-    p_values = [approximate_randomisation(each, ranked[0], score, trials) for each in ranked[1:]]
-    return [each >= level for each in (1, *against_best(p_values))][: len(ranked)]
+def score_intervals(systems: Sequence[Counts], score: Scorer, level: float) -> Floats:
+    """Return [system, (low, high)]: the percentile interval of each one's corpus score, over the
+    resamples that have one."""
+    return np.nanquantile(_resampled_scores(systems, score), [level / 2, 1 - level / 2], axis=1).T
 
 
 def against_best(p_values: Sequence[float]) -> list[float]:
@@ -63,44 +49,70 @@ def against_best(p_values: Sequence[float]) -> list[float]:
     return corrected.clip(max=1).tolist()
 
 
-def bootstrap_interval(system: Counts, baseline: Counts, score: Scorer) -> tuple[float, float]:
-    """Return the 95% percentile interval of the system's corpus score minus the baseline's."""
-    low, high = np.percentile(_resampled_differences(system, baseline, score), [2.5, 97.5])
-    return float(low), float(high)
+class Bootstrap:
+    """A system's corpus score minus a baseline's, by the paired bootstrap (Koehn 2004).
 
-
-def approximate_randomisation(
-    system: Counts, baseline: Counts, score: Scorer, trials: int = TRIALS
-) -> float:
-    """Return the two-sided p-value of the difference between the corpus scores (Clark et al. 2011).
-
-    In each trial a coin decides for each sentence whether the systems swap their translations.
+    A resample counts against the difference if it lies at least as far from it as zero does.
     """
-    gaps = np.subtract(baseline, system, dtype=np.float64)
-    gaps = gaps[gaps.any(1)]  # swapping equal counts moves nothing
-    random, step = np.random.default_rng(_SEED), max(1, _COINS_AT_ONCE // trials)
-    moved = np.zeros((trials, gaps.shape[1]))
-    for start in range(0, len(gaps), step):
-        some = gaps[start : start + step]
-        moved += random.integers(2, size=(trials, len(some)), dtype=bool) @ some
-    shuffled = score(system.sum(0) + moved) - score(baseline.sum(0) - moved)
-    return _p_value(shuffled, _difference(system, baseline, score))
+
+    def __init__(self, system: Counts, baseline: Counts, score: Scorer) -> None:
+        self.value = float(score(system.sum(0)) - score(baseline.sum(0)))
+        ours, theirs = _resampled_scores([system, baseline], score)
+        self._by_chance = ours - theirs - self.value
+        self.p_value, self.fine_p_value = _p_values(self._by_chance, self.value)
+
+    def interval(self, level: float) -> tuple[float, float]:
+        """Return the true differences that the test would not reject."""
+        margin = np.sort(np.abs(self._by_chance))[-1 - _most_extremes(level, RESAMPLES)]
+        return float(self.value - margin), float(self.value + margin)
+
+
+class Randomisation:
+    """A system's corpus score minus a baseline's, by approximate randomisation (Clark et al. 2011).
+
+    In each trial a coin decides for each document whether the systems swap their translations.
+    """
+
+    def __init__(self, system: Counts, baseline: Counts, score: Scorer) -> None:
+        ours, theirs = system.sum(0), baseline.sum(0)
+        self.value = float(score(ours) - score(theirs))
+        gaps = np.subtract(baseline, system, dtype=np.float64)
+        differs = gaps.any(1)  # swapping equal counts moves nothing
+        moved = _sums_of_swapped(gaps[differs])
+        self._by_chance = score(ours + moved) - score(theirs - moved)
+        self.p_value, self.fine_p_value = _p_values(self._by_chance, self.value)
+        sizes = np.abs(system).sum(1) + np.abs(baseline).sum(1)
+        self._sizes = np.concatenate([sizes[differs], sizes[~differs]])  # in the coins' order
+
+    def interval(self, level: float) -> tuple[float, float]:
+        """Return the true differences that the test would not reject (Hartigan 1969).
+
+        Swapping a share of the text undoes twice that share of its own difference. So each trial
+        tells the difference on the swapped documents, and that on the others.
+        """
+        swapped = _sums_of_swapped(self._sizes[:, None])[:, 0] / max(self._sizes.sum(), _ROUNDING)
+        undone = np.concatenate([self.value - self._by_chance, self.value + self._by_chance])
+        shares = np.concatenate([swapped, 1 - swapped]).clip(_ROUNDING)
+        differences = np.sort(np.nan_to_num(undone).round(9) / (2 * shares))
+        outside = _most_extremes(level, TRIALS)
+        return float(differences[outside]), float(differences[-1 - outside])
 
 
 @dataclass(frozen=True)
 class SeededDifference:
-    """A system's mean score over seeds minus a baseline's, uncertain in sentences and in seeds.
+    """A system's mean score over seeds minus a baseline's, uncertain in documents and in seeds.
 
     As in the paired Multi-Bootstrap (Sellam et al. 2022), all runs share each resample of the
-    sentences. But a few seeds are too few to resample, so they are treated as a t-test treats
-    them: the normal p-value is averaged over what their true variance may be.
+    documents. But a few seeds are too few to resample, so they are treated as a t-test treats
+    them: the p-value is averaged over what their true variance may be.
     """
 
     value: float
-    sentence_variance: float  # of `value` over test sets, with these runs
+    text_variance: float  # of `value` over test sets, with these runs
     seed_variance: float  # of `value` over seeds, with this test set
-    shared_variance: float  # what both hold: runs that disagree on single sentences
+    shared_variance: float  # what both hold: runs that disagree on single documents
     seeds: int
+    documents: int
 
     @classmethod
     def of(
@@ -109,72 +121,101 @@ class SeededDifference:
         """Each side has counts for each seed, in pairs. A side with one run stands as it is
         against every run of the other."""
         runs = [*system, *baseline]
-        scores = np.array([score(each.sum(0)) for each in runs])
+        scores = np.array([score(run.sum(0)) for run in runs])
         observed, resampled = (  # [seed] and [seed, resample]
-            np.subtract(*np.split(each, [len(system)]))
-            for each in (scores, _resampled_scores(runs, score))
+            np.subtract(*np.split(both, [len(system)]))
+            for both in (scores, _resampled_scores(runs, score))
         )
         seeds, moved = len(observed), resampled - resampled.mean(1, keepdims=True)
+        documents = int(np.hstack(runs).any(1).sum())
+        unbiased = documents / max(documents - 1, 1)  # resamples vary less than test sets do
         return cls(
             float(observed.mean()),
-            float(resampled.mean(0).var()),
+            float(resampled.mean(0).var() * unbiased),
             float(observed.var(ddof=1) / seeds),
-            float(moved.var(0, ddof=1).mean() / seeds),
+            float(moved.var(0, ddof=1).mean() / seeds * unbiased),
             seeds,
+            documents,
         )
 
     @property
     def p_value(self) -> float:
-        """Two-sided. An undefined score is never evidence."""
-        if not (abs(self.value) > _ROUNDING and np.isfinite(self.sentence_variance)):
-            return 1.0
-        return self._chance_beyond(abs(self.value))
+        """Two-sided. An undefined score is never evidence, and neither is a single document."""
+        is_evidence = abs(self.value) > _ROUNDING and np.isfinite(self.text_variance)
+        return self._chance_beyond(abs(self.value)) if is_evidence and self.documents > 1 else 1.0
 
-    @property
-    def interval(self) -> tuple[float, float]:
-        """The 95% interval: the true differences that the test would not reject."""
+    fine_p_value = p_value
+
+    def interval(self, level: float) -> tuple[float, float]:
+        """Return the true differences that the test would not reject."""
         from scipy.optimize import brentq
 
-        scale = np.sqrt(self.sentence_variance + self.seed_variance)
+        scale = np.sqrt(self.text_variance + self.seed_variance)
         if not scale > _ROUNDING:
             return float(self.value - scale), float(self.value + scale)
-        margin = brentq(lambda gap: self._chance_beyond(gap) - 0.05, 0, 100 * scale)
+        margin = brentq(lambda gap: self._chance_beyond(gap) - level, 0, 100 * scale / level)
         return self.value - margin, self.value + margin
 
     def _chance_beyond(self, gap: float) -> float:
-        from scipy.special import chdtrc, erfc
+        from scipy.special import chdtrc, stdtr
 
         # The estimate is the true variance times χ² over its degrees of freedom.
         freedom = self.seeds - 1
         weights = np.diff(chdtrc(freedom, freedom / _VARIANCE_RATIOS))
         ratios = np.sqrt(_VARIANCE_RATIOS[1:] * _VARIANCE_RATIOS[:-1])
         of_seeds = np.maximum(ratios * self.seed_variance - self.shared_variance, 0)
-        variances = np.maximum(self.sentence_variance + of_seeds, _ROUNDING**2)
-        return float(np.average(erfc(gap / np.sqrt(2 * variances)), weights=weights))
+        variances = np.maximum(self.text_variance + of_seeds, _ROUNDING**2)
+        # Student's t, as the text's part is an estimate too (Satterthwaite 1946).
+        text_share = np.maximum(self.text_variance / variances, _ROUNDING)
+        tails = stdtr((self.documents - 1) / text_share**2, -gap / np.sqrt(variances))
+        return float(np.average(2 * tails, weights=weights))
 
 
-def _difference(system: Counts, baseline: Counts, score: Scorer) -> float:
-    return float(score(system.sum(0)) - score(baseline.sum(0)))
+Difference = Bootstrap | Randomisation | SeededDifference
 
 
-def _resampled_scores(runs: Sequence[Counts], score: Scorer) -> NDArray[np.float64]:
-    """Return scores [run, resample]. Every run gets the same resamples of the sentences."""
-    random, sentences = np.random.default_rng(_SEED), len(runs[0])
+def _resampled_scores(runs: Sequence[Counts], score: Scorer) -> Floats:
+    """Return scores [run, resample]. Every run gets the same resamples of the rows."""
+    random, rows = np.random.default_rng(_SEED), len(runs[0])
     side_by_side = np.hstack(runs).astype(np.float64)
-    draws = (
-        np.bincount(random.integers(sentences, size=sentences), minlength=sentences)
-        for _ in range(RESAMPLES)
-    )
-    sums = np.array([times @ side_by_side for times in draws])
-    return np.array([score(each) for each in np.hsplit(sums, len(runs))])
+
+    def draw() -> Counts:
+        return np.bincount(random.integers(rows, size=rows), minlength=rows)
+
+    batches = np.array_split(range(RESAMPLES), 10)
+    sums = np.vstack([np.array([draw() for _ in batch]) @ side_by_side for batch in batches])
+    return np.array([score(run) for run in np.hsplit(sums, len(runs))])
 
 
-def _resampled_differences(system: Counts, baseline: Counts, score: Scorer) -> NDArray[np.float64]:
-    ours, theirs = _resampled_scores([system, baseline], score)
-    return ours - theirs
+def _sums_of_swapped(rows: Counts) -> Floats:
+    """Return [trial, k]: the sum of those rows [row, k] that each trial's coins choose."""
+    sums = np.zeros((rows.shape[1], TRIALS))
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        some = rows[start : start + _ROWS_AT_ONCE]
+        sums += some.T @ _coins(start)[: len(some)]
+    return sums.T
 
 
-def _p_value(by_chance: NDArray[np.float64], observed: float) -> float:
+@lru_cache(maxsize=2)
+def _coins(start: int) -> Floats:
+    """Return [row, trial] of 0 and 1. All pairs of systems share them, so that a p-value does not
+    depend on which others are compared."""
+    random = np.random.default_rng([_SEED, start])
+    return random.integers(2, size=(_ROWS_AT_ONCE, TRIALS), dtype=bool).astype(np.float64)
+
+
+def _p_values(by_chance: Floats, observed: float) -> tuple[float, float]:
+    """Return the share of extreme draws, and a finer figure for a correction to multiply: where
+    the draws are too few to tell, that of a normal distribution with their spread."""
     # Written so that an undefined score counts as extreme, and never as evidence.
-    milder = np.abs(by_chance) < abs(observed) - _ROUNDING
-    return (1 + int((~milder).sum())) / (1 + len(by_chance))
+    extremes = int((~(np.abs(by_chance) < abs(observed) - _ROUNDING)).sum())
+    share = (1 + extremes) / (1 + len(by_chance))
+    if extremes >= _FEWEST_EXTREMES:
+        return share, share
+    spread = max(float(np.sqrt(np.nanmean(by_chance**2))), _ROUNDING)
+    return share, min(share, math.erfc(abs(observed) / spread / math.sqrt(2)))
+
+
+def _most_extremes(level: float, draws: int) -> int:
+    """Return how many draws may be extreme, for p to stay below the level."""
+    return max(0, math.ceil(level * (1 + draws)) - 2)

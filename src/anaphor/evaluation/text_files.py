@@ -18,7 +18,7 @@ from anaphor.corpus.readers.lines import document_starts
 from anaphor.corpus.readers.text_column import Role
 from anaphor.evaluation import METRICS, count_outputs, prepared
 from anaphor.evaluation.metric import Counted, Segments
-from anaphor.evaluation.outputs import without_breaks
+from anaphor.evaluation.outputs import Output, without_breaks
 from anaphor.evaluation.pronouns.alignment import parse_links
 from anaphor.evaluation.pronouns.apt import Aligned, count_aligned
 from anaphor.evaluation.shifts import shifts_from_references, shifts_from_sources
@@ -108,6 +108,10 @@ class TextFiles:
             src_lang=self._src_lang,
             word_list=self._word_list,
         )
+
+    @property
+    def outputs(self) -> list[Output]:
+        return [Output(self._lines[path]) for path in self._systems]
 
     @property
     def breaks(self) -> set[int]:

@@ -184,7 +184,7 @@ class Experiment(Settings):
     metrics: tuple[str, ...] = Field(("bleu", "chrf"), min_length=1)
     metric_models: dict[str, str | None] = Field(default_factory=dict)
     word_lists: dict[str, str] = Field(default_factory=dict)  # by language
-    significance: Literal["paper", "documents"] = "paper"
+    significance: Literal["paper", "documents"] = "documents"
     targets: dict[str, TargetSettings] = Field(default_factory=dict)
     tables: dict[str, OwnTable | str] = Field(default_factory=dict)  # or the address of a Target
     heat_maps: HeatMaps = HeatMaps()

@@ -144,8 +144,10 @@ _CXMI = Measure(
     partial(_count_cxmi, "cxmi"),
     decimals=4,
     reads_output=never,
+    sentences=partial(sample, most=MOST_SCORED),
 )
 _SWAPPED_CXMI = replace(_CXMI, name="swapped-cxmi", count=partial(_count_cxmi, "swapped_cxmi"))
+_TRANSLATED = partial(sample, most=MOST_TRANSLATED)
 _CHANGE = Measure(
     "swapped-bleu-change",
     "BLEU",
@@ -153,17 +155,21 @@ _CHANGE = Measure(
     _change_files,
     _count_change,
     reads_output=_reads_context,
+    sentences=_TRANSLATED,
 )
 _CONTEXT_COLUMNS = {
     "CXMI": _CXMI,
     "CXMI, swapped": _SWAPPED_CXMI,
-    "BLEU": Measure("sample-bleu", "BLEU", bleu_from_counts, _true_files, _count_true),
+    "BLEU": Measure(
+        "sample-bleu", "BLEU", bleu_from_counts, _true_files, _count_true, sentences=_TRANSLATED
+    ),
     "BLEU, swapped": Measure(
         "swapped-bleu",
         "BLEU",
         bleu_from_counts,
         lambda plan, run, split: _probe_files(plan, run, split) + _true_files(plan, run, split),
         _count_swapped,
+        sentences=_TRANSLATED,
     ),
     "Change": _CHANGE,
 }
@@ -196,16 +202,13 @@ def _scores(plan: Plan) -> Iterator[Score]:
                 yield replace(score, missing="a file cannot be probed" if run.is_output else None)
 
 
-_GRID = Grid(_scores)
+_GRID = Grid(_scores, ranks=False)  # more is not better here
 
 
 def _build(plan: Plan) -> Table:
-    # More is not better here, so nothing is bold, and the marks get a note of their own.
-    results = [replace(each, best=False) for each in _GRID.results(plan)]
+    results = _GRID.results(plan)
     legend = _LEGEND + _RERANKING_LEGEND * any(each.score.run.entry.reranks for each in results)
-    notes = _GRID.notes(plan, [replace(each, p_value=None) for each in results], legend)
-    if tests := "; or ".join(dict.fromkeys(each.test for each in results if each.test)):
-        notes.append(f"↑ and ↓: above and below 0 at p < {_GRID.significance.level} ({tests}).")
+    notes = _GRID.notes(plan, results, legend)
     cells = [each.cell(plan, by_run=True) for each in results]
     return Table("Does the model use its context?", "System", cells, notes)
 

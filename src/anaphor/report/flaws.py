@@ -1,48 +1,35 @@
-"""What makes a score misleading though it was measured: a collapsed output, or an idle head."""
+"""What makes a score misleading though it was measured: an output's problems, or an idle head."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
+from anaphor.analysis.prose import problems_note
 from anaphor.core.lines import read_lines
 from anaphor.corpus.stored import scored_sentences
-from anaphor.evaluation.collapse import why_collapsed, why_unlinked
-from anaphor.evaluation.metric import Counted
+from anaphor.evaluation.checks import find_problems
+from anaphor.evaluation.metric import Counted, Counts
 from anaphor.experiment.run import Run
 from anaphor.planning.plan import Plan
 from anaphor.report.provenance import split_label
 
-COLLAPSED, NO_LINKS = "collapsed", "no-links"
+NO_LINKS = "no-links"
 
-# What comes before and after the runs that a note names.
-_WORDING = {
-    COLLAPSED: (
-        "Collapsed output, measured against the references",
-        "Such a score is neither tested nor bold, and nothing is tested against it.",
-    ),
-    NO_LINKS: (
-        "A coreference head links next to nothing on the validation set",
-        "Its scores are no evidence about the head or about reranking. Set 'coreference.keep_gold: "
-        "true', or if that is set, try more updates or a 'coreference.mention_weight'.",
-    ),
-}
+_MIN_LINK_RATIO = 0.05  # docs/tables-and-report.md states it
 
 
 @dataclass(frozen=True)
 class Flaw:
-    kind: str
-    finding: str  # the run, and what was measured on it
+    """`warnings` names what in the note is so grave that no claim may rest on the run."""
 
+    note: str
+    warnings: tuple[str, ...] = ()
 
-def describe(flaws: Iterable[Flaw]) -> list[str]:
-    """Return one note for each kind among the flaws."""
-    distinct = dict.fromkeys(flaws)
-    return [
-        f"{opening}: {findings}. {consequence}"
-        for kind, (opening, consequence) in _WORDING.items()
-        if (findings := "; ".join(each.finding for each in distinct if each.kind == kind))
-    ]
+    @property
+    def spoils(self) -> bool:
+        """Whether the run gets no rank. An idle head's translations are sound."""
+        return bool({*self.warnings} - {NO_LINKS})
 
 
 def output_files(plan: Plan, run: Run, split: str) -> list[str]:
@@ -52,12 +39,16 @@ def output_files(plan: Plan, run: Run, split: str) -> list[str]:
     return [paths.documents(run.corpus, split), *translations]
 
 
-def collapses(plan: Plan, run: Run, split: str) -> Iterator[Flaw]:
+def output_flaws(plan: Plan, run: Run, split: str) -> Iterator[Flaw]:
+    """Yield what the checks find in each seed's translations."""
     documents, *translations = output_files(plan, run, split)
-    _, references = scored_sentences(documents)
+    sides = scored_sentences(documents)
+    languages = plan.lang(run.corpus, "tgt"), plan.lang(run.corpus, "src")
     for name, path in zip(_seed_names(plan, run), translations, strict=True):
-        if figures := why_collapsed([*read_lines(path)], references):
-            yield Flaw(COLLAPSED, f"{name} on {split_label(run.corpus, split)} ({figures})")
+        if problems := find_problems([*read_lines(path)], *sides, *languages):
+            kinds = dict.fromkeys(problem.kind for problem in problems if problem.spoils)
+            output = f"{name} on {split_label(run.corpus, split)}"
+            yield Flaw(problems_note(output, problems), tuple(kinds))
 
 
 def link_files(plan: Plan, run: Run) -> list[str]:
@@ -70,7 +61,24 @@ def idle_heads(plan: Plan, run: Run) -> Iterator[Flaw]:
     """Name the trained run, so that the rows which share its model share one finding."""
     for name, path in zip(_seed_names(plan, run.trained), link_files(plan, run), strict=False):
         if figures := why_unlinked(Counted.load(path).counts):
-            yield Flaw(NO_LINKS, f"{name} on {run.corpus} ({figures})")
+            note = (
+                f"The coreference head of {name} on {run.corpus} links next to nothing on the "
+                f"validation set ({figures}). Its scores are no evidence about the head or about "
+                "reranking. Set 'coreference.keep_gold: true', or if that is set, try more updates "
+                "or a 'coreference.mention_weight'."
+            )
+            yield Flaw(note, (NO_LINKS,))
+
+
+def why_unlinked(links: Counts) -> str | None:
+    """Return the figures that show a coreference head to link next to nothing, if it does.
+
+    links: [window, (right, predicted, expected)]
+    """
+    _, predicted, expected = links.reshape(-1, 3).sum(0)
+    if predicted < _MIN_LINK_RATIO * expected:
+        return f"links: {predicted:,}, where the annotator has {expected:,}"
+    return None
 
 
 def _seed_names(plan: Plan, run: Run) -> list[str]:

@@ -4,22 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 
+from anaphor.analysis import prose
+from anaphor.analysis.verdict import Verdict
 from anaphor.corpus.overlap import Overlap
 from anaphor.decoding.beta import read_beta
 from anaphor.experiment.run import Run
 from anaphor.planning.plan import Plan
 from anaphor.report.csv_files import NOT_AVAILABLE
-from anaphor.report.flaws import describe
 from anaphor.report.provenance import decoding_notes, note_naming, origin_notes, split_label
 from anaphor.report.results import Result, Score
-from anaphor.report.table import TIED, cases_text
+from anaphor.report.table import cases_text
 from anaphor.systems import SYSTEMS
 from anaphor.systems.recipe import Recipe
 
 
-def score_notes(
-    plan: Plan, results: Sequence[Result], legend: str, paper: str, level: float
-) -> list[str]:
+def score_notes(plan: Plan, results: Sequence[Result], legend: str, paper: str) -> list[str]:
     measured = [each for each in results if each.value is not None]
     runs = dict.fromkeys(each.score.run for each in measured)
     engines = sorted({plan.runs.row(run).engine for run in runs})
@@ -27,10 +26,12 @@ def score_notes(
         legend += f" {_seeds(plan, measured)}; engine: {', '.join(engines)}."
     searched = (each.score.run for each in measured if not each.score.is_contrastive)
     return [
-        *_tests(results, level),
+        *_tests(measured),
         *origin_notes(plan, [each.score.run.corpus for each in results], paper),
         legend,
-        *describe(flaw for each in measured for flaw in (*each.flaws, *each.baseline_collapses)),
+        *dict.fromkeys(
+            f.note for result in measured for f in (*result.flaws, *result.baseline_flaws)
+        ),
         *_overlaps(plan, (each.score for each in measured)),
         *decoding_notes(plan, searched),
         *_named_engines(plan, runs),
@@ -58,7 +59,7 @@ def overlap_files(plan: Plan, score: Score) -> list[str]:
 
 
 def _seeds(plan: Plan, results: Sequence[Result]) -> str:
-    if len(seeds := max((each.by_seed for each in results), key=len)) > 1:
+    if len(seeds := max((result.by_seed(plan) for result in results), key=len)) > 1:
         listed = ", ".join(map(str, seeds))
         if any(plan.seeds.are_of_head(each.score.run) for each in results):
             return f"One seed of each translator; ± is the deviation over head seeds {listed}"
@@ -68,14 +69,17 @@ def _seeds(plan: Plan, results: Sequence[Result]) -> str:
     return f"Seed {plan.seeds.shown_number(other)} alone" if other else "One seed"
 
 
-def _tests(results: Sequence[Result], level: float) -> list[str]:
-    tested = [each for each in results if each.p_value is not None]
-    baselines = _baseline_names(filter(None, (each.score.baseline for each in tested)))
-    tests = "; or ".join(dict.fromkeys(each.test for each in tested))
-    note = f"↑ and ↓: better and worse than {baselines} at p < {level} ({tests})."
-    if any(TIED in each.mark for each in results):
-        note += f" {TIED}: tied with the best, after Holm's correction for all pairs of rows."
-    return [note] if tested else []
+def _tests(results: Sequence[Result]) -> list[str]:
+    tested = (result.score.baseline for result in results if result.verdict.p_value is not None)
+    judged = ((result.judge, result.verdict) for result in results if result.judge)
+    has_sections = len({result.score.section for result in results}) > 1
+    columns: dict[str, dict[str, Verdict]] = {}
+    for result in results:
+        score = result.score
+        column = f"{score.column} of {score.section}" if has_sections else score.column
+        columns.setdefault(column, {})[score.row] = result.verdict
+    marks = prose.marks_note(judged, _baseline_names(filter(None, tested)))
+    return [*marks, *prose.too_few_note(columns)]
 
 
 def _named_engines(plan: Plan, runs: Iterable[Run]) -> list[str]:
@@ -185,8 +189,8 @@ def _unequal_budgets(plan: Plan, runs: Iterable[Run]) -> list[str]:
 def _cases(results: Sequence[Result]) -> list[str]:
     cases: dict[str, list[int]] = {}
     for each in results:
-        if each.cases is not None:
-            cases.setdefault(each.score.column, []).append(each.cases)
+        if each.verdict.cases is not None:
+            cases.setdefault(each.score.column, []).append(each.verdict.cases)
     listed = "; ".join(f"{column} on {cases_text(own)}" for column, own in cases.items())
     return [f"What the scores rest on: {listed}."] if cases else []
 

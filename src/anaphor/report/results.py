@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from anaphor.analysis import prose
+from anaphor.analysis.verdict import Judge, Verdict
 from anaphor.evaluation import METRICS
-from anaphor.evaluation.metric import Counted, Counts, Scorer
+from anaphor.evaluation.metric import Counted, Counts, Metric, Scorer
 from anaphor.experiment.run import Run
 from anaphor.experiment.schema import suite_split
 from anaphor.planning.plan import Plan
 from anaphor.report.csv_files import NOT_AVAILABLE
-from anaphor.report.flaws import COLLAPSED, Flaw, describe
+from anaphor.report.flaws import Flaw
 from anaphor.report.plots import Point
 from anaphor.report.provenance import origin
 from anaphor.report.table import Cell
@@ -38,13 +41,25 @@ class Measure:
     files: Callable[[Plan, Run, str], list[str]]  # of a run on a split
     count: Callable[[Plan, Run, str], Counted]
     decimals: int = 2
-    # Whether it judges what the run translates, so that a collapse of that output spoils it.
+    # Whether it judges what the run translates, so that the problems of that output bear on it.
     reads_output: Callable[[Plan, Run], bool] = always
     higher_is_better: bool = True
+    cases: Callable[[Counts], Counts] | None = None  # as a `Metric` has them
+    of_documents: bool = False
+    # From the size of a split, the numbers of the sentences that its rows count.
+    sentences: Callable[[int], ArrayLike] = np.arange
 
-    def merit(self, value: float) -> float:
-        """Turn a value so that more is better."""
-        return value if self.higher_is_better else -value
+    @property
+    def metric(self) -> Metric:
+        return Metric(
+            self.label,
+            self.score,
+            None,
+            higher_is_better=self.higher_is_better,
+            decimals=self.decimals,
+            cases=self.cases,
+            of_documents=self.of_documents,
+        )
 
 
 @dataclass(frozen=True)
@@ -83,7 +98,10 @@ class Score:
 
     @property
     def rivalry(self) -> Hashable:
-        return (self.section, self.column) if self.group is None else self.group
+        """Scores are judged together only if one measure took them on one text."""
+        group = (self.section, self.column) if self.group is None else self.group
+        text = self.run.corpus, self.split, self.subset and self.subset.name
+        return group, self.measure.name, text
 
     @property
     def measure(self) -> Measure:
@@ -92,41 +110,40 @@ class Score:
 
 @dataclass(frozen=True)
 class Result:
-    """A score as it was measured. `value` is the mean of `by_seed`, rounded as it is shown. It is
-    None for an n/a, and `note` then says why. A value can have `flaws`, of any of its seeds."""
+    """A score as it was judged. An n/a has no `judge`, and `note` says why."""
 
     score: Score
-    value: float | None = None
+    verdict: Verdict = Verdict()  # noqa: RUF009
+    judge: Judge | None = None
     signature: str = ""
     note: str = ""
-    p_value: float | None = None
-    mark: str = ""
-    best: bool = False
-    by_seed: Mapping[int, float] = field(default_factory=dict)
-    test: str = ""  # the name of the one that gave `p_value`
-    flaws: Sequence[Flaw] = ()
-    baseline_collapses: Sequence[Flaw] = ()
-    cases: int | None = None  # if it rests on only some of the text
-    documents: Sequence[Counts] = ()  # each seed's counts, if documents are what is resampled
+    flaws: Sequence[Flaw] = ()  # of any of its seeds
+    baseline_flaws: Sequence[Flaw] = ()  # those that keep it from a test
 
     @property
-    def collapsed(self) -> bool:
-        return any(flaw.kind == COLLAPSED for flaw in self.flaws)
+    def value(self) -> float | None:
+        """The mean over seeds, rounded as it is shown."""
+        return self._rounded(self.verdict.value)
 
     @property
     def remarks(self) -> str:
         """The reason for an n/a, or else what is wrong with the value or keeps it from a test."""
-        return self.note or " ".join(describe([*self.flaws, *self.baseline_collapses]))
+        notes = [flaw.note for flaw in (*self.flaws, *self.baseline_flaws)]
+        notes += [f"{prose.TOO_FEW}."] * self.verdict.too_few
+        return self.note or " ".join(dict.fromkeys(notes))
 
     @property
     def deviation(self) -> float | None:
         """The sample standard deviation between seeds."""
-        if len(self.by_seed) < 2:
-            return None
-        return round(float(np.std([*self.by_seed.values()], ddof=1)), self.score.measure.decimals)
+        seeds = self.verdict.seeds
+        return self._rounded(float(np.std(seeds, ddof=1))) if len(seeds) > 1 else None
+
+    def by_seed(self, plan: Plan) -> dict[int, float]:
+        seeds = self.verdict.seeds
+        return dict(zip(plan.seeds.runs(self.score.run), seeds, strict=True)) if seeds else {}
 
     def record(self, plan: Plan) -> dict[str, object]:
-        score, run = self.score, self.score.run
+        score, run, verdict = self.score, self.score.run, self.verdict
         return {
             "corpus": run.corpus,
             "system": run.system,
@@ -136,17 +153,21 @@ class Result:
             "split": score.split,
             "setting": score.setting,
             "subset": score.subset.name if score.subset else "",
-            "p_value": "" if self.p_value is None else round(self.p_value, 4),
+            "p_value": "" if verdict.p_value is None else round(verdict.p_value, 4),
             "baseline": score.baseline.name if score.baseline else "",
             "signature": self.signature,
             "note": self.remarks,
-            "warning": " ".join(dict.fromkeys(flaw.kind for flaw in self.flaws)),
+            "warning": " ".join(
+                dict.fromkeys(kind for flaw in self.flaws for kind in flaw.warnings)
+            ),
             "engine": plan.runs.row(run).engine,
             **origin(plan, run.corpus),
             "std": "" if self.deviation is None else self.deviation,
-            "seeds": len(self.by_seed) or "",
-            "seed_values": " ".join(f"{n}={self._text(each)}" for n, each in self.by_seed.items()),
-            **({} if self.cases is None else {"cases": self.cases}),
+            "seeds": len(verdict.seeds) or "",
+            "seed_values": " ".join(f"{n}={self._text(v)}" for n, v in self.by_seed(plan).items()),
+            "low": "" if verdict.low is None else self._rounded(verdict.low),
+            "high": "" if verdict.high is None else self._rounded(verdict.high),
+            **({} if verdict.cases is None else {"cases": verdict.cases}),
         }
 
     def fact(self, plan: Plan, name: str, value: object) -> dict[str, object]:
@@ -161,11 +182,19 @@ class Result:
         text = NOT_AVAILABLE if self.value is None else self._text(self.value)
         if self.deviation is not None:
             text += f" ± {self._text(self.deviation)}"
-        return Cell(score.row, score.column, text, record, self.best, self.mark, score.section)
+        marks = self.verdict.best, prose.mark(self.verdict)
+        aside = prose.NO_RANK * any(flaw.spoils for flaw in self.flaws)
+        return Cell(
+            score.row, score.column, text, record, *marks, score.section, aside, self.verdict
+        )
 
     def point(self, plan: Plan) -> Point:
         score, record, x = self.score, self.record(plan), float(self.score.setting)
-        return Point(score.row, x, self.value, record, score.column, self.mark, self.deviation)
+        mark = prose.mark(self.verdict)
+        return Point(score.row, x, self.value, record, score.column, mark, self.deviation)
+
+    def _rounded(self, number: float | None) -> float | None:
+        return None if number is None else round(number, self.score.measure.decimals)
 
     def _text(self, number: float) -> str:
         return f"{number:.{self.score.measure.decimals}f}"
@@ -183,4 +212,6 @@ def measure_of(metric: str) -> Measure:
         entry.decimals,
         never if entry.suite else always,
         entry.higher_is_better,
+        entry.cases,
+        entry.of_documents,
     )

@@ -26,7 +26,7 @@ def rows_by_metric(declare: Declaration) -> Target:
 
     def build(plan: Plan) -> Table:
         results = grid.results(plan)
-        notes = grid.notes(plan, results, "Test set. Best in bold.")
+        notes = grid.notes(plan, results, "Test set.")
         cells = [each.cell(plan, by_run=True) for each in results]
         return Table(declare(plan).title or plan.target, "System", cells, notes)
 

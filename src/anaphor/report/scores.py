@@ -11,91 +11,57 @@ TABLE4 = Grid(_scores).table("Table 4: More languages", "System", "BLEU on the t
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from statistics import fmean
 
-from anaphor.evaluation import METRICS
-from anaphor.evaluation.metric import Counted, Counts, Scorer
-from anaphor.evaluation.significance import (
-    FEWEST_DOCUMENTS,
-    RESAMPLES,
-    TRIALS,
-    SeededDifference,
-    approximate_randomisation,
-    paired_bootstrap,
+import numpy as np
+
+from anaphor.analysis.verdict import (
+    BOOTSTRAP,
+    BY_DOCUMENT,
+    Judge,
+    Seeds,
+    Significance,
+    document_of_each,
 )
+from anaphor.corpus.stored import read_documents
+from anaphor.evaluation.metric import Counted
 from anaphor.experiment.run import Run
 from anaphor.planning.plan import Plan
 from anaphor.planning.targets import Sweep, Target
-from anaphor.report.by_document import document_files, document_sums, mark_ties
-from anaphor.report.flaws import Flaw, collapses, idle_heads, link_files, output_files
+from anaphor.report.flaws import Flaw, idle_heads, link_files, output_files, output_flaws
 from anaphor.report.notes import beta_files, overlap_files, score_notes
 from anaphor.report.plots import Plot
 from anaphor.report.provenance import VU
 from anaphor.report.results import Measure, Result, Score, Subset, never
 from anaphor.report.table import Table
 
-__all__ = [
-    "BOOTSTRAP",
-    "Grid",
-    "Measure",
-    "Result",
-    "Score",
-    "Significance",
-    "Subset",
-    "never",
-    "why_missing",
-]
-
-_OVER_SEEDS = (
-    "two-sided test over {units} and seeds: a paired bootstrap of the {units}, "
-    f"{RESAMPLES:,} resamples, widened as a paired t-test by the variance between seeds"
-)
-_TOO_FEW = f"; of sentences, as there are under {FEWEST_DOCUMENTS} documents"
-
-
-@dataclass(frozen=True)
-class Significance:
-    """The test of one run against another. Several seeds have their own, at the same level."""
-
-    name: str
-    p_value: Callable[[Counts, Counts, Scorer], float]
-    level: float = 0.05
-    units: str = "sentences"
-
-    def test(self, ours: Sequence[Counts], theirs: Sequence[Counts], score: Scorer) -> float:
-        """Each side has counts for each of its seeds."""
-        if len(ours) == len(theirs) == 1:
-            return self.p_value(ours[0], theirs[0], score)
-        return SeededDifference.of(ours, theirs, score).p_value
-
-
-BOOTSTRAP = Significance(f"two-sided paired bootstrap, {RESAMPLES:,} resamples", paired_bootstrap)
-_OF_DOCUMENTS = Significance(
-    f"two-sided, {TRIALS:,} random swaps of documents", approximate_randomisation, units="documents"
-)
+__all__ = ["Grid", "Measure", "Result", "Score", "Subset", "never", "why_missing"]
 
 
 @dataclass(frozen=True)
 class Grid:
+    """`significance` is the paper's test, which an experiment has to ask for. Without `ranks`, no
+    score is called the best or tied with it."""
+
     scores: Callable[[Plan], Iterable[Score]]
     paper: str = VU
     significance: Significance = BOOTSTRAP
     corpora: Callable[[Plan], list[str]] | None = None  # as a `Target` has them
+    ranks: bool = True
 
     def table(self, title: str, corner: str, legend: str, sweep: Sweep | None = None) -> Target:
         def build(plan: Plan) -> Table:
             results = self.results(plan)
-            notes = self.notes(plan, results, f"{legend} Best in bold.")
+            notes = self.notes(plan, results, legend)
             return Table(title, corner, [result.cell(plan) for result in results], notes)
 
         return Target(self.needs, build, "table", sweep, self.corpora)
 
     def figure(self, title: str, x_label: str, y_label: str, legend: str, sweep: Sweep) -> Target:
         def build(plan: Plan) -> Plot:
-            results = self.results(plan)
+            results = replace(self, ranks=False).results(plan)
             points = [result.point(plan) for result in results]
             return Plot(title, x_label, y_label, points, self.notes(plan, results, legend))
 
@@ -114,72 +80,97 @@ class Grid:
             if score.subset:
                 files.append(score.subset.file)
             files += beta_files(plan, score.run) + link_files(plan, score.run)
-            files += overlap_files(plan, score) + document_files(plan, score)
+            files += overlap_files(plan, score)
+            if not score.is_contrastive:
+                files.append(plan.paths.documents(score.run.corpus, score.split))
         return list(dict.fromkeys(files))
 
     def results(self, plan: Plan) -> list[Result]:
-        @cache
-        def count(measure: Measure, run: Run, split: str) -> list[Counted]:
-            return [measure.count(plan, each, split) for each in plan.seeds.runs(run).values()]
-
-        @cache
-        def collapses_of(measure: Measure, run: Run, split: str) -> list[Flaw]:
-            return [*collapses(plan, run, split)] if measure.reads_output(plan, run) else []
-
-        def result(score: Score) -> Result:
-            if reason := why_missing(plan, score):
-                return Result(score, note=reason)
-            measure = score.measure
-            ours = count(measure, score.run, score.split)
-            if reason := _why_uncounted(ours):
-                return Result(score, note=reason)
-            rows = list(score.subset.rows(score.subset.file)) if score.subset else slice(None)
-            counts = [each.counts[rows] for each in ours]
-            if not len(counts[0]):
-                return Result(score, note="there is no example of this kind")
-            values = _values(counts, measure.score)
-            measured = Result(
-                score,
-                round(fmean(values), measure.decimals),
-                " / ".join(dict.fromkeys(each.signature for each in ours)),
-                by_seed=dict(zip(plan.seeds.runs(score.run), values, strict=True)),
-                flaws=[
-                    *collapses_of(measure, score.run, score.split),
-                    *idle_heads(plan, score.run),
-                ],
-                cases=METRICS[e].cases_in(counts[0])
-                if isinstance(e := score.metric, str)
-                else None,
-                documents=document_sums(plan, score, rows, counts),
-            )
-            baseline = _baseline(plan, score)
-            if baseline is None or _why_uncounted(theirs := count(measure, baseline, score.split)):
-                return measured
-            if (failed := collapses_of(measure, baseline, score.split)) or measured.collapsed:
-                return replace(measured, baseline_collapses=failed)
-            rivals = [each.counts[rows] for each in theirs]
-            if measured.documents:
-                rivals = document_sums(plan, score, rows, rivals)
-                return self._tested(measured, _OF_DOCUMENTS, measured.documents, rivals)
-            tested = self._tested(measured, self.significance, counts, rivals)
-            return replace(tested, test=tested.test + _TOO_FEW * len(document_files(plan, score)))
-
-        results = _mark_best([result(score) for score in self.scores(plan)])
-        return mark_ties(results, _OF_DOCUMENTS.test, self.significance.level)
+        """Return one for each score, in their order."""
+        scores, stored = [*self.scores(plan)], _Stored(plan)
+        results = {}
+        rivalries: dict[Hashable, dict[int, Score]] = {}
+        for place, score in enumerate(scores):
+            if reason := why_missing(plan, score) or stored.why_uncounted(score, score.run):
+                results[place] = Result(score, note=reason)
+            else:
+                rivalries.setdefault(score.rivalry if self.ranks else place, {})[place] = score
+        for rivals in rivalries.values():
+            results.update(zip(rivals, self._judged(stored, [*rivals.values()]), strict=True))
+        return [results[place] for place in range(len(scores))]
 
     def notes(self, plan: Plan, results: Sequence[Result], legend: str) -> list[str]:
-        return score_notes(plan, results, legend, self.paper, self.significance.level)
+        return score_notes(plan, results, legend, self.paper)
 
-    def _tested(
-        self, result: Result, how: Significance, ours: Sequence[Counts], theirs: Sequence[Counts]
-    ) -> Result:
-        score = result.score.measure.score
-        p_value = how.test(ours, theirs, score)
-        test = how.name if len(ours) == len(theirs) == 1 else _OVER_SEEDS.format(units=how.units)
-        lead = fmean(result.by_seed.values()) - fmean(_values(theirs, score))
-        arrow = "↑" if result.score.measure.merit(lead) > 0 else "↓"
-        mark = arrow * (p_value < self.significance.level)
-        return replace(result, p_value=p_value, mark=mark, test=test)
+    def _judged(self, stored: _Stored, scores: Sequence[Score]) -> Iterator[Result]:
+        """The scores differ only in their runs and baselines."""
+        plan, first = stored.plan, scores[0]
+        rivals = [score.run for score in scores]
+        baselines = {
+            score.run: baseline
+            for score in scores
+            if (baseline := _baseline(plan, score)) and not stored.why_uncounted(first, baseline)
+        }
+        counts = {run: stored.counts(first, run) for run in (*rivals, *baselines.values())}
+        flaws = {run: stored.flaws(first, run) for run in counts}
+        spoiling = {run: [flaw for flaw in flaws[run] if flaw.spoils] for run in counts}
+        judge = judge_of(plan, first, len(counts[first.run][0]), self.significance)
+        unranked = [run for run in counts if spoiling[run]]
+        verdicts = judge.verdicts(counts, baselines, unranked, rivals)
+        for score in scores:
+            run = score.run
+            signatures = dict.fromkeys(seed.signature for seed in stored.counted(score, run))
+            yield Result(
+                score,
+                verdicts[run],
+                judge,
+                " / ".join(signatures),
+                flaws=[*flaws[run], *idle_heads(plan, run)],
+                baseline_flaws=spoiling[baselines[run]] if run in baselines else (),
+            )
+
+
+class _Stored:
+    """What a table's runs have left in files, read once for all its cells."""
+
+    def __init__(self, plan: Plan) -> None:
+        @cache
+        def count(measure: Measure, run: Run, split: str) -> list[Counted]:
+            return [measure.count(plan, seeded, split) for seeded in plan.seeds.runs(run).values()]
+
+        self.plan, self._count = plan, count
+        self._check = cache(lambda run, split: [*output_flaws(plan, run, split)])
+
+    def counted(self, score: Score, run: Run) -> list[Counted]:
+        return self._count(score.measure, run, score.split)
+
+    def counts(self, score: Score, run: Run) -> Seeds:
+        return [seed.counts[_rows(score)] for seed in self.counted(score, run)]
+
+    def flaws(self, score: Score, run: Run) -> list[Flaw]:
+        return self._check(run, score.split) if score.measure.reads_output(self.plan, run) else []
+
+    def why_uncounted(self, score: Score, run: Run) -> str | None:
+        """One seed that failed spoils the cell: a mean of the rest would be unlike others."""
+        for seed in self.counted(score, run):
+            if seed.missing:
+                return seed.missing
+        counts, cases = self.counts(score, run)[0], score.measure.cases
+        has_cases = cases(counts).any() if cases else len(counts)
+        return None if has_cases else "there is no example of this kind"
+
+
+def judge_of(plan: Plan, score: Score, rows: int, of_paper: Significance) -> Judge:
+    """Return the judge of a score with so many rows of counts. A suite names no documents, so each
+    of its examples stands alone."""
+    significance = of_paper if plan.experiment.significance == "paper" else BY_DOCUMENT
+    if score.is_contrastive:
+        alone = replace(significance, by_document=True)
+        return Judge(score.measure.metric, np.arange(rows), alone, "examples")
+    split = read_documents(plan.paths.documents(score.run.corpus, score.split))
+    documents = document_of_each([len(document.scored) for document in split])
+    counted = documents[np.asarray(score.measure.sentences(len(documents)))]
+    return Judge(score.measure.metric, counted[_rows(score)], significance)
 
 
 def why_missing(plan: Plan, score: Score) -> str | None:
@@ -211,27 +202,5 @@ def _baseline(plan: Plan, score: Score) -> Run | None:
     return None if plan.why_no.run(run.corpus, run.system) else run
 
 
-def _why_uncounted(seeds: Iterable[Counted]) -> str | None:
-    """One seed that failed spoils the cell: a mean over the rest would not be like its rivals'."""
-    return next((each.missing for each in seeds if each.missing), None)
-
-
-def _values(seeds: Iterable[Counts], score: Scorer) -> list[float]:
-    return [float(score(counts.sum(0))) for counts in seeds]
-
-
-def _mark_best(results: Sequence[Result]) -> list[Result]:
-    """Values that print alike share the mark, unless none is worse. A collapsed one is no rival."""
-
-    def merit(result: Result) -> float | None:
-        value = result.value
-        return None if value is None or result.collapsed else result.score.measure.merit(value)
-
-    rivals: dict[Hashable, set[float]] = {each.score.rivalry: set() for each in results}
-    for each in results:
-        if (own := merit(each)) is not None:
-            rivals[each.score.rivalry].add(own)
-    best = {key: max(merits) for key, merits in rivals.items() if len(merits) > 1}
-    return [
-        replace(each, best=(each.score.rivalry, merit(each)) in best.items()) for each in results
-    ]
+def _rows(score: Score) -> list[int] | slice:
+    return [*score.subset.rows(score.subset.file)] if score.subset else slice(None)

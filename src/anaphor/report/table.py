@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from anaphor.analysis.verdict import Verdict
 from anaphor.core.atomic import write_text
 from anaphor.report.csv_files import csv_text
 from anaphor.report.escaping import latex, markdown
-
-TIED = "≈"
 
 _NO_CELL = "–"
 _LONG_TEXT = 30  # characters; longer text wraps in LaTeX, and pads no other line of Markdown
@@ -27,6 +26,7 @@ class Cell:
     mark: str = ""
     section: str = ""  # a heading that a block of rows stands under
     aside: str = ""  # such as an interval, which is never bold
+    verdict: Verdict | None = None  # behind `best` and `mark`, for a summary to tell
 
 
 @dataclass(frozen=True)

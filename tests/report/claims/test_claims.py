@@ -5,11 +5,13 @@ from math import nan
 import numpy as np
 import pytest
 
+from anaphor.analysis.verdict import Judge
 from anaphor.core.atomic import write_text
-from anaphor.evaluation.contrastive import accuracy_from_counts
+from anaphor.core.documents import Document
+from anaphor.corpus.stored import write_documents
+from anaphor.evaluation.contrastive import PRONOUN_ACCURACY
 from anaphor.evaluation.metric import Counted
 from anaphor.evaluation.pronouns.resolution import PRONOUNS, Pronoun
-from anaphor.evaluation.significance import bootstrap_interval
 from anaphor.report import load_plan
 from anaphor.report.claims import vu, wong
 from anaphor.report.claims.claim import examine
@@ -38,6 +40,8 @@ def study(tmp_path, monkeypatch):
         plan = load_plan({"experiment": "toy.yaml"})
         (claim,) = (each for each in (*vu.CLAIMS, *wong.CLAIMS) if words in each.text)
         records = [store(plan, corpus, split, number, *cell) for number, cell in enumerate(cells)]
+        documents = [Document(str(n), ["a"], ["b"]) for n in range(SENTENCES)]
+        write_documents(plan.paths.documents(corpus, split), documents)
         files = plan.paths.table if claim.target in TABLES else plan.paths.figure
         write_text(files(claim.target)["csv"], csv_text(records))
         for name, distances in {"test": pronouns or [], "valid": []}.items():
@@ -163,17 +167,18 @@ def test_only_the_papers_corpus_at_its_settings_is_comparable(study, corpus, mor
     assert finding.checks[corpus][0].published == pytest.approx(21.54 - 22.76)
 
 
-def test_the_best_of_each_side_is_chosen_anew_in_each_resample():
+def test_the_best_of_several_pays_for_its_further_chances():
     random = np.random.default_rng(0)
     first, second, rival = (
         np.stack([random.random(SENTENCES) < 0.5, np.ones(SENTENCES)], axis=1) for _ in range(3)
     )
-    alone = best_minus_best([first], [rival], accuracy_from_counts)
-    assert (alone.low, alone.high) == bootstrap_interval(first, rival, accuracy_from_counts)
-    other = best_minus_best([second], [rival], accuracy_from_counts)
-    both = best_minus_best([first, second], [rival], accuracy_from_counts)
+    judge = Judge(PRONOUN_ACCURACY, range(SENTENCES))
+    alone, other = (best_minus_best(judge, [[ours]], [[rival]]) for ours in (first, second))
+    assert (alone.low, alone.high) == judge.difference([first], [rival]).interval(0.05)
+    both = best_minus_best(judge, [[first], [second]], [[rival]])
     assert both.value == max(alone.value, other.value)
-    assert both.low > max(alone.low, other.low)
+    assert both.low < max(alone.low, other.low)
+    assert best_minus_best(Judge(PRONOUN_ACCURACY, range(9)), [[first[:9]]], [[rival[:9]]]) is None
 
 
 @pytest.mark.parametrize(("low", "high"), [(0, 0), (0, 1), (-1, 0), (nan, nan)])

@@ -51,8 +51,8 @@ def test_the_oracle_finds_a_right_sentence_of_under_four_words():
         ("We go.", "Chúng ta đi.", "", [[0, 1]]),
         ("We go.", "Chúng ta đi.", "Chúng ta, chúng ta đi.", [[0, 1]]),
         ("We, we.", "chúng tôi, chúng ta", "chúng ta, chúng tôi", [[0, 1]]),
-        ("Our week.", "Tuần của chúng ta.", "Tuần của chúng ta.", []),
-        ("We go.", "Chúng tao đi.", "Chúng ta đi.", []),
+        ("Our week.", "Tuần của chúng ta.", "Tuần của chúng ta.", [[0, 0]]),
+        ("We go.", "Chúng tao đi.", "Chúng ta đi.", [[0, 0]]),
     ],
 )
 def test_we_is_right_only_if_every_one_matches_in_order(source, reference, hypothesis, counts):

@@ -145,4 +145,5 @@ APT = Metric(
     why_not=lambda src, tgt: why_no_set(src),
     reads_sources=True,
     environment="eflomal",
+    cases=lambda sums: sums.sum(-1),
 )

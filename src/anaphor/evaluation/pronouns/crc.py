@@ -109,4 +109,12 @@ def _fetch(model: str, lang: str) -> object:
     return load_encoder(model, "cpu")
 
 
-CRC = Metric("CRC", crc_from_counts, count_crc, prepare=prepare_crc, why_not=_why_not, fetch=_fetch)
+CRC = Metric(
+    "CRC",
+    crc_from_counts,
+    count_crc,
+    prepare=prepare_crc,
+    why_not=_why_not,
+    fetch=_fetch,
+    cases=lambda sums: sums[..., 1],
+)

@@ -57,12 +57,15 @@ def _why_not(src: str, tgt: str) -> str | None:
     return why_no_set(tgt)
 
 
-PRECISION = Metric("Precision", precision_from_counts, count_pronouns, why_not=_why_not)
-RECALL = Metric("Recall", recall_from_counts, count_pronouns, why_not=_why_not)
+PRECISION = Metric(
+    "Precision", precision_from_counts, count_pronouns, why_not=_why_not, cases=in_reference
+)
+RECALL = Metric("Recall", recall_from_counts, count_pronouns, why_not=_why_not, cases=in_reference)
 F1 = Metric(
     "Pronoun F1",
     f1_from_counts,
     count_pronouns,
     why_not=_why_not,
+    cases=in_reference,
     about="pronouns shared with the reference",
 )

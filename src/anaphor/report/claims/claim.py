@@ -6,8 +6,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
+from anaphor.analysis.verdict import BOOTSTRAP, RANDOMISATION
 from anaphor.planning.plan import Plan
 from anaphor.planning.targets import files_of
+from anaphor.report import OF_WONG
 from anaphor.report.claims.evidence import Check, Evidence
 from anaphor.report.claims.rules import Verdict, all_of
 from anaphor.report.csv_files import read_records
@@ -95,10 +97,9 @@ def examine(claim: Claim, plan: Plan, paper: Paper) -> Finding:
         and not any(fnmatchcase(corpus, pattern) for pattern in claim.but_not)
     ]
     comparable = all(each in corpora and is_as_published(plan, each) for each in claim.corpora)
-    checks = {}
+    checks, test = {}, RANDOMISATION if claim.target in OF_WONG else BOOTSTRAP
     for corpus in claim.corpora if comparable else corpora:
         own = [record for record in records if record["corpus"] == corpus]
-        checks[corpus] = [
-            *claim.checks(Evidence(plan, corpus, own, published, claim.setting_label))
-        ]
+        evidence = Evidence(plan, corpus, own, published, claim.setting_label, test)
+        checks[corpus] = [*claim.checks(evidence)]
     return Finding(claim, checks, comparable)

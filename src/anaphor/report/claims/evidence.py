@@ -4,19 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
-from numpy.typing import NDArray
 
+from anaphor.analysis.prose import TOO_FEW
+from anaphor.analysis.verdict import BOOTSTRAP, LEVEL, Judge, Seeds, Significance
 from anaphor.evaluation import METRICS
-from anaphor.evaluation.metric import Counts, Scorer
-from anaphor.evaluation.significance import SeededDifference, bootstrap_interval
 from anaphor.experiment.run import Run
 from anaphor.planning.plan import Plan
 from anaphor.report.claims.rules import POSITIVE, Estimate, Rule, Verdict
 from anaphor.report.csv_files import NOT_AVAILABLE
 from anaphor.report.published import PublishedTable
-from anaphor.report.results import Measure, measure_of
+from anaphor.report.results import Measure, Score, measure_of
+from anaphor.report.scores import judge_of
 from anaphor.report.vu.nbest import ORACLE_BLEU
 from anaphor.report.vu.table7 import MUC_F1
 from anaphor.report.vu.table8 import SUITE_ACCURACY
@@ -84,6 +85,7 @@ class Evidence:
     records: Sequence[Record]
     published: PublishedTable
     setting_label: str = "{}"
+    significance: Significance = BOOTSTRAP  # the paper's, as a `Grid` has it
 
     def settings(self, entry: Entry) -> list[str]:
         """Return the values of a numeric sweep, from the least."""
@@ -97,7 +99,7 @@ class Evidence:
     def difference(
         self, ours: Side, theirs: Side, metric: str = "bleu", rule: Rule = POSITIVE, split: str = ""
     ) -> Check:
-        """Check one side's score minus the other's, with an interval over sentences and seeds."""
+        """Check one side's score minus the other's, by the tables' test."""
         sides = [[side] if isinstance(side, Entry) else side for side in (ours, theirs)]
         scope = ", ".join(filter(None, (_label(metric), split)))
         label = f"{scope}: {' − '.join(map(self._side_label, sides))}"
@@ -109,7 +111,11 @@ class Evidence:
         # A run that failed outright says nothing for or against its method.
         if flawed := [each["note"] for side in found for each in side if each.get("warning")]:
             return Check(label, rule, missing=flawed[0], withheld=True)
-        estimate = estimate_difference(counts[0], counts[1], _measure(metric).score)
+        run, record = Run.parse(self.corpus, found[0][0]["run"]), found[0][0]
+        score = Score("", "", run, _MEASURES.get(metric, metric), record["split"])
+        judge = judge_of(self.plan, score, len(counts[0][0][0]), self.significance)
+        if (estimate := best_minus_best(judge, *counts)) is None:
+            return Check(label, rule, missing=TOO_FEW.lower(), withheld=True)
         return Check(label, rule, estimate, published=self._published_difference(*found))
 
     def cost(self, ours: Entry, theirs: Entry, metric: str, rule: Rule, noise: float = 0) -> Check:
@@ -148,7 +154,7 @@ class Evidence:
                 return record
         raise _MissingError(f"the experiment gives no {_label(metric)} for {self._name(entry)}")
 
-    def _counts(self, record: Record) -> list[Counts]:
+    def _counts(self, record: Record) -> Seeds:
         runs = self.plan.seeds.runs(Run.parse(self.corpus, record["run"])).values()
         count = _measure(record["metric"]).count
         return [count(self.plan, run, record["split"]).counts for run in runs]
@@ -176,37 +182,20 @@ class Evidence:
         return f"the best of {self._name(side[0].at(', '.join(each.setting for each in side)))}"
 
 
-def estimate_difference(
-    ours: Sequence[Sequence[Counts]], theirs: Sequence[Sequence[Counts]], score: Scorer
-) -> Estimate:
-    """Estimate the best mean score of some systems minus that of others; each has counts for each
-    of its seeds.
+def best_minus_best(
+    judge: Judge, ours: Sequence[Seeds], theirs: Sequence[Seeds]
+) -> Estimate | None:
+    """Estimate the best score of some systems minus that of others, unless cases are too few.
 
-    With several seeds, a bound is that of our best system against its hardest rival.
+    A bound is that of our best system against its hardest rival. Each further system is a further
+    chance to pass it, so the level is divided by their number.
     """
-    if all(len(seeds) == 1 for seeds in (*ours, *theirs)):
-        return best_minus_best([each[0] for each in ours], [each[0] for each in theirs], score)
-    pairs = [[SeededDifference.of(own, other, score) for other in theirs] for own in ours]
-    bounds = np.array([[(each.value, *each.interval) for each in row] for row in pairs])
-    return Estimate(*bounds.min(1).max(0).tolist())
-
-
-def best_minus_best(ours: Sequence[Counts], theirs: Sequence[Counts], score: Scorer) -> Estimate:
-    """Estimate the best score of some systems minus that of others; each has counts [sentence, k].
-
-    The best are chosen anew in each resample: which they are is as uncertain as their scores.
-    """
-    size = max(len(ours), len(theirs))
-
-    def stacked(side: Sequence[Counts]) -> Counts:  # [sentence, size * k]; a repeat changes no best
-        return np.hstack([side[number % len(side)] for number in range(size)])
-
-    def best(sums: Counts) -> NDArray[np.float64]:
-        return np.max([score(each) for each in np.split(sums, size, axis=-1)], axis=0)
-
-    system, baseline = stacked(ours), stacked(theirs)
-    value = float(best(system.sum(0)) - best(baseline.sum(0)))
-    return Estimate(value, *bootstrap_interval(system, baseline, best))
+    level, bounds = LEVEL / max(len(ours), len(theirs)), []
+    for system, rival in product(ours, theirs):
+        if (difference := judge.difference(system, rival)) is None:
+            return None
+        bounds.append((difference.value, *difference.interval(level)))
+    return Estimate(*np.reshape(bounds, (len(ours), len(theirs), 3)).min(1).max(0).tolist())
 
 
 def _measure(metric: str) -> Measure:

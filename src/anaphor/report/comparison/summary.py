@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 from anaphor import __version__
 from anaphor.analysis.compare import Comparison
-from anaphor.core.atomic import write_text
+from anaphor.core.atomic import refuse_input, write_text
 from anaphor.core.languages import language_name
 from anaphor.report.colours import system_colours
 from anaphor.report.comparison import answer
-from anaphor.report.comparison.tables import domain_table, length_table, score_tables
+from anaphor.report.comparison.tables import domain_table, problem_table, score_tables
 from anaphor.report.csv_files import csv_text
 from anaphor.report.escaping import markdown
 from anaphor.report.html.browser import Line, browser_sample
 from anaphor.report.html.rendering import render
 from anaphor.report.table import Table, plural
+
+_PROBLEM_COLUMNS = ("system", "sentence", "problem", "detail")
 
 
 @dataclass
@@ -34,7 +36,7 @@ class Summary:
     def tables(self) -> dict[str, Table]:
         others = {
             "domains": domain_table(self.comparison, self.domains),
-            "lengths": length_table(self.comparison),
+            "problems": problem_table(self.comparison),
         }
         return score_tables(self.comparison) | {name: e for name, e in others.items() if e}
 
@@ -78,16 +80,32 @@ class Summary:
             version=__version__,
         )
 
+    def to_latex(self) -> str:
+        first, *others = self.tables.values()
+        first = replace(first, notes=[*self.comparison.warnings(), *first.notes])
+        return "\n".join(table.to_latex() for table in (first, *others))
+
     def save(self, folder: Path) -> None:
         records = [c.record for table in self.tables.values() for c in table.cells if c.record]
-        write_text(folder / "scores.csv", csv_text(records))
-        write_text(folder / "scores.md", f"{self.to_markdown()}\n")
-        write_text(folder / "scores.tex", "\n".join(e.to_latex() for e in self.tables.values()))
+        problems = [
+            dict(zip(_PROBLEM_COLUMNS, (name, p.sentence, p.kind, p.detail), strict=True))
+            for name, found in self.comparison.problems.items()
+            for p in found
+        ]
+        texts = {
+            "scores.csv": csv_text(records),
+            "scores.md": f"{self.to_markdown()}\n",
+            "scores.tex": self.to_latex(),
+            "problems.csv": csv_text(problems) if problems else ",".join(_PROBLEM_COLUMNS) + "\n",
+            "report.html": self.to_html(),
+        }
         for name, output in self.comparison.outputs.items():
             if output.was_cut:
-                text = "".join(f"{line}\n" for line in output.lines)
-                write_text(folder / "segments" / f"{name}.txt", text)
-        write_text(folder / "report.html", self.to_html())
+                texts[f"segments/{name}.txt"] = "".join(f"{line}\n" for line in output.lines)
+        for name in texts:  # before any is written
+            refuse_input(folder / name)
+        for name, text in texts.items():
+            write_text(folder / name, text)
 
     def _lines(self) -> Iterator[Line]:
         for document, domain in zip(self.comparison.documents, self.domains, strict=True):

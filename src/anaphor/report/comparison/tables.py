@@ -1,30 +1,36 @@
-"""A comparison's tables: overall, by phenomenon, by domain, and the lines lost or added."""
+"""A comparison's tables: overall, by phenomenon, by domain, and the outputs' problems."""
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import replace
 
 import numpy as np
 
-from anaphor.analysis.compare import LEVEL, MUDA, PHENOMENA, Comparison, Row
+from anaphor.analysis import prose
+from anaphor.analysis.compare import MUDA, PHENOMENA, Comparison
+from anaphor.analysis.verdict import FEWEST_DOCUMENTS
 from anaphor.evaluation import BY_PRONOUN, METRICS
-from anaphor.evaluation.significance import RESAMPLES, TRIALS, by_document
-from anaphor.report.comparison.answer import is_phenomenon, leading_metric
+from anaphor.evaluation.checks import KINDS
+from anaphor.evaluation.significance import RESAMPLES, by_document
+from anaphor.report.comparison.answer import is_phenomenon, leading_metric, ranked
 from anaphor.report.csv_files import NOT_AVAILABLE
-from anaphor.report.table import TIED, Cell, Table, cases_text
+from anaphor.report.table import Cell, Table, cases_text
 
 
 def score_tables(comparison: Comparison) -> dict[str, Table]:
-    """Return them by id. Their cells hold every row of the comparison."""
-    metrics = comparison.counts
+    """Return them by id. Their cells hold every score, and the first explains the marks of all."""
+    metrics = comparison.verdicts
     groups = {
         ("overall", "Overall"): [each for each in metrics if not is_phenomenon(each)],
         ("phenomena", "By phenomenon"): [each for each in metrics if each in PHENOMENA],
         ("muda", "By MuDA's tags"): [each for each in metrics if each in MUDA],
         ("pronouns", "By pronoun"): [each for each in metrics if each.startswith(BY_PRONOUN)],
     }
-    return {name: _scores(comparison, title, own) for (name, title), own in groups.items() if own}
+    tables = {name: _scores(comparison, title, ids) for (name, title), ids in groups.items() if ids}
+    name, first = next(iter(tables.items()))
+    return tables | {name: replace(first, notes=[*_key(comparison), *first.notes])}
 
 
 def domain_table(comparison: Comparison, domains: Sequence[str]) -> Table | None:
@@ -33,90 +39,106 @@ def domain_table(comparison: Comparison, domains: Sequence[str]) -> Table | None
         return None
     metric, cells = METRICS[name], []
     sums = {
-        system: by_document(comparison.counts[name][system], comparison.segments.documents)
+        system: by_document(counted.counts, comparison.segments.documents)
         for system in _systems(comparison)
-        if system in comparison.counts[name]
+        if not (counted := comparison.counted[name][system]).missing
     }
+    rivals = ranked(comparison, name)
     for domain in sorted({*domains}):
-        own = np.equal(domains, domain)
-        column = f"{domain or 'other'} ({own.sum()})"
-        values = {system: float(metric.score(each[own].sum(0))) for system, each in sums.items()}
-        sound = [value for system, value in values.items() if system not in comparison.collapses]
-        best = (max if metric.higher_is_better else min)(sound)
+        inside = np.equal(domains, domain)
+        column = f"{domain or 'other'} ({inside.sum()})"
+        values = {system: float(metric.score(sums[system][inside].sum(0))) for system in sums}
+        best = None
+        if len(rivals) > 1 and not comparison.judge(name).has_too_few(
+            [sums[system][inside] for system in rivals]
+        ):
+            best = (max if metric.higher_is_better else min)(rivals, key=values.__getitem__)
         for system, value in values.items():
-            cells.append(Cell(system, column, f"{value:.{metric.decimals}f}", {}, value == best))
-    note = "In parentheses: the number of documents. Best in bold, with no test."
+            cells.append(Cell(system, column, prose.figure(metric, value), {}, system == best))
+    note = (
+        f"In parentheses: the number of documents. From {FEWEST_DOCUMENTS} on, the best is bold, "
+        "with no test."
+    )
     return Table(f"{metric.label} by domain", "System", cells, [note])
 
 
-def length_table(comparison: Comparison) -> Table:
-    def cells(system: str) -> Iterator[Cell]:
-        output = comparison.outputs[system]
-        omitted, added = output.omissions_and_additions(comparison.segments.references)
-        yield Cell(system, "Omissions", str(omitted), {})
-        yield Cell(system, "Additions", str(added), {})
-        yield Cell(system, "Cut into lines", "yes" if output.was_cut else "no", {})
-
+def problem_table(comparison: Comparison) -> Table | None:
+    """Count each output's problems by kind, if there are any."""
+    tallies = {
+        system: Counter(problem.kind for problem in comparison.problems[system])
+        for system in _systems(comparison)
+    }
+    kinds = [kind for kind in KINDS if any(tally[kind] for tally in tallies.values())]
+    cells = [
+        Cell(system, kind, f"{tally[kind]:,}", {})
+        for system, tally in tallies.items()
+        for kind in kinds
+    ]
+    meanings = "; ".join(f"{kind}: {KINDS[kind]}" for kind in kinds if KINDS[kind] != kind)
     note = (
-        "An omission is a line under a third as long as its reference, and an addition one over "
-        "twice as long. An output of whole documents was cut at the reference's lines."
+        "How many lines have each problem. A shift counts once, and so does a problem of the whole "
+        "output. With --out, problems.csv lists them all."
     )
-    found = [cell for system in _systems(comparison) for cell in cells(system)]
-    return Table("Omissions and additions", "System", found, [note])
+    notes = [note, *([f"{meanings}."] if meanings else [])]
+    return Table("Problems", "System", cells, notes) if cells else None
 
 
 def _systems(comparison: Comparison) -> list[str]:
     """The best first, in the same order in every table."""
     metric = leading_metric(comparison)
-    ranked = [row.system for row in comparison.ranked(metric)] if metric else []
-    return list(dict.fromkeys([*ranked, *comparison.outputs]))
-
-
-def _scores(comparison: Comparison, title: str, metrics: Sequence[str]) -> Table:
-    order, rows = _systems(comparison), comparison.by_metric()
-    cells = [
-        _cell(comparison, row)
-        for metric in metrics
-        for row in sorted(rows[metric], key=lambda row: order.index(row.system))
-    ]
-    about = [note for metric in metrics for note in _about(metric, rows[metric])]
-    return Table(title, "System", cells, [_key(comparison), *about])
-
-
-def _cell(comparison: Comparison, row: Row) -> Cell:
-    metric, ranked = METRICS[row.metric], comparison.ranked(row.metric)
-    record = {key: "" if value is None else value for key, value in asdict(row).items()}
-    if row.value is None:
-        return Cell(row.system, metric.label, NOT_AVAILABLE, record | {"value": NOT_AVAILABLE})
-    is_best = len(ranked) > 1 and not row.note and row.value == ranked[0].value
-    lead = comparison.lead(row)
-    mark = TIED * (row.tied_with_best and len(ranked) > 1 and not is_best)
-    mark += "↑" if lead > 0 else "↓" if lead < 0 else ""
-    digits, to = max(0, metric.decimals - 1), " to " if (row.low or 0) < 0 else "–"
-    interval = "" if row.low is None else f"({row.low:.{digits}f}{to}{row.high:.{digits}f})"
-    text = f"{row.value:.{metric.decimals}f}"
-    return Cell(row.system, metric.label, text, record, is_best, mark, aside=interval)
-
-
-def _key(comparison: Comparison) -> str:
-    units = "documents" if comparison.draws_documents else "lines"
-    return (
-        f"Best in bold. {TIED}: tied with the best, after Holm's correction for all pairs of "
-        f"systems. ↑ and ↓: better and worse than {comparison.baseline}, uncorrected. Both are at "
-        f"p < {LEVEL}, from {TRIALS:,} random swaps of {units}. In parentheses: the 95% interval, "
-        f"from {RESAMPLES:,} resamples of {units}."
+    return list(
+        dict.fromkeys([*(ranked(comparison, metric) if metric else []), *comparison.outputs])
     )
 
 
-def _about(name: str, rows: Sequence[Row]) -> Iterator[str]:
-    metric = METRICS[name]
-    if scored := [row for row in rows if row.value is not None]:
-        parts = [
-            metric.about,
-            "" if metric.higher_is_better else "lower is better",
-            cases_text(row.cases or 0 for row in scored),
-            *dict.fromkeys(row.signature for row in scored),
-        ]
-        yield f"{metric.label}: {'; '.join(filter(None, parts))}."
-    for reason in dict.fromkeys(row.note for row in rows if row.value is None):
-        yield f"{metric.label} is {NOT_AVAILABLE}: {reason}."
+def _scores(comparison: Comparison, title: str, metrics: Sequence[str]) -> Table:
+    systems = _systems(comparison)
+    cells = [_cell(comparison, metric, system) for metric in metrics for system in systems]
+    return Table(title, "System", cells, [*_about(comparison, metrics)])
+
+
+def _cell(comparison: Comparison, name: str, system: str) -> Cell:
+    metric, verdict = METRICS[name], comparison.verdicts[name][system]
+    record = comparison.record(name, system)
+    if verdict.value is None:
+        return Cell(system, metric.label, NOT_AVAILABLE, record | {"value": NOT_AVAILABLE})
+    text = prose.figure(metric, verdict.value)
+    aside = prose.NO_RANK if system in comparison.unranked else prose.interval(metric, verdict)
+    return Cell(system, metric.label, text, record, verdict.best, prose.mark(verdict), aside=aside)
+
+
+def _key(comparison: Comparison) -> list[str]:
+    judges = {metric: comparison.judge(metric) for metric in comparison.verdicts}
+    judged = [
+        (judge, verdict)
+        for metric, judge in judges.items()
+        for verdict in comparison.verdicts[metric].values()
+    ]
+    baseline, *others = {*comparison.baselines.values()} or {""}
+    notes = prose.marks_note(judged, "each system's baseline" if others else baseline)
+    if units := next((judge.units for judge, verdict in judged if verdict.low is not None), None):
+        notes.append(f"In parentheses: the 95% interval, from {RESAMPLES:,} resamples of {units}.")
+    if cut := [name for name, output in comparison.outputs.items() if output.was_cut]:
+        notes.append(f"The documents of {prose.names(cut)} were cut at the reference's lines.")
+    return notes
+
+
+def _about(comparison: Comparison, metrics: Sequence[str]) -> Iterator[str]:
+    missing: dict[str, dict[str, None]] = {}  # the metrics, by the reason
+    for name in metrics:
+        metric = METRICS[name]
+        records = [comparison.record(name, system) for system in comparison.outputs]
+        if scored := [record for record in records if record["value"] is not None]:
+            parts = [
+                metric.about,
+                "" if metric.higher_is_better else "lower is better",
+                cases_text(record["cases"] for record in scored),
+                *dict.fromkeys(record["signature"] for record in scored),
+            ]
+            yield f"{metric.label}: {'; '.join(filter(None, parts))}."
+        for record in records:
+            if record["value"] is None:
+                missing.setdefault(record["note"], {})[metric.label] = None
+    for reason, labels in missing.items():
+        verb = "are" if len(labels) > 1 else "is"
+        yield f"{prose.listed([*labels])} {verb} {NOT_AVAILABLE}: {reason}."

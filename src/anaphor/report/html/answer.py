@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from anaphor.analysis import prose
 from anaphor.core.languages import language_name
 from anaphor.evaluation import METRICS
 from anaphor.experiment.run import Run
@@ -35,16 +36,6 @@ def answers(plan: Plan, table: Table) -> Iterator[str]:
 
 
 def _sentence(corpus: str, metric: str, cells: Sequence[Cell]) -> str:
-    label = METRICS[metric].label
-    if (best := next((cell for cell in cells if cell.best), None)) is None:
-        return f"{cells[0].row} has {cells[0].text} in {label}, and no system leads."
-    opening = f"{best.row} leads in {label} with {best.text}"
-    baseline = Run.parse(corpus, str(best.record["baseline"])).label
-    if best.row == baseline:
-        worse = sum("↓" in cell.mark for cell in cells)
-        return f"{opening}; {worse} of the other {len(cells) - 1} are significantly worse."
-    theirs = next((cell for cell in cells if cell.row == baseline), None)
-    if theirs is None or best.record["p_value"] == "":
-        return f"{opening}."
-    verdict = "is significant" if "↑" in best.mark else "may be chance"
-    return f"{opening}, against {theirs.text} for {baseline}; that gap {verdict}."
+    verdicts = {cell.row: cell.verdict for cell in cells if cell.verdict}
+    baselines = {cell.row: Run.parse(corpus, str(cell.record["baseline"])).label for cell in cells}
+    return " ".join(prose.ranking(METRICS[metric], verdicts, baselines))

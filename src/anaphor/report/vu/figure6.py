@@ -19,7 +19,7 @@ def _scores(plan: Plan) -> Iterator[Score]:
                 yield Score(run.entry.label, corpus, run, setting=sample, baseline=baseline)
 
 
-_GRID = Grid(_scores)
+_GRID = Grid(_scores, ranks=False)
 
 
 def _needs(plan: Plan) -> list[str]:

@@ -25,14 +25,13 @@ _VIETNAMESE_WE = re.compile(r"\bchúng[\s_]+(ta|tôi)\b")
 def count_we(
     sources: Sequence[str], references: Sequence[str], hypotheses: Sequence[str]
 ) -> Counted:
-    """Count [right, 1] for each sentence with "we" whose reference has either word for it.
-    A translation is right if it has the same such words, in the same order."""
-    counts = [
-        (_words_for_we(hypothesis) == expected, 1)
-        for source, reference, hypothesis in zip(sources, references, hypotheses, strict=True)
-        if _ENGLISH_WE.search(source) and (expected := _words_for_we(reference))
-    ]
-    return Counted(np.array(counts, dtype=int).reshape(-1, 2), f"sentences:{len(counts)}")
+    """Count [right, is a case] for each sentence. A case has "we", and a reference with either word
+    for it. A translation is right if it has the same such words, in the same order."""
+    counts = np.zeros((len(sources), 2), dtype=int)
+    for row, (source, reference) in enumerate(zip(sources, references, strict=True)):
+        if _ENGLISH_WE.search(source) and (expected := _words_for_we(reference)):
+            counts[row] = _words_for_we(hypotheses[row]) == expected, 1
+    return Counted(counts, f"sentences:{counts[:, 1].sum()}")
 
 
 def _words_for_we(text: str) -> list[str]:
@@ -49,7 +48,9 @@ def _count(plan: Plan, run: Run, split: str) -> Counted:
     return count_we(*scored_sentences(documents), [*read_lines(translations)])
 
 
-WE_ACCURACY = Measure("we-accuracy", "Accuracy", accuracy_from_counts, _files, _count)
+WE_ACCURACY = Measure(
+    "we-accuracy", "Accuracy", accuracy_from_counts, _files, _count, cases=lambda sums: sums[..., 1]
+)
 
 
 def _scores(plan: Plan) -> Iterator[Score]:

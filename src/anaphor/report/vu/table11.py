@@ -40,8 +40,7 @@ _WHY_NOT = {
 _LEGEND = (
     "Base size: Transformer-base, with this corpus's vocabulary and tying of embeddings; Over Base "
     "Doc is at that size. Seconds: the mean time of an update, without validation, times the "
-    "updates of an epoch; jobs that ran side by side slow each other. BLEU on the test set; best "
-    "in bold."
+    "updates of an epoch; jobs that ran side by side slow each other. BLEU on the test set."
 )
 
 

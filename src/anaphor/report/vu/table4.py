@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
+from anaphor.analysis.verdict import BOOTSTRAP
 from anaphor.planning.plan import Plan
-from anaphor.report.scores import BOOTSTRAP, Grid, Score
+from anaphor.report.scores import Grid, Score
 
 
 def _scores(plan: Plan) -> Iterator[Score]:

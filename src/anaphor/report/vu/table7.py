@@ -50,5 +50,5 @@ TABLE7 = Grid(_scores).table(
     "Table 7: Explaining clusters with and without the translation",
     "System",
     "Validation set. MUC compares the head's clusters of each window with the annotator's; the "
-    "decoder reads the reference. Windows overlap, so the test of MUC is lenient.",
+    "decoder reads the reference.",
 )

@@ -104,7 +104,7 @@ def _build(plan: Plan) -> Table:
         cells.append(result.cell(plan))
     legend = (
         "Accuracy in percent: the right translation must score strictly best. Distance: sentences "
-        "between the ambiguous word and what decides it. Best in bold."
+        "between the ambiguous word and what decides it."
     )
     # A suite's signature only repeats its Examples and Chance.
     notes = grid.notes(plan, [replace(each, signature="") for each in results], legend)

@@ -5,21 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from anaphor.evaluation.significance import TRIALS, approximate_randomisation
+from anaphor.analysis.verdict import RANDOMISATION
 from anaphor.experiment.run import Run
 from anaphor.planning.plan import Plan
 from anaphor.planning.targets import Target
 from anaphor.report.provenance import WONG
-from anaphor.report.scores import Grid, Result, Score, Significance
+from anaphor.report.scores import Grid, Result, Score
 from anaphor.report.table import Cell, Table
 from anaphor.systems import SYSTEMS
 
 BASELINE, CONTROL = BASELINES = ("base-sent", "base-sent-continued")
 BLEUS = ("tokenized-bleu", "bleu")  # the paper's, and the standard one
 
-_RANDOMISATION = Significance(
-    f"two-sided approximate randomisation, {TRIALS:,} trials", approximate_randomisation, 0.005
-)
+_RANDOMISATION = replace(RANDOMISATION, level=0.005)
 
 
 def run_of(plan: Plan, corpus: str, system: str, read: Sequence[int] | None = None) -> Run:
@@ -68,14 +66,11 @@ class Comparison:
     def build(self, plan: Plan) -> Table:
         grid = _grid(self._tested(plan))
         results = grid.results(plan)
-        retests = [
-            (rival, _grid([_against(rival, plan, each.score) for each in results]).results(plan))
-            for rival in (_CONTROL, *self.rivals)
-        ]
+        retests = [(rival, _retested(rival, plan, results)) for rival in (_CONTROL, *self.rivals)]
         for _, retested in retests:
-            results = [*map(_with_collapses_of_rival, results, retested)]
+            results = [*map(_with_flaws_of_rival, results, retested)]
         cells = [result.cell(plan) for result in results]
-        legend = f"{self.legend} Best in bold."
+        legend = self.legend
         for rival, retested in retests:
             cells = [_marked(cell, rival, each) for cell, each in zip(cells, retested, strict=True)]
             legend += f" {rival.mark}: significantly better than {rival.label}."
@@ -92,18 +87,21 @@ def _grid(scores: Sequence[Score]) -> Grid:
     return Grid(lambda _: scores, WONG, _RANDOMISATION)
 
 
-def _against(rival: Rival, plan: Plan, score: Score) -> Score:
-    run = score.run
-    return replace(score, baseline=rival.run(plan, run.corpus) if run.entry.offsets else None)
+def _retested(rival: Rival, plan: Plan, results: Sequence[Result]) -> list[Result]:
+    def against(score: Score) -> Score:
+        run = score.run
+        return replace(score, baseline=rival.run(plan, run.corpus) if run.entry.offsets else None)
+
+    return replace(_grid([against(result.score) for result in results]), ranks=False).results(plan)
 
 
-def _with_collapses_of_rival(result: Result, retested: Result) -> Result:
+def _with_flaws_of_rival(result: Result, retested: Result) -> Result:
     """The cell's note must explain each of its p-values that is missing."""
-    collapses = [*result.baseline_collapses, *retested.baseline_collapses]
-    return replace(result, baseline_collapses=collapses)
+    return replace(result, baseline_flaws=[*result.baseline_flaws, *retested.baseline_flaws])
 
 
 def _marked(cell: Cell, rival: Rival, result: Result) -> Cell:
-    p_value = "" if result.p_value is None else round(result.p_value, 4)
+    verdict = result.verdict
+    p_value = "" if verdict.p_value is None else round(verdict.p_value, 4)
     record = {**cell.record, f"p_value_{rival.name}": p_value}
-    return replace(cell, record=record, mark=cell.mark + rival.mark * (result.mark == "↑"))
+    return replace(cell, record=record, mark=cell.mark + rival.mark * (verdict.change == "better"))

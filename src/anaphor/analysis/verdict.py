@@ -1,0 +1,208 @@
+"""From counts to verdicts: the one judge of `score`, `compare`, `probe`, the tables and the claims.
+
+judge = Judge(METRICS["chrf"], documents)
+verdicts = judge.verdicts({"alone": [counts], "context": [more]}, {"context": "alone"})
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from statistics import fmean
+from typing import Literal, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from anaphor.evaluation.metric import Counts, Metric, Scorer
+from anaphor.evaluation.significance import (
+    RESAMPLES,
+    TRIALS,
+    Bootstrap,
+    Difference,
+    Randomisation,
+    SeededDifference,
+    against_best,
+    score_intervals,
+)
+
+LEVEL = 0.05
+FEWEST_DOCUMENTS = 10  # with a case; on fewer, nothing is bold, marked or given an interval
+PASSAGES = 12  # into which a text is cut that marks no documents
+
+Name = TypeVar("Name", bound=Hashable)
+Seeds = Sequence[Counts]  # a system's counts [row, k] with each of its seeds
+Change = Literal["better", "worse", ""]
+
+
+@dataclass(frozen=True)
+class Significance:
+    """The test of one run against another. Several seeds have their own, at the same level."""
+
+    name: str
+    test: Callable[[Counts, Counts, Scorer], Difference]
+    level: float = LEVEL
+    by_document: bool = True
+
+
+BY_DOCUMENT = Significance(f"{TRIALS:,} random swaps", Randomisation)
+# The papers' tests, which take the sentences of one document for independent evidence.
+BOOTSTRAP = Significance(f"{RESAMPLES:,} paired resamples", Bootstrap, by_document=False)
+RANDOMISATION = replace(BY_DOCUMENT, by_document=False)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """How one system fares by one metric. `value` is the mean over its seeds, or None for n/a."""
+
+    value: float | None = None
+    low: float | None = None  # of the 95% interval, which only a single run has
+    high: float | None = None
+    p_value: float | None = None  # against its baseline
+    change: Change = ""  # against its baseline, if that is significant
+    best: bool = False
+    tied_with_best: bool = False  # or it is the best
+    ranked: bool = False  # it is sound, and has enough cases to be judged
+    too_few: bool = False  # its cases lie in too few documents
+    cases: int | None = None  # if it rests on only some of the text
+    seeds: tuple[float, ...] = ()  # the value with each
+
+
+def document_of_each(sizes: Sequence[int]) -> NDArray[np.int64]:
+    """Return the number of each sentence's document, from the documents' sizes."""
+    return np.arange(len(sizes)).repeat(sizes)
+
+
+class Judge:
+    """Judges systems by one metric on one text. `documents` names the document of each row.
+
+    `units` says what the tests draw. A text that marks no documents still has topics, so its
+    tests draw passages of consecutive rows.
+    """
+
+    def __init__(
+        self,
+        metric: Metric,
+        documents: ArrayLike,
+        significance: Significance = BY_DOCUMENT,
+        units: str = "documents",
+    ) -> None:
+        self.metric, self.significance, self.units = metric, significance, units
+        names, self._unit_of_row = np.unique(documents, return_inverse=True)
+        rows = np.arange(len(self._unit_of_row))
+        if metric.of_documents:
+            self.significance = replace(BY_DOCUMENT, level=significance.level)
+        elif not significance.by_document:
+            self.units, self._unit_of_row = "sentences", rows
+        elif len(names) == 1:
+            passages = min(PASSAGES, len(rows))
+            self.units, self._unit_of_row = "passages", rows * passages // len(rows)
+
+    def verdicts(
+        self,
+        counts: Mapping[Name, Seeds],
+        baselines: Mapping[Name, Name] | None = None,
+        unranked: Collection[Name] = (),
+        rivals: Collection[Name] | None = None,
+    ) -> dict[Name, Verdict]:
+        """Return each system's verdict. Those in `baselines` are tested against theirs, and the
+        best is sought among `rivals`, which by default are all. The `unranked` get only a value.
+        """
+        sums = {name: self._sums(seeds) for name, seeds in counts.items()}
+        verdicts = {name: self._alone(seeds, name not in unranked) for name, seeds in sums.items()}
+        if single := [name for name in sums if verdicts[name].ranked and len(sums[name]) == 1]:
+            runs = [sums[name][0] for name in single]
+            intervals = score_intervals(runs, self.metric.score_if_defined, LEVEL).tolist()
+            for name, (low, high) in zip(single, intervals, strict=True):
+                verdicts[name] = replace(verdicts[name], low=low, high=high)
+
+        @cache
+        def test(pair: frozenset[Name]) -> tuple[float, float]:
+            names = [name for name in sums if name in pair]
+            found = self._difference(sums[names[0]], sums[names[-1]])
+            return found.p_value, found.fine_p_value
+
+        beaten = set()
+        for name, baseline in (baselines or {}).items():
+            if all(side in sums and side not in unranked for side in (name, baseline)):
+                p_value, _ = test(frozenset([name, baseline]))
+                change = self._change(verdicts[name], verdicts[baseline], p_value)
+                verdicts[name] = replace(verdicts[name], p_value=p_value, change=change)
+                beaten |= {"better": {baseline}, "worse": {name}}.get(change, set())
+
+        ranking = best_first(self.metric, verdicts)
+        ranking = [name for name in ranking if rivals is None or name in rivals]
+        if len(ranking) < 2:
+            return verdicts
+        first, *others = ranking
+        p_values = against_best([test(frozenset([name, first]))[1] for name in others])
+        # A system that loses a test against a baseline is not called tied: the marks must agree.
+        tied = [
+            name
+            for name, p_value in zip(others, p_values, strict=True)
+            if p_value >= self.significance.level and name not in beaten
+        ]
+        shown = {name: round(verdicts[name].value or 0, self.metric.decimals) for name in ranking}
+        for name in (first, *tied):
+            # Values that print alike share the lead, unless none is worse.
+            best = shown[name] == shown[first] and len({*shown.values()}) > 1
+            verdicts[name] = replace(verdicts[name], best=best, tied_with_best=True)
+        return verdicts
+
+    def difference(self, ours: Seeds, theirs: Seeds) -> Difference | None:
+        """Return one system's score minus another's, with its test, or None on too few cases."""
+        sides = self._sums(ours), self._sums(theirs)
+        return None if any(map(self.has_too_few, sides)) else self._difference(*sides)
+
+    def has_too_few(self, runs: Sequence[Counts]) -> bool:
+        """Whether the cases of any run's sums [unit, k] lie in too few units."""
+        cases = self.metric.cases
+        with_cases = (np.count_nonzero(cases(sums)) if cases else len(sums) for sums in runs)
+        return bool(min(with_cases) < FEWEST_DOCUMENTS)
+
+    def describe(self, *, over_seeds: bool = False) -> str:
+        """Name the test, for a table's notes."""
+        if over_seeds:
+            return (
+                f"two-sided, {BOOTSTRAP.name} of {self.units}, widened as a paired t-test by the "
+                "variance between seeds"
+            )
+        return f"two-sided, {self.significance.name} of {self.units}"
+
+    def _sums(self, seeds: Seeds) -> list[Counts]:
+        """Sum each seed's counts [row, k] to [unit, k]."""
+        order = self._unit_of_row.argsort(kind="stable")
+        starts = np.unique(self._unit_of_row[order], return_index=True)[1]
+        assert all(len(counts) == len(order) for counts in seeds), "each row needs a document"
+        return [np.add.reduceat(counts[order], starts) for counts in seeds]
+
+    def _alone(self, seeds: Seeds, is_sound: bool) -> Verdict:
+        too_few = self.has_too_few(seeds)
+        values = tuple(float(self.metric.score(sums.sum(0))) for sums in seeds)
+        return Verdict(
+            fmean(values),
+            ranked=is_sound and not too_few,
+            too_few=too_few,
+            cases=self.metric.cases_in(seeds[0]),
+            seeds=values,
+        )
+
+    def _difference(self, ours: Seeds, theirs: Seeds) -> Difference:
+        if len(ours) == len(theirs) == 1:
+            return self.significance.test(ours[0], theirs[0], self.metric.score)
+        return SeededDifference.of(ours, theirs, self.metric.score)
+
+    def _change(self, ours: Verdict, theirs: Verdict, p_value: float) -> Change:
+        if not (ours.ranked and theirs.ranked and p_value < self.significance.level):
+            return ""
+        is_higher = (ours.value or 0) > (theirs.value or 0)
+        return "better" if is_higher == self.metric.higher_is_better else "worse"
+
+
+def best_first(metric: Metric, verdicts: Mapping[Name, Verdict]) -> list[Name]:
+    """Return the systems that have a rank."""
+    ranked = (name for name, verdict in verdicts.items() if verdict.ranked)
+    return sorted(
+        ranked, key=lambda name: verdicts[name].value or 0, reverse=metric.higher_is_better
+    )
