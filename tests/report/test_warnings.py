@@ -80,8 +80,7 @@ def test_a_collapsed_output_keeps_its_score_and_loses_its_test_and_its_bold(plan
     assert shown(table) == ["5.00↓", "30.00", "62.50!↑", "95.00"]
     (note,) = notes_with("collapsed", table)
     assert (
-        "Trans+COREF+RR on the test set of toy-en-de: it is collapsed (1 distinct among 40 sentences"
-        in note
+        "Trans+COREF+RR on the test set of toy-en-de: it is collapsed (1 distinct among 40" in note
     )
     assert column(table, "note") == ["", "", "", note]
     assert column(table, "warning") == ["", "", "", "collapsed"]

@@ -27,7 +27,14 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 OVERALL = ("bleu", "chrf", "d-bleu")
-PHENOMENA = ("formality", "formality-switches", "term-consistency", "pronoun-f1")
+PHENOMENA = (
+    "gender",
+    "pronoun-choice",
+    "formality",
+    "formality-switches",
+    "term-consistency",
+    "pronoun-f1",
+)
 MUDA = ("muda-formality", "muda-pronouns", "muda-cohesion", "muda-verb-form")
 
 _FIGURES = ("value", "low", "high", "p_value")
