@@ -50,7 +50,7 @@ def test_json_has_a_row_for_each_system_and_metric(anaphor, files, caplog):
 def test_the_answer_and_the_files(anaphor, files):
     out = anaphor("compare", *files, *GIVEN, "--out", "o").out
     assert "good leads in BLEU with 100.00" in out and "cannot tell it from close," in out
-    assert "Formality: from 100.00 (good) to 0.00 (casual). Significantly behind" in out
+    assert "Formality: from 100.00 (good) to 0.00 (casual). Not tied with the best: casual" in out
     assert "random swaps of documents" in out and "24 cases" in out
     assert Path("o/scores.md").read_text("utf-8") == out
     tied = {

@@ -105,11 +105,17 @@ def ranking(
     ]
     if len(others) == 1:  # the test against the best has said it all
         return sentences
+    return [*sentences, *against_baselines(verdicts, baselines)]
+
+
+def against_baselines(verdicts: Mapping[str, Verdict], baselines: Mapping[str, str]) -> list[str]:
+    """Tell the arrows, in a sentence for each baseline."""
+    ranked = [name for name, verdict in verdicts.items() if verdict.ranked]
     tested: dict[str, dict[str, Verdict]] = {}
     for name in ranked:
         if baselines.get(name) in ranked and baselines[name] != name:
             tested.setdefault(baselines[name], {})[name] = verdicts[name]
-    return [*sentences, *map(_against, tested, tested.values())]
+    return [*map(_against, tested, tested.values())]
 
 
 def _against(baseline: str, verdicts: Mapping[str, Verdict]) -> str:

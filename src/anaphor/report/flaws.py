@@ -9,6 +9,7 @@ from anaphor.analysis.prose import problems_note
 from anaphor.core.lines import read_lines
 from anaphor.corpus.stored import scored_sentences
 from anaphor.evaluation.checks import find_problems
+from anaphor.evaluation.failed_requests import read_failed
 from anaphor.evaluation.metric import Counted, Counts
 from anaphor.experiment.run import Run
 from anaphor.planning.plan import Plan
@@ -45,7 +46,7 @@ def output_flaws(plan: Plan, run: Run, split: str) -> Iterator[Flaw]:
     sides = scored_sentences(documents)
     languages = plan.lang(run.corpus, "tgt"), plan.lang(run.corpus, "src")
     for name, path in zip(_seed_names(plan, run), translations, strict=True):
-        if problems := find_problems([*read_lines(path)], *sides, *languages):
+        if problems := find_problems([*read_lines(path)], *sides, *languages, read_failed(path)):
             kinds = dict.fromkeys(problem.kind for problem in problems if problem.spoils)
             output = f"{name} on {split_label(run.corpus, split)}"
             yield Flaw(problems_note(output, problems), tuple(kinds))

@@ -51,10 +51,12 @@ def where_context_shows(comparison: Comparison) -> list[str]:
                 f"{prose.figure(metric, verdicts[system].value)} ({system})"
                 for system in (systems[0], systems[-1])
             )
-            sentences.append(
-                f"{metric.label}: from {best} to {worst}. "
-                f"Significantly behind: {prose.names(behind[::-1])}."
-            )
+            parts = [
+                f"{metric.label}: from {best} to {worst}.",
+                f"Not tied with the best: {prose.names(behind[::-1])}.",
+                *prose.against_baselines(verdicts, comparison.baselines),
+            ]
+            sentences.append(" ".join(parts))
         elif len(systems) > 1:
             level.append(metric.label)
     none = f"No system is significantly behind in {prose.listed(level)}."

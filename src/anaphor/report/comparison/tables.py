@@ -70,17 +70,15 @@ def problem_table(comparison: Comparison) -> Table | None:
     }
     kinds = [kind for kind in KINDS if any(tally[kind] for tally in tallies.values())]
     cells = [
-        Cell(system, kind, f"{tally[kind]:,}", {})
+        Cell(system, kind.capitalize(), f"{tally[kind]:,}", {})
         for system, tally in tallies.items()
         for kind in kinds
     ]
-    meanings = "; ".join(f"{kind}: {KINDS[kind]}" for kind in kinds if KINDS[kind] != kind)
     note = (
-        "How many lines have each problem. A shift counts once, and so does a problem of the whole "
-        "output. With --out, problems.csv lists them all."
+        f"How many lines are {prose.listed([KINDS[kind] for kind in kinds])}. A shift counts once, "
+        "and so does a problem of the whole output. With --out, problems.csv lists them all."
     )
-    notes = [note, *([f"{meanings}."] if meanings else [])]
-    return Table("Problems", "System", cells, notes) if cells else None
+    return Table("Problems", "System", cells, [note]) if cells else None
 
 
 def _systems(comparison: Comparison) -> list[str]:
