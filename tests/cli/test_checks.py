@@ -132,3 +132,12 @@ def test_a_blank_line_in_a_further_reference_is_no_reference(run, write, command
     partial = write("partial", [GERMAN[0], "", ""])
     alone = run(command, hyp, ref, metric=metric).value
     assert run(command, hyp, ref, "--ref", partial, metric=metric).value == alone < 90
+
+
+@pytest.mark.parametrize("lang", TEXTS)
+def test_init_refuses_swapped_sides(anaphor, write, tmp_path, monkeypatch, lang):
+    monkeypatch.chdir(tmp_path)
+    sides = write("one.txt", TEXTS[lang]), write("other.txt", ENGLISH)
+    refused = anaphor("init", "mine.yaml", "--src", "en", "--tgt", lang, "--train", *sides)
+    assert refused.code == 2 and "one.txt: the source is in" in refused.err
+    assert not (tmp_path / "mine.yaml").exists()

@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import logging
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from anaphor.core.errors import AnaphorError
 from anaphor.corpus.overlap import count_overlap
 from anaphor.corpus.sources import Source, draw, read_source
+from anaphor.text.identification import require_language
 
 log = logging.getLogger(__name__)
 
 _CHARACTERS_IN_A_SUBWORD = 4
 _HELD_OUT_SHARE, _MOST_HELD_OUT_SENTENCES = 0.1, 2000  # for each of the two
 _OVERLAP_TO_WARN_OF = 0.05
+_SAMPLE = 50_000  # sentence pairs whose languages are checked
 
 
 @dataclass(frozen=True)
@@ -25,10 +28,16 @@ class Split:
 
     @classmethod
     def read(cls, source: Source, src: str, tgt: str) -> Split:
-        sizes = {
-            each.id: (len(each.tgt), sum(1 + len(e) / _CHARACTERS_IN_A_SUBWORD for e in each.tgt))
-            for each in read_source(source, [*map(str, source.files)], src, tgt)
-        }
+        """Text in other languages than `src` and `tgt` is refused."""
+        sizes: dict[str, tuple[int, float]] = {}
+        sample: list[tuple[str, str]] = []
+        for document in read_source(source, [*map(str, source.files)], src, tgt):
+            subwords = sum(1 + len(line) / _CHARACTERS_IN_A_SUBWORD for line in document.tgt)
+            sizes[document.id] = len(document.tgt), subwords
+            sample += islice(zip(document.src, document.tgt, strict=True), _SAMPLE - len(sample))
+        sources, targets = zip(*sample, strict=True)
+        require_language(sources, src, "the source", str(source.files[0]))
+        require_language(targets, tgt, "the target", str(source.files[-1]))
         return cls(source, sizes)
 
     @property
