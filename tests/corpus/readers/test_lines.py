@@ -68,7 +68,7 @@ def test_sides_that_differ_are_refused(read, source, target, message):
 )
 def test_id_files(read, ids, paths):
     files = {"x.en": "a\nb\nc\n", "x.de": "A\nB\nC\n", ids: "p\t1\nq\t1\np\t2\n"}
-    assert read(files, paths) == [("p", ["a"], ["A"]), ("q", ["b"], ["B"]), ("p#2", ["c"], ["C"])]
+    assert read(files, paths) == [("p", ["a", "c"], ["A", "C"]), ("q", ["b"], ["B"])]
 
 
 def test_an_id_file_of_another_length_is_refused(read):

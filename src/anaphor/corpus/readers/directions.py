@@ -13,6 +13,7 @@ from anaphor.core.languages import KNOWN_LANGUAGES, base_language
 from anaphor.corpus.files import File
 from anaphor.corpus.readers import Reading, name_files
 from anaphor.corpus.readers.columns import Columns
+from anaphor.corpus.readers.varieties import Varieties
 
 logger = logging.getLogger(__name__)
 
@@ -24,6 +25,7 @@ class Directions:
 
     def __init__(self, reading: Reading) -> None:
         self._files = reading.files
+        self._varieties = Varieties(reading)
         self._asked = base_language(reading.src), base_language(reading.tgt)
         self._being_read = f"{reading.src}-{reading.tgt} is being read"
         self._forward = self._opposite = 0
@@ -35,6 +37,9 @@ class Directions:
         self, columns: Columns, fields: Mapping[str, object], file: File, line: int | None
     ) -> bool:
         """Say whether to swap the sides of this row. A row of another pair is refused."""
+        labelled = (_stated(fields.get(label), sides) for label, sides in columns.languages.items())
+        for language in (columns.src, columns.tgt, *(e for row in labelled for _, e in row)):
+            self._varieties.note(language, file, line)
         if not columns.languages or not (fields.get(columns.src) or fields.get(columns.tgt)):
             return False
         stated = stated_languages(columns, fields)
@@ -87,7 +92,7 @@ class Directions:
 def stated_languages(columns: Columns, fields: Mapping[str, object]) -> list[tuple[str, int, str]]:
     """Return (label, side, language) for each language that a row states."""
     return [
-        (label, side, language)
+        (label, side, base_language(language))
         for label, sides in columns.languages.items()
         for side, language in _stated(fields.get(label), sides)
     ]
@@ -99,9 +104,7 @@ def _stated(cell: object, sides: tuple[int, ...]) -> list[tuple[int, str]]:
     parts = [text] if len(sides) == 1 else text.split("-" if "-" in text else "_")
     if len(parts) != len(sides):
         return []
-    return [
-        (side, base_language(part)) for side, part in zip(sides, parts, strict=True) if part.strip()
-    ]
+    return [(side, part.strip()) for side, part in zip(sides, parts, strict=True) if part.strip()]
 
 
 def differs(found: str, asked: str) -> bool:

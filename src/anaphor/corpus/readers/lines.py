@@ -12,6 +12,7 @@ from anaphor.core.errors import AnaphorError
 from anaphor.core.languages import base_language
 from anaphor.corpus.files import COMPRESSED, File, unpacked_name
 from anaphor.corpus.readers import Reading
+from anaphor.corpus.readers.interleaved import gathered
 from anaphor.corpus.readers.sides import languages_in_name, pair_sides, pairs_by_name
 
 logger = logging.getLogger(__name__)
@@ -31,7 +32,10 @@ def read_aligned_lines(reading: Reading) -> Iterator[Document]:
     for src, tgt in pairs:
         given = [file for file in id_files.values() if file.found_as is None]
         ids = given[0] if len(given) == len(pairs) == 1 else _ids_beside(src, id_files)
-        yield from _documents_by_id(src, tgt, ids) if ids else _documents_by_mark(src, tgt)
+        if ids:
+            yield from gathered(_runs_by_id(src, tgt, ids), ids)
+        else:
+            yield from _documents_by_mark(src, tgt)
 
 
 def _ids_among_three(reading: Reading) -> list[File]:
@@ -115,7 +119,7 @@ def is_document_mark(line: str) -> bool:
     return line.lstrip("\ufeff").strip() == _DOCUMENT_MARK
 
 
-def _documents_by_id(src: File, tgt: File, ids: File) -> Iterator[Document]:
+def _runs_by_id(src: File, tgt: File, ids: File) -> Iterator[Document]:
     for name, rows in groupby(_lines_with_ids(src, tgt, ids), key=lambda row: row[0]):
         _, sources, targets = map(list, zip(*rows, strict=True))
         yield Document(name, sources, targets)

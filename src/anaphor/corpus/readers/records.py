@@ -21,6 +21,7 @@ from anaphor.corpus.readers.columns import (
     report_columns,
 )
 from anaphor.corpus.readers.directions import Directions
+from anaphor.corpus.readers.interleaved import gathered
 from anaphor.corpus.readers.json_records import NumberedRecord, json_records
 
 _PARQUET_BATCH_ROWS = 512
@@ -35,7 +36,7 @@ def read_json_lines(reading: Reading) -> Iterator[Document]:
     directions = Directions(reading)
     for file in reading.files:
         records = json_records(file, has_text)
-        yield from group_rows(_rows(records, file, reading, directions), file)
+        yield from gathered(group_rows(_rows(records, file, reading, directions), file), file)
     directions.finish()
 
 
@@ -47,7 +48,7 @@ def read_parquet(reading: Reading) -> Iterator[Document]:
         for file in reading.files
         for row in _rows(parquet_records(file), file, reading, directions)
     )
-    yield from group_rows(rows, reading.files[0])
+    yield from gathered(group_rows(rows, reading.files[0]), reading.files[0])
     directions.finish()
 
 

@@ -20,6 +20,7 @@ from anaphor.corpus.readers.columns import (
     report_columns,
 )
 from anaphor.corpus.readers.directions import Directions
+from anaphor.corpus.readers.interleaved import gathered
 
 logger = logging.getLogger(__name__)
 
@@ -27,7 +28,7 @@ logger = logging.getLogger(__name__)
 def read_table(reading: Reading) -> Iterator[Document]:
     directions = Directions(reading)
     for file in reading.files:
-        yield from group_rows(_rows(file, reading, directions), file)
+        yield from gathered(group_rows(_rows(file, reading, directions), file), file)
     directions.finish()
 
 
@@ -42,8 +43,12 @@ def _header(file: File, reading: Reading) -> Header:
     if is_text and "\t" in first and not reading.columns:
         for pair in ([reading.src, reading.tgt], [reading.tgt, reading.src]):
             if file.basename.lower().endswith(f".{'-'.join(pair)}.tsv".lower()):
+                if (count := first.rstrip().count("\t") + 1) > 2:
+                    cause = f"it has {count} columns and no header to say which are the text"
+                    cure = f"Add a row of labels, with '{pair[0]}' and '{pair[1]}' over the text"
+                    raise AnaphorError(cause, cure, file.name, number)
                 logger.warning("%s has no header; reading its columns as %s, %s", file.name, *pair)
-                return Header(0, "\t", pair + [""] * (first.count("\t") - 1))
+                return Header(0, "\t", pair)
     # Under a trailing separator there is no column, and text there means a shifted row.
     while header.labels and not header.labels[-1]:
         header.labels.pop()

@@ -9,9 +9,12 @@ from xml.etree.ElementTree import Element
 
 from anaphor.core.documents import Document
 from anaphor.core.languages import labels_of
+from anaphor.corpus.files import File
 from anaphor.corpus.readers import Reading, warn_left_out
 from anaphor.corpus.readers.columns import is_document_label
+from anaphor.corpus.readers.interleaved import gathered
 from anaphor.corpus.readers.markup import elements, one_line
+from anaphor.corpus.readers.varieties import Varieties
 
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 _FORMATTING_CODES = {"bpt", "ept", "it", "ph", "ut", "x"}
@@ -22,15 +25,26 @@ _SPACING = re.compile(
 
 
 def read_tmx(reading: Reading) -> Iterator[Document]:
-    untranslated = 0
+    varieties = Varieties(reading)
     for file in reading.files:
-        for name, units in groupby(elements(file, ("tu",)), key=_document):
-            sides = [(_segment(unit, reading.src), _segment(unit, reading.tgt)) for unit in units]
-            pairs = [(a, b) for a, b in sides if a is not None and b is not None]
-            untranslated += len(sides) - len(pairs)
-            if pairs:
-                yield Document(name, [pair[0] for pair in pairs], [pair[1] for pair in pairs])
-    warn_left_out(reading.files, untranslated, "unit(s) that lack one of the languages")
+        yield from gathered(_runs(file, reading, varieties), file)
+
+
+def _runs(file: File, reading: Reading, varieties: Varieties) -> Iterator[Document]:
+    def segment(unit: Element, language: str) -> str | None:
+        versions = {v.get(_XML_LANG) or v.get("lang", ""): v for v in unit.iterfind("tuv")}
+        for label in (labels := labels_of(language, versions)):
+            varieties.note(label, file)
+        return _text(versions[labels[0]].find("seg")) if labels else None
+
+    untranslated = 0
+    for name, units in groupby(elements(file, ("tu",)), key=_document):
+        sides = [(segment(unit, reading.src), segment(unit, reading.tgt)) for unit in units]
+        pairs = [(a, b) for a, b in sides if a is not None and b is not None]
+        untranslated += len(sides) - len(pairs)
+        if pairs:
+            yield Document(name, [pair[0] for pair in pairs], [pair[1] for pair in pairs])
+    warn_left_out([file], untranslated, "unit(s) that lack one of the languages")
 
 
 def _document(unit: Element) -> str:
@@ -41,10 +55,7 @@ def _document(unit: Element) -> str:
     return ""
 
 
-def _segment(unit: Element, language: str) -> str | None:
-    versions = {v.get(_XML_LANG) or v.get("lang", ""): v for v in unit.iterfind("tuv")}
-    labels = labels_of(language, versions)
-    segment = versions[labels[0]].find("seg") if labels else None
+def _text(segment: Element | None) -> str | None:
     if segment is None:
         return None
     for code in [part for part in segment.iter() if part.tag in _FORMATTING_CODES]:

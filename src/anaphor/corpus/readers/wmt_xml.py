@@ -12,20 +12,21 @@ from anaphor.core.languages import labels_of
 from anaphor.corpus.files import File
 from anaphor.corpus.readers import Reading, name_files, warn_left_out
 from anaphor.corpus.readers.markup import elements, one_line
+from anaphor.corpus.readers.varieties import Varieties
 
 logger = logging.getLogger(__name__)
 
 
 def read_wmt_xml(reading: Reading) -> Iterator[Document]:
     untranslated = suites = 0
-    translators = _Translators()
+    translators = _Translators(Varieties(reading))
     for file in reading.files:
         for document in elements(file, ("doc",)):
             if "testsuite" in document.attrib:
                 suites += 1
                 continue
             sources, targets = (
-                _segments(translators.version(document, lang), document, file)
+                _segments(translators.version(document, lang, file), document, file)
                 for lang in (reading.src, reading.tgt)
             )
             shared = [number for number in sources if number in targets]
@@ -44,17 +45,18 @@ def read_wmt_xml(reading: Reading) -> Iterator[Document]:
 class _Translators:
     """Keeps to the first translator of each language. Systems' outputs are never read."""
 
-    def __init__(self) -> None:
+    def __init__(self, varieties: Varieties) -> None:
+        self._varieties = varieties
         self._first: dict[str, str] = {}
         self._unused: set[str] = set()
         self._by_others = 0
 
-    def version(self, document: Element, language: str) -> Element | None:
-        versions = {
-            each.get("translator", ""): each
-            for each in reversed(document)
-            if each.tag in ("src", "ref") and labels_of(language, [each.get("lang", "")])
-        }
+    def version(self, document: Element, language: str, file: File) -> Element | None:
+        versions = {}
+        for side in reversed(document):
+            if side.tag in ("src", "ref") and labels_of(language, [label := side.get("lang", "")]):
+                self._varieties.note(label, file)
+                versions[side.get("translator", "")] = side
         if not versions or "" in versions:
             return versions.get("")
         *_, own_first = versions
