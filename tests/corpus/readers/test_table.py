@@ -77,6 +77,11 @@ def test_without_a_header_the_name_gives_the_order(read, name):
     ]
 
 
+def test_without_a_header_quotes_around_every_cell_are_not_text(read):
+    assert read({"x.en-de.tsv": '"a"\t"A"\n"b"\t"B"\n'}) == [("1", ["a", "b"], ["A", "B"])]
+    assert read({"x.en-de.tsv": '"a"\t"A"\nb\tB\n'}) == [("1", ['"a"', "b"], ['"A"', "B"])]
+
+
 def test_a_sentence_is_not_taken_for_the_header(read):
     text = "A\ta\nDeutsch\tEnglish\n"
     assert read({"x.de-en.tsv": text}) == [("1", ["a", "English"], ["A", "Deutsch"])]

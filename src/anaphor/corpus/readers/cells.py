@@ -116,7 +116,9 @@ def is_quoted(file: File, header: Header) -> bool:
     if header.separator != "\t" or (header.line and '"' in next(lines)):
         return True
     record, needs_quotes, only_commas = "", False, None
+    quotes_all = not header.line  # as csv.QUOTE_ALL writes; a header would have shown it
     for line in lines:
+        quotes_all = quotes_all and not _QUOTED_CELL.sub("", line).strip()
         if not (record or '"' in line):
             only_commas = False if "," in line else only_commas
             continue
@@ -132,4 +134,4 @@ def is_quoted(file: File, header: Header) -> bool:
         # Excel also quotes every cell with a comma.
         only_commas = only_commas is not False and all("," in cell for cell in cells)
         record = ""
-    return not record and (needs_quotes or bool(only_commas))
+    return not record and (needs_quotes or quotes_all or bool(only_commas))
