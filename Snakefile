@@ -6,10 +6,12 @@ from functools import cache
 from snakemake.exceptions import WorkflowError
 
 from anaphor.core.errors import AnaphorError
+from anaphor.core.receipts import mark_superseded
 from anaphor.evaluation import METRICS
 from anaphor.experiment.schema import OUTPUT, OUTPUT_NAME, READ_SPLITS, SUITE_NAME, suite_split
 from anaphor.model.speed.process import limit_spinning
 from anaphor.planning import pronoun_inputs, snakemake_internals as internals
+from anaphor.planning.earlier_models import EarlierModels
 from anaphor.planning.faults import describe_faults, find_faults
 from anaphor.planning.launcher import obey_launcher
 from anaphor.planning.local_jobs import fork_local_jobs
@@ -29,7 +31,7 @@ try:
 except AnaphorError as error:
     raise WorkflowError(str(error)) from None
 limit_spinning()
-obey_launcher()
+obey_launcher(workflow.is_main_process)
 share_folder(workflow.is_main_process)
 internals.find_locks_in_any_folder()
 force_stale_jobs()
@@ -37,6 +39,7 @@ fork_local_jobs(workflow)
 tell_launcher(workflow, plan)
 pass_on_slurm_conf()
 paths, inputs, needs = plan.paths, RuleInputs(plan), Needs(plan, workflow.resource_settings.cores)
+earlier_models = EarlierModels(paths)
 # Scripts read the machine's settings from here, not from params, so a change reruns nothing.
 config.update(plan.machine.model_dump(mode="json"))
 

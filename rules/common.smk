@@ -7,6 +7,11 @@ def describe(files):
     return preflight(plan, files, internals.uses_conda(workflow))
 
 
+def tell_of_earlier_models():
+    for news in earlier_models.settle():
+        logger.warning(news)
+
+
 def conda_environments():
     files = (environment(plan, tool.environment) for tool in needed_tools().values())
     files = files if internals.uses_conda(workflow) else ()

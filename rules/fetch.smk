@@ -8,6 +8,18 @@ onstart:
     outputs = internals.files_to_be_made(workflow)
     if any(path.endswith("weights.safetensors") for path in outputs):
         logger.warning(describe(outputs))
+    earlier_models.keep(outputs)
+    for path in map(Path, outputs):
+        if path.parent.name in ("tables", "figures"):
+            mark_superseded(path)
+
+
+onsuccess:
+    tell_of_earlier_models()
+
+
+onerror:
+    tell_of_earlier_models()
 
 
 rule check:

@@ -1,7 +1,10 @@
+from anaphor.core.user_code import forget_loaded
 from anaphor.planning.targets import build_target
 from anaphor.report import load_plan
 from anaphor.stages.job import job
 
 with job(snakemake):
     (name,) = snakemake.wildcards
-    build_target(load_plan(snakemake.config), name).save(dict(snakemake.output.items()))
+    plan = load_plan(snakemake.config)
+    forget_loaded()  # planning loads all of the user's parts, and a table depends on its own
+    build_target(plan, name).save(dict(snakemake.output.items()))

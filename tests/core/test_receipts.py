@@ -110,3 +110,15 @@ def test_a_folder_has_the_digests_that_stored_results_hold(tmp_path, monkeypatch
     with receipted(SimpleNamespace(input=Inputs(["f"]), output=["output"], params={})):
         assert checksums({"f": "f"})["f"].startswith("a12827ee93cd2bb3")
     assert '"81504c684696baad' in Path(".output.receipt").read_text()
+
+
+def test_a_receipt_with_no_record_of_code_vouches_only_for_anaphors_own_parts(tmp_path):
+    for system, is_trusted in {"base-doc": True, "mine.systems:MINE": False}.items():
+        job = SimpleNamespace(input=Inputs(), output=[tmp_path / "a"], params={"system": system})
+        with receipted(job):
+            (tmp_path / "a").touch()
+        fields = receipts.RECEIPT.read(tmp_path / ".a.receipt")
+        assert is_current(job)
+        del fields["code"]
+        receipts.RECEIPT.write(tmp_path / ".a.receipt", fields)
+        assert is_current(job) == is_trusted

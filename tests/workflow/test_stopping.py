@@ -18,6 +18,8 @@ WAITING = """
             signal.signal(signal.SIGTERM, signal.SIG_IGN)
             open("saving", "w").close()
             time.sleep(0.5)
+            while os.path.exists("slowly"):
+                time.sleep(0.02)
             os.rename("saving", "saved")
             sys.exit(143)
 
@@ -107,21 +109,19 @@ def test_a_job_that_starts_too_late_for_the_signal_does_no_work(tmp_path):
 
 
 def test_no_hard_kill_lets_a_job_run_twice_or_leaves_a_lock(folder, start, command):
-    def assert_refused():
-        second = command(folder, "run", TARGET)
-        assert second.returncode == 1 and "still at work" in second.stderr.splitlines()[-1]
-
     # Of Snakemake alone, as when memory runs out.
     run, family = start()
     family[0].kill()
     assert run.wait(60) and (folder / "saved").exists()
     wait_for(family)
 
-    # Of `anaphor run` alone, and then of Snakemake, whose job is left.
+    # Of both, whose job is left.
     run, family = start()
-    for each in (run, family[0]):
-        each.kill()
-        assert_refused()
+    family[0].suspend()
+    run.kill()
+    family[0].kill()
+    second = command(folder, "run", TARGET)
+    assert second.returncode == 1 and "still at work" in second.stderr.splitlines()[-1]
     os.killpg(run.pid, signal.SIGKILL)
     wait_for(family)
 
@@ -131,3 +131,18 @@ def test_no_hard_kill_lets_a_job_run_twice_or_leaves_a_lock(folder, start, comma
         os.killpg(run.pid, number)
     (folder / "go").touch()
     assert run.wait(60) == 0 and (folder / TARGET).read_text() == "One.\nTwo.\n"
+
+
+def test_a_hard_kill_of_the_command_alone_stops_the_run_and_the_next_waits_for_it(folder, start):
+    (folder / "slowly").touch()
+    run, family = start()
+    run.kill()
+    command = [sys.executable, "-m", "anaphor", "run", TARGET]
+    with subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True) as second:
+        try:
+            assert "waiting for the jobs of a stopped run" in second.stderr.readline()
+        finally:
+            (folder / "slowly").unlink()
+            (folder / "go").touch()
+        wait_for(family)
+        assert second.wait(60) == 0 and (folder / "saved").exists()

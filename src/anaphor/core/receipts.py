@@ -1,4 +1,4 @@
-"""What made each result: the contents that its job read and wrote, and its settings.
+"""What made each result: what its job read and wrote, its settings, and the user's code.
 
 A receipt lies beside the job's first output, so it travels with the results. Dates play no part.
 """
@@ -7,16 +7,18 @@ from __future__ import annotations
 
 import hashlib
 import json
+import re
 import time
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from anaphor.core.digests import file_digest, tree_digest
 from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Format, Record
+from anaphor.core.user_code import edited_modules, loaded_code
 
 RECEIPT = Format("receipt", 1)
 AWAITED = "awaited"  # names an input that a job waits for, and does not read
@@ -36,7 +38,7 @@ def receipted(job: Job) -> Iterator[None]:
     _path(job).unlink(missing_ok=True)
     origin = _origin(job, _digest)  # first, since an input may change while the job runs
     yield
-    RECEIPT.write(_path(job), origin | _products(job, _digest))
+    RECEIPT.write(_path(job), origin | _products(job, _digest) | {"code": loaded_code()})
 
 
 def has_receipt(job: Job) -> bool:
@@ -60,19 +62,60 @@ def is_current(
     for path, digest in now["inputs"].items():
         if digest is None and path in dispensable:
             now["inputs"][path] = receipt.get("inputs", {}).get(path)
-    return receipt == now
+    # A receipt from before code was recorded cannot vouch for a job that names a user's part.
+    if "code" not in receipt and re.search(r'"[\w.]+:[^\W\d][\w.]*"', _settings(job)):
+        return False
+    return not edited_modules(receipt.pop("code", {})) and receipt == now
+
+
+def mark_superseded(output: Path) -> None:
+    """Note in its receipt that a run has set out to make this result again."""
+    with suppress(AnaphorError):  # it has none
+        RECEIPT.write(_beside(output), RECEIPT.read(_beside(output)) | {"superseded": True})
+
+
+def why_stale(outputs: Collection[Path], workdir: Path) -> str | None:
+    """Follow the receipts back from a result's files, with no workflow at hand.
+
+    Results may travel without their receipts, or the folders that they were made from.
+    """
+    digest_of = cache(partial(_digest, workdir=workdir))
+    waiting, seen = [*outputs], set()
+    while waiting:
+        try:
+            receipt = RECEIPT.read(_beside(waiting.pop()))
+        except AnaphorError:
+            continue
+        if receipt.get("superseded"):
+            return "a run that was to make it again has not finished"
+        for module in edited_modules(receipt.get("code", {})):
+            return f"the module '{module}' has changed"
+        for name, digest in receipt["inputs"].items():
+            path = workdir / name
+            could_be_there = name.startswith("results/") and path.parent.exists()
+            if digest_of(path) != digest and (path.exists() or could_be_there):
+                return f"{name} has changed"
+            waiting += {path} - seen
+            seen.add(path)
+    return None
 
 
 def _path(job: Job) -> Path:
-    output = Path(job.output[0])
+    return _beside(Path(job.output[0]))
+
+
+def _beside(output: Path) -> Path:
     return output.with_name(f".{output.name}.receipt")
 
 
+def _settings(job: Job) -> str:
+    return json.dumps(dict(job.params.items()), sort_keys=True, default=str)
+
+
 def _origin(job: Job, digest_of: Digests) -> Record:
-    settings = json.dumps(dict(job.params.items()), sort_keys=True, default=str)
     awaited = job.input.get(AWAITED)
     return {
-        "settings": hashlib.sha256(settings.encode()).hexdigest(),
+        "settings": hashlib.sha256(_settings(job).encode()).hexdigest(),
         "inputs": {str(path): digest_of(Path(path)) for path in job.input if path != awaited},
     }
 
@@ -81,11 +124,11 @@ def _products(job: Job, digest_of: Digests) -> Record:
     return {"outputs": [digest_of(Path(path)) for path in job.output]}
 
 
-def _digest(path: Path) -> str | None:
-    return tree_digest(path, _remembered_digest, "\n")
+def _digest(path: Path, workdir: Path = Path()) -> str | None:
+    return tree_digest(path, partial(_remembered_digest, workdir=workdir), "\n")
 
 
-def _remembered_digest(path: Path) -> str | None:
+def _remembered_digest(path: Path, workdir: Path) -> str | None:
     if not path.is_file():
         return None
     found = path.stat()
@@ -93,7 +136,7 @@ def _remembered_digest(path: Path) -> str | None:
         return file_digest(path)
     # No program can set the time of a file's last change of status, so no edit can hide.
     state = f"{found.st_ino}-{found.st_size}-{found.st_mtime_ns}-{found.st_ctime_ns}"
-    known = _KNOWN_DIGESTS / state
+    known = workdir / _KNOWN_DIGESTS / state
     with suppress(OSError):
         if len(digest := known.read_text("ascii")) == 64:
             return digest

@@ -5,6 +5,7 @@ from pkgutil import resolve_name
 from typing import Any, Generic, TypeVar, cast
 
 from anaphor.core.errors import AnaphorError, suggest
+from anaphor.core.user_code import note_loaded
 
 Part = TypeVar("Part")
 
@@ -31,6 +32,8 @@ class Registry(Generic[Part]):
         self.check(name)
         entry = self._parts.get(name, name)
         try:
+            if isinstance(entry, str):
+                note_loaded(entry)
             part = resolve_name(entry) if isinstance(entry, str) else entry
         except (ImportError, AttributeError, ValueError) as error:
             raise AnaphorError(

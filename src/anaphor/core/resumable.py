@@ -15,6 +15,7 @@ from anaphor.core.atomic import remove_leftovers
 from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Format, Record
 from anaphor.core.progress import found_done
+from anaphor.core.user_code import loaded_code
 
 PART = Format("part", 1)
 
@@ -32,10 +33,12 @@ def in_parts(
 ) -> Iterator[Iterator[Record]]:
     """Yield the records that `work` gives for each piece, for the block to write to `output`.
 
-    `origin` holds all that decides them. The parts lie beside `output` until the block ends well.
-    Snakemake does not know of them, so they outlive a rerun.
+    `origin` holds all that decides them, but for the user's code. The parts lie beside `output`
+    until the block ends well. Snakemake does not know of them, so they outlive a rerun.
     """
     folder = Path(f"{output}.parts")
+    if code := loaded_code():
+        origin = origin | {"code": code}
     fingerprint = json.dumps(origin, sort_keys=True).encode()
     own = folder / hashlib.sha256(fingerprint).hexdigest()[:24]
     if own.is_dir():

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import atexit
 import logging
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -13,25 +15,67 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import psutil
+
 from anaphor.core.errors import require
 from anaphor.experiment.machine import workflow_folder
 from anaphor.planning.local_jobs import PLAIN_VARIABLE
 from anaphor.planning.progress.watcher import Watcher, watching
 from anaphor.stages.folder_lock import is_shared
-from anaphor.stages.notes import ask_to_stop
+from anaphor.stages.notes import FOLDER_VARIABLE, ask_to_stop, is_any_stopping
 
 log = logging.getLogger(__name__)
 
 
 _DRY_RUN = {"-n", "--dry-run", "--dryrun"}
+_LAUNCHER_VARIABLE = "ANAPHOR_LAUNCHER"  # the process id of `anaphor run`
 
 
-def obey_launcher() -> None:
+def obey_launcher(is_main_process: bool) -> None:
     """In Snakemake's process: cancel at SIGUSR2 as at Ctrl-C, which `anaphor run` keeps from it.
     SIGUSR1 asks training jobs to save, and may be sent to a whole process group."""
     if threading.current_thread() is threading.main_thread():
         signal.signal(signal.SIGUSR1, signal.SIG_IGN)
         signal.signal(signal.SIGUSR2, signal.default_int_handler)
+        if is_main_process and (launcher := os.environ.pop(_LAUNCHER_VARIABLE, None)):
+            threading.Thread(target=_stop_without, args=[int(launcher)], daemon=True).start()
+
+
+def _stop_without(launcher: int) -> None:
+    """A launcher that is killed outright cannot stop the workflow, so we do it in its place."""
+    while os.getppid() == launcher:
+        time.sleep(0.1)
+    notes = Path(os.environ[FOLDER_VARIABLE])
+    atexit.register(shutil.rmtree, notes, ignore_errors=True)
+    _stop(os.getpid(), notes)
+
+
+def _stop(snakemake: int, notes: Path) -> set[psutil.Process]:
+    """Let Snakemake cancel and its jobs save. Return those jobs."""
+    ask_to_stop(notes)
+    jobs = _jobs(snakemake, notes)
+    with suppress(ProcessLookupError):
+        os.kill(snakemake, signal.SIGUSR2)
+    _send(signal.SIGTERM, jobs)
+    return jobs
+
+
+def _jobs(snakemake: int, notes: Path) -> set[psutil.Process]:
+    """They are known by their environment, since they may have lost their parent. A job itself
+    tells the workers that it has put in a group of their own."""
+    jobs = set()
+    for job in psutil.process_iter():
+        with suppress(psutil.Error, OSError):
+            is_ours = job.pid != snakemake and os.getpgid(job.pid) == os.getpgrp()
+            if is_ours and job.environ().get(FOLDER_VARIABLE) == str(notes):
+                jobs.add(job)
+    return jobs
+
+
+def _send(number: int, jobs: Iterable[psutil.Process]) -> None:
+    for job in jobs:
+        with suppress(psutil.Error):
+            job.send_signal(number)
 
 
 @contextmanager
@@ -57,6 +101,10 @@ def snakemake(
     if config:
         command += ["--config", *(f"{key}={value}" for key, value in config.items())]
     variables = {PLAIN_VARIABLE: "1"} if plain_jobs else {}
+    if is_any_stopping(workdir) and is_shared(workdir):
+        log.warning("waiting for the jobs of a stopped run to save")
+        while is_any_stopping(workdir) and is_shared(workdir):
+            time.sleep(0.1)
     with (
         watching(workdir, verbose) as watcher,
         _signalled_with_us(command, variables, watcher) as process,
@@ -80,49 +128,33 @@ def _signalled_with_us(
 ) -> Iterator[subprocess.Popen[bytes]]:
     """At Ctrl-C or SIGTERM, let Snakemake cancel, and wait until the jobs have saved. Pass on
     SIGUSR1, at which they save and go on. If Snakemake dies, stop the jobs that it leaves."""
-    import psutil
-
     stopping: set[psutil.Process] = set()
 
-    def jobs() -> Iterator[psutil.Process]:
-        """They are known by their environment, since they may have lost their parent. A job itself
-        tells the workers that it has put in a group of their own."""
-        for pid in psutil.pids():
-            with suppress(psutil.Error, OSError):
-                if pid == process.pid or os.getpgid(pid) != os.getpgrp():
-                    continue
-                if watcher.variables.items() <= (job := psutil.Process(pid)).environ().items():
-                    yield job
-
-    def send(number: int, jobs: Iterable[psutil.Process]) -> None:
-        for job in jobs:
-            with suppress(psutil.Error):
-                job.send_signal(number)
+    def jobs() -> set[psutil.Process]:
+        return _jobs(process.pid, watcher.notes)
 
     def stop(number: int, _: object) -> None:
         if not watcher.stopped_by:
             watcher.stopped_by = number
-            ask_to_stop(watcher.notes)
-            stopping.update(jobs())
-            process.send_signal(signal.SIGUSR2)
-            send(signal.SIGTERM, stopping)
+            stopping.update(_stop(process.pid, watcher.notes))
 
     # All that is started now ignores these and a closed terminal, and waits for our word.
     ignored = [signal.SIGUSR1, signal.SIGINT]
     ignored += [signal.SIGHUP] * (signal.getsignal(signal.SIGHUP) != signal.SIG_IGN)
     before = {number: signal.signal(number, signal.SIG_IGN) for number in ignored}
     environment = {**os.environ, **variables, **watcher.variables}
+    environment[_LAUNCHER_VARIABLE] = str(os.getpid())
     try:
         with subprocess.Popen(
             command, env=environment, stdout=watcher.stdout, stderr=watcher.stderr
         ) as process:
-            signal.signal(signal.SIGUSR1, lambda number, _: send(number, jobs()))
+            signal.signal(signal.SIGUSR1, lambda number, _: _send(number, jobs()))
             for number in ignored[1:]:
                 signal.signal(number, stop)
             before[signal.SIGTERM] = signal.signal(signal.SIGTERM, stop)
             yield process
-        while (process.returncode or watcher.stopped_by) and (left := {*jobs()}):
-            send(signal.SIGTERM, left - stopping)
+        while (process.returncode or watcher.stopped_by) and (left := jobs()):
+            _send(signal.SIGTERM, left - stopping)
             stopping.update(left)
             time.sleep(0.05)
     finally:

@@ -5,13 +5,10 @@ Settings go as plain dictionaries, since those are what Snakemake compares betwe
 
 from __future__ import annotations
 
-import inspect
-import os
 import re
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import Any
 
 from anaphor.annotators.cohesion import has_wordnet
@@ -19,7 +16,6 @@ from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Record
 from anaphor.core.settings import WindowSettings
 from anaphor.engines.model_folder import ModelCard
-from anaphor.engines.opening import ADDRESS, ENGINES
 from anaphor.evaluation import METRICS
 from anaphor.experiment.run import Run
 from anaphor.experiment.schema import suite_split
@@ -124,16 +120,11 @@ class RuleInputs:
         return "|".join(re.escape(e.name) for e in rows if e.engine and not e.is_output) or "(?!)"
 
     def engine_files(self, job: Wildcards) -> list[str]:
-        """Its results are stale once its code, its model's folder or its prompt has changed."""
+        """Its results are stale once its model's folder or its prompt has changed."""
         own = self.plan.files.engine(job.run)
-        is_address = not own.get("server") and ADDRESS.fullmatch(own["model"])
-        code = self._file_of(ENGINES[own["model"]]) if is_address else None
         folders = filter(None, [own["model"], own.get("reranker")])
         members = (path for each in folders for path in self.plan.files.members(each))
-        return [*filter(None, [own.get("prompt"), own.get("clusters"), code]), *sorted(members)]
-
-    def _file_of(self, code: Any) -> str:
-        return self.plan.files.literal(os.path.relpath(inspect.getfile(code)))
+        return [*filter(None, [own.get("prompt"), own.get("clusters")]), *sorted(members)]
 
     def opening(self, job: Wildcards) -> Record:
         return self.languages(job.corpus) | self.plan.files.engine(job.run)
@@ -274,11 +265,9 @@ class RuleInputs:
         return {**self.scoring(job), "src_lang": src_lang, "model": model}
 
     def metric_model(self, job: Wildcards) -> list[str]:
-        """Its file or folder, if it is not on a hub, and the module of a user's metric."""
+        """Its file or folder, if it is not on a hub."""
         model = self.plan.files.metric_model(job.metric)
-        module, is_address, _ = job.metric.partition(":")
-        code = [self._file_of(resolve_name(module))] if is_address else []
-        return [model, *code] if model and Path(model).exists() else code
+        return [model] if model and Path(model).exists() else []
 
     def word_list(self, job: Wildcards) -> list[str]:
         return [*filter(None, [self.plan.files.word_list(job.corpus)])]

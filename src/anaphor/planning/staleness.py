@@ -6,22 +6,19 @@ job's settings only while .snakemake/ is there.
 
 from __future__ import annotations
 
-import logging
 import os
-import shutil
 import time
 from contextlib import suppress
 from pathlib import Path
 
 from anaphor.core.receipts import Digests, Job, has_receipt, is_current, remembering
+from anaphor.evaluation.failed_requests import may_pass
 from anaphor.planning.snakemake_internals import force_jobs
 
 # A download was checked when it came, perhaps by hand, and an annotator has no checkpoint from
 # which it could be had again. Without a receipt, Snakemake judges them.
 _TRUSTED_WITHOUT_A_RECEIPT = ("download", "fetch_tool", "train_s2e")
 _NOW, _CLOCKS_DIFFER_SECONDS = time.time(), 60
-
-log = logging.getLogger(__name__)
 
 
 def force_stale_jobs() -> None:
@@ -31,7 +28,6 @@ def force_stale_jobs() -> None:
 def _stale_jobs(jobs: list[Job]) -> list[Job]:
     for job in jobs:
         _bring_back_from_the_future(job)
-        _keep_unproven_weights(job)
     # Results may travel without the cache.
     downloads = {job.output[0] for job in jobs if job.rule.name == "download"}
     digest_of = remembering()
@@ -47,19 +43,9 @@ def _bring_back_from_the_future(job: Job) -> None:
                 os.utime(path, (_NOW, _NOW))
 
 
-def _keep_unproven_weights(job: Job) -> None:
-    """With neither receipt nor checkpoint, nothing shows what made them."""
-    if job.rule.name != "train" or not (weights := Path(job.output[0])).exists():
-        return
-    kept = weights.with_name(f"earlier.{weights.name}")
-    if not (has_receipt(job) or kept.exists() or any(weights.parent.rglob("checkpoint*"))):
-        shutil.copyfile(weights, kept)
-        log.warning("%s has no receipt or checkpoint, and will be replaced; see %s", weights, kept)
-
-
 def _is_stale(job: Job, downloads: set[str], digest_of: Digests) -> bool:
     if not any(Path(path).exists() for path in job.output):
         return False  # it runs if a stale job needs it, as each job that reads its output is
     if has_receipt(job):
-        return not is_current(job, downloads, digest_of)
+        return may_pass(job.output[0]) or not is_current(job, downloads, digest_of)
     return job.rule.name not in _TRUSTED_WITHOUT_A_RECEIPT

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import csv
 import io
+import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from anaphor.core.errors import AnaphorError, suggest
+from anaphor.core.receipts import why_stale
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -28,12 +30,15 @@ def csv_text(rows: Sequence[Mapping[str, object]]) -> str:
 def read_results(folder: str | Path, table: str) -> DataFrame:
     """Return a built table or figure of `folder`, such as results/demo, with a row for each cell.
 
-    A value that is n/a is NaN, and the column `note` says why.
+    A value that is n/a is NaN, and the column `note` says why. A stale table comes with a warning.
     """
     built = {path.stem: path for path in Path(folder).glob("*/*.csv")}
     if table not in built:
         cure = suggest(table, built) if built else "Give a folder such as results/demo"
         raise AnaphorError(f"'{table}' has not been built here", cure, folder)
+    files = built[table], built[table].with_suffix(".pdf")  # a figure's receipt is its PDF's
+    if reason := why_stale(files, Path(folder).absolute().parent.parent):
+        warnings.warn(f"{built[table]} is stale: {reason}. Build it again", stacklevel=2)
     return _read(built[table], na_values={name: ["", NOT_AVAILABLE] for name in _NUMBERS})
 
 

@@ -74,5 +74,9 @@ def is_asked_to_stop() -> bool:
     return bool(folder and Path(folder, _STOP).exists())
 
 
+def is_any_stopping(workdir: Path) -> bool:
+    return any(workdir.glob(f".snakemake/anaphor/notes-*/{_STOP}"))
+
+
 def _path(folder: Path, name: str) -> Path:
     return folder / hashlib.sha256(os.fsencode(name)).hexdigest()[:24]

@@ -12,6 +12,7 @@ import torch
 from anaphor.core.formats import Record
 from anaphor.core.gpus import claim_devices
 from anaphor.core.settings import Execution
+from anaphor.core.user_code import code_of
 from anaphor.core.validation import parse
 from anaphor.data.arrays import arrays_checksum
 from anaphor.engines.native.training import TrainingJob
@@ -85,6 +86,7 @@ def train_run(
     }
     origin = asdict(recipe) | {name: arrays_checksum(path) for name, path in arrays.items()}
     del origin["engine"]  # each has checkpoints of its own, and older ones do not name it
+    origin["code"] = code_of(recipe.system)
 
     torch.manual_seed(recipe.seed)
     model = build_model(recipe, Vocabulary.load(inputs["subwords"]))
