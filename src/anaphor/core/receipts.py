@@ -80,7 +80,7 @@ def why_stale(outputs: Collection[Path], workdir: Path) -> str | None:
     Results may travel without their receipts, or the folders that they were made from.
     """
     digest_of = cache(partial(_digest, workdir=workdir))
-    waiting, seen = [*outputs], set()
+    waiting, seen = [*outputs], {*outputs}
     while waiting:
         try:
             receipt = RECEIPT.read(_beside(waiting.pop()))

@@ -32,7 +32,7 @@ def gathered(runs: Iterable[Document], file: File) -> Iterator[Document]:
                 f"as '{scattered[0]}', so the sentences are no longer in the file's order"
             )
         for places in offsets.values():
-            sources, targets, speakers = [], [], []
+            sources, targets, speakers = [], [], list[str]()
             for offset in places:
                 waiting.seek(offset)
                 name, src, tgt, named = json.loads(waiting.readline())
