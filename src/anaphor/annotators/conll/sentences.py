@@ -10,6 +10,8 @@ _CLOSERS = {")", "]", "”", "’", "»", "''", "」", "』", "）"}
 
 def infer_sentences(tokens: Sequence[str]) -> list[list[str]]:
     """Break after a token of final punctuation, and after the quotes and brackets that close it."""
+    if all(token.strip(_STOPS) for token in tokens[:-1]):  # as in most lines of a corpus
+        return [list(tokens)] if tokens else []
     sentences: list[list[str]] = [[]]
     stopped = quoted = False
     for token in tokens:
@@ -20,4 +22,4 @@ def infer_sentences(tokens: Sequence[str]) -> list[list[str]]:
         sentences[-1].append(token)
         stopped = is_stop or (stopped and closes)
         quoted ^= token == '"'
-    return sentences if tokens else []
+    return sentences

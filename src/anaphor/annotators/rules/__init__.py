@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from anaphor.annotators import check_annotator
 from anaphor.annotators.conll.sentences import infer_sentences
+from anaphor.annotators.rules.entities import Antecedent, Entities
 from anaphor.annotators.rules.mentions import Analysis, analyse
 from anaphor.annotators.rules.sieves import resolve
 from anaphor.core.documents import Clusters, Passage
@@ -21,9 +22,17 @@ class RulesAnnotator:
         self._analyse = lru_cache(maxsize=256)(_analyse_segment)
 
     def annotate(self, passages: Sequence[Passage]) -> list[Clusters]:
-        return [*map(self._resolve, passages)]
+        return [self._resolve(passage).clusters() for passage in passages]
 
-    def _resolve(self, passage: Passage) -> Clusters:
+    def antecedents(self, passage: Passage) -> dict[int, list[Antecedent]]:
+        """Return the noun phrases that each form of "it" and "they" may stand for, likeliest first.
+
+        The keys are the pronouns' tokens. What a pronoun's probabilities leave of 1 is the chance
+        that it stands for nothing, for a clause, or for a phrase that was not found.
+        """
+        return self._resolve(passage).antecedents()
+
+    def _resolve(self, passage: Passage) -> Entities:
         lines = [self._analyse(tuple(line)) for line in passage.sentences]
         turns = zip(lines, passage.speakers or [""] * len(lines), strict=True)
         speakers = [speaker for line, speaker in turns for _ in line]

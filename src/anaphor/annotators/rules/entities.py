@@ -2,12 +2,23 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from anaphor.annotators.rules.mentions import Analysis
 from anaphor.annotators.rules.phrases import Mention
 from anaphor.annotators.rules.tagging import PRONOUN
 from anaphor.core.documents import Clusters, Span, tidy_clusters
+
+
+class Antecedent(NamedTuple):
+    """A noun phrase that a pronoun may stand for. Tokens count from the start of the passage."""
+
+    start: int
+    end: int
+    head: int
+    probability: float
 
 
 class Entities:
@@ -17,9 +28,16 @@ class Entities:
         self.sentences = sentences
         self.mentions: list[Mention] = []
         self.sentence_of: list[int] = []
+        self.offset_of: list[int] = []
+        offset = 0
         for number, sentence in enumerate(sentences):
             self.mentions += sentence.mentions
             self.sentence_of += [number] * len(sentence.mentions)
+            self.offset_of += [offset] * len(sentence.mentions)
+            offset += len(sentence.words)
+        self.heads = Counter([mention.head for mention in self.mentions])
+        # For each "it" and "they", the mentions that it may stand for, with their probabilities.
+        self.weighed: dict[int, list[tuple[int, float]]] = {}
         self.agreement = [mention.agreement for mention in self.mentions]
         self.only_pronouns = [mention.kind == PRONOUN for mention in self.mentions]
         self.size = [1] * len(self.mentions)
@@ -45,12 +63,28 @@ class Entities:
 
     def clusters(self) -> Clusters:
         spans: dict[int, list[Span]] = {}
-        offset = index = 0
-        for sentence in self.sentences:
-            for mention in sentence.mentions:
-                if self.size[root := self.root(index)] > 1:
-                    span = (offset + mention.start, offset + mention.end)
-                    spans.setdefault(root, []).append(span)
-                index += 1
-            offset += sentence.length
+        for index, (mention, offset) in enumerate(zip(self.mentions, self.offset_of, strict=True)):
+            if self.size[root := self.root(index)] > 1:
+                spans.setdefault(root, []).append((offset + mention.start, offset + mention.end))
         return tidy_clusters(list(spans.values()))
+
+    def antecedents(self) -> dict[int, list[Antecedent]]:
+        """Return what was `weighed`, by token, with each entity given as its latest noun phrase."""
+        latest_noun: dict[int, int] = {}
+        found = {}
+        for index, mention in enumerate(self.mentions):
+            if mention.kind != PRONOUN:
+                latest_noun[self.root(index)] = index
+            elif index in self.weighed:
+                found[self.offset_of[index] + mention.start] = [
+                    self._antecedent(noun, probability)
+                    for other, probability in sorted(self.weighed[index], key=lambda pair: -pair[1])
+                    if (noun := latest_noun.get(self.root(other))) is not None
+                ]
+        return found
+
+    def _antecedent(self, index: int, probability: float) -> Antecedent:
+        noun, offset = self.mentions[index], self.offset_of[index]
+        return Antecedent(
+            offset + noun.start, offset + noun.end, offset + noun.head_at, probability
+        )

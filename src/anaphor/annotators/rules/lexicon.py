@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from importlib.resources import files
 
 # The pronouns that can stand for a mention, as bits, so that agreement is one `&`.
@@ -21,6 +22,7 @@ PRONOUNS = {
     }.items()
     for word in words.split()
 }
+DEMONSTRATIVES = frozenset({"this", "that"})
 SUBJECT_PRONOUNS = frozenset({"i", "we", "he", "she", "they"})
 POSSESSIVES = frozenset({"my", "our", "your", "his", "her", "its", "their"})
 
@@ -40,6 +42,7 @@ def plain(token: str) -> str:
     return token.lower().replace("’", "'")
 
 
+@lru_cache(maxsize=100_000)
 def is_plural(noun: str) -> bool:
     if noun in WORDS["irregular plural"]:
         return True
@@ -49,6 +52,10 @@ def is_plural(noun: str) -> bool:
         and not noun.endswith(("ss", "us", "is"))
         and noun not in WORDS["singular in s"]
     )
+
+
+def is_past(verb: str) -> bool:
+    return verb.endswith("ed") or verb in WORDS["irregular verb"]
 
 
 def with_s(word: str) -> str:
@@ -63,6 +70,13 @@ def with_s(word: str) -> str:
 def inflected(name: str) -> frozenset[str]:
     """Return a list's words with and without their -s."""
     return WORDS[name] | {with_s(word) for word in WORDS[name]}
+
+
+def conjugated(name: str) -> frozenset[str]:
+    """Return a list's verbs in their regular forms, among some spellings that are no words."""
+    stems = [stem for verb in WORDS[name] for stem in (verb.removesuffix("e"), verb + verb[-1])]
+    past = {f"{verb[:-1]}ied" for verb in WORDS[name] if verb.endswith("y")}
+    return inflected(name) | past | {stem + ending for stem in stems for ending in ("ed", "ing")}
 
 
 _AGREEMENT = {
@@ -80,6 +94,7 @@ _AGREEMENT = {
 }
 
 
+@lru_cache(maxsize=100_000)
 def noun_agreement(noun: str) -> int:
     if is_plural(noun):
         return THEY

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from anaphor.annotators.rules.lexicon import SUBJECT_PRONOUNS, THEY, WE, WORDS
+from anaphor.annotators.rules.lexicon import SUBJECT_PRONOUNS, THEY, WE, WORDS, is_past
 from anaphor.annotators.rules.phrases import (
     BARE,
     DEFINITE,
@@ -29,6 +29,8 @@ from anaphor.annotators.rules.tagging import (
     BE,
     CONJUNCTION,
     GENITIVE,
+    HAVE,
+    MODAL,
     NAME,
     NOUN,
     POSSESSIVE,
@@ -42,14 +44,19 @@ from anaphor.annotators.rules.tagging import (
     VERBS,
     tag,
 )
+from anaphor.annotators.rules.uses import DUMMY, uses_of_it
 
 _QUOTES = frozenset({'"', "“", "”", "``", "''"})
+_ALSO_SUBORDINATORS = frozenset(
+    {"as", "after", "before", "for", "like", "since", "than", "till", "until"}
+)
 _OPENS_CLAUSE = frozenset({SUBORDINATOR, RELATIVE, TO})
 
 
 @dataclass(frozen=True, slots=True)
 class Analysis:
-    length: int
+    words: list[str]
+    tags: list[str]
     mentions: list[Mention]
     quotes: int
     points_forward: bool
@@ -62,28 +69,32 @@ def analyse(tokens: Sequence[str]) -> Analysis:
     inner = [mention for phrase in phrases for mention in _inner_mentions(phrase, words, tags)]
     pairs = list(_conjuncts(phrases, words))
     _attach_modifiers(phrases, words, tags)
-    mentions = [
-        mention
-        for mention in (*phrases, *inner, *(_coordination(*pair) for pair in pairs))
-        if not (mention.head == "it" and _is_pleonastic(words, tags, mention.start))
-    ]
+    mentions = [*phrases, *inner, *(_coordination(*pair) for pair in pairs)]
+    mentions = [mention for mention in mentions if mention.uses != DUMMY]
     mentions.sort(key=lambda mention: (mention.start, -mention.end))
-    mentions = list({(each.start, each.end): each for each in mentions}.values())  # one for a span
+    mentions = list({(mention.start, mention.end): mention for mention in mentions}.values())
     if quotes := [at for at, word in enumerate(words) if word in _QUOTES]:
         for mention in mentions:
             mention.quotes_before = bisect(quotes, mention.start)
     # In "He said:", the colon announces the words and not the man.
     points_forward = words[-1:] == [":"] and WORDS["speech verb"].isdisjoint(words)
-    return Analysis(len(tokens), mentions, len(quotes), points_forward)
+    return Analysis(words, tags, mentions, len(quotes), points_forward)
 
 
 def _assign_roles(phrases: list[Mention], words: list[str], tags: list[str]) -> None:
-    clause, reached = 0, 0
+    clause, verb_at, reached = 0, -1, 0
     for index, phrase in enumerate(phrases):
         phrase.role = _role(phrases, index, words, tags)
-        if phrase.role == SUBJECT or not _OPENS_CLAUSE.isdisjoint(tags[reached : phrase.start]):
-            clause += 1
-        phrase.clause, reached = clause, phrase.end
+        if phrase.kind == PRONOUN and phrase.head == "it":
+            phrase.uses = uses_of_it(words, tags, phrase.start)
+        opens_clause = phrase.role == SUBJECT
+        for at in range(reached, phrase.start):
+            if tags[at] in _OPENS_CLAUSE:
+                opens_clause = True
+            elif tags[at] in VERBS:
+                verb_at = at
+        clause += opens_clause
+        phrase.clause, phrase.verb_at, reached = clause, verb_at, phrase.end
 
 
 def _role(phrases: list[Mention], index: int, words: list[str], tags: list[str]) -> int:
@@ -99,7 +110,8 @@ def _role(phrases: list[Mention], index: int, words: list[str], tags: list[str])
     before = phrase.start - 1
     if phrase.head in SUBJECT_PRONOUNS:
         return SUBJECT
-    if tags[before] in (PREPOSITION, TO) and not (phrase.kind == PRONOUN and verb_follows):
+    opens_clause = phrase.kind == PRONOUN and verb_follows and words[before] in _ALSO_SUBORDINATORS
+    if tags[before] in (PREPOSITION, TO) and not opens_clause:
         return LOCATION if words[before] in WORDS["of place"] else OBLIQUE
     if verb_follows and (tags[before] != VERB or after == phrase.end):
         return SUBJECT
@@ -170,12 +182,49 @@ def _reach(phrase: Mention, following: Mention | None, words: list[str], tags: l
     if following and following.start == end + 1:
         inverted = phrase.role == SUBJECT and tags[phrase.start - 1] == BE
         describes = phrase.role in (SUBJECT, PREDICATE) and not inverted
-        if word == "of" or (tags[end] == PREPOSITION and describes):
+        if word in WORDS["of nouns"] or (tags[end] == PREPOSITION and describes):
             return following.end
         if word == "," and tags[following.end] == PUNCTUATION and _in_apposition(phrase, following):
             return following.end
+    if word == "(" and ")" in words[end:]:
+        return words.index(")", end) + 1
+    if word.endswith(("self", "selves")) and phrase.role == SUBJECT:
+        return end + 1
     relative = end + (word == ",")
-    return tags.index(PUNCTUATION, relative) if tags[relative] == RELATIVE else end
+    if tags[relative] == RELATIVE:
+        return _clause_end(words, tags, relative)
+    return _clause_end(words, tags, end) if _has_clause(phrase, words, tags) else end
+
+
+def _has_clause(phrase: Mention, words: list[str], tags: list[str]) -> bool:
+    """Tell "the clock he made", "a bill to lower rates" and "a mission known as the Alamo"."""
+    end, word = phrase.end, words[phrase.end]
+    if phrase.kind != NOUN or not phrase.prominent:
+        return False
+    if tags[end] == TO:
+        return phrase.head in WORDS["takes infinitive"]
+    if tags[end] == VERB:
+        after_verb = tags[phrase.start - 1] in VERBS or tags[phrase.start - 1] == PREPOSITION
+        passive = after_verb and is_past(word) and tags[end + 1] == PREPOSITION
+        return passive or word in ("called", "named")
+    return word in SUBJECT_PRONOUNS or word == "you" or (word, tags[end]) == ("that", SUBORDINATOR)
+
+
+def _clause_end(words: list[str], tags: list[str], start: int) -> int:
+    """Return where a relative clause ends: at punctuation, or at the verb of the main clause."""
+    has_verb, previous = False, tags[start]
+    for at in range(start, len(words)):
+        if tags[at] == PUNCTUATION:
+            return at
+        if tags[at] in (SUBORDINATOR, RELATIVE, CONJUNCTION) or words[at] in SUBJECT_PRONOUNS:
+            has_verb = False
+        elif tags[at] in VERBS:
+            if has_verb and tags[at] != VERB and previous not in (TO, MODAL, HAVE, BE, PRONOUN):
+                return at
+            has_verb = True
+        if tags[at] != ADVERB:
+            previous = tags[at]
+    return len(words)
 
 
 def _in_apposition(phrase: Mention, following: Mention) -> bool:
@@ -185,19 +234,3 @@ def _in_apposition(phrase: Mention, following: Mention) -> bool:
     if following.kind == NAME:
         return phrase.role == LOCATION
     return following.kind == NOUN and following.article != BARE
-
-
-def _is_pleonastic(words: list[str], tags: list[str], at: int) -> bool:
-    """Tell an "it" that stands for nothing: "it is raining", "it seems that", "make it easy to"."""
-    after = at + 1
-    while tags[after] in (BE, ADVERB) or (tags[after] in VERBS and tags[after + 1] == BE):
-        after += 1
-    word, following = [*words[after : after + 2], "", ""][:2]
-    if word in WORDS["weather"]:
-        return True
-    if word in WORDS["raising verb"]:
-        return following in ("that", "to", "like", "as", "out")
-    if tags[after] == ADJECTIVE:
-        clause_follows = following in ("that", "to", "for", "whether", "if", "how")
-        return clause_follows and words[after - 1] != "too"
-    return tags[after] == VERB and tags[after - 1] == BE and following == "that"

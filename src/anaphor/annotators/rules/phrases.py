@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from anaphor.annotators.rules.lexicon import (
+    IT,
     PRONOUNS,
     WORDS,
     inflected,
@@ -32,6 +33,7 @@ DEFINITE, INDEFINITE, BARE = range(3)
 _DEFINITE_WORDS = frozenset({"the", "this", "that", "these", "those"})
 _IN_PHRASE = frozenset({NOUN, NAME, ADJECTIVE, NUMBER, HYPHEN})
 _OPENS_PHRASE = frozenset({NOUN, NAME, ADJECTIVE, NUMBER, DETERMINER, POSSESSIVE})
+_NOT_AFTER_NOUN = WORDS["day"] | WORDS["somebody"] | {"kind", "sort", "something"}
 _UNLIKELY_ANTECEDENTS = inflected("time") | inflected("empty") | WORDS["day"]
 
 
@@ -41,6 +43,7 @@ class Mention:
 
     start: int
     end: int
+    head_at: int
     kind: str  # PRONOUN, NAME or NOUN
     head: str
     agreement: int  # the pronouns that can stand for it
@@ -52,6 +55,8 @@ class Mention:
     role: int = OBJECT
     clause: int = 0
     quotes_before: int = 0
+    verb_at: int = -1  # the last verb before it
+    uses: tuple[str, ...] = ()  # of an "it": the constructions that it stands in
 
 
 def base_phrases(words: list[str], tags: list[str]) -> Iterator[Mention]:
@@ -77,7 +82,7 @@ def base_phrases(words: list[str], tags: list[str]) -> Iterator[Mention]:
 
 
 def pronoun(words: list[str], at: int) -> Mention:
-    return Mention(at, at + 1, PRONOUN, words[at], PRONOUNS[words[at]])
+    return Mention(at, at + 1, at, PRONOUN, words[at], PRONOUNS.get(words[at], IT))  # or "this"
 
 
 def noun_phrase(words: list[str], tags: list[str], start: int, end: int) -> Mention:
@@ -92,21 +97,23 @@ def noun_phrase(words: list[str], tags: list[str], start: int, end: int) -> Ment
     else:
         article, owner = DEFINITE, words[first - 1 - (tags[first - 1] == GENITIVE)]
     head = words[end - 1]
-    if tags[end - 1] == NOUN:
+    if tags[end - 1] == NOUN or head == "one":
         kind, agreement = NOUN, noun_agreement(head)
     else:
         kind, agreement = NAME, name_agreement(words[first:end], article == BARE)
         for at in range(first, end - 1):  # "Swedish captain Ann Berg" is named "Ann Berg"
             if tags[at] in (NOUN, ADJECTIVE) and tags[at + 1] == NAME:
                 first = at + 1
-    prominent = head not in _UNLIKELY_ANTECEDENTS and tags[end - 1] != NUMBER
+    prominent = head == "one" or (head not in _UNLIKELY_ANTECEDENTS and tags[end - 1] != NUMBER)
     own_words = tuple(words[first:end])
-    return Mention(start, end, kind, head, agreement, own_words, article, prominent, owner)
+    return Mention(start, end, end - 1, kind, head, agreement, own_words, article, prominent, owner)
 
 
 def _can_be_head(words: list[str], tags: list[str], start: int, at: int) -> bool:
     if tags[at] == NUMBER:
         is_year = len(words[at]) == 4 and words[at].isdigit()
+        if words[at] == "one":  # "the red one", "one of the boxes"
+            return at > start or words[at + 1 : at + 2] == ["of"]
         return is_year or (at > start and tags[at - 1] in (NOUN, NAME))
     return tags[at] in (NOUN, NAME)
 
@@ -120,5 +127,5 @@ def _continues_phrase(words: list[str], tags: list[str], at: int) -> bool:
         if current == ADJECTIVE:
             modifies = previous == NAME and tags[at + 1] in (NOUN, NAME)
             return modifies and words[at] not in ("last", "next")
-        return words[at] not in WORDS["day"]
+        return words[at] not in _NOT_AFTER_NOUN and words[at] != words[at - 1]
     return current in _IN_PHRASE or current == GENITIVE

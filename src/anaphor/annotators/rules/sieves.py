@@ -10,44 +10,27 @@ from collections.abc import Sequence
 from itertools import accumulate, groupby
 
 from anaphor.annotators.rules.entities import Entities
-from anaphor.annotators.rules.lexicon import HE, IT, SHE, THEY, WE, YOU, I
+from anaphor.annotators.rules.lexicon import DEMONSTRATIVES, HE, IT, SHE, THEY, WE, YOU, I
 from anaphor.annotators.rules.mentions import Analysis
-from anaphor.annotators.rules.phrases import (
-    BARE,
-    DEFINITE,
-    LOCATION,
-    MODIFIER,
-    OBJECT,
-    OBLIQUE,
-    OWNER,
-    PREDICATE,
-    SUBJECT,
-    Mention,
-)
+from anaphor.annotators.rules.phrases import BARE, DEFINITE, Mention
+from anaphor.annotators.rules.ranking import probabilities
+from anaphor.annotators.rules.salience import LOWEST_SALIENCE, candidates, salience
 from anaphor.annotators.rules.tagging import NAME, NOUN, PRONOUN
-from anaphor.core.documents import Clusters
+from anaphor.annotators.rules.uses import OF_THINGS
 
-_SALIENCE_OF_ROLE = {
-    SUBJECT: 3.0,
-    OBJECT: 2.0,
-    OWNER: 1.5,
-    PREDICATE: 0.5,
-    OBLIQUE: 0.0,
-    LOCATION: -1.0,
-    MODIFIER: -3.0,
-}
-_LOWEST_SCORE = -7.0
-_MENTIONS_IN_VIEW = 40
+_SHORT_SENTENCE = 9  # tokens
+_LOWEST_PROBABILITY = 0.2  # of a link
+_MENTIONS_AHEAD = 40
 _HEADS_IN_VIEW = 5
 
 
-def resolve(sentences: Sequence[Analysis], speakers: Sequence[str]) -> Clusters:
+def resolve(sentences: Sequence[Analysis], speakers: Sequence[str]) -> Entities:
     """`speakers` names who said each sentence, with "" where that is not known."""
     entities = Entities(sentences)
     _link_participants(entities, speakers)
     for sieve in (_link_names, _link_heads, _link_pronouns):
         sieve(entities)
-    return entities.clusters()
+    return entities
 
 
 def _link_participants(entities: Entities, speakers: Sequence[str]) -> None:
@@ -127,6 +110,8 @@ def _link_pronouns(entities: Entities) -> None:
     for index, mention in enumerate(entities.mentions):
         if mention.kind != PRONOUN or not mention.agreement & (HE | SHE | IT | THEY):
             continue
+        if mention.head in DEMONSTRATIVES:
+            continue  # most stand for a clause
         sentence = entities.sentence_of[index]
         referent = _antecedent(entities, index)
         settled = referent is not None and entities.sentence_of[referent] == sentence
@@ -137,44 +122,30 @@ def _link_pronouns(entities: Entities) -> None:
 
 
 def _antecedent(entities: Entities, index: int) -> int | None:
-    """Return the most salient mention before a pronoun that agrees with it."""
-    pronoun, sentence = entities.mentions[index], entities.sentence_of[index]
-    best, best_score = None, _LOWEST_SCORE
-    for candidate in reversed(range(max(index - _MENTIONS_IN_VIEW, 0), index)):
-        entity = entities.root(candidate)
-        agreement = entities.agreement[entity]
-        if not agreement & pronoun.agreement:
-            continue
-        other, distance = entities.mentions[candidate], sentence - entities.sentence_of[candidate]
-        if distance == 0 and _is_barred(pronoun, other):
-            continue
-        score = _salience(other) - 3.0 * distance**0.7 - 0.1 * (index - candidate)
-        if agreement & IT and pronoun.agreement != IT:
-            score -= 2.5  # "they" for a company, or "she" for a name that may be a town's
-        elif agreement == IT and entities.only_pronouns[entity]:
-            score -= 2.0  # an "it" that found no noun often stands for none
-        if score > best_score:
-            best, best_score = candidate, score
-    return best
+    """Return the mention before a pronoun that it most likely stands for, if any is likely."""
+    found = candidates(entities, index)
+    if not found:
+        return None
+    scores, lowest = [candidate.salience for candidate in found], LOWEST_SALIENCE
+    if entities.mentions[index].agreement & (IT | THEY):
+        chances = probabilities(entities, index, found)
+        entities.weighed[index] = [*zip([c.mention for c in found], chances, strict=True)]
+        if not _is_plain(entities, index):
+            scores, lowest = chances, _LOWEST_PROBABILITY
+    best = max(scores)
+    return found[scores.index(best)].mention if best > lowest else None
 
 
-def _is_barred(pronoun: Mention, other: Mention) -> bool:
-    """Tell whether syntax keeps two mentions of a sentence apart, as in "Ann saw her"."""
-    if other.start == pronoun.start:
-        return True
-    if pronoun.role == OWNER or pronoun.head.endswith(("self", "selves")):
-        return False
-    clause_mates = other.clause == pronoun.clause and other.role in (SUBJECT, OBJECT)
-    return clause_mates or other.end > pronoun.start
+def _is_plain(entities: Entities, index: int) -> bool:
+    """Tell a pronoun that is used of things in a run of short sentences, as in "Clean it!".
 
-
-def _salience(mention: Mention) -> float:
-    score = _SALIENCE_OF_ROLE[mention.role]
-    if mention.kind == PRONOUN and mention.agreement != IT:
-        score += 1.0  # who was a pronoun last is still the topic
-    if mention.kind == NOUN and mention.agreement == IT and mention.article == BARE:
-        score -= 1.5  # a mass noun, or a word that was wrongly taken for a noun
-    return score if mention.prominent else score - 4.0
+    Salience alone decides there. The synthetic corpus has no other pronouns, so its clusters, and
+    the demo's scores, do not depend on the fitted weights.
+    """
+    sentence = entities.sentence_of[index]
+    run = entities.sentences[max(sentence - 3, 0) : sentence + 1]
+    short = all(len(analysis.words) <= _SHORT_SENTENCE for analysis in run)
+    return short and OF_THINGS.issuperset(entities.mentions[index].uses)
 
 
 def _postcedent(entities: Entities, index: int) -> int | None:
@@ -182,10 +153,10 @@ def _postcedent(entities: Entities, index: int) -> int | None:
     mentions, sentence = entities.mentions, entities.sentence_of[index]
     candidates = (
         at
-        for at in range(index + 1, min(index + _MENTIONS_IN_VIEW, len(mentions)))
+        for at in range(index + 1, min(index + _MENTIONS_AHEAD, len(mentions)))
         if entities.sentence_of[at] == sentence + 1
         and mentions[at].kind != PRONOUN
         and mentions[at].prominent
         and mentions[at].agreement & mentions[index].agreement
     )
-    return max(candidates, key=lambda at: _salience(mentions[at]), default=None)
+    return max(candidates, key=lambda at: salience(mentions[at]), default=None)

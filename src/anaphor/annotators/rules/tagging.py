@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from anaphor.annotators.rules.lexicon import (
+    DEMONSTRATIVES,
     POSSESSIVES,
     PRONOUNS,
     SUBJECT_PRONOUNS,
     WORDS,
+    conjugated,
     inflected,
     is_plural,
     plain,
@@ -28,7 +30,21 @@ _BEFORE_NOUN = frozenset({DETERMINER, POSSESSIVE, GENITIVE, ADJECTIVE, NUMBER})
 _OPENS_OBJECT = frozenset({DETERMINER, POSSESSIVE, PRONOUN})
 _OPEN_CLASS = frozenset({NOUN, ADJECTIVE, VERB, _EITHER, _PAST, _GERUND})
 _NOUN_LIKE = frozenset({NOUN, NAME, ADJECTIVE, _EITHER})
-_ADJECTIVE_ENDINGS = ("ous", "ful", "less", "able", "ible", "ive", "ical", "ic", "onal", "ial")
+_ADJECTIVE_ENDINGS = (
+    "ous",
+    "ful",
+    "less",
+    "able",
+    "ible",
+    "ive",
+    "ical",
+    "ic",
+    "nal",
+    "ial",
+    "ual",
+    "ral",
+    "ntal",
+)
 _LONGEST_WORD = 60
 
 _LISTED = {
@@ -38,9 +54,9 @@ _LISTED = {
         (VERB, inflected("verb")),
         (_PAST, WORDS["irregular verb"]),
         (ADJECTIVE, WORDS["adjective"] | WORDS["nationality"]),
+        (OTHER, WORDS["interjection"] | WORDS["indefinite"]),
         (NOUN, WORDS["noun"] | WORDS["somebody"] | {"%"}),
         (NUMBER, WORDS["number"]),
-        (OTHER, WORDS["interjection"] | WORDS["indefinite"]),
         (ADVERB, WORDS["adverb"]),
         (DETERMINER, WORDS["determiner"]),
         (PREPOSITION, WORDS["preposition"]),
@@ -58,6 +74,7 @@ _LISTED = {
     ]
     for word in words
 }
+_VERBS_OF_THOUGHT = conjugated("verb of thought")
 _COMMON_NOUNS = frozenset().union(*map(inflected, ["person", "animal", "group", "place", "empty"]))
 
 
@@ -101,6 +118,8 @@ def _guess_unlisted(word: str) -> str:
         return NUMBER
     if not any(map(str.isalpha, word)) or word in ("-lrb-", "-rrb-"):
         return PUNCTUATION
+    if word.endswith("-"):
+        return OTHER  # a word that the speaker broke off
     if len(word) > 3 and word.endswith("ed"):
         return _PAST
     if len(word) > 4 and word.endswith("ing"):
@@ -196,12 +215,13 @@ def _settle_closed_class(words: list[str], tags: list[str], at: int) -> str:
         return POSSESSIVE if noun_follows else PRONOUN
     if word == "that":
         if previous in (NOUN, NAME):
-            return RELATIVE if following in VERBS or following in (_PAST, _EITHER) else SUBORDINATOR
+            verb_follows = following in VERBS or following in (_PAST, _EITHER, GENITIVE, ADVERB)
+            return RELATIVE if verb_follows else SUBORDINATOR
         if following in _OPENS_OBJECT or following == NAME:
             return SUBORDINATOR
-        if noun_follows and is_plural(words[at + 1]):
+        if noun_follows and (is_plural(words[at + 1]) or words[at - 1] in _VERBS_OF_THOUGHT):
             return SUBORDINATOR
     if guess == DETERMINER and word not in ("the", "a", "an"):
         heads_phrase = noun_follows or following in (_GERUND, DETERMINER, POSSESSIVE)
-        return DETERMINER if heads_phrase else OTHER
+        return DETERMINER if heads_phrase else PRONOUN if word in DEMONSTRATIVES else OTHER
     return guess

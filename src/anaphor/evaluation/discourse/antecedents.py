@@ -10,7 +10,7 @@ from anaphor.annotators.conll.sentences import infer_sentences
 from anaphor.annotators.rules.lexicon import THEY
 from anaphor.annotators.rules.mentions import analyse
 from anaphor.annotators.rules.phrases import Mention
-from anaphor.annotators.rules.sieves import _is_barred, _salience
+from anaphor.annotators.rules.salience import _is_barred, salience
 from anaphor.evaluation.discourse.split_text import SplitText
 
 _LINES_IN_VIEW = 2
@@ -46,7 +46,7 @@ class Antecedents:
                 if other.agreement & own.agreement:
                     words = (n for n in range(start + other.start, start + other.end))
                     head = next((n for n in words if self._source[n].lower() == other.head), None)
-                    score = _salience(other) - 3.0 * distance**0.7 - 0.1 * rank
+                    score = salience(other) - 3.0 * distance**0.7 - 0.1 * rank
                     weights.append((head, math.exp(0.6 * score), other.agreement == THEY))
         total = sum(weight for _, weight, _ in weights) + (0.2 if own.agreement == THEY else 1)
         return [Candidate(h, weight / total, p) for h, weight, p in weights if h is not None]
