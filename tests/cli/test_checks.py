@@ -61,6 +61,12 @@ def test_documents_that_are_only_numbered_are_paired_in_order(run, write, comman
     assert run(command, hyp, ref).value == pytest.approx(100)
 
 
+@both_commands
+def test_a_reference_whose_documents_are_interleaved_is_refused(run, write, command):
+    refused = run(command, write("hyp", GERMAN[:4]), write("ref.jsonl", by_id("abab", "text")))
+    assert refused.code == 2 and "ref.jsonl: 'a' comes back after another document" in refused.err
+
+
 def wmt25(src, tgt, rows, references):
     return {
         "doc_id": f"{src}-{tgt}_#_news_#_{rows.start}",

@@ -123,8 +123,36 @@ def test_an_output_in_another_language_is_spoiled(lang, other):
     assert found(problems(other, lang))[0] == (None, "language", True)
 
 
-def test_a_collapsed_output_is_spoiled():
-    assert found(problems(["Ja."] * 12))[0] == (None, "collapsed", True)
+def numbered(distinct, total=100):
+    return [f"Satz {number % distinct:03}" for number in range(total)]
+
+
+@pytest.mark.parametrize(
+    ("lines", "references", "figures"),
+    [
+        (numbered(49), numbered(100), "49 distinct among 100 sentences, against 100"),
+        (numbered(50), numbered(100), None),
+        (numbered(3), numbered(4), None),
+        (numbered(1, 19), numbered(19, 19), None),
+        (numbered(1, 20), numbered(20, 20), "1 distinct among 20 sentences, against 20"),
+        (["Ja, gern."] * 31 + numbered(100)[31:], numbered(100), None),
+        (
+            ["Ja, gern."] * 32 + numbered(100)[32:],
+            numbered(100),
+            "its 5 commonest sentences make up 36%, against 5%",
+        ),
+        (["它 很 旧"], ["这盏灯很旧了"], None),
+        (["它   旧"], ["这盏灯很旧了"], "2 characters, against 6"),
+        (
+            ["."] * 100,
+            numbered(100),
+            "1 distinct among 100 sentences, against 100, and 100 characters, against 700",
+        ),
+    ],
+)
+def test_a_repetitive_or_far_too_short_output_has_collapsed(lines, references, figures):
+    whole = [problem for problem in find_problems(lines, (), references) if not problem.sentence]
+    assert whole == [Problem(None, "collapsed", figures, spoils=True)] * bool(figures)
 
 
 def test_problems_are_summed_up_by_kind():

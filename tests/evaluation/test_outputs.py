@@ -39,11 +39,10 @@ def test_text_without_spaces_is_cut(lang, lines, references):
     assert resegment("".join(lines), references, lang) == lines
 
 
-def test_a_sentence_that_was_left_out_becomes_an_omission():
+def test_a_sentence_that_was_left_out_becomes_an_empty_line():
     references = [FIRST[0], "Auf dem Dach wohnt seit Jahren ein Storch.", SECOND[0]]
     lines = resegment(f"{LINES[0]} {LINES[2]}", references, "de")
     assert lines == [LINES[0], "", LINES[2]]
-    assert Output([*lines[:2], LINES[2] * 4]).omissions_and_additions(references) == (1, 1)
 
 
 def test_too_long_a_document_is_refused(monkeypatch):

@@ -94,7 +94,8 @@ def find_problems(
         Problem(row + 1, kind, detail, kind in spoiling)
         for row, (kind, detail) in sorted(found.items())
     ]
-    if "failed" not in spoiling and (figures := why_collapsed(lines, references)):
+    signs = _repetition(lines, references or sources), _shortness(lines, references)
+    if "failed" not in spoiling and (figures := ", and ".join(filter(None, signs))):
         return [Problem(None, "collapsed", figures, spoils=True), *problems]
     if other := other_language(lines, lang):
         detail = f"{language_name(other)}, not {language_name(lang)}"
@@ -207,16 +208,11 @@ def _is_cut(line: str, models: Sequence[str], expected: int) -> bool:
     return 3 * len(line) < expected or (all(should_end) and not ends)
 
 
-def why_collapsed(hypotheses: Sequence[str], references: Sequence[str]) -> str | None:
-    """Return the figures that show translations to be repetitive or far too short, if they are.
+def _repetition(hypotheses: Sequence[str], references: Sequence[str]) -> str | None:
+    """Return the figures that show a model to say the same again and again, if it does.
 
     The references are the yardstick, since dialogues and generated text repeat themselves a lot.
     """
-    signs = _repetition(hypotheses, references), _shortness(hypotheses, references)
-    return ", and ".join(filter(None, signs)) or None
-
-
-def _repetition(hypotheses: Sequence[str], references: Sequence[str]) -> str | None:
     if (total := len(references)) < _FEWEST_SENTENCES:
         return None
     ours, theirs = Counter(hypotheses), Counter(references)

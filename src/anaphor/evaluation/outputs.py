@@ -18,8 +18,6 @@ from anaphor.text.resegmentation import MOST_CHARACTERS, resegment
 # Lines, or for each document its text or its lines; or the path of a file of those.
 Translations = Sequence[str | Sequence[Any]] | str | Path
 
-_SHORT_LINE = 20  # characters, which are too few to judge a length by
-
 
 @dataclass(frozen=True)
 class Output:
@@ -34,12 +32,6 @@ class Output:
         """Check it against whatever the test set has of sources and references."""
         sides = segments.sources, segments.references
         return find_problems(self.lines, *sides, segments.lang, segments.src_lang, self.failed)
-
-    def omissions_and_additions(self, references: Sequence[str]) -> tuple[int, int]:
-        """Count the lines that are under a third as long as their reference, and over twice."""
-        lengths = [(len(a), len(b)) for a, b in zip(self.lines, references, strict=True)]
-        omitted = sum(3 * a < b and (a == 0 or b > _SHORT_LINE) for a, b in lengths)
-        return omitted, sum(a > 2 * b + _SHORT_LINE for a, b in lengths)
 
 
 def fit_output(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -63,6 +64,11 @@ class TextFiles:
         reference = [*read_side(self._ref, lang, "reference")]
         self._names = [item.id for item in reference if isinstance(item, Document)]
         self._sizes = [len(item.src) for item in reference if isinstance(item, Document)]
+        # Each part of such a document would be resampled as if it stood alone.
+        runs = Counter(name for name, _ in groupby(self._names) if name and not docs)
+        for name in (name for name, parts in runs.items() if parts > 1):
+            cure = "Sort the rows of all files by document, or give each line's own id with --docs"
+            raise AnaphorError(f"'{name}' comes back after another document", cure, self._ref)
         self._starts = set() if docs or self._names else document_starts(self._ref)
         files = {self._ref: [line.strip() for line, _ in as_turns(reference)]}
         files |= {path: self._read(path, lang, "reference") for path in self._other_refs}
