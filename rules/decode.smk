@@ -1,3 +1,6 @@
+from anaphor.planning.rule_inputs import run_of
+
+
 rule decode:
     """Search a split with a trained model, and write its N-best lists."""
     input:
@@ -59,3 +62,44 @@ rule pick_translations:
         **needs.small,
     script:
         "../workflow_scripts/pick_translations.py"
+
+
+# Only an engine carries text past what a pretrained vocabulary lacks, so on a backbone a run's
+# translations are those of its model folder.
+ruleorder:
+    translate_with_engine
+    > read_output
+    > translate_pretrained
+    > translate_on_backbone
+    > pick_translations
+
+
+rule translate_on_backbone:
+    """Translate a split with a run's model folder, as `anaphor translate` does."""
+    input:
+        model=lambda job: paths.model(job.corpus, run_of(job).searched.name),
+        documents=paths.documents(),
+    output:
+        paths.translations(split="{split}"),
+    log:
+        paths.log("{corpus}/{run}/translate_on_backbone.{split}"),
+    benchmark:
+        paths.benchmark("{corpus}/{run}/translate_on_backbone.{split}")
+    wildcard_constraints:
+        corpus=inputs.corpora_with("translates_by_folder"),
+    conda:
+        environment(plan)
+    threads: needs.threads
+    resources:
+        **needs.inference,
+    params:
+        options=lambda job: plan.runs.folder_options(run_of(job)),
+    script:
+        "../workflow_scripts/translate_on_backbone.py"
+
+
+# It needs no annotator, whichever the corpus has.
+use rule translate_on_backbone as translate_pretrained with:
+    wildcard_constraints:
+        corpus=inputs.corpora_with("backbone"),
+        run=r"pretrained(\+[^/]+)?",

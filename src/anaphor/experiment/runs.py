@@ -66,6 +66,11 @@ class Runs:
             rescore_every=settings.rescore_every if run.entry.rescores else None,
         )
 
+    def folder_options(self, run: Run) -> dict[str, object]:
+        """Return the `Options` with which a run's model folder translates as that run."""
+        trust = run.system, *self._settings_of(run).named_parts
+        return {"rerank": bool(run.entry.reranks), "rescore": run.entry.rescores, "trust": trust}
+
     def start(self, run: Run) -> Run | None:
         """Return the run whose weights this one starts from."""
         if not run.entry.trains:

@@ -34,6 +34,8 @@ SPLITS = ("train", "valid", "test")
 # Those that come from a source.
 READ_SPLITS = (*SPLITS, "held_out", "external", "extra_train", "extra_valid")
 
+_ANNOTATORS_APART = ("file", "allennlp", "fastcoref")
+
 _LANGUAGE = r"[a-z]{2,3}(?:_[A-Za-z]+)?"
 _CORPUS_ID = re.compile(rf"\w[\w.-]*-({_LANGUAGE})-({_LANGUAGE})")
 SUITE_NAME = "[a-z0-9-]+"
@@ -86,6 +88,12 @@ class Settings(Schema):
     def named_parts(self) -> tuple[str, ...]:
         """The tokenizers and the annotator, which a model folder made here may name in turn."""
         return (*self.tokenizers.values(), self.annotation.annotator)
+
+    @property
+    def translates_by_folder(self) -> bool:
+        """Whether its runs are on a backbone, and all can translate with their model folders.
+        These annotators cannot run beside a model, which a reranked run would need."""
+        return bool(self.backbone) and self.annotation.annotator not in _ANNOTATORS_APART
 
     def changed(self, changes: Mapping[str, Any]) -> Settings:
         """Return these settings with some keys of some sections replaced."""

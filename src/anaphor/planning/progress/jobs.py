@@ -39,6 +39,8 @@ STAGES = {
     "translation": {
         "decode": "translating",
         "translate_with_engine": "translating",
+        "translate_on_backbone": "translating",
+        "translate_pretrained": "translating",
         "tune_beta": "choosing β",
         "pick_translations": "picking translations",
         "package": "packaging",
