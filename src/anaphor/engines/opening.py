@@ -20,9 +20,9 @@ from anaphor.engines.engine import Engine
 from anaphor.engines.model_folder import EXPORT_FILE
 from anaphor.engines.options import Options
 
-ADDRESS = re.compile(r"[\w.]+:\w+")
+_ADDRESS = re.compile(r"[\w.]+:\w+")
 _MODEL_SUFFIXES = (".json", ".safetensors", ".bin", ".model")
-ENGINES: Registry[type[Engine]] = Registry("engine", {}, Engine)
+_OWN_ENGINES: Registry[type[Engine]] = Registry("engine", {}, Engine)
 
 log = logging.getLogger(__name__)
 
@@ -57,8 +57,8 @@ def _open_model(options: Options) -> Engine:
         from anaphor.engines.llm.server import ServerEngine
 
         return ServerEngine(options)
-    if ADDRESS.fullmatch(name) and not Path(name).exists():
-        engine = ENGINES[name](options.src, options.tgt, options.device)
+    if _ADDRESS.fullmatch(name) and not Path(name).exists():
+        engine = _OWN_ENGINES[name](options.src, options.tgt, options.device)
         return engine if options.context is None else LimitedContext(engine, options.context)
     if Path(name, EXPORT_FILE).is_file():
         from anaphor.engines.ctranslate2.engine import CTranslate2Engine
