@@ -1,8 +1,12 @@
+from pathlib import Path
+
 import pytest
 
 from anaphor import AnaphorError, Document
 from anaphor.engines.context import JoinedContext
 from anaphor.engines.engine import windows
+from anaphor.engines.opening import open_engine
+from anaphor.engines.options import Options
 from tests.engines.genders import Joins
 
 
@@ -35,3 +39,18 @@ def test_joined_context_says_in_a_users_words_why_it_has_no_cxmi():
     engine = JoinedContext(Joins("en", "de", "cpu"), 1)
     with pytest.raises(AnaphorError, match="reads its context as one text"):
         engine.mean_log_probs([Document("", ["It is old."], ["Sie ist alt."])])
+
+
+def test_an_engine_tells_what_its_model_reads():
+    documents = [Document("", ["We saw the Lamp.", "It is old.", "We left."])]
+
+    def sizes(engine):
+        return [len(window.src) for window in engine.windows(documents)]
+
+    assert sizes(JoinedContext(Joins("en", "de", "cpu"), 2)) == [1, 2, 1]
+    assert sizes(open_engine(Options("tests.engines.genders:Reads", context=1))) == [1, 2, 2]
+    assert sizes(open_engine(Options(str(Path(__file__).parent.parent / "stored/set1/model")))) == [
+        1,
+        2,
+        2,
+    ]

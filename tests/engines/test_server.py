@@ -1,8 +1,14 @@
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
+from anaphor import Document, Translator
+from anaphor.analysis.translator import translate_output
+from anaphor.corpus.stored import write_documents
 from anaphor.engines.llm.replies import as_lines, as_one_line
+from anaphor.evaluation.failed_requests import may_pass, read_failed
+from anaphor.stages.own_engine import translate_with
 from tests.engines.mock_server import completion, serving, source_of
 
 KEY = "sk-never-shown"
@@ -138,3 +144,39 @@ def test_a_passing_fault_is_asked_for_again(translate, caplog):
     with serving(lambda _: replies.pop()) as (url, _):
         assert [translate(url, "a").out for _ in range(4)] == ["Ich ha\n", "\n", *["Ja …\n"] * 2]
     assert "1 broken off" in caplog.text
+
+
+@pytest.mark.usefixtures("translate")
+@pytest.mark.parametrize("options", [{}, {"context": 1}, {"context": 1, "prompt": "prompt"}])
+def test_a_fault_travels_with_its_line_and_a_blank_source_has_none(options):
+    Path("prompt").write_text("Translate.\n\n{source}")
+    replies = {"a": completion("A"), "b": completion("Ha", "error"), "c": completion("<think>so")}
+    with serving(lambda body: replies[source_of(body)]) as (url, seen):
+        translator = Translator("m", tgt="de", server=url, **options)
+        (found,) = translator.translate([["a", "", "b", "c"]])
+        output = translate_output(translator.engine, [Document("", ["a", "", "b", "c"])])
+    assert [each.fault for each in found] == [None, None, "broken off", "empty"]
+    assert output.failed == {2: "broken off", 3: "empty"}
+    assert sorted(map(source_of, seen)) == [*"abbcc"]
+
+
+@pytest.mark.usefixtures("translate")
+def test_a_repeat_is_asked_for_anew_and_then_cached_too():
+    with serving(shout) as (url, seen):
+        translator = Translator("m", tgt="de", server=url)
+        again = translator.engine.with_options(replace(translator.options, repeat=1))
+        for engine in [translator.engine, again] * 2:
+            assert [*engine.translate([Document("", ["a"])])] == ["A"]
+    assert len(seen) == 2 and seen[0] == seen[1]
+
+
+@pytest.mark.usefixtures("translate")
+def test_a_row_of_whole_documents_is_mended_and_then_has_no_failed_requests():
+    write_documents("documents", [Document("1", ["One.", "Two."], ["Eins.", "Zwei."])])
+    replies = [completion("Eins.\nZwei."), completion("Eins.\nZw", "error")]
+    with serving(lambda _: replies.pop()) as (url, _):
+        translator = Translator("m", tgt="de", server=url, whole_documents=True)
+        for failed in ({0: "broken off", 1: "broken off"}, {}):
+            translate_with(translator.engine, translator.options, "documents", "test.txt")
+            assert read_failed("test.txt") == failed and may_pass("test.txt") == bool(failed)
+    assert Path("test.txt").read_text() == "Eins.\nZwei.\n"

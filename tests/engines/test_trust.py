@@ -108,3 +108,10 @@ def test_the_text_to_translate_cannot_agree_to_a_hugging_face_models_code(anapho
     (folder / "config.json").write_text(json.dumps(config))
     done = anaphor("translate", "--model", folder, "--tgt", "de", stdin="y\ny\n")
     assert done.code == 2 and not done.out and not (tmp_path / "ran").exists()
+
+
+def test_no_output_overwrites_a_file_of_the_model(anaphor, tmp_path):
+    card = changed("set1/model", tmp_path, lambda _: None) / "model.json"
+    before = card.read_bytes()
+    done = anaphor("explain", "--model", card.parent, "--out", card, stdin="It is old.\n")
+    assert done.code == 2 and card.read_bytes() == before

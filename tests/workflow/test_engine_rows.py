@@ -40,10 +40,8 @@ def test_a_second_run_asks_for_just_the_broken_replies_and_a_note_stands_until_t
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
     output = tmp_path / "results/a/runs/a-en-de/engine.m/test.txt"
     with serving(answer) as (url, seen):
-        corpora, engines = (
-            {"a-en-de": {"test": ["a.en", "a.de"]}},
-            {"m": {"model": "m", "server": url}},
-        )
+        corpora = {"a-en-de": {"test": ["a.en", "a.de"]}}
+        engines = {"m": {"model": "m", "server": url}}
         save(
             tmp_path,
             sources,
@@ -56,9 +54,9 @@ def test_a_second_run_asks_for_just_the_broken_replies_and_a_note_stands_until_t
         asked, table = run()
         assert asked == [*range(12)]
         assert read_failed(output) == {0: "broken off", 3: "broken off", 6: "empty", 9: "refused"}
-        assert "broken off" in table
+        assert "failed request (sentences 1, 4, 7, 10)" in table
         asked, table = run()
-        assert asked == [0, 3, 6] and "broken off" not in table and "refused" in table
+        assert asked == [0, 3, 6] and "failed request (sentence 10)" in table
         assert output.read_text("utf-8").splitlines() == [*references[:9], "", *references[10:]]
         written = output.stat().st_mtime_ns
         assert run()[0] == [] and output.stat().st_mtime_ns == written
