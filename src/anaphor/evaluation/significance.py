@@ -179,11 +179,11 @@ def _resampled_scores(runs: Sequence[Counts], score: Scorer) -> Floats:
     random, rows = np.random.default_rng(_SEED), len(runs[0])
     side_by_side = np.hstack(runs).astype(np.float64)
 
-    def draw() -> Counts:
-        return np.bincount(random.integers(rows, size=rows), minlength=rows)
+    def sums_of(resamples: int) -> Floats:
+        drawn = random.integers(rows, size=(resamples, rows))
+        return np.array([np.bincount(row, minlength=rows) for row in drawn]) @ side_by_side
 
-    batches = np.array_split(range(RESAMPLES), 10)
-    sums = np.vstack([np.array([draw() for _ in batch]) @ side_by_side for batch in batches])
+    sums = np.vstack([sums_of(len(batch)) for batch in np.array_split(range(RESAMPLES), 10)])
     return np.array([score(run) for run in np.hsplit(sums, len(runs))])
 
 
