@@ -134,11 +134,11 @@ def test_python_gives_the_rows_as_a_frame_and_ter_is_sacrebleus():
     assert [*frame.tied_with_best[:, "ter"]] == [False, True]
 
 
-def test_a_resample_with_no_case_does_not_widen_an_interval():
+def test_cases_that_are_all_right_get_wilsons_interval():
     texts = [[f"Kommen Sie am Tag {n}?" if n < 10 else f"Tag {n}."] for n in range(300)]
     documents = [Document("", text, text) for text in texts]
     row = compare({"a": texts}, documents, metrics="formality", lang="de").iloc[0]
-    assert (row.low, row.value, row.high) == (100, 100, 100)
+    assert (row.low, row.value, row.high) == pytest.approx((72.25, 100, 100), abs=0.01)
 
 
 @pytest.mark.parametrize("cases", [1, 4, 9])

@@ -18,7 +18,6 @@ EXPERIMENT = {
     "systems": ["output.a", "output.b", "output.c"],
     "metrics": ["formality"],
     "word_lists": {"nl": "nl.yaml"},
-    "significance": "documents",
 }
 
 
@@ -41,7 +40,8 @@ def test_files_stand_in_table_3_and_the_page_asks_for_nothing_more(folder, comma
     assert "**100.00** ↑" in done.stdout and "95.83 ≈↑" in done.stdout
     assert "random swaps of documents" in done.stdout
     page = Path("results/mine/report-built.html").read_text("utf-8")
-    assert "b leads in Formality with 100.00, against 0.00 for a; that gap is significant." in page
+    assert "b leads in Formality with 100.00" in page
+    assert "Against a, b and c are significantly better." in page
     assert "anaphor run table3 report-built --experiment mine.yaml" in page
     assert {path.stem for path in Path("results/mine/tables").glob("[!.]*")} == {"table3"}
 

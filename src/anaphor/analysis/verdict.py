@@ -30,6 +30,7 @@ from anaphor.evaluation.significance import (
 LEVEL = 0.05
 FEWEST_DOCUMENTS = 10  # with a case; on fewer, nothing is bold, marked or given an interval
 PASSAGES = 12  # into which a text is cut that marks no documents
+_Z = 1.96
 
 Name = TypeVar("Name", bound=Hashable)
 Seeds = Sequence[Counts]  # a system's counts [row, k] with each of its seeds
@@ -114,7 +115,8 @@ class Judge:
         if single := [name for name in sums if verdicts[name].ranked and len(sums[name]) == 1]:
             runs = [sums[name][0] for name in single]
             intervals = score_intervals(runs, self.metric.score_if_defined, LEVEL).tolist()
-            for name, (low, high) in zip(single, intervals, strict=True):
+            for name, run, bounds in zip(single, runs, intervals, strict=True):
+                low, high = self._widened(*bounds, self._units_with_cases(run))
                 verdicts[name] = replace(verdicts[name], low=low, high=high)
 
         @cache
@@ -157,9 +159,7 @@ class Judge:
 
     def has_too_few(self, runs: Sequence[Counts]) -> bool:
         """Whether the cases of any run's sums [unit, k] lie in too few units."""
-        cases = self.metric.cases
-        with_cases = (np.count_nonzero(cases(sums)) if cases else len(sums) for sums in runs)
-        return bool(min(with_cases) < FEWEST_DOCUMENTS)
+        return min(map(self._units_with_cases, runs)) < FEWEST_DOCUMENTS
 
     def describe(self, *, over_seeds: bool = False) -> str:
         """Name the test, for a table's notes."""
@@ -187,6 +187,17 @@ class Judge:
             cases=self.metric.cases_in(seeds[0]),
             seeds=values,
         )
+
+    def _units_with_cases(self, sums: Counts) -> int:
+        return int(np.count_nonzero(self.metric.cases(sums))) if self.metric.cases else len(sums)
+
+    def _widened(self, low: float, high: float, units: int) -> tuple[float, float]:
+        """Cases that are all right, or all wrong, give equal resamples. That is no certainty, so
+        their percentage gets Wilson's interval."""
+        if low == high and low in (0, 100) and (self.metric.cases or self.units == "examples"):
+            margin = 100 * _Z**2 / (units + _Z**2)
+            return max(low - margin, 0), min(high + margin, 100)
+        return low, high
 
     def _difference(self, ours: Seeds, theirs: Seeds) -> Difference:
         if len(ours) == len(theirs) == 1:

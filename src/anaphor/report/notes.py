@@ -17,6 +17,10 @@ from anaphor.report.table import cases_text
 from anaphor.systems import SYSTEMS
 from anaphor.systems.recipe import Recipe
 
+# An engine's options that its note words itself, or that change no translation.
+_TOLD_OPTIONS = {"model", "server", "context", "whole_documents", "beam", "prompt", "reranker"}
+_TOLD_OPTIONS |= {"trust", "device", "clusters"}
+
 
 def score_notes(plan: Plan, results: Sequence[Result], legend: str, paper: str) -> list[str]:
     measured = [each for each in results if each.value is not None]
@@ -92,6 +96,8 @@ def _named_engines(plan: Plan, runs: Iterable[Run]) -> list[str]:
             search = "on a server at temperature 0" if own.server else f"with {beam}"
             prompt = f"the prompt {own.prompt}" if own.prompt else "if an LLM, the default prompt"
             head = f", reranked by {own.reranker}" if own.reranker else ""
+            further = (item for item in own.stated().items() if item[0] not in _TOLD_OPTIONS)
+            head += "".join(f", {name} {value}" for name, value in further)
             notes[run.label] = f"{run.label}: {own.model} {search}{head}; {reads}; {prompt}."
     return [*notes.values()]
 

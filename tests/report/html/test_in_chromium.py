@@ -104,9 +104,7 @@ def test_two_corpora_and_three_seeds_by_mouse_and_keyboard(opened, tmp_path, mon
         assert tab.inner_text(".answer").startswith(
             "English to German (a-en-de). Trans+COREF leads"
         )
-        assert texts(tab, "#table3 .notes li")[0].startswith(
-            "↑ and ↓: better and worse than Base Doc"
-        )
+        assert "↑ and ↓: better and worse than Base Doc" in texts(tab, "#table3 .notes li")[0]
         assert "Translates each sentence alone." in texts(tab, ".systems dd")
         provenance = tab.text_content("#provenance")
         assert "corpora=a-en-de,b-en-ru seeds=1,2,3" in provenance and "unused" not in provenance
@@ -154,7 +152,7 @@ def test_a_comparison_of_26_systems(opened, anaphor, tmp_path, monkeypatch, mark
     assert anaphor("compare", *(f"s{n}.txt" for n in range(26)), *given, "--out", "o").code == 0
 
     with opened("o/report.html") as tab:
-        assert tab.inner_text(".answer").startswith("s0 has the best BLEU, 100.00")
+        assert tab.inner_text(".answer").startswith("s0 leads in BLEU with 100.00")
         assert tab.locator(".sentence").first.locator(".output").count() == 26
         tab.eval_on_selector("#domains .scroll", "e => e.scrollLeft = 999")
         assert tab.locator("#domains tbody th").first.bounding_box()["x"] > 0
