@@ -8,7 +8,11 @@ onstart:
     outputs = internals.files_to_be_made(workflow)
     if any(path.endswith("weights.safetensors") for path in outputs):
         logger.warning(describe(outputs))
-    earlier_models.keep(outputs)
+    if count := earlier_models.keep(outputs):
+        logger.warning(
+            f"To make again: {count} finished model(s). "
+            f"Any that comes out differently is kept in {earlier_models.folder}."
+        )
     for path in map(Path, outputs):
         if path.parent.name in ("tables", "figures"):
             mark_superseded(path)

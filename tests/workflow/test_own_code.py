@@ -167,6 +167,7 @@ def test_a_finished_model_outlives_another_experiment_of_the_same_name(tmp_path,
 
     printed, _ = run(model, experiment="two/a.yaml")
     (kept,) = earlier.glob("*/*")
+    assert "To make again: 1 finished model(s)" in printed
     assert f"is kept in {kept.relative_to(tmp_path)}" in printed
     assert translation(kept) == first != translation(tmp_path / model)
 
@@ -175,4 +176,4 @@ def test_a_finished_model_outlives_another_experiment_of_the_same_name(tmp_path,
     (tmp_path / WEIGHTS).with_name(".weights.safetensors.receipt").unlink()
     printed, written = run(model, experiment="two/a.yaml")
     assert tmp_path / WEIGHTS in written
-    assert [*earlier.glob("*/*")] == [kept] and "is kept" not in printed
+    assert [*earlier.glob("*/*")] == [kept] and "replaces is kept" not in printed

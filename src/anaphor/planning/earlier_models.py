@@ -20,21 +20,23 @@ Members = dict[Path, Path]  # a model's files, by their place in its folder
 
 class EarlierModels:
     def __init__(self, paths: Paths) -> None:
-        self._paths = paths
+        self._paths, self.folder = paths, f"{paths.root}/earlier"
         self._kept: dict[Path, Members] = {}
 
-    def keep(self, to_be_made: Iterable[str]) -> None:
-        """Set aside each model that would lose a file. Equal weights are kept once."""
+    def keep(self, to_be_made: Iterable[str]) -> int:
+        """Set aside each model that would lose a file, and return their number."""
         doomed = {*map(Path, to_be_made)}
         for folder, members in self._finished():
             if doomed.isdisjoint([folder, *members.values()]):
                 continue
             weights = next(file for file in members.values() if file.suffix == ".safetensors")
+            # A run and its model folder have the same weights, and so are kept as one.
             name = f"{folder.name}.{file_digest(weights)[:8]}"
-            kept = Path(self._paths.root, "earlier", folder.parent.name, name)
+            kept = Path(self.folder, folder.parent.name, name)
             # What is there already belongs to these weights, as today's subwords may not.
             _link_all(members | _members(kept), kept)
             self._kept[kept] = self._kept.get(kept, {}) | members
+        return len(self._kept)
 
     def settle(self) -> Iterator[str]:
         """Drop what still stands in its place, or came out the same, and tell of the rest."""
