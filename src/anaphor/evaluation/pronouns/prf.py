@@ -2,34 +2,34 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
+from anaphor.evaluation.discourse.split_text import SplitText, target_text
 from anaphor.evaluation.metric import Counted, Counts, Metric, Segments
 from anaphor.evaluation.pronouns.sets import origin_of_set, pronouns_of, why_no_set
-from anaphor.evaluation.words import Words, lowercase_words
 
 
 def count_pronouns(segments: Segments, only: str | None = None) -> Counted:
     """Count pronouns [in both, clipped; in the hypothesis; in the reference]."""
-    pronouns = {only} if only else pronouns_of(segments.lang)
+    pronouns = [only] if only else [*pronouns_of(segments.lang)]
     produced, expected = (
-        [Counter(filter(pronouns.__contains__, words)) for words in segments.once(_words, lines)]
+        _in_each_line(target_text(segments, lines), pronouns)
         for lines in (segments.hypotheses, segments.references)
     )
-    counts = [
-        [(ours & theirs).total(), ours.total(), theirs.total()]
-        for ours, theirs in zip(produced, expected, strict=True)
-    ]
-    return Counted(np.array(counts), f"pronouns:{only or origin_of_set(segments.lang)}|case:lc")
+    counts = np.stack([np.minimum(produced, expected), produced, expected], -1).sum(1)
+    return Counted(counts, f"pronouns:{only or origin_of_set(segments.lang)}|case:lc")
 
 
-def _words(segments: Segments, lines: Sequence[str]) -> list[Words]:
-    return lowercase_words(lines, segments.lang)
+def _in_each_line(text: SplitText, pronouns: Sequence[str]) -> Counts:
+    """Count [line, pronoun]."""
+    words = np.flatnonzero(text.where({*pronouns}.__contains__))
+    counts = np.zeros((len(text.lines), len(pronouns)), np.int64)
+    np.add.at(counts, (text.line[words], [pronouns.index(text[n].lower()) for n in words]), 1)
+    return counts
 
 
 def in_reference(counts: Counts) -> Counts:
