@@ -93,6 +93,8 @@ def _token_ids(bleu: Any) -> Callable[[str], bytes]:
 
     @cache
     def of_word(word: str) -> bytes:
+        if word[-1] in ",.!?:" and word[:-1].isalpha():
+            return of_word(word[:-1]) + of_word(word[-1])
         is_plain = word.isalpha() and not bleu.lowercase
         return array("i", [numbers[word]]).tobytes() if is_plain else of_text(word)
 
