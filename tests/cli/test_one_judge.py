@@ -169,6 +169,22 @@ def test_a_problem_stands_once_in_every_file_that_shows_the_score(anaphor, spoil
     assert ("leads" in answer) == ("leads" in Path("o/scores.md").read_text("utf-8")) == has_rank
 
 
+def test_a_metrics_own_warning_stands_with_its_score(anaphor, monkeypatch):
+    monkeypatch.setattr("anaphor.evaluation.bleu._UNSPACED_SCRIPT", re.compile("."))
+    corpus, _, references = write_corpus(20)
+    save("ours", references)
+    save("theirs", theirs := with_errors(references, 0.1, 2))
+    words, rows = (
+        "a script without spaces",
+        compared(anaphor, "--metrics", "bleu,chrf", "--out", "o"),
+    )
+    table_of(corpus, references, theirs)
+    assert words in rows["bleu"]["note"] and "note" not in rows["chrf"]
+    assert scored(anaphor).count(words) == 1 and words in read_records("table.csv")[0]["note"]
+    for path in ("o/scores.md", "o/scores.tex", "table.md", "table.tex"):
+        assert Path(path).read_text("utf-8").count(words) == 1, path
+
+
 def test_an_engines_failed_requests_stand_under_its_table():
     corpus, _, references = write_corpus(20)
     failed = dict.fromkeys(range(0, 60, 3), "the reply broke off")

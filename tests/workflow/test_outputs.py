@@ -41,7 +41,7 @@ def test_files_stand_in_table_3_and_the_page_asks_for_nothing_more(folder, comma
     assert "random swaps of documents" in done.stdout
     page = Path("results/mine/report-built.html").read_text("utf-8")
     assert "b leads in Formality with 100.00" in page
-    assert "Against a, b and c are significantly better." in page
+    assert "b and c are significantly better than a." in page
     assert "anaphor run table3 report-built --experiment mine.yaml" in page
     assert {path.stem for path in Path("results/mine/tables").glob("[!.]*")} == {"table3"}
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 import logging
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from anaphor.analysis import prose
+from anaphor.analysis.counting import with_warnings
 from anaphor.analysis.verdict import BY_DOCUMENT, Judge, Significance, Verdict, document_of_each
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError, suggest
@@ -99,7 +100,9 @@ class Comparison:
         usual = [*OVERALL, *PHENOMENA, *(BY_PRONOUN + pronoun for pronoun in pronouns)]
         chosen = {name: METRICS[name] for name in metrics or usual}
         for name, metric in chosen.items():
-            counted = self._count(name, (models or {}).get(name, metric.model))
+            counted = with_warnings(
+                partial(self._count, name, (models or {}).get(name, metric.model))
+            )
             self.add(name, dict(zip(self.outputs, counted, strict=True)))
 
     def add(self, metric: str, counted: Mapping[str, Counted]) -> None:
@@ -129,6 +132,8 @@ class Comparison:
         else:
             notes += map(self._problems_note, flawed)
         columns = {METRICS[metric].label: verdicts for metric, verdicts in self.verdicts.items()}
+        counted = (found for systems in self.counted.values() for found in systems.values())
+        notes += dict.fromkeys(filter(None, map(prose.warning_note, counted)))
         return notes + prose.too_few_note(columns)
 
     def record(self, metric: str, system: str) -> Record:
@@ -139,6 +144,7 @@ class Comparison:
         notes = [
             self._problems_note(system),
             self._problems_note(baseline) if baseline in self.unranked else "",
+            prose.warning_note(counted),
             f"{prose.TOO_FEW}." if verdict.too_few else "",
         ]
         scored = self.segments.documents if METRICS[metric].of_documents else counted.counts

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from anaphor.analysis.verdict import FEWEST_DOCUMENTS, PASSAGES, Judge, Verdict, best_first
 from anaphor.evaluation.checks import Problem, describe, why_spoiled
-from anaphor.evaluation.metric import Metric
+from anaphor.evaluation.metric import Counted, Metric
 
 TIED = "≈"
 NO_RANK = "(no rank)"
@@ -81,6 +81,10 @@ def problems_note(output: str, problems: Sequence[Problem]) -> str:
     return f"The output of {output}: {describe(problems)}.{unranked}"
 
 
+def warning_note(counted: Counted) -> str:
+    return f"Warning: {counted.warning}." if counted.warning else ""
+
+
 def ranking(
     metric: Metric, verdicts: Mapping[str, Verdict], baselines: Mapping[str, str]
 ) -> list[str]:
@@ -122,8 +126,11 @@ def _against(baseline: str, verdicts: Mapping[str, Verdict]) -> str:
     clauses = []
     for change in ("better", "worse"):
         if found := [name for name, verdict in verdicts.items() if verdict.change == change]:
-            clauses.append(f"{names(found)} {'are' if found[1:] else 'is'} significantly {change}")
-    return f"Against {baseline}, {', and '.join(clauses) or 'no difference is significant'}."
+            verb = "are" if len(found) > 1 else "is"
+            clauses.append(f"{names(found)} {verb} significantly {change}")
+    if not clauses:
+        return f"No system differs significantly from {baseline}."
+    return f"{', and '.join(clauses)} than {baseline}."
 
 
 def names(systems: Collection[str]) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from enum import Enum
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -75,6 +76,7 @@ def score(
     """Score translations against references."""
     from anaphor.analysis import prose, verdict
     from anaphor.analysis.compare import Comparison
+    from anaphor.analysis.counting import with_warnings
     from anaphor.evaluation import METRICS
     from anaphor.evaluation.metric import Counted
     from anaphor.evaluation.text_files import TextFiles
@@ -100,7 +102,9 @@ def score(
     faults: list[AnaphorError] = []
     for name, metric in chosen.items():
         try:
-            counted = files.count(name, models.get(name, metric.model), device)
+            counted = with_warnings(
+                partial(files.count, name, models.get(name, metric.model), device)
+            )
             for reason in filter(None, (found.missing for found in counted)):
                 raise AnaphorError(reason, f"Leave out '{name}'")
         except AnaphorError as fault:
@@ -112,7 +116,10 @@ def score(
     if len(faults) < len(chosen) and as_json:
         print(json.dumps({name: _record(comparison, name) for name in chosen}))
     elif len(faults) < len(chosen):
-        notes = map(prose.problems_note, outputs, comparison.problems.values())
+        notes = dict.fromkeys(map(prose.problems_note, outputs, comparison.problems.values()))
+        notes |= dict.fromkeys(
+            prose.warning_note(comparison.counted[n][_HYPOTHESIS]) for n in chosen
+        )
         print(*(_line(comparison, name) for name in chosen), *filter(None, notes), sep="\n")
     if faults:
         raise faults[0]

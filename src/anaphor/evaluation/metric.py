@@ -100,6 +100,7 @@ class Counted:
     counts: Counts
     signature: str
     missing: str | None = None  # why there are no counts
+    warning: str = ""  # what a reader of the score must know
 
     @classmethod
     def absent(cls, reason: str) -> Counted:
@@ -108,12 +109,14 @@ class Counted:
     def save(self, path: str | Path) -> None:
         record = {"signature": self.signature, "counts": self.counts.tolist()}
         record |= {"missing": self.missing} if self.missing else {}
+        record |= {"warning": self.warning} if self.warning else {}
         COUNTS.write_lines(path, [record])
 
     @classmethod
     def load(cls, path: str | Path) -> Counted:
         (record,) = COUNTS.read_lines(path)
-        return cls(np.array(record["counts"]), record["signature"], record.get("missing"))
+        remarks = record.get("missing"), record.get("warning", "")
+        return cls(np.array(record["counts"]), record["signature"], *remarks)
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from functools import cache
 
 import numpy as np
 
+from anaphor.analysis.prose import warning_note
 from anaphor.analysis.verdict import (
     BOOTSTRAP,
     BY_DOCUMENT,
@@ -119,13 +120,14 @@ class Grid:
         verdicts = judge.verdicts(counts, baselines, unranked, rivals)
         for score in scores:
             run = score.run
-            signatures = dict.fromkeys(seed.signature for seed in stored.counted(score, run))
+            counted = stored.counted(score, run)
+            warnings = (Flaw(warning_note(seed)) for seed in counted if seed.warning)
             yield Result(
                 score,
                 verdicts[run],
                 judge,
-                " / ".join(signatures),
-                flaws=[*flaws[run], *idle_heads(plan, run)],
+                " / ".join(dict.fromkeys(seed.signature for seed in counted)),
+                flaws=[*flaws[run], *idle_heads(plan, run), *warnings],
                 baseline_flaws=spoiling[baselines[run]] if run in baselines else (),
             )
 

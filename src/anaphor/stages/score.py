@@ -6,6 +6,7 @@ import logging
 from dataclasses import replace
 from pathlib import Path
 
+from anaphor.analysis.counting import with_warnings
 from anaphor.core.atomic import atomic_folder
 from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Format, Record
@@ -60,4 +61,5 @@ def score_translations(
     hypotheses, folder = list(read_lines(translations)), Path(prepared) if prepared else None
     segments = Segments.of(list(read_documents(documents)), hypotheses, settings["lang"])
     segments = replace(segments, prepared=folder, **settings)
-    count_segments(metric, segments).save(output)
+    (counted,) = with_warnings(lambda: [count_segments(metric, segments)])
+    counted.save(output)

@@ -123,6 +123,7 @@ def _key(comparison: Comparison) -> list[str]:
 
 def _about(comparison: Comparison, metrics: Sequence[str]) -> Iterator[str]:
     missing: dict[str, dict[str, None]] = {}  # the metrics, by the reason
+    has_several = bool(comparison.segments.other_references)
     for name in metrics:
         metric = METRICS[name]
         records = [comparison.record(name, system) for system in comparison.outputs]
@@ -130,6 +131,7 @@ def _about(comparison: Comparison, metrics: Sequence[str]) -> Iterator[str]:
             parts = [
                 metric.about,
                 "" if metric.higher_is_better else "lower is better",
+                "first reference only" * (has_several and not metric.reads_all_references),
                 cases_text(record["cases"] for record in scored),
                 *dict.fromkeys(record["signature"] for record in scored),
             ]
