@@ -12,6 +12,7 @@ from anaphor.evaluation.discourse.case import Case
 from anaphor.evaluation.discourse.cases import find_cases
 from anaphor.evaluation.discourse.split_text import Word
 from anaphor.evaluation.metric import Segments
+from anaphor.text.identification import require_language
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -35,6 +36,8 @@ class CorpusCases:
         # A cue may stand in a sentence that is there only as context.
         whole = [replace(document, context=0, lookahead=0) for document in documents]
         self.segments = replace(Segments.of(whole, (), tgt), src_lang=src, word_list=word_list)
+        require_language(self.segments.sources, src, "the source")
+        require_language(self.segments.references, tgt, "the translation")
         self._places = [(document, n) for document in documents for n in range(len(document.src))]
         found = find_cases(self.segments)
         if not found:

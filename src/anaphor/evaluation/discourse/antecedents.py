@@ -1,59 +1,113 @@
-"""What an English "it" or "they" may stand for, by the source alone."""
+"""What each translated "it" and "they" stands for.
+
+The source suggests antecedents, and the reference chooses among them, as in Bayes' rule: the noun's
+translation must have the gender and the number of the pronoun's.
+"""
 
 from __future__ import annotations
 
-import math
-from functools import lru_cache
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from anaphor.annotators.conll.sentences import infer_sentences
-from anaphor.annotators.rules.lexicon import THEY
-from anaphor.annotators.rules.mentions import analyse
-from anaphor.annotators.rules.phrases import Mention
-from anaphor.annotators.rules.salience import _is_barred, salience
+from anaphor.annotators.rules import RulesAnnotator
+from anaphor.annotators.rules.tagging import HAVE, PREPOSITION, TO, VERB, VERBS, tag
+from anaphor.core.documents import Passage
+from anaphor.evaluation.discourse.noun_gender import NounGenders
+from anaphor.evaluation.discourse.paradigm import Paradigm
 from anaphor.evaluation.discourse.split_text import SplitText
+from anaphor.evaluation.discourse.word_alignment import Alignment, align
+from anaphor.evaluation.metric import Segments
 
-_LINES_IN_VIEW = 2
-_SENTENCES_IN_VIEW = 3
+LIKELY = 0.6  # the chance from which a noun and a pronoun are taken to agree
+
+# These were set on development text. They weigh an antecedent by how many lines back it is, and
+# the lack of one by the pronoun: an "er" or "elle" nearly always has one, an "es" or "il" need not.
+_BY_DISTANCE = (2.5, 1.0, 0.4, 0.2)
+_LACK = {"it": 0.015, "they": 0.08}
+_LACK_IF_DOUBTFUL, _LACK_IF_IMPERSONAL = 0.25, 10.0
+_SURE = 0.72
 
 
-class Candidate(NamedTuple):
-    head: int  # its number in the source
-    chance: float
-    is_plural: bool
+class Pronoun(NamedTuple):
+    """`source` and `antecedent` number words of the source, and `target` one of the reference."""
+
+    source: int
+    target: int
+    antecedent: int | None
+    is_subject: bool
+    is_case: bool
 
 
-class Antecedents:
-    def __init__(self, source: SplitText) -> None:
-        self._source = source
-        self._sentences = lru_cache(8)(self._analysed)
+def find_pronouns(segments: Segments, references: Sequence[str]) -> list[Pronoun]:
+    alignment = align(segments, references)
+    resolver, source = _Resolver(alignment), alignment.source
+    pairs = alignment.pronouns(alignment.target.list.translations)
+    pairs = {i: j for i, j in pairs.items() if source[i].lower() in _LACK}
+    suggested = dict(_suggestions(source, segments.documents, pairs))
+    return [resolver.resolve(i, j, suggested.get(i, {})) for i, j in pairs.items()]
 
-    def of(self, pronoun: int, first_line: int) -> list[Candidate]:
-        """The chance that is left over is that of no antecedent."""
-        line = self._source.line.item(pronoun)
-        lines = range(max(first_line, line - _LINES_IN_VIEW), line + 1)
-        sentences = [e for n in lines for e in self._sentences(n) if e[0] <= pronoun]
-        start, mentions = sentences[-1]
-        own = next((e for e in mentions if start + e.start == pronoun == start + e.end - 1), None)
-        if own is None:
-            return []
-        weights, rank = [], 0
-        for distance, (start, mentions) in enumerate(sentences[::-1][: _SENTENCES_IN_VIEW + 1]):
-            for other in reversed(mentions):
-                if distance == 0 and (other.start >= own.start or _is_barred(own, other)):
-                    continue
-                rank += 1
-                if other.agreement & own.agreement:
-                    words = (n for n in range(start + other.start, start + other.end))
-                    head = next((n for n in words if self._source[n].lower() == other.head), None)
-                    score = salience(other) - 3.0 * distance**0.7 - 0.1 * rank
-                    weights.append((head, math.exp(0.6 * score), other.agreement == THEY))
-        total = sum(weight for _, weight, _ in weights) + (0.2 if own.agreement == THEY else 1)
-        return [Candidate(h, weight / total, p) for h, weight, p in weights if h is not None]
 
-    def _analysed(self, line: int) -> list[tuple[int, list[Mention]]]:
-        start, found = self._source.bounds.item(line), []
-        for sentence in infer_sentences(self._source.tokens(line)):
-            found.append((start, analyse(sentence[:200]).mentions))
-            start += len(sentence)
-        return found
+class _Resolver:
+    def __init__(self, alignment: Alignment) -> None:
+        self._alignment, self._source, self._words = (
+            alignment,
+            alignment.source,
+            alignment.target.list,
+        )
+        self._genders = NounGenders(alignment, alignment.target)
+        self._paradigm = Paradigm(self._words)
+
+    def resolve(self, anaphor: int, target: int, chances: dict[int, float]) -> Pronoun:
+        """`chances` has the heads that the source suggests. Mentions of one noun add up."""
+        source, pronoun = self._source, self._alignment.target[target].lower()
+        is_subject = _is_subject(source, anaphor)
+        total = self._lack(anaphor, target, is_subject) * (1 - sum(chances.values()))
+        confirmed: dict[str, dict[int, float]] = defaultdict(dict)
+        for head, chance in chances.items():
+            noun = self._genders.chances(head, self._alignment.noun(head))
+            agreement = self._paradigm.agreement(pronoun, noun)
+            distance = source.line[anaphor] - source.line[head]
+            weight = chance * agreement * _BY_DISTANCE[: distance + 1][-1]
+            total += weight
+            if agreement > LIKELY and distance < len(_BY_DISTANCE):
+                confirmed[source.stem(head)][head] = weight
+        sure = (heads for heads in confirmed.values() if sum(heads.values()) > _SURE * total)
+        nearest = next(map(max, sure), None)
+        is_earlier = nearest is not None and source.line[nearest] < source.line[anaphor]
+        has_choice = len(self._words.translations[source[anaphor].lower()].split()) > 1
+        return Pronoun(anaphor, target, nearest, is_subject, is_earlier and has_choice)
+
+    def _lack(self, anaphor: int, target: int, is_subject: bool) -> float:
+        """Return the weight of having no antecedent."""
+        reference = self._alignment.target
+        pronoun = reference[target].lower()
+        if pronoun == self._words.impersonal:
+            rest = reference.lines[reference.line[target]][reference.end[target] :]
+            is_phrase = any(re.match(phrase, rest) for phrase in self._words.impersonal_before)
+            return _LACK_IF_IMPERSONAL if is_phrase else _LACK_IF_DOUBTFUL
+        # An object that became a subject is more often a slip of the aligner than a passive.
+        if not is_subject and self._paradigm.is_only_subject(pronoun):
+            return _LACK_IF_DOUBTFUL
+        return _LACK[self._source[anaphor].lower()]
+
+
+def _suggestions(
+    source: SplitText, documents: Sequence[range], anaphors: Collection[int]
+) -> Iterator[tuple[int, dict[int, float]]]:
+    """Yield each anaphor with the heads of the phrases that it may stand for, and their chances."""
+    annotator, lines = RulesAnnotator(), {source.line.item(anaphor) for anaphor in anaphors}
+    for document in documents:
+        if not lines.isdisjoint(document):
+            first = source.bounds.item(document.start)
+            passage = Passage("", [*map(source.tokens, document)])
+            for token, found in annotator.antecedents(passage).items():
+                if first + token in anaphors:
+                    yield first + token, {first + e.head: e.probability for e in found}
+
+
+def _is_subject(source: SplitText, pronoun: int) -> bool:
+    line = source.line[pronoun]
+    tags, at = tag(source.tokens(line))[1], pronoun - source.bounds[line]
+    return tags[at + 1] in VERBS or tags[at - 1] not in (VERB, HAVE, PREPOSITION, TO)

@@ -8,8 +8,10 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from anaphor.annotators.rules.lexicon import is_plural
 from anaphor.evaluation.discourse.russian_nouns import russian_noun
 from anaphor.evaluation.discourse.split_text import SplitText
+from anaphor.evaluation.discourse.word_alignment import Alignment
 
 _MISREAD = 0.03  # the chance of a determiner that does not fit its noun
 _LOOKS_PLURAL = 0.3  # and of one that fits only the noun's plural
@@ -20,10 +22,11 @@ Chances = NDArray[np.float64]
 
 
 class NounGenders:
-    """`texts` are all read for determiners, and the nouns of the first are asked about."""
+    """Of the nouns of an aligned translation. The reference is read for determiners too."""
 
-    def __init__(self, *texts: SplitText) -> None:
-        self._texts, words = texts, texts[0].list
+    def __init__(self, alignment: Alignment, reference: SplitText) -> None:
+        self._source, words = alignment.source, reference.list
+        self._texts = [*dict.fromkeys([alignment.target, reference])]
         self._singular = [{*gender.determiners.split()} for gender in words.genders.values()]
         self._plural = {*words.plural_determiners.split()}
         self._determiners = self._plural.union(*self._singular)
@@ -34,15 +37,18 @@ class NounGenders:
         }
         self._of_noun = cache(self._of_noun_anywhere)
 
-    def chances(self, number: int, is_plural: bool) -> Chances | None:
+    def chances(self, head: int, number: int) -> Chances | None:
         """Return p(singular or plural, gender), shape [2, gender], or None if there is no noun.
-        `is_plural` is the number of the word that it translates."""
+        `head` is the English word that it translates, which hints at its number."""
         text = self._texts[0]
         if number < 0:
             return None
         if text.lang == "ru":
             return russian_noun(text[number].lower())
-        genders, plural = self._of_noun(text[number]), 0.95 if is_plural else 0.05
+        genders, plural = (
+            self._of_noun(text[number]),
+            0.95 if is_plural(self._source[head].lower()) else 0.05,
+        )
         determiner = self._determiner(text, number)
         if determiner:
             fits = [self._fits(determiner), [determiner in self._plural] * len(genders)]

@@ -61,7 +61,7 @@ class SplitText:
         self.line = np.arange(len(lines), dtype=np.int32).repeat(lengths)
         self.bounds = np.cumsum([0, *lengths])
 
-    def __getitem__(self, number: int) -> str:
+    def __getitem__(self, number: int | np.intp) -> str:
         return self.spellings[self.spelling.item(number)]
 
     def word(self, number: int) -> Word:

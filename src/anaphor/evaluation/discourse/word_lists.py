@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -41,6 +42,7 @@ class WordList(Section):
     translations: dict[str, str] = field(default_factory=dict)
     genders: dict[str, Gender] = field(default_factory=dict)
     impersonal: str = ""
+    impersonal_before: tuple[str, ...] = ()
     plural_determiners: str = ""
     capitalised_nouns: bool = False
     muda_familiar: str = ""
@@ -50,6 +52,16 @@ class WordList(Section):
     tagger: str | None = None
 
     def __post_init__(self) -> None:
+        for pattern in self.impersonal_before:
+            try:
+                re.compile(pattern)
+            except re.error as error:
+                cause = f"'{pattern}' is no regular expression ({error})"
+                raise AnaphorError(cause, "Mend it under `impersonal_before`") from error
+        rows = (row for e in self.genders.values() for row in (e.singular, e.plural))
+        if len({len(row.split()) for row in rows}) > 1:
+            cause = "the genders have unlike numbers of pronouns"
+            raise AnaphorError(cause, "Give each `singular` and `plural` one for every role")
         if self.stemmer not in (None, *Stemmer.algorithms()):
             known = ", ".join(Stemmer.algorithms())
             raise AnaphorError(f"there is no stemmer '{self.stemmer}'", f"Choose from: {known}")

@@ -18,6 +18,10 @@ function_words: >-
 translations: # The dative is left out, as "ihr" is also a possessive.
   {it: er ihn sie es, they: sie, them: sie, he: er, him: ihn, she: sie, her: sie, you: Sie, there: es}
 impersonal: es
+impersonal_before:
+  - ' (gibt|gab|gäbe|geht|ging|gilt|handelt|scheint|heißt|sich um)\b'
+  - ' (ist|war|sind|waren|wäre)( [a-zäöüß]+)? (ein|kein|der|die|das)'
+  - '( \w+){1,6} ?, (dass|daß|ob|w\w+|([^,.]* )?zu)\b'
 capitalised_nouns: true
 plural_determiners: >-
   die der den keine keiner keinen meine meiner meinen deine deiner deinen seine seiner seinen ihre

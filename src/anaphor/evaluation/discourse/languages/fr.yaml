@@ -20,6 +20,9 @@ translations: # Object pronouns are left out, as they are spelt like articles.
   her: elle
   there: il
 impersonal: il
+impersonal_before:
+  - ' (ne |n\W|me |m\W|nous |leur |en )*(y|fau[td]|fall|s\Wagi|convien|sembl|parai|paraî|reste|revien|suffi|import|exist|appartien|incomb|vau[td])'
+  - ' (ne |n\W|me |m\W|nous )*(est|était|sera|serait|soit)\b,?( [\w-]+,?){1,4} (de |d\W|que |qu\W|pour |si )'
 plural_determiners: les des aux ces mes tes ses nos vos leurs
 genders:
   masculine:

@@ -1,0 +1,213 @@
+import random
+from dataclasses import replace
+
+import pytest
+
+from anaphor import Document
+from anaphor.analysis.cases import CorpusCases
+from anaphor.evaluation import count_segments
+from anaphor.evaluation.discourse.cases import JUDGES, WITHOUT_REFERENCE, changes, judged_cases
+from anaphor.evaluation.metric import NotApplicableError, Segments
+from tests.evaluation.real_outputs import chat
+
+LAMP = "I bought a lamp.|It is very old.", "Ich habe eine Lampe gekauft.|Sie ist sehr alt."
+
+
+def documents(sources, references):
+    """A bar ends a line, and two a document."""
+    pairs = zip(sources.split("||"), references.split("||"), strict=True)
+    return [Document(f"d{n}", a.split("|"), b.split("|")) for n, (a, b) in enumerate(pairs)]
+
+
+def found(sources, references, lang="de", kind="gender"):
+    records = CorpusCases(documents(sources, references), "en", lang).records()
+    keys = "cue_source", "cue_target", "source_word", "word"
+    return [" ".join(record[key] for key in keys) for record in records if record["kind"] == kind]
+
+
+def segments(sources, references, lang="de"):
+    return replace(Segments.of(documents(sources, references), (), lang), src_lang="en")
+
+
+def judged(metric, test_set, output):
+    return judged_cases(metric, test_set, output.replace("||", "|").split("|"))
+
+
+@pytest.mark.parametrize(
+    ("lang", "sources", "references", "case"),
+    [
+        ("de", *LAMP, "lamp Lampe It Sie"),
+        (
+            "de",
+            "The tree is tall.|I planted it.",
+            "Der Baum ist hoch.|Ich pflanzte ihn.",
+            "tree Baum it ihn",
+        ),
+        (
+            "de",
+            "The house is big.|It has a garden.",
+            "Das Haus ist groß.|Es hat einen Garten.",
+            "house Haus It Es",
+        ),
+        (
+            "de",
+            "The TV show ended.|It flopped.",
+            "Die TV-Sendung endete.|Sie floppte.",
+            "show Sendung It Sie",
+        ),
+        (
+            "fr",
+            "I bought a car.|It is red.",
+            "J'ai acheté une voiture.|Elle est rouge.",
+            "car voiture It Elle",
+        ),
+        (
+            "fr",
+            "The book is long.|It has ten chapters.",
+            "Le livre est long.|Il a dix chapitres.",
+            "book livre It Il",
+        ),
+        (
+            "fr",
+            "The houses are old.|Are they empty?",
+            "Les maisons sont vieilles.|Sont-elles vides ?",
+            "houses maisons they elles",
+        ),
+        ("ru", "I bought a book.|It is heavy.", "Я купил книгу.|Она тяжёлая.", "book книгу It Она"),
+        ("ru", "The window is open.|Close it.", "Окно открыто.|Закрой его.", "window Окно it его"),
+    ],
+)
+def test_a_pronoun_that_agrees_with_its_antecedent_is_a_case(lang, sources, references, case):
+    assert found(sources, references, lang) == [case]
+
+
+def test_the_references_pronoun_chooses_among_antecedents():
+    sources, nouns = "The lamp touched the mirror.|It is broken.", "Die Lampe traf den Spiegel."
+    assert found(sources, f"{nouns}|Sie ist kaputt.") == ["lamp Lampe It Sie"]
+    assert found(sources, f"{nouns}|Er ist kaputt.") == ["mirror Spiegel It Er"]
+
+
+@pytest.mark.parametrize(
+    ("sources", "references"),
+    [
+        (LAMP[0], "Ich habe eine Lampe gekauft.|Er ist sehr alt."),  # no agreement
+        (LAMP[0].replace("|", "||"), LAMP[1].replace("|", "||")),  # another document
+        ("Look.|I like the lamp because it shines.", "Schau.|Ich mag die Lampe, weil sie glänzt."),
+        ("The house is big.|It is raining.", "Das Haus ist groß.|Es regnet."),
+        (
+            "The house is big.|It is clear that we stay.",
+            "Das Haus ist groß.|Es ist klar, dass wir bleiben.",
+        ),
+        (
+            "The lamps are old.|They are broken.",
+            "Die Lampen sind alt.|Sie sind kaputt.",
+        ),  # no choice
+        ("The lamp is old.|Do you like it?", "Die Lampe ist alt.|Mögen Sie das?"),
+        ("The lamp is old.|She knows it.", "Die Lampe ist alt.|Sie weiß Bescheid."),
+        ("The lamp is old.|It is broken.", "|"),
+    ],
+)
+def test_what_is_no_case_of_gender(sources, references):
+    assert found(sources, references) == []
+
+
+@pytest.mark.parametrize(
+    ("output", "judgement"),
+    [
+        (LAMP[1], "sie sie right"),
+        ("Ich habe eine Lampe gekauft.|Es ist sehr alt.", "sie es wrong"),
+        ("Ich habe einen Leuchter gekauft.|Er ist sehr alt.", "er er right"),
+        ("Ich habe einen Leuchter gekauft.|Sie ist sehr alt.", "er sie wrong"),
+        ("Ich habe eine Lampe gekauft.|Die Lampe ist sehr alt.", "sie  neither"),
+        ("|Er ist sehr alt.", "sie er neither"),
+        ("|", "sie  neither"),
+    ],
+)
+def test_a_pronoun_must_agree_with_the_systems_own_noun(output, judgement):
+    (case,) = judged("gender", segments(*LAMP), output)
+    assert f"{case.expected} {case.got} {case.verdict}" == judgement
+
+
+def test_an_object_is_expected_as_an_object():
+    test_set = segments("The lamp is old.|I sell it.", "Die Lampe ist alt.|Ich verkaufe sie.")
+    (case,) = judged("gender", test_set, "Der Leuchter ist alt.|Ich verkaufe es.")
+    assert (case.expected, case.verdict) == ("ihn", "wrong")
+
+
+def test_a_system_that_fixes_a_case_and_breaks_two_other_pronouns_loses():
+    sources = f"{LAMP[0]}||Look.|It is raining.||Look.|It is snowing."
+    references = f"{LAMP[1]}||Schau.|Es regnet.||Schau.|Es schneit."
+    test_set = segments(sources, references)
+    outputs = references.replace("Es ", "Sie "), references.replace("Sie ", "Es ")
+    assert changes(*(judged("gender", test_set, output) for output in outputs)) == ["fixed"]
+    found = changes(*(judged("pronoun-choice", test_set, output) for output in outputs))
+    assert found == ["fixed", "broken", "broken"]
+
+
+def test_a_form_of_address_is_a_case_after_one_of_its_register():
+    sources = "Can you come?|Good.|I thank you.||I thank you."
+    references = "Können Sie kommen?|Gut.|Ich danke Ihnen.||Ich danke dir."
+    assert found(sources, references, kind="register") == ["you Sie you Ihnen"]
+    (example,) = CorpusCases(documents(sources, references), "en", "de").examples()
+    assert [candidate[-1] for candidate in example.candidates] == [
+        "Ich danke Ihnen.",
+        "Ich danke dir.",
+    ]
+
+
+def test_a_term_is_a_case_only_if_the_corpus_has_another_translation():
+    sources, references = "the lamp|the lamp", "die Lampe|die Lampe"
+    assert found(sources, references, kind="term") == []
+    both = f"{sources}||{sources}", f"{references}||die Leuchte|die Leuchte"
+    assert found(*both, kind="term") == ["lamp Lampe lamp Lampe", "lamp Leuchte lamp Leuchte"]
+
+
+def test_switches_and_drifting_terms_need_no_reference():
+    output = "Kennst du die Lampe?|Kennen Sie die Leuchte?"
+    test_set = replace(segments("Do you know the lamp?|Do you know the lamp?", "|"), references=())
+    listed = [case[3:6] for name in WITHOUT_REFERENCE for case in judged(name, test_set, output)]
+    assert listed == [("familiar", "polite", "wrong"), ("Lampe", "Leuchte", "wrong")]
+
+
+def test_gender_needs_an_english_source_and_a_language_with_genders():
+    with pytest.raises(NotApplicableError, match="English source"):
+        judged("gender", replace(segments(*LAMP), src_lang="fr"), LAMP[1])
+    with pytest.raises(NotApplicableError, match="has no `genders`"):
+        judged("gender", segments(*LAMP, "nl"), LAMP[1])
+
+
+def test_a_cue_may_be_in_a_sentence_that_is_only_context():
+    (document,) = documents(*LAMP)
+    assert len(CorpusCases([replace(document, context=1)], "en", "de").cases) == 1
+    assert not CorpusCases([replace(document, lookahead=1)], "en", "de").cases
+
+
+def check_lists(test_set, lines):
+    for metric in JUDGES:
+        cases = judged_cases(metric, test_set, lines)
+        counted = count_segments(metric, replace(test_set, hypotheses=lines))
+        verdict = "wrong" if metric == "formality-switches" else "right"
+        sums = [sum(case.verdict == verdict for case in cases), len(cases)]
+        assert counted.counts.sum(0).tolist() == sums
+        for place in (place for case in cases for place in (case.word, case.cue) if place):
+            for word, side in ((place.source, test_set.sources), (place.target, lines)):
+                assert not word or side[place.line][word.start : word.end] == word.text
+
+
+def test_each_metric_sums_a_list_whose_spans_hold_their_words(shared_data):
+    _, chats, outputs = chat(shared_data)
+    check_lists(replace(Segments.of(chats, (), "de"), src_lang="en"), next(iter(outputs.values())))
+
+
+@pytest.mark.parametrize("lang", ["de", "fr", "ru"])
+def test_any_jumble_of_words_can_be_judged(lang):
+    draw = random.Random(0)
+    english = "it It they you the a lamp lamps tree is , . - 's don't"
+    others = "Sie sie es er du die Lampe Baum - . il elles la table vous она её книга ты 1"
+
+    def lines(words):
+        return [" ".join(draw.choices(words.split(), k=draw.randrange(7))) + " " for _ in range(3)]
+
+    for _ in range(25):
+        test_set = segments("|".join(lines(english)), "|".join(lines(others)), lang)
+        check_lists(test_set, lines(others))
