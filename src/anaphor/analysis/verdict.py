@@ -115,8 +115,8 @@ class Judge:
         if single := [name for name in sums if verdicts[name].ranked and len(sums[name]) == 1]:
             runs = [sums[name][0] for name in single]
             intervals = score_intervals(runs, self.metric.score_if_defined, LEVEL).tolist()
-            for name, run, bounds in zip(single, runs, intervals, strict=True):
-                low, high = self._widened(*bounds, self._units_with_cases(run))
+            for name, run, (low, high) in zip(single, runs, intervals, strict=True):
+                low, high = self._widened(low, high, self._units_with_cases(run))
                 verdicts[name] = replace(verdicts[name], low=low, high=high)
 
         @cache
