@@ -10,7 +10,8 @@ from anaphor.core.documents import Document
 from anaphor.corpus.overlap import Overlap
 from anaphor.corpus.stored import write_documents
 from anaphor.evaluation.metric import Counted
-from anaphor.planning.targets import Target, build_target, target_needs
+from anaphor.planning.plan import Target
+from anaphor.planning.targets import build_target, target_needs
 from anaphor.report import TARGETS
 
 SENTENCES = [f"Satz {number:02}" for number in range(40)]

@@ -7,8 +7,7 @@ from anaphor.core.errors import AnaphorError
 from anaphor.core.registry import Registry
 from anaphor.core.validation import under
 from anaphor.experiment.schema import Experiment
-from anaphor.planning.plan import Plan
-from anaphor.planning.targets import Target
+from anaphor.planning.plan import Plan, Target
 
 OF_VU = {
     **{f"table{n}": f"anaphor.report.vu.table{n}:TABLE{n}" for n in range(1, 12)},

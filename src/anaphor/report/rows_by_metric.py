@@ -7,8 +7,7 @@ from functools import partial
 
 from anaphor.evaluation import METRICS
 from anaphor.experiment.schema import OwnTable
-from anaphor.planning.plan import Plan
-from anaphor.planning.targets import Target
+from anaphor.planning.plan import Plan, Target
 from anaphor.report.scores import Grid, Score
 from anaphor.report.table import Table
 

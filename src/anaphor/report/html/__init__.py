@@ -1,7 +1,6 @@
 """Pages for offline use: an experiment's report, and the parts that it shares with a comparison."""
 
-from anaphor.planning.plan import Plan
-from anaphor.planning.targets import Product, Target
+from anaphor.planning.plan import Plan, Product, Target
 from anaphor.report.html.sentences import sentence_files
 
 

@@ -7,8 +7,7 @@ from functools import partial
 
 from anaphor.engines.options import Options
 from anaphor.experiment.marked_passage import read_marks
-from anaphor.planning.plan import Plan
-from anaphor.planning.targets import Target
+from anaphor.planning.plan import Plan, Target
 from anaphor.report.csv_files import NOT_AVAILABLE
 from anaphor.report.heat_maps import HeatMaps, Panel
 from anaphor.report.plots import NoFigure

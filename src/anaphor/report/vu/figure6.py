@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from anaphor.planning.plan import Plan
-from anaphor.planning.targets import Sweep, Target
+from anaphor.planning.plan import Plan, Sweep, Target
 from anaphor.report.plots import Plot, Point
 from anaphor.report.scores import Grid, Result, Score
 

@@ -12,8 +12,7 @@ from anaphor.decoding.nbest import read_nbest
 from anaphor.evaluation.bleu import bleu_from_counts, count_bleu
 from anaphor.evaluation.metric import Counted, Segments
 from anaphor.experiment.run import Run
-from anaphor.planning.plan import Plan
-from anaphor.planning.targets import Sweep
+from anaphor.planning.plan import Plan, Sweep
 from anaphor.report.scores import Grid, Measure, Score
 
 

@@ -7,8 +7,7 @@ from itertools import product
 
 from anaphor.data.arrays import read_arrays
 from anaphor.experiment.schema import SPLITS
-from anaphor.planning.plan import Plan
-from anaphor.planning.targets import Target
+from anaphor.planning.plan import Plan, Target
 from anaphor.report.csv_files import NOT_AVAILABLE
 from anaphor.report.provenance import origin, origin_notes
 from anaphor.report.table import Cell, Table

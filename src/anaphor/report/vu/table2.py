@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from anaphor.planning.plan import Plan
-from anaphor.planning.targets import Target
+from anaphor.planning.plan import Plan, Target
 from anaphor.report.table import Cell, Table
 
 _PROPERTIES = {

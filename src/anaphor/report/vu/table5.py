@@ -12,8 +12,7 @@ from anaphor.data.arrays import Arrays, Integers, read_arrays
 from anaphor.evaluation.chrf import chrf_from_counts, count_chrf
 from anaphor.evaluation.metric import Segments
 from anaphor.experiment.run import Run
-from anaphor.planning.plan import Plan
-from anaphor.planning.targets import Target
+from anaphor.planning.plan import Plan, Target
 from anaphor.report.csv_files import NOT_AVAILABLE
 from anaphor.report.provenance import decoding_notes, origin, origin_notes, shown_seed_notes
 from anaphor.report.table import Cell, Table

@@ -11,8 +11,7 @@ from anaphor.evaluation.contrastive import accuracy_from_counts, chance, example
 from anaphor.evaluation.metric import Counted
 from anaphor.experiment.run import Run
 from anaphor.experiment.schema import suite_split
-from anaphor.planning.plan import Plan
-from anaphor.planning.targets import Target
+from anaphor.planning.plan import Plan, Target
 from anaphor.report.scores import Grid, Measure, Result, Score, Subset, never
 from anaphor.report.table import Cell, Table
 

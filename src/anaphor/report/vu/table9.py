@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from anaphor.planning.plan import Plan
-from anaphor.planning.targets import Sweep
+from anaphor.planning.plan import Plan, Sweep
 from anaphor.report.scores import Grid, Score
 
 _PLAIN, _RERANKED = "Without reranking", "With reranking"

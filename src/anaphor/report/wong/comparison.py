@@ -7,8 +7,7 @@ from dataclasses import dataclass, replace
 
 from anaphor.analysis.verdict import RANDOMISATION
 from anaphor.experiment.run import Run
-from anaphor.planning.plan import Plan
-from anaphor.planning.targets import Target
+from anaphor.planning.plan import Plan, Target
 from anaphor.report.provenance import WONG
 from anaphor.report.scores import Grid, Result, Score
 from anaphor.report.table import Cell, Table

@@ -12,8 +12,7 @@ from anaphor.core.documents import Document
 from anaphor.corpus.stored import read_documents
 from anaphor.engines.options import Options
 from anaphor.evaluation.pronouns.cataphora import why_no_examples
-from anaphor.planning.plan import Plan
-from anaphor.planning.targets import Target
+from anaphor.planning.plan import Plan, Target
 from anaphor.report.csv_files import NOT_AVAILABLE
 from anaphor.report.plots import NoFigure, add_captions, save_figure
 from anaphor.report.provenance import WONG, origin, origin_notes, shown_seed_notes

@@ -7,8 +7,7 @@ from dataclasses import replace
 from itertools import product
 
 from anaphor.evaluation.pronouns.resolution import ANAPHORIC, CATAPHORIC
-from anaphor.planning.plan import Plan
-from anaphor.planning.targets import Target
+from anaphor.planning.plan import Plan, Target
 from anaphor.report.plots import Plot, Point
 from anaphor.report.provenance import WONG, origin_notes
 from anaphor.report.wong.census import LEGEND, Census, pronoun_files, reasons

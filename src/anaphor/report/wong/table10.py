@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from anaphor.evaluation.pronouns.sets import PRONOUNS, origin_of_set
-from anaphor.planning.plan import Plan
-from anaphor.planning.targets import Target
+from anaphor.planning.plan import Plan, Target
 from anaphor.report.table import Cell, Table
 
 

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from anaphor.evaluation.pronouns.resolution import KINDS
-from anaphor.planning.plan import Plan
-from anaphor.planning.targets import Target
+from anaphor.planning.plan import Plan, Target
 from anaphor.report.csv_files import NOT_AVAILABLE
 from anaphor.report.provenance import WONG, origin_notes
 from anaphor.report.table import Cell, Table
