@@ -1,20 +1,19 @@
 rule probe_context:
-    """Score and translate a sample of sentences without their context, and with another's."""
+    """Probe a trained run's model folder on a sample of a split."""
     input:
-        unpack(inputs.searching_files),
+        unpack(inputs.probe_files),
     output:
-        **paths.probed(),
+        paths.probed(),
     log:
         paths.log("{corpus}/{run}/probe_context.{split}"),
     benchmark:
         paths.benchmark("{corpus}/{run}/probe_context.{split}")
     conda:
-        inputs.environment
+        environment(plan)
     threads: needs.threads
     resources:
         **needs.inference,
     params:
-        recipe=inputs.recipe,
-        decoding=inputs.decoding,
+        options=inputs.probing,
     script:
         "../workflow_scripts/probe_context.py"

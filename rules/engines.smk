@@ -55,12 +55,12 @@ rule contrast_with_engine:
 
 
 rule probe_engine:
-    """Run a user's engine on a sample of sentences without their context, and with another's."""
+    """Probe a user's engine on a sample of a split."""
     input:
         documents=paths.documents(),
         own=inputs.engine_files,
     output:
-        **paths.probed(),
+        paths.probed(),
     log:
         paths.log("{corpus}/{run}/probe_engine.{split}"),
     benchmark:

@@ -1,15 +1,18 @@
-from anaphor.core.settings import DecodingSettings
-from anaphor.core.validation import parse
+from anaphor.annotators.stored import StoredAnnotator
+from anaphor.annotators.windows import read_shards
+from anaphor.engines.opening import open_engine
+from anaphor.engines.options import Options
 from anaphor.model.hardware import claim_hardware
-from anaphor.stages.context_use import probe_context
 from anaphor.stages.job import job
-from anaphor.systems.recipe import Recipe
+from anaphor.stages.own_engine import probe_with
+from anaphor.text.tokenized import read_tokens
 
 with job(snakemake):
-    probe_context(
-        parse(Recipe, snakemake.params.recipe),
-        DecodingSettings(**snakemake.params.decoding),
-        dict(snakemake.input.items()),
-        dict(snakemake.output.items()),
-        claim_hardware(snakemake.config["device"], snakemake.threads),
-    )
+    files = snakemake.input
+    device = claim_hardware(snakemake.config["device"], snakemake.threads)
+    options = Options(files.model, device=str(device), **snakemake.params.options)
+    engine = open_engine(options)
+    if shards := files.get("shards"):  # their annotator may be unable to run here
+        stored = read_tokens(files.tokens), read_shards(shards), engine.card.recipe.window
+        engine.preprocessor.use_annotator(StoredAnnotator(*stored))
+    probe_with(engine, options, files.documents, snakemake.output[0])

@@ -12,6 +12,6 @@ with job(snakemake):
     if answers := files.get("answers"):
         contrast_with(engine, files.documents, answers, snakemake.output[0])
     elif snakemake.rule == "probe_engine":
-        probe_with(engine, options, files.documents, dict(snakemake.output.items()))
+        probe_with(engine, options, files.documents, snakemake.output[0])
     else:
         translate_with(engine, options, files.documents, snakemake.output[0])

@@ -19,7 +19,9 @@ _MODULES = {
     "Transformer": "anaphor.model.transformer",
     "Translation": "anaphor.engines.translation",
     "Translator": "anaphor.analysis.translator",
+    "cases": "anaphor.analysis.cases",
     "compare": "anaphor.analysis.compare",
+    "probe": "anaphor.analysis.probe",
     "read_corpus": "anaphor.corpus.sources",
     "read_results": "anaphor.report.csv_files",
 }

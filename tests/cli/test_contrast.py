@@ -1,11 +1,21 @@
 import json
+import re
+import runpy
+from contextlib import nullcontext
 from dataclasses import replace
+from pathlib import Path
+from types import SimpleNamespace
+from unittest.mock import patch
 
 import pytest
 import torch
 
 from anaphor.analysis import contrast as library
+from anaphor.analysis.probe import probe_model
+from anaphor.analysis.probe_verdict import Evidence, Findings
 from anaphor.analysis.translator import Translator
+from anaphor.annotators import load_annotator
+from anaphor.annotators.windows import CLUSTERS, annotate_windows
 from anaphor.cli.contrast import contrast
 from anaphor.core.documents import ContrastiveExample, Document
 from anaphor.core.errors import AnaphorError
@@ -13,24 +23,20 @@ from anaphor.core.settings import CoreferenceSettings, ModelSettings, SubwordSet
 from anaphor.corpus.stored import write_documents
 from anaphor.corpus.suites import write_suite
 from anaphor.corpus.synthetic import generate_cataphora_suite, generate_suite
-from anaphor.data.arrays import write_arrays
-from anaphor.decoding.nbest import read_nbest
 from anaphor.engines.engine import windows
 from anaphor.engines.model_folder import ModelCard, write_model_folder
-from anaphor.engines.opening import open_engine
 from anaphor.engines.options import Options
-from anaphor.evaluation.metric import Counted
 from anaphor.experiment.recipes import recipe_of
 from anaphor.experiment.run import Run
 from anaphor.experiment.schema import Settings
 from anaphor.model.weights import WEIGHTS, copy_weights, save_tensors
-from anaphor.stages.context_use import probe_context
-from anaphor.stages.own_engine import probe_with
 from anaphor.systems import SYSTEMS
 from anaphor.systems.networks import build_model
 from anaphor.text.subwords import Vocabulary
+from anaphor.text.tokenized import TOKENS, TokenizedDocument
 from anaphor.text.tokenizers import load_tokenizer
 
+SCRIPTS = Path(__file__).parents[2] / "workflow_scripts"
 SETTINGS = Settings(
     model=ModelSettings(encoder_layers=2, decoder_layers=2, width=16, heads=2, feed_forward=16),
     coreference=CoreferenceSettings(hidden=8),
@@ -111,15 +117,10 @@ def test_the_command_prints_json_or_a_table(untrained, tmp_path, capsys):
     found = json.loads(capsys.readouterr().out)
     for part in (found, found["by_distance"]["3"]):
         assert (part["accuracy"], part["examples"], part["chance"]) == (50, 2, 50)
-        assert (part["low"], part["high"]) == pytest.approx((9.45, 90.55), abs=0.01)
-    contrast(model=str(model), suite=[path, path])
-    assert capsys.readouterr().out.splitlines()[1].split() == [
-        "all",
-        "50.0",
-        "15.0–85.0",
-        "4",
-        "50.0",
-    ]
+        assert part["low"] is part["high"] is None
+    contrast(model=str(model), suite=[path] * 10)
+    row = capsys.readouterr().out.splitlines()[1]
+    assert re.fullmatch(r"all +50.0 +(25|30).0–(70|75).0 +20 +50.0", row)  # binomial: 30 to 70
     with pytest.raises(AnaphorError, match="cannot rerank"):
         contrast(model=str(model), suite=[path], rerank=True)
 
@@ -133,27 +134,75 @@ def test_a_trained_model_can_be_given_less_context_and_be_probed(untrained):
     assert [*engine.mean_log_probs([example])] == [*engine.mean_log_probs([alone])]
 
 
+def probe_as_a_job(folder, model, documents, **inputs):
+    """Return the counts that the workflow's rule leaves."""
+    write_documents(folder / "documents", documents)
+    files = Files(model=str(model), documents=folder / "documents", **inputs)
+    params = SimpleNamespace(options={"src": "en", "tgt": "de", "beam": 1, "trust": ["allennlp"]})
+    job = SimpleNamespace(
+        input=files, params=params, output=[folder / "probe"], config={"device": "cpu"}, threads=1
+    )
+    with patch("anaphor.stages.job.job", nullcontext):
+        runpy.run_path(str(SCRIPTS / "probe_context.py"), {"snakemake": job})
+    return Evidence.load(folder / "probe")
+
+
+class Files(SimpleNamespace):
+    def get(self, name):
+        return getattr(self, name, None)
+
+
+DOCUMENTS = [Document(example.id, example.src, example.candidates[0]) for example in SUITE[:5]]
+
+
 def test_the_table_of_context_use_and_the_probe_count_alike(untrained, tmp_path):
-    """The table reads a trained run's prepared windows, and the probe reads text."""
-    engine = open_engine(Options(str(untrained("base-doc")), beam=1))
-    documents = [Document(each.id, each.src, each.candidates[0]) for each in SUITE[:5]]
-    write_documents(tmp_path / "documents", documents)
-    write_arrays(
-        tmp_path / "text",
-        [engine.preprocessor.windows(documents, rerank=False, with_targets=True).text],
+    model = untrained("base-doc")
+    table = probe_as_a_job(tmp_path, model, DOCUMENTS)
+    probed = probe_model(Options(str(model), "en", "de", beam=1), DOCUMENTS, None)
+    for measure, counted in probed.evidence.counted.items():
+        for condition, theirs in counted.items():
+            assert table.counted[measure][condition].counts == pytest.approx(theirs.counts)
+    assert abs(table.counted["cxmi"]["swapped"].counts[:, 0]).max() > 0.01
+    assert Findings([table]).verdict() == probed.verdict
+
+
+def test_a_run_is_probed_on_its_stored_clusters_with_no_annotator(untrained, tmp_path):
+    model, tokenizer = (
+        untrained("trans-c-embedding"),
+        load_tokenizer("en", SETTINGS.tokenizer("en")),
     )
-    inputs = {
-        "text": tmp_path / "text",
-        "weights": f"{engine.options.model}/weights.safetensors",
-        "subwords": f"{engine.options.model}/subwords.json",
-    }
-    table, probe = (
-        {e: tmp_path / f"{n}{e}" for e in ("cxmi", "swapped_cxmi", "nbest")} for n in "ab"
+    annotated = probe_model(Options(str(model), "en", "de", beam=1), DOCUMENTS, None).cxmi["true"]
+    card = json.loads((model / "model.json").read_text())
+    card["annotation"] |= {"annotator": "allennlp", "path": "gone"}
+    (model / "model.json").write_text(json.dumps(card))
+
+    tokens = [TokenizedDocument(d.id, tokenizer.tokenize(d.src)) for d in DOCUMENTS]
+    sentences = ([[s.text, [*sum(s.offsets, ())]] for s in d.sentences] for d in tokens)
+    records = ({"id": "", "sentences": rows, "context": 0} for rows in sentences)
+    TOKENS.write_lines(tmp_path / "tokens", records)
+    rules = load_annotator("rules", "en", None, "cpu")
+    clusters = annotate_windows(rules, tokens, SETTINGS.window, "window")
+
+    def cxmi(by_document):
+        CLUSTERS.write_lines(tmp_path / "shard", ({"windows": found} for found in by_document))
+        inputs = {"tokens": tmp_path / "tokens", "shards": [tmp_path / "shard"]}
+        return probe_as_a_job(tmp_path, model, DOCUMENTS, **inputs).counted["cxmi"]["true"].counts
+
+    assert cxmi(clusters) == pytest.approx(annotated.counts, abs=1e-4)
+    assert cxmi([[]] * len(found) for found in clusters) != pytest.approx(
+        annotated.counts, abs=1e-4
     )
-    probe_context(engine.card.recipe, engine.settings, inputs, table, torch.device("cpu"))
-    probe_with(engine, engine.options, tmp_path / "documents", probe)
-    for name in ("cxmi", "swapped_cxmi"):
-        ours, theirs = (Counted.load(each[name]).counts for each in (table, probe))
-        assert ours == pytest.approx(theirs, abs=1e-4) and abs(ours[:, 0]).max() > 0.01
-    ours, theirs = ([e[0].text for e in read_nbest(each["nbest"])] for each in (table, probe))
-    assert ours == theirs
+
+
+def test_a_sentence_model_is_said_to_read_no_context(untrained, anaphor, tmp_path, caplog):
+    for side, lang in (("src", "en"), ("tgt", "de")):
+        texts = ("\n".join(getattr(document, side)) for document in DOCUMENTS)
+        (tmp_path / f"a.{lang}").write_text("\n\n".join(texts), "utf-8")
+    corpus = [tmp_path / "a.en", tmp_path / "a.de", "--src", "en", "--tgt", "de"]
+    for more in ([], ["--context", 0], ["--context", 2]):
+        model = ["--model", untrained("base-sent"), "--beam", 1, *more]
+        done = anaphor("probe", *corpus, *model, "--out", tmp_path / "o")
+        assert done.code == 0 and "The system reads no context." in done.out
+        assert "--context" not in done.out + done.err + caplog.text
+        verdict = json.loads((tmp_path / "o/verdict.json").read_text())
+        assert verdict == {"uses_context": False, "helps": False}

@@ -1,18 +1,18 @@
 import shutil
 
-import numpy as np
 import pytest
-import sacrebleu
 
+from anaphor.analysis.probe import Probe, probe_model
 from anaphor.core.atomic import write_text
-from anaphor.core.documents import Document
 from anaphor.corpus.stored import write_documents
 from anaphor.decoding.beta import BETA
 from anaphor.decoding.nbest import Candidate, write_nbest
-from anaphor.evaluation.context_sample import MOST_TRANSLATED, sample
-from anaphor.evaluation.metric import Counted
+from anaphor.engines.options import Options
 from anaphor.report import load_plan
 from anaphor.report.context_use import TABLE_CONTEXT_USE
+from anaphor.stages.own_engine import probe_with
+from tests.analysis.test_probe import stories
+from tests.engines.genders import Blind, Reads
 from tests.report.sound import build_sound
 
 CORPUS, RUNS = "toy-en-de", ("base-sent", "trans-coref", "trans-coref-rr")
@@ -20,12 +20,8 @@ EXPERIMENT = f"""corpora:
   {CORPUS}: {{synthetic: {{train: 1, valid: 1, test: 1, pronouns: 1}}}}
 systems: [{", ".join(RUNS)}]
 """
-REFERENCES = [f"Satz {number} ist hier zu Ende" for number in range(400)]
-SAMPLED = [REFERENCES[number] for number in sample(len(REFERENCES), MOST_TRANSLATED)]
-
-
-def spoilt(text):
-    return text.replace("Ende", "Haus")
+OPTIONS = Options("tests.engines.genders:Reads", "en", "de")
+DOCUMENTS = [*stories(350)]  # more than the table's sample
 
 
 def candidates(first, second):
@@ -35,68 +31,70 @@ def candidates(first, second):
 
 @pytest.fixture
 def plan(tmp_path, monkeypatch):
-    """All translations are right, but for the most probable ones with swapped context."""
+    """Of the three rows, only Trans+COREF reads its context."""
     monkeypatch.chdir(tmp_path)
     (tmp_path / "toy.yaml").write_text(EXPERIMENT)
     plan = load_plan({"experiment": "toy.yaml"})
-    paths, probed = plan.paths, plan.paths.probed(CORPUS, "trans-coref", "test")
-    write_documents(paths.documents(CORPUS, "test"), [Document("a", REFERENCES, REFERENCES)])
-    for run in RUNS:
-        write_text(paths.translations(CORPUS, run), "\n".join(REFERENCES))
+    paths, documents = plan.paths, plan.paths.documents(CORPUS, "test")
+    write_documents(documents, DOCUMENTS)
+    engines = [kind("en", "de", "cpu") for kind in (Blind, Reads, Blind)]
+    engines[0].reach = 0, 0
+    for run, engine in zip(RUNS, engines, strict=True):
+        probe_with(engine, OPTIONS, documents, paths.probed(CORPUS, run, "test"))
     BETA.write(paths.beta(CORPUS, "trans-coref"), {"beta": 1.0})
     lists = [candidates("a", "a"), candidates("a", "b"), *[candidates("a", "b")[:1]] * 2]
-    write_nbest(paths.nbest(CORPUS, "trans-coref", "test"), lists * 100)
-    write_nbest(probed["nbest"], [candidates(spoilt(each), each) for each in SAMPLED])
-    for name, gains in {"cxmi": [0.01, 0.04], "swapped_cxmi": [0.5, -0.5]}.items():
-        Counted(np.array([[gain, 1] for gain in gains * 200]), "").save(probed[name])
+    write_nbest(paths.nbest(CORPUS, "trans-coref", "test"), lists * 175)
+    lines = "\n".join(line for document in DOCUMENTS for line in document.tgt)
+    write_text(paths.translations(CORPUS, "trans-coref-rr"), lines)
     return plan
 
 
-def shown(plan):
+def cells_of(table, run):
+    return {cell.record["metric"]: cell for cell in table.cells if cell.record["run"] == run}
+
+
+def test_a_row_has_the_figures_the_tests_and_the_verdict_of_probe(plan):
+    table, probed = build_sound(TABLE_CONTEXT_USE, plan), probe_model(OPTIONS, DOCUMENTS, 600)
+    cells, verdicts = cells_of(table, "trans-coref"), probed.comparison.verdicts
+    for condition in ("true", "none", "swapped"):
+        assert cells[f"{condition}-chrf"].text == f"{verdicts['chrf'][condition].value:.2f}"
+    assert cells["none-chrf"].verdict.p_value == verdicts["chrf"]["true"].p_value
+    assert cells["swapped-cxmi"].verdict.p_value == verdicts["cxmi"]["swapped"].p_value
+    assert [cell.mark for cell in cells.values()][:6] == ["", "↑", "", "↓", "↓", "↑"]
+    assert probed.verdict.helps and f"Trans+COREF: {probed.verdict}" in table.notes
+    assert not any(cell.best for cell in table.cells)
+
+
+def test_rows_that_ignore_their_context_get_no_mark(plan):
     table = build_sound(TABLE_CONTEXT_USE, plan)
-    return {
-        run: [cell.text + cell.mark for cell in table.cells if cell.record["run"] == run]
-        for run in RUNS
-    }
-
-
-def test_each_column_is_what_the_files_say(plan):
-    bleu = sacrebleu.corpus_bleu([*map(spoilt, SAMPLED)], [SAMPLED]).score
-    cxmi, unchanged = ["0.0250↑", "0.0000"], ["100.00", "100.00", "0.00"]
-    assert shown(plan) == {
-        "base-sent": ["0.0000", "0.0000", *unchanged],
-        "trans-coref": [*cxmi, "100.00", f"{bleu:.2f}", f"{bleu - 100:.2f}↓"],
-        "trans-coref-rr": [*cxmi, *unchanged, "0.7500", "0.2500", "50.0", "25.0"],
-    }
+    assert "Base Sent: The system reads no context." in table.notes
+    assert cells_of(table, "base-sent")["cxmi"].text == "0.0000"
+    reranked = cells_of(table, "trans-coref-rr")
+    texts = [cell.text + cell.mark for cell in reranked.values()]
+    assert texts[:2] == ["0.0", "0.0"] and texts[2] == texts[3] == texts[4]
+    assert texts[5:] == ["n/a", "n/a", "0.7500", "0.2500", "50.0", "25.0"]
+    assert "cannot score" in reranked["cxmi"].record["note"]
 
 
 def test_with_nothing_to_swap_the_other_columns_remain(plan):
-    probed = plan.paths.probed(CORPUS, "trans-coref", "test")
-    Counted(np.zeros((0, 0)), "", "one document").save(probed["swapped_cxmi"])
-    write_nbest(probed["nbest"], [])
-    assert shown(plan)["trans-coref"] == ["0.0250↑", "n/a", "100.00", "n/a", "n/a"]
-
-
-def test_a_collapse_takes_the_mark_of_bleu_and_leaves_that_of_cxmi(plan):
-    shorter = (each[:9] for each in REFERENCES)
-    write_text(plan.paths.translations(CORPUS, "trans-coref"), "\n".join(shorter))
-    cxmi, *_, change = shown(plan)["trans-coref"]
-    assert cxmi == "0.0250↑" and float(change) > 50
-
-
-def test_the_test_against_zero_needs_no_sentence_model(plan):
-    alone = load_plan({"experiment": "toy.yaml", "systems": "trans-coref"})
-    runs = {path.split("/")[4] for path in TABLE_CONTEXT_USE.needs(alone) if "/runs/" in path}
-    assert runs == {"trans-coref"}
+    evidence = Probe(Reads("en", "de", "cpu"), OPTIONS, [*stories(1, 30)]).evidence
+    evidence.save(plan.paths.probed(CORPUS, "trans-coref", "test"))
+    cells = cells_of(build_sound(TABLE_CONTEXT_USE, plan), "trans-coref")
+    missing = [name for name, cell in cells.items() if cell.text == "n/a"]
+    assert missing == ["swapped-changed", "swapped-chrf", "swapped-cxmi"]
+    assert "one document" in cells["swapped-chrf"].record["note"]
 
 
 def test_each_seed_is_probed_and_a_gain_in_one_alone_gets_no_mark(plan):
     runs = f"{plan.paths.root}/runs/{CORPUS}"
     for run in RUNS:
         shutil.copytree(f"{runs}/{run}", f"{runs}/{run}+seed=2")
-    second = plan.paths.probed(CORPUS, "trans-coref+seed=2", "test")["cxmi"]
-    Counted(np.array([[0.001, 1]] * 400), "").save(second)
-    cells = shown(load_plan({"experiment": "toy.yaml", "seeds": "1,2"}))
-    assert cells["trans-coref-rr"][0] == "0.0130 ± 0.0170"
-    assert cells["trans-coref-rr"][4] == "0.00 ± 0.00"
-    assert cells["trans-coref"][4].endswith("± 0.00↓")
+    seeded = load_plan({"experiment": "toy.yaml", "seeds": "1,2"})
+    table = build_sound(TABLE_CONTEXT_USE, seeded)
+    assert cells_of(table, "trans-coref")["none-chrf"].mark == "↓"
+    assert any("Over 2 seeds, 600 of the 1,200" in note and "helps" in note for note in table.notes)
+
+    probed = (plan.paths.probed(CORPUS, run, "test") for run in (RUNS[2], "trans-coref+seed=2"))
+    shutil.copy(*probed)
+    table = build_sound(TABLE_CONTEXT_USE, seeded)
+    assert not any(cell.mark for cell in table.cells) and "helps" not in " ".join(table.notes)

@@ -101,7 +101,7 @@ def test_an_engine_a_metric_and_a_table_come_from_a_users_modules(tmp_path, monk
     assert any(line.startswith("| Copy") and f"**{gap:.1f}** ↑" in line for line in lines)
     assert [*read_results(results, "table-splits").split] == ["valid", "test"] * 2
     probed = read_results(results, "table-context-use").set_index(["system", "metric"])
-    assert probed.value[COPY, "cxmi"] == probed.value[WORDY, "swapped-bleu-change"] == 0
+    assert probed.value[COPY, "cxmi"] == probed.value[WORDY, "swapped-changed"] == 0
     assert "cannot score" in probed.note[WORDY, "cxmi"]
 
     monkeypatch.syspath_prepend(tmp_path)
@@ -111,6 +111,6 @@ def test_an_engine_a_metric_and_a_table_come_from_a_users_modules(tmp_path, monk
 @pytest.mark.slow
 def test_options_of_training_and_search_reach_the_tables(tmp_path):
     results = run(tmp_path, [OPTIONS], "table3", "table-context-use")
-    for table, cells in {"table3": 1, "table-context-use": 9}.items():
+    for table, cells in {"table3": 1, "table-context-use": 11}.items():
         found = rows(results / f"tables/{table}.csv")
         assert [row["system"] for row in found if row["value"] != "n/a"] == [OPTIONS] * cells

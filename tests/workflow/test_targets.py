@@ -59,9 +59,10 @@ def test_a_model_that_several_targets_use_is_trained_once(built, results):
         assert "trans-coref" in {cell["run"] for cell in data(results, target)}
 
 
-def test_reranking_shares_its_models_probe_and_a_sentence_model_needs_none(results):
-    probed = {path.parent.name for path in results.glob("runs/*/*/test.context")}
-    assert probed == {"base-doc", "trans-c-embedding", "trans-coref"}
+def test_each_row_is_probed_and_reranking_leaves_the_cxmi_of_its_model(results):
+    table = (results / "tables/table-context-use.md").read_text("utf-8")
+    assert "Base Sent: The system reads no context." in table
+    assert re.search(r"Base Doc: \d+ of the \d+ sentences were given context", table)
     cxmi = {
         cell["run"]: float(cell["value"])
         for cell in data(results, "table-context-use")

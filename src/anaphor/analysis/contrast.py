@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
@@ -16,6 +15,7 @@ from numpy.typing import NDArray
 from anaphor.analysis.sampling import sample_rows
 from anaphor.analysis.suite_outputs import read_scores, read_translations
 from anaphor.analysis.translator import given_scores, translate_blind
+from anaphor.analysis.verdict import Judge
 from anaphor.core.documents import ContrastiveExample, Document, GenerativeExample
 from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Record
@@ -24,7 +24,7 @@ from anaphor.corpus.suites import read_suite
 from anaphor.corpus.suites.generative import read_generative_suite
 from anaphor.corpus.suites.stored import read_answers
 from anaphor.engines.engine import Engine
-from anaphor.evaluation.contrastive import chance, count_contrastive
+from anaphor.evaluation.contrastive import PRONOUN_ACCURACY, chance, count_contrastive
 from anaphor.evaluation.generative import NEITHER, RIGHT, WRONG, deciding_word, judge
 from anaphor.evaluation.metric import Counted
 from anaphor.text.identification import require_language
@@ -32,7 +32,6 @@ from anaphor.text.identification import require_language
 CHUNK_CANDIDATES = 2000  # tokenised, annotated and scored at once
 
 _MOST_WORDS = 30  # with more deciding words than this, they are no pronouns to group by
-_Z = 1.96
 
 
 @dataclass(frozen=True)
@@ -179,12 +178,12 @@ def _known(lang: str | None) -> str:
 
 
 def _accuracy(right: NDArray[Any]) -> Record:
-    """With Wilson's 95% interval."""
-    size, share = len(right), float(right.mean())
-    middle = (share + _Z**2 / (2 * size)) / (1 + _Z**2 / size)
-    half = _Z * math.sqrt(size * share * (1 - share) + _Z**2 / 4) / (size + _Z**2)
-    low, high = max(0, min(share, middle - half)), min(1, max(share, middle + half))
-    return {"accuracy": 100 * share, "examples": size, "low": 100 * low, "high": 100 * high}
+    """A suite names no documents, so each example stands alone, as in an experiment's tables."""
+    counts = np.column_stack([right, np.ones(len(right))])
+    by_example = Judge(PRONOUN_ACCURACY, np.arange(len(right)), units="examples")
+    (verdict,) = by_example.verdicts({"system": [counts]}).values()
+    interval = {"low": verdict.low, "high": verdict.high}
+    return {"accuracy": verdict.value, "examples": len(right)} | interval
 
 
 def _groups(examples: Sequence[GenerativeExample]) -> dict[Any, list[int]]:

@@ -1,4 +1,4 @@
-"""`anaphor probe`: one model with true, absent and swapped context."""
+"""`anaphor probe`: one model with true, absent, swapped and repeated context."""
 
 from __future__ import annotations
 
@@ -10,6 +10,8 @@ import typer
 
 from anaphor.cli.compare import show
 from anaphor.cli.options import engine_options
+from anaphor.core.atomic import write_text
+from anaphor.core.lines import json_line
 from anaphor.engines.options import Options
 
 log = logging.getLogger(__name__)
@@ -26,7 +28,8 @@ def probe(
         int | None, typer.Option(min=2, metavar="N", help="A seeded sample of so many sentences.")
     ] = None,
     out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Write the tables and report.html there.")
+        Path | None,
+        typer.Option(metavar="DIR", help="Write the tables, report.html and verdict.json there."),
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON object a line.")] = False,
 ) -> None:
@@ -34,11 +37,20 @@ def probe(
     from anaphor.corpus.sources import read_corpus
 
     corpus = read_corpus(*paths, src=src, tgt=tgt)  # first, so that a wrong file fails at once
-    from anaphor.analysis.probe import Probe, sample_documents
-    from anaphor.engines.opening import open_engine
+    from anaphor.analysis.probe import probe_model
 
-    engine = open_engine(options, default_context=1)
-    found = Probe.run(engine, sample_documents(corpus, limit), src, tgt)
+    probed = probe_model(options, corpus, limit)
+    verdict, domains = probed.verdict, [""] * len(probed.documents)
+    if as_json:
+        log.info(verdict.text)
+    about = _settings_in_words(options, probed.reach)
+    show(probed.comparison, domains, out, as_json, verdict=verdict.text, about=about)
+    if out:
+        answers = {"uses_context": verdict.uses_context, "helps": verdict.helps}
+        write_text(out / "verdict.json", f"{json_line(answers)}\n")
+
+
+def _settings_in_words(options: Options, reach: tuple[int, int]) -> str:
     named = {
         "prompt": options.prompt and Path(options.prompt).name,
         "beam": options.beam,
@@ -46,11 +58,7 @@ def probe(
         "reranker": options.reranker and Path(options.reranker).name,
     }
     changes = ", ".join(f"{name} {value}" for name, value in named.items() if value)
-    about = f"{Path(options.model).name} read up to {engine.reach[0]} earlier sentence(s), with "
-    about += (
-        f"{changes}, and otherwise its defaults." if changes else "its default search and prompt."
-    )
-    if as_json:
-        log.info(found.verdict())
-    domains = [""] * len(found.comparison.documents)
-    show(found.comparison, domains, out, as_json, verdict=found.verdict(), about=about)
+    settings = f"{changes}, and otherwise its defaults" if changes else "its default settings"
+    sides = [f"{n} {side}" for n, side in zip(reach, ("earlier", "later"), strict=True) if n]
+    reads = f" It reads up to {' and '.join(sides)} sentence{'s' * (sum(reach) > 1)}."
+    return f"{Path(options.model).name} ran with {settings}.{reads * any(reach)}"

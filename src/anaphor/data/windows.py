@@ -63,7 +63,7 @@ class WindowSet:
             whole_target,
             offsets,
         )
-        self.text, self._settings = text, settings
+        self.text = text
         self._ids = {side: text[f"{side}_ids"] for side in ("src", "tgt")}
         self._starts = {side: _starts(text[f"{side}_lengths"]) for side in ("src", "tgt")}
         self._sides = ("src", "tgt") if limit_target else ("src",)
@@ -105,29 +105,6 @@ class WindowSet:
         for name in _PER_WINDOW:
             setattr(chosen, name, getattr(self, name)[windows])
         return chosen
-
-    def over(self, text: Arrays, mentions: Arrays) -> WindowSet:
-        """Return the same kind of windows over another text."""
-        return WindowSet(
-            text,
-            mentions,
-            self._settings,
-            limit_target="tgt" in self._sides,
-            whole_target=self.whole_target,
-            offsets=self.offsets,
-        )
-
-    def excerpt(self, sentences: Integers) -> Arrays:
-        """Return the ids and lengths of some of the corpus's sentences, as `text` has them."""
-        arrays = {}
-        for side, ids in self._ids.items():
-            arrays[f"{side}_lengths"] = lengths = self._sentence_lengths(side, sentences)
-            arrays[f"{side}_ids"] = ids[_ranges(self._starts[side][sentences], lengths)]
-        return arrays
-
-    def spans(self, window: int) -> Integers:
-        """Return one window's rows of `spans`, [mention, 4]."""
-        return self._spans[self._span_starts[window] :][: self._span_counts[window]]
 
     def slots(self, windows: Integers) -> Integers:
         """Return [window]: how many sentences stand before the current one, empty ones too.

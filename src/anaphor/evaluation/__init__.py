@@ -55,7 +55,7 @@ METRICS = _Metrics(
         "pronoun-recall": "anaphor.evaluation.pronouns.prf:RECALL",
         "pronoun-f1": "anaphor.evaluation.pronouns.prf:F1",
         "crc": "anaphor.evaluation.pronouns.crc:CRC",
-        CXMI: "anaphor.evaluation.context_sample:CXMI",
+        CXMI: "anaphor.evaluation.cxmi:CXMI",
         "pronoun-accuracy": "anaphor.evaluation.contrastive:PRONOUN_ACCURACY",
         "cataphor-accuracy": "anaphor.evaluation.contrastive:CATAPHOR_ACCURACY",
     },

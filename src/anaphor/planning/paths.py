@@ -123,16 +123,8 @@ class Paths:
     def resolved(self, corpus: str = "{corpus}", run: str = "{run}") -> str:
         return self._run(corpus, run, "valid.resolved.jsonl")
 
-    def probed(
-        self, corpus: str = "{corpus}", run: str = "{run}", split: str = "{split}"
-    ) -> dict[str, str]:
-        """What a run makes of a sample of sentences when their context changes."""
-        folder = self._run(corpus, run, f"{split}.context")
-        return {
-            "cxmi": f"{folder}/cxmi.counts.jsonl",
-            "swapped_cxmi": f"{folder}/swapped-cxmi.counts.jsonl",
-            "nbest": f"{folder}/swapped.nbest.jsonl",
-        }
+    def probed(self, corpus: str = "{corpus}", run: str = "{run}", split: str = "{split}") -> str:
+        return self._run(corpus, run, f"{split}.probe.jsonl")
 
     def model(self, corpus: str = "{corpus}", run: str = "{run}") -> str:
         return f"{self.root}/models/{corpus}/{run}"

@@ -185,6 +185,21 @@ class RuleInputs:
             return self._model_files(run) | {"nbest": nbest}
         return self.searching_files(job)
 
+    def probe_files(self, job: Wildcards) -> dict[str, str | list[str]]:
+        run, paths = run_of(job), self.paths
+        files: dict[str, str | list[str]] = {
+            "model": paths.model(run.corpus, run.searched.name),
+            "documents": paths.documents(run.corpus, job.split),
+        }
+        if run.entry.reranks or run.entry.needs_input_clusters:
+            window = self.plan.runs.recipe(run).window
+            files["tokens"] = paths.tokens(run.corpus, job.split, "src")
+            files["shards"] = self.plan.cluster_shards(run.corpus, job.split, window)
+        return files
+
+    def probing(self, job: Wildcards) -> Record:
+        return self.languages(job.corpus) | self.plan.runs.folder_options(run_of(job))
+
     def beta_files(self, job: Wildcards) -> Files:
         run = run_of(job)
         if run.entry.aligned:

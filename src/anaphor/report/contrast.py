@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from anaphor.analysis.verdict import FEWEST_DOCUMENTS
 from anaphor.core.formats import Record
 
 _OUTCOMES = (
@@ -17,9 +18,12 @@ def accuracy_table(summary: Record) -> str:
     width = max(map(len, parts))
     lines = [f"{'':{width}}  accuracy  95% interval  examples{'  chance' * ('chance' in summary)}"]
     for name, part in parts.items():
-        figures = "{accuracy:8.1f}  {low:5.1f}–{high:<6.1f}  {examples:8}".format(**part)
+        interval = "" if part["low"] is None else "{low:5.1f}–{high:.1f}".format(**part)
+        figures = f"{part['accuracy']:8.1f}  {interval:12}  {part['examples']:8}"
         chance = f"  {part['chance']:6.1f}" if "chance" in part else ""
         lines.append(f"{name:{width}}  {figures}{chance}")
+    if any(part["examples"] < FEWEST_DOCUMENTS for part in parts.values()):
+        lines += ["", f"Under {FEWEST_DOCUMENTS} examples are too few for an interval."]
     if "right" in summary:
         lines += ["", _OUTCOMES.format(**summary)]
     return "\n".join(lines)

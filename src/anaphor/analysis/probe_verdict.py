@@ -1,0 +1,189 @@
+"""From a probe's counts to its verdict, for the command and for `table-context-use` alike."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from anaphor.analysis.conditions import NONE, REPEAT, SWAPPED, TRUE
+from anaphor.analysis.verdict import FEWEST_DOCUMENTS, Judge, Verdict, document_of_each
+from anaphor.core.formats import Format
+from anaphor.evaluation import CXMI, METRICS
+from anaphor.evaluation.metric import Counted, Metric
+
+PROBE = Format("probe", 1)
+CHANGED, CHRF = "changed", "chrf"  # one metric decides: among a dozen, some would win by chance
+
+MEASURES = {
+    CHANGED: Metric(
+        "Changed, %",
+        lambda sums: 100 * sums[..., 0] / np.maximum(sums[..., 1], 1),
+        None,
+        cases=lambda sums: sums[..., 1],
+        decimals=1,
+    ),
+    CHRF: METRICS[CHRF],
+    CXMI: METRICS[CXMI],
+}
+# What each condition is tested against.
+BASELINES = {
+    CHANGED: {NONE: REPEAT, SWAPPED: REPEAT},
+    CHRF: {NONE: TRUE, SWAPPED: TRUE},
+    CXMI: {TRUE: NONE, SWAPPED: NONE},
+}
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What one probe counted, by measure and condition. `sizes` counts each document's sentences.
+    `spoiled` has the reason for each condition whose scores are meaningless."""
+
+    sizes: Sequence[int]
+    reads_context: bool
+    counted: Mapping[str, Mapping[str, Counted]]
+    spoiled: Mapping[str, str]
+
+    def save(self, path: str | Path) -> None:
+        counted = {
+            measure: {name: vars(c) | {"counts": c.counts.tolist()} for name, c in by_name.items()}
+            for measure, by_name in self.counted.items()
+        }
+        PROBE.write_lines(path, [vars(self) | {"counted": counted}])
+
+    @classmethod
+    def load(cls, path: str | Path) -> Evidence:
+        (record,) = PROBE.read_lines(path)
+        for by_name in record["counted"].values():
+            for name, fields in by_name.items():
+                by_name[name] = Counted(**fields | {"counts": np.array(fields["counts"])})
+        return cls(**record)
+
+
+@dataclass(frozen=True)
+class ProbeVerdict:
+    """`uses_context` says that the translations depend on what the context says, and `helps` that
+    the true context beats both none and another's. Each is None where the text cannot tell."""
+
+    uses_context: bool | None
+    helps: bool | None
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Findings:
+    """The tests of one system's probes, of which it has one for each seed."""
+
+    def __init__(self, seeds: Sequence[Evidence]) -> None:
+        self._seeds = seeds
+        self._spoiled = {name: why for seed in seeds for name, why in seed.spoiled.items()}
+
+    def judge(self, measure: str) -> Judge:
+        return Judge(MEASURES[measure], document_of_each(self._seeds[0].sizes))
+
+    def verdicts(self, measure: str) -> dict[str, Verdict]:
+        """Return how each condition fares, against its baseline if it has one."""
+        counts = {
+            name: [seed.counted[measure][name].counts for seed in self._seeds]
+            for name in self._seeds[0].counted[measure]
+            if not any(seed.counted[measure][name].missing for seed in self._seeds)
+        }
+        unranked = self._spoiled if measure == CHRF else ()
+        return self.judge(measure).verdicts(counts, BASELINES[measure], unranked, rivals=())
+
+    def verdict(self) -> ProbeVerdict:
+        """Either of two tests can show use. Each is two-sided and counts in one direction only, so
+        together they err at most as often as one test's level."""
+        if not self._seeds[0].reads_context:
+            return ProbeVerdict(False, False, "The system reads no context.")
+        given, changes = self._totals()
+        counted = self._counts_in_words(given, changes)
+        if not given or SWAPPED not in changes:
+            return ProbeVerdict(None, None, f"{counted} So this text cannot tell.")
+        changed, chrf = self.verdicts(CHANGED), self.verdicts(CHRF)
+        if chrf[SWAPPED].change == "worse" or changed[SWAPPED].change == "better":
+            helps, effect = self._effect(chrf)
+            return ProbeVerdict(True, helps, f"{counted} {effect}")
+        if doubt := self._why_spoiled() or _why_unsure(given, changes, changed[SWAPPED]):
+            return ProbeVerdict(None, None, f"{counted} {doubt}")
+        if changed[NONE].change == "better":
+            ending = (
+                f"With no context, {changes[NONE]:,} were. So the system reacts to having a "
+                "context, but nothing shows that it reads what that says."
+            )
+        elif changes[SWAPPED]:
+            ending = "It may vary that much by itself, so nothing shows that it reads its context."
+        else:
+            ending = "So the system does not use its context."
+        return ProbeVerdict(False, False, f"{counted} {ending}")
+
+    def _totals(self) -> tuple[int, dict[str, int]]:
+        """Count the sentences that were given context, and those that each condition changed."""
+        sums = {
+            name: np.vstack([seed.counted[CHANGED][name].counts for seed in self._seeds]).sum(0)
+            for name in self._seeds[0].counted[CHANGED]
+        }
+        return int(sums[TRUE][1]), {name: int(changed) for name, (changed, _) in sums.items()}
+
+    def _counts_in_words(self, given: int, changes: Mapping[str, int]) -> str:
+        total, seeds = sum(sum(seed.sizes) for seed in self._seeds), len(self._seeds)
+        opening = f"Over {seeds} seeds, " * (seeds > 1)
+        opening += f"{given:,} of the {total:,} sentences {_were(given)} given context."
+        if not given:
+            return opening
+        if SWAPPED not in changes:
+            return f"{opening} There is no other document to take a context from."
+        swapped, repeat = changes[SWAPPED], changes[REPEAT]
+        return (
+            f"{opening} With context from another document, {swapped:,} of them {_were(swapped)} "
+            f"translated differently. With the true context again, {repeat:,} {_were(repeat)}."
+        )
+
+    def _effect(self, chrf: Mapping[str, Verdict]) -> tuple[bool | None, str]:
+        """Say whether a context that matters to a system does so for the better."""
+        changes = "So its text changes with the context"
+        if spoiled := self._why_spoiled():
+            return None, f"{changes}, but nothing shows that to be for the better. {spoiled}"
+        true, none, swapped = (chrf[name].value for name in (TRUE, NONE, SWAPPED))
+        scores = (
+            f"Its chrF is {true:.2f} with the true context, {none:.2f} with none, and "
+            f"{swapped:.2f} with another document's."
+        )
+        beats_none, beats_other = (chrf[name].change == "worse" for name in (NONE, SWAPPED))
+        if chrf[NONE].change == "better":
+            return False, f"{changes}, and that harms it. {scores}"
+        if beats_none and beats_other:
+            return True, f"The system uses its context, and that helps. {scores}"
+        if beats_other:
+            effect = "The true context does better than another, but not surely better than none"
+        elif beats_none:
+            effect = "The true context does better than none, but not surely better than another"
+        else:
+            return None, f"{changes}, but nothing shows that to be for the better. {scores}"
+        return None, f"{changes}. {effect}. {scores}"
+
+    def _why_spoiled(self) -> str | None:
+        name = next((name for name in (TRUE, NONE, SWAPPED) if name in self._spoiled), None)
+        return name and f"The output '{name}' cannot be judged: {self._spoiled[name]}."
+
+
+def _why_unsure(given: int, changes: Mapping[str, int], swapped: Verdict) -> str | None:
+    """Say why a test that found no use of context could hardly have found any."""
+    if swapped.too_few and (changes[SWAPPED] or given < FEWEST_DOCUMENTS):
+        return (
+            f"Under {FEWEST_DOCUMENTS} documents have such a sentence, which is too few to tell "
+            "whether the system reads its context."
+        )
+    if changes[SWAPPED] and not changes[REPEAT]:
+        return "That is too little to tell whether the system reads its context."
+    if 2 * changes[REPEAT] > given:
+        return "The system varies too much by itself to tell whether it reads its context."
+    return None
+
+
+def _were(count: int) -> str:
+    return "was" if count == 1 else "were"
