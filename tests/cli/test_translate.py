@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 
 from anaphor import AnaphorError, Translator
-from anaphor.decoding import inference
 from anaphor.decoding.inference import translate_windows
 from anaphor.engines import preprocessing, window_engine
 from anaphor.model.speed import products
@@ -95,7 +94,7 @@ def test_options_reach_the_search(anaphor, monkeypatch, options, expected):
         return translate_windows(model, windows, settings, detokenize, explain=explain, beta=beta)
 
     seen = []
-    monkeypatch.setattr(inference, "translate_windows", watched)
+    monkeypatch.setattr("anaphor.engines.native.engine.translate_windows", watched)
     result = anaphor("translate", "--model", MODEL, *options, stdin=DOCUMENTS[0][0])
     assert (result.out, seen) == ("Frau Smith, ich brauche das Telefon.\n", [expected])
 

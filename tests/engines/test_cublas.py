@@ -26,7 +26,9 @@ def test_it_is_the_library_that_ctranslate2_opens():
 
 @without_cublas
 def test_an_export_on_a_gpu_names_the_cure(monkeypatch):
-    monkeypatch.setattr("anaphor.model.hardware.choose_device", lambda _: torch.device("cuda"))
+    monkeypatch.setattr(
+        "anaphor.engines.ctranslate2.engine.choose_device", lambda _: torch.device("cuda")
+    )
     with pytest.raises(AnaphorError, match="pip install nvidia-cublas-cu12"):
         Translator(STORED / "set3/export")
 

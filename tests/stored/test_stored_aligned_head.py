@@ -1,7 +1,6 @@
 """The seventh set: a model with sentence-aware windows and an aligned head, and what it wrote."""
 
 import json
-from dataclasses import asdict
 from pathlib import Path
 
 import pytest
@@ -23,7 +22,8 @@ def translator():
 
 def test_the_model_reranks_as_it_did(translator):
     (found,) = translator.translate([RECORDED["source"]], rerank=True)
-    assert [*map(asdict, found)] == [pytest.approx(e, abs=1e-3) for e in RECORDED["reranked"]]
+    found = [{"text": each.text, "score": each.score} for each in found]
+    assert found == [pytest.approx(each, abs=1e-3) for each in RECORDED["reranked"]]
 
 
 def test_the_lists_give_the_same_winners(translator):
