@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 
 import pytest
 import sacrebleu
@@ -65,6 +66,13 @@ def test_documents_that_are_only_numbered_are_paired_in_order(run, write, comman
 def test_a_reference_whose_documents_are_interleaved_is_refused(run, write, command):
     refused = run(command, write("hyp", GERMAN[:4]), write("ref.jsonl", by_id("abab", "text")))
     assert refused.code == 2 and "ref.jsonl: 'a' comes back after another document" in refused.err
+
+
+@both_commands
+def test_a_line_in_the_wrong_document_is_refused(run, write, command):
+    hyp, ref = write("hyp.jsonl", by_id("aabbb", "hyp")), write("ref.jsonl", by_id("aaabb", "text"))
+    refused = run(command, hyp, ref)
+    assert refused.code == 2 and "hyp.jsonl: document 1 has 2 line" in refused.err
 
 
 def wmt25(src, tgt, rows, references):
@@ -138,6 +146,23 @@ def test_a_blank_line_in_a_further_reference_is_no_reference(run, write, command
     partial = write("partial", [GERMAN[0], "", ""])
     alone = run(command, hyp, ref, metric=metric).value
     assert run(command, hyp, ref, "--ref", partial, metric=metric).value == alone < 90
+
+
+@pytest.mark.parametrize(
+    ("lines", "note"),
+    [
+        (dropped(GERMAN, 3), "shifted from sentence 3 on"),
+        ([unicodedata.normalize("NFD", line) for line in GERMAN], "another Unicode normal form"),
+        ([*ENGLISH[:1], *GERMAN[1:]], "1 line is left untranslated"),
+    ],
+)
+def test_a_problem_stands_in_each_file_that_shows_the_score(anaphor, write, tmp_path, lines, note):
+    outputs = write("faulty", lines), write("weak", [line[3:] for line in GERMAN])
+    test_set = "--ref", write("ref", GERMAN), "--src", write("src", ENGLISH), "--lang", "de"
+    done = anaphor("compare", *outputs, *test_set, "--metrics", "bleu", "--out", tmp_path / "out")
+    assert note in done.out
+    for name in ("scores.md", "scores.tex", "scores.csv", "report.html"):
+        assert note in (tmp_path / "out" / name).read_text("utf-8"), name
 
 
 @pytest.mark.parametrize("lang", TEXTS)

@@ -157,7 +157,7 @@ def _from_wmt25(
     for number, record in records:
         match record:
             case {"src_lang": str(src), "tgt_lang": str(tgt), "src_text": str(text), "refs": refs}:
-                name = cell_text(record, "doc_id")
+                name = cell_text(record or {}, "doc_id")
                 if role == "source" and (not lang or labels_of(lang, [src])):
                     yield number, {"doc_id": name, "text": text.split(PARAGRAPH_BREAK)}
                 elif role == "reference" and refs and labels_of(lang, [tgt]):

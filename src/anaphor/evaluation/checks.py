@@ -179,9 +179,11 @@ def _is_copy(line: str, source: str, reference: str) -> bool:
     """Names, addresses and whatever the reference keeps too are rightly copied."""
     if not fuzz.ratio(line, source, score_cutoff=90):
         return False
-    words = [word for word in _WORD.findall(_ADDRESS.sub(" ", source)) if word in line]
+    kept = {*_WORD.findall(line)}
+    words = [word for word in _WORD.findall(_ADDRESS.sub(" ", source)) if word in kept]
     if reference:
-        return 2 * sum(word not in reference for word in words) > max(len(words), 2)
+        translated = sum(word.lower() not in reference.lower() for word in words)
+        return 2 * translated > max(len(words), 2)
     return len(words) > 2 and sum(not word.istitle() for word in words) > 1
 
 

@@ -91,7 +91,8 @@ def _shifts(
     # which rises by h from a given line with the probability exp(-2 h doubt / variance).
     variance = 2 * np.median((better.clip(0) ** 2).mean(1))
     by_chance = variance / (2 * evidence.doubt) * np.log(better.size / _RISK)
-    gains, found = better - evidence.doubt, []
+    gains = better - evidence.doubt
+    found: list[Shift] = []
     while True:
         sums = np.pad(gains, ((0, 0), (1, 0))).cumsum(1)
         rises = sums - np.minimum.accumulate(sums, 1)

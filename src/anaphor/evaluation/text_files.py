@@ -143,6 +143,12 @@ class TextFiles:
 
     def _read(self, path: str, lang: str, role: Role) -> list[str]:
         items = paired(read_side(path, lang, role), self._names, self._sizes, path)
+        sizes = [len(item.src) for item in items if isinstance(item, Document)]
+        pairs = zip(sizes, self._sizes, strict=True) if len(sizes) == len(self._sizes) else ()
+        for number, (size, expected) in enumerate(pairs, start=1):
+            if size != expected:
+                cause = f"document {number} has {size} line(s), and its reference {expected}"
+                raise AnaphorError(cause, "Give one line for each sentence", path)
         return [line.strip() for line, _ in as_turns(items)]
 
     def _refuse_shifts(self) -> None:

@@ -27,9 +27,10 @@ def count_pronouns(segments: Segments, only: str | None = None) -> Counted:
 def _in_each_line(text: SplitText, pronouns: Sequence[str]) -> Counts:
     """Count [line, pronoun]."""
     words = np.flatnonzero(text.where({*pronouns}.__contains__))
-    counts = np.zeros((len(text.lines), len(pronouns)), np.int64)
-    np.add.at(counts, (text.line[words], [pronouns.index(text[n].lower()) for n in words]), 1)
-    return counts
+    kinds = np.array([pronouns.index(text[word].lower()) for word in words.tolist()], int)
+    shape = len(text.lines), len(pronouns)
+    cells = np.ravel_multi_index((text.line[words], kinds), shape)
+    return np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
 
 
 def in_reference(counts: Counts) -> Counts:
