@@ -110,6 +110,11 @@ def test_failed_requests_spoil_the_score_above_one_line_in_a_hundred(failures, s
     assert find_problems(lines, (), references, failed=failed) == expected
 
 
+def test_an_engines_doubt_about_a_lines_place_leaves_the_score_standing():
+    doubted = problems(GERMAN, failed={1: "perhaps on the wrong line"})
+    assert found(doubted) == [(2, "doubtful", False)]
+
+
 @in_three_languages
 def test_another_normal_form_than_the_references_spoils_the_score(lang):
     apart = [unicodedata.normalize("NFD", line) for line in TEXTS[lang]]

@@ -25,6 +25,7 @@ KINDS = {
     "shifted": "shifted",
     "failed": "lost to a failed request",
     "normal-form": "in another Unicode normal form than the reference",
+    "doubtful": "perhaps on the wrong line",
     "empty": "empty",
     "untranslated": "left untranslated",
     "repeated": "filled with repeated text",
@@ -73,8 +74,11 @@ def find_problems(
     reason for each line, counted from 0, that an engine asked for in vain.
     """
     sources, references = (side if any(side) else () for side in (sources, references))
-    failed = failed or {}
-    found = {row: ("failed", reason) for row, reason in failed.items()}
+    # An engine that had to cut a document into lines doubts their places, but has lost nothing.
+    found = {
+        row: ("doubtful", "") if reason == KINDS["doubtful"] else ("failed", reason)
+        for row, reason in (failed or {}).items()
+    }
     for row, problem in _of_lines(lines, sources, references, lang, src_lang):
         found.setdefault(row, problem)
     shifts = []
@@ -83,7 +87,7 @@ def find_problems(
         shifts = find_shifts(lines, references or sources)
     for shift in shifts:
         # A line that is out of place is of course too short or too long for that place.
-        found = {row: found[row] for row in found if row not in shift.rows or row in failed}
+        found = {n: found[n] for n in found if n not in shift.rows or found[n][0] == "failed"}
         first, last, offset = shift.rows.start + 1, shift.rows.stop, shift.offset
         detail = f"sentences {first} to {last} translate {first + offset} to {last + offset}"
         found[shift.rows.start] = "shifted", detail
