@@ -60,7 +60,8 @@ def test_a_papers_level_holds_only_where_the_experiment_asks_for_it(plan, scored
     assert texts(plan, scores, significance=strict)[0] == ["50.00", "56.00!↑"]
     Path("toy.yaml").write_text(f"{EXPERIMENT}significance: paper")
     plan = load_plan({"experiment": "toy.yaml"})
-    assert texts(plan, scores, significance=strict)[0] == ["50.00≈", "56.00!"]
+    shown, table = texts(plan, scores, significance=strict)
+    assert shown == ["50.00≈", "56.00!"] and "This is the paper's test." in table.notes[0]
 
 
 def test_the_best_is_of_its_group_and_needs_a_rival(plan, scored):

@@ -17,8 +17,8 @@ TOO_FEW = f"The cases lie in under {FEWEST_DOCUMENTS} documents, too few for a v
 _CAVEATS = {
     "passages": f"The text marks no documents, so it is cut into {PASSAGES} passages; mark them "
     "for a surer test.",
-    "sentences": "This is the paper's test. It takes a document's sentences for independent, and "
-    "so finds more differences than the default test by document.",
+    "sentences": "It takes a document's sentences for independent, and so finds more differences "
+    "than the default test by document.",
 }
 
 
@@ -56,6 +56,8 @@ def marks_note(judged: Iterable[tuple[Judge, Verdict]], baselines: str) -> list[
         tests = (judge.describe(over_seeds=len(verdict.seeds) > 1) for judge, verdict in judged)
         level = judged[0][0].significance.level
         sentences.append(f"Marks are at p < {level} ({'; or '.join(dict.fromkeys(tests))}).")
+    if not all(judge.significance.by_document for judge, _ in judged):
+        sentences.append("This is the paper's test.")
     sentences += dict.fromkeys(_CAVEATS.get(judge.units, "") for judge, _ in judged)
     return [note] if (note := " ".join(filter(None, sentences))) else []
 

@@ -95,7 +95,7 @@ class Judge:
         if metric.of_documents:
             self.significance = replace(BY_DOCUMENT, level=significance.level)
         elif not significance.by_document:
-            self.units, self._unit_of_row = "sentences", rows
+            self.units, self._unit_of_row = units.replace("documents", "sentences"), rows
         elif len(names) == 1:
             passages = min(PASSAGES, len(rows))
             self.units, self._unit_of_row = "passages", rows * passages // len(rows)

@@ -166,8 +166,7 @@ def judge_of(plan: Plan, score: Score, rows: int, of_paper: Significance) -> Jud
     of its examples stands alone."""
     significance = of_paper if plan.experiment.significance == "paper" else BY_DOCUMENT
     if score.is_contrastive:
-        alone = replace(significance, by_document=True)
-        return Judge(score.measure.metric, np.arange(rows), alone, "examples")
+        return Judge(score.measure.metric, np.arange(rows), significance, "examples")
     split = read_documents(plan.paths.documents(score.run.corpus, score.split))
     documents = document_of_each([len(document.scored) for document in split])
     counted = documents[np.asarray(score.measure.sentences(len(documents)))]
