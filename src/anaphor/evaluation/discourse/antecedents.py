@@ -20,14 +20,14 @@ from anaphor.evaluation.discourse.split_text import SplitText
 from anaphor.evaluation.discourse.word_alignment import Alignment, align
 from anaphor.evaluation.metric import Segments
 
-LIKELY = 0.6  # the chance from which a noun and a pronoun are taken to agree
-
 # These were set on development text. They weigh an antecedent by how many lines back it is, and
 # the lack of one by the pronoun: an "er" or "elle" nearly always has one, an "es" or "il" need not.
 _BY_DISTANCE = (2.5, 1.0, 0.4, 0.2)
 _LACK = {"it": 0.015, "they": 0.08}
-_LACK_IF_DOUBTFUL, _LACK_IF_IMPERSONAL = 0.25, 10.0
-_SURE = 0.72
+_LACK_IF_DOUBTFUL, _LACK_IF_IMPERSONAL = 0.3, 10.0
+_UNTRANSLATED = 0.4  # a noun that has no noun for its translation is often wrongly tagged
+_ABOVE_CHANCE, _SURE = 0.12, 0.75
+_DO = ("do", "does", "did", "doing", "done")  # "do it" stands for a deed
 
 
 class Pronoun(NamedTuple):
@@ -58,6 +58,7 @@ class _Resolver:
         )
         self._genders = NounGenders(alignment, alignment.target)
         self._paradigm = Paradigm(self._words)
+        self._least_agreement = 1 / len(self._words.genders) + _ABOVE_CHANCE
 
     def resolve(self, anaphor: int, target: int, chances: dict[int, float]) -> Pronoun:
         """`chances` has the heads that the source suggests. Mentions of one noun add up."""
@@ -66,13 +67,13 @@ class _Resolver:
         total = self._lack(anaphor, target, is_subject) * (1 - sum(chances.values()))
         confirmed: dict[str, dict[int, float]] = defaultdict(dict)
         for head, chance in chances.items():
-            noun = self._genders.chances(head, self._alignment.noun(head))
-            agreement = self._paradigm.agreement(pronoun, noun)
+            noun = self._alignment.noun(head)
+            agreement = self._paradigm.agreement(pronoun, self._genders.chances(head, noun))
             distance = source.line[anaphor] - source.line[head]
             weight = chance * agreement * _BY_DISTANCE[: distance + 1][-1]
-            total += weight
-            if agreement > LIKELY and distance < len(_BY_DISTANCE):
-                confirmed[source.stem(head)][head] = weight
+            total += weight if noun >= 0 else weight * _UNTRANSLATED
+            if agreement > self._least_agreement and distance < len(_BY_DISTANCE):
+                confirmed[self._alignment.target.stem(noun)][head] = weight
         sure = (heads for heads in confirmed.values() if sum(heads.values()) > _SURE * total)
         nearest = next(map(max, sure), None)
         is_earlier = nearest is not None and source.line[nearest] < source.line[anaphor]
@@ -83,6 +84,8 @@ class _Resolver:
         """Return the weight of having no antecedent."""
         reference = self._alignment.target
         pronoun = reference[target].lower()
+        if not is_subject and self._source.before(anaphor) in _DO:
+            return _LACK_IF_IMPERSONAL
         if pronoun == self._words.impersonal:
             rest = reference.lines[reference.line[target]][reference.end[target] :]
             is_phrase = any(re.match(phrase, rest) for phrase in self._words.impersonal_before)

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from anaphor.core.languages import base_language
-from anaphor.evaluation.discourse.antecedents import LIKELY, Pronoun, find_pronouns
+from anaphor.evaluation.discourse.antecedents import Pronoun, find_pronouns
 from anaphor.evaluation.discourse.case import GENDER, NEITHER, PRONOUN, RIGHT, WRONG, Case
 from anaphor.evaluation.discourse.noun_gender import NounGenders
 from anaphor.evaluation.discourse.paradigm import Paradigm
@@ -17,7 +17,7 @@ from anaphor.evaluation.discourse.word_alignment import Alignment, align
 from anaphor.evaluation.discourse.word_lists import listed
 from anaphor.evaluation.metric import NotApplicableError, Segments
 
-_UNLIKELY = 0.2
+_LIKELY, _UNLIKELY = 0.6, 0.2
 
 
 def judge_pronouns(segments: Segments) -> list[Case]:
@@ -71,7 +71,7 @@ class _Judge:
                 if chances is not None and self._paradigm.agreement(expected, chances) < _UNLIKELY:
                     expected = self._paradigm.in_place_of(expected, chances, pronoun.is_subject)
         # Where the system's noun is in doubt, the reference's pronoun is right, and none is wrong.
-        if agreement > (_UNLIKELY if is_like_reference else LIKELY):
+        if agreement > (_UNLIKELY if is_like_reference else _LIKELY):
             expected, verdict = got, RIGHT
         else:
             verdict = WRONG if got and agreement < _UNLIKELY else NEITHER
@@ -86,7 +86,7 @@ class _Judge:
         another, it is the reference's noun if the line has that."""
         output, noun = self._ours.target, self._ours.noun(head)
         term = self._theirs.target.stem(self._theirs.noun(head))
-        if noun >= 0 and (self._ours.confidence[head] > LIKELY or output.stem(noun) == term):
+        if noun >= 0 and (self._ours.confidence[head] > _LIKELY or output.stem(noun) == term):
             return noun
         line = output.numbers(self._ours.source.line[head])
         return next((number for number in line if output.stem(number) == term), noun)

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate, chain, count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -66,6 +66,10 @@ class SplitText:
 
     def word(self, number: int) -> Word:
         return Word(self[number], self.start.item(number), self.end.item(number))
+
+    def words(self, numbers: NDArray[np.integer[Any]]) -> list[Word]:
+        spellings = map(self.spellings.__getitem__, self.spelling[numbers].tolist())
+        return [*map(Word, spellings, self.start[numbers].tolist(), self.end[numbers].tolist())]
 
     def numbers(self, line: int) -> range:
         return range(self.bounds[line], self.bounds[line + 1])

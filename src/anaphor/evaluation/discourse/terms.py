@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from anaphor.evaluation.discourse.case import RIGHT, TERM, WRONG, Case
+from anaphor.evaluation.discourse.case import RIGHT, TERM, WRONG, Case, Place
 from anaphor.evaluation.discourse.split_text import source_text
 from anaphor.evaluation.discourse.word_alignment import Alignment, align
 from anaphor.evaluation.discourse.word_lists import listed
@@ -23,9 +24,9 @@ def judge_terms(segments: Segments) -> list[Case]:
     """Hold each later mention of a noun against the first in its document. Mentions whose
     translation is not found are left out. The reference is not read."""
     alignment, nouns = _translated_nouns(segments)
-    line = alignment.source.line
-    pairs = [(n, first) for first, *later in nouns for n in later if line[n] > line[first]]
-    return [_case(alignment, *pair) for pair in sorted(pairs)]
+    line = alignment.source.line.item
+    pairs = [(n, first) for first, *later in nouns for n in later if line(n) > line(first)]
+    return _cases(alignment, sorted(pairs))
 
 
 def find_terms(segments: Segments) -> list[Case]:
@@ -40,18 +41,27 @@ def find_terms(segments: Segments) -> list[Case]:
     fillers: dict[tuple[str, str], Counter[int]] = defaultdict(Counter)
     for number in np.flatnonzero(_is_translated(alignment) & source.may_be_noun).tolist():
         fillers[slot(number)][target.spelling.item(partner[number])] += 1
-    cases = []
-    for number, last in sorted((n, last) for mentions in nouns for last, n in pairwise(mentions)):
-        counts = fillers[slot(number)]
-        rivals = tuple(
+
+    @cache
+    def rivals(source_word: str, before: str, stem: str) -> tuple[str, ...]:
+        counts = fillers[source_word, before]
+        return tuple(
             target.spellings[spelling]
             for spelling, times in counts.most_common(_MOST_RIVALS + 1)
             if times >= max(2, _RIVAL_SHARE * counts.total())
-            and not _is_alike(target.stems[spelling], target.stem(partner[number]))
+            and not _is_alike(target.stems[spelling], stem)
         )
-        if rivals and source.line[last] < source.line[number]:
-            cases.append(_case(alignment, number, last)._replace(rivals=rivals))
-    return [case for case in cases if case.verdict == RIGHT]
+
+    pairs = {
+        (number, last): others
+        for number, last in sorted(
+            (n, last) for mentions in nouns for last, n in pairwise(mentions)
+        )
+        if source.line[last] < source.line[number]
+        and (others := rivals(*slot(number), target.stem(partner[number])))
+    }
+    found = zip(_cases(alignment, [*pairs]), pairs.values(), strict=True)
+    return [case._replace(rivals=others) for case, others in found if case.verdict == RIGHT]
 
 
 def check_content_words(segments: Segments) -> None:
@@ -88,11 +98,22 @@ def _repeated_nouns(segments: Segments, _: Sequence[str]) -> list[list[int]]:
     return repeated
 
 
-def _case(alignment: Alignment, later: int, earlier: int) -> Case:
-    target, got, expected = alignment.target, alignment.partner[later], alignment.partner[earlier]
-    verdict = RIGHT if _is_alike(target.stem(expected), target.stem(got)) else WRONG
-    word, cue = alignment.place(later, got), alignment.place(earlier, expected)
-    return Case(TERM, word, cue, target[expected], target[got], verdict)
+def _cases(alignment: Alignment, pairs: Sequence[tuple[int, int]]) -> list[Case]:
+    """Hold the first mention of each pair against the second. There are many, so their words are
+    looked up all at once."""
+    source, target = alignment.source, alignment.target
+    mentions = np.unique(np.array(pairs, int))
+    partners = alignment.partner[mentions]
+    sides = source.line[mentions].tolist(), source.words(mentions), target.words(partners)
+    places = dict(zip(mentions.tolist(), map(Place, *sides), strict=True))
+    words = dict(zip(places, sides[2], strict=True))
+    stems = dict(zip(places, map(target.stem, partners.tolist()), strict=True))
+
+    def case(later: int, cue: int) -> Case:
+        verdict = RIGHT if _is_alike(stems[cue], stems[later]) else WRONG
+        return Case(TERM, places[later], places[cue], words[cue].text, words[later].text, verdict)
+
+    return [case(*pair) for pair in pairs]
 
 
 def _is_alike(stem: str, other: str) -> bool:

@@ -8,6 +8,7 @@ neighbours went. Unlike a sampler, it gives the same links each time.
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import pairwise
@@ -24,12 +25,12 @@ from anaphor.evaluation.metric import Segments
 SIGNATURE = "aligner:ibm1-agreement"
 
 _BLOCK = 100_000  # content words that are aligned together, which bounds the memory
-_REACH = 6  # content words on either side of the diagonal
+_REACH = 5  # content words on either side of the diagonal
 _FALL = 0.25  # of the prior's logarithm, with each word off the diagonal
 _UNSEEN, _COGNATE = 0.01, 0.5  # the count of a pair that stands nowhere else
 _OTHER_CLASS = 0.1  # its factor, if just one of the two is a noun
 _NEIGHBOURS = np.array([1, 2, 3, 0, 3, 2, 1]) / 3
-_ITERATIONS = 4
+_ITERATIONS = 3
 _LEAST_CONFIDENCE = 0.05
 _FARTHEST_PRONOUN, _VAGUENESS = 11, 3  # words from where it is expected
 
@@ -93,13 +94,16 @@ class Alignment:
         distances = abs(offsets - drift)
         # "They did it" has one "sie", and it belongs to the word that has no other translation.
         distances += [_VAGUENESS * (len(listed[source[i].lower()]) > 1) for i, _ in pairs]
-        paired: dict[int, int] = {}
-        taken = set()
+        groups: dict[tuple[int, str], list[tuple[int, int]]] = defaultdict(list)
+        free_sources, free_targets = {*rows.tolist()}, {*columns.tolist()}
         for distance, (i, j) in sorted(zip(distances.tolist(), pairs, strict=True)):
-            if distance < _FARTHEST_PRONOUN and i not in paired and j not in taken:
-                paired[i] = j
-                taken.add(j)
-        return dict(sorted(paired.items()))
+            if distance < _FARTHEST_PRONOUN and i in free_sources and j in free_targets:
+                groups[source.line.item(i), source[i].lower()].append((i, j))
+                free_sources.remove(i)
+                free_targets.remove(j)
+        # The translations of one word keep its order, as in "it takes it".
+        ordered = (map(sorted, zip(*group, strict=True)) for group in groups.values())
+        return dict(sorted(pair for sides in ordered for pair in zip(*sides, strict=True)))
 
     def _align(self, sources: Numbers, targets: Numbers) -> None:
         """A cell is a source word and a target word near the diagonal. Arrays are [cell], or
