@@ -5,10 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 
-from anaphor.planning.plan import Plan
-from anaphor.planning.plan import Product as Product
-from anaphor.planning.plan import Sweep as Sweep
-from anaphor.planning.plan import Target as Target
+from anaphor.planning.plan import Plan, Product
 
 EVERYTHING = "reproduce-all"
 

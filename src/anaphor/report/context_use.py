@@ -17,8 +17,7 @@ from anaphor.evaluation import CXMI
 from anaphor.evaluation.metric import Counted
 from anaphor.evaluation.neural import mean_from_counts
 from anaphor.experiment.run import Run
-from anaphor.planning.plan import Plan
-from anaphor.planning.targets import Target
+from anaphor.planning.plan import Plan, Target
 from anaphor.report.scores import Grid, Measure, Result, Score, never, why_missing
 from anaphor.report.table import Table
 
