@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import logging
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from anaphor.analysis import prose
+from anaphor.analysis.baselines import Baselines, baseline_of_each
 from anaphor.analysis.counting import with_warnings
 from anaphor.analysis.verdict import BY_DOCUMENT, Judge, Significance, Verdict, document_of_each
 from anaphor.core.documents import Document
-from anaphor.core.errors import AnaphorError, suggest
+from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Record
 from anaphor.evaluation import BY_PRONOUN, METRICS, count_outputs, prepared
 from anaphor.evaluation.checks import Problem, why_spoiled
+from anaphor.evaluation.discourse.case import Case
+from anaphor.evaluation.discourse.cases import JUDGES, changes, judged_cases
 from anaphor.evaluation.discourse.word_lists import word_list
 from anaphor.evaluation.metric import Counted, Segments
 from anaphor.evaluation.outputs import Output, Translations, fit_output
@@ -63,14 +67,12 @@ class Comparison:
         translations: Mapping[str, Translations],
         segments: Segments,
         documents: Sequence[Document],
-        baseline: str | None = None,
+        baseline: Baselines = None,
         breaks: Collection[int] = (),
     ) -> Comparison:
         if not translations:
             raise AnaphorError("there is no translation to compare", "Give at least one")
-        if baseline is not None and baseline not in translations:
-            raise AnaphorError(f"no system is named '{baseline}'", suggest(baseline, translations))
-        outputs = {}
+        baselines, outputs = baseline_of_each(translations, baseline), {}
         for name, given in translations.items():
             try:
                 outputs[name] = fit_output(given, segments, breaks, [e.id for e in documents])
@@ -78,8 +80,6 @@ class Comparison:
                 raise AnaphorError(
                     error.cause, error.cure, error.path or name, error.line
                 ) from None
-        baseline = baseline or next(iter(outputs))
-        baselines = {name: baseline for name in outputs if name != baseline}
         return cls(segments, documents, outputs, baselines)
 
     @cached_property
@@ -91,6 +91,23 @@ class Comparison:
     def unranked(self) -> list[str]:
         """The systems whose problems leave their scores meaningless."""
         return [name for name, problems in self.problems.items() if why_spoiled(problems)]
+
+    @cached_property
+    def tested(self) -> dict[str, str]:
+        """The baseline of each system that can be held against its own. Systems that share one
+        stand together."""
+        pairs = [pair for pair in self.baselines.items() if not {*pair} & {*self.unranked}]
+        order = [*self.baselines.values()]
+        return dict(sorted(pairs, key=lambda pair: order.index(pair[1])))
+
+    @property
+    def case_metrics(self) -> list[str]:
+        """The measured metrics that have a list of cases behind them."""
+        return [
+            metric
+            for metric, counted in self.counted.items()
+            if metric in JUDGES and not all(found.missing for found in counted.values())
+        ]
 
     def measure(
         self, metrics: Sequence[str] | None = None, models: Mapping[str, str] | None = None
@@ -120,6 +137,33 @@ class Comparison:
         """Return one system's score minus another's, or None on too few cases."""
         counted = self.counted[metric]
         return self.judge(metric).difference([counted[system].counts], [counted[other].counts])
+
+    def gains(self, metric: str) -> list[Record]:
+        """Return each system's score minus its baseline's, with the interval of the test that gave
+        its mark. One with too few cases is left out."""
+        verdicts, gains = self.verdicts[metric], []
+        for system, baseline in self.tested.items():
+            is_ranked = verdicts[system].ranked and verdicts[baseline].ranked
+            if is_ranked and (found := self.difference(metric, system, baseline)):
+                low, high = found.interval(self.significance.level)
+                names = {"system": system, "baseline": baseline, "metric": metric}
+                test = {"p_value": verdicts[system].p_value, "change": verdicts[system].change}
+                gains.append(names | {"difference": found.value, "low": low, "high": high} | test)
+        return gains
+
+    def cases(self, metric: str, system: str) -> list[tuple[Case, str]]:
+        """Return the cases behind a score, each with its change against the system's baseline.
+        That is "" if either has no rank."""
+        if self.counted[metric][system].missing:
+            return []
+        sides = system, self.baselines.get(system, system)
+        ours, theirs = (judged_cases(metric, self.segments, self.outputs[s].lines) for s in sides)
+        found = [""] * len(ours) if {*sides} & {*self.unranked} else changes(ours, theirs)
+        return [*zip(ours, found, strict=True)]
+
+    def changes(self, metric: str, system: str) -> Counter[str]:
+        """Count the cases that a system fixed, broke and left the same."""
+        return Counter(change for _, change in self.cases(metric, system))
 
     def warnings(self) -> list[str]:
         """Say what a reader must know before trusting the scores."""
@@ -196,7 +240,7 @@ def compare(
     corpus: Sequence[Document],
     *,
     metrics: Sequence[str] | None = None,
-    baseline: str | None = None,
+    baseline: Baselines = None,
     other_references: Sequence[Translations] = (),
     lang: str | None = None,
     src_lang: str | None = None,

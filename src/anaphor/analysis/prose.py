@@ -135,6 +135,12 @@ def _against(baseline: str, verdicts: Mapping[str, Verdict]) -> str:
     return f"{', and '.join(clauses)} than {baseline}."
 
 
+def baseline_name(baselines: Mapping[str, str]) -> str:
+    """Name what the systems are tested against."""
+    baseline, *others = {*baselines.values()} or {""}
+    return "the system's own baseline" if others else baseline
+
+
 def names(systems: Collection[str]) -> str:
     """List a few systems, and count many."""
     return f"{len(systems)} systems" if len(systems) > MOST_NAMES else listed([*systems])

@@ -6,7 +6,7 @@ import json
 import logging
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -37,7 +37,12 @@ def compare(
     src_lang: Annotated[str, typer.Option(help="Their language.")] = "",
     docs: Docs = None,
     baseline: Annotated[
-        str | None, typer.Option(metavar="NAME", help="To test against; the first by default.")
+        list[str] | None,
+        typer.Option(
+            metavar="[SYSTEMS=]NAME",
+            help="To test against; the first by default. Repeat it as 'llama-*=llama-alone' to "
+            "give systems their own.",
+        ),
     ] = None,
     metrics: Annotated[
         str | None, typer.Option(metavar="M,M", help="By default, the fast ones with no model.")
@@ -61,9 +66,9 @@ def compare(
 
     files = TextFiles((), ref, lang, src, src_lang, word_list=words, docs=docs)
     named = dict(zip(system_names(outputs), outputs, strict=True))
-    baseline = next((name for name, path in named.items() if path == baseline), baseline)
+    baselines = dict(_baseline(option, named) for option in baseline or [])
     segments = replace(files.segments, device=device)
-    comparison = Comparison.of(named, segments, files.documents, baseline, files.breaks)
+    comparison = Comparison.of(named, segments, files.documents, baselines, files.breaks)
     chosen = [name.strip() for name in (metrics or "").split(",") if name.strip()]
     comparison.measure(chosen, metric_models(model or [], chosen))
     show(comparison, files.domains, out, as_json)
@@ -104,6 +109,17 @@ def system_names(paths: Sequence[str]) -> list[str]:
         if names.count(name) > 1:
             raise AnaphorError("this output is given twice", "Give each once", path)
     return names
+
+
+def _baseline(option: str, paths: Mapping[str, str]) -> tuple[str, str]:
+    """Return the systems and the baseline of one --baseline. Either may be given by its path, and
+    a name may have "=" in it."""
+    names = {path: name for name, path in paths.items()} | {name: name for name in paths}
+    if option in names or "=" not in option:
+        return "*", names.get(option, option)
+    splits = [(option[: sign.start()], option[sign.end() :]) for sign in re.finditer("=", option)]
+    systems, baseline = next((split for split in splits if split[1] in names), splits[-1])
+    return names.get(systems, systems), names.get(baseline, baseline)
 
 
 def _spellings(path: Path) -> list[str]:

@@ -13,6 +13,8 @@ from anaphor.core.atomic import refuse_input, write_text
 from anaphor.core.languages import language_name
 from anaphor.report.colours import system_colours
 from anaphor.report.comparison import answer
+from anaphor.report.comparison.changes import change_table, changes_in_words
+from anaphor.report.comparison.differences import Differences
 from anaphor.report.comparison.tables import domain_table, problem_table, score_tables
 from anaphor.report.csv_files import csv_text
 from anaphor.report.escaping import markdown
@@ -35,6 +37,7 @@ class Summary:
     @cached_property
     def tables(self) -> dict[str, Table]:
         others = {
+            "changes": change_table(self.comparison),
             "domains": domain_table(self.comparison, self.domains),
             "problems": problem_table(self.comparison),
         }
@@ -55,10 +58,15 @@ class Summary:
     def answer(self) -> list[str]:
         return [self.verdict] if self.verdict else answer.overall(self.comparison)
 
+    @cached_property
+    def phenomena(self) -> list[str]:
+        """Where context shows: the cases that were fixed and broken, and who is behind."""
+        return [*changes_in_words(self.comparison), *answer.where_context_shows(self.comparison)]
+
     def to_markdown(self) -> str:
         """It ends on the answer, which so stays in view in a terminal."""
         found = " ".join([self.test_set, *self.answer])
-        points = [*self.comparison.warnings(), *answer.where_context_shows(self.comparison)]
+        points = [*self.comparison.warnings(), *self.phenomena]
         ending = ["## In short", "", markdown(found), "", *(f"- {markdown(e)}" for e in points)]
         return "\n".join([*(each.to_markdown() for each in self.tables.values()), *ending]).strip()
 
@@ -73,7 +81,7 @@ class Summary:
             test_set=self.test_set,
             answer=self.answer,
             warnings=comparison.warnings(),
-            phenomena=answer.where_context_shows(comparison),
+            phenomena=self.phenomena,
             tables=self.tables,
             colours=colours,
             samples=[sample],
@@ -86,7 +94,8 @@ class Summary:
         return "\n".join(table.to_latex() for table in (first, *others))
 
     def save(self, folder: Path) -> None:
-        records = [c.record for table in self.tables.values() for c in table.cells if c.record]
+        scores = score_tables(self.comparison).values()
+        records = [cell.record for table in scores for cell in table.cells]
         problems = [
             dict(zip(_PROBLEM_COLUMNS, (name, p.sentence, p.kind, p.detail), strict=True))
             for name, found in self.comparison.problems.items()
@@ -102,10 +111,12 @@ class Summary:
         for name, output in self.comparison.outputs.items():
             if output.was_cut:
                 texts[f"segments/{name}.txt"] = "".join(f"{line}\n" for line in output.lines)
-        for name in texts:  # before any is written
+        figure = {suffix: f"differences.{suffix}" for suffix in ("csv", "pdf", "png")}
+        for name in (*texts, *figure.values()):  # before any is written
             refuse_input(folder / name)
         for name, text in texts.items():
             write_text(folder / name, text)
+        Differences(self.comparison).save({key: str(folder / name) for key, name in figure.items()})
 
     def _lines(self) -> Iterator[Line]:
         for document, domain in zip(self.comparison.documents, self.domains, strict=True):

@@ -82,16 +82,30 @@ def problem_table(comparison: Comparison) -> Table | None:
 
 
 def _systems(comparison: Comparison) -> list[str]:
-    """The best first, in the same order in every table."""
+    """The best first, in the same order in every table. Several baselines each head the systems
+    that are tested against them."""
+    if len({*comparison.baselines.values()}) > 1:
+        heads = [*dict.fromkeys(_head(comparison, system) for system in comparison.outputs)]
+        return sorted(
+            comparison.outputs,
+            key=lambda system: (heads.index(_head(comparison, system)), system not in heads),
+        )
     metric = leading_metric(comparison)
     return list(
         dict.fromkeys([*(ranked(comparison, metric) if metric else []), *comparison.outputs])
     )
 
 
+def _head(comparison: Comparison, system: str) -> str:
+    """Return the baseline under which a system stands. One that has none stands under itself."""
+    return comparison.baselines.get(system, system)
+
+
 def _scores(comparison: Comparison, title: str, metrics: Sequence[str]) -> Table:
     systems = _systems(comparison)
     cells = [_cell(comparison, metric, system) for metric in metrics for system in systems]
+    if len({*comparison.baselines.values()}) > 1:
+        cells = [replace(cell, section=f"Against {_head(comparison, cell.row)}") for cell in cells]
     return Table(title, "System", cells, [*_about(comparison, metrics)])
 
 
@@ -112,8 +126,7 @@ def _key(comparison: Comparison) -> list[str]:
         for metric, judge in judges.items()
         for verdict in comparison.verdicts[metric].values()
     ]
-    baseline, *others = {*comparison.baselines.values()} or {""}
-    notes = prose.marks_note(judged, "each system's baseline" if others else baseline)
+    notes = prose.marks_note(judged, prose.baseline_name(comparison.baselines))
     if units := next((judge.units for judge, verdict in judged if verdict.low is not None), None):
         notes.append(f"In parentheses: the 95% interval, from {RESAMPLES:,} resamples of {units}.")
     if cut := [name for name, output in comparison.outputs.items() if output.was_cut]:
