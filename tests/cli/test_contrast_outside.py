@@ -95,6 +95,7 @@ def test_deepl_has_its_published_accuracy_on_ctxpro(anaphor, shared_data, name, 
     found = json.loads(anaphor("contrast", *files, "--lang", "de", "--json").out)
     expected = json.loads((folder.parent / "expected.json").read_text())[name]
     print(name, kind, {key: value for key, value in found.items() if key != "by"})
+    assert "meaningless" not in found.get("note", "")
     passed = found["authors_accuracy"] * found["examples"] / 100
     assert passed == pytest.approx(expected[f"deepl.{kind}"]["correct"])
 
@@ -155,3 +156,32 @@ def test_a_model_of_the_opposite_direction_is_refused(contrast):
     write_suite("suite.jsonl", generate_suite("de", 60, seed=0))
     refused = contrast("--model", READS, "--src", "de", "--tgt", "en")
     assert refused.code == 2 and "the suite's source is in English, not in German" in refused.err
+
+
+def test_translations_that_fail_the_checks_are_called_meaningless(contrast):
+    write_suite("suite.jsonl", suite := generate_suite("de", 90, seed=0))
+    sound = [example.generative.reference for example in suite]
+
+    def note(lines):
+        Path("hyp").write_text("".join(f"{line}\n" for line in lines), "utf-8")
+        found = json.loads(contrast("--hyp", "hyp", "--lang", "de", "--json").out).get("note", "")
+        assert found in contrast("--hyp", "hyp", "--lang", "de").out
+        return found
+
+    with_context = [" ".join(example.candidates[example.correct]) for example in suite]
+    assert note(sound) == note(with_context) == ""
+    for lines, problem in [
+        ([*sound[:30], *sound[31:], "Ende."], "shifted"),
+        ([example.src[-1] for example in suite], "English, not German"),
+        (["Es ist da."] * len(suite), "collapsed"),
+    ]:
+        assert problem in note(lines) and note(lines).endswith("meaningless.")
+
+
+@pytest.mark.parametrize("name", ["suite.jsonl", "./suite.jsonl", "link", "scores"])
+def test_the_failures_take_the_place_of_no_input(contrast, name):
+    Path("link").symlink_to("suite.jsonl")
+    Path("scores").write_text("-1\n" * 18)
+    before = Path(name).read_bytes()
+    assert contrast("--scores", "scores", "--failures", name).code == 2
+    assert Path(name).read_bytes() == before

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from anaphor.analysis.sampling import sample_rows
 from anaphor.analysis.suite_outputs import read_scores, read_translations
-from anaphor.analysis.translator import given_scores, translate_blind
+from anaphor.analysis.translator import given_scores, translate_output
 from anaphor.analysis.verdict import Judge
 from anaphor.core.documents import ContrastiveExample, Document, GenerativeExample
 from anaphor.core.errors import AnaphorError
@@ -24,9 +24,18 @@ from anaphor.corpus.suites import read_suite
 from anaphor.corpus.suites.generative import read_generative_suite
 from anaphor.corpus.suites.stored import read_answers
 from anaphor.engines.engine import Engine
+from anaphor.evaluation.checks import Problem, describe, find_problems, why_spoiled
 from anaphor.evaluation.contrastive import PRONOUN_ACCURACY, chance, count_contrastive
-from anaphor.evaluation.generative import NEITHER, RIGHT, WRONG, deciding_word, judge
+from anaphor.evaluation.generative import (
+    NEITHER,
+    RIGHT,
+    WRONG,
+    after_separator,
+    deciding_word,
+    judge,
+)
 from anaphor.evaluation.metric import Counted
+from anaphor.evaluation.outputs import Output
 from anaphor.text.identification import require_language
 
 CHUNK_CANDIDATES = 2000  # tokenised, annotated and scored at once
@@ -70,7 +79,7 @@ class ContrastiveSuite:
 
     def judge_engine(self, engine: Engine) -> Findings:
         """Let an engine score the candidates."""
-        _check_languages([example.generative for example in self._all], engine.src, engine.tgt)
+        check_languages([example.generative for example in self._all], engine.src, engine.tgt)
         return self._findings(candidate_scores(engine, self._candidates()))
 
     def judge_file(self, path: str) -> Findings:
@@ -122,18 +131,27 @@ class GenerativeSuite:
     def judge_engine(self, engine: Engine) -> Findings:
         """Let an engine translate the examples."""
         lang = _known(engine.tgt or self._lang)
-        _check_languages(self._all, engine.src, lang)
-        lines = translate_blind(engine, [example.document for example in self.examples])
-        return self._findings(lines, lang)
+        check_languages(self._all, engine.src, lang)
+        output = translate_output(engine, [example.document for example in self.examples])
+        return self._findings(output, lang)
 
     def judge_file(self, path: str) -> Findings:
         """Take the translations from a file, which has one for each of the `inputs`."""
         lang = _known(self._lang)
-        _check_languages(self._all, None, lang)
-        return self._findings(read_translations(path, [1] * len(self._all), self._rows), lang)
+        check_languages(self._all, None, lang)
+        lines = read_translations(path, [1] * len(self._all), self._rows)
+        return self._findings(Output(lines), lang)
 
-    def _findings(self, lines: Sequence[str], lang: str) -> Findings:
-        examples = self.examples
+    def _problems(self, output: Output, lang: str) -> list[Problem]:
+        """A line may start with its context's translation, so a long one is no problem."""
+        lines = [*map(after_separator, output.lines)]
+        sources = [example.src[example.document.context] for example in self.examples]
+        references = [example.reference for example in self.examples]
+        found = find_problems(lines, sources, references, lang, failed=output.failed)
+        return [problem for problem in found if problem.kind not in ("added", "repeated")]
+
+    def _findings(self, output: Output, lang: str) -> Findings:
+        examples, lines = self.examples, output.lines
         judged = judge(examples, lines, lang, self._all)
         ceiling = judge(examples, [example.reference for example in examples], lang, self._all)
         right = np.array([outcome == RIGHT for outcome, _ in judged])
@@ -142,6 +160,9 @@ class GenerativeSuite:
         summary["authors_accuracy"] = 100 * fmean(passes for _, passes in judged)
         summary["reference_accuracy"] = 100 * fmean(outcome == RIGHT for outcome, _ in ceiling)
         summary["by"] = {key: _accuracy(right[rows]) for key, rows in _groups(examples).items()}
+        if problems := self._problems(output, lang):
+            meaningless = " So its accuracy is meaningless." * bool(why_spoiled(problems))
+            summary["note"] = f"The output: {describe(problems)}.{meaningless}"
         failures = [
             {"id": example.id, "src": example.src, "reference": example.reference}
             | {"translation": line, "outcome": outcome}
@@ -164,8 +185,8 @@ def count_stored_suite(scores: NDArray[np.float64], answers: str) -> Counted:
     return count_contrastive(scores, *read_answers(answers))
 
 
-def _check_languages(suite: Sequence[GenerativeExample], src: str | None, tgt: str | None) -> None:
-    """A model prefers some candidates in any language, so it would get an accuracy all the same."""
+def check_languages(suite: Sequence[GenerativeExample], src: str | None, tgt: str | None) -> None:
+    """Refuse a suite in other languages, on which a model would get an accuracy all the same."""
     sources = [sentence for example in suite for sentence in example.src]
     require_language(sources, src or "", "the suite's source")
     require_language([example.reference for example in suite], tgt or "", "the suite's target")

@@ -33,7 +33,7 @@ def judge(
     split, forms = splitter(lang), {_spaced(each.expected) for each in suite}
     judgements = []
     for example, line in zip(examples, lines, strict=True):
-        own = _SEPARATOR.split(line)[-1]
+        own = after_separator(line)
         if example.expected:
             judgements.append(_by_form(example, (split(own) or [""])[-1], forms))
         elif len(example.wrong) == 1:
@@ -42,6 +42,11 @@ def judge(
             last = split(own)[-max(1, len(split(example.reference))) :]
             judgements.append(_by_pronoun(example, " ".join(last)))
     return judgements
+
+
+def after_separator(line: str) -> str:
+    """Return a line without the context's translation, where a separator marks its end."""
+    return _SEPARATOR.split(line)[-1]
 
 
 def deciding_word(example: GenerativeExample) -> str:

@@ -26,4 +26,6 @@ def accuracy_table(summary: Record) -> str:
         lines += ["", f"Under {FEWEST_DOCUMENTS} examples are too few for an interval."]
     if "right" in summary:
         lines += ["", _OUTCOMES.format(**summary)]
+    if "note" in summary:
+        lines += ["", summary["note"]]
     return "\n".join(lines)
