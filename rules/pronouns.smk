@@ -17,6 +17,7 @@ rule find_pronouns:
     params:
         annotator=lambda job: plan.files.annotation(job.corpus).annotator,
         path=lambda job: plan.files.annotation(job.corpus).path,
+        revision=inputs.annotator_revision,
     script:
         "../workflow_scripts/find_pronouns.py"
 

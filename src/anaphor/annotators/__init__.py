@@ -35,6 +35,9 @@ DEFAULT_MODELS = {
     "fastcoref": "biu-nlp/f-coref",
 }
 
+# Raise one when its annotator comes to give other clusters, so that the workflow asks it again.
+REVISIONS = {"rules": 2}
+
 WITHOUT_MODEL = ("rules", "file")  # these need no GPU
 
 _ENGLISH_ONLY = ("rules", "allennlp", "fastcoref")

@@ -11,6 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from anaphor.annotators import REVISIONS
 from anaphor.annotators.cohesion import has_wordnet
 from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Record
@@ -65,11 +66,15 @@ class RuleInputs:
         settings = self.plan.files.annotation(job.corpus)
         return {
             "annotator": settings.annotator,
+            "revision": self.annotator_revision(job),
             "path": settings.path,
             "lang": self.plan.lang(job.corpus, "src"),
             "scope": settings.scope,
             "shards": len(self.shards(job)),
         }
+
+    def annotator_revision(self, job: Wildcards) -> int:
+        return REVISIONS.get(self.plan.files.annotation(job.corpus).annotator, 1)
 
     def shards(self, job: Wildcards) -> list[str]:
         return self.plan.cluster_shards(job.corpus, job.split, WindowSettings(**self.reach(job)))

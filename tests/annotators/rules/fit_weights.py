@@ -6,6 +6,7 @@ FOLDER holds conll/ and splits.md. Run it after changing a feature or a word lis
 """
 
 import sys
+from collections import defaultdict
 from pathlib import Path
 from unittest.mock import patch
 
@@ -30,9 +31,8 @@ def gold_examples(documents):
     examples = {IT: [], THEY: []}
 
     def record(entities, index, candidates):
-        pronoun = entities.offset_of[index] + entities.mentions[index].start
-        cluster = cluster_of.get((pronoun, pronoun + 1), [])
-        right = [_is_in(cluster, entities, candidate.mention) for candidate in candidates]
+        cluster = cluster_of.get(entities.span(index), [])
+        right = [_is_in(cluster, entities, candidate) for candidate in candidates]
         choices = ranking.choices(entities, index, candidates)
         examples[entities.mentions[index].agreement].append((choices, [not any(right), *right]))
         return ranking.probabilities(entities, index, candidates)
@@ -46,9 +46,10 @@ def gold_examples(documents):
 
 def _is_in(cluster, entities, index):
     """A phrase counts even if it ends elsewhere, since that is no fault of the weights."""
-    mention, offset = entities.mentions[index], entities.offset_of[index]
-    start, head = offset + mention.start, offset + mention.head_at
-    return any(first == start and head < end for first, end in cluster)
+    mention, (start, _) = entities.mentions[index], entities.span(index)
+    return any(
+        first == start and end - start > mention.head_at - mention.start for first, end in cluster
+    )
 
 
 def fit(examples):
@@ -68,18 +69,18 @@ def fit(examples):
         return value, slope @ features + DECAY * weights
 
     best = optimize.minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
-    return dict(zip(names, best.round(2), strict=True))
+    return defaultdict(float, zip(names, best.round(2), strict=True))
 
 
 def main(folder):
     documents = list(read_conll(split_files(folder / "conll", folder / "splits.md", "train")))
     weights = ranking.WEIGHTS
-    weights[IT] = weights[THEY] = {"salience": 1.0, "none": LOWEST_SALIENCE}
+    weights[IT] = weights[THEY] = defaultdict(float, salience=1, none=LOWEST_SALIENCE)
     for _ in range(ROUNDS):
         for pronoun, examples in gold_examples(documents).items():
             weights[pronoun] = fit(examples)
     rows = [
-        f"{weights[IT].get(name, 0):5.2f} {weights[THEY].get(name, 0):5.2f}  {name}\n"
+        f"{weights[IT][name]:5.2f} {weights[THEY][name]:5.2f}  {name}\n"
         for name in sorted({*weights[IT], *weights[THEY]})
     ]
     Path(ranking.__file__).with_name("weights.txt").write_text(HEADER + "".join(rows))

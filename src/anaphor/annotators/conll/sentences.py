@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import repeat
 
 _STOPS = ".!?…。！？"
 _CLOSERS = {")", "]", "”", "’", "»", "''", "」", "』", "）"}
@@ -10,7 +11,7 @@ _CLOSERS = {")", "]", "”", "’", "»", "''", "」", "』", "）"}
 
 def infer_sentences(tokens: Sequence[str]) -> list[list[str]]:
     """Break after a token of final punctuation, and after the quotes and brackets that close it."""
-    if all(token.strip(_STOPS) for token in tokens[:-1]):  # as in most lines of a corpus
+    if all(map(str.strip, tokens[:-1], repeat(_STOPS))):  # as in most lines of a corpus
         return [list(tokens)] if tokens else []
     sentences: list[list[str]] = [[]]
     stopped = quoted = False

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
+from itertools import accumulate, compress, count
+from operator import itemgetter
 from typing import NamedTuple
 
 from anaphor.annotators.rules.mentions import Analysis
@@ -28,18 +29,16 @@ class Entities:
         self.sentences = sentences
         self.mentions: list[Mention] = []
         self.sentence_of: list[int] = []
-        self.offset_of: list[int] = []
-        offset = 0
         for number, sentence in enumerate(sentences):
             self.mentions += sentence.mentions
             self.sentence_of += [number] * len(sentence.mentions)
-            self.offset_of += [offset] * len(sentence.mentions)
-            offset += len(sentence.words)
-        self.heads = Counter([mention.head for mention in self.mentions])
+        self._offsets = [*accumulate([len(sentence.words) for sentence in sentences], initial=0)]
+        self.by_head: dict[str, list[int]] = {}  # names and nouns
         # For each "it" and "they", the mentions that it may stand for, with their probabilities.
-        self.weighed: dict[int, list[tuple[int, float]]] = {}
+        self.weighed: dict[int, dict[int, float]] = {}
         self.agreement = [mention.agreement for mention in self.mentions]
         self.only_pronouns = [mention.kind == PRONOUN for mention in self.mentions]
+        self.pronouns = [*compress(count(), self.only_pronouns)]
         self.size = [1] * len(self.mentions)
         self._parent = list(range(len(self.mentions)))
 
@@ -61,11 +60,16 @@ class Entities:
         if shared := self.agreement[large] & self.agreement[small]:
             self.agreement[large] = shared
 
+    def span(self, index: int) -> Span:
+        """Return a mention's tokens, counted from the start of the passage."""
+        mention, offset = self.mentions[index], self._offsets[self.sentence_of[index]]
+        return offset + mention.start, offset + mention.end
+
     def clusters(self) -> Clusters:
         spans: dict[int, list[Span]] = {}
-        for index, (mention, offset) in enumerate(zip(self.mentions, self.offset_of, strict=True)):
-            if self.size[root := self.root(index)] > 1:
-                spans.setdefault(root, []).append((offset + mention.start, offset + mention.end))
+        for index, parent in enumerate(self._parent):
+            if parent != index or self.size[index] > 1:
+                spans.setdefault(self.root(index), []).append(self.span(index))
         return tidy_clusters(list(spans.values()))
 
     def antecedents(self) -> dict[int, list[Antecedent]]:
@@ -76,15 +80,14 @@ class Entities:
             if mention.kind != PRONOUN:
                 latest_noun[self.root(index)] = index
             elif index in self.weighed:
-                found[self.offset_of[index] + mention.start] = [
-                    self._antecedent(noun, probability)
-                    for other, probability in sorted(self.weighed[index], key=lambda pair: -pair[1])
-                    if (noun := latest_noun.get(self.root(other))) is not None
+                likeliest = sorted(self.weighed[index].items(), key=itemgetter(1), reverse=True)
+                found[self.span(index)[0]] = [
+                    self._antecedent(latest_noun[self.root(other)], probability)
+                    for other, probability in likeliest
+                    if self.root(other) in latest_noun
                 ]
         return found
 
     def _antecedent(self, index: int, probability: float) -> Antecedent:
-        noun, offset = self.mentions[index], self.offset_of[index]
-        return Antecedent(
-            offset + noun.start, offset + noun.end, offset + noun.head_at, probability
-        )
+        noun, (start, end) = self.mentions[index], self.span(index)
+        return Antecedent(start, end, start + noun.head_at - noun.start, probability)

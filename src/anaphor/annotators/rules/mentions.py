@@ -28,6 +28,7 @@ from anaphor.annotators.rules.tagging import (
     ADVERB,
     BE,
     CONJUNCTION,
+    DETERMINER,
     GENITIVE,
     HAVE,
     MODAL,
@@ -47,13 +48,12 @@ from anaphor.annotators.rules.tagging import (
 from anaphor.annotators.rules.uses import DUMMY, uses_of_it
 
 _QUOTES = frozenset({'"', "“", "”", "``", "''"})
-_ALSO_SUBORDINATORS = frozenset(
-    {"as", "after", "before", "for", "like", "since", "than", "till", "until"}
-)
+_NO_MODIFIER = frozenset({BE, HAVE, MODAL, CONJUNCTION, ADVERB, DETERMINER})
+_INNER_TAGS = frozenset({POSSESSIVE, GENITIVE, NAME})
 _OPENS_CLAUSE = frozenset({SUBORDINATOR, RELATIVE, TO})
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Analysis:
     words: list[str]
     tags: list[str]
@@ -66,14 +66,23 @@ def analyse(tokens: Sequence[str]) -> Analysis:
     words, tags = tag(tokens)
     phrases = list(base_phrases(words, tags))
     _assign_roles(phrases, words, tags)
-    inner = [mention for phrase in phrases for mention in _inner_mentions(phrase, words, tags)]
-    pairs = list(_conjuncts(phrases, words))
+    inner = [
+        mention
+        for phrase in phrases
+        if phrase.start < phrase.head_at
+        and not _INNER_TAGS.isdisjoint(tags[phrase.start : phrase.head_at])
+        for mention in _inner_mentions(phrase, words, tags)
+    ]
+    pairs = list(_conjuncts(phrases, words)) if "and" in words else []
     _attach_modifiers(phrases, words, tags)
-    mentions = [*phrases, *inner, *(_coordination(*pair) for pair in pairs)]
-    mentions = [mention for mention in mentions if mention.uses != DUMMY]
-    mentions.sort(key=lambda mention: (mention.start, -mention.end))
-    mentions = list({(mention.start, mention.end): mention for mention in mentions}.values())
-    if quotes := [at for at, word in enumerate(words) if word in _QUOTES]:
+    mentions = [phrase for phrase in phrases if phrase.uses != DUMMY]
+    if inner or pairs:
+        mentions += [*inner, *(_coordination(*pair) for pair in pairs)]
+        by_span = {(mention.start, -mention.end): mention for mention in mentions}
+        mentions = [by_span[span] for span in sorted(by_span)]
+    quotes = []
+    if not _QUOTES.isdisjoint(words):
+        quotes = [at for at, word in enumerate(words) if word in _QUOTES]
         for mention in mentions:
             mention.quotes_before = bisect(quotes, mention.start)
     # In "He said:", the colon announces the words and not the man.
@@ -88,32 +97,27 @@ def _assign_roles(phrases: list[Mention], words: list[str], tags: list[str]) -> 
         if phrase.kind == PRONOUN and phrase.head == "it":
             phrase.uses = uses_of_it(words, tags, phrase.start)
         opens_clause = phrase.role == SUBJECT
-        for at in range(reached, phrase.start):
-            if tags[at] in _OPENS_CLAUSE:
+        while reached < phrase.start:
+            if tags[reached] in VERBS:
+                verb_at = reached
+            elif tags[reached] in _OPENS_CLAUSE:
                 opens_clause = True
-            elif tags[at] in VERBS:
-                verb_at = at
+            reached += 1
         clause += opens_clause
         phrase.clause, phrase.verb_at, reached = clause, verb_at, phrase.end
 
 
 def _role(phrases: list[Mention], index: int, words: list[str], tags: list[str]) -> int:
     phrase = phrases[index]
-    after = phrase.end
-    for later in phrases[index + 1 : index + 4]:
-        joined = tags[after] == PREPOSITION or (index == 0 and tags[after] == CONJUNCTION)
-        if joined and later.start == after + 1:
-            after = later.end
-    while tags[after] == ADVERB:
-        after += 1
-    verb_follows = tags[after] in VERBS and not words[after].endswith("ing")
-    before = phrase.start - 1
     if phrase.head in SUBJECT_PRONOUNS:
         return SUBJECT
-    opens_clause = phrase.kind == PRONOUN and verb_follows and words[before] in _ALSO_SUBORDINATORS
-    if tags[before] in (PREPOSITION, TO) and not opens_clause:
+    before = phrase.start - 1
+    is_governed = tags[before] in (PREPOSITION, TO)
+    may_open_clause = phrase.kind == PRONOUN and words[before] in WORDS["also subordinator"]
+    after = _verb_after(phrases, index, words, tags) if may_open_clause or not is_governed else None
+    if is_governed and not after:
         return LOCATION if words[before] in WORDS["of place"] else OBLIQUE
-    if verb_follows and (tags[before] != VERB or after == phrase.end):
+    if after and (tags[before] != VERB or after == phrase.end):
         return SUBJECT
     if tags[before] == ADVERB:
         before -= 1
@@ -126,6 +130,21 @@ def _role(phrases: list[Mention], index: int, words: list[str], tags: list[str])
     if index == 0:
         return OBJECT if before >= 0 else SUBJECT
     return phrases[index - 1].role if tags[before] == CONJUNCTION else OBLIQUE
+
+
+def _verb_after(
+    phrases: list[Mention], index: int, words: list[str], tags: list[str]
+) -> int | None:
+    """Return where a finite verb follows a phrase and those that are joined to it, if one does."""
+    after = phrases[index].end
+    joiners = (PREPOSITION,) if index else (PREPOSITION, CONJUNCTION)
+    if tags[after] in joiners:
+        for later in phrases[index + 1 : index + 4]:
+            if later.start == after + 1 and tags[after] in joiners:
+                after = later.end
+    while tags[after] == ADVERB:
+        after += 1
+    return after if tags[after] in VERBS and not words[after].endswith("ing") else None
 
 
 def _inner_mentions(phrase: Mention, words: list[str], tags: list[str]) -> Iterator[Mention]:
@@ -151,9 +170,10 @@ def _inner_mentions(phrase: Mention, words: list[str], tags: list[str]) -> Itera
 
 def _conjuncts(phrases: list[Mention], words: list[str]) -> Iterator[tuple[Mention, Mention]]:
     for left, right in pairwise(phrases):
-        joined = right.start == left.end + 1 and words[left.end] == "and"
-        alike = left.kind == right.kind != PRONOUN or right.head in ("i", "me")
-        if joined and alike and left.role == right.role:
+        joined = (
+            words[left.end] == "and" and right.start == left.end + 1 and left.role == right.role
+        )
+        if joined and (left.kind == right.kind != PRONOUN or right.head in ("i", "me")):
             yield left, right
 
 
@@ -168,9 +188,9 @@ def _coordination(left: Mention, right: Mention) -> Mention:
 
 def _attach_modifiers(phrases: list[Mention], words: list[str], tags: list[str]) -> None:
     """Stretch each phrase over the phrases and clauses after it that describe it."""
-    following = None
+    following, last = None, len(words) - 1
     for phrase in reversed(phrases):
-        if phrase.kind != PRONOUN and phrase.end < len(words):
+        if phrase.kind != PRONOUN and phrase.end < last and tags[phrase.end] not in _NO_MODIFIER:
             if following and following.start == phrase.end + 1 and words[phrase.end] == "of":
                 phrase.complement = following.head
             phrase.end = _reach(phrase, following, words, tags)
@@ -186,10 +206,6 @@ def _reach(phrase: Mention, following: Mention | None, words: list[str], tags: l
             return following.end
         if word == "," and tags[following.end] == PUNCTUATION and _in_apposition(phrase, following):
             return following.end
-    if word == "(" and ")" in words[end:]:
-        return words.index(")", end) + 1
-    if word.endswith(("self", "selves")) and phrase.role == SUBJECT:
-        return end + 1
     relative = end + (word == ",")
     if tags[relative] == RELATIVE:
         return _clause_end(words, tags, relative)
@@ -201,13 +217,18 @@ def _has_clause(phrase: Mention, words: list[str], tags: list[str]) -> bool:
     end, word = phrase.end, words[phrase.end]
     if phrase.kind != NOUN or not phrase.prominent:
         return False
+    if word == "of":  # "the idea of leaving"
+        return tags[end + 1] in VERBS or tags[end + 1] == SUBORDINATOR
     if tags[end] == TO:
         return phrase.head in WORDS["takes infinitive"]
     if tags[end] == VERB:
         after_verb = tags[phrase.start - 1] in VERBS or tags[phrase.start - 1] == PREPOSITION
         passive = after_verb and is_past(word) and tags[end + 1] == PREPOSITION
         return passive or word in ("called", "named")
-    return word in SUBJECT_PRONOUNS or word == "you" or (word, tags[end]) == ("that", SUBORDINATOR)
+    opens_clause = (
+        word in SUBJECT_PRONOUNS or word == "you" or (word, tags[end]) == ("that", SUBORDINATOR)
+    )
+    return opens_clause and phrase.role != LOCATION  # not "In the morning we left"
 
 
 def _clause_end(words: list[str], tags: list[str], start: int) -> int:

@@ -32,7 +32,11 @@ DEFINITE, INDEFINITE, BARE = range(3)
 
 _DEFINITE_WORDS = frozenset({"the", "this", "that", "these", "those"})
 _IN_PHRASE = frozenset({NOUN, NAME, ADJECTIVE, NUMBER, HYPHEN})
-_OPENS_PHRASE = frozenset({NOUN, NAME, ADJECTIVE, NUMBER, DETERMINER, POSSESSIVE})
+_MAY_CONTINUE = _IN_PHRASE | {GENITIVE, CONJUNCTION, PUNCTUATION}
+_OPENS_PHRASE = frozenset({NOUN, NAME, ADJECTIVE, NUMBER, DETERMINER, POSSESSIVE, PRONOUN})
+_HEADS = frozenset({NOUN, NAME})
+_DETERMINERS = frozenset({DETERMINER, POSSESSIVE, GENITIVE})
+_PREDETERMINERS = frozenset({"all", "both", "such"})
 _NOT_AFTER_NOUN = WORDS["day"] | WORDS["somebody"] | {"kind", "sort", "something"}
 _UNLIKELY_ANTECEDENTS = inflected("time") | inflected("empty") | WORDS["day"]
 
@@ -62,23 +66,28 @@ class Mention:
 def base_phrases(words: list[str], tags: list[str]) -> Iterator[Mention]:
     """Yield the phrases of a sentence from left to right. No two of them overlap."""
     at = 0
-    while at < len(words):
-        start = at
-        at += 1
-        if tags[start] == PRONOUN:
+    for start, tag in enumerate(tags):
+        if tag not in _OPENS_PHRASE or start < at:
+            continue
+        at = start + 1
+        if tag == PRONOUN:
             yield pronoun(words, start)
-        elif tags[start] in _OPENS_PHRASE:
-            if words[start] in ("all", "both", "such") and tags[at] in (DETERMINER, POSSESSIVE):
-                at += 1
-            while _continues_phrase(words, tags, at):
-                at += 1
-            end = at
-            while end > start and not _can_be_head(words, tags, start, end - 1):
-                end -= 1
-            if end > start:
-                yield noun_phrase(words, tags, start, end)
-            elif tags[start] == POSSESSIVE:
-                yield pronoun(words, start)
+            continue
+        if words[start] in _PREDETERMINERS and tags[at] in (DETERMINER, POSSESSIVE):
+            at += 1
+        while tags[at] in _MAY_CONTINUE and _continues_phrase(words, tags, at):
+            at += 1
+        end = at
+        while (
+            end > start
+            and tags[end - 1] not in _HEADS
+            and not _is_number_head(words, tags, start, end - 1)
+        ):
+            end -= 1
+        if end > start:
+            yield noun_phrase(words, tags, start, end)
+        elif tag == POSSESSIVE:
+            yield pronoun(words, start)
 
 
 def pronoun(words: list[str], at: int) -> Mention:
@@ -87,7 +96,7 @@ def pronoun(words: list[str], at: int) -> Mention:
 
 def noun_phrase(words: list[str], tags: list[str], start: int, end: int) -> Mention:
     first = end
-    while first > start and tags[first - 1] not in (DETERMINER, POSSESSIVE, GENITIVE):
+    while first > start and tags[first - 1] not in _DETERMINERS:
         first -= 1
     owner = ""
     if first == start:
@@ -109,23 +118,23 @@ def noun_phrase(words: list[str], tags: list[str], start: int, end: int) -> Ment
     return Mention(start, end, end - 1, kind, head, agreement, own_words, article, prominent, owner)
 
 
-def _can_be_head(words: list[str], tags: list[str], start: int, at: int) -> bool:
-    if tags[at] == NUMBER:
-        is_year = len(words[at]) == 4 and words[at].isdigit()
-        if words[at] == "one":  # "the red one", "one of the boxes"
-            return at > start or words[at + 1 : at + 2] == ["of"]
-        return is_year or (at > start and tags[at - 1] in (NOUN, NAME))
-    return tags[at] in (NOUN, NAME)
+def _is_number_head(words: list[str], tags: list[str], start: int, at: int) -> bool:
+    """Tell "the red one", "one of them", "1989" and "Apollo 11" from mere amounts."""
+    if tags[at] != NUMBER:
+        return False
+    if words[at] == "one":
+        return at > start or words[at + 1 : at + 2] == ["of"]
+    is_year = len(words[at]) == 4 and words[at].isdigit()
+    return is_year or (at > start and tags[at - 1] in _HEADS)
 
 
 def _continues_phrase(words: list[str], tags: list[str], at: int) -> bool:
     current, previous = tags[at], tags[at - 1]
-    if current in (CONJUNCTION, PUNCTUATION):
-        between_adjectives = previous == ADJECTIVE and tags[at + 1] == ADJECTIVE
-        return between_adjectives and words[at] in ("and", "or", ",")
-    if previous in (NOUN, NAME) and current in _IN_PHRASE:
-        if current == ADJECTIVE:
-            modifies = previous == NAME and tags[at + 1] in (NOUN, NAME)
-            return modifies and words[at] not in ("last", "next")
-        return words[at] not in _NOT_AFTER_NOUN and words[at] != words[at - 1]
-    return current in _IN_PHRASE or current == GENITIVE
+    if current not in _IN_PHRASE:
+        joins_adjectives = previous == ADJECTIVE == tags[at + 1] and words[at] in ("and", "or", ",")
+        return current == GENITIVE or joins_adjectives
+    if previous not in _HEADS:
+        return True
+    if current == ADJECTIVE:
+        return previous == NAME and tags[at + 1] in _HEADS and words[at] not in ("last", "next")
+    return words[at] not in _NOT_AFTER_NOUN and words[at] != words[at - 1]

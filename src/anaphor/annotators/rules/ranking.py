@@ -5,13 +5,15 @@ It is a softmax over sums of weights. tests/annotators/rules/fit_weights.py fits
 
 from __future__ import annotations
 
+from collections import defaultdict
 from importlib.resources import files
 from math import exp, log
+from operator import mul
 
 from anaphor.annotators.rules.entities import Entities
 from anaphor.annotators.rules.lexicon import DEMONSTRATIVES, HE, IT, SHE, THEY, inflected
 from anaphor.annotators.rules.phrases import OBJECT, OWNER, SUBJECT
-from anaphor.annotators.rules.salience import LOWEST_SALIENCE, Candidate
+from anaphor.annotators.rules.salience import LOWEST_SALIENCE
 from anaphor.annotators.rules.tagging import ADVERB, NAME, PRONOUN, VERBS
 from anaphor.annotators.rules.uses import OF_THINGS
 
@@ -33,56 +35,48 @@ def _read_weights() -> dict[int, Features]:
     lines = files(__package__).joinpath("weights.txt").read_text(encoding="utf-8").splitlines()
     rows = [line.split(maxsplit=2) for line in lines if not line.startswith("#")]
     return {
-        IT: {feature: float(weight) for weight, _, feature in rows},
-        THEY: {feature: float(weight) for _, weight, feature in rows},
+        IT: defaultdict(float, {feature: float(weight) for weight, _, feature in rows}),
+        THEY: defaultdict(float, {feature: float(weight) for _, weight, feature in rows}),
     }
 
 
 WEIGHTS = _read_weights()
 
 
-def probabilities(entities: Entities, index: int, candidates: list[Candidate]) -> list[float]:
+def probabilities(entities: Entities, index: int, candidates: dict[int, float]) -> dict[int, float]:
     """Return how likely a pronoun stands for each candidate. What is left of 1 is for none."""
     weights = WEIGHTS[entities.mentions[index].agreement]
     odds = [
-        exp(sum([weights.get(name, 0.0) * value for name, value in choice.items()]))
-        for choice in choices(entities, index, candidates)
+        exp(sum(map(mul, map(weights.__getitem__, features), features.values())))
+        for features in choices(entities, index, candidates)
     ]
     total = sum(odds)
-    return [share / total for share in odds[1:]]
+    return {mention: share / total for mention, share in zip(candidates, odds[1:], strict=True)}
 
 
-def choices(entities: Entities, index: int, candidates: list[Candidate]) -> list[Features]:
+def choices(entities: Entities, index: int, candidates: dict[int, float]) -> list[Features]:
     """Return the features of standing for none of the candidates, and then those of each."""
     pronoun = entities.mentions[index]
-    highest = max(candidate.salience for candidate in candidates)
-    none = dict.fromkeys(["none", *(f"none if {use}" for use in pronoun.uses)], 1.0)
-    none["none if possessive"] = pronoun.role == OWNER
-    none["none if nothing is salient"] = highest <= LOWEST_SALIENCE
-    found = [none]
-    for mention, salience in candidates:
-        features = _features(entities, index, mention)
-        features["salience"] = salience
-        if salience == highest > LOWEST_SALIENCE:
-            features["most salient"] = 1
-        found.append(features)
-    return found
+    none = {f"none, if {use}": 1.0 for use in pronoun.uses}
+    none["none"] = 1
+    none["none, if possessive"] = pronoun.role == OWNER
+    none["none, if nothing is salient"] = max(candidates.values()) <= LOWEST_SALIENCE
+    return [none, *(_features(entities, index, *candidate) for candidate in candidates.items())]
 
 
-def _features(entities: Entities, index: int, candidate: int) -> Features:
+def _features(entities: Entities, index: int, candidate: int, salience: float) -> Features:
     pronoun, other = entities.mentions[index], entities.mentions[candidate]
     entity = entities.root(candidate)
     distance = entities.sentence_of[index] - entities.sentence_of[candidate]
     sentence = entities.sentences[entities.sentence_of[candidate]]
-    gap = entities.offset_of[index] + pronoun.start - entities.offset_of[candidate] - other.end
-    features = {
+    features: Features = {
+        "salience": salience,
         _ROLES[other.role]: 1,
-        "log of words between": log(1 + max(gap, 0)),
         "log of mentions between": log(index - candidate),
         "log of the entity's mentions": log(min(entities.size[entity], _MOST_COUNTED)),
     }
     if other.kind == PRONOUN:
-        features["this or that" if other.head in DEMONSTRATIVES else "pronoun"] = 1
+        features[other.head if other.head in DEMONSTRATIVES else "pronoun"] = 1
         features["pronoun in an earlier sentence"] = distance > 0
         features["pronoun without a noun"] = entities.only_pronouns[entity]
         if other.uses:
@@ -91,7 +85,8 @@ def _features(entities: Entities, index: int, candidate: int) -> Features:
     else:
         kind = "name" if other.kind == NAME else _CLASS_OF_NOUN.get(other.head, "other noun")
         features[kind] = 1
-        features["log of the head's mentions"] = log(min(entities.heads[other.head], _MOST_COUNTED))
+        namesakes = len(entities.by_head[other.head])
+        features["log of the head's mentions"] = log(min(namesakes, _MOST_COUNTED))
         if sentence.words[other.start] in DEMONSTRATIVES:
             features["noun after this or that"] = 1
         if kind in _AGENTS and (pronoun.role == OWNER or pronoun.uses[:1] in _OF_AGENTS):

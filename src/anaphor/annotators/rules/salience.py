@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from anaphor.annotators.rules.entities import Entities
 from anaphor.annotators.rules.lexicon import IT
 from anaphor.annotators.rules.phrases import (
@@ -30,41 +28,44 @@ _SALIENCE_OF_ROLE = {
     LOCATION: -1.0,
     MODIFIER: -3.0,
 }
-_COST_OF_SENTENCES = [3.0 * distance**0.7 for distance in range(12)]
 _MENTIONS_IN_VIEW = 40
-_MOST_CANDIDATES = 10
+_WIDEST_GAP = 5.5  # in salience, between two candidates
 
 
-class Candidate(NamedTuple):
-    mention: int  # the index of an entity's latest mention
-    salience: float  # of its most salient one
+def candidates(entities: Entities, index: int) -> dict[int, float]:
+    """Return the entities before a pronoun that agree with it, the nearest first.
 
-
-def candidates(entities: Entities, index: int) -> list[Candidate]:
-    """Return the entities before a pronoun that agree with it, the nearest first."""
-    pronoun, sentence = entities.mentions[index], entities.sentence_of[index]
-    found: dict[int, Candidate] = {}
-    for earlier in reversed(range(max(index - _MENTIONS_IN_VIEW, 0), index)):
-        distance = sentence - entities.sentence_of[earlier]
-        if distance >= len(_COST_OF_SENTENCES) or len(found) == _MOST_CANDIDATES:
+    Each is given by its latest mention, with the salience of its most salient one.
+    """
+    mentions, pronoun = entities.mentions, entities.mentions[index]
+    in_view = range(index - 1, max(index - _MENTIONS_IN_VIEW, 0) - 1, -1)
+    latest: dict[int, int] = {}
+    found: dict[int, float] = {}
+    least = LOWEST_SALIENCE - _WIDEST_GAP
+    for earlier in in_view:
+        other = mentions[earlier]
+        if not other.agreement & pronoun.agreement:
+            continue
+        distance = entities.sentence_of[index] - entities.sentence_of[earlier]
+        cost = 3.0 * distance**0.7 + 0.1 * (index - earlier)
+        if _SALIENCE_OF_ROLE[SUBJECT] - cost < least:
             break
-        other = entities.mentions[earlier]
-        if not other.agreement & pronoun.agreement or (not distance and _is_barred(pronoun, other)):
+        if distance == 0 and _is_barred(pronoun, other):
             continue
         entity = entities.root(earlier)
         agreement = entities.agreement[entity]
         if not agreement & pronoun.agreement:
             continue
-        score = salience(other) - _COST_OF_SENTENCES[distance] - 0.1 * (index - earlier)
+        score = salience(other) - cost
         if agreement & IT and pronoun.agreement != IT:
             score -= 2.5  # "they" for a company, or "she" for a name that may be a town's
         elif agreement == IT and entities.only_pronouns[entity]:
             score -= 2.0  # an "it" that found no noun often stands for none
-        if entity not in found:
-            found[entity] = Candidate(earlier, score)
-        elif score > found[entity].salience:
-            found[entity] = Candidate(found[entity].mention, score)
-    return list(found.values())
+        mention = latest.setdefault(entity, earlier)
+        if score > found.get(mention, least):
+            found[mention] = score
+            least = max(least, score - _WIDEST_GAP)
+    return {mention: score for mention, score in found.items() if score > least}
 
 
 def salience(mention: Mention) -> float:

@@ -28,25 +28,29 @@ def resolve(sentences: Sequence[Analysis], speakers: Sequence[str]) -> Entities:
     """`speakers` names who said each sentence, with "" where that is not known."""
     entities = Entities(sentences)
     _link_participants(entities, speakers)
-    for sieve in (_link_names, _link_heads, _link_pronouns):
-        sieve(entities)
+    _link_names(entities)
+    _link_heads(entities)
+    _link_pronouns(entities, HE | SHE)  # which tells the names of people from those of things
+    _link_pronouns(entities, IT | THEY)
     return entities
 
 
 def _link_participants(entities: Entities, speakers: Sequence[str]) -> None:
     """Link each speaker's "I" and "we", and "you" to the "I" of whoever is spoken to. Inside
     quotation marks they are other people."""
-    quotes_before = list(accumulate((each.quotes for each in entities.sentences), initial=0))
-    listeners = _listeners(speakers)
+    pronouns = [at for at in entities.pronouns if entities.agreement[at] & (I | WE | YOU)]
+    if len(pronouns) < 2:
+        return
+    quotes_before = [*accumulate([sentence.quotes for sentence in entities.sentences], initial=0)]
+    listeners = _listeners(speakers) if any(speakers) else speakers
     first: dict[tuple[int, str, int], int] = {}
-    for index, mention in enumerate(entities.mentions):
-        if mention.agreement & (I | WE | YOU):
-            sentence = entities.sentence_of[index]
-            quoted = (quotes_before[sentence] + mention.quotes_before) % 2
-            who = mention.agreement, speakers[sentence], quoted
-            if mention.agreement & YOU and listeners[sentence] and not quoted:
-                who = I, listeners[sentence], quoted
-            entities.merge(index, first.setdefault(who, index))
+    for index in pronouns:
+        mention, sentence = entities.mentions[index], entities.sentence_of[index]
+        quoted = (quotes_before[sentence] + mention.quotes_before) % 2
+        who = mention.agreement, speakers[sentence], quoted
+        if mention.agreement & YOU and listeners[sentence] and not quoted:
+            who = I, listeners[sentence], quoted
+        entities.merge(index, first.setdefault(who, index))
 
 
 def _listeners(speakers: Sequence[str]) -> list[str]:
@@ -76,11 +80,10 @@ def _link_names(entities: Entities) -> None:
 
 def _link_heads(entities: Entities) -> None:
     """Link a definite phrase to the nearest one with its head, unless it says something new."""
-    by_head: dict[str, list[int]] = {}
     for index, mention in enumerate(entities.mentions):
         if mention.kind == PRONOUN:
             continue
-        earlier = by_head.setdefault(mention.head, [])
+        earlier = entities.by_head.setdefault(mention.head, [])
         if earlier and mention.kind == NOUN and mention.article == DEFINITE:
             for candidate in reversed(earlier[-_HEADS_IN_VIEW:]):
                 repeats = _repeats(mention, entities.mentions[candidate])
@@ -105,13 +108,13 @@ def _nested(entities: Entities, earlier: int, later: int) -> bool:
     )
 
 
-def _link_pronouns(entities: Entities) -> None:
+def _link_pronouns(entities: Entities, forms: int) -> None:
     """Link a third-person pronoun backwards or, where its sentence ends in a colon, forwards."""
-    for index, mention in enumerate(entities.mentions):
-        if mention.kind != PRONOUN or not mention.agreement & (HE | SHE | IT | THEY):
+    for index in entities.pronouns:
+        mention = entities.mentions[index]
+        # Most often "this" and "that" stand for a clause, so they are only antecedents.
+        if not mention.agreement & forms or mention.head in DEMONSTRATIVES:
             continue
-        if mention.head in DEMONSTRATIVES:
-            continue  # most stand for a clause
         sentence = entities.sentence_of[index]
         referent = _antecedent(entities, index)
         settled = referent is not None and entities.sentence_of[referent] == sentence
@@ -126,14 +129,13 @@ def _antecedent(entities: Entities, index: int) -> int | None:
     found = candidates(entities, index)
     if not found:
         return None
-    scores, lowest = [candidate.salience for candidate in found], LOWEST_SALIENCE
     if entities.mentions[index].agreement & (IT | THEY):
-        chances = probabilities(entities, index, found)
-        entities.weighed[index] = [*zip([c.mention for c in found], chances, strict=True)]
+        weighed = entities.weighed[index] = probabilities(entities, index, found)
         if not _is_plain(entities, index):
-            scores, lowest = chances, _LOWEST_PROBABILITY
-    best = max(scores)
-    return found[scores.index(best)].mention if best > lowest else None
+            best = max(weighed, key=weighed.__getitem__)
+            return best if weighed[best] > _LOWEST_PROBABILITY else None
+    best = max(found, key=found.__getitem__)
+    return best if found[best] > LOWEST_SALIENCE else None
 
 
 def _is_plain(entities: Entities, index: int) -> bool:
@@ -144,8 +146,8 @@ def _is_plain(entities: Entities, index: int) -> bool:
     """
     sentence = entities.sentence_of[index]
     run = entities.sentences[max(sentence - 3, 0) : sentence + 1]
-    short = all(len(analysis.words) <= _SHORT_SENTENCE for analysis in run)
-    return short and OF_THINGS.issuperset(entities.mentions[index].uses)
+    longest = max([len(analysis.words) for analysis in run])
+    return longest <= _SHORT_SENTENCE and OF_THINGS.issuperset(entities.mentions[index].uses)
 
 
 def _postcedent(entities: Entities, index: int) -> int | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import compress
 
 from anaphor.annotators.rules.lexicon import (
     DEMONSTRATIVES,
@@ -29,6 +30,9 @@ VERBS = frozenset({VERB, BE, HAVE, MODAL})
 _BEFORE_NOUN = frozenset({DETERMINER, POSSESSIVE, GENITIVE, ADJECTIVE, NUMBER})
 _OPENS_OBJECT = frozenset({DETERMINER, POSSESSIVE, PRONOUN})
 _OPEN_CLASS = frozenset({NOUN, ADJECTIVE, VERB, _EITHER, _PAST, _GERUND})
+_CLOSED_CLASS = frozenset({DETERMINER, POSSESSIVE, GENITIVE, HYPHEN, MODAL, ADVERB})
+_ARTICLES = frozenset({"the", "a", "an"})
+_ENDS_CLAUSE = frozenset({",", ";", ":"})
 _NOUN_LIKE = frozenset({NOUN, NAME, ADJECTIVE, _EITHER})
 _ADJECTIVE_ENDINGS = (
     "ous",
@@ -46,6 +50,7 @@ _ADJECTIVE_ENDINGS = (
     "ntal",
 )
 _LONGEST_WORD = 60
+_EDGE = ("", PUNCTUATION, False)
 
 _LISTED = {
     word: tag
@@ -75,6 +80,7 @@ _LISTED = {
     for word in words
 }
 _VERBS_OF_THOUGHT = conjugated("verb of thought")
+_FIRST_NAMES = WORDS["male name"] | WORDS["female name"]
 _COMMON_NOUNS = frozenset().union(*map(inflected, ["person", "animal", "group", "place", "empty"]))
 
 
@@ -83,23 +89,22 @@ def tag(tokens: Sequence[str]) -> tuple[list[str], list[str]]:
 
     Two more tags, both punctuation, let a rule look past the end or back from the start.
     """
-    guesses = [_guess(token[:_LONGEST_WORD]) for token in tokens]
-    words = [word for word, _, _ in guesses]
-    tags = [alone for _, alone, _ in guesses]
-    tags += [PUNCTUATION, PUNCTUATION]
-    _mark_names(tokens, words, tags, [capital for _, _, capital in guesses])
+    guesses = [*map(_guess, tokens), _EDGE, _EDGE]
+    words, tags, capitals = map(list, zip(*guesses, strict=True))
+    del words[-2:]
+    _mark_names(tokens, words, tags, capitals)
 
     previous, previous_word, clause_has_verb = PUNCTUATION, "", False
     for at, word in enumerate(words):
         current = tags[at]
-        if current in _OPEN_CLASS:
+        if current in _OPEN_CLASS and not (current == NOUN and previous in _BEFORE_NOUN):
             current = _settle_open_class(word, tags, at, previous, previous_word, clause_has_verb)
-        elif current in (DETERMINER, POSSESSIVE, GENITIVE, HYPHEN, MODAL, ADVERB):
-            current = _settle_closed_class(words, tags, at)
-        tags[at] = current
+            tags[at] = current
+        elif current in _CLOSED_CLASS and word not in _ARTICLES:
+            current = tags[at] = _settle_closed_class(words, tags, at)
         if current in VERBS:
             clause_has_verb = clause_has_verb or not (previous == TO or word.endswith("ing"))
-        elif current == SUBORDINATOR or word in (",", ";", ":"):
+        elif current == SUBORDINATOR or word in _ENDS_CLAUSE:
             clause_has_verb = False
         if current != ADVERB or previous in (NOUN, NAME):
             previous, previous_word = current, word
@@ -109,7 +114,7 @@ def tag(tokens: Sequence[str]) -> tuple[list[str], list[str]]:
 @lru_cache(maxsize=100_000)
 def _guess(token: str) -> tuple[str, str, bool]:
     """Return a token's listed form, its likeliest tag out of context, and if it has a capital."""
-    word = plain(token)
+    word = plain(token[:_LONGEST_WORD])
     return word, _LISTED.get(word) or _guess_unlisted(word), token[:1].isupper()
 
 
@@ -132,13 +137,13 @@ def _guess_unlisted(word: str) -> str:
 def _mark_names(
     tokens: Sequence[str], words: list[str], tags: list[str], capitals: list[bool]
 ) -> None:
-    first = next((at for at, token in enumerate(tokens) if token[:1].isalnum()), 0)
-    for at, capital in enumerate(capitals):
-        if not capital:
-            continue
+    first = 0
+    while first < len(words) and not words[first][:1].isalnum():
+        first += 1
+    for at in compress(range(len(words)), capitals):
         word, guess = words[at], tags[at]
-        name_follows = at + 1 < len(words) and capitals[at + 1] and tags[at + 1] in _OPEN_CLASS
-        if word in WORDS["male name"] or word in WORDS["female name"] or tokens[at] == "US":
+        name_follows = capitals[at + 1] and tags[at + 1] in _OPEN_CLASS
+        if word in _FIRST_NAMES or tokens[at] == "US":
             is_name = not (at == first and tags[at + 1] in _OPENS_OBJECT)
         elif at and tokens[at - 1] in ("the", "The") and tokens[at].isupper():
             is_name = True  # "the WHO"
@@ -221,7 +226,7 @@ def _settle_closed_class(words: list[str], tags: list[str], at: int) -> str:
             return SUBORDINATOR
         if noun_follows and (is_plural(words[at + 1]) or words[at - 1] in _VERBS_OF_THOUGHT):
             return SUBORDINATOR
-    if guess == DETERMINER and word not in ("the", "a", "an"):
+    if guess == DETERMINER:
         heads_phrase = noun_follows or following in (_GERUND, DETERMINER, POSSESSIVE)
         return DETERMINER if heads_phrase else PRONOUN if word in DEMONSTRATIVES else OTHER
     return guess

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from anaphor.annotators.rules.lexicon import WORDS, conjugated
+from anaphor.annotators.rules.lexicon import SUBJECT_PRONOUNS, WORDS, conjugated
 from anaphor.annotators.rules.tagging import (
     ADJECTIVE,
     ADVERB,
@@ -63,69 +63,75 @@ _CLAUSE_WITHIN = 9  # words
 
 
 def uses_of_it(words: list[str], tags: list[str], at: int) -> tuple[str, ...]:
-    """Return the names of the constructions that the "it" at `at` stands in."""
+    """Return the names of the constructions that the "it" at `at` stands in, or `DUMMY`."""
     words = [*words, "", ""]  # as long as the tags
     after = _past_adverbs(tags, at + 1)
     before = at - 1 - (words[at - 1] == "n't")
-    if tags[after] in VERBS and tags[before] not in (PREPOSITION, TO):
+    if tags[before] in (PREPOSITION, TO) and not (
+        tags[after] in VERBS and words[before] in WORDS["also subordinator"]
+    ):
+        return ("after preposition",)
+    if tags[after] in VERBS:
         return _as_subject(words, tags, after, copula=False)
     if tags[before] in (BE, MODAL) and tags[before - 1] not in (PRONOUN, TO, MODAL, NOUN, NAME):
         return _as_subject(words, tags, after, copula=tags[before] == BE)  # "Is it true?"
     if tags[before] == BE or words[at + 1] == "all" or words[before] == "worth":
-        return ("set phrase",)
-    if tags[before] in (PREPOSITION, TO):
-        return ("after about",) if words[before] in ("about", "for") else ("after preposition",)
-    if (
-        tags[after] == ADJECTIVE
-        and words[after] not in WORDS["quality"]
-        and _opens_clause(words, tags, after + 1)
-    ):
+        return ("in a set phrase",)
+    judged = tags[after] == ADJECTIVE and words[after] not in WORDS["quality"]
+    if judged and _opens_clause(words, tags, after + 1):
         return DUMMY  # "They made it easy to vote."
     return (f"object of {_CLASS_BY_OBJECT.get(words[before], 'other verb')}",)
 
 
 def _as_subject(words: list[str], tags: list[str], at: int, copula: bool) -> tuple[str, ...]:
-    raised = False
-    while True:
-        if tags[at] == BE or words[at] in _LINKING_VERBS:
-            copula, raised = True, raised or tags[at] != BE
-        elif not _is_auxiliary(words, tags, at):
-            break
+    """`at` is where the verbs begin. `copula` says that a form of "be" came before the "it"."""
+    while tags[at] == BE or words[at] in _LINKING_VERBS or _is_auxiliary(words, tags, at):
+        copula = copula or tags[at] == BE or words[at] in _LINKING_VERBS
         at += 1
-    if words[at] in WORDS["weather"] or (words[at].startswith("turn") and words[at + 1] == "out"):
+    word = words[at]
+    if word in WORDS["weather"] or (word.startswith("turn") and words[at + 1] == "out"):
         return DUMMY
-    if words[at] in ("comes", "came") and words[at + 1] == "to" and "when" in words[:at][-2:]:
+    if words[at - 2 : at + 2] in (["when", "it", "comes", "to"], ["when", "it", "came", "to"]):
         return DUMMY
     if not copula:
-        uses = [f"subject of {_CLASS_BY_SUBJECT.get(words[at], 'other verb')}"]
-    elif words[at] in ("as", "because", "that") and (raised or words[at] != "as"):
-        return DUMMY if raised else ("is like",)
-    elif words[at] in ("like", "when", "about"):
+        verb = _CLASS_BY_SUBJECT.get(word, "other verb")
+        extraposes = verb == "impersonal verb" and _clause_after(words, tags, at)
+        return (f"subject of {verb}", "before a clause") if extraposes else (f"subject of {verb}",)
+    if word in ("as", "because", "that") and words[at - 1] in _LINKING_VERBS:
+        return DUMMY  # "It seems that", "It looks as if"
+    if word in ("about", "because", "like", "that", "when"):
         return ("is like",)
-    else:
-        uses = [f"is {_KIND_OF_PREDICATE.get(tags[at], 'other')}"]
-        while tags[at] in (DETERMINER, POSSESSIVE) or (
-            tags[at] == ADJECTIVE and tags[at + 1] in (NOUN, ADJECTIVE)
+    return _with_predicate(words, tags, at)
+
+
+def _with_predicate(words: list[str], tags: list[str], at: int) -> tuple[str, ...]:
+    """`at` is where the predicate begins, after "it is"."""
+    uses = [f"is {_KIND_OF_PREDICATE.get(tags[at], 'other')}"]
+    while tags[at] in (DETERMINER, POSSESSIVE, ADJECTIVE) and tags[at + 1] in (NOUN, ADJECTIVE):
+        at += 1
+    if kind := _CLASS_OF_PREDICATE.get(words[at]):
+        uses.append(f"is {kind}")
+    clause = _clause_after(words, tags, at)
+    if clause and (clause == at + 1 or words[at + 1] == "for"):
+        judged = (
+            uses[-1] in ("is adjective", "is judgement", "is setting") and words[at - 1] != "too"
+        )
+        reported = _CLASS_BY_SUBJECT.get(words[at]) == "verb of thought" and tags[clause] != TO
+        if judged or reported:
+            return DUMMY  # "It is hard to tell", "It is said that"
+    return (*uses, "before a clause") if clause else tuple(uses)
+
+
+def _clause_after(words: list[str], tags: list[str], predicate: int) -> int | None:
+    """Return where a clause begins that may be the true subject, as in "It takes time to learn"."""
+    for at in range(predicate + 1, min(predicate + _CLAUSE_WITHIN, len(words))):
+        if tags[at] in (PUNCTUATION, CONJUNCTION) or words[at] in ("because", "it"):
+            break
+        if _opens_clause(words, tags, at) or (
+            at == predicate + 1 and words[at] in SUBJECT_PRONOUNS
         ):
-            at += 1
-        if kind := _CLASS_OF_PREDICATE.get(words[at]) or _CLASS_BY_SUBJECT.get(words[at]):
-            uses.append(f"is {kind}")
-    for end in range(at + 1, min(at + _CLAUSE_WITHIN, len(words))):
-        if tags[end] == PUNCTUATION or tags[end] == CONJUNCTION or words[end] in ("because", "it"):
-            break
-        if _opens_clause(words, tags, end) or (copula and end == at + 1 and tags[end] == PRONOUN):
-            near = end == at + 1 or words[at + 1] == "for"
-            judged = (
-                uses[-1] in ("is judgement", "is setting", "is adjective")
-                and words[at - 1] != "too"
-            )
-            reported = uses[-1] == "is verb of thought" and tags[end] != TO
-            if near and (judged or reported):
-                return DUMMY  # "It is hard to tell", "It is said that"
-            if uses[-1] == "subject of impersonal verb" or copula:
-                uses.append("clause after predicate" if near else "clause further on")
-            break
-    return tuple(uses)
+            return at
+    return None
 
 
 def _is_auxiliary(words: list[str], tags: list[str], at: int) -> bool:
