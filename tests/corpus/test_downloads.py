@@ -158,3 +158,9 @@ def test_credentials_reach_no_message_or_record(server, tmp_path, caplog, plan):
     assert server.seen[-1] == ("/x?key=secret", 0)
     said = "".join(traceback.format_exception(refused.value)) + caplog.text
     assert "secret" not in said + (tmp_path / "x.checksum.json").read_text()
+
+
+def test_any_of_several_checksums_will_do_and_no_other(get):
+    with pytest.raises(AnaphorError, match=f"not {'0' * 64} or {'1' * 64}"):
+        get(sha256=("0" * 64, "1" * 64))
+    assert get(sha256=("0" * 64, SHA256.upper())) == DATA

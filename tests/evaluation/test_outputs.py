@@ -105,3 +105,22 @@ def test_nine_in_ten_of_an_llms_lines_are_restored(shared_data, model):
     joined = [" ".join(each["segments"]) for each in documents]
     found = fit_output(joined, Segments.of(llm_corpus(shared_data), (), "de")).lines
     assert sum(map(str.__eq__, found, lines)) >= 0.9 * len(lines)
+
+
+@pytest.mark.parametrize(
+    "canary", ["CANARY GUID 26b5", ['Der Text "CANARY GUID 26b5" ist geheim.']]
+)
+def test_a_canary_that_the_test_set_lacks_is_left_out_and_the_given_lines_are_kept(
+    tmp_path, canary
+):
+    lines = [canary, ["Die Leuchte", "ist alt. Sie glänzt."], LINES[2:]]
+    records = ({"translation": "".join(each), "translation_split": each} for each in lines)
+    (tmp_path / "a.jsonl").write_text("\n".join(map(json.dumps, records)))
+    assert fit_output(tmp_path / "a.jsonl", SEGMENTS) == Output(lines[1] + lines[2])
+
+
+def test_a_canary_that_the_test_set_has_too_is_a_line_like_any_other(tmp_path):
+    lines = ["CANARY GUID 26b5", *LINES]
+    (tmp_path / "a.txt").write_text("\n".join(lines), "utf-8")
+    segments = Segments.of([Document("a", lines, lines)], (), "de")
+    assert fit_output(tmp_path / "a.txt", segments).lines == lines

@@ -123,11 +123,12 @@ def _fault(path: Path, download: Download, record: Path) -> str | None:
     """Say why this is not the declared file, or return None if it is."""
     wrong_type = _wrong_type(path, download)
     for declared, algorithm, prefix in (
-        (download.sha256, "sha256", b""),
-        (download.git_blob, "sha1", b"blob %d\0" % path.stat().st_size),
+        (download.checksums("sha256"), "sha256", b""),
+        (download.checksums("git_blob"), "sha1", b"blob %d\0" % path.stat().st_size),
     ):
-        if declared and (found := file_digest(path, algorithm, prefix)) != declared.lower():
-            return ": ".join(filter(None, [wrong_type, f"its checksum is {found}, not {declared}"]))
+        if declared and (found := file_digest(path, algorithm, prefix)) not in declared:
+            mismatch = f"its checksum is {found}, not {' or '.join(declared)}"
+            return ": ".join(filter(None, [wrong_type, mismatch]))
     if download.sha256 or download.git_blob:
         return None
     if record.is_file() and not wrong_type:

@@ -30,13 +30,13 @@ _FORMATS_THAT_READ = {"columns": ("table", "jsonl", "parquet"), "wong_filter": (
 @dataclass(frozen=True)
 class Download:
     """A published file. `name` is its relative path in the mirror and in the cache. One with
-    no `url` can only come from there."""
+    no `url` can only come from there. Several `sha256` are those of files that read alike."""
 
     __pydantic_config__ = {"extra": "forbid"}  # noqa: RUF012
 
     url: str | None
     name: str
-    sha256: str | None = None
+    sha256: str | tuple[str, ...] | None = None
     git_blob: str | None = None
 
     def __post_init__(self) -> None:
@@ -50,12 +50,17 @@ class Download:
                 f"the name '{self.name}' does not lie inside the cache",
                 "Give a relative path without '..', such as corpus/train.tsv",
             )
-        for key, value, digits in (("sha256", self.sha256, 64), ("git_blob", self.git_blob, 40)):
-            if value is not None and not re.fullmatch(f"[0-9a-fA-F]{{{digits}}}", value):
+        for key, digits in (("sha256", 64), ("git_blob", 40)):
+            if not all(re.fullmatch(f"[0-9a-f]{{{digits}}}", e) for e in self.checksums(key)):
                 raise AnaphorError(
                     f"the {key} of '{self.name}' is not {digits} hexadecimal digits",
                     "Copy the whole checksum",
                 )
+
+    def checksums(self, key: str) -> list[str]:
+        """Return what `sha256` or `git_blob` allows."""
+        declared = getattr(self, key)
+        return [*map(str.lower, [declared] if isinstance(declared, str) else declared or ())]
 
     @property
     def address(self) -> str:

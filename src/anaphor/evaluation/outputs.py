@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -17,6 +18,10 @@ from anaphor.text.resegmentation import MOST_CHARACTERS, resegment
 
 # Lines, or for each document its text or its lines; or the path of a file of those.
 Translations = Sequence[str | Sequence[Any]] | str | Path
+
+_CANARY = "CANARY GUID"  # opens WMT's test sets, to show if a model was trained on them
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -52,7 +57,12 @@ def fit_output(
 
 
 def _read(path: str | Path, segments: Segments, names: Sequence[str]) -> list[Any]:
-    items = read_side(path, segments.lang, "output", 10 * MOST_CHARACTERS)
+    items = [*read_side(path, segments.lang, "output", 10 * MOST_CHARACTERS)]
+    first = [line for item in items[:1] for line in ([item] if isinstance(item, str) else item.src)]
+    opening = "".join([*segments.sources[:1], *segments.references[:1]])
+    if len(first) == 1 and _CANARY in first[0] and _CANARY not in opening:
+        log.warning("%s: left unused WMT's canary line, which the test set has not", path)
+        del items[0]
     items_in_order = paired(items, names, [*map(len, segments.documents)], path)
     return [item if isinstance(item, str) else item.src for item in items_in_order]
 

@@ -60,7 +60,8 @@ def text_labels(labels: tuple[str, ...], lang: str, role: Role) -> list[str]:
     # Beside a source, these may be the reference, which would score 100.
     own = among("target") or side_labels(labels, lang or "und", set())
     has_source = among(*SOURCE_WORDS) or any(_is_language(e) for e in labels if e not in own)
-    return among(*_OUTPUT_LABELS) or among("translation") or texts or ([] if has_source else own)
+    translation = among("translation_split") or among("translation")  # its lines, if it has both
+    return among(*_OUTPUT_LABELS) or translation or texts or ([] if has_source else own)
 
 
 def label_in_language(fields: Mapping[str, Any], label: str, lang: str) -> str:
