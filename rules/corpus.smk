@@ -44,7 +44,7 @@ rule read:
 
 
 rule read_suite:
-    """Read a contrastive suite as a split of candidates and a file of answers."""
+    """Read or make a contrastive suite, as a split of candidates and a file of answers."""
     input:
         inputs.suite_files,
     output:

@@ -96,3 +96,27 @@ rule locate_mentions:
         wordnet=inputs.wordnet,
     script:
         "../workflow_scripts/locate_mentions.py"
+
+
+rule mark_cases:
+    """Mark the subwords of the training set's cases."""
+    input:
+        documents=paths.documents(split="train"),
+        tokens=paths.tokens(split="train", side="tgt"),
+        subwords=paths.subwords(),
+        word_list=inputs.word_list,
+    output:
+        directory(paths.cases()),
+    log:
+        paths.log("{corpus}/mark_cases"),
+    benchmark:
+        paths.benchmark("{corpus}/mark_cases")
+    conda:
+        environment(plan)
+    threads: 1
+    resources:
+        **needs.corpus,
+    params:
+        finder=inputs.finder,
+    script:
+        "../workflow_scripts/mark_cases.py"

@@ -1,13 +1,20 @@
+from anaphor.analysis.contrast import check_languages
 from anaphor.analysis.sampling import sample_rows
 from anaphor.corpus.suites import read_suite
 from anaphor.corpus.suites.stored import write_candidates
 from anaphor.corpus.synthetic import synthetic_suite
+from anaphor.experiment.schema import language_pair
+from anaphor.stages.cases import Finder, case_suite
 from anaphor.stages.job import job
 
 with job(snakemake):
     settings = snakemake.params.generating
-    if snakemake.input:
+    if "finder" in settings:
+        examples = case_suite(snakemake.input[0], Finder(**settings["finder"]))
+    elif snakemake.input:
         suite = read_suite(list(snakemake.input))
+        languages = language_pair(snakemake.wildcards.corpus)
+        check_languages([example.generative for example in suite], *languages)
         examples = [suite[row] for row in sample_rows(len(suite), settings.get("sample"))]
     else:
         examples = synthetic_suite(snakemake.wildcards.suite, **settings)

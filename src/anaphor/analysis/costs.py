@@ -1,5 +1,7 @@
 """How large a run is: its parameters, its training windows, and the updates of its epoch."""
 
+from dataclasses import replace
+
 import torch
 
 from anaphor.data.arrays import read_arrays
@@ -17,6 +19,8 @@ def count_parameters(recipe: Recipe, vocabulary: Vocabulary) -> int:
 
 
 def epoch_size(recipe: Recipe, text: str) -> tuple[int, int]:
-    """Return the number of training windows in a prepared text, and of updates in an epoch."""
+    """Return the number of training windows in a prepared text, and of updates in an epoch.
+    Windows that are repeated for their cases count once."""
+    recipe = replace(recipe, cases=None)
     windows = training_examples(recipe, windows_of(recipe, read_arrays(text), None, training=True))
     return len(windows), len(epoch_updates(windows, recipe.training, recipe.seed, epoch=0))

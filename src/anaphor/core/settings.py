@@ -19,6 +19,7 @@ FrozenTranslator = Literal["base-doc", "base-doc-negatives"]
 Mode = Literal["window", "prefix"]
 Precision = Literal["fp32", "bf16", "int8"]
 Execution = Literal["eager", "graphs", "compiled"]
+CaseKind = Literal["gender", "register", "term"]
 
 _FARTHEST_OFFSET = 32
 
@@ -177,6 +178,17 @@ class NegativeSettings(Section):
     def __post_init__(self) -> None:
         self._at_least(0, "weight")
         self._fractions("share")
+
+
+@dataclass(frozen=True)
+class CaseSettings(Section):
+    kinds: tuple[CaseKind, ...] = ("gender", "register", "term")
+    weight: float = 1.0
+    repeat: int = 1
+
+    def __post_init__(self) -> None:
+        self._at_least(0, "weight")
+        self._at_least(1, "repeat")
 
 
 @dataclass(frozen=True)

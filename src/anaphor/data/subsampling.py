@@ -1,10 +1,11 @@
-"""Less data on purpose: fewer mentions (Vu et al., Table 9) or fewer windows (Figure 6)."""
+"""Other amounts of data on purpose: fewer mentions (Vu et al., Table 9), fewer windows (Figure 6),
+or more of those that have a case."""
 
 from __future__ import annotations
 
 import numpy as np
 
-from anaphor.data.arrays import Arrays
+from anaphor.data.arrays import Arrays, Integers
 from anaphor.data.windows import WindowSet
 
 _LEAST_IN_CLUSTER = 2
@@ -31,3 +32,10 @@ def sample_windows(windows: WindowSet, sample: float, seed: int) -> WindowSet:
     in larger ones, and every system gets the windows of the same sentences."""
     count = max(1, round(sample * len(windows) if sample < 1 else sample))
     return windows.select(np.sort(np.random.default_rng(seed).permutation(len(windows))[:count]))
+
+
+def with_cases_repeated(windows: WindowSet, times: int) -> Integers:
+    """Return the number of each window: that many times if its current sentence has a case."""
+    ends = np.cumsum(windows.text["tgt_lengths"])
+    with_case = np.searchsorted(ends, np.flatnonzero(windows.text["tgt_cases"]), side="right")
+    return np.arange(len(windows)).repeat(np.where(np.isin(windows.current, with_case), times, 1))

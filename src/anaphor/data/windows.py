@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import numpy as np
@@ -11,7 +12,7 @@ import torch
 from numpy.typing import NDArray
 
 from anaphor.core.settings import WindowSettings
-from anaphor.core.symbols import EOS, PAD, SEPARATOR
+from anaphor.core.symbols import EOS, PAD, RESERVED, SEPARATOR
 from anaphor.data.arrays import Arrays, Integers
 from anaphor.data.batch import Batch
 
@@ -31,6 +32,8 @@ class WindowSet:
     and for both:
       positions:       [sentence] its number within its document
       scored:          [sentence] 0 for a sentence that is only context
+    and for a `case_weight` other than 1, which is how much such a subword counts in the loss:
+      tgt_cases:       like `tgt_ids`, but 1 for a subword of a case and else 0
 
     mentions holds:
       spans:           [mention, 4] (sentences before the window's current one, start, end,
@@ -56,6 +59,7 @@ class WindowSet:
         limit_target: bool = False,
         whole_target: bool = True,
         offsets: Sequence[int] | None = None,
+        case_weight: float = 1.0,
     ) -> None:
         self.size, self.back, self.stride = settings.size, settings.back, settings.stride
         self.max_tokens, self.whole_target, self.offsets = (
@@ -63,8 +67,7 @@ class WindowSet:
             whole_target,
             offsets,
         )
-        self.text = text
-        self._ids = {side: text[f"{side}_ids"] for side in ("src", "tgt")}
+        self.text, self.case_weight = text, case_weight
         self._starts = {side: _starts(text[f"{side}_lengths"]) for side in ("src", "tgt")}
         self._sides = ("src", "tgt") if limit_target else ("src",)
 
@@ -127,11 +130,16 @@ class WindowSet:
         counts = (self.before[windows] + self.after[windows]) + (
             self.last[windows] - self.first[windows] + 1
         )
-        src = self._gather("src", sentences, counts)
+        src = self._gather("src", "ids", sentences, counts)
         if not self.whole_target:
             sentences, counts = self.current[windows, None], np.ones_like(counts)
-        tgt, mentions = self._gather("tgt", sentences, counts), self._mentions(windows)
-        return Batch(_tensor(src), _tensor(tgt), _tensor(mentions), self.back, self.whole_target)
+        tgt, mentions = self._gather("tgt", "ids", sentences, counts), self._mentions(windows)
+        batch = Batch(_tensor(src), _tensor(tgt), _tensor(mentions), self.back, self.whole_target)
+        if self.case_weight == 1:
+            return batch
+        marks = _tensor(self._gather("tgt", "cases", sentences, counts))
+        in_case = (marks == 1) & (batch.tgt >= RESERVED)
+        return replace(batch, tgt_weights=torch.where(in_case, self.case_weight, 1.0))
 
     def _reach(self, first: Integers, last: Integers) -> None:
         self.first, self.last = first, last
@@ -156,16 +164,17 @@ class WindowSet:
         starts = self._starts[side]
         return starts[self.last + 1] - starts[self.first] + self.before + self.after
 
-    def _gather(self, side: str, sentences: Integers, counts: Integers) -> NDArray[Any]:
+    def _gather(self, side: str, name: str, sentences: Integers, counts: Integers) -> NDArray[Any]:
         """Return [window, token] of the first `counts` [window] of `sentences` [window, slot].
 
-        An empty sentence is one SEPARATOR.
+        They come from the text's array `<side>_<name>`. An empty sentence is one SEPARATOR.
         """
         empty = sentences == EMPTY
         lengths = np.where(empty, 1, self._sentence_lengths(side, sentences * ~empty))
         lengths *= np.arange(sentences.shape[1]) < counts[:, None]
         positions = _ranges(self._starts[side][sentences * ~empty].ravel(), lengths.ravel())
-        ids = np.where(empty.ravel().repeat(lengths.ravel()), SEPARATOR, self._ids[side][positions])
+        values = self.text[f"{side}_{name}"][positions]
+        ids = np.where(empty.ravel().repeat(lengths.ravel()), SEPARATOR, values)
         totals = lengths.sum(1)
         tokens = np.full((len(totals), totals.max()), PAD)
         tokens[np.arange(totals.max()) < totals[:, None]] = ids

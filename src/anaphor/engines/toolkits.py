@@ -34,6 +34,7 @@ TOOLKITS: dict[TrainingEngine, Toolkit] = {
             "aligned.translator",
             "training.context_discount",
             "training.coword_dropout",
+            "cases",
             "decoding.mode: prefix",
             "trans-coref-beam",
         ),

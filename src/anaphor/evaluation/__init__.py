@@ -58,6 +58,7 @@ METRICS = _Metrics(
         CXMI: "anaphor.evaluation.cxmi:CXMI",
         "pronoun-accuracy": "anaphor.evaluation.contrastive:PRONOUN_ACCURACY",
         "cataphor-accuracy": "anaphor.evaluation.contrastive:CATAPHOR_ACCURACY",
+        "case-accuracy": "anaphor.evaluation.contrastive:CASE_ACCURACY",
     },
     Metric,
 )

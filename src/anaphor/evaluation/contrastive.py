@@ -76,3 +76,4 @@ def accuracy_from_counts(counts: Counts) -> NDArray[np.float64]:
 
 PRONOUN_ACCURACY = Metric("Pronouns", accuracy_from_counts, None, suite="pronouns")
 CATAPHOR_ACCURACY = Metric("Cataphors", accuracy_from_counts, None, suite="cataphors")
+CASE_ACCURACY = Metric("Cases", accuracy_from_counts, None, suite="cases")

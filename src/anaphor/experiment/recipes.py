@@ -10,6 +10,7 @@ from anaphor.core.settings import (
     AlignedSettings,
     AnnotationSettings,
     BackboneSettings,
+    CaseSettings,
     CoreferenceSettings,
     ModelSettings,
     NegativeSettings,
@@ -51,6 +52,7 @@ def recipe_of(run: Run, settings: Settings) -> Recipe:
         settings.backbone and _backbone(settings.backbone),
         _negatives(system, settings),
         _aligned(settings) if system.aligned else None,
+        None if run.system == WARM_START else _cases(settings.cases),
     )
 
 
@@ -62,6 +64,12 @@ def _backbone(settings: BackboneSettings) -> BackboneSettings:
 def _negatives(system: System, settings: Settings) -> NegativeSettings | None:
     """The table only shapes the arrays, which a job knows by their checksum."""
     return replace(settings.negatives, table=None) if system.needs_negatives else None
+
+
+def _cases(settings: CaseSettings) -> CaseSettings | None:
+    """The kinds only shape the arrays too."""
+    used = CaseSettings(weight=settings.weight, repeat=settings.repeat)
+    return None if used == CaseSettings() else used
 
 
 def _aligned(settings: Settings) -> AlignedSettings:

@@ -29,6 +29,8 @@ _KEYS = (
     "backbone.rank",
     "negatives.weight",
     "negatives.share",
+    "cases.weight",
+    "cases.repeat",
 )
 _SECTIONS = (
     "window",

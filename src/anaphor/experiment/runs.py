@@ -119,6 +119,7 @@ class Runs:
             "aligned.translator": self._settings_of(run).aligned.translator == run.system,
             "training.context_discount": recipe.training.context_discount is not None,
             "training.coword_dropout": recipe.training.coword_dropout,
+            "cases": recipe.cases,
             "decoding.mode: prefix": decoding.mode == "prefix",
             "trans-coref-beam": run.entry.rescores,
         }

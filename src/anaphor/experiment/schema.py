@@ -8,12 +8,14 @@ from typing import Any, Literal
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
+from anaphor.analysis.baselines import baseline_of_each
 from anaphor.annotators.s2e.settings import S2ESettings
 from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import (
     AlignedSettings,
     AnnotationSettings,
     BackboneSettings,
+    CaseSettings,
     CoreferenceSettings,
     DecodingSettings,
     HanSettings,
@@ -73,6 +75,7 @@ class Settings(Schema):
     model: ModelSettings = ModelSettings()
     coreference: CoreferenceSettings = CoreferenceSettings()
     negatives: NegativeSettings = NegativeSettings()
+    cases: CaseSettings = CaseSettings()
     aligned: AlignedSettings = AlignedSettings()
     han: HanSettings = HanSettings()
     fairseq_start: FairseqStart | None = None
@@ -156,12 +159,18 @@ class TargetSettings(Schema):
 
 class OwnTable(Schema):
     """A table like Table 3. By default it has the experiment's metrics, and tests each row against
-    the first."""
+    the first. With `changes` it counts the cases that rows fixed and broke, and has a figure."""
 
     rows: tuple[str, ...] = Field(min_length=1)
     metrics: tuple[str, ...] = ()
-    baseline: str | None = None
+    baseline: str | dict[str, str] | None = None
     title: str | None = None
+    changes: bool = False
+
+    @property
+    def baselines(self) -> dict[str, str]:
+        """That of each row. One that is tested against no other is its own."""
+        return {row: row for row in self.rows} | baseline_of_each(self.rows, self.baseline)
 
 
 class HeatMaps(Schema):

@@ -50,7 +50,10 @@ class InputFiles:
     def suites(self, corpus: str) -> list[str]:
         own, (src, tgt) = self._experiment.corpora[corpus], language_pair(corpus)
         generates = own.synthetic and src == "en" and pronoun_genders(tgt) > 1
-        return list(dict.fromkeys([*(("pronouns", "cataphors") if generates else ()), *own.suites]))
+        made = ["pronouns", "cataphors"] if generates else []
+        if "case-accuracy" in self._experiment.all_metrics:
+            made.append("cases")
+        return list(dict.fromkeys([*made, *own.suites]))
 
     def source_files(self, corpus: str, split: str) -> list[str]:
         """The files that a split, a suite or an output is read from, as jobs see them."""

@@ -63,6 +63,9 @@ class Paths:
     ) -> str:
         return self._data(corpus, split, f"{_reach(window)}/negatives")
 
+    def cases(self, corpus: str = "{corpus}") -> str:
+        return self._data(corpus, "train", "cases")
+
     def phrases(self, corpus: str = "{corpus}") -> str:
         return f"{self.root}/data/{corpus}/phrases"
 

@@ -48,15 +48,25 @@ class RuleInputs:
         return [self.paths.documents(job.corpus, split) for split in splits]
 
     def suite_files(self, job: Wildcards) -> list[str]:
+        if self._is_of_test_set(job):
+            return [self.paths.documents(job.corpus, "test"), *self.word_list(job)]
         return self.plan.files.source_files(job.corpus, suite_split(job.suite))
 
     def suite(self, job: Wildcards) -> Record:
+        if self._is_of_test_set(job):
+            return {"finder": self.finder(job)}
         if self.suite_files(job):
             sample = self.plan.experiment.corpora[job.corpus].suites[job.suite].sample
             return {"sample": sample} if sample else {}
         return {
             "tgt": self.plan.lang(job.corpus, "tgt"),
             **self._generating(job.corpus, "pronouns"),
+        }
+
+    def finder(self, job: Wildcards) -> Record:
+        return self.languages(job.corpus) | {
+            "kinds": sorted(self.plan.settings(job.corpus).cases.kinds),
+            "word_list": self.plan.files.word_list(job.corpus),
         }
 
     def reach(self, job: Wildcards) -> Record:
@@ -114,7 +124,7 @@ class RuleInputs:
         return self.plan.files.members(self.backbone(job)["name"])
 
     def recipe(self, job: Wildcards) -> Record:
-        return asdict(self.plan.runs.recipe(run_of(job)))
+        return self.plan.runs.recipe(run_of(job)).record()
 
     def environment(self, job: Wildcards) -> str:
         return environment(self.plan, self.plan.runs.row(run_of(job)).environment)
@@ -158,6 +168,8 @@ class RuleInputs:
         if run.entry.needs_negatives:
             files |= self._negative_files(run, "train")
             files["valid_negatives"] = self._negative_files(run, "valid")["valid_negatives"]
+        if self.plan.runs.recipe(run).cases:
+            files["train_cases"] = self.paths.cases(run.corpus)
         settings = self.plan.settings(run.corpus)
         if start := self.plan.runs.start(run):
             files["start"] = self.paths.weights(run.corpus, start.name)
@@ -269,7 +281,7 @@ class RuleInputs:
             annotation=plan.files.annotation(run.corpus) if _annotates(run) else None,
             wordnet=has_wordnet() if run.entry.reads_cohesion else None,
         )
-        return asdict(card)
+        return asdict(card) | {"recipe": card.recipe.record()}
 
     # Metrics
 
@@ -316,6 +328,10 @@ class RuleInputs:
 
     def languages(self, corpus: str) -> Record:
         return {side: self.plan.lang(corpus, side) for side in ("src", "tgt")}
+
+    def _is_of_test_set(self, job: Wildcards) -> bool:
+        listed = self.plan.experiment.corpora[job.corpus].suites
+        return job.suite == "cases" and job.suite not in listed
 
     def _generating(self, corpus: str, split: str) -> Record:
         synthetic = self.plan.experiment.corpora[corpus].synthetic

@@ -119,7 +119,7 @@ def resumably(
     # The prefix mode fills a batch with one window of each document, so it wants many at once.
     # So do a GPU's large batches.
     least = _PART_WINDOWS * (10 if settings.mode == "prefix" or device.type == "cuda" else 1)
-    origin = {"recipe": asdict(recipe), "decoding": asdict(settings), "part": least}
+    origin = {"recipe": recipe.record(), "decoding": asdict(settings), "part": least}
     parts = map(windows.select, cut_parts(documents, least))
 
     def within_memory(part: WindowSet) -> list[Record]:

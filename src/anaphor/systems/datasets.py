@@ -10,9 +10,9 @@ import numpy as np
 from anaphor.core.settings import (
     DecodingSettings,
 )
-from anaphor.data.arrays import Arrays, join_chunks, read_arrays
+from anaphor.data.arrays import Arrays, Integers, join_chunks, read_arrays
 from anaphor.data.negatives import ContrastedWindows
-from anaphor.data.subsampling import prune_mentions, sample_windows
+from anaphor.data.subsampling import prune_mentions, sample_windows, with_cases_repeated
 from anaphor.data.windows import WindowSet
 from anaphor.systems import SYSTEMS
 from anaphor.systems.recipe import Recipe
@@ -40,12 +40,14 @@ def windows_of(
         limit_target=training,
         whole_target=SYSTEMS[recipe.system].translates_context,
         offsets=(recipe.offsets if offsets is None else offsets) if recipe.offsets else None,
+        case_weight=recipe.cases.weight if recipe.cases and "tgt_cases" in text else 1.0,
     )
 
 
 def training_examples(recipe: Recipe, train: WindowSet) -> WindowSet:
     """Return what a run trains on, given the training set's windows."""
     train = sample_windows(train, recipe.sample, recipe.seed) if recipe.sample else train
+    train = train.select(_repeated(recipe, train))
     widen = SYSTEMS[recipe.system].examples
     return widen(train) if widen else train
 
@@ -55,13 +57,13 @@ def training_sets(recipe: Recipe, files: Mapping[str, str]) -> tuple[WindowSet, 
 
     def windows(split: str) -> WindowSet:
         mentions = files.get(f"{split}_mentions")
-        text = read_arrays(files[f"{split}_text"])
+        text = _with_cases(read_arrays(files[f"{split}_text"]), files.get(f"{split}_cases"))
         return windows_of(recipe, text, read_arrays(mentions) if mentions else None, training=True)
 
     if not recipe.negatives:
         return training_examples(recipe, windows("train")), windows("valid")
     # The extra text only gives negatives, and has no say in which weights are kept.
-    train, own = contrasted_windows(recipe, files, "train"), np.arange(len(windows("train")))
+    train, own = contrasted_windows(recipe, files, "train"), _repeated(recipe, windows("train"))
     valid = ContrastedWindows(windows("valid"), read_arrays(files["valid_negatives"]))
     return train.enriched(own, recipe.negatives.share, recipe.seed), valid
 
@@ -73,4 +75,20 @@ def contrasted_windows(recipe: Recipe, files: Mapping[str, str], split: str) -> 
         join_chunks([read_arrays(files[f"{part}_{kind}"]) for part in parts])
         for kind in ("text", "mentions", "negatives")
     )
+    text = _with_cases(text, files.get(f"{split}_cases"))
     return ContrastedWindows(windows_of(recipe, text, mentions, training=True), negatives)
+
+
+def _with_cases(text: Arrays, folder: str | None) -> Arrays:
+    """Extra text, which follows the split's own, has none."""
+    if folder is None:
+        return text
+    marks = read_arrays(folder)["tgt_cases"]
+    extra = len(text["tgt_ids"]) - len(marks)
+    return {**text, "tgt_cases": np.pad(marks, (0, extra)) if extra else marks}
+
+
+def _repeated(recipe: Recipe, train: WindowSet) -> Integers:
+    if recipe.cases is None:
+        return np.arange(len(train))
+    return with_cases_repeated(train, recipe.cases.repeat)

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 from anaphor.core.errors import AnaphorError
+from anaphor.core.formats import Record
 from anaphor.core.settings import (
     AlignedSettings,
     BackboneSettings,
+    CaseSettings,
     CoreferenceSettings,
     ModelSettings,
     NegativeSettings,
@@ -37,6 +39,12 @@ class Recipe:
     backbone: BackboneSettings | None = None  # its shape is stored with its subwords
     negatives: NegativeSettings | None = None
     aligned: AlignedSettings | None = None
+    cases: CaseSettings | None = None
+
+    def record(self) -> Record:
+        """What a job is known by. `cases` stands in it only if used, since one more key would make
+        every stored result stale."""
+        return {key: value for key, value in asdict(self).items() if value or key != "cases"}
 
     @property
     def frozen_translator(self) -> str | None:

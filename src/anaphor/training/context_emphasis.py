@@ -20,7 +20,10 @@ def discount_context(batch: Batch, slots: Integers, discount: float) -> Batch:
     """
     if not batch.whole_target:
         return batch
-    return replace(batch, tgt_weights=torch.where(in_sentence(batch.tgt, slots), 1.0, discount))
+    weights = torch.where(in_sentence(batch.tgt, slots), 1.0, discount)
+    if batch.tgt_weights is not None:
+        weights *= batch.tgt_weights
+    return replace(batch, tgt_weights=weights)
 
 
 def drop_current_words(batch: Batch, slots: Integers, probability: float) -> Batch:
