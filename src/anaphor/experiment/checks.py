@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 from itertools import product
 
+from anaphor.analysis.baselines import baseline_of_each
 from anaphor.annotators import check_annotator
 from anaphor.core.errors import AnaphorError, suggest
 from anaphor.core.validation import SettingError, under
@@ -90,9 +91,12 @@ def _check_table(name: str, corpus: str, settings: Settings, experiment: Experim
             _check_row(Run.parse(corpus, row), settings, experiment)
         for metric in table.metrics:
             METRICS[metric]
-        if table.baseline not in (None, *table.rows):
-            cure = suggest(table.baseline or "", table.rows)
-            raise AnaphorError(f"the baseline '{table.baseline}' is none of its rows", cure)
+        named = table.baseline.values() if isinstance(table.baseline, dict) else [table.baseline]
+        for baseline in filter(None, named):
+            if baseline not in table.rows:
+                cure = suggest(baseline, table.rows)
+                raise AnaphorError(f"the baseline '{baseline}' is none of its rows", cure)
+        baseline_of_each(table.rows, table.baseline)
 
 
 def _check_row(run: Run, settings: Settings, experiment: Experiment) -> None:

@@ -43,7 +43,12 @@ def load_plan(config: Mapping[str, Any]) -> Plan:
 
 def _targets(experiment: Experiment) -> Registry[Target]:
     own = {n: each if isinstance(each, str) else _DECLARED for n, each in experiment.tables.items()}
-    targets: Registry[Target] = Registry("target", TARGETS | own, Target)
+    figures = {}
+    for name, table in experiment.declared_tables.items():
+        if table.changes:
+            own[name] = "anaphor.report.own_changes:TABLE"
+            figures[name.replace("table", "figure", 1)] = "anaphor.report.own_changes:FIGURE"
+    targets: Registry[Target] = Registry("target", TARGETS | own | figures, Target)
     for name in own:
         with under("tables", name):
             if name in TARGETS or targets[name].kind != "table":

@@ -15,7 +15,7 @@ Declaration = Callable[[Plan], OwnTable]
 
 
 def rows_by_metric(declare: Declaration) -> Target:
-    grid = Grid(partial(_scores, declare))
+    grid = Grid(partial(declared_scores, declare))
 
     def needs(plan: Plan) -> list[str]:
         """The models behind the table come with it, from one seed."""
@@ -32,15 +32,16 @@ def rows_by_metric(declare: Declaration) -> Target:
     return Target(needs, build)
 
 
-def _scores(declare: Declaration, plan: Plan) -> Iterator[Score]:
+def declared_scores(declare: Declaration, plan: Plan) -> Iterator[Score]:
     table, corpora = declare(plan), plan.target_corpora()
     for corpus in corpora:
-        runs = dict.fromkeys(plan.runs.named(corpus, row) for row in table.rows)
-        baseline = plan.runs.named(corpus, table.baseline or table.rows[0])
+        named = partial(plan.runs.named, corpus)
+        baselines = {named(row): named(baseline) for row, baseline in table.baselines.items()}
         for metric in dict.fromkeys(table.metrics or plan.experiment.metrics):
             label = METRICS[metric].label
             column = f"{corpus} {label}" if len(corpora) > 1 else label
-            yield from (Score(run.label, column, run, metric, baseline=baseline) for run in runs)
+            for run, baseline in baselines.items():
+                yield Score(run.label, column, run, metric, baseline=baseline)
 
 
 DECLARED_TABLE = rows_by_metric(lambda plan: plan.experiment.declared_tables[plan.target])
