@@ -5,18 +5,15 @@ docs/checks.md states the thresholds.
 
 from __future__ import annotations
 
-import re
-import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
-from rapidfuzz import fuzz
-
-from anaphor.core.languages import base_language, language_name
+from anaphor.core.languages import language_name
 from anaphor.evaluation.shifts import shifts_from_references, shifts_from_sources
 from anaphor.text.identification import other_language
+from anaphor.text.line_checks import line_problem
 
 # What a kind of problem says of the lines that have it.
 KINDS = {
@@ -31,18 +28,12 @@ KINDS = {
     "repeated": "filled with repeated text",
     "cut": "cut short",
     "added": "over twice as long as expected",
+    "lost": "without a number, address or placeholder of the source",
     "garbled": "marred by broken characters or subword marks",
 }
 # These are no faults of translation. In over this share of lines, they leave a score meaningless.
 _TOLERATED = {"shifted": 0.01, "failed": 0.01, "normal-form": 0.1}
 _LISTED = 5  # sentences that a note names
-
-_SHORT_LINE = 20  # characters, which are too few to judge a length by
-_LETTERS_PER_CHARACTER = {"zh": 3.0, "ja": 2.0, "ko": 2.0}
-_SENTENCE_END = re.compile(r"[.!?…。！？؟।]\W*$")
-_ADDRESS = re.compile(r"<[^<>]*>|[!-~]*(?:://|www\.|[@#_%{])[!-~]*")
-_WORD = re.compile(r"[\u3040-\u9fff]{2}|[^\W\d]{2,}")
-_DEBRIS = ("\ufffd", "@@ ", "▁", "<unk>")
 
 _FEWEST_SENTENCES = 20  # among fewer, a handful of chance repeats would look like a collapse
 _COMMONEST = 5
@@ -79,8 +70,10 @@ def find_problems(
         row: ("doubtful", "") if reason == KINDS["doubtful"] else ("failed", reason)
         for row, reason in (failed or {}).items()
     }
-    for row, problem in _of_lines(lines, sources, references, lang, src_lang):
-        found.setdefault(row, problem)
+    rows = pairwise([("", "", ""), *zip_longest(lines, sources, references, fillvalue="")])
+    for row, (before, texts) in enumerate(rows):
+        if problem := line_problem(texts, src_lang, lang, before):
+            found.setdefault(row, problem)
     shifts = []
     if references or sources:
         find_shifts = shifts_from_references if references else shifts_from_sources
@@ -130,88 +123,6 @@ def describe(problems: Sequence[Problem]) -> str:
             more = ", …" * (len(same) > _LISTED)
             clauses.append(f"{len(same):,} lines are {wording} (sentences {numbers}{more})")
     return "; ".join(clauses)
-
-
-def _of_lines(
-    lines: Sequence[str],
-    sources: Sequence[str],
-    references: Sequence[str],
-    lang: str,
-    src_lang: str,
-) -> Iterator[tuple[int, tuple[str, str]]]:
-    """Yield each line's row with the kind and detail of the first problem that it has."""
-    src_lang, lang = base_language(src_lang), base_language(lang)
-    growth = _LETTERS_PER_CHARACTER.get(src_lang, 1) / _LETTERS_PER_CHARACTER.get(lang, 1)
-    is_translation = not lang or lang != src_lang
-    before = "", "", ""
-    for row, texts in enumerate(zip_longest(lines, sources, references, fillvalue="")):
-        line, source, reference = texts
-        # A free reference or a terse source alone must raise no alarm, so both have to agree.
-        lengths = [length for length in (len(reference), round(growth * len(source))) if length]
-        least, most = min(lengths, default=len(line)), max(lengths, default=len(line))
-        if not line.strip():
-            if (source + reference).strip():
-                yield row, ("empty", "")
-        elif _differs_in_form(line, reference):
-            yield row, ("normal-form", "")
-        elif is_translation and _is_copy(line, source, reference):
-            yield row, ("untranslated", "")
-        elif _repeats(texts, before):
-            yield row, ("repeated", "it repeats the line before")
-        elif len(line) > 1.5 * most + _SHORT_LINE and _loops(line, reference or source):
-            yield row, ("repeated", "it repeats itself")
-        elif len(line) > 2 * most + _SHORT_LINE:
-            yield row, ("added", f"{len(line):,} characters, where about {most:,} are expected")
-        elif least > _SHORT_LINE and _is_cut(line, [source, reference], least):
-            yield row, ("cut", f"{len(line):,} characters, where about {least:,} are expected")
-        elif debris := [
-            mark for mark in _DEBRIS if mark in line and mark not in source + reference
-        ]:
-            yield row, ("garbled", f"it has '{debris[0].strip()}'")
-        before = texts
-
-
-def _differs_in_form(line: str, reference: str) -> bool:
-    """Whether the two write a letter such as "ü" in different ways, which no metric matches."""
-    ours, theirs = (unicodedata.normalize("NFC", text) for text in (line, reference))
-    if (ours, theirs) == (line, reference):
-        return False
-    return any((letter in line) != (letter in reference) for letter in {*ours} & {*theirs})
-
-
-def _is_copy(line: str, source: str, reference: str) -> bool:
-    """Names, addresses and whatever the reference keeps too are rightly copied."""
-    if not fuzz.ratio(line, source, score_cutoff=90):
-        return False
-    kept = {*_WORD.findall(line)}
-    words = [word for word in _WORD.findall(_ADDRESS.sub(" ", source)) if word in kept]
-    if reference:
-        translated = sum(word.lower() not in reference.lower() for word in words)
-        return 2 * translated > max(len(words), 2)
-    return len(words) > 2 and sum(not word.istitle() for word in words) > 1
-
-
-def _repeats(texts: Sequence[str], before: Sequence[str]) -> bool:
-    """Whether a line has all of the line before, though source and reference say other things."""
-    if len(before[0]) <= _SHORT_LINE or before[0] not in texts[0]:
-        return False
-    pairs = [pair for pair in zip(before[1:], texts[1:], strict=True) if all(pair)]
-    return bool(pairs) and all(fuzz.partial_ratio(*pair) < 70 for pair in pairs)
-
-
-def _loops(line: str, model: str) -> bool:
-    def novelty(text: str) -> float:
-        return len({text[start : start + 8] for start in range(len(text))}) / len(text)
-
-    return novelty(line) < 0.6 * novelty(model)
-
-
-def _is_cut(line: str, models: Sequence[str], expected: int) -> bool:
-    """It is far too short, or it is short and stops in the middle of a sentence."""
-    if len(line) >= 0.7 * expected:
-        return False
-    ends, *should_end = (_SENTENCE_END.search(text[-9:]) for text in (line, *filter(None, models)))
-    return 3 * len(line) < expected or (all(should_end) and not ends)
 
 
 def _repetition(hypotheses: Sequence[str], references: Sequence[str]) -> str | None:

@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from anaphor.core.errors import AnaphorError
@@ -18,6 +19,8 @@ _PASSAGES = 20  # that are identified, each with one vote
 _PASSAGE_BYTES = 150
 _MAJORITY = 0.8
 _FEWEST_LETTER_PAIRS = 80  # distinct ones: a shorter or more monotonous text shows no language
+_SHORTEST_LINE = 25  # bytes
+_LINE_MARGIN = 30  # in log-probability
 # The identifier takes these for one another, or writers mix them.
 _CLOSE = (
     *("af nl", "ar ary arz", "bg mk", "bs hr sr", "cs sk", "da nb nn no", "en pcm", "gl pt"),
@@ -58,6 +61,21 @@ def other_language(lines: Sequence[str], lang: str) -> str | None:
         return None
     against = sum(votes[language] for language in _kin(found) - _kin(stated))
     return found if against >= _MAJORITY * len(passages) else None
+
+
+@lru_cache(maxsize=4096)  # a line is checked as it is made, and again as it is printed
+def other_language_of_line(line: str, lang: str) -> str | None:
+    """Return the language of one line, if that is plainly not `lang`. Names prove nothing."""
+    stated, *subtags = language_tag(lang).split("-")
+    words = [word for word in _NOT_WORDS.sub(" ", line).split() if not word.istitle()]
+    text = " ".join(words).encode(errors="replace")[: 2 * _PASSAGE_BYTES]
+    if not stated or "latn" in subtags or len(text) < _SHORTEST_LINE:
+        return None
+    import py3langid
+
+    (found, best), *_ = ranked = py3langid.rank(text)
+    own = max((score for language, score in ranked if language in _kin(stated)), default=best)
+    return found if best - own > _LINE_MARGIN and found != _NO_LANGUAGE else None
 
 
 def _kin(language: str) -> set[str]:
