@@ -46,6 +46,21 @@ def test_files_stand_in_table_3_and_the_page_asks_for_nothing_more(folder, comma
     assert {path.stem for path in Path("results/mine/tables").glob("[!.]*")} == {"table3"}
 
 
+def test_a_table_of_changes_holds_each_row_against_its_own_baseline(folder, command):
+    baselines = {"output.b": "output.a", "output.c": "output.b"}
+    table = {"rows": EXPERIMENT["systems"], "baseline": baselines, "changes": True}
+    Path("mine.yaml").write_text(yaml.safe_dump(EXPERIMENT | {"tables": {"table-x": table}}))
+    done = command(
+        folder, "run", "table-x", "figure-x", "report-built", "--experiment", "mine.yaml"
+    )
+    assert done.returncode == 0, done.stderr
+    counts = read_results("results/mine", "table-x").set_index(["system", "change"])["count"]
+    assert {**counts[counts > 0]} == {("b", "fixed"): 24, ("c", "broken"): 1}
+    gains = read_results("results/mine", "figure-x")
+    assert [*gains.difference] == pytest.approx([100, -100 / 24])
+    assert "Against b" in Path("results/mine/report-built.html").read_text("utf-8")
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [

@@ -95,6 +95,8 @@ def test_names_outrank_order_and_a_third_language_is_noticed(read, caplog):
     assert read({"x.de": "A\n", "x.en": "a\n"}) == [("1", ["a"], ["A"])]
     read({"x.en": "a\n", "x.fr": "A\n"})
     assert "x.fr is read as de, but its name says fr" in caplog.text
+    read({"en-de.txt": "a\n", "en-de.refA.txt": "A\n"})
+    assert "its name says de" not in caplog.text
 
 
 def test_groups_are_context_and_a_last_sentence(read, tmp_path):

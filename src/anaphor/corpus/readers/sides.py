@@ -91,7 +91,8 @@ def _pair_given(files: Sequence[File], src: str, tgt: str) -> list[tuple[File, F
         cure = "Give the source file and then the target file, or name the format if it holds both"
         raise AnaphorError(cause, cure, files[-1].name)
     for file, language in zip(files, cycle((src, tgt))):
-        if (named := languages_in_name(file)) and base_language(language) not in named:
+        named = languages_in_name(file) & {*map(base_language, _words(file, src, tgt))}
+        if named and base_language(language) not in named:
             logger.warning(f"{file.name} is read as {language}, but its name says {min(named)}")
     return in_order
 
