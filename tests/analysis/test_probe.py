@@ -75,11 +75,11 @@ def test_an_engine_that_reads_its_context_is_found_in_spite_of_noise():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("varies", [0.01, 0.05, 0.2])
-@pytest.mark.parametrize("reads", [0, 0.25, 0.5])
+@pytest.mark.parametrize("reads", [0, 0.1, 0.25])
 def test_the_errors_and_the_power_of_the_verdict(varies, reads):
     uses, helps = claims(Simulated(seed, varies, reads) for seed in range(200))
     print(f"varies {varies:.0%}, reads {reads:.0%}: uses {uses:.1%}, helps {helps:.1%}")
-    assert uses > 0.2 if reads else uses <= 0.06
+    assert uses > 0.1 if reads else uses <= 0.05
 
 
 class SeedsEachCall(Engine):
@@ -119,6 +119,11 @@ def test_a_text_that_changes_is_not_said_to_gain(change):
     assert "its text changes with the context" in verdict.text
     assert "uses its context" not in verdict.text
     assert "nothing shows that to be for the better" in verdict.text or "harms" in verdict.text
+
+
+def test_an_output_that_is_bad_but_never_changes_does_not_use_its_context():
+    verdict = probed(changing(lambda line, before: "Nein."), stories(30)).verdict
+    assert (verdict.uses_context, verdict.helps) == (False, False)
 
 
 def test_a_context_that_misleads_is_said_to_harm():

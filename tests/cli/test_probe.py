@@ -92,7 +92,7 @@ def test_requests_that_fail_in_one_condition_are_no_use_of_context(probe, monkey
 
     with serving(answer) as (url, _):
         out = probe("--model", "m", "--server", url, "--out", "o").out
-    assert saved_verdict() == {"uses_context": None, "helps": None} and "failed request" in out
+    assert saved_verdict() == {"uses_context": None, "helps": None} and "a request failed" in out
 
 
 @pytest.mark.parametrize(

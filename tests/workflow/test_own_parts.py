@@ -98,7 +98,8 @@ def test_an_engine_a_metric_and_a_table_come_from_a_users_modules(tmp_path, monk
 
     gap = fmean(abs(len(a) - len(b)) for a, b in zip(sources, references, strict=True))
     lines = (results / "tables/table-length.md").read_text("utf-8").splitlines()
-    assert any(line.startswith("| Copy") and f"**{gap:.1f}** ↑" in line for line in lines)
+    # A copy of the source is in the wrong language, so its scores get no rank.
+    assert any(line.startswith("| Copy") and f"{gap:.1f} (no rank)" in line for line in lines)
     assert [*read_results(results, "table-splits").split] == ["valid", "test"] * 2
     probed = read_results(results, "table-context-use").set_index(["system", "metric"])
     assert probed.value[COPY, "cxmi"] == probed.value[WORDY, "swapped-changed"] == 0

@@ -90,6 +90,7 @@ class Probe:
                 CXMI: self.cxmi,
             },
             spoiled={name: reason for name, reason in reasons.items() if reason},
+            failed=sum(any(row in out.failed for out in outputs.values()) for row in self.given),
         )
 
     @cached_property

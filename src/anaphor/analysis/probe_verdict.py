@@ -16,6 +16,7 @@ from anaphor.evaluation.metric import Counted, Metric
 
 PROBE = Format("probe", 1)
 CHANGED, CHRF = "changed", "chrf"  # one metric decides: among a dozen, some would win by chance
+_TOLERATED_FAILURES = 0.1  # of the sentences with context
 
 MEASURES = {
     CHANGED: Metric(
@@ -39,12 +40,14 @@ BASELINES = {
 @dataclass(frozen=True)
 class Evidence:
     """What one probe counted, by measure and condition. `sizes` counts each document's sentences.
-    `spoiled` has the reason for each condition whose scores are meaningless."""
+    `spoiled` has the reason for each condition whose scores are meaningless, and `failed` counts
+    the sentences with context for which some request failed."""
 
     sizes: Sequence[int]
     reads_context: bool
     counted: Mapping[str, Mapping[str, Counted]]
     spoiled: Mapping[str, str]
+    failed: int
 
     def save(self, path: str | Path) -> None:
         counted = {
@@ -108,7 +111,8 @@ class Findings:
         if chrf[SWAPPED].change == "worse" or changed[SWAPPED].change == "better":
             helps, effect = self._effect(chrf)
             return ProbeVerdict(True, helps, f"{counted} {effect}")
-        if doubt := self._why_spoiled() or _why_unsure(given, changes, changed[SWAPPED]):
+        failed = sum(seed.failed for seed in self._seeds)
+        if doubt := _why_unsure(given, failed, changes, changed[SWAPPED]):
             return ProbeVerdict(None, None, f"{counted} {doubt}")
         if changed[NONE].change == "better":
             ending = (
@@ -146,8 +150,10 @@ class Findings:
     def _effect(self, chrf: Mapping[str, Verdict]) -> tuple[bool | None, str]:
         """Say whether a context that matters to a system does so for the better."""
         changes = "So its text changes with the context"
-        if spoiled := self._why_spoiled():
-            return None, f"{changes}, but nothing shows that to be for the better. {spoiled}"
+        unproven = f"{changes}, but nothing shows that to be for the better."
+        for name in (TRUE, NONE, SWAPPED):
+            if reason := self._spoiled.get(name):
+                return None, f"{unproven} The output '{name}' cannot be judged: {reason}."
         true, none, swapped = (chrf[name].value for name in (TRUE, NONE, SWAPPED))
         scores = (
             f"Its chrF is {true:.2f} with the true context, {none:.2f} with none, and "
@@ -163,16 +169,16 @@ class Findings:
         elif beats_none:
             effect = "The true context does better than none, but not surely better than another"
         else:
-            return None, f"{changes}, but nothing shows that to be for the better. {scores}"
+            return None, f"{unproven} {scores}"
         return None, f"{changes}. {effect}. {scores}"
 
-    def _why_spoiled(self) -> str | None:
-        name = next((name for name in (TRUE, NONE, SWAPPED) if name in self._spoiled), None)
-        return name and f"The output '{name}' cannot be judged: {self._spoiled[name]}."
 
-
-def _why_unsure(given: int, changes: Mapping[str, int], swapped: Verdict) -> str | None:
+def _why_unsure(
+    given: int, failed: int, changes: Mapping[str, int], swapped: Verdict
+) -> str | None:
     """Say why a test that found no use of context could hardly have found any."""
+    if failed > _TOLERATED_FAILURES * given:
+        return f"For {failed:,} of them a request failed, which is too many to tell."
     if swapped.too_few and (changes[SWAPPED] or given < FEWEST_DOCUMENTS):
         return (
             f"Under {FEWEST_DOCUMENTS} documents have such a sentence, which is too few to tell "
