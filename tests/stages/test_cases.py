@@ -15,6 +15,7 @@ from anaphor.core.symbols import RESERVED
 from anaphor.corpus.stored import write_documents
 from anaphor.corpus.synthetic import synthetic_documents
 from anaphor.data.arrays import read_arrays, write_arrays
+from anaphor.data.negatives import MOST_SUBWORDS
 from anaphor.experiment.run import Run
 from anaphor.experiment.runs import Runs
 from anaphor.experiment.schema import Settings
@@ -105,6 +106,25 @@ def test_the_loss_counts_a_case_as_often_as_its_weight_says(toy, system):
     log_probs = model.token_log_probs(batch, model.decode(batch, model.encode(batch)))
     expected = -log_probs.sum() - 2 * log_probs[batch.tgt == RESERVED].sum()
     assert model.losses(batch, 0).terms["translation"].item() == pytest.approx(expected.item())
+
+
+def test_cases_are_weighed_and_repeated_beside_negatives_and_their_extra_text(toy, tmp_path):
+    sentences = len(read_arrays(toy["train_text"])["scored"])
+    negatives = {
+        "swaps": np.array([[0, 1, 0, 1], [0, 1, 1, 0]]),
+        "words": np.full((2, MOST_SUBWORDS), RESERVED) * (np.arange(MOST_SUBWORDS) < 1),
+        "counts": np.array([1, 1] + [0] * (sentences - 2)),
+        "pronouns": np.array([RESERVED]),
+    }
+    write_arrays(folder := str(tmp_path / "negatives"), [negatives])
+    files = toy | {f"{split}_negatives": folder for split in ("train", "valid", "extra_train")}
+    files |= {f"extra_train_{kind}": toy[f"train_{kind}"] for kind in ("text", "mentions")}
+    train, _ = training_sets(with_cases("base-doc-negatives", weight=3, repeat=2), files)
+    plain, _ = training_sets(with_cases("base-doc", repeat=2), toy)
+    assert train.current[: len(plain)].tolist() == plain.current.tolist()
+    batch, is_own = whole_batch(train), torch.tensor(train.current < sentences)
+    assert not is_own.all()
+    assert torch.equal(batch.tgt_weights == 3, (batch.tgt == RESERVED) & is_own[:, None])
 
 
 def test_a_weight_of_one_trains_the_model_that_no_weighing_does(toy, tmp_path):
