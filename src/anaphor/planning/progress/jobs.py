@@ -31,6 +31,7 @@ STAGES = {
         "locate_mentions": "locating",
         "find_pronouns": "finding pronouns",
         "cataphora_suite": "finding cataphors",
+        "mark_cases": "finding cases",
         "make_negatives": "making negatives",
         "collect_phrases": "collecting phrases",
         "word_pairs": "aligning words",
