@@ -1,12 +1,15 @@
 import json
+import shutil
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
+import pandas
 import pytest
 import sacrebleu
 
-from anaphor import Document, compare
+from anaphor import Document, compare, read_corpus
 from anaphor.cli.compare import system_names
 from anaphor.core.lines import read_lines
 from anaphor.report.csv_files import read_records
@@ -184,3 +187,123 @@ def test_wmt24s_systems_score_as_in_sacrebleu(shared_data, metric, step):
     assert [*found.value] == pytest.approx(
         [theirs.corpus_score(e, None).score for e in outputs.values()]
     )
+
+
+NOUNS = {"lamp": ("die Lampe", "Sie"), "table": ("den Tisch", "Er"), "car": ("das Auto", "Es")}
+
+
+@pytest.fixture
+def pronouns(tmp_path, monkeypatch):
+    """In each story one "it" has an antecedent, and two have none. `alone` always writes "Es", and
+    `eager` gives all three the noun's gender: it fixes 20 and breaks 40."""
+    monkeypatch.chdir(tmp_path)
+    texts = {name: [] for name in ("src.en", "ref.de", "alone.de", "eager.de")}
+    for number, (noun, (article, pronoun)) in enumerate([*NOUNS.items()] * 10):
+        texts["src.en"] += [f"I bought the {noun} in {1990 + number}.", "It is very heavy."]
+        texts["src.en"] += [f"It is raining on day {number}.", f"It is {number} o'clock.", ""]
+        forms = {"ref.de": (pronoun, "Es"), "alone.de": ("Es", "Es"), "eager.de": (pronoun,) * 2}
+        for name, (linked, dummy) in forms.items():
+            texts[name] += [f"Ich kaufte {article} im Jahr {1990 + number}."]
+            texts[name] += [f"{linked} ist sehr schwer.", f"{dummy} regnet am Tag {number}."]
+            texts[name] += [f"{dummy} ist {number} Uhr.", ""]
+    for name, lines in texts.items():
+        Path(name).write_text("\n".join(lines), "utf-8")
+    return ["alone.de", "eager.de", "--lang", "de", "--src", "src.en", "--src-lang", "en"]
+
+
+def test_a_system_that_breaks_more_than_it_fixes_is_seen_to_lose(anaphor, pronouns):
+    out = anaphor("compare", *pronouns, "--ref", "ref.de", "--out", "o").out
+    assert "Against alone, eager fixed 20 and broke 0 of " in out
+    assert "It fixed 20 and broke 40 of 90 pronouns in all, a significant loss." in out
+    cases = read_records("o/cases.csv")
+    assert [*cases[0]][:7] == ["system", "sentence", "kind", "expected", "got", "verdict", "change"]
+    changes = Counter((case["system"], case["kind"], case["change"]) for case in cases)
+    assert (changes["eager", "gender", "fixed"], changes["eager", "pronoun", "broken"]) == (20, 40)
+    assert {case["change"] for case in cases if case["system"] == "alone"} == {"same"}
+    shown = ["sentence", "expected", "got", "verdict", "change", "cue_source", "cue_target"]
+    assert [[case[key] for key in shown] for case in cases if case["system"] == "eager"][:2] == [
+        ["2", "sie", "sie", "right", "fixed", "lamp", "Lampe"],
+        ["3", "es", "sie", "wrong", "broken", "", ""],
+    ]
+    gains = {gain["metric"]: gain for gain in read_records("o/differences.csv")}
+    assert float(gains["pronoun-choice"]["difference"]) == pytest.approx(-100 * 20 / 90)
+    for gain in gains.values():
+        has_zero = float(gain["low"]) <= 0 <= float(gain["high"])
+        assert has_zero == (gain["change"] == "")
+    assert Path("o/differences.pdf").read_bytes().startswith(b"%PDF")
+    assert Path("o/differences.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_python_gives_the_lists_that_the_command_writes(anaphor, pronouns):
+    text = Path("eager.de").read_text("utf-8")
+    Path("eager.de").write_text(text.replace("Sie ist 0 Uhr.", "Sie ist <unk> Uhr."), "utf-8")
+    anaphor("compare", *pronouns, "--ref", "ref.de", "--out", "o")
+    corpus = read_corpus("src.en", "ref.de", src="en", tgt="de")
+    for table in ("cases", "problems"):
+        frame = compare({"alone": "alone.de", "eager": "eager.de"}, corpus, table=table)
+        written = pandas.read_csv(f"o/{table}.csv")
+        assert len(frame) and [*frame] == [*written]
+        assert frame.iloc[:, :3].values.tolist() == written.iloc[:, :3].values.tolist()
+
+
+def test_a_shifted_output_is_not_said_to_break_cases(anaphor, pronouns):
+    lines = [*filter(None, read_lines("eager.de"))]
+    Path("eager.de").write_text("\n".join([*lines[1:], "Ende."]), "utf-8")
+    out = anaphor("compare", *pronouns, "--ref", "ref.de", "--out", "o").out
+    assert "(no rank)" in out and "broke" not in out
+    assert {e["change"] for e in read_records("o/cases.csv") if e["system"] == "eager"} == {""}
+
+
+def test_each_system_can_have_its_own_baseline(anaphor, files):
+    copies = {"a-k=0": "casual.txt", "a-k=1": "good.de", "b-k=0": "good.de", "b-k=1": "casual.txt"}
+    for name, original in copies.items():
+        shutil.copy(original, f"{name}.txt")
+    given = [*(f"{name}.txt" for name in copies), *GIVEN, "--metrics", "formality"]
+    out = anaphor("compare", *given, "--baseline", "b-*=b-k=0.txt", "--baseline", "a-k=0").out
+    assert "Against a-k=0, a-k=1 fixed 24 and broke 0 of 24 lines" in out
+    assert "Against b-k=0, b-k=1 fixed 0 and broke 24 of 24 lines" in out
+    assert "no system is named 'c*'" in anaphor("compare", *given, "--baseline", "c*=a-k=0").err
+    documents = [Document(str(n), lines, lines) for n, lines in enumerate(REFERENCES)]
+    baselines = {"a-k=1": "a-k=0", "b*": "b-k=0"}
+    frame = compare(copies, documents, metrics="formality", baseline=baselines, lang="de")
+    assert [*frame.baseline] == ["", "a-k=0", "", "b-k=0"]
+    assert [*frame.change] == ["", "better", "", "worse"]
+
+
+def test_without_a_reference_it_lists_what_needs_none(anaphor, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    nouns = [("contract", "Vertrag"), ("garden", "Garten"), ("key", "Schlüssel")] * 8
+    source = [
+        [f"Have you seen the {noun} on day {n}?", f"I will show you the {noun} in room {n}."]
+        for n, (noun, _) in enumerate(nouns)
+    ]
+    steady = [
+        [f"Haben Sie den {noun} am Tag {n} gesehen?", f"Ich zeige Ihnen den {noun} in Raum {n}."]
+        for n, (_, noun) in enumerate(nouns)
+    ]
+    fickle = [[*lines] for lines in steady]
+    fickle[1][1] = fickle[1][1].replace("Ihnen", "dir")
+    for n in (3, 6):
+        fickle[n][1] = fickle[n][1].replace("Vertrag", "Kontrakt")
+    fickle[5][0] = source[5][0]
+    for name, documents in {"src.en": source, "steady": steady, "fickle": fickle}.items():
+        Path(name).write_text("\n\n".join(map("\n".join, documents)), "utf-8")
+    given = ["--src", "src.en", "--src-lang", "en", "--lang", "de"]
+    out = anaphor("compare", "steady", "fickle", *given, "--out", "o").out
+    assert "48 lines in 24 documents, with no reference" in out
+    assert "BLEU" not in out and "leads" not in out
+    assert "“Sie” → “dir” (sentences 3 and 4)" in out
+    wrong = [("fickle", 4, "register"), ("fickle", 8, "term"), ("fickle", 14, "term")]
+    documents = [Document(str(n), lines) for n, lines in enumerate(source)]
+    outputs = {"steady": steady, "fickle": fickle}
+    frame = compare(outputs, documents, lang="de", src_lang="en", table="cases")
+    for cases in (frame, pandas.read_csv("o/cases.csv")):
+        found = cases[cases.verdict == "wrong"]
+        assert [*zip(found.system, found.sentence, found.kind, strict=True)] == wrong
+    (problem,) = read_records("o/problems.csv")
+    assert (problem["sentence"], problem["problem"]) == ("11", "untranslated")
+
+    assert "n/a: it needs a reference" in anaphor("compare", "steady", *given, "--metrics=bleu").out
+    Path("whole").write_text("\n".join(map(" ".join, steady)), "utf-8")
+    assert "whole: without a reference" in anaphor("compare", "whole", *given).err
+    assert "Give --ref, or else --src" in anaphor("compare", "steady", "--lang", "de").err

@@ -81,9 +81,9 @@ def test_an_empty_translation_is_no_break(lines):
         (
             "a.txt",
             "a\nb\n\nc",
-            "without its breaks between documents it has 3 lines, and the reference 4",
+            "without its breaks between documents it has 3 lines, and the test set 4",
         ),
-        ("a.txt", "a\n\nb\nc\nd", "3: the line has text where the reference has a break"),
+        ("a.txt", "a\n\nb\nc\nd", "3: the line has text where the test set has a break"),
         (
             "a.jsonl",
             json.dumps({"segments": ["a", "b", "c"]}) + '\n{"text": "b"}',

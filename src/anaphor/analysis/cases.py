@@ -48,15 +48,7 @@ class CorpusCases:
         self.cases = sorted(cases, key=lambda case: case.word.line)
 
     def records(self) -> Iterator[dict[str, Any]]:
-        """Yield each case with the keys `FIELDS`. Sentences count from 1."""
-        for kind, word, cue, *_ in self.cases:
-            assert cue
-            values = (
-                *(word.line + 1, self._places[word.line][0].id, kind),
-                *(_text(word.source), _text(word.target)),
-                *(cue.line + 1, _text(cue.source), _text(cue.target)),
-            )
-            yield dict(zip(FIELDS, values, strict=True))
+        return (case_record(case, self._places[case.word.line][0].id) for case in self.cases)
 
     def examples(self) -> Iterator[ContrastiveExample]:
         """Yield each case that has a rival and a near cue. The first candidate is the reference."""
@@ -80,6 +72,16 @@ class CorpusCases:
     def _is_scored(self, case: Case) -> bool:
         document, number = self._places[case.word.line]
         return number in document.scored
+
+
+def case_record(case: Case, document: str) -> dict[str, Any]:
+    """Return it with the keys `FIELDS`. Sentences count from 1."""
+    word, cue = case.word, case.cue
+    values = (
+        *(word.line + 1, document, case.kind, _text(word.source), _text(word.target)),
+        *((cue.line + 1, _text(cue.source), _text(cue.target)) if cue else (None, "", "")),
+    )
+    return dict(zip(FIELDS, values, strict=True))
 
 
 def cases(

@@ -4,22 +4,23 @@ from __future__ import annotations
 
 import logging
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from anaphor.analysis import prose
 from anaphor.analysis.baselines import Baselines, baseline_of_each
 from anaphor.analysis.counting import with_warnings
+from anaphor.analysis.lists import COLUMNS, LISTS
 from anaphor.analysis.verdict import BY_DOCUMENT, Judge, Significance, Verdict, document_of_each
 from anaphor.core.documents import Document
-from anaphor.core.errors import AnaphorError
+from anaphor.core.errors import AnaphorError, suggest
 from anaphor.core.formats import Record
 from anaphor.evaluation import BY_PRONOUN, METRICS, count_outputs, prepared
 from anaphor.evaluation.checks import Problem, why_spoiled
 from anaphor.evaluation.discourse.case import Case
-from anaphor.evaluation.discourse.cases import JUDGES, changes, judged_cases
+from anaphor.evaluation.discourse.cases import JUDGES, WITHOUT_REFERENCE, changes, judged_cases
 from anaphor.evaluation.discourse.word_lists import word_list
 from anaphor.evaluation.metric import Counted, Segments
 from anaphor.evaluation.outputs import Output, Translations, fit_output
@@ -49,8 +50,9 @@ _FIGURES = ("value", "low", "high", "p_value")
 class Comparison:
     """`segments` is the test set, and `documents` has its documents' ids and sentences.
 
-    `baselines` names what each system is tested against. `counted` and `verdicts` are by metric,
-    and then by system.
+    `baselines` names what each system is tested against. `training` reads a corpus for the metrics
+    that learn, in place of the test set. `counted` and `verdicts` are by metric, and then by
+    system. `faults` has the reason for each metric that could not be counted at all.
     """
 
     segments: Segments
@@ -58,8 +60,10 @@ class Comparison:
     outputs: Mapping[str, Output]
     baselines: Mapping[str, str]
     significance: Significance = BY_DOCUMENT
+    training: Callable[[], Iterable[Document]] | None = None
     counted: dict[str, Mapping[str, Counted]] = field(default_factory=dict)
     verdicts: dict[str, dict[str, Verdict]] = field(default_factory=dict)
+    faults: dict[str, AnaphorError] = field(default_factory=dict)
 
     @classmethod
     def of(
@@ -115,6 +119,8 @@ class Comparison:
         """By default, measure all that needs no pretrained model, and each pronoun apart."""
         pronouns = word_list(self.segments.lang, self.segments.word_list).pronouns.split()
         usual = [*OVERALL, *PHENOMENA, *(BY_PRONOUN + pronoun for pronoun in pronouns)]
+        if not self.segments.references:
+            usual = [*WITHOUT_REFERENCE]
         chosen = {name: METRICS[name] for name in metrics or usual}
         for name, metric in chosen.items():
             counted = with_warnings(
@@ -218,21 +224,30 @@ class Comparison:
 
     def _count(self, name: str, model: str | None) -> list[Counted]:
         """What the languages, the files or a missing model rule out is n/a."""
-        metric, segments = METRICS[name], replace(self.segments, model=model)
-        if not metric.reads_all_references:
-            segments = replace(segments, other_references=())
-        reason = metric.why_not and metric.why_not(segments.src_lang, segments.lang)
-        if metric.reads_sources and not (segments.sources and segments.src_lang):
-            reason = "it reads the sources too; give them and their language"
+        training = self.training or (lambda: self.documents)
         try:
-            if not reason:
-                with prepared(name, segments, lambda: self.documents) as ready:
-                    return count_outputs(name, ready, [e.lines for e in self.outputs.values()])
+            self._require_inputs(name)
+            if name == "crc" and model and not self.training:
+                cure = "give `score` a corpus with --train"
+                log.warning("CRC's ranker learns from the references that it judges; %s", cure)
+            with prepared(name, replace(self.segments, model=model), training) as ready:
+                return count_outputs(name, ready, [o.lines for o in self.outputs.values()])
         except AnaphorError as error:
             if error.path:  # a user's own file is at fault
                 raise
-            reason = error.cause
-        return [Counted.absent(reason)] * len(self.outputs)
+            self.faults[name] = error
+            return [Counted.absent(error.cause)] * len(self.outputs)
+
+    def _require_inputs(self, name: str) -> None:
+        metric, segments = METRICS[name], self.segments
+        if not segments.references and name not in WITHOUT_REFERENCE:
+            raise AnaphorError("it needs a reference", "Give --ref")
+        lacks_language = (metric.why_not or metric.cases) and not segments.src_lang
+        if metric.reads_sources and (lacks_language or not segments.sources):
+            cause = "it reads the sources too, and they or their language are not given"
+            raise AnaphorError(cause, "Give --src and --src-lang")
+        if metric.why_not and (reason := metric.why_not(segments.src_lang, segments.lang)):
+            raise AnaphorError(reason, f"Check the languages, or leave out '{name}'")
 
 
 def compare(
@@ -244,22 +259,38 @@ def compare(
     other_references: Sequence[Translations] = (),
     lang: str | None = None,
     src_lang: str | None = None,
+    table: Literal["scores", "cases", "problems"] = "scores",
 ) -> DataFrame:
     """Return a row for each system and metric, with its interval and its test against `baseline`,
-    which by default is the first system.
+    which by default is the first system. `{"llama-*": "llama-alone"}` gives systems their own.
 
     A system's translations are a list of lines, a list with each document's text or lines, or a
     file. A corpus from `read_corpus` knows its languages; other lists of documents need `lang`.
+    Documents without `tgt` get what needs no reference.
+
+    `table="cases"` returns a row for each judged case instead, and `"problems"` one for each
+    problem that the checks find.
     """
+    import pandas
+
+    if table not in (tables := ["scores", *LISTS]):
+        raise AnaphorError(f"there is no table '{table}'", suggest(table, tables))
     if not (lang := lang or getattr(corpus, "tgt", None)):
-        raise AnaphorError("the language of the references is not known", "Give `lang`")
+        raise AnaphorError("the language of the translations is not known", "Give `lang`")
     segments = Segments.of(corpus, (), lang)
-    others = [fit_output(each, segments).lines for each in other_references]
+    if other_references and not segments.references:
+        raise AnaphorError("the corpus has no first reference", "Give its documents a `tgt`")
+    others = [fit_output(reference, segments).lines for reference in other_references]
     src_lang = src_lang or getattr(corpus, "src", "")
     segments = replace(segments, other_references=others, src_lang=src_lang or "")
     require_language(segments.references, lang, "the reference")
     comparison = Comparison.of(translations, segments, corpus, baseline)
-    comparison.measure(metrics.split(",") if isinstance(metrics, str) else metrics)
+    if table != "problems":
+        chosen = metrics.split(",") if isinstance(metrics, str) else metrics
+        comparison.measure(chosen or ([*JUDGES] if table == "cases" else None))
     for note in comparison.warnings():
         log.warning(note)
-    return comparison.frame()
+    if table == "scores":
+        return comparison.frame()
+    listed = pandas.DataFrame(LISTS[table](comparison), columns=COLUMNS[table])
+    return listed.astype({column: "Int64" for column in listed if column.endswith("sentence")})

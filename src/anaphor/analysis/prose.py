@@ -11,6 +11,7 @@ from anaphor.evaluation.metric import Counted, Metric
 TIED = "≈"
 NO_RANK = "(no rank)"
 ARROWS = {"better": "↑", "worse": "↓", "": ""}
+OWN_BASELINE = "the system's own baseline"
 MOST_NAMES = 5
 TOO_FEW = f"The cases lie in under {FEWEST_DOCUMENTS} documents, too few for a verdict"
 
@@ -115,12 +116,14 @@ def ranking(
 
 
 def against_baselines(verdicts: Mapping[str, Verdict], baselines: Mapping[str, str]) -> list[str]:
-    """Tell the arrows, in a sentence for each baseline."""
+    """Tell the arrows, in a sentence for each baseline, or in one for many."""
     ranked = [name for name, verdict in verdicts.items() if verdict.ranked]
     tested: dict[str, dict[str, Verdict]] = {}
     for name in ranked:
         if baselines.get(name) in ranked and baselines[name] != name:
             tested.setdefault(baselines[name], {})[name] = verdicts[name]
+    if len(tested) > 2:
+        tested = {OWN_BASELINE: {name: verdicts[name] for same in tested.values() for name in same}}
     return [*map(_against, tested, tested.values())]
 
 
@@ -138,7 +141,7 @@ def _against(baseline: str, verdicts: Mapping[str, Verdict]) -> str:
 def baseline_name(baselines: Mapping[str, str]) -> str:
     """Name what the systems are tested against."""
     baseline, *others = {*baselines.values()} or {""}
-    return "the system's own baseline" if others else baseline
+    return OWN_BASELINE if others else baseline
 
 
 def names(systems: Collection[str]) -> str:

@@ -31,9 +31,13 @@ def compare(
         typer.Argument(metavar="OUTPUT...", help="With a line for each sentence or each document."),
     ],
     *,
-    ref: Annotated[list[str], typer.Option(help="References, line for line. It can be repeated.")],
-    lang: Annotated[str, typer.Option(help="Their language.")],
-    src: Annotated[str | None, typer.Option(help="The sources.")] = None,
+    ref: Annotated[
+        list[str] | None, typer.Option(help="References, line for line. It can be repeated.")
+    ] = None,
+    lang: Annotated[str, typer.Option(help="The language of the outputs.")],
+    src: Annotated[
+        str | None, typer.Option(help="The sources. Without --ref, they give the documents.")
+    ] = None,
     src_lang: Annotated[str, typer.Option(help="Their language.")] = "",
     docs: Docs = None,
     baseline: Annotated[
@@ -54,7 +58,7 @@ def compare(
     words: Words = None,
     device: Device = "auto",
     out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Write the tables and report.html there.")
+        Path | None, typer.Option(metavar="DIR", help="Write the tables, lists and page there.")
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON object a line.")] = False,
 ) -> None:
@@ -64,7 +68,7 @@ def compare(
     from anaphor.analysis.compare import Comparison
     from anaphor.evaluation.text_files import TextFiles
 
-    files = TextFiles((), ref, lang, src, src_lang, word_list=words, docs=docs)
+    files = TextFiles((), ref or [], lang, src, src_lang, word_list=words, docs=docs)
     named = dict(zip(system_names(outputs), outputs, strict=True))
     baselines = dict(_baseline(option, named) for option in baseline or [])
     segments = replace(files.segments, device=device)

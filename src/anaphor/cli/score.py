@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import json
+import logging
+from dataclasses import replace
 from enum import Enum
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
@@ -15,6 +17,8 @@ from anaphor.core.errors import AnaphorError
 if TYPE_CHECKING:
     from anaphor.analysis.compare import Comparison
     from anaphor.core.formats import Record
+
+log = logging.getLogger(__name__)
 
 Docs = Annotated[
     str | None,
@@ -76,9 +80,8 @@ def score(
     """Score translations against references."""
     from anaphor.analysis import prose, verdict
     from anaphor.analysis.compare import Comparison
-    from anaphor.analysis.counting import with_warnings
+    from anaphor.corpus.sources import Source, read_source
     from anaphor.evaluation import METRICS
-    from anaphor.evaluation.metric import Counted
     from anaphor.evaluation.text_files import TextFiles
 
     # An option takes one word, so the later names in `--metrics A B` arrive as arguments.
@@ -88,8 +91,10 @@ def score(
     chosen, models = {name: METRICS[name] for name in names}, metric_models(model or [], names)
     if alignments and "apt" not in chosen:
         raise AnaphorError("only apt reads --alignments", "Add apt to --metrics")
+    if train and not src_lang:
+        raise AnaphorError("the language of --train's source is not known", "Give --src-lang")
     paths = [hyp, *filter(None, [baseline])]
-    files = TextFiles(paths, ref, lang, src, src_lang, train, alignments or (), words, docs)
+    files = TextFiles(paths, ref, lang, src, src_lang, alignments or (), words, docs)
     outputs = dict(zip((_HYPOTHESIS, _BASELINE), files.outputs, strict=False))
     significance = {
         SignificanceTest.DOCUMENTS: verdict.BY_DOCUMENT,
@@ -97,20 +102,20 @@ def score(
         SignificanceTest.RANDOMISATION: verdict.RANDOMISATION,
     }[test]
     baselines = {_HYPOTHESIS: _BASELINE} if baseline else {}
-    comparison = Comparison(files.segments, files.documents, outputs, baselines, significance)
-
+    segments = replace(files.segments, device=device)
+    training = train and partial(read_source, Source(train), train, src_lang, lang)
+    comparison = Comparison(segments, files.documents, outputs, baselines, significance, training)
     faults: list[AnaphorError] = []
     for name, metric in chosen.items():
-        try:
-            counted = with_warnings(
-                partial(files.count, name, models.get(name, metric.model), device)
-            )
-            for reason in filter(None, (found.missing for found in counted)):
-                raise AnaphorError(reason, f"Leave out '{name}'")
-        except AnaphorError as fault:
-            faults.append(fault)
-            counted = [Counted.absent(fault.cause)] * len(outputs)
-        comparison.add(name, dict(zip(outputs, counted, strict=True)))
+        if len(ref) > 1 and not metric.reads_all_references:
+            log.warning("%s reads only the first reference", metric.label)
+        if name == "apt" and alignments and src and src_lang:
+            comparison.add(name, dict(zip(outputs, files.count_apt(), strict=True)))
+        else:
+            comparison.measure([name], models)
+        if reason := next(filter(None, (c.missing for c in comparison.counted[name].values())), ""):
+            cure = comparison.faults[name].cure if name in comparison.faults else "Leave it out"
+            faults.append(AnaphorError(f"{name} is n/a: {reason}", cure))
 
     # A metric that cannot be had fails the command, but does not cost the others' results.
     if len(faults) < len(chosen) and as_json:

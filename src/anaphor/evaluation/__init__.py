@@ -1,6 +1,5 @@
 """Metrics and significance tests."""
 
-import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -63,8 +62,6 @@ METRICS = _Metrics(
     Metric,
 )
 
-log = logging.getLogger(__name__)
-
 
 @contextmanager
 def prepared(
@@ -92,8 +89,6 @@ def count_outputs(name: str, segments: Segments, outputs: Sequence[Sequence[str]
         )
     if metric.reads_sources and not segments.sources:
         raise AnaphorError(f"{metric.label} reads the source sentences too", "Give them with --src")
-    if segments.other_references and not metric.reads_all_references:
-        log.warning("%s reads only the first reference", metric.label)
     texts = [*map(tuple, outputs)]
     if metric.count_all:
         return metric.count_all(segments, outputs)

@@ -29,7 +29,7 @@ class NotApplicableError(AnaphorError):
 
 @dataclass(frozen=True)
 class Segments:
-    """Detokenised sentences, aligned. `sources` is empty where they are not known.
+    """Detokenised sentences, aligned. `references` or `sources` is empty where it is not known.
 
     `documents` has the numbers of each document's sentences, and `other_references` any further
     sets of references. `surroundings` has the reference's sentence before and after each, or "" at
@@ -54,15 +54,19 @@ class Segments:
     @classmethod
     def of(cls, documents: Sequence[Document], hypotheses: Sequence[str], lang: str) -> Segments:
         scored = [(each, number) for each in documents for number in each.scored]
+        translated = scored if any(each.tgt for each in documents) else []
+        for name in (each.id for each, _ in translated if len(each.tgt) != len(each.src)):
+            cause = f"the document '{name}' has not one reference for each sentence"
+            raise AnaphorError(cause, "Give references for all sentences, or for none")
         starts = accumulate((len(each.scored) for each in documents), initial=0)
         return cls(
             hypotheses,
-            [each.tgt[n] for each, n in scored],
+            [each.tgt[n] for each, n in translated],
             lang,
             [each.src[n] for each, n in scored],
             surroundings=[
                 (each.tgt[n - 1] if n else "", each.tgt[n + 1] if n + 1 < len(each.tgt) else "")
-                for each, n in scored
+                for each, n in translated
             ],
             documents=[range(*ends) for ends in pairwise(starts) if ends[0] < ends[1]],
         )

@@ -68,7 +68,7 @@ def _read(path: str | Path, segments: Segments, names: Sequence[str]) -> list[An
 
 
 def _fit(items: list[Any], segments: Segments, breaks: Collection[int]) -> Output:
-    sentences, documents = len(segments.references), segments.documents
+    sentences, documents = len(segments.references or segments.sources), segments.documents
     if all(isinstance(each, str) for each in items):
         items = [_one_line(each) for each in items]
         texts = [*filter(None, items)]
@@ -86,22 +86,24 @@ def _fit(items: list[Any], segments: Segments, breaks: Collection[int]) -> Outpu
         return Output([_one_line(getattr(e, "text", e)) for item in items for e in item])
     if len(items) != len(documents):
         raise AnaphorError(
-            f"it has {len(items):,} lines or documents, and the reference has {sentences:,} "
+            f"it has {len(items):,} lines or documents, and the test set has {sentences:,} "
             f"sentences in {len(documents):,} document(s)",
             "Give one line for each sentence, or one for each document",
         )
     lines, was_cut = [], False
     for number, (item, own) in enumerate(zip(items, documents, strict=True), start=1):
         if isinstance(item, str) or (len(item) == 1 < len(own) and isinstance(item[0], str)):
-            lines += resegment(
-                "".join(item), segments.references[own.start : own.stop], segments.lang
-            )
+            references = segments.references[own.start : own.stop]
+            if not references:
+                cause = "without a reference, a whole document cannot be cut into its sentences"
+                raise AnaphorError(cause, "Give one line for each sentence")
+            lines += resegment("".join(item), references, segments.lang)
             was_cut = True
         elif len(item) == len(own):
             lines += [_one_line(getattr(each, "text", each)) for each in item]
         else:
             raise AnaphorError(
-                f"document {number} has {len(item)} lines, and its reference {len(own)}",
+                f"document {number} has {len(item)} lines, and the test set's has {len(own)}",
                 "Give one line for each sentence, or the document as one text",
             )
     return Output(lines, was_cut)
@@ -133,13 +135,13 @@ def _as_sentences(lines: list[str], sentences: int, layouts: list[set[int]]) -> 
     if breaks and len(lines) == sentences:
         raise AnaphorError(
             f"without its breaks between documents it has {len({*range(sentences)} - breaks):,} "
-            f"lines, and the reference {sentences:,}",
+            f"lines, and the test set {sentences:,}",
             "Give every sentence a line, if only an empty one, and keep the breaks",
         )
     if not breaks and "" in lines and _filled(lines) == sentences + len(layouts[0]):
-        cause = "the line has text where the reference has a break between documents"
+        cause = "the line has text where the test set has a break between documents"
         first = min((number for number in layouts[0] if lines[number]), default=0)
-        raise AnaphorError(cause, "Keep the reference's blank lines", None, first + 1)
+        raise AnaphorError(cause, "Keep the test set's blank lines", None, first + 1)
     return None
 
 

@@ -1,11 +1,10 @@
-"""Scoring translations that lie in plain files, outside any experiment."""
+"""A test set and its translations that lie in plain files, outside any experiment."""
 
 from __future__ import annotations
 
-import logging
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import groupby
@@ -17,25 +16,23 @@ from anaphor.corpus.one_side import as_turns, read_side
 from anaphor.corpus.pairing import paired
 from anaphor.corpus.readers.lines import document_starts
 from anaphor.corpus.readers.text_column import Role
-from anaphor.evaluation import METRICS, count_outputs, prepared
 from anaphor.evaluation.metric import Counted, Segments
 from anaphor.evaluation.outputs import Output, without_breaks
 from anaphor.evaluation.pronouns.alignment import parse_links
-from anaphor.evaluation.pronouns.apt import Aligned, count_aligned
+from anaphor.evaluation.pronouns.apt import APT, Aligned, count_aligned
 from anaphor.evaluation.shifts import shifts_from_references, shifts_from_sources
 from anaphor.text.identification import require_language
 
 _MOST_SHIFTED = 0.1  # of the lines of a source or a further reference
-
-log = logging.getLogger(__name__)
 
 
 class TextFiles:
     """Files of aligned sentences. A line that is blank in all of them ends a document, and a file
     may leave out all such lines.
 
-    `train` is a corpus's two sides. `alignments` are the reference's, then each system's. `docs`
-    has each line's document, as `id` or `domain<TAB>id`.
+    The first reference gives the lines and documents, or without any the source does. `alignments`
+    are the reference's, then each system's. `docs` has each line's document, as `id` or
+    `domain<TAB>id`.
     """
 
     def __init__(
@@ -45,38 +42,38 @@ class TextFiles:
         lang: str,
         src: str | None = None,
         src_lang: str = "",
-        train: tuple[str, str] | None = None,
         alignments: Sequence[str] = (),
         word_list: str | None = None,
         docs: str | None = None,
     ) -> None:
-        if train and not src_lang:
-            raise AnaphorError("the language of --train's source is not known", "Give --src-lang")
+        if not (first := refs[0] if refs else src):
+            raise AnaphorError("nothing gives the lines and documents", "Give --ref, or else --src")
         if alignments and len(alignments) != 1 + len(systems):
             raise AnaphorError(
                 f"{1 + len(systems)} files are scored, but {len(alignments)} have alignments",
                 "Give --alignments for the reference, again for the hypothesis, then any baseline",
             )
-        self._src, self._train = src, train
-        self._ref, *self._other_refs = refs
+        self._first, self._refs, self._src = first, refs, src
         self._lang, self._src_lang = lang, src_lang
         self._alignments, self._word_list, self._docs = alignments, word_list, docs
-        reference = [*read_side(self._ref, lang, "reference")]
-        self._names = [item.id for item in reference if isinstance(item, Document)]
-        self._sizes = [len(item.src) for item in reference if isinstance(item, Document)]
+        items = [
+            *(read_side(first, lang, "reference") if refs else read_side(first, src_lang, "source"))
+        ]
+        self._names = [item.id for item in items if isinstance(item, Document)]
+        self._sizes = [len(item.src) for item in items if isinstance(item, Document)]
         # Each part of such a document would be resampled as if it stood alone.
         runs = Counter(name for name, _ in groupby(self._names) if name and not docs)
         for name in (name for name, parts in runs.items() if parts > 1):
             cure = "Sort the rows of all files by document, or give each line's own id with --docs"
-            raise AnaphorError(f"'{name}' comes back after another document", cure, self._ref)
-        self._starts = set() if docs or self._names else document_starts(self._ref)
-        files = {self._ref: [line.strip() for line, _ in as_turns(reference)]}
-        files |= {path: self._read(path, lang, "reference") for path in self._other_refs}
+            raise AnaphorError(f"'{name}' comes back after another document", cure, first)
+        self._starts = set() if docs or self._names else document_starts(first)
+        files = {first: [line.strip() for line, _ in as_turns(items)]}
+        files |= {path: self._read(path, lang, "reference") for path in refs[1:]}
         # One table may hold the reference and an output too.
         self._systems = [f"the output {path}" if path in files else path for path in systems]
         for name, path in zip(self._systems, systems, strict=True):
             files[name] = self._read(path, lang, "output")
-        if src:
+        if src and refs:
             # It may be the reference's file too, if that holds both languages.
             self._src = f"the source {src}" if src in files else src
             files[self._src] = self._read(src, src_lang, "source")
@@ -87,22 +84,8 @@ class TextFiles:
             require_language(self._lines[path], lang, "the reference", path)
         if self._src:
             require_language(self._lines[self._src], src_lang, "the source", src)
-        self._refuse_shifts()
-
-    def count(self, name: str, model: str | None, device: str) -> list[Counted]:
-        """Return each system's counts. The metric is prepared once for all of them."""
-        metric = METRICS[name]
-        if metric.reads_sources and not (self._src and (self._src_lang or not metric.why_not)):
-            raise AnaphorError(f"{metric.label} reads the sources too", "Give --src and --src-lang")
-        if metric.why_not and (reason := metric.why_not(self._src_lang, self._lang)):
-            raise AnaphorError(reason, f"Check the languages, or leave out '{name}'")
-        if name == "apt" and self._alignments:
-            return self._count_with_given_alignments()
-        if name == "crc" and model and not self._train:
-            log.warning("CRC's ranker learns from the references that it judges; give --train")
-        segments = replace(self.segments, model=model, device=device)
-        with prepared(name, segments, self._training) as ready:
-            return count_outputs(name, ready, [self._lines[path] for path in self._systems])
+        if refs:
+            self._refuse_shifts()
 
     @cached_property
     def segments(self) -> Segments:
@@ -110,7 +93,7 @@ class TextFiles:
         return replace(
             Segments.of(self.documents, (), self._lang),
             sources=self._lines[self._src] if self._src else (),
-            other_references=[self._lines[path] for path in self._other_refs],
+            other_references=[self._lines[path] for path in self._refs[1:]],
             src_lang=self._src_lang,
             word_list=self._word_list,
         )
@@ -126,7 +109,7 @@ class TextFiles:
 
     @cached_property
     def documents(self) -> list[Document]:
-        references = self._lines[self._ref]
+        references = self._lines[self._first] if self._refs else []
         sources = self._lines[self._src] if self._src else [""] * len(references)
         runs = [*self._runs()]
         is_named = not self._docs and len({*self._names} - {""}) == len(runs)
@@ -141,6 +124,21 @@ class TextFiles:
         """Of each document, or "" where none is given."""
         return [domain for domain, _, _ in self._runs()]
 
+    def count_apt(self) -> list[Counted]:
+        """Return each system's counts by the given alignments. Links count the words between
+        spaces, so the text is taken as already tokenised."""
+        if APT.why_not and (reason := APT.why_not(self._src_lang, self._lang)):
+            return [Counted.absent(reason)] * len(self._systems)
+        sources = [line.lower().split() for line in self._lines[str(self._src)]]
+        references, *systems = (
+            [self._aligned(source, text, links, row) for row, source in enumerate(sources)]
+            for text, links in zip([self._first, *self._systems], self._alignments, strict=True)
+        )
+        return [
+            count_aligned(sources, each, references, self._src_lang, self._lang, "given")
+            for each in systems
+        ]
+
     def _read(self, path: str, lang: str, role: Role) -> list[str]:
         items = paired(read_side(path, lang, role), self._names, self._sizes, path)
         sizes = [len(item.src) for item in items if isinstance(item, Document)]
@@ -153,13 +151,13 @@ class TextFiles:
 
     def _refuse_shifts(self) -> None:
         """A shifted output only loses its rank, but these files bear on every score."""
-        finders = dict.fromkeys(self._other_refs, shifts_from_references)
+        finders = dict.fromkeys(self._refs[1:], shifts_from_references)
         for path, find in (
             finders | ({self._src: shifts_from_sources} if self._src else {})
         ).items():
-            shifts = find(self._lines[path], self._lines[self._ref])
+            shifts = find(self._lines[path], self._lines[self._first])
             if sum(len(shift.rows) for shift in shifts) > _MOST_SHIFTED * len(self._numbers):
-                cause = f"from about here on its lines are shifted against those of {self._ref}"
+                cause = f"from about here on its lines are shifted against those of {self._first}"
                 line = self._numbers[shifts[0].rows.start] + 1
                 raise AnaphorError(cause, "Give both one line for each sentence", path, line)
 
@@ -188,25 +186,6 @@ class TextFiles:
                 raise AnaphorError(cause, cure, self._docs, self._numbers[rows[0]] + 1)
             seen[domain, name] = None
             yield domain, name, slice(rows[0], rows[-1] + 1)
-
-    def _training(self) -> Iterable[Document]:
-        from anaphor.corpus.sources import Source, read_source
-
-        if not self._train:
-            return self.documents
-        return read_source(Source(self._train), self._train, self._src_lang, self._lang)
-
-    def _count_with_given_alignments(self) -> list[Counted]:
-        """Links count the words between spaces, so the text is taken as already tokenised."""
-        sources = [line.lower().split() for line in self._lines[str(self._src)]]
-        references, *systems = (
-            [self._aligned(source, text, links, row) for row, source in enumerate(sources)]
-            for text, links in zip([self._ref, *self._systems], self._alignments, strict=True)
-        )
-        return [
-            count_aligned(sources, each, references, self._src_lang, self._lang, "given")
-            for each in systems
-        ]
 
     def _aligned(self, source: Sequence[str], text: str, alignments: str, row: int) -> Aligned:
         words, line = self._lines[text][row].lower().split(), self._numbers[row] + 1
@@ -237,7 +216,7 @@ def _with_breaks(lines: list[str], layout: Sequence[str]) -> list[str]:
 
 def _aligned_lines(files: dict[str, list[str]]) -> tuple[list[int], dict[str, list[str]]]:
     """Return the numbers of the lines that are not blank in all files, and each file's there.
-    The first file is the reference."""
+    The first file is the reference, or the source that stands in for one."""
     path, reference = next(iter(files.items()))
     if not (sentences := sum(map(bool, reference))):
         raise AnaphorError("it holds no sentence", "Check the path, and that it is written", path)

@@ -20,9 +20,9 @@ NOT_AVAILABLE = "n/a"
 _NUMBERS = ("value", "p_value", "std", "seeds", "count")
 
 
-def csv_text(rows: Sequence[Mapping[str, object]]) -> str:
+def csv_text(rows: Sequence[Mapping[str, object]], columns: Sequence[str] = ()) -> str:
     """Return CSV in which no text can start a spreadsheet formula. Numbers stay numbers."""
-    names = list(dict.fromkeys(name for row in rows for name in row))
+    names = columns or list(dict.fromkeys(name for row in rows for name in row))
     lines = (_csv_line([row.get(name, "") for name in names]) for row in rows)
     return _csv_line(names) + "".join(lines)
 

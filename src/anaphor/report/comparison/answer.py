@@ -2,10 +2,25 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from itertools import product
+
 from anaphor.analysis import prose
 from anaphor.analysis.compare import MUDA, PHENOMENA, Comparison
 from anaphor.analysis.verdict import best_first
 from anaphor.evaluation import BY_PRONOUN, METRICS
+from anaphor.evaluation.discourse.case import WRONG, Case
+
+_NO_REFERENCE = (
+    "Nothing here says how good a translation is. It shows only where one is inconsistent or "
+    "fails a check, and an inconsistency can be right, as when another person speaks. With --out, "
+    "cases.csv and problems.csv list them all."
+)
+_INCONSISTENCIES = {
+    "formality-switches": "switches the register in {:,} of {:,} further forms of address",
+    "term-consistency": "changes its translation in {:,} of {:,} repeats of a noun",
+}
+_EXAMPLES = 3
 
 
 def is_phenomenon(metric: str) -> bool:
@@ -27,6 +42,8 @@ def leading_metric(comparison: Comparison) -> str | None:
 
 
 def overall(comparison: Comparison) -> list[str]:
+    if not comparison.segments.references:
+        return [_NO_REFERENCE]
     if (leading := leading_metric(comparison)) is None:
         return ["No system has a score; the notes say why."]
     sentences = prose.ranking(METRICS[leading], comparison.verdicts[leading], comparison.baselines)
@@ -35,6 +52,24 @@ def overall(comparison: Comparison) -> list[str]:
         if best and not is_phenomenon(metric) and ranked(comparison, leading)[0] not in best:
             sentences.append(f"{METRICS[metric].label} puts {prose.names(best)} first.")
     return sentences
+
+
+def inconsistencies(comparison: Comparison) -> Iterator[str]:
+    """Count each system's switches of register and drifting terms, and quote the first few."""
+    for system, metric in product(comparison.outputs, comparison.case_metrics):
+        cases = [case for case, _ in comparison.cases(metric, system)]
+        if cases and system not in comparison.unranked:
+            wrong = [case for case in cases if case.verdict == WRONG]
+            counts = _INCONSISTENCIES[metric].format(len(wrong), len(cases))
+            opening = ", such as " if len(wrong) > _EXAMPLES else ": " * bool(wrong)
+            yield f"{system} {counts}{opening}{prose.listed([*map(_quoted, wrong[:_EXAMPLES])])}."
+
+
+def _quoted(case: Case) -> str:
+    word, cue = case.word, case.cue
+    assert word.target and cue and cue.target
+    where = f"sentences {cue.line + 1} and {word.line + 1}"
+    return f"“{cue.target.text}” → “{word.target.text}” ({where})"
 
 
 def where_context_shows(comparison: Comparison) -> list[str]:

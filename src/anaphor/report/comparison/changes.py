@@ -8,15 +8,14 @@ from anaphor.analysis import prose
 from anaphor.analysis.compare import Comparison
 from anaphor.evaluation import METRICS
 from anaphor.evaluation.discourse.cases import BROKEN, FIXED
-from anaphor.report.table import Cell, Table
+from anaphor.report.table import Cell, Table, plural
 
 # The metrics whose cases are the same for every system, with what those are.
 _CASES = {
-    "gender": "pronouns that an earlier line decides",
-    "pronoun-choice": "pronouns in all",
-    "formality": "lines that address the reader",
+    "gender": ("pronoun", "whose antecedent is in an earlier line"),
+    "pronoun-choice": ("pronoun", "in all"),
+    "formality": ("line", "with a form of address"),
 }
-_TESTS = {"better": "a significant gain", "worse": "a significant loss", "": "which may be chance"}
 
 
 def change_table(comparison: Comparison) -> Table | None:
@@ -42,28 +41,28 @@ def change_table(comparison: Comparison) -> Table | None:
     if not cells:
         return None
     against = prose.baseline_name(comparison.baselines)
-    totals = [f"{_total(comparison, metric):,} {_CASES[metric]}" for metric in metrics]
+    totals = [_cases(comparison, metric) for metric in metrics]
     note = (
         f"A case is fixed if it is right and was not in {against}, and broken the other way round. "
-        f"There are {prose.listed(totals)}. An arrow marks a significant gain or loss."
+        f"The text has {prose.listed(totals)}. An arrow marks a significant gain or loss."
     )
     return Table("Cases fixed and broken", "System", cells, [note])
 
 
 def changes_in_words(comparison: Comparison) -> list[str]:
     """Return a paragraph for each system. Of many, only the clearest are told."""
-    metrics, systems = _metrics(comparison), [*comparison.tested]
+    if not (metrics := _metrics(comparison)):
+        return []
 
     def p_value(system: str) -> float:
         verdicts = (comparison.verdicts[metric][system] for metric in metrics)
-        return min(verdict.p_value or 1 if verdict.ranked else 1 for verdict in verdicts)
+        return min((v.p_value for v in verdicts if v.ranked and v.p_value is not None), default=1)
 
-    if not metrics:
-        return []
+    systems = [*comparison.tested]
     told = sorted(systems, key=p_value)[: prose.MOST_NAMES]
     paragraphs = [" ".join(_sentences(comparison, name)) for name in systems if name in told]
     if rest := len(systems) - len(told):
-        paragraphs.append(f"The table has what {rest} more fixed and broke.")
+        paragraphs.append(f"The table of cases has those counts for {plural(rest, 'more system')}.")
     return paragraphs
 
 
@@ -71,12 +70,18 @@ def _sentences(comparison: Comparison, system: str) -> Iterator[str]:
     subject = f"Against {comparison.baselines[system]}, {system}"
     for metric in _metrics(comparison):
         counts, verdict = comparison.changes(metric, system), comparison.verdicts[metric][system]
-        test = "too few to judge" if verdict.too_few else _TESTS[verdict.change]
-        yield (
-            f"{subject} fixed {counts[FIXED]:,} and broke {counts[BROKEN]:,} of the "
-            f"{verdict.cases:,} {_CASES[metric]}"
-            + (f", {test}." if counts[FIXED] != counts[BROKEN] else ".")
-        )
+        fixed, broken = counts[FIXED], counts[BROKEN]
+        outcome = "gain" if fixed > broken else "loss"
+        if fixed == broken:
+            ending = ""
+        elif verdict.too_few:
+            ending = ", too few to judge by"
+        elif verdict.change:
+            ending = f", a significant {outcome}"
+        else:
+            ending = f", a {outcome} that may be chance"
+        cases = _cases(comparison, metric)
+        yield f"{subject} fixed {fixed:,} and broke {broken:,} of {cases}{ending}."
         subject = "It"
 
 
@@ -84,5 +89,8 @@ def _metrics(comparison: Comparison) -> list[str]:
     return [metric for metric in _CASES if metric in comparison.case_metrics]
 
 
-def _total(comparison: Comparison, metric: str) -> int:
-    return max(verdict.cases or 0 for verdict in comparison.verdicts[metric].values())
+def _cases(comparison: Comparison, metric: str) -> str:
+    """Say how many there are, and what."""
+    count = max(verdict.cases or 0 for verdict in comparison.verdicts[metric].values())
+    noun, kind = _CASES[metric]
+    return f"{plural(count, noun)} {kind}"

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from anaphor import __version__
 from anaphor.analysis.compare import Comparison
+from anaphor.analysis.lists import COLUMNS, LISTS
 from anaphor.core.atomic import refuse_input, write_text
 from anaphor.core.languages import language_name
 from anaphor.report.colours import system_colours
@@ -21,8 +22,6 @@ from anaphor.report.escaping import markdown
 from anaphor.report.html.browser import Line, browser_sample
 from anaphor.report.html.rendering import render
 from anaphor.report.table import Table, plural
-
-_PROBLEM_COLUMNS = ("system", "sentence", "problem", "detail")
 
 
 @dataclass
@@ -47,11 +46,12 @@ class Summary:
     def test_set(self) -> str:
         segments = self.comparison.segments
         source = language_name(segments.src_lang)
+        references = plural(len(segments.all_references), "reference")
         return (
             f"{f'{source} to' if source else 'Into'} {language_name(segments.lang)}: "
-            f"{plural(len(segments.references), 'line')} in "
+            f"{plural(len(segments.references or segments.sources), 'line')} in "
             f"{plural(len(segments.documents), 'document')}, "
-            f"with {plural(len(segments.all_references), 'reference')}. {self.about}"
+            f"with {references if segments.references else 'no reference'}. {self.about}"
         ).strip()
 
     @property
@@ -61,7 +61,8 @@ class Summary:
     @cached_property
     def phenomena(self) -> list[str]:
         """Where context shows: the cases that were fixed and broken, and who is behind."""
-        return [*changes_in_words(self.comparison), *answer.where_context_shows(self.comparison)]
+        tell = changes_in_words if self.comparison.segments.references else answer.inconsistencies
+        return [*tell(self.comparison), *answer.where_context_shows(self.comparison)]
 
     def to_markdown(self) -> str:
         """It ends on the answer, which so stays in view in a terminal."""
@@ -74,7 +75,9 @@ class Summary:
         comparison = self.comparison
         outputs = {name: each.lines for name, each in comparison.outputs.items()}
         colours = system_colours(outputs)
-        sample = browser_sample("", comparison.segments, [*self._lines()], outputs, colours)
+        segments = comparison.segments
+        segments = replace(segments, references=segments.references or [""] * len(segments.sources))
+        sample = browser_sample("", segments, [*self._lines()], outputs, colours)
         return render(
             "comparison.html",
             systems=plural(len(outputs), "system"),
@@ -96,16 +99,14 @@ class Summary:
     def save(self, folder: Path) -> None:
         scores = score_tables(self.comparison).values()
         records = [cell.record for table in scores for cell in table.cells]
-        problems = [
-            dict(zip(_PROBLEM_COLUMNS, (name, p.sentence, p.kind, p.detail), strict=True))
-            for name, found in self.comparison.problems.items()
-            for p in found
-        ]
         texts = {
             "scores.csv": csv_text(records),
             "scores.md": f"{self.to_markdown()}\n",
             "scores.tex": self.to_latex(),
-            "problems.csv": csv_text(problems) if problems else ",".join(_PROBLEM_COLUMNS) + "\n",
+            **{
+                f"{name}.csv": csv_text([*rows(self.comparison)], COLUMNS[name])
+                for name, rows in LISTS.items()
+            },
             "report.html": self.to_html(),
         }
         for name, output in self.comparison.outputs.items():
