@@ -167,7 +167,7 @@ def test_only_the_sentences_that_are_given_context_count(linked):
 def test_swapped_context_is_as_long_and_from_another_document(sizes, back, ahead):
     documents = numbered([*sizes, 6, 6])  # so that each sentence has a donor with enough context
     lines = [(line, n, len(d.src)) for d in documents for n, line in enumerate(d.src)]
-    swapped = conditions_of(documents, (back, ahead))[SWAPPED]
+    swapped = conditions_of(documents, (back, ahead), [*sizes, 6, 6])[SWAPPED]
     for window, (line, n, size) in zip(swapped, lines, strict=True):
         assert (window.context, window.lookahead) == (min(n, back), min(size - n - 1, ahead))
         assert window.src[window.context] == line

@@ -39,7 +39,7 @@ def test_a_system_that_reads_its_context_gains_from_the_true_one(probe, caplog):
     assert rows["true", "cxmi"]["value"] == pytest.approx(40 * 3 / 6 / 120)
     assert rows["swapped", "cxmi"]["value"] < 0.05
     assert "60 of the 120 sentences were given context" in caplog.text
-    assert "The system uses its context, and that helps. Its chrF is 100.00" in caplog.text
+    assert "The system uses its context, and that helps in chrF and on the cases." in caplog.text
     assert "and that helps" in Path("o/report.html").read_text("utf-8")
     assert saved_verdict() == {"uses_context": True, "helps": True}
 

@@ -61,6 +61,7 @@ class Comparison:
     baselines: Mapping[str, str]
     significance: Significance = BY_DOCUMENT
     training: Callable[[], Iterable[Document]] | None = None
+    sizes: Sequence[int] = ()  # of the documents that tests draw, if `documents` are excerpts
     counted: dict[str, Mapping[str, Counted]] = field(default_factory=dict)
     verdicts: dict[str, dict[str, Verdict]] = field(default_factory=dict)
     faults: dict[str, AnaphorError] = field(default_factory=dict)
@@ -136,7 +137,7 @@ class Comparison:
         self.verdicts[metric] = {name: verdicts.get(name, Verdict()) for name in counted}
 
     def judge(self, metric: str) -> Judge:
-        documents = document_of_each([*map(len, self.segments.documents)])
+        documents = document_of_each(self.sizes or [*map(len, self.segments.documents)])
         return Judge(METRICS[metric], documents, self.significance)
 
     def difference(self, metric: str, system: str, other: str) -> Difference | None:

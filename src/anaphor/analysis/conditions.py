@@ -16,14 +16,14 @@ TRUE, NONE, SWAPPED, REPEAT = "true", "none", "swapped", "repeat"
 
 
 def conditions_of(
-    documents: Sequence[Document], reach: tuple[int, int]
+    documents: Sequence[Document], reach: tuple[int, int], sizes: Sequence[int]
 ) -> dict[str, list[Document]]:
     """Return a window for each scored sentence in each condition, so that only the context
-    differs. A text of one document has none to swap in."""
+    differs. `sizes` counts them by document. A text of one document has none to swap in."""
     true = [*windows(documents, *reach)]
     conditions = {TRUE: true, NONE: [*windows(true, 0)]}
-    if len(documents) > 1:
-        owners = document_of_each([len(document.scored) for document in documents])
+    if len(sizes) > 1:
+        owners = document_of_each(sizes)
         conditions[SWAPPED] = [*map(_in_context_of, true, _donors(true, owners.tolist()))]
     return conditions | {REPEAT: true}
 

@@ -6,6 +6,7 @@ import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -13,8 +14,16 @@ import numpy as np
 
 from anaphor.analysis.compare import Comparison
 from anaphor.analysis.conditions import NONE, REPEAT, TRUE, conditions_of
-from anaphor.analysis.probe_verdict import CHANGED, CHRF, Evidence, Findings, ProbeVerdict
-from anaphor.analysis.sampling import sample_documents, shuffled
+from anaphor.analysis.probe_verdict import (
+    CASE_METRICS,
+    CASES,
+    CHANGED,
+    CHRF,
+    Evidence,
+    Findings,
+    ProbeVerdict,
+)
+from anaphor.analysis.sampling import sample_cases, sample_documents, shuffled
 from anaphor.analysis.translator import gather_scores, translate_output
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
@@ -33,6 +42,8 @@ if TYPE_CHECKING:
 
 Windows = Mapping[str, Sequence[Document]]  # by condition and sentence
 
+_CHOSEN = " The sentences were chosen for their cases, so gains and losses elsewhere are not seen."
+
 log = logging.getLogger(__name__)
 
 
@@ -42,13 +53,22 @@ class Probe:
     `outputs` has each condition's lines. `read` has, for each condition and sentence, the window
     that the model really read, which can be less than its `reach`. `given` numbers the sentences
     that were given context, from 0. Any other has the same input throughout, and is asked once.
+    If `documents` are excerpts, `sizes` counts the sentences that each real document has of them.
     """
 
-    def __init__(self, engine: Engine, options: Options, documents: Sequence[Document]) -> None:
+    def __init__(
+        self,
+        engine: Engine,
+        options: Options,
+        documents: Sequence[Document],
+        sizes: Sequence[int] = (),
+    ) -> None:
         self.documents, self.reach = documents, engine.reach
+        self._has_excerpts = bool(sizes)
+        self.sizes = sizes or [len(document.scored) for document in documents]
         segments = Segments.of(documents, (), options.tgt or "")
         self.segments = replace(segments, src_lang=options.src or "")
-        conditions = conditions_of(documents, engine.reach)
+        conditions = conditions_of(documents, engine.reach, self.sizes)
         true = [*engine.windows(conditions[TRUE])]
         self.given = [row for row, window in enumerate(true) if len(window.src) > 1]
         self.outputs: dict[str, Output] = {}
@@ -70,7 +90,9 @@ class Probe:
     def comparison(self) -> Comparison:
         """The conditions as systems, each tested against the one without context."""
         baselines = {name: NONE for name in self.outputs if name != NONE}
-        comparison = Comparison(self.segments, self.documents, self.outputs, baselines)
+        comparison = Comparison(
+            self.segments, self.documents, self.outputs, baselines, sizes=self.sizes
+        )
         comparison.measure()
         comparison.add(CXMI, self.cxmi)
         return comparison
@@ -82,11 +104,12 @@ class Probe:
         chrf = count_outputs(CHRF, self.segments, [output.lines for output in outputs.values()])
         reasons = {name: why_spoiled(outputs[name].problems(self.segments)) for name in outputs}
         return Evidence(
-            sizes=[len(document.scored) for document in self.documents],
+            sizes=self.sizes,
             reads_context=any(self.reach),
             counted={
                 CHANGED: {name: self._count_changes(output) for name, output in outputs.items()},
                 CHRF: dict(zip(outputs, chrf, strict=True)),
+                CASES: {name: self._count_cases(output) for name, output in outputs.items()},
                 CXMI: self.cxmi,
             },
             spoiled={name: reason for name, reason in reasons.items() if reason},
@@ -95,7 +118,15 @@ class Probe:
 
     @cached_property
     def verdict(self) -> ProbeVerdict:
-        return Findings([self.evidence]).verdict()
+        verdict = Findings([self.evidence]).verdict()
+        return replace(verdict, text=verdict.text + _CHOSEN * self._has_excerpts)
+
+    def _count_cases(self, output: Output) -> Counted:
+        """Count [right, all] of the kinds that these languages have."""
+        kinds = (count_outputs(name, self.segments, [output.lines])[0] for name in CASE_METRICS)
+        if counts := [counted.counts for counted in kinds if not counted.missing]:
+            return Counted(np.sum(counts, 0), "")
+        return Counted.absent("the text has no cases")
 
     def _count_changes(self, output: Output) -> Counted:
         """Count [changed, given context]. A request that failed is no change."""
@@ -128,8 +159,11 @@ def _count_cxmi(engine: Engine, conditions: Windows, given: list[int]) -> dict[s
     return {name: count_cxmi(means[name], means[NONE]) for name in conditions}
 
 
-def probe_model(options: Options, corpus: Sequence[Document], limit: int | None) -> Probe:
-    """Open a model and probe it on `limit` sentences, or refuse a corpus that can show nothing."""
+def probe_model(
+    options: Options, corpus: Sequence[Document], limit: int | None, cases: bool = False
+) -> Probe:
+    """Open a model and probe it on `limit` sentences, or refuse a corpus that can show nothing.
+    With `cases`, those are sentences that have one."""
     if options.whole_documents:
         cure = "Give a number of earlier sentences instead"
         raise AnaphorError("in a whole document, no sentence's context can be swapped", cure)
@@ -140,11 +174,17 @@ def probe_model(options: Options, corpus: Sequence[Document], limit: int | None)
         raise AnaphorError("one document leaves no other context to swap in", cure)
     if all(len(document.src) == 1 for document in corpus):
         raise AnaphorError("no sentence has any context", "Give documents of several sentences")
-    segments = Segments.of(corpus, (), options.tgt or "")
-    require_language(segments.sources, options.src or "", "the source")
+    segments = replace(Segments.of(corpus, (), options.tgt or ""), src_lang=options.src or "")
+    require_language(segments.sources, segments.src_lang, "the source")
     require_language(segments.references, segments.lang, "the reference")
     engine = open_engine(options, default_context=1)
-    return Probe(engine, options, sample_documents(corpus, limit))
+    if not cases:
+        return Probe(engine, options, sample_documents(corpus, limit))
+    if not (sample := sample_cases(corpus, segments, max(engine.reach[0], 1), limit)):
+        cause = "no case of gender or register has its cue within the model's context"
+        raise AnaphorError(cause, "Leave out --cases, or give a larger --context")
+    sizes = [sum(len(excerpt.scored) for excerpt in excerpts) for excerpts in sample]
+    return Probe(engine, options, [*chain.from_iterable(sample)], sizes)
 
 
 class ProbeResult(NamedTuple):
@@ -159,16 +199,18 @@ def probe(
     corpus: Sequence[Document],
     *,
     limit: int | None = None,
+    cases: bool = False,
     **options: Any,
 ) -> ProbeResult:
     """Find out whether a model uses its context, and whether that helps.
 
-    `options` are those of `anaphor probe`, such as `context=3` or `server=URL`. A corpus from
-    `read_corpus` knows its languages; other lists of documents need `src` and `tgt`.
+    With `cases`, only sentences that have a case are translated. `options` are those of
+    `anaphor probe`, such as `context=3` or `server=URL`. A corpus from `read_corpus` knows its
+    languages; other lists of documents need `src` and `tgt`.
     """
     languages: dict[str, Any] = {side: getattr(corpus, side, None) for side in ("src", "tgt")}
     chosen = Options(model=str(model), **languages | options)
     if not chosen.tgt:
         raise AnaphorError("the language of the references is not known", "Give `tgt`")
-    probed = probe_model(chosen, corpus, limit)
+    probed = probe_model(chosen, corpus, limit, cases)
     return ProbeResult(probed.comparison.frame(), probed.verdict)

@@ -3,19 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from anaphor.analysis.conditions import NONE, REPEAT, SWAPPED, TRUE
-from anaphor.analysis.verdict import FEWEST_DOCUMENTS, Judge, Verdict, document_of_each
+from anaphor.analysis.prose import listed
+from anaphor.analysis.verdict import (
+    BY_DOCUMENT,
+    FEWEST_DOCUMENTS,
+    LEVEL,
+    Judge,
+    Verdict,
+    document_of_each,
+)
 from anaphor.core.formats import Format
 from anaphor.evaluation import CXMI, METRICS
 from anaphor.evaluation.metric import Counted, Metric
 
 PROBE = Format("probe", 1)
-CHANGED, CHRF = "changed", "chrf"  # one metric decides: among a dozen, some would win by chance
+CHANGED, CHRF, CASES = "changed", "chrf", "cases"
+# CASES sums these. All pronouns count, so that a system cannot gain by breaking the common ones.
+CASE_METRICS = ("pronoun-choice", "formality")
 _TOLERATED_FAILURES = 0.1  # of the sentences with context
 
 MEASURES = {
@@ -27,14 +37,19 @@ MEASURES = {
         decimals=1,
     ),
     CHRF: METRICS[CHRF],
+    CASES: replace(METRICS[CASE_METRICS[0]], label="Cases"),
     CXMI: METRICS[CXMI],
 }
 # What each condition is tested against.
 BASELINES = {
     CHANGED: {NONE: REPEAT, SWAPPED: REPEAT},
     CHRF: {NONE: TRUE, SWAPPED: TRUE},
+    CASES: {NONE: TRUE, SWAPPED: TRUE},
     CXMI: {TRUE: NONE, SWAPPED: NONE},
 }
+_WHERE = {CHRF: "in chrF", CASES: "on the cases"}
+
+Scores = Mapping[str, Mapping[str, Verdict]]  # by measure and condition
 
 
 @dataclass(frozen=True)
@@ -79,14 +94,23 @@ class ProbeVerdict:
 
 
 class Findings:
-    """The tests of one system's probes, of which it has one for each seed."""
+    """The tests of one system's probes, of which it has one for each seed.
+
+    Among a dozen metrics some would win by chance, so only chrF and the cases decide whether the
+    context helps, and they share one test's level. Where the references have too few cases, chrF
+    has all of it.
+    """
 
     def __init__(self, seeds: Sequence[Evidence]) -> None:
         self._seeds = seeds
         self._spoiled = {name: why for seed in seeds for name, why in seed.spoiled.items()}
+        cases, self._documents = seeds[0].counted[CASES][TRUE], document_of_each(seeds[0].sizes)
+        with_cases = () if cases.missing else {*self._documents[cases.counts[:, 1] > 0]}
+        self._deciding = [CHRF, CASES] if len(with_cases) >= FEWEST_DOCUMENTS else [CHRF]
 
     def judge(self, measure: str) -> Judge:
-        return Judge(MEASURES[measure], document_of_each(self._seeds[0].sizes))
+        level = LEVEL / len(self._deciding) if measure in self._deciding else LEVEL
+        return Judge(MEASURES[measure], self._documents, replace(BY_DOCUMENT, level=level))
 
     def verdicts(self, measure: str) -> dict[str, Verdict]:
         """Return how each condition fares, against its baseline if it has one."""
@@ -95,21 +119,22 @@ class Findings:
             for name in self._seeds[0].counted[measure]
             if not any(seed.counted[measure][name].missing for seed in self._seeds)
         }
-        unranked = self._spoiled if measure == CHRF else ()
+        unranked = self._spoiled if measure in (CHRF, CASES) else ()
         return self.judge(measure).verdicts(counts, BASELINES[measure], unranked, rivals=())
 
     def verdict(self) -> ProbeVerdict:
-        """Either of two tests can show use. Each is two-sided and counts in one direction only, so
-        together they err at most as often as one test's level."""
+        """The changes can show use, and so can the deciding measures. Each test is two-sided and
+        counts in one direction only, so together they err at most as often as one test's level."""
         if not self._seeds[0].reads_context:
             return ProbeVerdict(False, False, "The system reads no context.")
         given, changes = self._totals()
         counted = self._counts_in_words(given, changes)
         if not given or SWAPPED not in changes:
             return ProbeVerdict(None, None, f"{counted} So this text cannot tell.")
-        changed, chrf = self.verdicts(CHANGED), self.verdicts(CHRF)
-        if chrf[SWAPPED].change == "worse" or changed[SWAPPED].change == "better":
-            helps, effect = self._effect(chrf)
+        changed = self.verdicts(CHANGED)
+        scores = {measure: self.verdicts(measure) for measure in self._deciding}
+        if changed[SWAPPED].change == "better" or _showing(scores, SWAPPED, "worse"):
+            helps, effect = self._effect(scores)
             return ProbeVerdict(True, helps, f"{counted} {effect}")
         failed = sum(seed.failed for seed in self._seeds)
         if doubt := _why_unsure(given, failed, changes, changed[SWAPPED]):
@@ -147,30 +172,60 @@ class Findings:
             f"translated differently. With the true context again, {repeat:,} {_were(repeat)}."
         )
 
-    def _effect(self, chrf: Mapping[str, Verdict]) -> tuple[bool | None, str]:
+    def _effect(self, scores: Scores) -> tuple[bool | None, str]:
         """Say whether a context that matters to a system does so for the better."""
         changes = "So its text changes with the context"
-        unproven = f"{changes}, but nothing shows that to be for the better."
+        unproven = f"{changes}, but nothing shows that to be for the better"
         for name in (TRUE, NONE, SWAPPED):
             if reason := self._spoiled.get(name):
-                return None, f"{unproven} The output '{name}' cannot be judged: {reason}."
-        true, none, swapped = (chrf[name].value for name in (TRUE, NONE, SWAPPED))
-        scores = (
-            f"Its chrF is {true:.2f} with the true context, {none:.2f} with none, and "
-            f"{swapped:.2f} with another document's."
-        )
-        beats_none, beats_other = (chrf[name].change == "worse" for name in (NONE, SWAPPED))
-        if chrf[NONE].change == "better":
-            return False, f"{changes}, and that harms it. {scores}"
-        if beats_none and beats_other:
-            return True, f"The system uses its context, and that helps. {scores}"
-        if beats_other:
-            effect = "The true context does better than another, but not surely better than none"
+                return None, f"{unproven}. The output '{name}' cannot be judged: {reason}."
+        beats_none, beats_other = (_showing(scores, name, "worse") for name in (NONE, SWAPPED))
+        gains = [measure for measure in beats_none if measure in beats_other]
+        losses, helps = _showing(scores, NONE, "better"), None
+
+        def where(measures: Sequence[str]) -> str:
+            return f" {listed([_WHERE[measure] for measure in measures])}" * (len(scores) > 1)
+
+        if losses and beats_none:
+            effect = f"{changes}. It gains{where(beats_none)}, but loses{where(losses)}"
+        elif losses:
+            helps, effect = False, f"{changes}, and that harms it{where(losses)}"
+        elif gains:
+            helps, effect = True, f"The system uses its context, and that helps{where(gains)}"
         elif beats_none:
-            effect = "The true context does better than none, but not surely better than another"
+            effect = (
+                f"{changes}. The true context does better than none{where(beats_none)}, but not "
+                "surely better than another"
+            )
+        elif beats_other:
+            effect = (
+                f"{changes}. The true context does better than another{where(beats_other)}, but "
+                "not surely better than none"
+            )
         else:
-            return None, f"{unproven} {scores}"
-        return None, f"{changes}. {effect}. {scores}"
+            effect = unproven
+        return helps, f"{effect}. {_scores_in_words(scores)}"
+
+
+def _showing(scores: Scores, condition: str, change: str) -> list[str]:
+    """Return the measures by which a condition is better or worse than the true context."""
+    return [measure for measure, verdicts in scores.items() if verdicts[condition].change == change]
+
+
+def _scores_in_words(scores: Scores) -> str:
+    true, none, swapped = (scores[CHRF][name].value for name in (TRUE, NONE, SWAPPED))
+    chrf = (
+        f"Its chrF is {true:.2f} with the true context, {none:.2f} with none, and "
+        f"{swapped:.2f} with another document's."
+    )
+    if CASES not in scores:
+        return chrf
+    true, none, swapped = (scores[CASES][name].value for name in (TRUE, NONE, SWAPPED))
+    return (
+        f"{chrf} Of {scores[CASES][TRUE].cases:,} cases (pronouns and forms of address), it gets "
+        f"{true:.1f}%, {none:.1f}% and {swapped:.1f}% right. As two measures decide, each is "
+        f"tested at p < {LEVEL / len(scores)}."
+    )
 
 
 def _why_unsure(

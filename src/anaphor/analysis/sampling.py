@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
+from itertools import groupby, zip_longest
 
 import numpy as np
 
 from anaphor.analysis.verdict import FEWEST_DOCUMENTS
 from anaphor.core.documents import Document
+from anaphor.evaluation.discourse.cases import judged_cases
+from anaphor.evaluation.metric import NotApplicableError, Segments
 
 SEED = 0  # not a run's, so that all systems and seeds meet the same sample
 TABLE_SENTENCES = 600  # on which `table-context-use` probes each row
@@ -42,4 +46,42 @@ def sample_documents(documents: Sequence[Document], limit: int | None) -> list[D
         replace(document, lookahead=len(document.src) - document.context - sizes[number])
         for number, document in enumerate(documents)
         if sizes[number]
+    ]
+
+
+def sample_cases(
+    documents: Sequence[Document], segments: Segments, back: int, limit: int | None
+) -> list[list[Document]]:
+    """Return the excerpts of each document that has any, with up to `limit` sentences in all. They
+    hold random cases of gender and register in turn, whose cue is at most `back` sentences away.
+
+    A pronoun is held against the system's own noun, so it comes with the sentences from its cue on.
+    """
+    kinds = []
+    for metric in ("gender", "formality"):
+        with suppress(NotApplicableError):
+            needed = [
+                range(case.cue.line if metric == "gender" else case.word.line, case.word.line + 1)
+                for case in judged_cases(metric, segments, segments.references)
+                if case.cue and case.word.line - case.cue.line <= back
+            ]
+            kinds.append([needed[number] for number in shuffled(len(needed))])
+    rows: set[int] = set()
+    for lines in (lines for turn in zip_longest(*kinds, fillvalue=()) for lines in turn):
+        if limit is None or len(rows) + len({*lines} - rows) <= limit:
+            rows.update(lines)
+    scored = (document for document in documents if document.scored)
+    excerpts = (
+        _excerpts(document, [row in rows for row in document_rows])
+        for document, document_rows in zip(scored, segments.documents, strict=True)
+    )
+    return [*filter(None, excerpts)]
+
+
+def _excerpts(document: Document, is_chosen: Sequence[bool]) -> list[Document]:
+    """Return a view of the document for each run of its scored sentences that are chosen."""
+    runs = groupby(document.scored, lambda number: is_chosen[number - document.context])
+    return [
+        replace(document, context=numbers[0], lookahead=len(document.src) - 1 - numbers[-1])
+        for numbers in ([*run] for chosen, run in runs if chosen)
     ]

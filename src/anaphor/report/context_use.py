@@ -144,9 +144,12 @@ def _marks_note(results: Sequence[Result]) -> list[str]:
         for result in results
         if result.judge and result.verdict.p_value is not None
     )
+    is_shared = any(result.judge and result.judge.significance.level < LEVEL for result in results)
     note = (
         "↑ and ↓: above and below the repeat's changes, the true context's chrF, or a CXMI of 0, "
         f"at p < {LEVEL} ({'; or '.join(tests)})."
+        + f" Where the cases decide too, chrF is tested at p < {LEVEL / 2}."
+        * is_shared
     )
     return [note] if tests else []
 

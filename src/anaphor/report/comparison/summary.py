@@ -50,7 +50,7 @@ class Summary:
         return (
             f"{f'{source} to' if source else 'Into'} {language_name(segments.lang)}: "
             f"{plural(len(segments.references or segments.sources), 'line')} in "
-            f"{plural(len(segments.documents), 'document')}, "
+            f"{plural(len(self.comparison.sizes or segments.documents), 'document')}, "
             f"with {references if segments.references else 'no reference'}. {self.about}"
         ).strip()
 
