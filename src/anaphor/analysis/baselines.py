@@ -16,8 +16,9 @@ def baseline_of_each(systems: Collection[str], given: Baselines) -> dict[str, st
 
     A system's own name counts before a pattern, and a longer pattern before a shorter one.
     """
-    if not given or isinstance(given, str):
-        given = {"*": given or next(iter(systems))}
+    given = given or next(iter(systems))
+    if isinstance(given, str):
+        given = {"*": given}
     baselines: dict[str, str] = {}
     for pattern in sorted(given, key=lambda pattern: (pattern in systems, len(pattern))):
         matches = [name for name in systems if fnmatchcase(name, pattern)]

@@ -7,15 +7,14 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from anaphor.analysis import prose
 from anaphor.analysis.baselines import Baselines, baseline_of_each
 from anaphor.analysis.counting import with_warnings
-from anaphor.analysis.lists import COLUMNS, LISTS
 from anaphor.analysis.verdict import BY_DOCUMENT, Judge, Significance, Verdict, document_of_each
 from anaphor.core.documents import Document
-from anaphor.core.errors import AnaphorError, suggest
+from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Record
 from anaphor.evaluation import BY_PRONOUN, METRICS, count_outputs, prepared
 from anaphor.evaluation.checks import Problem, why_spoiled
@@ -25,7 +24,6 @@ from anaphor.evaluation.discourse.word_lists import word_list
 from anaphor.evaluation.metric import Counted, Segments
 from anaphor.evaluation.outputs import Output, Translations, fit_output
 from anaphor.evaluation.significance import Difference
-from anaphor.text.identification import require_language
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -51,8 +49,9 @@ class Comparison:
     """`segments` is the test set, and `documents` has its documents' ids and sentences.
 
     `baselines` names what each system is tested against. `training` reads a corpus for the metrics
-    that learn, in place of the test set. `counted` and `verdicts` are by metric, and then by
-    system. `faults` has the reason for each metric that could not be counted at all.
+    that learn, in place of the test set. `read` has the window that each system read for each line,
+    where that is known. `counted` and `verdicts` are by metric, and then by system. `faults` has
+    the reason for each metric that could not be counted at all.
     """
 
     segments: Segments
@@ -62,6 +61,7 @@ class Comparison:
     significance: Significance = BY_DOCUMENT
     training: Callable[[], Iterable[Document]] | None = None
     sizes: Sequence[int] = ()  # of the documents that tests draw, if `documents` are excerpts
+    read: Mapping[str, Sequence[Document]] = field(default_factory=dict)
     counted: dict[str, Mapping[str, Counted]] = field(default_factory=dict)
     verdicts: dict[str, dict[str, Verdict]] = field(default_factory=dict)
     faults: dict[str, AnaphorError] = field(default_factory=dict)
@@ -249,49 +249,3 @@ class Comparison:
             raise AnaphorError(cause, "Give --src and --src-lang")
         if metric.why_not and (reason := metric.why_not(segments.src_lang, segments.lang)):
             raise AnaphorError(reason, f"Check the languages, or leave out '{name}'")
-
-
-def compare(
-    translations: Mapping[str, Translations],
-    corpus: Sequence[Document],
-    *,
-    metrics: Sequence[str] | None = None,
-    baseline: Baselines = None,
-    other_references: Sequence[Translations] = (),
-    lang: str | None = None,
-    src_lang: str | None = None,
-    table: Literal["scores", "cases", "problems"] = "scores",
-) -> DataFrame:
-    """Return a row for each system and metric, with its interval and its test against `baseline`,
-    which by default is the first system. `{"llama-*": "llama-alone"}` gives systems their own.
-
-    A system's translations are a list of lines, a list with each document's text or lines, or a
-    file. A corpus from `read_corpus` knows its languages; other lists of documents need `lang`.
-    Documents without `tgt` get what needs no reference.
-
-    `table="cases"` returns a row for each judged case instead, and `"problems"` one for each
-    problem that the checks find.
-    """
-    import pandas
-
-    if table not in (tables := ["scores", *LISTS]):
-        raise AnaphorError(f"there is no table '{table}'", suggest(table, tables))
-    if not (lang := lang or getattr(corpus, "tgt", None)):
-        raise AnaphorError("the language of the translations is not known", "Give `lang`")
-    segments = Segments.of(corpus, (), lang)
-    if other_references and not segments.references:
-        raise AnaphorError("the corpus has no first reference", "Give its documents a `tgt`")
-    others = [fit_output(reference, segments).lines for reference in other_references]
-    src_lang = src_lang or getattr(corpus, "src", "")
-    segments = replace(segments, other_references=others, src_lang=src_lang or "")
-    require_language(segments.references, lang, "the reference")
-    comparison = Comparison.of(translations, segments, corpus, baseline)
-    if table != "problems":
-        chosen = metrics.split(",") if isinstance(metrics, str) else metrics
-        comparison.measure(chosen or ([*JUDGES] if table == "cases" else None))
-    for note in comparison.warnings():
-        log.warning(note)
-    if table == "scores":
-        return comparison.frame()
-    listed = pandas.DataFrame(LISTS[table](comparison), columns=COLUMNS[table])
-    return listed.astype({column: "Int64" for column in listed if column.endswith("sentence")})

@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from anaphor.analysis.cases import FIELDS, case_record
+from anaphor.analysis.compare import Comparison
 from anaphor.core.formats import Record
-
-if TYPE_CHECKING:
-    from anaphor.analysis.compare import Comparison
 
 _JUDGED = ("system", "sentence", "kind", "expected", "got", "verdict", "change")
 COLUMNS = {

@@ -91,7 +91,7 @@ class Probe:
         """The conditions as systems, each tested against the one without context."""
         baselines = {name: NONE for name in self.outputs if name != NONE}
         comparison = Comparison(
-            self.segments, self.documents, self.outputs, baselines, sizes=self.sizes
+            self.segments, self.documents, self.outputs, baselines, sizes=self.sizes, read=self.read
         )
         comparison.measure()
         comparison.add(CXMI, self.cxmi)

@@ -70,7 +70,7 @@ def problem_table(comparison: Comparison) -> Table | None:
     }
     kinds = [kind for kind in KINDS if any(tally[kind] for tally in tallies.values())]
     cells = [
-        Cell(system, kind.capitalize(), f"{tally[kind]:,}", {})
+        Cell(system, kind.capitalize(), f"{tally[kind]:,}", {"system": system, "problem": kind})
         for system, tally in tallies.items()
         for kind in kinds
     ]
