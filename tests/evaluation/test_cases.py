@@ -211,3 +211,9 @@ def test_any_jumble_of_words_can_be_judged(lang):
     for _ in range(25):
         test_set = segments("|".join(lines(english)), "|".join(lines(others)), lang)
         check_lists(test_set, lines(others))
+
+
+def test_a_long_document_is_read_in_parts_and_loses_no_case(monkeypatch):
+    monkeypatch.setattr("anaphor.evaluation.discourse.antecedents._MOST_LINES", 3)
+    monkeypatch.setattr("anaphor.evaluation.discourse.word_alignment._BLOCK", 7)
+    assert found(*("|".join([side] * 6) for side in LAMP)) == ["lamp Lampe It Sie"] * 6

@@ -85,7 +85,7 @@ FORMALITY = _metric(
 SWITCHES = _metric(
     "formality-switches",
     "Register switches",
-    "lines that change the register where the reference keeps it",
+    "lines that change the register, unless a reference does too",
     _REGISTER,
     WRONG,
 )

@@ -47,7 +47,9 @@ class SplitText:
 
     def __init__(self, lines: Sequence[str], lang: str, words: WordList) -> None:
         self.lines, self.lang, self.list = lines, base_language(lang), words
-        self.shows_nouns = self.lang in ("en", "ru") or words.capitalised_nouns
+        self.shows_nouns = (
+            self.lang in ("en", "ru") or words.capitalised_nouns or words.before_nouns
+        )
         numbers: dict[str, int] = defaultdict(count().__next__)
         spelling, offsets, lengths = array("i"), array("i"), []
         for tokens, edges in _split(lines, lang):
@@ -135,7 +137,17 @@ class SplitText:
             sentences = (sentence for line in lines for sentence in infer_sentences(line))
             tags = (found for words in sentences for found in tag(words)[1][: len(words)])
             return self.is_content & np.fromiter((found in (NOUN, NAME) for found in tags), bool)
-        return self.is_content & (self.is_capitalised | (not self.list.capitalised_nouns))
+        if self.list.capitalised_nouns:
+            # Any word has a capital at the start of a sentence.
+            is_inside = np.roll(self.where(str.isalnum), 1) & (self.line == np.roll(self.line, 1))
+            is_also_lower = self.where({*self.spellings}.__contains__)
+            return self.is_content & self.is_capitalised & (is_inside | ~is_also_lower)
+        if self.list.before_nouns:
+            is_opened = np.roll(self.where(self.list.noun_openers().__contains__), 1)
+            is_attested = np.isin(self.spelling, self.spelling[is_opened])
+            is_attested &= is_opened | ~np.roll(self.is_content, 1)
+            return self.is_content & (self.is_capitalised | is_attested)
+        return self.is_content
 
     @cached_property
     def is_capitalised(self) -> NDArray[np.bool_]:

@@ -10,6 +10,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from anaphor.annotators.rules.lexicon import inflected
 from anaphor.evaluation.discourse.case import RIGHT, TERM, WRONG, Case, Place
 from anaphor.evaluation.discourse.split_text import source_text
 from anaphor.evaluation.discourse.word_alignment import Alignment, align
@@ -17,7 +18,8 @@ from anaphor.evaluation.discourse.word_lists import listed
 from anaphor.evaluation.metric import NotApplicableError, Segments
 
 SURE = 0.5  # the confidence from which a link counts
-_MOST_RIVALS, _RIVAL_SHARE = 2, 0.2
+_OFTEN = 0.2  # of a noun's translations
+_VAGUE = inflected("empty") | {"people", "thing", "things"}
 
 
 def judge_terms(segments: Segments) -> list[Case]:
@@ -30,38 +32,36 @@ def judge_terms(segments: Segments) -> list[Case]:
 
 
 def find_terms(segments: Segments) -> list[Case]:
-    """Return the nouns that keep the translation of their last mention, though the corpus has
-    others for them. A rival must have stood after the same word, so that it fits the sentence."""
+    """Return the nouns that keep the translation of their last mention, though the corpus often
+    has another. That one is a rival if it stood after the same two words, and so fits the line."""
     alignment, nouns = _translated_nouns(segments)
     source, target, partner = alignment.source, alignment.target, alignment.partner
 
-    def slot(number: int) -> tuple[str, str]:
-        return source[number].lower(), target.before(partner[number]).lower()
+    def slot(number: int) -> tuple[str, ...]:
+        first = max(partner[number] - 2, target.bounds[source.line[number]])
+        return tuple(target[before].lower() for before in range(first, partner[number]))
 
-    fillers: dict[tuple[str, str], Counter[int]] = defaultdict(Counter)
+    translations: dict[str, Counter[int]] = defaultdict(Counter)
+    seen = set()
     for number in np.flatnonzero(_is_translated(alignment) & source.may_be_noun).tolist():
-        fillers[slot(number)][target.spelling.item(partner[number])] += 1
+        spelling = target.spelling.item(partner[number])
+        translations[source[number].lower()][spelling] += 1
+        seen.add((slot(number), spelling))
 
     @cache
-    def rivals(source_word: str, before: str, stem: str) -> tuple[str, ...]:
-        counts = fillers[source_word, before]
-        return tuple(
-            target.spellings[spelling]
-            for spelling, times in counts.most_common(_MOST_RIVALS + 1)
-            if times >= max(2, _RIVAL_SHARE * counts.total())
-            and not _is_alike(target.stems[spelling], stem)
-        )
+    def others(noun: str, stem: str) -> list[int]:
+        least = max(2, _OFTEN * translations[noun].total())
+        common = (spelling for spelling, times in translations[noun].items() if times >= least)
+        return [spelling for spelling in common if not _is_alike(target.stems[spelling], stem)]
 
-    pairs = {
-        (number, last): others
-        for number, last in sorted(
-            (n, last) for mentions in nouns for last, n in pairwise(mentions)
-        )
-        if source.line[last] < source.line[number]
-        and (others := rivals(*slot(number), target.stem(partner[number])))
-    }
-    found = zip(_cases(alignment, [*pairs]), pairs.values(), strict=True)
-    return [case._replace(rivals=others) for case, others in found if case.verdict == RIGHT]
+    rivals = {}
+    for number, last in sorted((n, last) for mentions in nouns for last, n in pairwise(mentions)):
+        found = others(source[number].lower(), target.stem(partner[number]))
+        if found and source.line[last] < source.line[number]:
+            fitting = (spelling for spelling in found if (slot(number), spelling) in seen)
+            rivals[number, last] = tuple(target.spellings[spelling] for spelling in fitting)
+    cases = zip(_cases(alignment, [*rivals]), rivals.values(), strict=True)
+    return [case._replace(rivals=words) for case, words in cases if case.verdict == RIGHT]
 
 
 def check_content_words(segments: Segments) -> None:
@@ -89,11 +89,24 @@ def _is_translated(alignment: Alignment) -> NDArray[np.bool_]:
 def _repeated_nouns(segments: Segments, _: Sequence[str]) -> list[list[int]]:
     """Return the mentions of each noun that a document has in several lines."""
     source, repeated = source_text(segments), []
-    nouns = source.by_line(source.may_be_noun)
+    is_english, is_noun = source.lang == "en", source.may_be_noun
+    if is_english:
+        # The first of two nouns is often half of a compound in the translation.
+        is_noun = is_noun & ~np.roll(is_noun & (source.line == np.roll(source.line, 1)), -1)
+        is_noun &= ~source.where(_VAGUE.__contains__)
+
+    def term(number: int) -> tuple[str, bool]:
+        """In English a stem joins too much, and a capital tells "Airlines" from "airlines"."""
+        if not is_english:
+            return source.stem(number), False
+        is_name = source[number][0].isupper() and source.is_inside(number)
+        return source[number].lower().removesuffix("s"), is_name
+
+    nouns = source.by_line(is_noun)
     for document in segments.documents:
-        mentions: dict[str, list[int]] = {}
+        mentions: dict[tuple[str, bool], list[int]] = {}
         for number in (number for line in document for number in nouns.get(line, ())):
-            mentions.setdefault(source.stem(number), []).append(number)
+            mentions.setdefault(term(number), []).append(number)
         repeated += [e for e in mentions.values() if source.line[e[0]] < source.line[e[-1]]]
     return repeated
 

@@ -31,7 +31,6 @@ _UNSEEN, _COGNATE = 0.01, 0.5  # the count of a pair that stands nowhere else
 _OTHER_CLASS = 0.1  # its factor, if just one of the two is a noun
 _NEIGHBOURS = np.array([1, 2, 3, 0, 3, 2, 1]) / 3
 _ITERATIONS = 3
-_LEAST_CONFIDENCE = 0.05
 _FARTHEST_PRONOUN, _VAGUENESS = 11, 3  # words from where it is expected
 
 Numbers = NDArray[np.integer[Any]]
@@ -55,7 +54,7 @@ class Alignment:
         translation = self.target.word(target) if target >= 0 else None
         return Place(self.source.line.item(source), self.source.word(source), translation)
 
-    def noun(self, head: int) -> int:
+    def noun(self, head: int, least_confidence: float = 0.05) -> int:
         """Return the noun that translates the head of a phrase, or -1.
 
         The German "Ehrenkodex" may go to either word of "honour code", and the gender of
@@ -66,7 +65,7 @@ class Alignment:
             parts += [head - 1] * bool(self.source.may_be_noun[head - 1])
         for part in parts:
             noun = self.partner.item(part)
-            if self.confidence[part] > _LEAST_CONFIDENCE and target.may_be_noun[noun]:
+            if self.confidence[part] > least_confidence and target.may_be_noun[noun]:
                 return target.compound(noun)[-1] if target.list.capitalised_nouns else noun
         return -1
 

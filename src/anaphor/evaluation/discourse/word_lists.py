@@ -42,9 +42,11 @@ class WordList(Section):
     translations: dict[str, str] = field(default_factory=dict)
     genders: dict[str, Gender] = field(default_factory=dict)
     impersonal: str = ""
+    impersonal_after: str = ""
     impersonal_before: tuple[str, ...] = ()
     plural_determiners: str = ""
     capitalised_nouns: bool = False
+    before_nouns: str = ""
     muda_familiar: str = ""
     muda_polite: str = ""
     muda_pronouns: dict[str, str] = field(default_factory=dict)
@@ -65,6 +67,10 @@ class WordList(Section):
         if self.stemmer not in (None, *Stemmer.algorithms()):
             known = ", ".join(Stemmer.algorithms())
             raise AnaphorError(f"there is no stemmer '{self.stemmer}'", f"Choose from: {known}")
+
+    def noun_openers(self) -> set[str]:
+        singular = (gender.determiners for gender in self.genders.values())
+        return {*" ".join([*singular, self.plural_determiners, self.before_nouns]).split()}
 
     def stemming(self) -> Callable[[str], str]:
         return _stemming(self.stemmer)

@@ -18,8 +18,9 @@ function_words: >-
 translations: # The dative is left out, as "ihr" is also a possessive.
   {it: er ihn sie es, they: sie, them: sie, he: er, him: ihn, she: sie, her: sie, you: Sie, there: es}
 impersonal: es
+impersonal_after: gibt gab gäbe geht ging gilt handelt scheint heißt ist war wäre sei
 impersonal_before:
-  - ' (gibt|gab|gäbe|geht|ging|gilt|handelt|scheint|heißt|sich um)\b'
+  - ' (gibt|gab|gäbe|geht|ging|gilt|handelt|scheint|heißt|sich um|werden|wurden|sind|waren)\b'
   - ' (ist|war|sind|waren|wäre)( [a-zäöüß]+)? (ein|kein|der|die|das)'
   - '( \w+){1,6} ?, (dass|daß|ob|w\w+|([^,.]* )?zu)\b'
 capitalised_nouns: true

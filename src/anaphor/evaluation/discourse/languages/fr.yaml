@@ -23,6 +23,11 @@ impersonal: il
 impersonal_before:
   - ' (ne |n\W|me |m\W|nous |leur |en )*(y|fau[td]|fall|s\Wagi|convien|sembl|parai|paraî|reste|revien|suffi|import|exist|appartien|incomb|vau[td])'
   - ' (ne |n\W|me |m\W|nous )*(est|était|sera|serait|soit)\b,?( [\w-]+,?){1,4} (de |d\W|que |qu\W|pour |si )'
+before_nouns: >- # besides the determiners
+  ' ’ de en son notre votre leur chaque quel quelle plusieurs quelques certains certaines deux trois
+  autre autres même mêmes tel telle premier première dernier dernière nouveau nouvel nouvelle nouveaux
+  nouvelles grand grande grands grandes petit petite petits petites bon bonne bons bonnes mauvais
+  mauvaise jeune jeunes vieux vieil vieille beau bel belle seul seule nombreux nombreuses propre vrai
 plural_determiners: les des aux ces mes tes ses nos vos leurs
 genders:
   masculine:
