@@ -37,6 +37,13 @@ def hub_file(name: str, file: str) -> Path | None:
     return None
 
 
+def model_file(name: str, file: str) -> Path | None:
+    """Return one file of a model in a folder or on the hub, if it has it."""
+    if Path(name).is_dir():
+        return path if (path := Path(name, file)).is_file() else None
+    return hub_file(name, file)
+
+
 def hub_folder(name: str, offline: bool) -> Path:
     return Path(_library().snapshot_download(name, local_files_only=offline))
 

@@ -6,6 +6,7 @@ from functools import cache
 
 import pytest
 import torch
+from safetensors.torch import save_file
 
 LINES = [
     "The old house is very small.",
@@ -31,6 +32,7 @@ FAMILIES = {
     "t5": ("T5", "T5", _T5 | _TASKS, ()),
     "flan-t5": ("T5", "T5", _T5 | _TASKS | _GATED, ()),
     "mt5": ("MT5", "T5", _T5, ()),
+    "madlad": ("T5", "T5", _T5 | _GATED, ()),
     "marian": ("Marian", "Marian", _MARIAN, ()),
     "marian-group": ("Marian", "Marian", _MARIAN | {"share_encoder_decoder_embeddings": False}, ()),
     "mbart": ("MBart", "MBart", _BART, ("en_XX", "de_DE")),
@@ -41,7 +43,7 @@ FAMILIES = {
 
 
 @cache
-def _sentencepiece(kind="unigram", for_t5=False, lines=tuple(LINES)):
+def _sentencepiece(kind="unigram", for_t5=False, lines=tuple(LINES), symbols=()):
     """Return a model and its pieces."""
     sentencepiece, model = pytest.importorskip("sentencepiece"), io.BytesIO()
     sentencepiece.SentencePieceTrainer.train(
@@ -51,6 +53,7 @@ def _sentencepiece(kind="unigram", for_t5=False, lines=tuple(LINES)):
         vocab_size=80,
         hard_vocab_limit=False,
         normalization_rule_name="identity",
+        user_defined_symbols=[*symbols],
         num_threads=1,
         minloglevel=2,
         **({"pad_id": 0, "eos_id": 1, "unk_id": 2, "bos_id": -1} if for_t5 else {}),
@@ -78,7 +81,9 @@ def _write_tokenizer(family, folder):
         _write_vocabulary(folder, ["</s>", *codes, *sorted(pieces + others), "<pad>"])
         options = {"source_lang": "en", "target_lang": "gmw" if codes else "de"}
     else:
-        model, pieces = _sentencepiece("bpe" if kind == "Nllb" else "unigram", kind == "T5")
+        tags = ("<2de>", "<2de_CH>", "<2fr>", "<2ja>") if family == "madlad" else ()
+        algorithm = "bpe" if kind == "Nllb" else "unigram"
+        model, pieces = _sentencepiece(algorithm, kind == "T5", symbols=tags)
         (folder / ("spiece.model" if kind == "T5" else "sentencepiece.bpe.model")).write_bytes(
             model
         )
@@ -107,7 +112,7 @@ def write_checkpoint(family, folder):
     torch.manual_seed(0)
     config = getattr(transformers, f"{kind}Config")(**settings)
     model = transformers.AutoModelForSeq2SeqLM.from_config(config).eval()
-    if family in ("flan-t5", "mt5"):
+    if family in ("flan-t5", "mt5", "madlad"):
         model.lm_head.weight = torch.nn.Parameter(model.lm_head.weight.clone())
     with torch.no_grad():  # so that no norm or bias is left at a value that hides a slip
         learned = [each for each in model.parameters() if each.requires_grad]
@@ -116,6 +121,11 @@ def write_checkpoint(family, folder):
     if family == "marian":  # as most of OPUS-MT is
         config.save_pretrained(folder)
         torch.save(model.state_dict(), folder / "pytorch_model.bin")
+    elif family == "madlad":  # it has its shared table under the decoder's name alone
+        config.save_pretrained(folder)
+        others = "shared.weight", "encoder.embed_tokens.weight"
+        tensors = {name: value for name, value in model.state_dict().items() if name not in others}
+        save_file(tensors, folder / "model.safetensors")
     else:
         model.save_pretrained(folder, max_shard_size="20KB" if family == "nllb" else "1GB")
     return model, tokenizer

@@ -23,7 +23,7 @@ from tests.toys import DEVICES
 
 CPU = torch.device("cpu")
 SOURCES, TARGETS = LINES[:2], LINES[2:4]
-BEFORE_SOURCE = {"t5": PROMPT, "flan-t5": PROMPT, "marian-group": ">>deu<<"}
+BEFORE_SOURCE = {"t5": PROMPT, "flan-t5": PROMPT, "marian-group": ">>deu<<", "madlad": "<2de> "}
 
 
 def batch_of(vocabulary, sources, targets=("",)):
@@ -56,6 +56,16 @@ def test_the_distribution_is_that_of_transformers(checkpoint, family, device):
             expected = expected[:-1] if family == "mbart" else expected[1:]
         ours = found[row, batch.tgt_real[row].cpu()][:, vocabulary.tgt.numbering.ours]
         torch.testing.assert_close(ours, expected, atol=2e-4, rtol=1e-4)
+
+
+def test_madlad_is_told_the_language_that_is_asked_for(checkpoint):
+    folder, _, tokenizer = checkpoint("madlad")
+    for lang, tag in [("fr", "<2fr>"), ("Japanese", "<2ja>"), ("de-CH", "<2de_CH>")]:
+        _, vocabulary, model = open_pretrained(folder, "en", lang, CPU)
+        prefix = vocabulary.src.numbering.theirs[[*model.architecture.src_prefix]].tolist()
+        assert tokenizer.convert_ids_to_tokens(prefix) == ["▁", tag]
+    with pytest.raises(AnaphorError, match="no code for the language 'ru'"):
+        convert_backbone(folder, "en", "ru")
 
 
 @pytest.mark.parametrize("family", FAMILIES)

@@ -13,7 +13,7 @@ from safetensors.torch import load_file
 
 from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Record
-from anaphor.core.hub import hub_file
+from anaphor.core.hub import model_file
 from anaphor.model.weights import Tensors
 
 FAMILIES = ("t5", "mt5", "marian", "mbart", "m2m_100")  # NLLB is of the last
@@ -49,9 +49,7 @@ class CheckpointFiles:
         return self.family in ("t5", "mt5")
 
     def find(self, file: str) -> Path | None:
-        if Path(self.name).is_dir():
-            return path if (path := Path(self.name, file)).is_file() else None
-        return hub_file(self.name, file)
+        return model_file(self.name, file)
 
     def path(self, file: str) -> Path:
         if found := self.find(file):

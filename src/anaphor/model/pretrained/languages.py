@@ -28,10 +28,11 @@ def language_frame(files: CheckpointFiles, codes: Mapping[str, int], src: str, t
         start = config.get("decoder_start_token_id")
         begin = [config["pad_token_id"] if start is None else start]
         if files.is_t5:
-            return Frame(begin, prompt=_prompt(files, src, tgt))
+            prompt = f"<2{_code(files, codes, tgt)}>" if codes else _prompt(files, src, tgt)
+            return Frame(begin, prompt=prompt)
         _check_marian_pair(files, src, None if codes else tgt)
-        return Frame(begin, [_code(files, codes, tgt)] if codes else [])
-    source, target = _code(files, codes, src), _code(files, codes, tgt)
+        return Frame(begin, [codes[_code(files, codes, tgt)]] if codes else [])
+    source, target = (codes[_code(files, codes, lang)] for lang in (src, tgt))
     if files.family == "mbart" and len(codes) <= _MBART_25_LANGUAGES:
         return Frame([target], src_suffix=[source])
     return Frame([config["eos_token_id"], target], [source])
@@ -68,10 +69,10 @@ def _check_marian_pair(files: CheckpointFiles, src: str, tgt: str | None) -> Non
             )
 
 
-def _code(files: CheckpointFiles, codes: Mapping[str, int], lang: str) -> int:
+def _code(files: CheckpointFiles, codes: Mapping[str, int], lang: str) -> str:
     found = labels_of(lang, codes) or labels_of(base_language(lang), codes)
     if len(found) == 1:
-        return codes[found[0]]
+        return found[0]
     if not codes:
         cure = "Save the model with its own tokenizer"
         raise AnaphorError("the tokenizer has no language codes", cure, files.name)

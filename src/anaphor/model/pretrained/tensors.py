@@ -26,9 +26,10 @@ def embeddings_of(tensors: Tensors) -> tuple[Literal["all", "decoder", "none"], 
 
     The tensors decide, as transformers 5 calls every T5 tied.
     """
-    shared = "shared.weight" if "shared.weight" in tensors else "encoder.embed_tokens.weight"
-    source = tensors.get("encoder.embed_tokens.weight", tensors[shared])
-    target = tensors.get("decoder.embed_tokens.weight", tensors[shared])
+    # A file has only one of the names of a shared table, and MADLAD's has the decoder's.
+    names = "shared.weight", "encoder.embed_tokens.weight", "decoder.embed_tokens.weight"
+    shared = tensors[next(filter(tensors.__contains__, names), names[0])]
+    source, target = (tensors.get(name, shared) for name in names[1:])
     output = tensors.get("lm_head.weight", target)
     if not torch.equal(output, target):
         return "none", {"src": source, "tgt": target, "output": output}

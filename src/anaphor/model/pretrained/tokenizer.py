@@ -22,6 +22,7 @@ Codes = dict[str, int]
 Sides = tuple[PretrainedSubwords, PretrainedSubwords, Codes]
 
 _CODE = re.compile(r"([a-z]{2}_[A-Z]{2}|[a-z]{3}_[A-Z][a-z]{3})|>>(.+)<<")
+_TARGET_TAG = re.compile(r"<2([a-z]{2,3}(_\w+)?)>")  # MADLAD reads one as text before the source
 _SENTINEL = re.compile(r"▁?<extra_id_\d+>")  # mT5 does not list them as special
 _CONTROLS = ("<pad>", "<s>", "</s>")
 
@@ -49,7 +50,10 @@ def _fast(files: CheckpointFiles, definition: Record, numbering: Numbering) -> S
     codes = _codes({each["content"]: each["id"] for each in added})
     for each in added:
         each["special"] |= bool(_CODE.fullmatch(each["content"]))
+        each["special"] &= not _TARGET_TAG.fullmatch(each["content"])
     if isinstance(pieces, list):
+        tags = (_TARGET_TAG.fullmatch(piece) for piece, _ in pieces)
+        codes |= {tag[1]: number for number, tag in enumerate(tags) if tag}
         # A unigram model finds any of its pieces in text, unless the piece holds a space.
         special = {each["content"] for each in added if each["special"]}
         for entry in pieces:
