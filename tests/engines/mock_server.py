@@ -6,9 +6,14 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
-def completion(content, finish_reason="stop", refusal=None):
+def completion(content, finish_reason="stop", refusal=None, prompt_tokens=0):
     message = {"role": "assistant", "content": content, "refusal": refusal}
-    return 200, {"choices": [{"index": 0, "message": message, "finish_reason": finish_reason}]}
+    choice = {"index": 0, "message": message, "finish_reason": finish_reason}
+    return 200, {"choices": [choice], "usage": {"prompt_tokens": prompt_tokens}}
+
+
+def error(message, status=400):
+    return status, {"error": {"message": message}}
 
 
 def source_of(body):
@@ -28,7 +33,7 @@ def serving(answer):
             self.send_header("Content-Type", "application/json")
             self.send_header("Retry-After", "0.01")
             self.end_headers()
-            self.wfile.write(json.dumps(reply).encode())
+            self.wfile.write(reply if isinstance(reply, bytes) else json.dumps(reply).encode())
 
         def log_message(self, *_):
             pass

@@ -1,10 +1,16 @@
-"""The server engine against `transformers serve`, started on this machine."""
+"""The server engine against `transformers serve` and llama.cpp, started on this machine.
 
+For llama.cpp, put `llama-server` on the PATH, and set SMOLLM2_GGUF to a file of the model in fp32.
+"""
+
+import os
+import shutil
 import socket
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
+from http.client import HTTPConnection
 from pathlib import Path
 
 import pytest
@@ -16,33 +22,41 @@ TEXT = "I bought a lamp.\nIt is old.\n\nWhere is the dog?\nIt is asleep.\nI am t
 CACHE = Path(".cache/replies")
 
 
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    """Yield its address, and a function that counts the requests that it has answered."""
+def transformers_serve():
     for name in ("transformers", "openai", "fastapi", "uvicorn", "accelerate"):
         pytest.importorskip(name, reason="needs `pip install 'transformers[serving]'`")
+    command = [sys.executable, "-um", "transformers.cli.transformers", "serve", MODEL]
+    return [*command, "--device", "cpu", "--dtype", "float32"]
+
+
+def llama_cpp():
+    if not (shutil.which("llama-server") and (file := os.environ.get("SMOLLM2_GGUF"))):
+        pytest.skip("needs llama-server, and SMOLLM2_GGUF")
+    exact = ["--cache-type-k", "f32", "--cache-type-v", "f32", "--flash-attn", "off"]
+    return ["llama-server", "--model", file, "--ctx-size", "1024", "--threads", "1", *exact]
+
+
+@pytest.fixture(scope="module", params=[transformers_serve, llama_cpp])
+def server(request, tmp_path_factory):
+    """Yield its address, and the function that gave its command."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         address = free.getsockname()
-    command = [sys.executable, "-um", "transformers.cli.transformers", "serve", MODEL]
-    command += ["--host", address[0], "--port", str(address[1])]
-    command += ["--device", "cpu", "--dtype", "float32"]
+    command = [*request.param(), "--host", address[0], "--port", str(address[1])]
     log = tmp_path_factory.mktemp("server") / "log"
     with log.open("w") as out, subprocess.Popen(command, stdout=out, stderr=out) as process:
         try:
-            while not is_listening(address):
+            while not is_ready(address):
                 assert process.poll() is None, log.read_text()
                 time.sleep(0.5)
-            yield (
-                "http://{}:{}/v1".format(*address),
-                lambda: log.read_text().count('/chat/completions HTTP/1.1" 200'),
-            )
+            yield "http://{}:{}/v1".format(*address), request.param
         finally:
             process.kill()
 
 
-def is_listening(address):
-    with suppress(ConnectionRefusedError), socket.create_connection(address):
-        return True
+def is_ready(address):
+    with suppress(ConnectionError), closing(HTTPConnection(*address)) as connection:
+        connection.request("GET", "/health")
+        return connection.getresponse().status == 200
     return False
 
 

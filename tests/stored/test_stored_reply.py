@@ -8,6 +8,8 @@ from anaphor.evaluation.failed_requests import may_pass, read_failed
 def test_a_servers_cached_reply_opens():
     stored = REPLY.read(Path(__file__).parent / "set8/reply.json")
     assert Translation(**stored) == Translation("Sie ist", fault="cut at the token limit")
+    stored = REPLY.read(Path(__file__).parent / "set13/reply.json")
+    assert stored == {"text": "Sie ist alt.", "prompt_tokens": 31}
 
 
 def test_the_failed_requests_beside_an_output_open():

@@ -1,7 +1,9 @@
 """The options that several commands share."""
 
 import inspect
+import json
 from collections.abc import Callable
+from contextlib import suppress
 from functools import wraps
 from typing import Annotated, Any
 
@@ -27,6 +29,13 @@ def _option(kind: Any, about: str, *flags: str, **more: Any) -> Any:
     return Annotated[kind, typer.Option(*flags, help=about, **more)]
 
 
+def _json_object(text: str) -> Any:
+    with suppress(ValueError):
+        if isinstance(fields := json.loads(text), dict):
+            return fields
+    raise typer.BadParameter("""Give a JSON object, as in '{"temperature": 0.5}'""")
+
+
 # The fields of `Options` that every command with a model has.
 _OF_EVERY_COMMAND = {
     "model": _option(
@@ -37,6 +46,12 @@ _OF_EVERY_COMMAND = {
     "context": _option(int | None, "How many earlier sentences it reads.", min=0, metavar="N"),
     "server": _option(str | None, "An OpenAI-compatible server that has the model.", metavar="URL"),
     "prompt": _option(str | None, "An LLM's template, with {source} in it.", metavar="FILE"),
+    "request": _option(
+        dict | None,
+        "Fields for a server's request, or arguments for a chat template.",
+        metavar="JSON",
+        parser=_json_object,
+    ),
     "reranker": _option(
         str | None, "A model whose aligned head reranks this one.", metavar="FOLDER"
     ),

@@ -13,7 +13,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from anaphor.core.atomic import note_input
-from anaphor.core.hub import hub_file, is_hub_name
+from anaphor.core.hub import is_hub_name, model_file
 from anaphor.core.registry import Registry
 from anaphor.engines.context import LimitedContext
 from anaphor.engines.engine import Engine
@@ -64,7 +64,7 @@ def _open_model(options: Options) -> Engine:
         from anaphor.engines.ctranslate2.engine import CTranslate2Engine
 
         return CTranslate2Engine(options)
-    if options.tgt and _is_causal(name):
+    if options.tgt and _is_chat_model(name):
         from anaphor.engines.llm.causal import CausalEngine
 
         return CausalEngine(options)
@@ -73,9 +73,12 @@ def _open_model(options: Options) -> Engine:
     return NativeEngine(options)  # if it cannot open it, it says what it looked for
 
 
-def _is_causal(name: str) -> bool:
-    config = hub_file(name, "config.json") if is_hub_name(name) else Path(name, "config.json")
-    with suppress(OSError, ValueError, LookupError, TypeError):
-        kind = json.loads(Path(config or "").read_bytes())["architectures"][0]
-        return kind.endswith("ForCausalLM")
+def _is_chat_model(name: str) -> bool:
+    """Any Hugging Face model that is no backbone is left to transformers."""
+    from anaphor.model.pretrained.files import FAMILIES
+
+    is_there = is_hub_name(name) or Path(name).is_dir()
+    if is_there and (config := model_file(name, "config.json")):
+        with suppress(ValueError, LookupError, TypeError):
+            return json.loads(config.read_bytes())["model_type"] not in FAMILIES
     return False

@@ -22,6 +22,7 @@ class Options(Section):
     server: str | None = None
     context: int | None = None  # how many earlier sentences it reads
     prompt: str | None = None  # the file of an LLM's template
+    request: dict[str, Any] | None = None  # fields for a server, or arguments of a chat template
     reranker: str | None = None  # the folder of a model with an aligned head
     clusters: str | None = None  # a file of the input's clusters, in place of the annotator
     precision: Precision | None = None

@@ -8,9 +8,14 @@ from statistics import fmean
 from typing import Literal
 
 Fault = Literal[
-    "refused", "empty", "cut at the token limit", "broken off", "perhaps on the wrong line"
+    "refused",
+    "empty",
+    "not a translation",
+    "cut at the token limit",
+    "broken off",
+    "perhaps on the wrong line",
 ]
-# A server may not repeat these, so such a reply is not cached, and is asked for again.
+# A server may not repeat these, so the next run of a workflow asks for such a line again.
 PASSING_FAULTS = ("broken off", "empty")
 
 

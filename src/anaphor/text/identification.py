@@ -7,12 +7,12 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from pathlib import Path
 
 from anaphor.core.errors import AnaphorError
-from anaphor.core.languages import language_name, language_tag
+from anaphor.core.languages import base_language, language_name, language_tag
 
 _LINES = 200  # that are read, from all over the text
 _PASSAGES = 20  # that are identified, each with one vote
@@ -21,6 +21,7 @@ _MAJORITY = 0.8
 _FEWEST_LETTER_PAIRS = 80  # distinct ones: a shorter or more monotonous text shows no language
 _SHORTEST_LINE = 25  # bytes
 _LINE_MARGIN = 30  # in log-probability
+_SHORTEST_PHRASE, _PHRASE_MARGIN = 8, 8  # the same, among a few languages
 # The identifier takes these for one another, or writers mix them.
 _CLOSE = (
     *("af nl", "ar ary arz", "bg mk", "bs hr sr", "cs sk", "da nb nn no", "en pcm", "gl pt"),
@@ -76,6 +77,23 @@ def other_language_of_line(line: str, lang: str) -> str | None:
     (found, best), *_ = ranked = py3langid.rank(text)
     own = max((score for language, score in ranked if language in _kin(stated)), default=best)
     return found if best - own > _LINE_MARGIN and found != _NO_LANGUAGE else None
+
+
+def is_rather_in(text: str, rivals: Collection[str], lang: str) -> bool:
+    """Whether a few words are in one of `rivals`, and not in `lang`. Among so few languages, far
+    less text decides. If the identifier lacks `lang`, the best of all others stands for it."""
+    stated, text = base_language(lang), _NOT_WORDS.sub(" ", text)
+    if len(text.encode(errors="replace")) < _SHORTEST_PHRASE:
+        return False
+    import py3langid
+
+    (found, best), *_ = ranked = py3langid.rank(text)
+    # Japanese may be all in Chinese characters.
+    kin = _kin(stated) | (_kin("zh") if stated == "ja" else set())
+    if found in kin or _kin(found).isdisjoint(map(base_language, rivals)):
+        return False
+    others = (score for language, score in ranked if language not in _kin(found))
+    return bool(best - dict(ranked).get(stated, next(others)) > _PHRASE_MARGIN)
 
 
 def _kin(language: str) -> set[str]:

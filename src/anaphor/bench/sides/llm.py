@@ -9,7 +9,8 @@ import torch
 
 from anaphor.analysis.translator import Translator
 from anaphor.core.formats import Record
-from anaphor.engines.llm.replies import as_one_line
+from anaphor.engines.llm.replies import read_reply
+from anaphor.engines.translation import Translation
 
 
 class Ours:
@@ -57,7 +58,7 @@ def plain_loop(model: Any, engine: Any, documents: Sequence[Sequence[str]]) -> I
             given = {"attention_mask": torch.ones_like(ids), "do_sample": False}
             new = model.generate(ids, **given, max_new_tokens=limit)[0, ids.size(1) :]
             reply = engine.tokenizer.decode(new, skip_special_tokens=True)
-            written.append(as_one_line(reply, source))
+            written.append(read_reply(Translation(reply), [source], engine.src, engine.tgt)[0].text)
         yield from written
 
 

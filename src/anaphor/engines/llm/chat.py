@@ -15,7 +15,7 @@ from anaphor.core.errors import AnaphorError
 from anaphor.core.languages import language_name
 from anaphor.engines.engine import Engine, windows
 from anaphor.engines.llm.prompt import DEFAULT_TEMPLATE, Prompt, read_template
-from anaphor.engines.llm.replies import as_lines, as_one_line
+from anaphor.engines.llm.replies import read_reply
 from anaphor.engines.options import Options
 from anaphor.engines.translation import Fault, Translation
 
@@ -30,13 +30,16 @@ log = logging.getLogger(__name__)
 class Request:
     messages: list[Message]
     source: str  # what the last of them asks to translate
+    is_document: bool = False  # then each line of the source needs a line of its own
+    room: int = 0  # tokens for thoughts, beside those for the translation
 
 
 class ChatEngine(Engine):
     """A subclass answers requests. By default each sentence is asked alone."""
 
     reach = (0, 0)
-    takes: tuple[str, ...] = ("prompt", "whole_documents")  # beside the options of every engine
+    takes: tuple[str, ...] = ("prompt", "request", "whole_documents")  # beside every engine's
+    room_to_think = 8192  # tokens
 
     def __init__(self, options: Options, device: str) -> None:
         src, tgt = options.src or "en", options.tgt
@@ -54,15 +57,18 @@ class ChatEngine(Engine):
         """Give each request its replies, the best first."""
         raise NotImplementedError
 
+    def lines(self, reply: Translation, request: Request) -> list[Translation]:
+        """Return the translation that a reply holds for each line of its request."""
+        sources = request.source.split("\n") if request.is_document else [request.source]
+        return read_reply(reply, sources, self.prompt.src, self.prompt.tgt)
+
     def nbest(self, documents: Iterable[Document]) -> Iterator[list[Translation]]:
         faults: Counter[Fault | None] = Counter()
         translate = self._at_once if self.options.whole_documents else self._turn_by_turn
-        for chunk in gather(documents, lambda each: len(each.scored), _CHUNK_SENTENCES):
-            sources = (document.src[number] for document in chunk for number in document.scored)
-            for source, (best, *others) in zip(sources, translate(chunk), strict=True):
-                fault = (best.fault or (None if best.text else "empty")) if source else None
-                faults[fault] += 1
-                yield [replace(best, fault=fault), *others]
+        for chunk in gather(documents, lambda document: len(document.scored), _CHUNK_SENTENCES):
+            for found in translate(chunk):
+                faults[found[0].fault] += 1
+                yield found
         if listed := ", ".join(f"{count:,} {fault}" for fault, count in faults.items() if fault):
             log.warning("of %s translations: %s", f"{faults.total():,}", listed)
 
@@ -89,6 +95,16 @@ class ChatEngine(Engine):
         source = document.src[number]
         return Request([*messages, {"role": "user", "content": self.prompt.ask(source)}], source)
 
+    def _answers(self, requests: Sequence[Request]) -> list[list[Translation]]:
+        """A tight limit ends a reply that loops. One that reaches it may have been thinking."""
+        found = self.replies(requests)
+        cut = [n for n, (best, *_) in enumerate(found) if best.fault == "cut at the token limit"]
+        if cut and self.room_to_think:
+            again = self.replies([replace(requests[n], room=self.room_to_think) for n in cut])
+            for number, replies in zip(cut, again, strict=True):
+                found[number] = replies
+        return found
+
     def _turn_by_turn(self, chunk: Sequence[Document]) -> Iterator[list[Translation]]:
         """A sentence waits for those before it, so a round takes one from each document."""
         rounds: dict[int, list[tuple[int, int]]] = {}
@@ -103,24 +119,23 @@ class ChatEngine(Engine):
         for places in rounds.values():
             asked = [(place, number) for place, number in places if chunk[place].src[number]]
             requests = [self.request(chunk[place], number, best[place]) for place, number in asked]
-            for key, request, own in zip(asked, requests, self.replies(requests), strict=True):
-                found[key] = [replace(e, text=as_one_line(e.text, request.source)) for e in own]
+            for key, request, replies in zip(asked, requests, self._answers(requests), strict=True):
+                found[key] = [self.lines(reply, request)[0] for reply in replies]
                 best[key[0]][key[1]] = found[key][0].text
         for place, each in enumerate(chunk):
             yield from (found.get((place, number), [Translation("")]) for number in each.scored)
 
     def _at_once(self, chunk: Sequence[Document]) -> Iterator[list[Translation]]:
-        chunk = [each for each in chunk if each.scored]
-        texts = [Document(each.id, ["\n".join(filter(None, each.src))]) for each in chunk]
-        replies = self.replies([self.request(each, 0, {}) for each in texts])
-        for document, (reply, *_) in zip(chunk, replies, strict=True):
-            asked = [number for number, text in enumerate(document.src) if text] or [0]
-            sources, is_cut_short = [document.src[n] for n in asked], bool(reply.fault)
-            lines, is_sure = as_lines(
-                reply.text, sources, self.prompt.src, self.prompt.tgt, is_cut_short
-            )
-            fault = reply.fault or (None if is_sure else "perhaps on the wrong line")
-            found = dict(zip(asked, lines, strict=True))
-            yield from (
-                [Translation(found.get(number, ""), fault=fault)] for number in document.scored
-            )
+        texts = [
+            "\n".join(text.replace("\n", " ") for text in document.src if text and document.scored)
+            for document in chunk
+        ]
+        requests = [
+            replace(self.request(Document("", [text]), 0, {}), is_document=True)
+            for text in filter(None, texts)
+        ]
+        found = map(self.lines, (best for best, *_ in self._answers(requests)), requests)
+        for document, text in zip(chunk, texts, strict=True):
+            asked = (number for number, source in enumerate(document.src) if source)
+            lines = dict(zip(asked, next(found), strict=True)) if text else {}
+            yield from ([lines.get(number, Translation(""))] for number in document.scored)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from math import ceil
 from typing import Any
 
 import torch
@@ -13,7 +14,9 @@ from anaphor.data.batching import batches_by_length
 from anaphor.engines.llm.greedy import search_greedily
 from anaphor.engines.llm.prefixes import Ids, after_shared_start, cache_key, has_plain_cache
 
-_LOGITS_AT_ONCE = 2**26
+_BATCH_TOKENS_ON_CPU = 8000
+_SHARE_OF_GPU = 0.4  # of what the weights leave
+_BYTES_OF_A_LOGIT = 10  # in 16 bits, in 32, and normalised
 _BEAM_LIMIT_STEP = 16  # limits are rounded up to it, so that more are equal
 
 
@@ -22,6 +25,25 @@ class Continuation:
     ids: Ids
     has_ended: bool
     score: float | None  # only a beam search gives one
+
+
+def batch_tokens(model: Any) -> int:
+    """Return the size of batch that suits the model's device.
+
+    A GPU's is sized by its whole memory, and not by what is free, so that a run can be repeated.
+    """
+    if model.device.type != "cuda":
+        return _BATCH_TOKENS_ON_CPU
+    memory = torch.cuda.get_device_properties(model.device).total_memory
+    return max(
+        1, int(_SHARE_OF_GPU * (memory - model.get_memory_footprint()) / _token_bytes(model))
+    )
+
+
+def _token_bytes(model: Any) -> int:
+    """A key and a value in each layer, and the states of the layer that is at work."""
+    config = model.config.get_text_config()
+    return int((2 * config.num_hidden_layers + 16) * config.hidden_size * model.dtype.itemsize)
 
 
 @torch.inference_mode()
@@ -58,6 +80,7 @@ def _search(
         ids,
         attention_mask=mask,
         **{cache_key(model): cache},
+        use_cache=True,  # or it would read the shared start again, after its own cache
         max_new_tokens=max(limits),
         stopping_criteria=[lambda written, *_: written.size(1) >= most] if beam == 1 else [],
         do_sample=False,
@@ -85,14 +108,14 @@ def _batches(
 
 
 @torch.inference_mode()
-def log_probs(
-    model: Any, prompts: Sequence[Ids], replies: Sequence[Ids], tokens: int
-) -> list[list[float]]:
-    """Return the log-probability of each token of each reply."""
-    texts = [prompt + reply for prompt, reply in zip(prompts, replies, strict=True)]
+def log_probs(model: Any, pairs: Sequence[tuple[Ids, Ids]], tokens: int) -> list[list[float]]:
+    """Return the log-probability of each token of each reply, after its prompt."""
+    texts, replies = [prompt + reply for prompt, reply in pairs], [reply for _, reply in pairs]
     found: list[list[float]] = [[] for _ in texts]
-    budget = min(tokens, _LOGITS_AT_ONCE // model.config.vocab_size)
-    for rows in batches_by_length([*map(len, texts)], budget):
+    # Only a reply's tokens have logits, which take as much memory as so many tokens more.
+    more = ceil(_BYTES_OF_A_LOGIT * model.config.get_text_config().vocab_size / _token_bytes(model))
+    sizes = [len(text) + more * len(reply) for text, reply in zip(texts, replies, strict=True)]
+    for rows in batches_by_length(sizes, tokens):
         longest = max(len(replies[row]) for row in rows)
         ids, mask, cache = after_shared_start(model, [texts[row] for row in rows], longest + 1, 1)
         new = slice(cache.get_seq_length() if cache else 0, None)
@@ -100,6 +123,7 @@ def log_probs(
         given = {
             "attention_mask": mask,
             "position_ids": positions[:, new],
+            "use_cache": True,
             cache_key(model): cache,
         }
         logits = model(ids[:, new], **given, logits_to_keep=longest + 1).logits[:, :-1]

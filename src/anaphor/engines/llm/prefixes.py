@@ -35,7 +35,7 @@ def after_shared_start(
     Padding stands between that start and the rest, so that all texts end together.
     """
     shared = shared_length([text[:-unread] for text in texts])
-    slides = getattr(model.config, "sliding_window", None)
+    slides = getattr(model.config.get_text_config(), "sliding_window", None)
     if len(texts) == 1 or slides or not has_plain_cache(model):
         shared = 0  # a sliding window would count the padding, and a recurrent state take it in
     longest, ids, mask = max(map(len, texts)), [], []

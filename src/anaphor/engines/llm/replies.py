@@ -1,71 +1,200 @@
-"""Which part of an LLM's reply is the translation."""
+"""Which part of an LLM's reply is the translation, and which line of it is whose.
+
+Thoughts, remarks and refusals are told by what they are: text before a mark that the source does
+not have, text in another language, or text that the source has no place for.
+"""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
-from itertools import accumulate, pairwise
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from heapq import nsmallest
+from itertools import pairwise
+from math import inf, log
 
+from anaphor.engines.translation import Fault, Translation
+from anaphor.text.identification import is_rather_in
+from anaphor.text.line_checks import expected_length
 from anaphor.text.sentences import sentence_spans
 
-# A chat template may open the thoughts itself.
-_ASIDES = re.compile(r"\A.*?</think>|<think>.*|^```\w*$", re.DOTALL | re.MULTILINE)
-_BLANK_LINE = re.compile(r"\n\s*\n")
-_OF_TRANSLATING = re.compile(r"\btranslat|^(sure|certainly|of course|okay)\b", re.IGNORECASE)
+# As </think>, [/THINK], ◁/think▷, <|message|> and <channel|>, but not the short tags of HTML.
+# The last is what is left of gpt-oss's marks on a server that hides special tokens.
+_CLOSING = re.compile(r"[<\[◁]/[\w:]{5,}[>\]▷]|<\|?\w+\|>|assistantfinal")
+_OPENING = re.compile(r"(<\|?[\w:]{5,}>|\[[A-Z]{5,}\]|◁\w+▷)\s*")
+_FENCE = re.compile(r"```\w*")
+_BREAK_IN_A_SENTENCE = re.compile(r"(?<=[,，、])\s*\n\s*|(?<=\w) *\n(?=[a-z])")
+_SOFT_BREAK = "\u2028"  # it ends a sentence, and no line
+_WORD = re.compile(r"\w+")
+_ASIDE = re.compile(r"""[:：(（]|,\s*["“„«']""")  # a comma before a quote may become a colon
 _QUOTES = {*'"“”„«»'}
 
+# What each of these costs an explanation of the reply. A translation that is 1.5 times as long as
+# expected costs 0.7, and one that is twice as long 1.9.
+_LEAVING_OUT_A_LINE = 0.6
+_CUTTING_OR_JOINING_LINES = 0.4
+_MERGING_SOURCES, _OMITTING_A_SOURCE = 1.5, 2.5
+_FOREIGN_SENTENCE, _MISSING_SENTENCE, _EXTRA_ASIDE = 3.0, 0.3, 0.7
+_EXTRA_SENTENCES = 4  # that the translation of one line of a document may have
+_BEAM = 20
 
-def as_one_line(reply: str, source: str) -> str:
-    """Drop thoughts, code fences, an announcement such as "Here it is:", all after the first
-    paragraph, and quotes round it all that the source does not have."""
-    text = _ASIDES.sub("", reply).strip()
-    first, _, rest = text.partition("\n")
-    if rest.strip() and _announces(first, source, stands_apart=not rest.partition("\n")[0].strip()):
-        text = rest.strip()
-    line = " ".join(_BLANK_LINE.split(text)[0].split())
-    is_quoted = len(line) > 1 and {line[0], line[-1]} <= _QUOTES and not {*line[1:-1]} & _QUOTES
-    return line[1:-1] if is_quoted and not {*source} & _QUOTES else line
+_Path = tuple[float, tuple[int, ...]]
 
 
-def as_lines(
-    reply: str, sources: Sequence[str], src: str, tgt: str, is_cut_short: bool
-) -> tuple[list[str], bool]:
-    """Return a line for each source, and whether the reply left no doubt which is whose."""
+@dataclass(frozen=True)
+class _Sentence:
+    text: str  # with the space after it
+    ends_line: bool
+    is_foreign: bool
+
+
+@dataclass(frozen=True)
+class _Source:
+    text: str
+    length: float  # that is expected of its translation
+    sentences: int
+
+
+def read_reply(reply: Translation, sources: Sequence[str], src: str, tgt: str) -> list[Translation]:
+    """Return a translation for each source. One that the reply lacks is empty, and has a fault."""
+    whole = "\n".join(sources)
+    text = _after_thoughts(reply.text, whole)
     if len(sources) == 1:
-        return [as_one_line(reply, sources[0])], True
-    text = _ASIDES.sub("", reply).strip()
-    blocks = [[e.strip() for e in block.splitlines()] for block in _BLANK_LINE.split(text)]
-    lines = [line for block in blocks for line in block]
-    if len(whole := [block for block in blocks if len(block) == len(sources)]) == 1:
-        return whole[0], True
-    is_spare = len(lines) > 1 and (len(lines) != len(sources) or _OF_TRANSLATING.search(lines[0]))
-    if is_spare and _announces(lines[0], sources[0], stands_apart=len(blocks[0]) == 1):
-        lines = lines[1:]
-    if len(lines) == len(sources) or not lines:
-        return lines or [""] * len(sources), len(blocks) in (1, len(lines), len(lines) + 1)
-    if is_cut_short and 1 < len(lines) < len(sources):
-        return [*lines, *[""] * (len(sources) - len(lines))], True
-    return _by_sentences(" ".join(lines), sources, src, tgt, is_cut_short)
+        text = _BREAK_IN_A_SENTENCE.sub(_SOFT_BREAK, text)
+    sentences = [*_sentences(text, whole, src, tgt)]
+    # A long document shows by itself how much longer a translation is than we expect.
+    written = sum(len(sentence.text) for sentence in sentences if not sentence.is_foreign)
+    growth = (written + 500) / (expected_length(whole, src, tgt) + 500)
+    growth = growth if len(sources) > 1 and not reply.fault else 1
+    wanted = [
+        _Source(
+            source, growth * expected_length(source, src, tgt), len(sentence_spans(source, src))
+        )
+        for source in sources
+    ]
+    groups = _aligned(sentences, wanted, is_cut_short=bool(reply.fault))
+    is_sure = len(sources) == 1 or all(
+        group and (group[-1].ends_line or len(group) == source.sentences)
+        for group, source in zip(groups, wanted, strict=True)
+    )
+    lines = [*map(_as_line, groups, sources)]
+    if sum(map(len, lines)) > 3 * expected_length(whole, src, tgt) + 40:
+        lines = [""] * len(lines)
+    lack: Fault = "not a translation" if sentences else "empty"
+    doubt: Fault | None = None if is_sure else "perhaps on the wrong line"
+    # A source without sentences may have been merged with the one before.
+    is_there = (
+        line or (any(lines) and not group) for line, group in zip(lines, groups, strict=True)
+    )
+    faults = (reply.fault or (doubt if there else lack) for there in is_there)
+    return [replace(reply, text=a, fault=b) for a, b in zip(lines, faults, strict=True)]
 
 
-def _announces(line: str, source: str, stands_apart: bool) -> bool:
-    if stands_apart and _OF_TRANSLATING.search(line) and not _OF_TRANSLATING.search(source):
-        return True
-    return line.rstrip("* ").endswith((":", "：")) and not source.endswith(":")
+def _after_thoughts(reply: str, source: str) -> str:
+    """Return the last text between marks. A translation keeps the marks that its source has."""
+    marks = [*_CLOSING.finditer(reply)]
+    for own in _CLOSING.findall(source):
+        if same := [mark for mark in marks if mark[0] == own]:
+            marks.remove(same[-1])
+    edges = [0, *(edge for mark in marks for edge in mark.span()), len(reply)]
+    *closed, last = (reply[a:b].strip() for a, b in zip(edges[::2], edges[1::2], strict=True))
+    text = last or next(filter(None, reversed(closed)), "")
+    if (opening := _OPENING.match(text)) and not _OPENING.search(source[:30]):
+        return "" if last else text[opening.end() :]  # thoughts that never end, or a wrapper
+    return text
 
 
-def _by_sentences(
-    text: str, sources: Sequence[str], src: str, tgt: str, is_cut_short: bool
-) -> tuple[list[str], bool]:
-    """Give each line as many sentences as its source has. If they do not add up, end it at the
-    sentence that is nearest to its share of the text."""
-    ends = [0, *(end for _, end in sentence_spans(text, tgt))]
-    counts = [*accumulate(len(sentence_spans(each, src)) for each in sources)]
-    is_sure = counts[-1] == len(ends) - 1
-    if is_sure or (is_cut_short and counts[-1] >= len(ends)):
-        cuts = [ends[min(count, len(ends) - 1)] for count in counts]
-    else:
-        sizes = [*accumulate(map(len, sources))]
-        places = (len(text) * size / max(sizes[-1], 1) for size in sizes)
-        cuts = [min(ends, key=lambda end: abs(end - place)) for place in places]
-    return [text[start:end].strip() for start, end in pairwise([0, *cuts])], is_sure
+def _sentences(text: str, source: str, src: str, tgt: str) -> Iterator[_Sentence]:
+    """Names and quotations are rightly copied, so they show no language."""
+    words = _WORD.findall(source.lower())
+    names = {word.lower() for word in _WORD.findall(source) if not word.islower()}
+    pairs = {*pairwise(["", *words, ""])}
+
+    def own_words(sentence: str) -> Iterator[str]:
+        found = ["", *_WORD.findall(sentence), ""]
+        for before, word, after in zip(found, found[1:], found[2:], strict=False):
+            around = (before.lower(), word.lower()), (word.lower(), after.lower())
+            if pairs.isdisjoint(around) and (word.islower() or word.lower() not in names):
+                yield word
+
+    for line in text.splitlines(keepends=True):
+        if _FENCE.fullmatch(line.strip()) and line.strip() not in source:
+            continue
+        starts = [start for start, _ in sentence_spans(line, tgt)]
+        for start, end in zip(starts, [*starts[1:], None], strict=False):
+            sentence = f"{line} "[start:end]
+            # Models think and talk in English, in Chinese, or in the language that they are given.
+            is_foreign = is_rather_in(" ".join(own_words(sentence)), ("en", "zh", src), tgt)
+            yield _Sentence(sentence, end is None and not line.endswith(_SOFT_BREAK), is_foreign)
+
+
+def _aligned(
+    sentences: Sequence[_Sentence], sources: Sequence[_Source], is_cut_short: bool
+) -> list[Sequence[_Sentence]]:
+    """Give each source its sentences, in order and by length (Gale and Church 1993).
+
+    Remarks may stand before and after them all. Of two sources that were merged, the first gets
+    the text.
+    """
+    total, is_document = len(sentences), len(sources) > 1
+    is_inside = [False, *(not sentence.ends_line for sentence in sentences)]  # of a line
+
+    def leaving_out(start: int, end: int) -> float:
+        """A line is left out whole, but for its sentences in another language."""
+        own = [number for number in range(start, end) if not sentences[number].is_foreign]
+        if (is_inside[start] and start in own) or (is_inside[end] and end - 1 in own):
+            return inf
+        return _LEAVING_OUT_A_LINE * sum(sentences[number].ends_line for number in own)
+
+    def giving(start: int, end: int, group: Sequence[_Source]) -> float:
+        if start == end:
+            is_lost = is_cut_short and end == total
+            return (0 if is_lost else _OMITTING_A_SOURCE * len(group)) if is_document else 99
+        changes = is_inside[end] + is_inside[start + 1 : end].count(False)
+        return (
+            _misfit(sentences[start:end], group) * len(group)
+            + _CUTTING_OR_JOINING_LINES * changes * is_document
+            + _MERGING_SOURCES * (len(group) - 1)
+        )
+
+    # After so many sources: for each place in the reply, the least cost and the cuts that have it.
+    paths: list[dict[int, _Path]] = [{n: (leaving_out(0, n), (n,)) for n in range(total + 1)}]
+    for done in range(1, len(sources) + 1):
+        best: dict[int, _Path] = {}
+        for first in range(max(0, done - 2), done):
+            group = sources[first:done]
+            most = group[-1].sentences + _EXTRA_SENTENCES if is_document else total
+            for cost, cuts in nsmallest(_BEAM, paths[first].values()):
+                for end in range(cuts[-1], min(cuts[-1] + most, total) + 1):
+                    path = cost + giving(cuts[-1], end, group), cuts + (end,) * len(group)
+                    best[end] = min(best.get(end, path), path)
+        paths.append(best)
+    _, cuts = min((cost + leaving_out(cuts[-1], total), cuts) for cost, cuts in paths[-1].values())
+    return [sentences[start:end] for start, end in pairwise(cuts)]
+
+
+def _misfit(sentences: Sequence[_Sentence], sources: Sequence[_Source]) -> float:
+    text = _joined(sentences)
+    asides = len(_ASIDE.findall(text)) - sum(len(_ASIDE.findall(source.text)) for source in sources)
+    # The constant keeps a word more or less from mattering in a short line.
+    growth = (len(text) + 10) / (sum(source.length for source in sources) + 10)
+    return (
+        4 * log(growth) ** 2
+        + _EXTRA_ASIDE * (asides > 0)
+        + _MISSING_SENTENCE * max(0, sum(source.sentences for source in sources) - len(sentences))
+        + _FOREIGN_SENTENCE * sum(sentence.is_foreign for sentence in sentences)
+    )
+
+
+def _joined(sentences: Sequence[_Sentence]) -> str:
+    return " ".join("".join(sentence.text for sentence in sentences).split())
+
+
+def _as_line(sentences: Sequence[_Sentence], source: str) -> str:
+    """Return nothing if most is in another language. Drop quotes that the source lacks."""
+    line = _joined(sentences)
+    foreign = sum(len(sentence.text) for sentence in sentences if sentence.is_foreign)
+    if 2 * foreign > len(line):
+        return ""
+    is_quoted = len(line) > 2 and {line[0], line[-1]} <= _QUOTES and not {*line[1:-1]} & _QUOTES
+    return line[1:-1] if is_quoted and not {*source} & _QUOTES else line

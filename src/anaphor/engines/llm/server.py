@@ -1,108 +1,86 @@
-"""Any server that speaks OpenAI's chat protocol."""
+"""An LLM on a server, whose good replies are cached."""
 
 from __future__ import annotations
 
 import hashlib
 import json
-import os
-import re
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
-from typing import Any
 
-from anaphor.core.errors import AnaphorError, install_extra, require
-from anaphor.core.formats import Format
-from anaphor.engines.llm.chat import ChatEngine, Request
-from anaphor.engines.llm.replies import as_one_line
+from anaphor.core.formats import Format, Record
+from anaphor.engines.llm.chat import ChatEngine, Message, Request
+from anaphor.engines.llm.client import Client
 from anaphor.engines.options import Options
-from anaphor.engines.translation import PASSING_FAULTS, Fault, Translation
+from anaphor.engines.translation import Translation
 
-REPLY = Format("reply", 1)
+REPLY = Format("reply", 2)  # 1 has no `prompt_tokens`, and may have a `fault`
 CACHE = Path(".cache/replies")
 
 _AT_ONCE = 8
-_SHORTEST_SECRET = 10
-_RETRIES = 6  # the client waits as long as the server asks, or else ever longer
-_FAULTS: dict[str, Fault] = {
-    "length": "cut at the token limit",
-    "error": "broken off",
-    "abort": "broken off",
-}
+# OpenAI and Ollama read the first, and llama.cpp and vLLM the second.
+_NO_THINKING = {"reasoning_effort": "none", "chat_template_kwargs": {"enable_thinking": False}}
 
 
 class ServerEngine(ChatEngine):
     def __init__(self, options: Options) -> None:
         super().__init__(options, "cpu")
-        url = options.server or ""
-        if not re.fullmatch(r"https?://([^\s/@?:]+|\[[\w:]+\])(:\d{1,5})?(/[^\s@?]*)?", url):
-            raise AnaphorError(
-                "the server is not a plain http or https address",
-                "Write it like http://localhost:8000/v1, and put any key in OPENAI_API_KEY",
-            )
-        self._openai = require("openai", install_extra("server"))
-        self._url = url.rstrip("/")
-        self._key = os.environ.get("OPENAI_API_KEY", "").strip()
-        if not (self._key.isascii() and self._key.isprintable()):
-            raise AnaphorError("OPENAI_API_KEY holds an odd character", "Set it without quotes")
-        # The client insists on a key, though a local server needs none.
-        given = {"base_url": self._url, "api_key": self._key or "none", "max_retries": _RETRIES}
-        self._client = self._openai.OpenAI(**given)
+        self._client = Client(options.server or "")
+        self._prompt_tokens: dict[int, int] = {}  # by the hash of a conversation
 
     def replies(self, requests: Sequence[Request]) -> list[list[Translation]]:
-        bodies = [json.dumps(self._body(each)) for each in requests]
-        distinct, pool = list(dict.fromkeys(bodies)), ThreadPoolExecutor(_AT_ONCE)
-        try:
-            found = dict(zip(distinct, pool.map(self._cached, distinct), strict=True))
-        finally:  # those under way are paid for, and so are kept
-            pool.shutdown(cancel_futures=True)
-        return [[found[each]] for each in bodies]
+        paths = [*map(self._path, requests)]
+        distinct = dict(zip(paths, requests, strict=True))
+        with ThreadPool(_AT_ONCE) as pool:  # unlike an executor's, its threads hold up no exit
+            found = dict(pool.imap_unordered(lambda a: (a[0], self._reply(*a)), distinct.items()))
+        return [[found[path]] for path in paths]
 
-    def _body(self, request: Request) -> dict[str, Any]:
+    def _fields(self, request: Request) -> tuple[Record, Record]:
+        """Return what is asked, and our own settings, which the user's replace."""
         limit = len(request.source.encode()) + 64  # a token takes about four bytes
-        sampling = {"temperature": 0, "max_tokens": limit}
-        return {"model": self.options.model, "messages": request.messages, **sampling}
+        asked = {"model": self.options.model, "messages": request.messages}
+        return asked | (self.options.request or {}), {"temperature": 0, "max_tokens": limit}
 
-    def _cached(self, body: str) -> Translation:
-        key = f"{self._url} {body}{self.options.repeat or ''}"
-        path = CACHE / f"{hashlib.sha256(key.encode()).hexdigest()}.json"
+    def _path(self, request: Request) -> Path:
+        """It does not depend on the room for thoughts, or on the fields that the server takes."""
+        asked, settings = self._fields(request)
+        key = (
+            f"{self._client.url} {json.dumps(asked | settings | asked)}{self.options.repeat or ''}"
+        )
+        return CACHE / f"{hashlib.sha256(key.encode()).hexdigest()}.json"
+
+    def _reply(self, path: Path, request: Request) -> Translation:
         if path.exists():
-            return Translation(**REPLY.read(path))
-        reply = self._ask(json.loads(body))
-        if reply.fault not in PASSING_FAULTS:
-            REPLY.write(path, {"text": reply.text, "score": reply.score, "fault": reply.fault})
+            stored = REPLY.read(path)
+            reply = Translation(stored["text"], fault=stored.get("fault"))
+            if self._is_good(reply, request):
+                self._client.has_answered = True
+                self._has_read_all(request.messages, stored.get("prompt_tokens", 0))
+                return reply
+        asked, settings = self._fields(request)
+        wishes = _NO_THINKING | {"max_tokens": settings.pop("max_tokens") + request.room} | settings
+        reply, tokens = self._client.ask(asked, wishes)
+        if not self._has_read_all(request.messages, tokens):
+            self._client.warn(
+                "the server has read only a part of some requests, so they lack context. "
+                "Lengthen its context (for Ollama, OLLAMA_CONTEXT_LENGTH), or give less"
+            )
+        elif self._is_good(reply, request):
+            REPLY.write(path, {"text": reply.text, "prompt_tokens": tokens})
         return reply
 
-    def _without_key(self, text: str) -> str:
-        """A server may quote the key, and an error's body is shown with escapes."""
-        forms = json.dumps(self._key)[1:-1], repr(self._key)[1:-1], self._key
-        return re.sub("|".join(map(re.escape, forms)), "…", text) if self._key else text
+    def _is_good(self, reply: Translation, request: Request) -> bool:
+        faults = {line.fault for line in self.lines(reply, request)}
+        return faults <= {None, "perhaps on the wrong line"}
 
-    def _ask(self, body: dict[str, Any]) -> Translation:
-        try:
-            answer = self._client.chat.completions.create(**body)
-        except self._openai.APIError as error:
-            if error.code == "content_filter":
-                return Translation("", fault="refused")
-            cause = str(error)
-            if isinstance(error, self._openai.APIStatusError):  # its text may lack the reason
-                cause = f"status {error.status_code}: {error.body}"
-            cause = " ".join(self._without_key(cause).split())
-            cure = "Check the address, the model and OPENAI_API_KEY. The replies so far are kept"
-            raise AnaphorError(f"the request failed ({cause:.300})", cure, self._url) from None
-        if not getattr(answer, "choices", None):
-            cure = "Check the address, which mostly ends in /v1"
-            raise AnaphorError("the answer is no chat completion", cure, self._url)
-        choice = answer.choices[0]
-        if getattr(choice.message, "refusal", None) or choice.finish_reason == "content_filter":
-            return Translation("", fault="refused")
-        content: Any = getattr(choice.message, "content", None) or ""
-        if isinstance(content, list):
-            content = "".join(part.get("text") or "" for part in content)
-        if len(self._key) >= _SHORTEST_SECRET:  # a local server's dummy may be a word of the text
-            content = self._without_key(content)
-        text = content.encode(errors="ignore").decode()  # it may end in the middle of a character
-        is_empty = not as_one_line(text, "")
-        return Translation(
-            text, fault=_FAULTS.get(choice.finish_reason, "empty" if is_empty else None)
-        )
+    def _has_read_all(self, messages: Sequence[Message], tokens: int) -> bool:
+        """Ollama drops the oldest turns of a conversation that is too long, and does not say so.
+
+        A conversation has at least the tokens of the one that it continues, and one for each
+        further word.
+        """
+        texts = tuple(message["content"] for message in messages)
+        known = self._prompt_tokens.get(hash(texts[:-2]), 0)
+        least = known + sum(len(text.split()) for text in (texts[-2:] if known else texts))
+        self._prompt_tokens[hash(texts)] = max(tokens, least)
+        return not 0 < tokens < least
