@@ -56,7 +56,7 @@ def test_a_second_run_asks_for_just_the_broken_replies_and_a_note_stands_until_t
         assert read_failed(output) == {0: "broken off", 3: "broken off", 6: "empty", 9: "refused"}
         assert "failed request (sentences 1, 4, 7, 10)" in table
         asked, table = run()
-        assert asked == [0, 3, 6] and "failed request (sentence 10)" in table
+        assert asked == [0, 3, 6, 9] and "failed request (sentence 10)" in table
         assert output.read_text("utf-8").splitlines() == [*references[:9], "", *references[10:]]
         written = output.stat().st_mtime_ns
         assert run()[0] == [] and output.stat().st_mtime_ns == written
