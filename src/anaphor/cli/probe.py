@@ -27,6 +27,9 @@ def probe(
     limit: Annotated[
         int | None, typer.Option(min=2, metavar="N", help="A seeded sample of so many sentences.")
     ] = None,
+    cases: Annotated[
+        bool, typer.Option("--cases", help="Take only sentences with a case of gender or register.")
+    ] = False,
     out: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="Write the tables, report.html and verdict.json there."),
@@ -39,7 +42,7 @@ def probe(
     corpus = read_corpus(*paths, src=src, tgt=tgt)  # first, so that a wrong file fails at once
     from anaphor.analysis.probe import probe_model
 
-    probed = probe_model(options, corpus, limit)
+    probed = probe_model(options, corpus, limit, cases)
     verdict, domains = probed.verdict, [""] * len(probed.documents)
     if as_json:
         log.info(verdict.text)
