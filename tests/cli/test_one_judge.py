@@ -78,7 +78,7 @@ def table_of(corpus, ours, theirs, more="", failed=None):
             score_translations(metric, path, documents, None, {"lang": "de"}, counts)
     table = build_sound(find_target("table3"), plan)
     table.save({kind: f"table.{kind}" for kind in ("csv", "md", "tex")})
-    return table, " ".join(answers(plan, table))
+    return table, " ".join(answers(plan, table, {}))
 
 
 def scored(anaphor, *options):

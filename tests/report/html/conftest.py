@@ -1,3 +1,7 @@
+import shutil
+from contextlib import contextmanager
+from pathlib import Path
+
 import pytest
 from PIL import Image
 
@@ -15,13 +19,44 @@ from anaphor.report.html.curves import learning_curves
 from anaphor.report.html.exhibits import FigureExhibit, TableExhibit
 from anaphor.report.html.origin import Origin
 from anaphor.report.html.page import Chapter, Page
-from anaphor.report.html.sentences import sentence_samples
+from anaphor.report.html.sentences import comparisons, sentence_samples
 from anaphor.report.published import load_paper
 from anaphor.report.table import Cell, Table
 from anaphor.text.tokenized import TOKENS
 from anaphor.training.history import METRICS_LOG
 
 CORPUS = "toy-en-de"
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    """One for each module, since Playwright's event loop would get in the way of other tests."""
+    playwright = pytest.importorskip("playwright.sync_api")
+    if not (path := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("the pages' behaviour is tested in Chromium, which is not on the PATH")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def opened(chromium):
+    """Open a page in a new tab. It must log nothing, and ask for nothing but itself."""
+
+    @contextmanager
+    def open_page(file, fragment="", width=1280):
+        address, messages, requests = Path(file).resolve().as_uri(), [], []
+        with chromium.new_page(viewport={"width": width, "height": 700}, offline=True) as tab:
+            tab.on("console", lambda message: messages.append(message.text))
+            tab.on("pageerror", lambda error: messages.append(str(error)))
+            tab.on("request", lambda sent: requests.append(sent.url.partition("#")[0]))
+            tab.set_default_timeout(15_000)
+            tab.goto(address + fragment)
+            yield tab
+            assert tab.evaluate("document.documentElement.scrollWidth <= innerWidth")
+        assert messages == []
+        assert {url for url in requests if not url.startswith("data:")} == {address}
+
+    return open_page
 
 
 @pytest.fixture
@@ -84,5 +119,8 @@ def page(plan, markup, tmp_path):
     )
     colours = system_colours(["Base Sent", "Base Doc"])
     curves = learning_curves(plan, plan.runs.listed(CORPUS), colours)
-    samples, origin = sentence_samples(plan, colours), Origin.gather(plan, [CORPUS])
+    samples, origin = (
+        sentence_samples(plan, comparisons(plan), colours),
+        Origin.gather(plan, [CORPUS]),
+    )
     return Page(plan, [], [], {}, colours, [chapter], curves, samples, origin)

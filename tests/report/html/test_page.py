@@ -35,7 +35,7 @@ def test_markup_in_corpus_text_stays_text(page, markup):
     assert (names.count("script"), names.count("img")) == (3, 1)
     assert parsed.texts.count(markup) == 4
     (sample,) = json.loads(next(text for text in parsed.texts if text.startswith('[{"corpus"')))
-    assert sample["rows"][2]["outputs"] == [[[markup, 0]]] * 2
+    assert sample["rows"][2]["outputs"] == [markup] * 2
 
 
 def test_every_address_points_into_the_page(page):
@@ -77,15 +77,15 @@ def test_a_sentence_comes_with_its_window_clusters_and_translations(page):
     row, after_the_edge = sample["rows"][1], sample["rows"][3]
     assert row["before"] == [("A lamp", 1), (" .", 0)]
     assert row["source"] == [("It", 1), (" shines .", 0)]
-    assert row["reference"] == [("Sie", "pronoun"), (" glänzt .", 0)]
-    assert [each[0][0] for each in row["outputs"]] == ["Es", "Sie"]
+    assert row["references"] == ["Sie glänzt ."]
+    assert row["outputs"] == ["Es glänzt .", "Sie glänzt ."]
     assert after_the_edge["before"] == [("Unscored", 0)]
     assert after_the_edge["after"] == [("Nummer 1", 0)]
 
 
 def test_a_corpus_without_clusters_is_shown_plain(plan, page, monkeypatch):
     monkeypatch.setattr(plan.why_no, "clusters", lambda _: "no annotator reads this language")
-    (sample,) = sentences.sentence_samples(plan, page.colours)
+    (sample,) = sentences.sentence_samples(plan, sentences.comparisons(plan), page.colours)
     assert (len(sample["rows"]), sample["rows"][1]["source"]) == (12, [("It shines .", 0)])
     assert not [path for path in REPORT.needs(plan) if "clusters" in path]
 
@@ -97,17 +97,17 @@ def test_the_report_declares_what_the_browser_reads(plan):
 
 def test_the_inner_of_nested_mentions_shows():
     window = [Sentence("her dog", [(0, 3), (4, 7)]), Sentence("", []), Sentence("it", [(0, 2)])]
-    pieces = sentences.colour_clusters(window, [[(0, 1)], [(0, 2), (2, 3)]])
+    pieces = sentences.mark_clusters(window, [[(0, 1)], [(0, 2), (2, 3)]])
     assert pieces == [[("her", 1), (" dog", 2)], [], [("it", 2)]]
 
 
 def test_sentences_are_limited_in_number_and_length(plan, page, monkeypatch):
     monkeypatch.setattr(sentences, "MOST_SENTENCES", 2)
     monkeypatch.setattr(browser, "MOST_CHARACTERS", 4)
-    (sample,) = sentences.sentence_samples(plan, page.colours)
+    (sample,) = sentences.sentence_samples(plan, sentences.comparisons(plan), page.colours)
     assert (len(sample["rows"]), sample["total"]) == (2, 12)
     assert sample["rows"][1]["before"] == [("A la", 1), ("…", 0)]
-    assert sample["rows"][1]["outputs"][0] == [("Es", "pronoun"), (" g…", 0)]
+    assert sample["rows"][1]["outputs"][0] == "Es g…"
 
 
 def test_a_long_curve_is_thinned_and_keeps_its_ends(page):

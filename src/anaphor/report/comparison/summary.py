@@ -2,25 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from anaphor import __version__
 from anaphor.analysis.compare import Comparison
 from anaphor.analysis.lists import COLUMNS, LISTS
 from anaphor.core.atomic import refuse_input, write_text
 from anaphor.core.languages import language_name
-from anaphor.report.colours import system_colours
 from anaphor.report.comparison import answer
 from anaphor.report.comparison.changes import change_table, changes_in_words
 from anaphor.report.comparison.differences import Differences
 from anaphor.report.comparison.tables import domain_table, problem_table, score_tables
 from anaphor.report.csv_files import csv_text
 from anaphor.report.escaping import markdown
-from anaphor.report.html.browser import Line, browser_sample
-from anaphor.report.html.rendering import render
+from anaphor.report.html.comparison import comparison_page
 from anaphor.report.table import Table, plural
 
 
@@ -71,26 +68,6 @@ class Summary:
         ending = ["## In short", "", markdown(found), "", *(f"- {markdown(e)}" for e in points)]
         return "\n".join([*(each.to_markdown() for each in self.tables.values()), *ending]).strip()
 
-    def to_html(self) -> str:
-        comparison = self.comparison
-        outputs = {name: each.lines for name, each in comparison.outputs.items()}
-        colours = system_colours(outputs)
-        segments = comparison.segments
-        segments = replace(segments, references=segments.references or [""] * len(segments.sources))
-        sample = browser_sample("", segments, [*self._lines()], outputs, colours)
-        return render(
-            "comparison.html",
-            systems=plural(len(outputs), "system"),
-            test_set=self.test_set,
-            answer=self.answer,
-            warnings=comparison.warnings(),
-            phenomena=self.phenomena,
-            tables=self.tables,
-            colours=colours,
-            samples=[sample],
-            version=__version__,
-        )
-
     def to_latex(self) -> str:
         first, *others = self.tables.values()
         first = replace(first, notes=[*self.comparison.warnings(), *first.notes])
@@ -107,7 +84,7 @@ class Summary:
                 f"{name}.csv": csv_text([*rows(self.comparison)], COLUMNS[name])
                 for name, rows in LISTS.items()
             },
-            "report.html": self.to_html(),
+            "report.html": comparison_page(self),
         }
         for name, output in self.comparison.outputs.items():
             if output.was_cut:
@@ -118,8 +95,3 @@ class Summary:
         for name, text in texts.items():
             write_text(folder / name, text)
         Differences(self.comparison).save({key: str(folder / name) for key, name in figure.items()})
-
-    def _lines(self) -> Iterator[Line]:
-        for document, domain in zip(self.comparison.documents, self.domains, strict=True):
-            name = " · ".join(filter(None, [domain, document.id]))
-            yield from (Line.of(name, document.src, number) for number in document.scored)

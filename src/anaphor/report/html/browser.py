@@ -1,100 +1,108 @@
-"""Translations side by side, as data for a page to search and filter."""
+"""Translations side by side with their cases, as data for a page to search and filter."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
 import numpy as np
 
+from anaphor.analysis.compare import Comparison
+from anaphor.core.documents import Document
 from anaphor.evaluation.chrf import chrf_from_counts, count_chrf_of_all
-from anaphor.evaluation.discourse.tags import tagged_words
-from anaphor.evaluation.metric import Segments
 from anaphor.evaluation.significance import by_document
+from anaphor.report.html.case_lists import case_lists
 from anaphor.report.html.privacy import without_paths
 
 MOST_CHARACTERS = 2000  # of one line
 MOST_TEXT = 6_000_000  # characters of all translations together
 _NEAR = 200  # characters of a neighbouring line
 
-Piece = tuple[str, int | str]  # text, and the number of its cluster, or its tag, or 0
+Piece = tuple[str, int]  # text, and the number of its cluster, or 0
 
 
 @dataclass(frozen=True)
 class Line:
     """A line of the source, with what comes before and after it."""
 
-    document: str
     before: Sequence[Piece]
     source: Sequence[Piece]
     after: Sequence[Piece]
 
-    @classmethod
-    def of(cls, document: str, lines: Sequence[str], number: int) -> Line:
-        before = lines[number - 1] if number else ""
-        before = f"…{before[-_NEAR:].partition(' ')[2]}" if len(before) > _NEAR else before
-        after = clipped(lines[number + 1], _NEAR) if number + 1 < len(lines) else ""
-        return cls(document, pieces(before), pieces(lines[number]), pieces(after))
+
+def plain_lines(documents: Iterable[Document]) -> Iterator[Line]:
+    """Yield each scored line between its neighbours."""
+    for document in documents:
+        lines = ["", *document.src, ""]
+        for number in document.scored:
+            before, source, after = lines[number : number + 3]
+            if len(before) > _NEAR:
+                before = f"…{before[-_NEAR:].partition(' ')[2]}"
+            yield Line(pieces(before), pieces(source), pieces(clipped(after, _NEAR)))
 
 
 def browser_sample(
-    corpus: str,
-    segments: Segments,
+    comparison: Comparison,
     lines: Sequence[Line],
-    outputs: Mapping[str, Sequence[str]],
+    names: Sequence[str],
     colours: Mapping[str, str],
-    total: int | None = None,
+    corpus: str = "",
 ) -> dict[str, Any]:
-    """`total` is the size of the test set, if `segments` are only its start."""
-    texts = [segments.references, *outputs.values()]
-    sizes = np.cumsum([sum(map(len, each)) for each in zip(*texts, strict=True)])
-    held = max(1, int(sizes.searchsorted(MOST_TEXT)))
-    references, *translations = (_tagged(segments, each, held) for each in texts)
-    documents = [each for each in segments.documents if each.start < held]
+    """`lines` may be only the start of the test set. `names` has that of each document."""
+    segments, systems = comparison.segments, [*comparison.outputs]
+    references = segments.all_references if segments.references else []
+    outputs = [output.lines for output in comparison.outputs.values()]
+    sizes = np.cumsum([sum(map(len, texts)) for texts in zip(*references, *outputs, strict=True)])
+    held = min(len(lines), max(1, int(sizes.searchsorted(MOST_TEXT))))
+    documents = [rows for rows in segments.documents if rows.start < held]
     scores = [
-        chrf_from_counts(by_document(each.counts, segments.documents)).round(1).tolist()
-        for each in (count_chrf_of_all(segments, texts[1:]) if outputs else ())
+        chrf_from_counts(by_document(counted.counts, segments.documents)).round(1).tolist()
+        for counted in (count_chrf_of_all(segments, outputs) if references and outputs else ())
     ]
     return {
         "corpus": corpus,
         "src": segments.src_lang.replace("_", "-"),
         "tgt": segments.lang.replace("_", "-"),
-        "systems": [{"name": name, "colour": colours[name]} for name in outputs],
-        "total": total or len(lines),
+        "systems": [
+            {"name": name, "colour": colours[name], "baseline": comparison.baselines.get(name)}
+            for name in systems
+        ],
+        "total": len(sizes),
         "documents": [
             {
-                "name": clipped(without_paths(lines[own.start].document), _NEAR),
-                "lines": len(own),
-                "chrf": [each[number] for each in scores],
+                "name": clipped(without_paths(names[number]), _NEAR),
+                "lines": len(rows),
+                "chrf": [of_system[number] for of_system in scores],
             }
-            for number, own in enumerate(documents)
+            for number, rows in enumerate(documents)
         ],
         "rows": [
             {
-                **vars(lines[n]),
+                **vars(lines[row]),
                 "document": number,
-                "number": n + 1,
-                "reference": references[n],
-                "outputs": [each[n] for each in translations],
+                "references": [clipped(text[row], MOST_CHARACTERS) for text in references],
+                "outputs": [clipped(text[row], MOST_CHARACTERS) for text in outputs],
+                "read": [_context(comparison.read[s][row]) for s in systems if comparison.read],
             }
-            for number, own in enumerate(documents)
-            for n in own
-            if n < held
+            for number, rows in enumerate(documents)
+            for row in rows
+            if row < held
         ],
+        "lists": case_lists(comparison, held),
     }
 
 
-def pieces(text: str, marks: Iterable[tuple[int, int, int | str]] = ()) -> list[Piece]:
-    """Cut a text at marks (start, end, owner). Where they overlap, the later one shows."""
-    owners: list[int | str] = [0] * len(text)
-    for start, end, owner in marks:
-        owners[start:end] = [owner] * (end - start)
+def pieces(text: str, marks: Iterable[tuple[int, int, int]] = ()) -> list[Piece]:
+    """Cut a text at marks (start, end, cluster). Where they overlap, the later one shows."""
+    clusters = [0] * len(text)
+    for start, end, cluster in marks:
+        clusters[start:end] = [cluster] * (end - start)
     shown, found, start = clipped(text, MOST_CHARACTERS), [], 0
-    for owner, run in groupby([*owners[:MOST_CHARACTERS], 0][: len(shown)]):
+    for cluster, run in groupby([*clusters[:MOST_CHARACTERS], 0][: len(shown)]):
         end = start + len([*run])
-        found.append((shown[start:end], owner))
+        found.append((shown[start:end], cluster))
         start = end
     return found
 
@@ -103,8 +111,7 @@ def clipped(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[:most]}…"
 
 
-def _tagged(segments: Segments, lines: Sequence[str], held: int) -> list[list[Piece]]:
-    return [
-        pieces(line, ((word.start, word.end, tag) for word, tag in tags.items()))
-        for line, tags in zip(lines[:held], tagged_words(segments, lines), strict=False)
-    ]
+def _context(window: Document) -> list[str]:
+    """Return what a model read before a sentence, and after it."""
+    sides = window.src[: window.context], window.src[window.context + 1 :]
+    return [clipped(" ".join(side), MOST_CHARACTERS) for side in sides]

@@ -121,4 +121,5 @@ def _checksums(plan: Plan, corpora: Sequence[str]) -> Iterator[tuple[str, str]]:
         if download.git_blob:
             yield name, f"git blob {download.git_blob}"
         else:
-            yield name, f"sha256 {download.sha256 or file_digest(path)}"
+            digest = download.sha256 if isinstance(download.sha256, str) else file_digest(path)
+            yield name, f"sha256 {digest}"

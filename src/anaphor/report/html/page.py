@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
 
+from anaphor.analysis.compare import Comparison
 from anaphor.core.atomic import write_text
 from anaphor.core.errors import AnaphorError
 from anaphor.experiment.run import Run
@@ -18,13 +19,14 @@ from anaphor.report.claims import vu, wong
 from anaphor.report.claims.claim import Claim, Finding, examine
 from anaphor.report.claims.rules import Verdict
 from anaphor.report.colours import system_colours
+from anaphor.report.comparison.changes import change_table
 from anaphor.report.csv_files import NOT_AVAILABLE, read_records
-from anaphor.report.html.answer import answers
+from anaphor.report.html.answer import answers, with_written_pronouns
 from anaphor.report.html.curves import learning_curves
 from anaphor.report.html.exhibits import FigureExhibit, TableExhibit
 from anaphor.report.html.origin import Origin
 from anaphor.report.html.rendering import render
-from anaphor.report.html.sentences import sentence_samples
+from anaphor.report.html.sentences import comparisons, sentence_samples
 from anaphor.report.provenance import shown_seed_notes
 from anaphor.report.published import Paper, PublishedTable, load_paper
 from anaphor.report.table import Table
@@ -73,6 +75,11 @@ class Page:
             )
         vu_paper, own = load_paper("vu"), ["table3", *plan.experiment.tables]
         results = [_table(plan, name, vu_paper) for name in own if name in shown]
+        judged = comparisons(plan)
+        opening = [*answers(plan, results[0].table, judged)] if "table3" in shown else []
+        results = [
+            replace(result, table=with_written_pronouns(result.table, judged)) for result in results
+        ]
         both = Paper("Both papers", "What neither of them measured", {})
         rest = [name for name in shown if name not in own]
         chapters = [
@@ -85,13 +92,13 @@ class Page:
         named = {each.get("corpus") for each in records}
         return cls(
             plan,
-            results,
-            [*answers(plan, results[0].table)] if "table3" in shown else [],
+            [*results, *_change_tables(plan, judged)],
+            opening,
             {run.entry.label: run.entry.about for run in runs if run.entry.about},
             colours,
             chapters,
             learning_curves(plan, runs, colours),
-            sentence_samples(plan, colours),
+            sentence_samples(plan, judged, colours),
             Origin.gather(plan, [each for each in plan.corpora if each in named]),
         )
 
@@ -114,6 +121,17 @@ def _table(plan: Plan, name: str, paper: Paper) -> TableExhibit:
     table = build_target(plan, name)
     assert isinstance(table, Table)
     return TableExhibit.of(plan, name, table, paper.tables.get(name, PublishedTable()))
+
+
+def _change_tables(plan: Plan, judged: Mapping[str, Comparison]) -> Iterator[TableExhibit]:
+    for corpus, comparison in judged.items():
+        if table := change_table(comparison):
+            cells = [
+                replace(cell, record={**cell.record, "corpus": corpus}) for cell in table.cells
+            ]
+            notes = [*table.notes, *shown_seed_notes(plan, [corpus])]
+            table = replace(table, title=f"{table.title}: {corpus}", cells=cells, notes=notes)
+            yield TableExhibit.of(plan, f"changes-{corpus}", table, PublishedTable())
 
 
 def _chapter(

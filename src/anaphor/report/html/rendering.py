@@ -7,9 +7,10 @@ import hashlib
 from datetime import timedelta
 from importlib.resources import files
 
+from anaphor.report.html.case_lists import address
 from anaphor.report.html.privacy import without_paths
 
-_SCRIPTS = ("place.js", "curves.js", "sentences.js")
+_SCRIPTS = ("place.js", "sorting.js", "curves.js", "marks.js", "cards.js", "sentences.js")
 
 
 def render(template: str, **values: object) -> str:
@@ -24,6 +25,7 @@ def render(template: str, **values: object) -> str:
     )
     templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     templates.filters |= {"without_paths": without_paths, "figures": _figures, "clock": _clock}
+    templates.globals["address"] = address
     script = "".join(map(_asset, _SCRIPTS))
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     own = {"style": _asset("page.css"), "script": script, "script_hash": digest}

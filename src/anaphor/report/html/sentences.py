@@ -8,14 +8,17 @@ from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
 
+from anaphor.analysis.compare import Comparison
 from anaphor.annotators.windows import read_shards
 from anaphor.core.documents import Clusters, Sentence
 from anaphor.core.lines import read_lines
 from anaphor.corpus.stored import read_documents
+from anaphor.evaluation.discourse.cases import JUDGES
 from anaphor.evaluation.metric import Segments
+from anaphor.evaluation.outputs import Output
 from anaphor.experiment.run import Run
 from anaphor.planning.plan import Plan
-from anaphor.report.html.browser import Line, Piece, browser_sample, pieces
+from anaphor.report.html.browser import Line, Piece, browser_sample, pieces, plain_lines
 from anaphor.text.tokenized import read_tokens
 
 MOST_SENTENCES = 1000  # of all corpora together
@@ -33,13 +36,26 @@ def sentence_files(plan: Plan) -> list[str]:
     ]
 
 
-def sentence_samples(plan: Plan, colours: Mapping[str, str]) -> list[dict[str, Any]]:
-    """Return one for each of Table 3's corpora."""
-    corpora = _corpora(plan)
-    return [_sample(plan, each, MOST_SENTENCES // len(corpora), colours) for each in corpora]
+def comparisons(plan: Plan) -> dict[str, Comparison]:
+    """Judge the cases in the test set of each of Table 3's corpora."""
+    return {corpus: _comparison(plan, corpus) for corpus in _corpora(plan)}
 
 
-def colour_clusters(sentences: Sequence[Sentence], clusters: Clusters) -> list[list[Piece]]:
+def sentence_samples(
+    plan: Plan, judged: Mapping[str, Comparison], colours: Mapping[str, str]
+) -> list[dict[str, Any]]:
+    """Return one for each corpus."""
+    samples = []
+    for corpus, comparison in judged.items():
+        lines = [*islice(plain_lines(comparison.documents), MOST_SENTENCES // len(judged))]
+        if _cluster_files(plan, corpus):
+            lines = [*map(_in_window, lines, _windows(plan, corpus))]
+        names = [document.id for document in comparison.documents if document.scored]
+        samples.append(browser_sample(comparison, lines, names, colours, corpus))
+    return samples
+
+
+def mark_clusters(sentences: Sequence[Sentence], clusters: Clusters) -> list[list[Piece]]:
     """Cut each sentence of a window into pieces. Where mentions nest, the inner one shows."""
     places = [(number, *span) for number, each in enumerate(sentences) for span in each.offsets]
     marks: list[list[tuple[int, int, int]]] = [[] for _ in sentences]
@@ -77,25 +93,21 @@ def _cluster_files(plan: Plan, corpus: str) -> list[str]:
     return files if not plan.why_no.clusters(corpus) and all(map(_can_show(plan), files)) else []
 
 
-def _sample(plan: Plan, corpus: str, size: int, colours: Mapping[str, str]) -> dict[str, Any]:
+def _comparison(plan: Plan, corpus: str) -> Comparison:
+    """What context fixed and broke shows against Base Sent, or else against the first system."""
     documents = [*read_documents(plan.paths.documents(corpus, "test"))]
-    whole = Segments.of(documents, (), plan.lang(corpus, "tgt"))
-    start = replace(
-        whole,
-        references=whole.references[:size],
-        sources=whole.sources[:size],
-        documents=[range(e.start, min(e.stop, size)) for e in whole.documents if e.start < size],
+    paths = _translations(plan, corpus)
+    segments = replace(
+        Segments.of(documents, (), plan.lang(corpus, "tgt")),
         src_lang=plan.lang(corpus, "src"),
         word_list=plan.files.word_list(corpus),
     )
-    outputs = {
-        run.label: [*islice(read_lines(path), size)]
-        for run, path in _translations(plan, corpus).items()
-    }
-    lines = [Line.of(each.id, each.src, n) for each in documents for n in each.scored][:size]
-    if _cluster_files(plan, corpus):
-        lines = [*map(_in_window, lines, _windows(plan, corpus))]
-    return browser_sample(corpus, start, lines, outputs, colours, len(whole.references))
+    outputs = {run.label: Output([*read_lines(path)]) for run, path in paths.items()}
+    labels = [run.label for run in sorted(paths, key=lambda run: run.system != "base-sent")]
+    comparison = Comparison(segments, documents, outputs, dict.fromkeys(labels[1:], labels[0]))
+    if outputs:
+        comparison.measure([*JUDGES])
+    return comparison
 
 
 def _windows(plan: Plan, corpus: str) -> Iterator[tuple[list[list[Piece]], int]]:
@@ -104,7 +116,7 @@ def _windows(plan: Plan, corpus: str) -> Iterator[tuple[list[list[Piece]], int]]
     for source, clusters in zip(read_tokens(tokens), read_shards(shards), strict=True):
         windows = source.windows(plan.settings(corpus).window)
         for own, (start, end), found in zip(source.scored, windows, clusters, strict=True):
-            yield colour_clusters(source.sentences[start:end], found), own - start
+            yield mark_clusters(source.sentences[start:end], found), own - start
 
 
 def _in_window(line: Line, window: tuple[list[list[Piece]], int]) -> Line:
@@ -115,4 +127,4 @@ def _in_window(line: Line, window: tuple[list[list[Piece]], int]) -> Line:
 
     sentences, own = window
     before, after = joined(sentences[:own]), joined(sentences[own + 1 :])
-    return Line(line.document, before or line.before, sentences[own], after or line.after)
+    return Line(before or line.before, sentences[own], after or line.after)

@@ -1,5 +1,3 @@
-import shutil
-from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -14,33 +12,7 @@ from anaphor.report import load_plan
 from anaphor.training.history import METRICS_LOG
 from tests.report.sound import SENTENCES, build_sound, find_target
 
-pytestmark = pytest.mark.slow
-
-
-@pytest.fixture(params=[1280, 375], ids=["desktop", "phone"])
-def opened(request):
-    """Open a page in Chromium. It must log nothing, and ask for nothing but itself."""
-    playwright = pytest.importorskip("playwright.sync_api")
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("Chromium is not installed")
-
-    @contextmanager
-    def open_page(file):
-        address, messages, requests = Path(file).resolve().as_uri(), [], []
-        with playwright.sync_playwright() as driver:
-            browser = driver.chromium.launch(executable_path=chromium)
-            tab = browser.new_page(viewport={"width": request.param, "height": 800}, offline=True)
-            tab.on("console", lambda message: messages.append(message.text))
-            tab.on("pageerror", lambda error: messages.append(str(error)))
-            tab.on("request", lambda sent: requests.append(sent.url.partition("#")[0]))
-            tab.goto(address)
-            yield tab
-            assert tab.evaluate("document.documentElement.scrollWidth <= innerWidth")
-            browser.close()
-        assert messages == []
-        assert {url for url in requests if not url.startswith("data:")} == {address}
-
-    return open_page
+WIDTHS = pytest.mark.parametrize("width", [1280, 375], ids=["desktop", "phone"])
 
 
 def texts(tab, selector):
@@ -51,9 +23,10 @@ def focused(tab):
     return tab.evaluate("document.activeElement.id || document.activeElement.textContent")
 
 
-def test_searching_filtering_and_paging(opened, page, markup):
+@WIDTHS
+def test_searching_filtering_and_paging(opened, page, markup, width):
     page.save({"html": "report.html"})
-    with opened("report.html") as tab:
+    with opened("report.html", width=width) as tab:
         assert tab.title() == "toy: anaphor report"
         assert texts(tab, ".reference")[2] == markup
         assert tab.evaluate("document.images[0].naturalWidth") == 1600
@@ -62,25 +35,28 @@ def test_searching_filtering_and_paging(opened, page, markup):
         tab.locator(".pager").last.get_by_text("Next").press("Enter")
         assert texts(tab, ".reference") == ["Nummer 7", "Nummer 8"]
         assert focused(tab) == "sentence-list"
-        tab.fill("[name=search]", "NUMMER 3")  # in the context of its neighbours too
-        assert texts(tab, ".reference") == ["Nummer 2", "Nummer 3", "Nummer 4"]
+        tab.fill("[name=search]", "NUMMER 3")
+        assert texts(tab, ".reference") == ["Nummer 3"]
         assert "".join(texts(tab, ".reference strong")) == "Nummer 3"
-        tab.fill("[name=search]", "lam")
+        tab.fill("[name=search]", "shin")
         assert texts(tab, ".pager span")[0] == "No line matches"
-        tab.fill("[name=search]", "lam*")
+        tab.fill("[name=search]", "shin*")
         tab.check("[name=differ]")
-        assert texts(tab, ".sentence mark[data-cluster]") == ["A lamp", "It"]
-        assert texts(tab, ".sentence u") == ["Es"]
+        assert texts(tab, ".sentence [data-cluster]") == ["A lamp", "It"]
+        assert texts(tab, ".output") == ["Es glänzt .", "Sie glänzt ."]
+        cluster = tab.locator("[data-cluster]").first
+        assert cluster.evaluate("e => getComputedStyle(e).backgroundColor") == "rgba(0, 0, 0, 0)"
 
         tab.goto("about:blank")
         tab.go_back()
-        assert tab.is_checked("[name=differ]") and tab.input_value("[name=search]") == "lam*"
+        assert tab.is_checked("[name=differ]") and tab.input_value("[name=search]") == "shin*"
         assert texts(tab, ".reference") == ["Sie glänzt ."]
         for summary in tab.locator("summary").all():
             summary.click()
 
 
-def test_two_corpora_and_three_seeds_by_mouse_and_keyboard(opened, tmp_path, monkeypatch):
+@WIDTHS
+def test_two_corpora_and_three_seeds_by_mouse_and_keyboard(opened, tmp_path, monkeypatch, width):
     monkeypatch.chdir(tmp_path)
     splits = {split: {"files": ["a.tsv"]} for split in ("train", "valid", "test")}
     experiment = {"corpora": dict.fromkeys(["a-en-de", "b-en-ru", "unused-en-fr"], splits)}
@@ -100,10 +76,9 @@ def test_two_corpora_and_three_seeds_by_mouse_and_keyboard(opened, tmp_path, mon
     build_sound(find_target("table3"), plan).save(files_of(plan, "table3"))
     build_target(plan, "report-built").save({"html": "report.html"})
 
-    with opened("report.html") as tab:
-        assert tab.inner_text(".answer").startswith(
-            "English to German (a-en-de). Trans+COREF leads"
-        )
+    with opened("report.html", width=width) as tab:
+        assert tab.inner_text(".answer").startswith("English to German (a-en-de). ")
+        assert "Trans+COREF leads" in tab.inner_text(".answer")
         assert "↑ and ↓: better and worse than Base Doc" in texts(tab, "#table3 .notes li")[0]
         assert "Translates each sentence alone." in texts(tab, ".systems dd")
         provenance = tab.text_content("#provenance")
@@ -138,34 +113,3 @@ def test_two_corpora_and_three_seeds_by_mouse_and_keyboard(opened, tmp_path, mon
         tab.go_back()
         tab.wait_for_timeout(200)
         assert focused(tab) == "our Table 3"
-
-
-def test_a_comparison_of_26_systems(opened, anaphor, tmp_path, monkeypatch, markup):
-    monkeypatch.chdir(tmp_path)
-    lines = [f"Ich zeige Ihnen heute das Haus {number}." for number in range(60)]
-    write_text("ref", "\n".join([*lines, markup]))
-    write_text("ids", "\n".join(f"{'ab'[n // 33]}\tdoc{n // 3}" for n in range(61)))
-    for number in range(26):
-        own = [e.replace("Ihnen", "dir") if n < 2 * number else e for n, e in enumerate(lines)]
-        write_text(f"s{number}.txt", "\n".join([*own, markup]))
-    given = ["--ref", "ref", "--docs", "ids", "--lang", "de", "--metrics", "bleu,formality"]
-    assert anaphor("compare", *(f"s{n}.txt" for n in range(26)), *given, "--out", "o").code == 0
-
-    with opened("o/report.html") as tab:
-        assert tab.inner_text(".answer").startswith("s0 leads in BLEU with 100.00")
-        assert tab.locator(".sentence").first.locator(".output").count() == 26
-        tab.eval_on_selector("#domains .scroll", "e => e.scrollLeft = 999")
-        assert tab.locator("#domains tbody th").first.bounding_box()["x"] > 0
-
-        tab.select_option("[name=first]", label="s3")
-        tab.select_option("[name=second]", label="s5")
-        assert texts(tab, "#gaps button")[:2] == ["a · doc2", "a · doc3"]
-        tab.locator("#gaps button").first.press("Enter")
-        assert texts(tab, ".reference") == lines[6:9]
-        assert texts(tab, ".sentence u") == ["Ihnen", "dir"] * 3
-        tab.select_option("[name=text]", "")
-        tab.select_option("[name=tag]", "familiar")
-        assert texts(tab, ".pager span") == ["1–5 of 10"] * 2
-        tab.locator("nav a").last.press("Enter")
-        tab.keyboard.press("Tab")
-        assert tab.evaluate("document.activeElement.name") == "first"
