@@ -12,7 +12,7 @@ def test_explain_names_the_word_its_rival_and_its_cue(anaphor, tmp_path):
         [],
     ]
     html = page.read_text("utf-8")
-    assert ">Sie</mark> ist &lt;b&gt;." in html and "The old <strong>Lamp</strong>." in html
-    assert "in 1 of 3 sentences" in html and html.count("<h3>Document") == 2
+    assert ">Sie</mark> ist &lt;b&gt;." in html and ">Lamp</mark><sub>6.00</sub>." in html
+    assert "changed 1 of 3 sentences" in html and html.count("<h3>Document") == 2
     refused = anaphor("explain", "--model", BLIND, stdin=text)
     assert refused.code == 2 and "cannot score" in refused.err

@@ -34,22 +34,31 @@ class DependentWord:
     without_context: str
     cues: list[str]  # the strongest first
     start: int
+    strengths: list[float]  # of each cue: the nats that the choice loses without it
 
 
 @dataclass(frozen=True)
 class Explanation:
     source: str
     text: str
+    alone: str  # the translation without context
     words: list[DependentWord]
     # The context's sentences, each as its source and its translation.
     before: Sequence[tuple[str, str]] = ()
     after: Sequence[tuple[str, str]] = ()
     starts_document: bool = False
 
-    def with_cues(self, sentence: str) -> list[tuple[str, bool]]:
-        """Cut a sentence of the context into pieces, and say of each whether it is a cue."""
-        cues = {cue for each in self.words for cue in each.cues}
-        return [(each, each in cues) for each in re.split(f"({_WORD.pattern})", sentence)]
+    @property
+    def is_changed(self) -> bool:
+        return bool(self.before or self.after) and self.text != self.alone
+
+    def with_cues(self, sentence: str) -> list[tuple[str, float]]:
+        """Cut a sentence of the context into pieces, each with its strength as a cue, or 0."""
+        cues = (pair for word in self.words for pair in zip(word.cues, word.strengths, strict=True))
+        strengths = dict(sorted(cues))  # of a cue to several words, the greatest stays
+        return [
+            (piece, strengths.get(piece, 0)) for piece in re.split(f"({_WORD.pattern})", sentence)
+        ]
 
 
 def explain(engine: Engine, documents: Iterable[Document]) -> Iterator[Explanation]:
@@ -67,7 +76,7 @@ def explain(engine: Engine, documents: Iterable[Document]) -> Iterator[Explanati
         for window, other, is_first in found:
             words = [*dependent_words(engine, window, other)] if len(window.src) > 1 else []
             pairs, own = [*zip(window.src, window.tgt, strict=True)], window.context
-            yield Explanation(*pairs[own], words, pairs[:own], pairs[own + 1 :], is_first)
+            yield Explanation(*pairs[own], other, words, pairs[:own], pairs[own + 1 :], is_first)
 
 
 def dependent_words(engine: Engine, window: Document, alone: str) -> Iterator[DependentWord]:
@@ -88,9 +97,11 @@ def dependent_words(engine: Engine, window: Document, alone: str) -> Iterator[De
             continue
         left_out = [*_without_each_word(window)]
         drops = with_context - _margins(engine, [each for _, each in left_out], rival)
-        strongest = (left_out[n][0] for n in np.argsort(-drops, kind="stable") if drops[n] > 0)
-        cues = [*dict.fromkeys(strongest)][:_MOST_CUES]
-        yield DependentWord(text[start:end], instead, cues, start)
+        strengths: dict[str, float] = {}
+        for place in np.argsort(-drops, kind="stable"):
+            if drops[place] > 0 and len(strengths) < _MOST_CUES:
+                strengths.setdefault(left_out[place][0], float(drops[place]))
+        yield DependentWord(text[start:end], instead, [*strengths], start, [*strengths.values()])
 
 
 def _margins(engine: Engine, contexts: Sequence[Document], rival: str) -> NDArray[np.float64]:
