@@ -94,6 +94,8 @@ def test_every_shipped_experiment_is_valid(path):
         (CORPUS + "systems: [base-doc+model=3]", "a run cannot change 'model=3'"),
         (CORPUS + "seed: 2020-13-45", "not valid YAML"),
         (CORPUS + "tokenizers: {ge: spacy}", "x.yaml:6: tokenizers.ge: no corpus has it"),
+        (CORPUS + "engines:\n  a: t5\n  b: {model: t5, beam: 0}", "x.yaml:8: engines.b: beam is 0"),
+        (CORPUS + "engines: {a: {model: t5, bean: 1}}", "Did you mean 'beam'?"),
         (CORPUS + "metrics: [blue]", "Did you mean 'bleu'?"),
         (CORPUS + "tokenizers: {de: spicy}", "Did you mean 'spacy'?"),
         (CORPUS + "main_corpora: [toy-en-fr]", "unknown corpus 'toy-en-fr'"),

@@ -45,19 +45,21 @@ _CURES = {
 }
 
 
+def located(value: Any, check: ValidatorFunctionWrapHandler) -> Any:
+    """A wrap validator that lets pydantic locate the error that a section raises."""
+    try:
+        return check(value)
+    except AnaphorError as error:
+        context = {"cause": error.cause, "cure": error.cure}
+        raise PydanticCustomError("anaphor", "{cause}", context) from error
+
+
 class Schema(BaseModel):
     """Refuses unknown keys, and lets pydantic locate the errors that sections raise."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    @field_validator("*", mode="wrap")
-    @classmethod
-    def _locate(cls, value: Any, check: ValidatorFunctionWrapHandler) -> Any:
-        try:
-            return check(value)
-        except AnaphorError as error:
-            context = {"cause": error.cause, "cure": error.cure}
-            raise PydanticCustomError("anaphor", "{cause}", context) from error
+    _locate = field_validator("*", mode="wrap")(located)
 
 
 class SettingError(AnaphorError):

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, WrapValidator
 
 from anaphor.analysis.baselines import baseline_of_each
 from anaphor.annotators.s2e.settings import S2ESettings
@@ -26,7 +26,7 @@ from anaphor.core.settings import (
     TrainingSettings,
     WindowSettings,
 )
-from anaphor.core.validation import Schema, parse_typed
+from anaphor.core.validation import Schema, located, parse_typed
 from anaphor.corpus.sources import Download, Source
 from anaphor.engines.options import Options
 from anaphor.experiment.marked_passage import GRANDMA
@@ -197,7 +197,7 @@ class Experiment(Settings):
         ("base-sent", "base-doc", "trans-c-embedding", "trans-coref", "trans-coref-rr"),
         min_length=1,
     )
-    engines: dict[str, Options] = Field(default_factory=dict)
+    engines: dict[str, Annotated[Options, WrapValidator(located)]] = Field(default_factory=dict)
     metrics: tuple[str, ...] = Field(("bleu", "chrf"), min_length=1)
     metric_models: dict[str, str | None] = Field(default_factory=dict)
     word_lists: dict[str, str] = Field(default_factory=dict)  # by language
