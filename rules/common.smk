@@ -3,8 +3,8 @@ def needed_tools():
     return tools(plan, target_files(plan, EVERYTHING))
 
 
-def describe(files):
-    return preflight(plan, files, internals.uses_conda(workflow))
+def describe(files, stale=()):
+    return preflight(plan, files, internals.uses_conda(workflow), stale)
 
 
 def tell_of_earlier_models():

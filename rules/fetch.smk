@@ -7,7 +7,7 @@ onstart:
     internals.drop_default_rate_limit(workflow)
     outputs = internals.files_to_be_made(workflow)
     if any(path.endswith("weights.safetensors") for path in outputs):
-        logger.warning(describe(outputs))
+        logger.warning(describe(outputs, stale=outputs))
     if count := earlier_models.keep(outputs):
         logger.warning(
             f"To make again: {count} finished model(s). "

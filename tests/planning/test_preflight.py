@@ -73,6 +73,15 @@ def test_a_model_that_many_results_use_is_counted_once_with_those_before_it():
     assert trained == ["han-both", "base-sent", "warm-start", "trans-coref"]
 
 
+def test_a_model_that_is_trained_again_is_counted(tmp_path):
+    plan = load_plan({})
+    weights = plan.paths.weights("demo-en-de", "warm-start")
+    (tmp_path / weights).parent.mkdir(parents=True)
+    (tmp_path / weights).touch()
+    assert "To train: 0 model" in preflight(plan, [weights], uses_conda=False)
+    assert "To train: 1 model" in preflight(plan, [weights], uses_conda=False, stale=[weights])
+
+
 def test_jobs_ask_for_gpus_only_where_they_run_a_model():
     def gpus(experiment, corpus, run="base-doc", **config):
         needs = Needs(load_plan({"experiment": experiment, **config}), cores=8)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import importlib.util
 import math
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from anaphor.annotators.cohesion import has_wordnet
@@ -30,8 +30,11 @@ _MODULES = {
 }
 
 
-def preflight(plan: Plan, files: Sequence[str], uses_conda: bool) -> str:
-    """Describe what is missing before the given results can be built."""
+def preflight(
+    plan: Plan, files: Sequence[str], uses_conda: bool, stale: Container[str] = ()
+) -> str:
+    """Describe what is missing before the given results can be built. The `stale` files are to be
+    made even if they are there."""
     needed = [tool for tool in tools(plan, files).values() if not _was_fetched(plan, tool)]
     missing = {
         "data": list(dict.fromkeys(_missing_data(plan))),
@@ -45,7 +48,8 @@ def preflight(plan: Plan, files: Sequence[str], uses_conda: bool) -> str:
         lines.append(
             "The target `fetch` gets all that has an address; add `--sdm conda` for tools."
         )
-    runs = [run for run in trained_runs(plan, files) if not _is_trained(plan, run)]
+    weights = {run: plan.paths.weights(run.corpus, run.name) for run in trained_runs(plan, files)}
+    runs = [run for run, path in weights.items() if path in stale or not Path(path).exists()]
     if any(run.entry.reads_cohesion for run in runs) and not has_wordnet():
         lines.append("WordNet is not installed, so CoDoNMT will tie no synonyms or hypernyms.")
     hours = math.ceil(sum(gpu_hours(plan, run) for run in runs))
@@ -102,10 +106,6 @@ def _training_size(plan: Plan, corpus: str) -> tuple[float, float] | None:
         return int(text["scored"].sum()), len(text["tgt_ids"]) / len(text["scored"])
     expected = plan.experiment.corpora[corpus].expected
     return (expected.sentences, expected.length) if expected else None
-
-
-def _is_trained(plan: Plan, run: Run) -> bool:
-    return Path(plan.paths.weights(run.corpus, run.name)).exists()
 
 
 def _was_fetched(plan: Plan, tool: Tool) -> bool:
