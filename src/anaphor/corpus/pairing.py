@@ -9,7 +9,8 @@ from pathlib import Path
 
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
-from anaphor.corpus.one_side import PARAGRAPH_BREAK, Item
+from anaphor.corpus.one_side import Item
+from anaphor.corpus.readers.wmt25 import PARAGRAPH_BREAK
 
 _LISTED = 3  # ids that a message names
 

@@ -81,6 +81,32 @@ def test_two_varieties_of_a_language_are_not_pooled(read, name, write, can_choos
         assert sum(len(src) for _, src, _ in read({name: write(one, other)}, tgt=other)) == 1
 
 
+@pytest.mark.parametrize(
+    ("varieties", "src", "tgt"),
+    [("en-US en-GB", "en", "de"), ("en-US en-GB", "de", "en"), ("fr-FR fr-CA", "fr", "de")],
+)
+def test_varieties_of_english_or_of_the_source_are_read_together(read, caplog, varieties, src, tgt):
+    units = (unit(variety, "de") for variety in varieties.split())
+    [(_, sources, _)] = read({"a.tmx": tmx(*units)}, src=src, tgt=tgt)
+    assert len(sources) == 2 and "read them as one language" in caplog.text
+
+
+@pytest.mark.parametrize(("one", "other"), [("zh-CN", "zh-TW"), ("sr-Latn", "sr-Cyrl")])
+def test_two_scripts_of_the_source_are_not_pooled(read, one, other):
+    with pytest.raises(AnaphorError, match=f"both {one} and {other}"):
+        read({"a.tmx": tmx(unit(one, "de"), unit(other, "de"))}, src=one[:2], tgt="de")
+
+
+def test_of_wmt25s_pairs_the_one_asked_for_is_read_by_paragraph(read):
+    def document(name, src, tgt, refs):
+        return dict(doc_id=name, src_lang=src, tgt_lang=tgt, src_text="a\n\nb", refs=refs)
+
+    refs = {"refA": {"ref": "A\n\nB"}}
+    pairs = [("p", "cs", "de_DE", refs), ("q", "en", "de_DE", refs), ("r", "en", "de_DE", {})]
+    records = [document(*pair) for pair in (*pairs, ("s", "en", "ja_JP", refs))]
+    assert read({"wmt25.jsonl": json_lines(records)}) == [("q", ["a", "b"], ["A", "B"])]
+
+
 def test_two_varieties_can_be_the_two_sides(read):
     assert read({"a.tmx": tmx(unit("zh-CN", "zh-TW"))}, src="zh-CN", tgt="zh-TW")
 

@@ -23,6 +23,7 @@ from anaphor.corpus.readers.columns import (
 from anaphor.corpus.readers.directions import Directions
 from anaphor.corpus.readers.interleaved import gathered
 from anaphor.corpus.readers.json_records import NumberedRecord, json_records
+from anaphor.corpus.readers.wmt25 import from_wmt25
 
 _PARQUET_BATCH_ROWS = 512
 _find_columns = lru_cache(maxsize=256)(find_columns)
@@ -35,7 +36,7 @@ def read_json_lines(reading: Reading) -> Iterator[Document]:
 
     directions = Directions(reading)
     for file in reading.files:
-        records = json_records(file, has_text)
+        records = from_wmt25(json_records(file, has_text), file, reading.src, reading.tgt)
         yield from gathered(group_rows(_rows(records, file, reading, directions), file), file)
     directions.finish()
 
