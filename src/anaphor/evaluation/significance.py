@@ -21,6 +21,7 @@ TRIALS = 10_000
 _SEED = 0
 _ROUNDING = 1e-9
 _ROWS_AT_ONCE = 200
+_QUARTERS = 4
 _FEWEST_EXTREMES = 10  # a share of fewer draws is mostly noise
 # By how much the variance between seeds may exceed its estimate.
 _VARIANCE_RATIOS = np.geomspace(1e-2, 1e10, 1000)
@@ -96,6 +97,39 @@ class Randomisation:
         differences = np.sort(np.nan_to_num(undone).round(9) / (2 * shares))
         outside = _most_extremes(level, TRIALS)
         return float(differences[outside]), float(differences[-1 - outside])
+
+
+class OfPassages(Randomisation):
+    """The same, of consecutive passages of a text whose documents are not known.
+
+    Neighbours may belong to one document. So a difference must also pass Student's t-test over the
+    text's quarters, which share much less (Ibragimov and Müller 2010).
+    """
+
+    def __init__(self, system: Counts, baseline: Counts, score: Scorer) -> None:
+        from scipy.special import stdtr
+
+        super().__init__(system, baseline, score)
+        ours, theirs = (side.sum(0) - by_quarter(side) for side in (system, baseline))
+        jackknifed = (_QUARTERS - 1) * np.var(score(ours) - score(theirs))
+        self._error = max(math.sqrt(jackknifed), _ROUNDING)
+        p_value = float(2 * stdtr(_QUARTERS - 1, -abs(self.value) / self._error))
+        self.p_value, self.fine_p_value = (
+            max(of_swaps, p_value) for of_swaps in (self.p_value, self.fine_p_value)
+        )
+
+    def interval(self, level: float) -> tuple[float, float]:
+        """Return the true differences that either test would not reject."""
+        from scipy.special import stdtrit
+
+        low, high = super().interval(level)
+        margin = float(stdtrit(_QUARTERS - 1, 1 - level / 2)) * self._error
+        return min(low, self.value - margin), max(high, self.value + margin)
+
+
+def by_quarter(counts: Counts) -> Counts:
+    """Sum counts [passage, k] to [quarter, k]."""
+    return np.array([quarter.sum(0) for quarter in np.array_split(counts, _QUARTERS)])
 
 
 @dataclass(frozen=True)
