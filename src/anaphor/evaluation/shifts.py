@@ -15,6 +15,9 @@ Numbers = NDArray[np.float64]
 _NEAR = (1, -1, 2, -2, 3, -3)  # offsets that are always tried
 _PROBES = 50  # lines that are looked for in the whole reference, to find other offsets
 _OPENING = 64  # characters of a line that are compared; so many fit one machine word
+_LEAD = 0.15  # in fit, of the reference that a line plainly translates over any other
+_UNLIKE = 0.55  # unrelated lines fit less well, unless the text is monotonous
+_FEWEST_STRAYS = 10
 _RISK = 0.001  # of taking an output that has nothing to do with the test set for shifted
 
 
@@ -43,8 +46,7 @@ _BY_SOURCE = _Evidence(most=0.5, doubt=0.12, enough=2.0)
 def shifts_from_references(lines: Sequence[str], references: Sequence[str]) -> list[Shift]:
     """A line fits a reference by the share of characters that their openings have in common."""
     ours, theirs = _openings(lines), _openings(references)
-    probes = np.arange(0, len(ours), len(ours) // _PROBES + 1)
-    fits = process.cdist([ours[row] for row in probes], theirs, scorer=fuzz.ratio) / 100
+    probes, fits = _probed(lines, references)
     is_elsewhere = fits.max(1) > fits[np.arange(len(probes)), probes] + _BY_REFERENCE.most
     far = Counter((fits.argmax(1) - probes)[is_elsewhere].tolist()).most_common(len(_NEAR))
 
@@ -66,6 +68,24 @@ def shifts_from_sources(lines: Sequence[str], sources: Sequence[str]) -> list[Sh
         return 2 * _likeness(ours[rows], theirs[others]) - abs(our_size[rows] - their_size[others])
 
     return _shifts(len(lines), fit, _NEAR, _BY_SOURCE)
+
+
+def is_reordered(lines: Sequence[str], references: Sequence[str]) -> bool:
+    """Whether many lines plainly translate one other reference, wherever that stands. A poor line
+    of monotonous text fits many references alike, and so does not count."""
+    if len(references) < _FEWEST_STRAYS:
+        return False
+    probes, fits = _probed(lines, references)
+    second, best = np.partition(fits, -2)[:, -2:].T
+    is_stray = (best > second + _LEAD) & (second < _UNLIKE) & (fits.argmax(1) != probes)
+    return bool(is_stray.sum() >= max(_FEWEST_STRAYS, len(probes) / 3))
+
+
+def _probed(lines: Sequence[str], references: Sequence[str]) -> tuple[NDArray[np.int64], Numbers]:
+    """Return an even sample of the rows, and how well each fits every reference."""
+    probes = np.arange(0, len(lines), len(lines) // _PROBES + 1)
+    sample = _openings([lines[row] for row in probes])
+    return probes, process.cdist(sample, _openings(references), scorer=fuzz.ratio) / 100
 
 
 def _openings(lines: Sequence[str]) -> list[str]:
