@@ -99,9 +99,9 @@ def test_two_scripts_of_the_source_are_not_pooled(read, one, other):
 
 def test_of_wmt25s_pairs_the_one_asked_for_is_read_by_paragraph(read):
     def document(name, src, tgt, refs):
-        return dict(doc_id=name, src_lang=src, tgt_lang=tgt, src_text="a\n\nb", refs=refs)
+        return {"doc_id": name, "src_lang": src, "tgt_lang": tgt, "src_text": text, "refs": refs}
 
-    refs = {"refA": {"ref": "A\n\nB"}}
+    text, refs = "a\n\nb", {"refA": {"ref": "A\n\nB"}}
     pairs = [("p", "cs", "de_DE", refs), ("q", "en", "de_DE", refs), ("r", "en", "de_DE", {})]
     records = [document(*pair) for pair in (*pairs, ("s", "en", "ja_JP", refs))]
     assert read({"wmt25.jsonl": json_lines(records)}) == [("q", ["a", "b"], ["A", "B"])]
