@@ -144,6 +144,17 @@ def test_a_system_that_fixes_a_case_and_breaks_two_other_pronouns_loses():
     assert found == ["fixed", "broken", "broken"]
 
 
+def test_a_paraphrase_breaks_nothing():
+    outputs = LAMP[1].replace("Sie ist", "Die Lampe ist"), LAMP[1]
+    assert changes(*(judged("gender", segments(*LAMP), output) for output in outputs)) == ["same"]
+
+
+def test_a_french_singular_is_no_cue_for_a_plural():
+    sources = "I like their children.|They are kind."
+    assert found(sources, "J'aime leurs enfants.|Ils sont gentils.", "fr")
+    assert not found(sources, "J'aime leur enfant.|Ils sont gentils.", "fr")
+
+
 def test_a_form_of_address_is_a_case_after_one_of_its_register():
     sources = "Can you come?|Good.|I thank you.||I thank you."
     references = "Können Sie kommen?|Gut.|Ich danke Ihnen.||Ich danke dir."

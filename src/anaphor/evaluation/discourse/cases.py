@@ -43,17 +43,11 @@ def judged_cases(metric: str, segments: Segments, lines: Sequence[str]) -> list[
 
 
 def changes(cases: Sequence[Case], baseline: Sequence[Case]) -> list[str]:
-    """A case is fixed if it is right and the baseline's was not, and broken the other way round.
-    One that the baseline does not have counts as the same."""
-    was_right = {case.word[:2]: case.verdict == RIGHT for case in baseline}
-
-    def change(case: Case) -> str:
-        is_right = case.verdict == RIGHT
-        if was_right.get(case.word[:2], is_right) == is_right:
-            return SAME
-        return FIXED if is_right else BROKEN
-
-    return [*map(change, cases)]
+    """A case is fixed if it is right and the baseline's was wrong, and broken the other way round.
+    A paraphrase is neither, and so changes nothing, as does a case that the baseline lacks."""
+    before = {case.word[:2]: case.verdict for case in baseline}
+    change = {(WRONG, RIGHT): FIXED, (RIGHT, WRONG): BROKEN}
+    return [change.get((before.get(e.word[:2], ""), e.verdict), SAME) for e in cases]
 
 
 def _count(name: str, verdict: str, signature: str, segments: Segments) -> Counted:
@@ -77,7 +71,10 @@ GENDER = _metric(
     "gender", "Gender", "pronouns that agree with their antecedent in an earlier line", _PRONOUNS
 )
 PRONOUN_CHOICE = _metric(
-    "pronoun-choice", "Pronoun choice", "“it” and “they” that get the right pronoun", _PRONOUNS
+    "pronoun-choice",
+    "Pronoun choice",
+    "“it” and “they” that get the right pronoun, and not a paraphrase",
+    _PRONOUNS,
 )
 FORMALITY = _metric(
     "formality", "Formality", "lines that address the reader in the reference's register", _REGISTER

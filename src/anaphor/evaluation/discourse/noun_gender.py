@@ -49,6 +49,8 @@ class NounGenders:
             self._of_noun(text[number]),
             0.95 if is_plural(self._source[head].lower()) else 0.05,
         )
+        if text.list.plural_endings and not text[number].endswith((*text.list.plural_endings,)):
+            plural = 0
         determiner = self._determiner(text, number)
         if determiner:
             fits = [self._fits(determiner), [determiner in self._plural] * len(genders)]
@@ -60,7 +62,7 @@ class NounGenders:
 
     def _of_noun_anywhere(self, noun: str) -> Chances:
         # French shows the gender only in the singular.
-        forms = {noun} if self._texts[0].list.capitalised_nouns else {noun, noun.rstrip("sx")}
+        forms = {noun, noun.rstrip(self._texts[0].list.plural_endings)}
         chances = self._by_ending(min(forms, key=len).lower())
         for text in self._texts:
             numbers = [n for form in forms for n in text.occurrences(form)[:30].tolist()]

@@ -45,6 +45,7 @@ class WordList(Section):
     impersonal_after: str = ""
     impersonal_before: tuple[str, ...] = ()
     plural_determiners: str = ""
+    plural_endings: str = ""  # single letters, of which every plural has one
     capitalised_nouns: bool = False
     before_nouns: str = ""
     muda_familiar: str = ""

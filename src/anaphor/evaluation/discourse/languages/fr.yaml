@@ -28,6 +28,7 @@ before_nouns: >- # besides the determiners
   autre autres même mêmes tel telle premier première dernier dernière nouveau nouvel nouvelle nouveaux
   nouvelles grand grande grands grandes petit petite petits petites bon bonne bons bonnes mauvais
   mauvaise jeune jeunes vieux vieil vieille beau bel belle seul seule nombreux nombreuses propre vrai
+plural_endings: sx
 plural_determiners: les des aux ces mes tes ses nos vos leurs
 genders:
   masculine:
