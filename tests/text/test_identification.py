@@ -36,8 +36,13 @@ def test_a_language_that_the_identifier_does_not_know_passes(stated):
         [f"This is sentence {number}." for number in range(500)],
         [f"https://example.org/{line.replace(' ', '-')}" for line in ENGLISH],
         [*ENGLISH, *GERMAN],
+        [
+            "Angela Merkel, New York Times, Manchester United, The Rolling Stones, Bank of America",
+            "Game of Thrones, Barack Obama, Wall Street Journal, Star Wars: The Last Jedi",
+            "Microsoft Windows Server, World Health Organization, Harry Potter, House of Cards",
+        ],
     ],
-    ids=["none", "short", "monotonous", "addresses", "mixed"],
+    ids=["none", "short", "monotonous", "addresses", "mixed", "names"],
 )
 def test_doubtful_text_passes(lines):
     assert other_language(lines, "de") is None

@@ -9,6 +9,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import lru_cache
+from itertools import filterfalse
 from pathlib import Path
 
 from anaphor.core.errors import AnaphorError
@@ -28,6 +29,7 @@ _CLOSE = (
     *("an es ext gl", "hbo he", "hi mr ne sa", "id jv ms", "wuu yue zh", "xh zu"),
 )
 _NO_LANGUAGE = "zxx"
+_NO_PROSE = "pcm"  # Nigerian Pidgin, for which it takes lines of code
 _NOT_WORDS = re.compile(r"<[^<>]*>|[!-~]*(?:://|[@#_\d])[!-~]*")  # markup, addresses and codes
 
 
@@ -58,7 +60,7 @@ def other_language(lines: Sequence[str], lang: str) -> str | None:
         return None
     votes = Counter(py3langid.classify(passage)[0] for passage in passages)
     found = votes.most_common(1)[0][0]
-    if found in (*_kin(stated), _NO_LANGUAGE):
+    if found in (*_kin(stated), _NO_LANGUAGE, _NO_PROSE):
         return None
     against = sum(votes[language] for language in _kin(found) - _kin(stated))
     return found if against >= _MAJORITY * len(passages) else None
@@ -100,9 +102,15 @@ def _kin(language: str) -> set[str]:
     return {language}.union(*(group for group in map(str.split, _CLOSE) if language in group))
 
 
+def _is_names(line: str) -> bool:
+    words = line.split()
+    return 3 * sum(word[0].isupper() for word in words) >= 2 * len(words)
+
+
 def _passages(lines: Sequence[str]) -> list[bytes]:
     """Return an even sample of the running text, or nothing if there is too little."""
-    sample = dict.fromkeys(line[:_PASSAGE_BYTES] for line in lines[:: len(lines) // _LINES + 1])
+    running = filterfalse(_is_names, lines[:: len(lines) // _LINES + 1])
+    sample = dict.fromkeys(line[:_PASSAGE_BYTES] for line in running)
     text = " ".join(_NOT_WORDS.sub(" ", " ".join(sample)).split())
     if len({*re.findall(r"(?=([^\W\d]{2}))", text[:2000].lower())}) < _FEWEST_LETTER_PAIRS:
         return []
