@@ -16,6 +16,7 @@ from anaphor.analysis.sampling import sample_rows
 from anaphor.analysis.suite_outputs import read_scores, read_translations
 from anaphor.analysis.translator import given_scores, translate_output
 from anaphor.analysis.verdict import Judge
+from anaphor.core.chunks import gather
 from anaphor.core.documents import ContrastiveExample, Document, GenerativeExample
 from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Record
@@ -174,8 +175,7 @@ class GenerativeSuite:
 
 def candidate_scores(engine: Engine, candidates: Sequence[Document]) -> NDArray[np.float64]:
     """Return an engine's score of each candidate, a chunk at a time to keep memory flat."""
-    starts = range(0, len(candidates), CHUNK_CANDIDATES)
-    chunks = (candidates[start : start + CHUNK_CANDIDATES] for start in starts)
+    chunks = gather(candidates, lambda _: 1, CHUNK_CANDIDATES)
     scores = (score for chunk in chunks for score in given_scores(engine, chunk))
     return np.fromiter(counted(scores, "scoring", len(candidates), "candidates"), np.float64)
 

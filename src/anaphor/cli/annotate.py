@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
 from enum import Enum
-from itertools import islice
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import typer
 
 from anaphor.annotators import ANNOTATORS, Annotator, load_annotator
 from anaphor.core.documents import Passage
 from anaphor.core.lines import json_line
-
-Item = TypeVar("Item")
 
 _DOCUMENTS_AT_ONCE = 64
 
@@ -54,7 +50,7 @@ def _annotate_text(file: str, annotator: Annotator, lang: str) -> None:
         Passage(each.id, [e.tokens for e in tokenizer.tokenize(each.src)], each.speakers)
         for each in read_sources(file, lang)
     )
-    for batch in _batches(passages):
+    for batch in gather(passages, lambda _: 1, _DOCUMENTS_AT_ONCE):
         for passage, clusters in zip(batch, annotator.annotate(batch), strict=True):
             print(json_line({"id": passage.id, "tokens": passage.tokens, "clusters": clusters}))
 
@@ -62,13 +58,7 @@ def _annotate_text(file: str, annotator: Annotator, lang: str) -> None:
 def _annotate_conll(file: str, annotator: Annotator) -> None:
     from anaphor.annotators.conll import format_conll, read_conll
 
-    for batch in _batches(read_conll(file)):
+    for batch in gather(read_conll(file), lambda _: 1, _DOCUMENTS_AT_ONCE):
         results = annotator.annotate([document.passage for document in batch])
         for document, clusters in zip(batch, results, strict=True):
             print(format_conll(document, clusters), end="")
-
-
-def _batches(items: Iterable[Item]) -> Iterator[list[Item]]:
-    waiting = iter(items)
-    while batch := list(islice(waiting, _DOCUMENTS_AT_ONCE)):
-        yield batch
