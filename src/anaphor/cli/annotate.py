@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from anaphor.annotators import ANNOTATORS, Annotator, load_annotator
+from anaphor.core.chunks import gather
 from anaphor.core.documents import Passage
 from anaphor.core.lines import json_line
 
