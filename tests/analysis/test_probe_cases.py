@@ -76,7 +76,7 @@ def test_two_measures_make_no_more_false_claims_than_one(hashes):
 def test_the_cases_show_a_gain_that_chrf_cannot():
     verdict = Probe(Guesses(0, 0.7, reads=1), OPTIONS, CORPUS).verdict
     assert verdict.helps and "that helps on the cases. Its chrF" in verdict.text
-    assert "Of 126 cases" in verdict.text and "each is tested at p < 0.025" in verdict.text
+    assert "about 126 pronouns" in verdict.text and "each is tested at p < 0.025" in verdict.text
 
 
 class Eager(Guesses):

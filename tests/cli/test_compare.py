@@ -234,6 +234,14 @@ def test_a_system_that_breaks_more_than_it_fixes_is_seen_to_lose(anaphor, pronou
     assert Path("o/differences.png").read_bytes().startswith(b"\x89PNG")
 
 
+def test_a_paraphrase_breaks_no_case(anaphor, pronouns):
+    text = Path("ref.de").read_text("utf-8")
+    Path("eager.de").write_text(text.replace("Es regnet", "Regen fällt"), "utf-8")
+    out = anaphor("compare", "ref.de", *pronouns[1:], "--ref", "ref.de").out
+    assert "fixed 0 and broke 0 of 90 pronouns in all. Its score is worse all the same" in out
+    assert "the 30 that it leaves out or words otherwise, against 0 in ref" in out
+
+
 def test_python_gives_the_lists_that_the_command_writes(anaphor, pronouns):
     text = Path("eager.de").read_text("utf-8")
     Path("eager.de").write_text(text.replace("Sie ist 0 Uhr.", "Sie ist <unk> Uhr."), "utf-8")

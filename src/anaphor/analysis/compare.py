@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import logging
-from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -167,10 +166,6 @@ class Comparison:
         ours, theirs = (judged_cases(metric, self.segments, self.outputs[s].lines) for s in sides)
         found = [""] * len(ours) if {*sides} & {*self.unranked} else changes(ours, theirs)
         return [*zip(ours, found, strict=True)]
-
-    def changes(self, metric: str, system: str) -> Counter[str]:
-        """Count the cases that a system fixed, broke and left the same."""
-        return Counter(change for _, change in self.cases(metric, system))
 
     def warnings(self) -> list[str]:
         """Say what a reader must know before trusting the scores."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain
@@ -33,7 +34,9 @@ from anaphor.engines.options import Options
 from anaphor.evaluation import CXMI, count_outputs
 from anaphor.evaluation.checks import why_spoiled
 from anaphor.evaluation.cxmi import count_cxmi
-from anaphor.evaluation.metric import Counted, Segments
+from anaphor.evaluation.discourse.case import NEITHER, Case, tally
+from anaphor.evaluation.discourse.cases import judged_cases
+from anaphor.evaluation.metric import Counted, NotApplicableError, Segments
 from anaphor.evaluation.outputs import Output
 from anaphor.text.identification import require_language
 
@@ -122,11 +125,14 @@ class Probe:
         return replace(verdict, text=verdict.text + _CHOSEN * self._has_excerpts)
 
     def _count_cases(self, output: Output) -> Counted:
-        """Count [right, all] of the kinds that these languages have."""
-        kinds = (count_outputs(name, self.segments, [output.lines])[0] for name in CASE_METRICS)
-        if counts := [counted.counts for counted in kinds if not counted.missing]:
-            return Counted(np.sum(counts, 0), "")
-        return Counted.absent("the text has no cases")
+        """Count [right, right or wrong] of the kinds that these languages have. A sentence that
+        does without the word is mostly a good paraphrase, and chrF sees the rest."""
+        cases: list[Case] = []
+        for metric in CASE_METRICS:
+            with suppress(NotApplicableError):
+                cases += judged_cases(metric, self.segments, output.lines)
+        decided = (case for case in cases if case.verdict != NEITHER)
+        return Counted(tally(decided, len(output.lines)), "")
 
     def _count_changes(self, output: Output) -> Counted:
         """Count [changed, given context]. A request that failed is no change."""

@@ -97,16 +97,20 @@ class Findings:
     """The tests of one system's probes, of which it has one for each seed.
 
     Among a dozen metrics some would win by chance, so only chrF and the cases decide whether the
-    context helps, and they share one test's level. Where the references have too few cases, chrF
+    context helps, and they share one test's level. Where an output has too few cases, chrF
     has all of it.
     """
 
     def __init__(self, seeds: Sequence[Evidence]) -> None:
         self._seeds = seeds
         self._spoiled = {name: why for seed in seeds for name, why in seed.spoiled.items()}
-        cases, self._documents = seeds[0].counted[CASES][TRUE], document_of_each(seeds[0].sizes)
-        with_cases = () if cases.missing else {*self._documents[cases.counts[:, 1] > 0]}
-        self._deciding = [CHRF, CASES] if len(with_cases) >= FEWEST_DOCUMENTS else [CHRF]
+        self._documents = document_of_each(seeds[0].sizes)
+        fewest = min(
+            len({*self._documents[counted.counts[:, 1] > 0]})
+            for seed in seeds
+            for counted in seed.counted[CASES].values()
+        )
+        self._deciding = [CHRF, CASES] if fewest >= FEWEST_DOCUMENTS else [CHRF]
 
     def judge(self, measure: str) -> Judge:
         level = LEVEL / len(self._deciding) if measure in self._deciding else LEVEL
@@ -222,9 +226,9 @@ def _scores_in_words(scores: Scores) -> str:
         return chrf
     true, none, swapped = (scores[CASES][name].value for name in (TRUE, NONE, SWAPPED))
     return (
-        f"{chrf} Of {scores[CASES][TRUE].cases:,} cases (pronouns and forms of address), it gets "
-        f"{true:.1f}%, {none:.1f}% and {swapped:.1f}% right. As two measures decide, each is "
-        f"tested at p < {LEVEL / len(scores)}."
+        f"{chrf} Of the cases, which are about {scores[CASES][TRUE].cases:,} pronouns and forms of "
+        f"address, it gets {true:.1f}%, {none:.1f}% and {swapped:.1f}% right. As two measures "
+        f"decide, each is tested at p < {LEVEL / len(scores)}."
     )
 
 

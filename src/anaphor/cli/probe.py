@@ -56,6 +56,7 @@ def probe(
 def _settings_in_words(options: Options, reach: tuple[int, int]) -> str:
     named = {
         "prompt": options.prompt and Path(options.prompt).name,
+        "request": options.request and json_line(options.request),
         "beam": options.beam,
         "precision": options.precision,
         "reranker": options.reranker and Path(options.reranker).name,

@@ -6,7 +6,9 @@ from collections.abc import Iterator
 
 from anaphor.analysis import prose
 from anaphor.analysis.compare import Comparison
+from anaphor.analysis.net_change import NetChange
 from anaphor.evaluation import METRICS
+from anaphor.evaluation.discourse.case import NEITHER
 from anaphor.evaluation.discourse.cases import BROKEN, FIXED
 from anaphor.report.table import Cell, Table, plural
 
@@ -20,77 +22,78 @@ _CASES = {
 
 def change_table(comparison: Comparison) -> Table | None:
     """Return it if any system is tested on cases."""
-    metrics, cells = _metrics(comparison), []
+    cells, totals = [], {}
     for system, baseline in comparison.tested.items():
-        for metric in metrics:
-            counts, verdict = (
-                comparison.changes(metric, system),
-                comparison.verdicts[metric][system],
-            )
-            for change, outcome in ((FIXED, "better"), (BROKEN, "worse")):
+        for metric, net in _net_changes(comparison, system).items():
+            totals[metric] = _cases(metric, net)
+            sides = {FIXED: (net.fixed, "better"), BROKEN: (net.broken, "worse")}
+            for change, (count, outcome) in sides.items():
                 record = {"system": system, "baseline": baseline, "metric": metric}
                 cell = Cell(
                     system,
                     f"{METRICS[metric].label}: {change}",
-                    f"{counts[change]:,}",
-                    record | {"change": change, "count": counts[change], "cases": verdict.cases},
-                    mark=prose.ARROWS[outcome] * (verdict.change == outcome),
+                    f"{count:,}",
+                    record | {"change": change, "count": count, "cases": net.cases},
+                    mark=prose.ARROWS[outcome] * (net.change == outcome),
                     section=f"Against {baseline}",
                 )
                 cells.append(cell)
-    if not cells:
-        return None
     against = prose.baseline_name(comparison.baselines)
-    totals = [_cases(comparison, metric) for metric in metrics]
     note = (
-        f"A case is fixed if it is right and was not in {against}, and broken the other way round. "
-        f"The text has {prose.listed(totals)}. An arrow marks a significant gain or loss."
+        f"A case is fixed if it is right and was wrong in {against}, and broken the other way "
+        f"round. A paraphrase is neither. The text has {prose.listed([*totals.values()])}. An "
+        "arrow marks a count that is significantly higher than the other."
     )
-    return Table("Cases fixed and broken", "System", cells, [note])
+    return Table("Cases fixed and broken", "System", cells, [note]) if cells else None
 
 
 def changes_in_words(comparison: Comparison) -> list[str]:
     """Return a paragraph for each system. Of many, only the clearest are told."""
-    if not (metrics := _metrics(comparison)):
-        return []
-
-    def p_value(system: str) -> float:
-        verdicts = (comparison.verdicts[metric][system] for metric in metrics)
-        return min((v.p_value for v in verdicts if v.ranked and v.p_value is not None), default=1)
-
-    systems = [*comparison.tested]
-    told = sorted(systems, key=p_value)[: prose.MOST_NAMES]
-    paragraphs = [" ".join(_sentences(comparison, name)) for name in systems if name in told]
-    if rest := len(systems) - len(told):
+    nets = {name: found for name in comparison.tested if (found := _net_changes(comparison, name))}
+    told = sorted(nets, key=lambda name: min(net.p_value or 1 for net in nets[name].values()))
+    paragraphs = [
+        " ".join(_sentences(comparison, name, nets[name]))
+        for name in nets
+        if name in told[: prose.MOST_NAMES]
+    ]
+    if rest := len(nets) - len(paragraphs):
         paragraphs.append(f"The table of cases has those counts for {plural(rest, 'more system')}.")
     return paragraphs
 
 
-def _sentences(comparison: Comparison, system: str) -> Iterator[str]:
-    subject = f"Against {comparison.baselines[system]}, {system}"
-    for metric in _metrics(comparison):
-        counts, verdict = comparison.changes(metric, system), comparison.verdicts[metric][system]
-        fixed, broken = counts[FIXED], counts[BROKEN]
-        outcome = "gain" if fixed > broken else "loss"
-        if fixed == broken:
+def _sentences(comparison: Comparison, system: str, nets: dict[str, NetChange]) -> Iterator[str]:
+    baseline = comparison.baselines[system]
+    subject = f"Against {baseline}, {system}"
+    for metric, net in nets.items():
+        outcome = "gain" if net.fixed > net.broken else "loss"
+        if net.fixed == net.broken:
             ending = ""
-        elif verdict.too_few:
+        elif net.p_value is None:
             ending = ", too few to judge by"
-        elif verdict.change:
+        elif net.change:
             ending = f", a significant {outcome}"
         else:
             ending = f", a {outcome} that may be chance"
-        cases = _cases(comparison, metric)
-        yield f"{subject} fixed {fixed:,} and broke {broken:,} of {cases}{ending}."
+        counts = f"fixed {net.fixed:,} and broke {net.broken:,}"
+        yield f"{subject} {counts} of {_cases(metric, net)}{ending}."
         subject = "It"
+        if (change := comparison.verdicts[metric][system].change) and change != net.change:
+            ours, theirs = (
+                sum(case.verdict == NEITHER for case, _ in comparison.cases(metric, name))
+                for name in (system, baseline)
+            )
+            yield (
+                f"Its score is {change} all the same, as that also counts the {ours:,} that it "
+                f"leaves out or words otherwise, against {theirs:,} in {baseline}."
+            )
 
 
-def _metrics(comparison: Comparison) -> list[str]:
-    return [metric for metric in _CASES if metric in comparison.case_metrics]
+def _net_changes(comparison: Comparison, system: str) -> dict[str, NetChange]:
+    metrics = (metric for metric in _CASES if metric in comparison.case_metrics)
+    return {metric: NetChange.of(comparison, metric, system) for metric in metrics}
 
 
-def _cases(comparison: Comparison, metric: str) -> str:
+def _cases(metric: str, net: NetChange) -> str:
     """Say how many there are, and what."""
-    count = max(verdict.cases or 0 for verdict in comparison.verdicts[metric].values())
     noun, kind = _CASES[metric]
-    return f"{plural(count, noun)} {kind}"
+    return f"{plural(net.cases, noun)} {kind}"
