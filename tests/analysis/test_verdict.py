@@ -87,8 +87,8 @@ def test_a_note_on_too_few_cases_names_only_the_systems_that_have_too_few():
 @pytest.mark.parametrize(
     ("studies", "documents", "most_unmarked"),
     [
-        (150, 40, 0.1),
-        *(pytest.param(1000, *case, marks=pytest.mark.slow) for case in [(40, 0.08), (10, 0.13)]),
+        (150, 10, 0.08),
+        *(pytest.param(1000, documents, 0.06, marks=pytest.mark.slow) for documents in (40, 10)),
     ],
 )
 def test_equal_systems_whose_errors_cluster_differ_as_often_as_the_level_says(
@@ -106,3 +106,13 @@ def test_equal_systems_whose_errors_cluster_differ_as_often_as_the_level_says(
     print(f"false: documents {marked:.1%}, passages {unmarked:.1%}, sentences {of_sentences:.1%}")
     assert marked == pytest.approx(0.05, abs=0.6 / studies**0.5)
     assert unmarked < most_unmarked and of_sentences > 0.15
+
+
+@pytest.mark.parametrize("seeds", [1, 3])
+def test_an_unmarked_text_needs_a_difference_that_holds_all_over_it(seeds):
+    judge, base = Judge(MEAN, [0] * 120), run(np.zeros(120)) * seeds
+    in_half = judge.difference(run(np.arange(120) < 60) * seeds, base)
+    low, high = in_half.interval(0.05)
+    assert in_half.p_value > 0.05 and low < 0 < high
+    all_over = judge.difference(run(np.arange(120) % 7 < 3) * seeds, base)
+    assert all_over.p_value < 0.01 and all_over.interval(0.05)[0] > 0

@@ -16,8 +16,8 @@ MOST_NAMES = 5
 TOO_FEW = f"The cases lie in under {FEWEST_DOCUMENTS} documents, too few for a verdict"
 
 _CAVEATS = {
-    "passages": f"The text marks no documents, so it is cut into {PASSAGES} passages; mark them "
-    "for a surer test.",
+    "passages": f"The text marks no documents, so it is cut into {PASSAGES} passages, and a "
+    "difference must hold over its quarters too. Mark them for a keener test.",
     "sentences": "It takes a document's sentences for independent, and so finds more differences "
     "than the default test by document.",
 }

@@ -21,9 +21,11 @@ from anaphor.evaluation.significance import (
     TRIALS,
     Bootstrap,
     Difference,
+    OfPassages,
     Randomisation,
     SeededDifference,
     against_best,
+    by_quarter,
     score_intervals,
 )
 
@@ -200,8 +202,12 @@ class Judge:
         return low, high
 
     def _difference(self, ours: Seeds, theirs: Seeds) -> Difference:
+        is_unmarked = self.units == "passages"
         if len(ours) == len(theirs) == 1:
-            return self.significance.test(ours[0], theirs[0], self.metric.score)
+            test = OfPassages if is_unmarked else self.significance.test
+            return test(ours[0], theirs[0], self.metric.score)
+        if is_unmarked:
+            ours, theirs = [*map(by_quarter, ours)], [*map(by_quarter, theirs)]
         return SeededDifference.of(ours, theirs, self.metric.score)
 
     def _change(self, ours: Verdict, theirs: Verdict, p_value: float) -> Change:
