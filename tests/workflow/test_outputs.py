@@ -86,11 +86,12 @@ def test_a_model_on_a_server_is_a_row_and_the_table_says_how_it_was_asked(
 ):
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
     with serving(lambda body: completion(source_of(body))) as (url, seen):
-        engines = {"copy": {"model": "m", "server": url, "context": 1}}
+        engines = {"copy": {"model": "m", "server": url, "context": 1, "request": {"seed": 7}}}
         own = {"engines": engines, "systems": ["engine.copy"]}
         Path("mine.yaml").write_text(yaml.safe_dump(EXPERIMENT | own))
         done = command(folder, "run", "table3", "--experiment", "mine.yaml")
     assert done.returncode == 0, done.stderr
     assert [*read_results("results/mine", "table3").value] == [100]
     assert {len(body["messages"]) for body in seen} == {1, 3}
-    assert "copy: m on a server at temperature 0; 1 sentence(s) of context" in done.stdout
+    assert {body["seed"] for body in seen} == {7}
+    assert "copy: m on a server, request {'seed': 7}; 1 sentence(s) of context" in done.stdout

@@ -93,7 +93,7 @@ def _named_engines(plan: Plan, runs: Iterable[Run]) -> list[str]:
             context = "its default" if own.context is None else f"{own.context} sentence(s) of"
             reads = "whole documents" if own.whole_documents else f"{context} context"
             beam = f"a beam of {own.beam}" if own.beam else "its default search"
-            search = "on a server at temperature 0" if own.server else f"with {beam}"
+            search = "on a server" if own.server else f"with {beam}"
             prompt = f"the prompt {own.prompt}" if own.prompt else "if an LLM, the default prompt"
             head = f", reranked by {own.reranker}" if own.reranker else ""
             further = (item for item in own.stated().items() if item[0] not in _TOLD_OPTIONS)

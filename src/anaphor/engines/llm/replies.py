@@ -7,10 +7,11 @@ not have, text in another language, or text that the source has no place for.
 from __future__ import annotations
 
 import re
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from heapq import nsmallest
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from math import inf, log
 
 from anaphor.engines.translation import Fault, Translation
@@ -31,11 +32,10 @@ _QUOTES = {*'"“”„«»'}
 
 # What each of these costs an explanation of the reply. A translation that is 1.5 times as long as
 # expected costs 0.7, and one that is twice as long 1.9.
-_LEAVING_OUT_A_LINE = 0.6
+_LEAVING_OUT_A_LINE = 1.0
 _CUTTING_OR_JOINING_LINES = 0.4
 _MERGING_SOURCES, _OMITTING_A_SOURCE = 1.5, 2.5
-_FOREIGN_SENTENCE, _MISSING_SENTENCE, _EXTRA_ASIDE = 3.0, 0.3, 0.7
-_EXTRA_SENTENCES = 4  # that the translation of one line of a document may have
+_FOREIGN_SENTENCE, _MISSING_SENTENCE, _EXTRA_ASIDE = 3.0, 0.3, 1.1
 _BEAM = 20
 
 _Path = tuple[float, tuple[int, ...]]
@@ -62,40 +62,35 @@ def read_reply(reply: Translation, sources: Sequence[str], src: str, tgt: str) -
     if len(sources) == 1:
         text = _BREAK_IN_A_SENTENCE.sub(_SOFT_BREAK, text)
     sentences = [*_sentences(text, whole, src, tgt)]
+    expected = expected_length(whole, src, tgt)
     # A long document shows by itself how much longer a translation is than we expect.
     written = sum(len(sentence.text) for sentence in sentences if not sentence.is_foreign)
-    growth = (written + 500) / (expected_length(whole, src, tgt) + 500)
-    growth = growth if len(sources) > 1 and not reply.fault else 1
+    growth = (written + 500) / (expected + 500) if len(sources) > 1 and not reply.fault else 1
     wanted = [
-        _Source(
-            source, growth * expected_length(source, src, tgt), len(sentence_spans(source, src))
-        )
-        for source in sources
+        _Source(line, growth * expected_length(line, src, tgt), len(sentence_spans(line, src)))
+        for line in sources
     ]
     groups = _aligned(sentences, wanted, is_cut_short=bool(reply.fault))
-    is_sure = len(sources) == 1 or all(
-        group and (group[-1].ends_line or len(group) == source.sentences)
-        for group, source in zip(groups, wanted, strict=True)
-    )
     lines = [*map(_as_line, groups, sources)]
-    if sum(map(len, lines)) > 3 * expected_length(whole, src, tgt) + 40:
-        lines = [""] * len(lines)
-    lack: Fault = "not a translation" if sentences else "empty"
-    doubt: Fault | None = None if is_sure else "perhaps on the wrong line"
-    # A source without sentences may have been merged with the one before.
-    is_there = (
-        line or (any(lines) and not group) for line, group in zip(lines, groups, strict=True)
+    if not 0 < sum(map(len, lines)) <= _longest(expected):
+        lack: Fault = "not a translation" if sentences else "empty"
+        return [replace(reply, text="", fault=reply.fault or lack)] * len(sources)
+    is_sure = len(sources) == 1 or all(
+        line and (group[-1].ends_line or len(group) == source.sentences)
+        for line, group, source in zip(lines, groups, wanted, strict=True)
     )
-    faults = (reply.fault or (doubt if there else lack) for there in is_there)
-    return [replace(reply, text=a, fault=b) for a, b in zip(lines, faults, strict=True)]
+    doubt: Fault | None = None if is_sure else "perhaps on the wrong line"
+    return [replace(reply, text=line, fault=reply.fault or doubt) for line in lines]
+
+
+def _longest(expected: float) -> float:
+    """More characters than these are no translation."""
+    return 3 * expected + 40
 
 
 def _after_thoughts(reply: str, source: str) -> str:
-    """Return the last text between marks. A translation keeps the marks that its source has."""
-    marks = [*_CLOSING.finditer(reply)]
-    for own in _CLOSING.findall(source):
-        if same := [mark for mark in marks if mark[0] == own]:
-            marks.remove(same[-1])
+    """Return the last text between marks. A translation keeps as many as its source has."""
+    marks = [*_CLOSING.finditer(reply)][: -len(_CLOSING.findall(source)) or None]
     edges = [0, *(edge for mark in marks for edge in mark.span()), len(reply)]
     *closed, last = (reply[a:b].strip() for a, b in zip(edges[::2], edges[1::2], strict=True))
     text = last or next(filter(None, reversed(closed)), "")
@@ -138,6 +133,7 @@ def _aligned(
     """
     total, is_document = len(sentences), len(sources) > 1
     is_inside = [False, *(not sentence.ends_line for sentence in sentences)]  # of a line
+    offsets = [0, *accumulate(len(sentence.text) for sentence in sentences)]
 
     def leaving_out(start: int, end: int) -> float:
         """A line is left out whole, but for its sentences in another language."""
@@ -158,14 +154,16 @@ def _aligned(
         )
 
     # After so many sources: for each place in the reply, the least cost and the cuts that have it.
-    paths: list[dict[int, _Path]] = [{n: (leaving_out(0, n), (n,)) for n in range(total + 1)}]
+    starts = [0, *(number for number in range(total) if not sentences[number].is_foreign)]
+    paths: list[dict[int, _Path]] = [{start: (leaving_out(0, start), (start,)) for start in starts}]
     for done in range(1, len(sources) + 1):
         best: dict[int, _Path] = {}
         for first in range(max(0, done - 2), done):
             group = sources[first:done]
-            most = group[-1].sentences + _EXTRA_SENTENCES if is_document else total
+            most = _longest(sum(source.length for source in group))
             for cost, cuts in nsmallest(_BEAM, paths[first].values()):
-                for end in range(cuts[-1], min(cuts[-1] + most, total) + 1):
+                last = bisect(offsets, offsets[cuts[-1]] + most)
+                for end in range(cuts[-1], min(last, total) + 1):
                     path = cost + giving(cuts[-1], end, group), cuts + (end,) * len(group)
                     best[end] = min(best.get(end, path), path)
         paths.append(best)
