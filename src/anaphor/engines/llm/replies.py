@@ -148,7 +148,7 @@ def _aligned(
             return (0 if is_lost else _OMITTING_A_SOURCE * len(group)) if is_document else 99
         changes = is_inside[end] + is_inside[start + 1 : end].count(False)
         return (
-            _misfit(sentences[start:end], group) * len(group)
+            _misfit(sentences[start:end], group)
             + _CUTTING_OR_JOINING_LINES * changes * is_document
             + _MERGING_SOURCES * (len(group) - 1)
         )
@@ -177,7 +177,7 @@ def _misfit(sentences: Sequence[_Sentence], sources: Sequence[_Source]) -> float
     # The constant keeps a word more or less from mattering in a short line.
     growth = (len(text) + 10) / (sum(source.length for source in sources) + 10)
     return (
-        4 * log(growth) ** 2
+        4 * len(sources) * log(growth) ** 2
         + _EXTRA_ASIDE * (asides > 0)
         + _MISSING_SENTENCE * max(0, sum(source.sentences for source in sources) - len(sentences))
         + _FOREIGN_SENTENCE * sum(sentence.is_foreign for sentence in sentences)
