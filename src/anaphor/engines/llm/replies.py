@@ -76,11 +76,15 @@ def read_reply(reply: Translation, sources: Sequence[str], src: str, tgt: str) -
         lack: Fault = "not a translation" if sentences else "empty"
         return [replace(reply, text="", fault=reply.fault or lack)] * len(sources)
     is_sure = len(sources) == 1 or all(
-        line and (group[-1].ends_line or len(group) == source.sentences)
+        line and (len(group) == source.sentences or _is_one_line(group))
         for line, group, source in zip(lines, groups, wanted, strict=True)
     )
     doubt: Fault | None = None if is_sure else "perhaps on the wrong line"
     return [replace(reply, text=line, fault=reply.fault or doubt) for line in lines]
+
+
+def _is_one_line(sentences: Sequence[_Sentence]) -> bool:
+    return sentences[-1].ends_line and not any(sentence.ends_line for sentence in sentences[:-1])
 
 
 def _longest(expected: float) -> float:
