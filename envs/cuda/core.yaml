@@ -8,6 +8,7 @@ dependencies:
   - pip
   - pip:
       - anyascii==0.3.3
+      - budoux==0.10.1
       - defusedxml==0.7.1
       - huggingface_hub==2.8.0
       - ipadic==1.0.0

@@ -172,7 +172,23 @@ def test_rows_in_the_other_language_are_left_alone(translate, caplog, chat):
         ("en", "Hurry up, everyone!  The bus leaves.", ["Hurry up, everyone!", "The bus leaves."]),
         ("en", "Mr. Smith paid 3.50. Why?", ["Mr. Smith paid 3.50.", "Why?"]),
         ("de", "Am 3. Mai kam sie. Er nicht.", ["Am 3. Mai kam sie.", "Er nicht."]),
-        ("ja", "古い。「なぜ？」はい", ["古い。", "「なぜ？」", "はい"]),
+        ("ja", "古い。「なぜ？」はい", ["古い。", "「なぜ？」はい"]),
+        ("ja", "「行く？」「行く。」", ["「行く？」", "「行く。」"]),
+        ("zh", "我们昨天看了《你好！北京》这部电影。", ["我们昨天看了《你好！北京》这部电影。"]),
+        ("zh", '"我不去！"她说。他走了。', ['"我不去！"她说。', "他走了。"]),
+        ("zh", "他问“为什么？”然后笑了。", ["他问“为什么？”然后笑了。"]),
+        ("en", "it came late. it broke. i left.", ["it came late.", "it broke.", "i left."]),
+        (
+            "en",
+            "It was dirty.They were rude!I left.",
+            ["It was dirty.", "They were rude!", "I left."],
+        ),
+        (
+            "en",
+            "Ask mr. smith for approx. ten, e.g. today.",
+            ["Ask mr. smith for approx. ten, e.g. today."],
+        ),
+        ("en", "See www.shop.De or `os.Path` now.", ["See www.shop.De or `os.Path` now."]),
     ],
 )
 def test_a_paragraph_is_split_and_stays_one_line(translate, lang, line, sentences):

@@ -30,3 +30,13 @@ class Terse(Copy):
 class Name(Engine):
     def translate(self, documents):
         return (f"[{each.speakers[number]}]" for each in documents for number in each.scored)
+
+
+class Number(Copy):
+    """It puts the number of its request after each word."""
+
+    def translate(self, documents):
+        sentences = (document.src[n] for document in documents for n in document.scored)
+        for number, sentence in enumerate(sentences):
+            self.seen.append(sentence)
+            yield " ".join(f"{word}#{number}" for word in sentence.split())

@@ -2,12 +2,12 @@ from pathlib import Path
 
 import pytest
 
-from anaphor import AnaphorError, Document
+from anaphor import AnaphorError, Document, Translation
 from anaphor.engines.context import JoinedContext
 from anaphor.engines.engine import windows
 from anaphor.engines.opening import open_engine
 from anaphor.engines.options import Options
-from tests.engines.genders import Joins
+from tests.engines.genders import NOUNS, Joins
 
 
 def test_a_window_stops_at_its_documents_edges():
@@ -54,3 +54,35 @@ def test_an_engine_tells_what_its_model_reads():
         2,
         2,
     ]
+
+
+class Follows(Joins):
+    """It takes a pronoun's gender from the translation that it goes on from, as T5 does."""
+
+    retells = "{rest}"
+
+    def continuations(self, texts, starts):
+        lists = []
+        for text, start in zip(texts, starts, strict=True):
+            pronoun = next((p for noun, p in NOUNS.values() if noun in start or p in start), "Es")
+            rest = f"{pronoun} ist {text.rpartition('It is ')[2]}"
+            lists.append([Translation(self.retells.format(rest=rest, start=start), 0.0)])
+        return lists
+
+
+@pytest.mark.parametrize("retells", ["{rest}", "{rest}{start}{rest}", "{start} {rest}"])
+@pytest.mark.parametrize("context", [1, 2, 3])
+@pytest.mark.parametrize(("noun", "pronoun"), [("Lamp", "Sie"), ("Dog", "Er")])
+def test_a_pronoun_carries_on_in_one_sentence_a_line(noun, pronoun, context, retells):
+    inner, qualities = Follows("en", "de", "cpu"), ["very old", "green", "broken"]
+    inner.retells = retells
+    sentences = [f"I bought a {noun}.", *(f"It is {quality}." for quality in qualities)]
+    _, *found = JoinedContext(inner, context).translate([Document("", sentences)])
+    assert found == [f"{pronoun} ist {quality}." for quality in qualities]
+
+
+def test_a_window_carries_on_from_its_own_start_and_no_further():
+    sentences = ["I bought a Lamp.", "It is old.", "It is green."]
+    engine = JoinedContext(Follows("en", "de", "cpu"), 1)
+    given = [Document("", sentences, context=2), Document("", sentences[1:], context=1)]
+    assert [*engine.translate(given)] == ["Sie ist green.", "Es ist green."]

@@ -19,7 +19,7 @@ from anaphor.core.lines import read_lines
 from anaphor.core.logs import quietly
 from anaphor.core.pipes import bursts, is_pipe
 from anaphor.core.progress import counted
-from anaphor.corpus.files import File
+from anaphor.corpus.files import File, unpacked_name
 from anaphor.corpus.layouts import Block, plain_blocks
 from anaphor.corpus.layouts.subtitles import subtitle_blocks
 from anaphor.corpus.layouts.table import table_blocks
@@ -28,11 +28,25 @@ from anaphor.corpus.one_side import Item, as_turns, read_file_side, side_format
 from anaphor.corpus.readers.detection import opening
 from anaphor.corpus.readers.lines import document_starts
 from anaphor.engines.engine import Engine
-from anaphor.engines.translation import mean_score
+from anaphor.engines.translation import Translation, mean_score
+from anaphor.evaluation.checks import KINDS
+from anaphor.text.line_checks import line_problem
 from anaphor.text.missing_letters import UNWRITTEN
+from anaphor.text.proportion import places_like
 from anaphor.text.sentences import Paragraph
 
 _MOST_COUNTED = 20_000  # blocks, as splitting more would delay the first translation
+# Their keys, code and markup would be taken for text.
+_UNSUPPORTED = {
+    "Markdown": ".md .markdown .mdx",
+    "a gettext catalogue": ".po .pot",
+    "a file of an application's strings": ".properties .strings .resx .arb .ftl .xlf .xliff",
+    "a configuration file": ".yaml .yml .toml .ini",
+    "a marked-up document": ".html .htm .tex .rst .adoc .rtf .ipynb",
+    "an office document": ".docx .odt .pdf .pptx .xls .xlsx .epub",
+    "a format of subtitles other than SubRip, WebVTT and ASS": ".sub .sbv .ttml .dfxp .lrc",
+    "source code": ".py .js .java .cpp",
+}
 
 log = logging.getLogger(__name__)
 
@@ -47,7 +61,16 @@ class FileTranslation:
     keep_lines: bool = False
 
     def __iter__(self) -> Iterator[tuple[str, float | None]]:
-        """Yield the translated file piece by piece, each with the mean score of its sentences."""
+        """Yield the translated file piece by piece, each with the mean score of its sentences.
+        Each line that fails a check is warned of, and a run that translates nothing is an error."""
+        _refuse_unsupported(self.path)
+        report = _Report(self._name, *self._languages)
+        for blocks, total in self._parts():
+            yield from self._translated(blocks, total, report)
+        report.close()
+
+    def _parts(self) -> Iterator[tuple[Iterable[Block], int | None]]:
+        """Yield what can be translated at once, with the number of its sentences if known."""
         if _can_be_read_twice(self.path):
             file = File.at(Path(self.path))
             with quietly("anaphor.corpus"):  # a bad line is refused before any work
@@ -56,13 +79,12 @@ class FileTranslation:
                     len(self._paragraph(e).sentences) for e in islice(blocks, _MOST_COUNTED)
                 )
                 is_longer = sum(1 for _ in blocks)
-            yield from self._translated(self._blocks(file), None if is_longer else total)
+            yield self._blocks(file), None if is_longer else total
         elif is_pipe(self.path):
             for burst in bursts(self.path, self._streamed_blocks, lambda e: e.ends_document):
-                yield from self._translated(map(self._check, burst))
+                yield map(self._check, burst), None
         else:
-            streamed = self._streamed_blocks(read_lines(self.path))
-            yield from self._translated(map(self._check, streamed))
+            yield map(self._check, self._streamed_blocks(read_lines(self.path))), None
 
     @property
     def _name(self) -> str:
@@ -78,7 +100,8 @@ class FileTranslation:
         if kind == "table" or self.column:
             return _saved_like(file, table_blocks(file, self.column, src), r"\n\Z")
         if kind == "subtitles":
-            return _saved_like(file, subtitle_blocks(file.lines(), tgt), r"\n")
+            blocks = subtitle_blocks(file.lines(), partial(places_like, lang=tgt))
+            return _saved_like(file, blocks, r"\n")
         if kind == "lines" or (kind == "sgml" and "<seg" not in opening(file).lower()):
             return plain_blocks(file.lines(), document_starts(self.path))
         return _as_plain_text(read_file_side(file, src, "source"))
@@ -111,7 +134,7 @@ class FileTranslation:
         return block
 
     def _translated(
-        self, blocks: Iterable[Block], total: int | None = None
+        self, blocks: Iterable[Block], total: int | None, report: _Report
     ) -> Iterator[tuple[str, float | None]]:
         kept, ahead = tee((block, self._paragraph(block)) for block in blocks)
         spoken = (each for each in ahead if each[0].ends_document or each[1].sentences)
@@ -125,16 +148,52 @@ class FileTranslation:
             cut_pieces(str(number), turns, self.engine.reach, self.engine.piece_sentences)
             for number, turns in enumerate(texts, start=1)
         )
-        translations = best_translations(self.engine, pieces, is_split=not self.keep_lines)
+        translations = best_translations(
+            self.engine, pieces, mends=True, is_split=not self.keep_lines
+        )
         if self.path != "-" or not sys.stdin.isatty():  # or it would write over what is typed
             translations = counted(translations, "translating", total)
         for block, paragraph in kept:
             own = [*islice(translations, len(paragraph.sentences))]
-            for lost in (lost for each in own for lost in each.lost):
-                log.warning("%s:%d: %s", self._name, block.line, _loss(lost))
+            for source, translation in zip(paragraph.sentences, own, strict=True):
+                report.add(block.line, source, translation)
             lines = paragraph.refilled([each.text for each in own], self._languages[1])
             yield block.write(lines), mean_score(own)
         next(translations, None)  # its warnings come at its end
+
+
+class _Report:
+    """Runs the checks of `compare` on what is about to be printed."""
+
+    def __init__(self, name: str, src: str, tgt: str) -> None:
+        self._name, self._languages, self._before = name, (src, tgt), ("", "", "")
+        self._has_problems = self._has_translations = False
+
+    def add(self, line: int, source: str, translation: Translation) -> None:
+        texts = translation.text, source, ""
+        kind, detail = line_problem(texts, *self._languages, self._before) or ("", "")
+        causes = [*map(_loss, translation.lost)]
+        if translation.fault:
+            causes = [f"the reply is {translation.fault}"]
+        elif kind and not (causes and kind == "garbled"):
+            causes.append(f"the line is {KINDS[kind]}" + f" ({detail})" * bool(detail))
+        for cause in causes:
+            log.warning("%s:%d: %s", self._name, line, cause)
+        self._before, self._has_problems = texts, self._has_problems or bool(causes)
+        self._has_translations |= translation.text not in ("", source) and kind != "untranslated"
+
+    def close(self) -> None:
+        if self._has_problems and not self._has_translations:
+            cure = "Check the model and its languages"
+            raise AnaphorError("nothing was translated", cure, self._name)
+
+
+def _refuse_unsupported(path: str) -> None:
+    suffix = Path(unpacked_name(Path(path).name)).suffix.lower()
+    for name, suffixes in _UNSUPPORTED.items():
+        if suffix in suffixes.split():
+            cure = "Give its text as plain lines, or as a column of a table"
+            raise AnaphorError(f"this is {name} ({suffix}), which is not supported", cure, path)
 
 
 def _as_plain_text(items: Iterable[Item]) -> Iterator[Block]:

@@ -19,6 +19,7 @@ from anaphor.core.progress import counted
 from anaphor.core.settings import Mode, Precision
 from anaphor.corpus.long_documents import cut_pieces
 from anaphor.engines.engine import Engine
+from anaphor.engines.mending import mended
 from anaphor.engines.opening import open_engine
 from anaphor.engines.options import Options
 from anaphor.engines.translation import Translation
@@ -90,7 +91,9 @@ class Translator:
         engine = self.engine.with_options(replace(search, rerank=rerank, rescore=rescore))
         sources = [_source(document, number) for number, document in enumerate(documents, start=1)]
         pieces = (piece for source in sources for piece in _pieces(source, engine))
-        found = iter([*best_translations(engine, pieces)])  # its warnings come at its end
+        found = iter(
+            [*best_translations(engine, pieces, mends=True)]
+        )  # its warnings come at its end
         return [[*islice(found, len(source.scored))] for source in sources]
 
     def score(self, documents: Sequence[Document], *, rerank: bool = False) -> NDArray[np.float64]:
@@ -128,11 +131,16 @@ def gather_scores(
 
 
 def best_translations(
-    engine: Engine, documents: Iterable[Document], *, is_split: bool = False
+    engine: Engine, documents: Iterable[Document], *, mends: bool, is_split: bool = False
 ) -> Iterator[Translation]:
     """Yield one line for each scored sentence, with its score if the engine gives N-best lists.
-    With `is_split`, no line holds several sentences."""
+
+    Mending may take a sentence's context away, so whatever measures that context does without.
+    With `is_split`, no line holds several sentences.
+    """
     translate = partial(_best_as_given, engine)
+    if mends and engine.is_mended:
+        translate = partial(mended, engine, translate)
     if not engine.limits:
         return translate(documents)
     limits = replace(engine.limits, single_sentences=False) if is_split else engine.limits
@@ -151,12 +159,17 @@ def _best_as_given(engine: Engine, documents: Iterable[Document]) -> Iterator[Tr
         yield replace(each, text=re.sub(r"[\r\n]+", " ", each.text))
 
 
-def translate_output(engine: Engine, documents: Sequence[Document]) -> Output:
+def translate_output(
+    engine: Engine, documents: Sequence[Document], *, mends: bool = False
+) -> Output:
     """Return the lines with the requests that failed. The engine is not shown the references."""
     sources = (replace(document, tgt=()) for document in documents)
     total = sum(len(document.scored) for document in documents)
-    found = [*counted(best_translations(engine, sources), "translating", total)]
+    found = [*counted(best_translations(engine, sources, mends=mends), "translating", total)]
     failed = {row: line.fault for row, line in enumerate(found) if line.fault}
+    if failed and not any(line.text for line in found):
+        cause = f"nothing was translated: the first reply is {next(iter(failed.values()))}"
+        raise AnaphorError(cause, "Check the model and its languages")
     return Output([line.text for line in found], failed=failed)
 
 

@@ -13,7 +13,7 @@ from anaphor.core.errors import AnaphorError
 from anaphor.core.languages import base_language, labels_of
 from anaphor.core.lines import split_lines
 from anaphor.corpus.files import MAX_RECORD_CHARACTERS, File, open_files
-from anaphor.corpus.layouts.subtitles import are_subtitles, film_of
+from anaphor.corpus.layouts.cues import are_subtitles, film_of
 from anaphor.corpus.readers import READERS, Reading
 from anaphor.corpus.readers.cells import rows_of
 from anaphor.corpus.readers.columns import (

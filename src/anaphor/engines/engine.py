@@ -24,6 +24,7 @@ class Engine:
     reach = (3, 0)  # how many sentences before and after the current one a probe gives it
     piece_sentences: int | None = None  # if it reads only within its reach: where to cut a text
     limits: Limits | None = None
+    is_mended = True  # whether a translation that fails a check is asked for in another way
 
     def __init__(self, src: str | None, tgt: str | None, device: str) -> None:
         self.src, self.tgt, self.device = src, tgt, device

@@ -52,6 +52,8 @@ class WindowEngine(Engine):
         if isinstance(vocabulary.src, PretrainedSubwords) and not options.clusters:
             is_untrained = not SYSTEMS[card.recipe.system].trains
             self.limits = Limits(card.src, card.tgt, vocabulary.src.as_read, is_untrained)
+        # The workflow decodes other models from prepared subwords, and both must give one text.
+        self.is_mended = self.limits is not None
         if card.wordnet is not None and card.wordnet != has_wordnet():
             log.warning(
                 "this model was trained %s WordNet, unlike here, so it gets other cohesion chains",

@@ -15,7 +15,7 @@ from anaphor.evaluation.failed_requests import write_failed
 
 
 def translate_with(engine: Engine, options: Options, documents: str, output: str) -> None:
-    found = translate_output(engine, [*read_documents(documents)])
+    found = translate_output(engine, [*read_documents(documents)], mends=True)
     _note_failed(output, found.failed, options)
     write_text(output, "".join(f"{line}\n" for line in found.lines))
 

@@ -49,7 +49,7 @@ def line_problem(
         return "untranslated", ""
     if _repeats(texts, before):
         return "repeated", "it repeats the line before"
-    if len(line) > 1.5 * most and _loops(line, reference or source):
+    if len(line) > 1.3 * most and _loops(line, reference or source):
         return "repeated", "it repeats itself"
     if len(line) > 2 * most + _SHORT_LINE:
         return "added", f"{len(line):,} characters, where about {most:,} are expected"
@@ -103,10 +103,13 @@ def _repeats(texts: Sequence[str], before: Sequence[str]) -> bool:
 
 
 def _loops(line: str, model: str) -> bool:
-    def novelty(text: str) -> float:
-        return len({text[start : start + 6] for start in range(len(text))}) / len(text)
+    """Whether much of it, or a long stretch, is said twice, beyond what `model` says twice."""
 
-    return novelty(line) < 0.75 * novelty(model)
+    def twice(text: str, size: int) -> int:
+        return len(text) - len({text[start : start + size] for start in range(len(text))})
+
+    share, usual = (twice(text, 6) / len(text) for text in (line, model))
+    return share > usual + 0.25 or twice(line, 30) > 2 * twice(model, 30) + 30
 
 
 def _is_cut(line: str, models: Sequence[str], expected: int) -> bool:

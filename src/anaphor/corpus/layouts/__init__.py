@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from anaphor.corpus.readers.lines import is_document_mark
 
@@ -25,10 +26,15 @@ class Block:
 
 def plain_blocks(lines: Iterable[str], starts: Collection[int] = ()) -> Iterator[Block]:
     """`starts` are lines that start a document with no mark."""
-    for number, line in enumerate(map(str.strip, lines), start=1):
+    for number, written in enumerate(lines, start=1):
+        line = written.strip()
         if number in starts:
             yield Block.as_it_is(number, "", ends_document=True)
         if line and not is_document_mark(line):
-            yield Block(number, [line], lambda texts: f"{texts[0]}\n")
+            yield Block(number, [line], partial(_indented, written[: written.index(line)]))
         else:
             yield Block.as_it_is(number, f"{line}\n", ends_document=True)
+
+
+def _indented(indentation: str, texts: Sequence[str]) -> str:
+    return f"{indentation}{texts[0]}\n"

@@ -1,142 +1,162 @@
-"""SubRip and WebVTT. A film is one document, and all but the spoken text stays as it is."""
+"""A film as one document. Only words go to the model: marks, tags and times stay where they are."""
 
 from __future__ import annotations
 
-import html
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import accumulate, pairwise
 
-from anaphor.core.documents import Document
-from anaphor.corpus.layouts import Block
-from anaphor.corpus.layouts.proportion import places_like
+import regex
 
-_TIME = r"(?:\d+:)?\d+:\d+(?:[.,:]\d+)?"
-_TIMING = re.compile(rf"\s*({_TIME})\s*-->\s*({_TIME})")
-_TAG = rf"</?[A-Za-z][^<>]*>|<{_TIME}>|\{{\\[^{{}}]*\}}"
-# The dash of a new speaker is no part of a sentence, and nor are the notes around a song.
-_LINE = re.compile(rf"((?:{_TAG}|[\s♪♫]|[-–—](?!\d))*)(.*?)((?:{_TAG}|[\s♪♫])*)", re.S)
-_NEW_SPEAKER = re.compile(r"(?:^|[>}\s])[-–—]|<v[ .]")
-_VOICE = re.compile(r"<v(?:\.[^ >]*)? ([^>]*)>")  # WebVTT's name of a speaker
-_ENDS_A_SENTENCE = re.compile(r"""(?:(?<!\.)\.|[!?。！？)\]])["'”’»」]*$""")
-_MAY_BE_SHORT_FOR_A_WORD = re.compile(r"\b(?:[A-Z][a-z]{0,3}|\w\.\w)\.$")  # the splitter decides
+from anaphor.corpus.layouts import Block
+from anaphor.corpus.layouts.cues import RUBY, CueLine, Syntax, read_cues
+
+# Finds in a translation the places that are like some in its source.
+Placer = Callable[[str, Sequence[int], str], list[int]]
+
+# These patterns read a line in which each character of a tag is \0.
+_AT_START = r"(?<=^[\0\s\-–—>♪♫]*|[.!?…。！？)\]][\"”]?[\0\s]+|>>\s*)"
+_SOUND = r"[(\[（【](?P<sound>[^()\[\]（）【】]*)[)\]）】]"
+_MARK = regex.compile(
+    rf"{_AT_START}(?:[-–—](?!\d)|{_SOUND}|\p{{Lu}}[\p{{Lu}}.'-]+(?: [\p{{Lu}}\d#]+)?:(?!\S))"
+    rf"|{_SOUND}(?=[\0\s]*$)|>>+|(?:&gt;){{2,}}|[♪♫\x01]"
+)
+_WORDS = re.compile(r"[^\0\s](?:.*[^\0\s])?")
+_NAMES_A_SPEAKER = re.compile(r"[^\W\d]+(?: [A-Z]\w*)?(?::\s|：)")
+_STOPS = re.compile(r"""(?:(?<!\.)\.|[!?。！？])["'”’»」]*$""")
+_NEEDS_MORE = re.compile(
+    r"(?:[,，、،]|\b(?:Mr|Mrs|Ms|Dr|Prof)\.|\b(?i:the|an|of|and|or|but|from|my|your|our|their)| a)$"
+)
 _LONGEST_PAUSE = 3.0  # seconds between two cues of one sentence
+_NO_PAUSE = 0.05
 _LONGEST_SENTENCE = 250  # characters; captions may have no stops at all
-_FOR_AN_EMPTY_CUE = "…"
+_FOR_NO_WORDS = "…"
 
 
 @dataclass(frozen=True)
-class _Line:
-    """A line of a cue. `before` is all of the file since the last one."""
+class _Words:
+    """A stretch of a line with no mark in it. `before` is all of the file since the last one."""
 
-    number: int
+    line: CueLine
     before: str
-    opening: str
-    inner: str  # with the tags inside it
-    closing: str
-    pause: float | None  # since the last cue, if it is the first of its own
-    is_escaped: bool
-
-    @property
-    def pieces(self) -> list[str]:
-        pieces = re.split(_TAG, self.inner)
-        return [*map(html.unescape, pieces)] if self.is_escaped else pieces
+    written: str  # with the tags inside it
+    pieces: list[str]  # between those
+    pause: float | None
+    follows_a_mark: bool
+    is_echo: bool = False  # rolling captions show a line again in the next cue
 
     @property
     def text(self) -> str:
         return "".join(self.pieces)
 
-    @property
-    def voice(self) -> str:
-        return "".join(_VOICE.findall(self.opening)[:1]).strip()
 
-    def written(self, text: str, lang: str) -> str:
-        if text == self.text:
-            return self.before + self.opening + self.inner + self.closing
-        cuts = places_like(self.text, [*accumulate(map(len, self.pieces[:-1]))], text, lang)
-        pieces = [text[start:end] for start, end in pairwise([0, *cuts, len(text)])]
-        if self.is_escaped:
-            pieces = [html.escape(piece, quote=False) for piece in pieces]
-        tags = [*re.findall(_TAG, self.inner), ""]
-        inner = "".join(piece + tag for piece, tag in zip(pieces, tags, strict=True))
-        if text:
-            return self.before + self.opening + inner + self.closing
-        if self.pause is None:  # a blank line would end the cue
-            return self.before[:-1] + "".join(re.findall(_TAG, self.opening + inner + self.closing))
-        return self.before + self.opening + _FOR_AN_EMPTY_CUE + inner + self.closing
+def subtitle_blocks(lines: Iterable[str], place: Placer) -> Iterator[Block]:
+    """A block holds the words that run on into each other."""
+    syntax, cue_lines = read_cues([*lines])
+    *spoken, end = _words(cue_lines, syntax)
+    runs: list[list[_Words]] = []
+    for words in _with_echoes(spoken):
+        if not (runs and (words.is_echo or _runs_on(runs[-1], words))):
+            runs.append([])
+        runs[-1].append(words)
+    latest: dict[str, str] = {}  # translations, for the echoes in later blocks
 
+    def write(run: Sequence[_Words], translations: Sequence[str]) -> str:
+        remaining, text = iter(translations), ""
+        for words in run:
+            if not words.is_echo:
+                latest[words.text] = next(remaining)
+            text += _written(words, latest[words.text], syntax, place)
+        return text
 
-def are_subtitles(opening: Sequence[str]) -> bool:
-    """Judge by a file's first lines."""
-    lines = [line for line in opening[:20] if line.strip()][:2]
-    return any(line.startswith("WEBVTT") or _TIMING.match(line) for line in lines)
-
-
-def film_of(lines: Sequence[str]) -> Document:
-    """Each cue is a sentence."""
-    cues: list[str] = []
-    voices: list[str] = []
-    for line in [*_lines(lines)][:-1]:
-        cues.append(f"{cues.pop()} {line.text}" if line.pause is None else line.text)
-        voices += [] if line.pause is None else [line.voice]
-    return Document("", cues, speakers=voices if any(voices) else ())
+    for run in runs:
+        texts, first = [words.text for words in run if not words.is_echo], run[0].line
+        yield Block(first.number, texts, partial(write, run), speaker=first.speaker)
+    yield Block.as_it_is(end.line.number, end.before, ends_document=True)
 
 
-def subtitle_blocks(lines: Iterable[str], tgt: str) -> Iterator[Block]:
-    *spoken, end = _lines([*lines])
-    held: list[_Line] = []
-    for line in [*spoken, None]:
-        if held and not (line and _runs_on(held, line)):
-            write = partial(_written, held, tgt)
-            yield Block(held[0].number, [e.text for e in held], write, speaker=held[0].voice)
-            held = []
-        held += [line] if line else []
-    yield Block.as_it_is(end.number, end.before, ends_document=True)
+def _words(lines: Sequence[CueLine], syntax: Syntax) -> Iterator[_Words]:
+    """Yield the words between the marks and those of each sound, and last the rest of the file."""
+    before, is_marked = "", False
+    for line in lines:
+        masked = re.sub(syntax.tag, _masked, RUBY.sub(lambda ruby: "_" * len(ruby[0]), line.text))
+        marks = [*_MARK.finditer(masked)]
+        cuts = [
+            cut
+            for mark in marks
+            for cut in (mark.start(), *(mark.span("sound") if mark["sound"] else ()), mark.end())
+        ]
+        edges, done, pause = [0, *cuts, len(masked)], 0, line.pause
+        before += line.before
+        for start, end in zip(edges[::2], edges[1::2], strict=True):
+            is_marked = is_marked or start > 0
+            if (found := _WORDS.search(masked, start, end)) and re.search(r"\w", found[0]):
+                written = line.text[found.start() : found.end()]
+                before += line.text[done : found.start()]
+                yield _Words(line, before, written, syntax.pieces(written), pause, is_marked)
+                before, is_marked, done, pause = "", False, found.end(), None
+        before += line.text[done:]
+    yield _Words(lines[-1], before, "", [], None, False)
 
 
-def _written(lines: Sequence[_Line], lang: str, texts: Sequence[str]) -> str:
-    return "".join(line.written(text, lang) for line, text in zip(lines, texts, strict=True))
+def _masked(tag: re.Match[str]) -> str:
+    """WebVTT's voice is a mark too."""
+    return ("\1" if re.match(r"<v[ .]", tag[0]) else "\0").ljust(len(tag[0]), "\0")
 
 
-def _runs_on(held: Sequence[_Line], line: _Line) -> bool:
-    last = held[-1].text
-    is_a_title = [" " in text and text.isupper() for text in (last, line.text)]
-    if _NEW_SPEAKER.search(line.opening) or (
-        any(is_a_title) and last.isupper() != line.text.isupper()
+def _with_echoes(spoken: Sequence[_Words]) -> Iterator[_Words]:
+    """A cue echoes the last lines of one that it follows without a pause."""
+    starts = [number for number, words in enumerate(spoken) if words.pause is not None]
+    shown: list[tuple[str, str]] = []
+    for start, end in pairwise(sorted({0, *starts, len(spoken)})):
+        cue = spoken[start:end]
+        said, pause = [(words.line.speaker, words.text) for words in cue], cue[0].pause or 0.0
+        sizes = range(1, len(said) + 1) if pause < _NO_PAUSE else ()
+        echoes = max((size for size in sizes if said[:size] == shown[-size:]), default=0)
+        for number, words in enumerate(cue):
+            # What is new in the cue has to earn its place in a sentence, as its first line would.
+            yield replace(words, is_echo=number < echoes, pause=pause if number <= echoes else None)
+        shown = said
+
+
+def _runs_on(run: Sequence[_Words], words: _Words) -> bool:
+    """Inside a cue a line runs on unless something parts it, and into the next cue only plainly."""
+    said = [earlier for earlier in run if not earlier.is_echo]
+    last, text = said[-1].text, words.text
+    if words.follows_a_mark or _NAMES_A_SPEAKER.match(text):
+        return False
+    # A sound in the middle of a sentence would move if the translation were shared among cues.
+    spans_cues = any(later.pause is not None for later in (*said[1:], words))
+    if spans_cues and any(re.search(r"[\[(]", part.text) for part in (*said, words)):
+        return False
+    if words.pause is None:
+        is_a_title = any(" " in line and line.isupper() for line in (last, text))
+        return not (is_a_title and last.isupper() != text.isupper())
+    if (
+        words.line.speaker != said[-1].line.speaker
+        or not -_NO_PAUSE < words.pause <= _LONGEST_PAUSE
+        or sum(len(earlier.text) for earlier in said) > _LONGEST_SENTENCE
     ):
         return False
-    if line.pause is None:
-        return not last.endswith((")", "]"))  # after a sound's description
-    has_stop = _ENDS_A_SENTENCE.search(last) and not _MAY_BE_SHORT_FOR_A_WORD.search(last)
-    has_ended = has_stop or "♪" in held[-1].closing
-    trails_off = last.endswith(("...", "…")) and line.text[:1].isupper()
-    is_long = sum(len(each.text) for each in held) > _LONGEST_SENTENCE
-    return not (has_ended or trails_off or is_long or line.pause > _LONGEST_PAUSE)
+    first = text.lstrip(".… ")[:1]
+    goes_on = first.islower() or (first.isdigit() and last.rpartition(" ")[2].islower())
+    return bool(_NEEDS_MORE.search(last)) or (goes_on and not _STOPS.search(last))
 
 
-def _lines(lines: Sequence[str]) -> Iterator[_Line]:
-    """Yield the lines that hold words, and then one with the rest of the file."""
-    is_escaped = any(line.startswith("WEBVTT") for line in lines[:1])
-    before, in_cue, pause, last_end = "", False, None, 0.0
-    for number, (line, following) in enumerate(pairwise([*lines, ""]), start=1):
-        parts = _LINE.fullmatch(line)
-        assert parts is not None
-        if timing := _TIMING.match(line):
-            start, end = map(_seconds, timing.groups())
-            in_cue, pause, last_end = True, start - last_end, end
-        # Only WebVTT has other text between its cues.
-        elif (is_escaped and not line) or (line.strip().isdigit() and _TIMING.match(following)):
-            in_cue = False
-        elif in_cue and re.search(r"\w", re.sub(_TAG, "", parts[2])):
-            yield _Line(number, before, parts[1], parts[2], parts[3], pause, is_escaped)
-            before, pause = "\n", None
-            continue
-        before += f"{line}\n"
-    yield _Line(len(lines), before, "", "", "", None, is_escaped)
+def _written(words: _Words, text: str, syntax: Syntax, place: Placer) -> str:
+    if text == words.text:
+        return words.before + words.written
+    if not text and words.pause is None and not words.follows_a_mark:
+        # A blank line would end the cue.
+        return re.sub(r"\n|\\[Nn]", "", words.before, count=1) + "".join(_tags(words, syntax))
+    text = text or _FOR_NO_WORDS
+    cuts = place(words.text, [*accumulate(map(len, words.pieces[:-1]))], text)
+    pieces = (syntax.escape(text[start:end]) for start, end in pairwise([0, *cuts, len(text)]))
+    tagged = zip(pieces, [*_tags(words, syntax), ""], strict=True)
+    return words.before + "".join(piece + tag for piece, tag in tagged)
 
 
-def _seconds(time: str) -> float:
-    parts = reversed(re.sub(r",|:(?=\d{3}$)", ".", time).split(":"))
-    return sum(float(part) * 60**power for power, part in enumerate(parts))
+def _tags(words: _Words, syntax: Syntax) -> list[str]:
+    return re.findall(syntax.tag, RUBY.sub("", words.written))
