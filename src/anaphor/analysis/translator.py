@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain, islice, tee, zip_longest
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,10 +34,10 @@ class Translator:
     to be used in place of the model's own annotator.
 
     `context` counts the earlier sentences that it reads. With a `server`, `folder` is the name of
-    a model there. `prompt`, a template's file, and `whole_documents` are for LLMs. `reranker` is
-    the folder of a model whose aligned head is to rerank this one's translations. `precision` is
-    the number format of its matrix products: "fp32", "bf16" or "int8". `trust` names the modules
-    of yours that a folder may have imported.
+    a model there. `prompt`, a template's file, `request` and `whole_documents` are for LLMs.
+    `reranker` is the folder of a model whose aligned head is to rerank this one's translations.
+    `precision` is the number format of its matrix products: "fp32", "bf16" or "int8". `trust`
+    names the modules of yours that a folder may have imported.
     """
 
     def __init__(
@@ -51,6 +51,7 @@ class Translator:
         context: int | None = None,
         server: str | None = None,
         prompt: str | Path | None = None,
+        request: dict[str, Any] | None = None,
         whole_documents: bool = False,
         reranker: str | Path | None = None,
         precision: Precision | None = None,
@@ -64,6 +65,7 @@ class Translator:
             server=server,
             context=context,
             prompt=str(prompt) if prompt else None,
+            request=request,
             reranker=str(reranker) if reranker else None,
             clusters=str(clusters) if clusters else None,
             precision=precision,
