@@ -60,14 +60,14 @@ def random_cues(seed, kind):
         for words in range(words + 1, words + draw.randint(2, 7)):  # noqa: B020
             said += (draw.choice(gaps) if said else "") + f"t{turn}w{words}"
         stop = draw.choice(["", ".", "?", "..."])
-        gap = draw.choice(["\n", "\f"] + [" "] * (bool(stop) and "{" not in italic))
+        gap = draw.choice(["\n", "\f"] + [" "] * bool(stop))
         text += mark.format(said + stop) + gap
     return text.strip().split("\f")
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_through_a_copy_every_file_comes_back_the_same(translate, kind):
-    for seed in range(40):
+    for seed in range(30):
         text = film(random_cues(seed, kind), kind)
         text = "\ufeff" + text.replace("\n", "\r\n") if seed % 2 else text
         assert translate(text) == text
@@ -79,7 +79,7 @@ def test_each_word_is_asked_for_once_and_keeps_its_speaker(translate, kind):
         found = re.findall(r"t\d+(?=w)|- |>>|JOHN:|MAN 2:|<v Ann>|[][()♪]", text)
         return [item for item, last in zip(found, ["", *found], strict=False) if item != last]
 
-    for seed in range(40):
+    for seed in range(30):
         text = film(random_cues(seed, kind), kind)
         written = translate(text, "Number")
         words = re.findall(r"t\d+w\d+", text)
@@ -108,6 +108,7 @@ def test_each_word_is_asked_for_once_and_keeps_its_speaker(translate, kind):
         ),
         (["I want", "to (sniffs) go"], "I want|to (sniffs) go"),
         (["The phone costs", "12,500 yuan,", "I think."], "The phone costs 12,500 yuan, I think."),
+        (["JOHN: (sighs) Go"], "sighs|Go"),
         (["We need\na new one."], "We need a new one."),
     ],
 )

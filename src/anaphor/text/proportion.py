@@ -33,9 +33,9 @@ def places_like(source: str, places: Sequence[int], target: str, lang: str) -> l
     starts = word_starts(target, lang)
     ends = [len(regex.sub(r"\W+$", "", target[:start])) for start in (*starts, len(target))]
     found: list[int] = []
-    for number, place in enumerate(places):
+    closes = [source[n - 1 : n].isalnum() and not source[n : n + 1].isalnum() for n in places]
+    for number, (place, ends_a_word) in enumerate(zip(places, closes, strict=True)):
         last = found[-1] if found else 0
-        ends_a_word = source[place - 1 : place].isalnum() and not source[place:][:1].isalnum()
         edges = [edge for edge in (ends if ends_a_word else starts) if edge > last]
         if number and place == places[number - 1]:
             found.append(last)
@@ -43,7 +43,7 @@ def places_like(source: str, places: Sequence[int], target: str, lang: str) -> l
             found.append(len(target) if place else 0)
         else:
             # Later places need words too.
-            free = edges[: max(1, len(edges) - (len(places) - number - 1))]
+            free = edges[: max(1, len(edges) - closes[number + 1 :].count(ends_a_word))]
             share, pauses = place / len(source), _pauses(source, place)
             costs = [
                 abs(e / len(target) - share) - _PAUSE_IS_WORTH * (pauses and _pauses(target, e))

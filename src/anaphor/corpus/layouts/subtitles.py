@@ -16,8 +16,8 @@ from anaphor.corpus.layouts.cues import RUBY, CueLine, Syntax, read_cues
 # Finds in a translation the places that are like some in its source.
 Placer = Callable[[str, Sequence[int], str], list[int]]
 
-# These patterns read a line in which each character of a tag is \0.
-_AT_START = r"(?<=^[\0\s\-–—>♪♫]*|[.!?…。！？)\]][\"”]?[\0\s]+|>>\s*)"
+# These patterns read a line in which each character of a tag is \0, and a voice starts with \1.
+_AT_START = r"(?<=(?:^[\s\0\-–—]*|[.!?…。！？)\]][\"”\0]*\s|>>|[♪♫\x01]|\p{Lu}:\s)[\0\s]*)"
 _SOUND = r"[(\[（【](?P<sound>[^()\[\]（）【】]*)[)\]）】]"
 _MARK = regex.compile(
     rf"{_AT_START}(?:[-–—](?!\d)|{_SOUND}|\p{{Lu}}[\p{{Lu}}.'-]+(?: [\p{{Lu}}\d#]+)?:(?!\S))"
