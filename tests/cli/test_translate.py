@@ -106,7 +106,7 @@ def test_warnings_come_once_with_the_totals(anaphor, monkeypatch, tmp_path, capl
 
     cut_small(monkeypatch)
     anaphor("translate", "--model", changed_model(tmp_path / "model", cramp), stdin=TEXT)
-    shortened, cut = caplog.messages
+    shortened, cut = (text for text in caplog.messages if not text.startswith("<stdin>:"))
     assert shortened.startswith("12 of 14 windows lost")
     assert cut.startswith("14 of 14 translations were cut") and cut.endswith("sentence 1")
 
