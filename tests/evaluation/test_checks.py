@@ -45,6 +45,13 @@ def test_a_shift_is_found_where_it_starts_and_spoils_the_score(lang, sentence):
     assert f"sentences {sentence} to 11 translate {sentence + 1} to 12" in why_spoiled(shifted)
 
 
+@in_three_languages
+def test_lines_that_are_sorted_or_interleaved_get_no_rank(lang):
+    for lines in (TEXTS[lang][::-1], [*TEXTS[lang][1::2], *TEXTS[lang][::2]]):
+        assert why_spoiled(problems(lines, lang))
+    assert found(problems(TEXTS[lang][::-1], lang)) == [(None, "reordered", True)]
+
+
 def test_documents_in_another_order_are_shifted():
     details = [problem.detail for problem in problems([*GERMAN[5:], *GERMAN[:5]])]
     assert details == ["sentences 1 to 7 translate 6 to 12", "sentences 8 to 12 translate 1 to 5"]

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from itertools import pairwise, zip_longest
 
 from anaphor.core.languages import language_name
-from anaphor.evaluation.shifts import shifts_from_references, shifts_from_sources
+from anaphor.evaluation.shifts import is_reordered, shifts_from_references, shifts_from_sources
 from anaphor.text.identification import other_language
 from anaphor.text.line_checks import line_problem
 
@@ -19,6 +19,7 @@ from anaphor.text.line_checks import line_problem
 KINDS = {
     "language": "in another language",
     "collapsed": "collapsed",
+    "reordered": "in another order than the test set",
     "shifted": "shifted",
     "failed": "lost to a failed request",
     "normal-form": "in another Unicode normal form than the reference",
@@ -94,6 +95,8 @@ def find_problems(
     signs = _repetition(lines, references or sources), _shortness(lines, references)
     if "failed" not in spoiling and (figures := ", and ".join(filter(None, signs))):
         return [Problem(None, "collapsed", figures, spoils=True), *problems]
+    if "shifted" not in spoiling and is_reordered(lines, references):
+        return [Problem(None, "reordered", "its lines fit other references", spoils=True)]
     if other := other_language(lines, lang):
         detail = f"{language_name(other)}, not {language_name(lang)}"
         return [Problem(None, "language", detail, spoils=True), *problems]
