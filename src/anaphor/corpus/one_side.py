@@ -10,7 +10,7 @@ from pathlib import Path
 
 from anaphor.core.documents import MAX_SENTENCE_CHARACTERS, Document
 from anaphor.core.errors import AnaphorError
-from anaphor.core.languages import base_language, labels_of
+from anaphor.core.languages import base_language
 from anaphor.core.lines import split_lines
 from anaphor.corpus.files import MAX_RECORD_CHARACTERS, File, open_files
 from anaphor.corpus.layouts.cues import are_subtitles, film_of
@@ -37,11 +37,10 @@ from anaphor.corpus.readers.text_column import (
     table_header,
     text_labels,
 )
+from anaphor.corpus.readers.wmt25 import PARAGRAPH_BREAK, from_wmt25
 
 # A line, which may be blank, or a whole document where the format marks those. Its text is `src`.
 Item = str | Document
-# WMT25 has a document as one text, with this between its lines. An output in its layout keeps it.
-PARAGRAPH_BREAK = "\n\n"
 
 _READ_AS_LINES = ("groups", "europarl", "an empty file", COLUMNS_WITHOUT_LABELS)
 
@@ -136,7 +135,8 @@ def _marks_as_blanks(lines: Iterable[str]) -> Iterator[str]:
 def _records(file: File, kind: str, lang: str, role: Role) -> Iterator[NumberedRecord]:
     if kind == "jsonl":
         records = json_records(file, lambda e: bool(text_labels(tuple(flattened(e)), lang, role)))
-        return _from_wmt25(records, file, lang, role)
+        src, tgt = (lang if role == side else None for side in ("source", "reference"))
+        return from_wmt25(records, file, src, tgt)
     if kind == "parquet":
         return parquet_records(file)
     header = table_header(file)
@@ -146,37 +146,6 @@ def _records(file: File, kind: str, lang: str, role: Role) -> Iterator[NumberedR
     has_ids = document_label(header.labels)
     rows = (e for e in rows_of(file, header, found) if e.fields or (e.is_blank and not has_ids))
     return ((row.line, row.fields or None) for row in rows)
-
-
-def _from_wmt25(
-    records: Iterable[NumberedRecord], file: File, lang: str, role: Role
-) -> Iterator[NumberedRecord]:
-    """WMT25's test set has all pairs of languages in one file, and references for some. Yield its
-    documents in this language, and any other record as it is."""
-    pairs: set[str] = set()
-    for number, record in records:
-        match record:
-            case {"src_lang": str(src), "tgt_lang": str(tgt), "src_text": str(text), "refs": refs}:
-                name = cell_text(record or {}, "doc_id")
-                if role == "source" and (not lang or labels_of(lang, [src])):
-                    yield number, {"doc_id": name, "text": text.split(PARAGRAPH_BREAK)}
-                elif role == "reference" and refs and labels_of(lang, [tgt]):
-                    pairs.add(f"{src}-{tgt}")
-                    yield number, {"doc_id": name, "text": _wmt25_reference(refs, file, number)}
-            case _:
-                yield number, record
-    if len(pairs) > 1:
-        cure = """Keep just one, as `jq -c 'select(.doc_id | startswith("{}"))'` does"""
-        cause = f"it has references for {' and '.join(sorted(pairs))}"
-        raise AnaphorError(cause, cure.format(min(pairs)), file.name)
-
-
-def _wmt25_reference(refs: object, file: File, line: int | None) -> list[str]:
-    match refs:
-        case {"refA": {"ref": str(text)}}:
-            return text.split(PARAGRAPH_BREAK)
-    cure = 'Write it as WMT25 does: {"refA": {"ref": "…"}}'
-    raise AnaphorError("'refs' holds no reference", cure, file.name, line)
 
 
 def _from_records(file: File, kind: str, lang: str, role: Role) -> Iterator[Item]:
