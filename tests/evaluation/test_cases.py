@@ -1,9 +1,10 @@
 import random
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
-from anaphor import Document
+from anaphor import AnaphorError, Document
 from anaphor.analysis.cases import CorpusCases
 from anaphor.evaluation import count_segments
 from anaphor.evaluation.discourse.cases import JUDGES, WITHOUT_REFERENCE, changes, judged_cases
@@ -150,8 +151,8 @@ def test_a_paraphrase_breaks_nothing():
 
 
 def test_a_french_singular_is_no_cue_for_a_plural():
-    sources = "I like their children.|They are kind."
-    assert found(sources, "J'aime leurs enfants.|Ils sont gentils.", "fr")
+    sources = "I like the children.|They are kind."
+    assert found(sources, "J'aime les enfants.|Ils sont gentils.", "fr")
     assert not found(sources, "J'aime leur enfant.|Ils sont gentils.", "fr")
 
 
@@ -228,3 +229,17 @@ def test_a_long_document_is_read_in_parts_and_loses_no_case(monkeypatch):
     monkeypatch.setattr("anaphor.evaluation.discourse.antecedents._MOST_LINES", 3)
     monkeypatch.setattr("anaphor.evaluation.discourse.word_alignment._BLOCK", 7)
     assert found(*("|".join([side] * 6) for side in LAMP)) == ["lamp Lampe It Sie"] * 6
+
+
+def test_the_manuals_language_file_finds_spanish_cases(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs/cases.md").read_text(encoding="utf-8")
+    words = tmp_path / "es.yaml"
+    words.write_text(manual.split("```yaml")[1].split("```")[0], encoding="utf-8")
+    corpus = documents(
+        "The house is big.|It has a garden.", "La casa es grande.|Ella tiene jardín."
+    )
+    (case,) = CorpusCases(corpus, "en", "es", str(words)).cases
+    assert (case.cue.target.text, case.got, case.rivals) == ("casa", "ella", ("él",))
+    words.write_text("genders: {m: {singular: él lo, plural: ellos}}", encoding="utf-8")
+    with pytest.raises(AnaphorError, match="unlike numbers of pronouns"):
+        CorpusCases(corpus, "en", "es", str(words))
