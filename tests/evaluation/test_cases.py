@@ -151,9 +151,9 @@ def test_a_paraphrase_breaks_nothing():
 
 
 def test_a_french_singular_is_no_cue_for_a_plural():
-    sources = "I like the children.|They are kind."
-    assert found(sources, "J'aime les enfants.|Ils sont gentils.", "fr")
-    assert not found(sources, "J'aime leur enfant.|Ils sont gentils.", "fr")
+    sources = "The children are here.|They are kind."
+    assert found(sources, "Les enfants sont ici.|Ils sont gentils.", "fr")
+    assert not found(sources, "Leur enfant est ici.|Ils sont gentils.", "fr")
 
 
 def test_a_form_of_address_is_a_case_after_one_of_its_register():

@@ -21,17 +21,19 @@ from anaphor.evaluation.discourse.split_text import SplitText
 from anaphor.evaluation.discourse.word_alignment import Alignment, align
 from anaphor.evaluation.metric import Segments
 
-# These were set on development text. They weigh an antecedent by how many lines back it is, and
-# the lack of one by the pronoun: an "er" or "elle" nearly always has one, an "es" or "il" need not.
-_BY_DISTANCE = (2.5, 1.0, 0.4, 0.2)
+# These numbers were set on development text. First, the weights of an antecedent.
+_BY_DISTANCE = (2.5, 1.0, 0.4, 0.2)  # in lines
+_ACROSS_QUOTE = 0.05
+_UNTRANSLATED = 0.4  # a noun that has no noun for its translation is often wrongly tagged
+_OVERLOOKED, _REACH = 0.04, 40  # the least chance of a noun within so many words of the pronoun
+# The weights of having none. An "er" or "elle" nearly always has one; an "es" or "il" is doubtful.
 _LACK = {"it": 0.015, "they": 0.1}
 _LACK_IF_DOUBTFUL, _LACK_IF_IMPERSONAL = 0.55, 10.0
-_UNTRANSLATED = 0.4  # a noun that has no noun for its translation is often wrongly tagged
-_ACROSS_QUOTE = 0.05
-_OVERLOOKED, _REACH = 0.04, 40
-_AGREEMENT_IF_DOUBTFUL = 0.88
-_LEAST_CONFIDENCE = 0.4
-_ABOVE_CHANCE, _SURE = 0.12, 0.78
+# What a cue needs.
+_SURE = 0.78  # its share of all the weight
+_LEAST_CONFIDENCE = 0.4  # in its translation
+_ABOVE_CHANCE, _AGREEMENT_IF_DOUBTFUL = 0.12, 0.88  # the chance that its translation agrees
+
 _QUOTE = re.compile('["“]')
 _GENITIVES = ("'s", "’s")  # an owner is wrongly suggested more often than rightly
 _DO = ("do", "does", "did", "doing", "done")  # "do it" stands for a deed
