@@ -132,3 +132,20 @@ def test_a_format_that_is_not_supported_is_refused_by_name(translate, name, kind
 def test_plain_text_keeps_its_indentation(translate):
     lines = ["One", "    two.", "\tThree. Four.", "\u3000Five."]
     assert translate("faulty:Backwards", *lines).lines == [*map(backwards, lines)]
+
+
+@pytest.mark.slow
+def test_t5_small_gives_all_of_each_line_once():
+    expected = {
+        LONG: ["Ausschuss", "Geld"],
+        "Visit https://example.org/en/help for more information.": ["example.org/en/help für"],
+        "The population grew from 1,204,377 to 1,240,733 between 1998 and 2008.": ["1,204,377"],
+        "You have %d days left in %(city)s.": ["%d Tage", "%(city)s"],
+        "WARNING: KEEP OUT OF REACH OF CHILDREN": ["KINDER"],
+    }
+    chain = ["I bought a lamp.", "It is very old.", "It is green.", "It is broken."]
+    translator = Translator("google-t5/t5-small", tgt="de", context=2)
+    *singles, found = translator.translate([*([text] for text in expected), chain])
+    for (line,), parts in zip(singles, expected.values(), strict=True):
+        assert all(line.text.count(part) == 1 for part in parts), line.text
+    assert [line.text.count(".") for line in found] == [1] * 4

@@ -15,7 +15,7 @@ from itertools import count, islice, tee
 from anaphor.core.documents import Document
 from anaphor.core.logs import quietly
 from anaphor.engines.engine import Engine, windows
-from anaphor.engines.translation import Translation, mean_score
+from anaphor.engines.translation import PASSING_FAULTS, Translation, mean_score
 from anaphor.text.line_checks import Texts, line_problem
 from anaphor.text.sentences import clauses, joined_clauses
 from anaphor.text.verbatim import lost_items, verbatim_items
@@ -25,7 +25,7 @@ Translate = Callable[[Iterable[Document]], Iterator[Translation]]
 # Each try says whether to keep the context, whether to give codes for what must not change, and
 # how many times to halve the sentence.
 _TRIES = ((True, True, 0), (False, False, 0), (False, True, 0), (False, True, 1), (False, True, 2))
-_FINAL_FAULTS = ("refused", "broken off")  # these are no matter of wording
+_FINAL_FAULTS = ("refused", *PASSING_FAULTS)  # these are no matter of wording
 _MENDED_TOGETHER = 500  # sentences, so that the tries fill batches
 
 log = logging.getLogger(__name__)
@@ -82,7 +82,8 @@ def _failures(
 
 
 def _fails(engine: Engine, texts: Texts, before: Texts = ("", "", "")) -> bool:
-    return line_problem(texts, engine.src or "", engine.tgt or "", before) is not None
+    src = engine.src or "en"
+    return line_problem(texts, src, engine.tgt or src, before) is not None
 
 
 class _Try:
