@@ -58,6 +58,15 @@ def test_a_system_that_ignores_its_context_is_told_so(probe):
     assert "The system reads no context." in probe("--model", READS, "--context", 0).out
 
 
+def test_only_the_sentences_with_a_case_can_be_taken(probe):
+    nouns = {"lamp": ("die Lampe", "Sie"), "table": ("den Tisch", "Er")}
+    stories = [*nouns.items()] * 6
+    write("a.en", (["Hello.", f"I bought the {noun}.", "It is heavy."] for noun, _ in stories))
+    write("a.de", (["Hallo.", f"Ich kaufte {a}.", f"{b} ist schwer."] for _, (a, b) in stories))
+    out = probe("--model", BLIND, "--cases", "--limit", 20).out
+    assert "20 lines in 10 documents" in out and "chosen for their cases" in out
+
+
 def test_too_few_documents_give_null(probe):
     assert "too few to tell" in probe("--model", READS, "--limit", 12, "--out", "o").out
     assert saved_verdict() == {"uses_context": None, "helps": None}
