@@ -84,7 +84,7 @@ def is_reordered(lines: Sequence[str], references: Sequence[str]) -> bool:
 def _probed(lines: Sequence[str], references: Sequence[str]) -> tuple[NDArray[np.int64], Numbers]:
     """Return an even sample of the rows, and how well each fits every reference."""
     probes = np.arange(0, len(lines), len(lines) // _PROBES + 1)
-    sample = _openings([lines[row] for row in probes])
+    sample = _openings([lines[row] for row in probes.tolist()])
     return probes, process.cdist(sample, _openings(references), scorer=fuzz.ratio) / 100
 
 
