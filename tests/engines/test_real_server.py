@@ -38,7 +38,7 @@ def llama_cpp():
 
 @pytest.fixture(scope="module", params=[transformers_serve, llama_cpp])
 def server(request, tmp_path_factory):
-    """Yield its address, and the function that gave its command."""
+    """Yield its address, and a function that counts the requests that it has answered."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         address = free.getsockname()
     command = [*request.param(), "--host", address[0], "--port", str(address[1])]
@@ -48,7 +48,10 @@ def server(request, tmp_path_factory):
             while not is_ready(address):
                 assert process.poll() is None, log.read_text()
                 time.sleep(0.5)
-            yield "http://{}:{}/v1".format(*address), request.param
+            answered = (
+                "prompt eval time" if request.param is llama_cpp else 'completions HTTP/1.1" 200'
+            )
+            yield "http://{}:{}/v1".format(*address), lambda: log.read_text().count(answered)
         finally:
             process.kill()
 
@@ -93,6 +96,7 @@ def test_a_killed_run_goes_on_from_its_cache(anaphor, server):
     assert anaphor(*asked).out == resumed and answered() == before >= 3
 
 
-def test_an_unknown_model_is_refused_with_the_servers_reason(anaphor, server):
+@pytest.mark.parametrize("server", [transformers_serve], indirect=True)  # llama.cpp takes any name
+def test_an_unknown_model_is_refused_with_the_servers_reason(anaphor, server, caplog):
     done = anaphor("translate", "--model", "other", "--tgt", "de", "--server", server[0], stdin="a")
-    assert done.code == 2 and MODEL in done.err
+    assert done.code == 2 and MODEL in done.err + caplog.text

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from anaphor import Document, Translator
+from anaphor import AnaphorError, Document, Translator
 from anaphor.analysis.translator import translate_output
 from anaphor.core.formats import Format
 from anaphor.corpus.stored import write_documents
@@ -197,12 +197,21 @@ def test_one_bad_sentence_is_counted_and_not_cached_and_changes_no_other(bad, fa
     assert seen[-1].keys() == seen[0].keys() and len([*CACHE.iterdir()]) == 2
 
 
+@pytest.mark.usefixtures("translate")
+def test_a_row_without_any_translation_fails():
+    with serving(lambda _: completion("<think>The user wants", "length")) as (url, _):
+        engine = Translator("m", tgt="de", server=url, request={"seed": 1}).engine
+        with pytest.raises(AnaphorError, match="nothing was translated"):
+            translate_output(engine, [Document("", ["a", "b"])])
+    assert not CACHE.exists()
+
+
 @pytest.mark.parametrize("body", [b'{"choices": [{"mess', b"", b'{"choices": "\xc3'])
 def test_a_body_that_is_cut_off_is_asked_for_again_and_then_reported(translate, caplog, body):
     replies = [completion("Ja."), (200, body)]
     with serving(lambda _: replies.pop() if replies else (200, body)) as (url, _):
         assert translate(url, "Yes.").out == "Ja.\n"
-        assert not translate(url, "No.").out.strip()
+        assert "nothing was translated" in translate(url, "No.").err
     assert "no whole chat completion" in caplog.text
 
 
@@ -278,7 +287,8 @@ def test_a_fault_travels_with_its_line_and_a_blank_source_has_none(options):
         output = translate_output(translator.engine, [Document("", ["a", "", "b", "c"])])
     assert [each.fault for each in found] == [None, None, "broken off", "empty"]
     assert output.failed == {2: "broken off", 3: "empty"}
-    assert sorted(map(source_of, seen)) == [*"abbcc"]
+    # An empty reply is tried once more, without its context.
+    assert sorted(map(source_of, seen)) == [*"abbcc", *"c" * bool(options)]
 
 
 @pytest.mark.usefixtures("translate")
