@@ -123,4 +123,4 @@ def page(plan, markup, tmp_path):
         sentence_samples(plan, comparisons(plan), colours),
         Origin.gather(plan, [CORPUS]),
     )
-    return Page(plan, [], [], {}, colours, [chapter], curves, samples, origin)
+    return Page(plan, [], [], {}, colours, [chapter], curves, samples, origin, [])

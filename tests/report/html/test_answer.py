@@ -11,7 +11,7 @@ from anaphor.evaluation.bleu import count_bleu
 from anaphor.evaluation.metric import Counted, Segments
 from anaphor.planning.targets import build_target, files_of
 from anaphor.report import load_plan
-from tests.report.html.test_comparison_in_chromium import count, document, follow, lines, texts
+from tests.report.html.reading import count, document, follow, lines, texts
 from tests.report.sound import build_sound, find_target
 
 CORPUS, NUMBERS = "a-en-de", range(30)
@@ -86,5 +86,6 @@ def test_a_choice_of_pronouns_stands_beside_those_that_are_written(report, opene
         assert "choice among given translations: Base Doc scores 100.00" in answer
         assert "writes 90.0% of 30 such pronouns right" in answer
         assert texts(tab, "#table3 small") == ["(writes 33.3)", "(writes 90.0)"]
+        tab.locator("nav").get_by_text("Cases fixed and broken").click()
         follow(tab, count(tab, f"changes-{CORPUS}", "Gender: broken", "Base Doc"))
         assert lines(tab) == [10, 22, 34]

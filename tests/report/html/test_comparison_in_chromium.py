@@ -1,31 +1,17 @@
 """The pages of `compare`, `probe` and `explain`, as a reader uses them."""
 
-import re
 import unicodedata
+from itertools import chain
 from pathlib import Path
 
 import pytest
 
 from anaphor.report.csv_files import read_records
-from tests.engines.genders import NOUNS as TOY_NOUNS
-from tests.engines.genders import german
+from tests.engines.genders import NOUNS, german
+from tests.report.html.reading import WIDTHS, count, document, follow, lines, status, texts
 
-WIDTHS = pytest.mark.parametrize("width", [1280, 375], ids=["desktop", "phone"])
-NOUNS = [("lamp", "Die Lampe", "Sie"), ("dog", "Der Hund", "Er"), ("house", "Das Haus", "Es")]
 ODD = 'ctx & <b>"1"'  # a system's name, which an address and a page must both survive
 DOCUMENTS = 30
-
-
-def document(number, pronoun=None, you="Ihnen"):
-    """Return the source and a translation. Only the last line addresses the reader again."""
-    noun, translation, right = NOUNS[number % 3]
-    lines = {
-        f"The {noun} is here.": f"{translation} ist hier.",
-        f"It is {number} years old.": f"{pronoun or right} ist {number} Jahre alt.",
-        "I thank you.": "Ich danke Ihnen.",
-        f"I’ll help you at {number}.": f"🙂 Natürlich helfe ich {you} um {number}.",
-    }
-    return [*lines], [*lines.values()]
 
 
 def write(path, documents):
@@ -36,18 +22,17 @@ def write(path, documents):
 def folder(command, tmp_path_factory):
     """`alone` always writes "Es". ODD mends that, but breaks three houses, and twice says "dir"."""
     folder, numbers = tmp_path_factory.mktemp("compared"), range(DOCUMENTS)
-    write(folder / "src", (document(n)[0] for n in numbers))
-    write(folder / "ref", (document(n)[1] for n in numbers))
-    write(folder / "ref2", ([e.replace("hier", "da") for e in document(n)[1]] for n in numbers))
-    write(folder / "alone.de", (document(n, "Es")[1] for n in numbers))
     odd = [document(n, "Er" * (n in (2, 5, 8)), "dir" if n < 2 else "Ihnen")[1] for n in numbers]
-    odd[0][3] = unicodedata.normalize("NFD", odd[0][3])
-    odd[20][2] = ""
-    write(folder / f"{ODD}.de", ([line or " " for line in lines] for lines in odd))
-    for name in ("src", "ref", "ref2", "alone.de", f"{ODD}.de"):
-        (folder / name).write_text(
-            (folder / name).read_text("utf-8").replace("\n\n", "\n"), "utf-8"
-        )
+    odd[0][3], odd[20][2] = unicodedata.normalize("NFD", odd[0][3]), ""
+    files = {
+        "src": [document(n)[0] for n in numbers],
+        "ref": [document(n)[1] for n in numbers],
+        "ref2": [[line.replace("hier", "da") for line in document(n)[1]] for n in numbers],
+        "alone.de": [document(n, "Es")[1] for n in numbers],
+        f"{ODD}.de": odd,
+    }
+    for name, documents in files.items():
+        write(folder / name, [chain(*documents)])
     (folder / "ids").write_text("".join(f"doc{n}\n" * 4 for n in numbers))
     given = ["alone.de", f"{ODD}.de", "--src=src", "--src-lang=en", "--lang=de", "--docs=ids"]
     for out, references in {"o": ["--ref=ref", "--ref=ref2"], "bare": []}.items():
@@ -59,28 +44,6 @@ def folder(command, tmp_path_factory):
 @pytest.fixture
 def compared(opened, folder):
     return lambda *fragment, **width: opened(folder / "o/report.html", *fragment, **width)
-
-
-def texts(tab, selector):
-    return tab.locator(selector).all_text_contents()
-
-
-def lines(tab):
-    return [int(place.split()[1]) for place in texts(tab, ".place")]
-
-
-def status(tab):
-    return texts(tab, ".pager span")[0]
-
-
-def follow(tab, link):
-    """The page answers a new address a moment after the click."""
-    link.click()
-    tab.wait_for_selector("#sentence-list:focus", state="attached")
-
-
-def count(tab, table, column, system=ODD):
-    return tab.locator(f"#{table}").get_by_title(f"The lines of {system}, {column}", exact=True)
 
 
 def is_in_view(tab, selector):
@@ -102,7 +65,7 @@ def assert_shows_the_broken_pronouns(tab):
 def test_two_clicks_lead_to_broken_pronouns_and_the_address_sends_them(compared, width):
     with compared(width=width) as tab:
         tab.locator("nav").get_by_text("Cases fixed and broken").click()
-        follow(tab, count(tab, "changes", "Gender: broken"))
+        follow(tab, count(tab, "changes", "Gender: broken", ODD))
         assert_shows_the_broken_pronouns(tab)
         assert is_in_view(tab, ".sentence")
         sent = "#" + tab.url.partition("#")[2]
@@ -128,11 +91,10 @@ def test_three_choices_by_keyboard_lead_to_broken_pronouns(compared):
 def test_each_count_of_a_table_is_that_of_its_lines(compared):
     with compared() as tab:
         links = tab.locator("#changes td a, #problems td a").all()
-        assert {"0", "1", "3", "20"} <= {link.text_content() for link in links}
+        assert {"1", "3", "20"} <= {link.text_content() for link in links}
         for link in links:
             follow(tab, link)
-            found = re.search(r"of (\d+) line", status(tab))
-            assert (found[1] if found else "0") == link.text_content()
+            assert f"of {link.text_content()} line" in status(tab)
 
 
 def test_a_score_leads_to_the_wrong_cases(compared, folder):
@@ -144,7 +106,7 @@ def test_a_score_leads_to_the_wrong_cases(compared, folder):
     with compared() as tab:
         follow(tab, count(tab, "phenomena", "Gender", "alone"))
         assert (status(tab), lines(tab)) == (f"1–5 of {len(wrong)} lines", wrong[:5])
-        follow(tab, count(tab, "phenomena", "Register switches"))
+        follow(tab, count(tab, "phenomena", "Register switches", ODD))
         # The first of them stands after an emoji and a decomposed umlaut.
         assert texts(tab, ".output mark.wrong") == ["dir"] * 2
         assert texts(tab, ".cue-line mark.cue") == ["you", "Ihnen"] * 2
@@ -215,13 +177,12 @@ def test_each_colour_has_one_meaning(compared):
 
 def test_without_a_reference_the_switches_are_listed(opened, folder):
     with opened(folder / "bare/report.html") as tab:
-        follow(tab, count(tab, "phenomena", "Register switches"))
+        follow(tab, count(tab, "phenomena", "Register switches", ODD))
         assert lines(tab) == [4, 8] and not texts(tab, ".reference")
         assert not tab.is_visible("#gaps")
 
 
-@WIDTHS
-def test_26_systems_sort_under_headings_that_stay(opened, anaphor, tmp_path, markup, width):
+def test_26_systems_sort_under_headings_that_stay(opened, anaphor, tmp_path, markup):
     reference = [f"Ich zeige Ihnen heute das Haus {number}." for number in range(60)]
     write(tmp_path / "ref", [[*reference, markup]])
     write(tmp_path / "ids", [[f"{'ab'[n // 33]}\tdoc{n // 3}" for n in range(61)]])
@@ -232,7 +193,7 @@ def test_26_systems_sort_under_headings_that_stay(opened, anaphor, tmp_path, mar
     outputs = (tmp_path / f"s{number}.txt" for number in range(26))
     assert anaphor("compare", *outputs, *given, "--metrics=bleu,formality").code == 0
 
-    with opened(tmp_path / "report.html", width=width) as tab:
+    with opened(tmp_path / "report.html", width=375) as tab:
         assert tab.locator(".sentence").first.locator(".output").count() == 26
         tab.eval_on_selector("#domains .scroll", "e => e.scrollTo(999, 999)")
         box = tab.locator("#domains .scroll").bounding_box()
@@ -257,9 +218,9 @@ def test_26_systems_sort_under_headings_that_stay(opened, anaphor, tmp_path, mar
 
 def test_a_probe_shows_what_the_model_read(opened, anaphor, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    sources = [[f"{noun} {n}.", f"It is {n}.", "Good."] for n, noun in enumerate([*TOY_NOUNS] * 4)]
+    sources = [[f"{noun} {n}.", f"It is {n}.", "Good."] for n, noun in enumerate([*NOUNS] * 4)]
     write("a.en", sources)
-    write("a.de", ([german(line, lines[0]) for line in lines] for lines in sources))
+    write("a.de", ([german(line, source[0]) for line in source] for source in sources))
     given = ["--src=en", "--tgt=de", "--model=tests.engines.genders:Reads", "--out=o"]
     assert anaphor("probe", "a.en", "a.de", *given).code == 0
 

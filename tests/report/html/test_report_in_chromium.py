@@ -1,7 +1,6 @@
 from pathlib import Path
 
 import numpy as np
-import pytest
 import yaml
 
 from anaphor.core.atomic import write_text
@@ -10,13 +9,8 @@ from anaphor.evaluation.metric import Segments
 from anaphor.planning.targets import build_target, files_of
 from anaphor.report import load_plan
 from anaphor.training.history import METRICS_LOG
+from tests.report.html.reading import WIDTHS, texts
 from tests.report.sound import SENTENCES, build_sound, find_target
-
-WIDTHS = pytest.mark.parametrize("width", [1280, 375], ids=["desktop", "phone"])
-
-
-def texts(tab, selector):
-    return tab.locator(selector).all_text_contents()
 
 
 def focused(tab):

@@ -2,6 +2,7 @@
 // `marked` has the cases to mark in each system's text, and then in the reference.
 const card = ({ rows, systems, documents, src, tgt }, line, { shown, paired, marked, wanted, side }) => {
   const cases = marked.flat();
+  const cueLines = [...new Set(cases.map(({ cue }) => cue?.line ?? line))].filter((at) => at !== line).sort((a, b) => a - b);
   const entry = (label, className, lang, pieces, ranges = [], ...more) => [
     element("dt", {}, label),
     element("dd", { className, lang, dir: "auto" }, ...drawn(pieces, ranges), ...more),
@@ -25,7 +26,9 @@ const card = ({ rows, systems, documents, src, tgt }, line, { shown, paired, mar
 
   const source = (at) => {
     const text = joined(rows[at].source);
-    return text ? entry("Source", "source", src, rows[at].source, [...hits(text, at, "source"), ...caseRanges(text, cases, at, "source")]) : [];
+    // Each line numbers its clusters by itself, so they would mislead beside another line.
+    const pieces = cueLines.length ? [[text]] : rows[at].source;
+    return text ? entry("Source", "source", src, pieces, [...hits(text, at, "source"), ...caseRanges(text, cases, at, "source")]) : [];
   };
   const reference = (text, number, at) => {
     const label = rows[at].references.length > 1 ? `Reference ${number + 1}` : "Reference";
@@ -39,7 +42,7 @@ const card = ({ rows, systems, documents, src, tgt }, line, { shown, paired, mar
     if (at !== line) return words.length ? entry(systemName(number), "output", tgt, [[text]], words) : [];
     const rivals = paired ? [outputs[shown.at(place - 1)]] : references;
     const lacking = rivals.length ? wordsLacking(text, rivals).filter(([a]) => !words.some(([b]) => a === b)) : [];
-    const remarks = own.filter(({ remark }) => remark).map(({ remark, verdict }) => element("small", { className: verdict }, remark));
+    const remarks = own.filter(({ remark }) => remark).map(({ remark, verdict }) => element("small", {}, remark));
     const ranges = [...hits(text, at, "translation"), ...lacking, ...words];
     const entries = entry(systemName(number), "output", tgt, [[text]], ranges, ...remarks);
     if (!read.length) return entries;
@@ -48,7 +51,6 @@ const card = ({ rows, systems, documents, src, tgt }, line, { shown, paired, mar
   };
 
   const row = rows[line];
-  const cueLines = [...new Set(cases.map(({ cue }) => cue?.line ?? line))].filter((at) => at !== line).sort((a, b) => a - b);
   const cueBlock = (at) =>
     element("div", { className: "cue-line" }, element("div", { className: "faint" }, `The cue is in line ${at + 1}`),
       element("dl", {}, ...source(at), ...shown.flatMap((number, place) => output(number, place, at))));

@@ -50,7 +50,7 @@ def address(cell: Cell, samples: Sequence[Mapping[str, Any]]) -> str:
             view = {"corpus": sample["corpus"], "system": cell.row, "show": f"{name}:{outcome}"}
             query = urlencode({key: value for key, value in view.items() if value}, safe=":")
             has_entries = sample["lists"][name]["found"][systems.index(cell.row)]
-            return f"#sentences?{query}" if has_entries else ""
+            return f"#sentences?{query}" if has_entries and record.get("count") != 0 else ""
     return ""
 
 

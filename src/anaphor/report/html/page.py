@@ -65,6 +65,7 @@ class Page:
     curves: Mapping[str, Any]
     samples: Sequence[Mapping[str, Any]]
     origin: Origin
+    changes: Sequence[TableExhibit]  # the cases that were fixed and broken, in each corpus
 
     @classmethod
     def gather(cls, plan: Plan) -> Page:
@@ -92,7 +93,7 @@ class Page:
         named = {each.get("corpus") for each in records}
         return cls(
             plan,
-            [*results, *_change_tables(plan, judged)],
+            results,
             opening,
             {run.entry.label: run.entry.about for run in runs if run.entry.about},
             colours,
@@ -100,6 +101,7 @@ class Page:
             learning_curves(plan, runs, colours),
             sentence_samples(plan, judged, colours),
             Origin.gather(plan, [each for each in plan.corpora if each in named]),
+            [*_change_tables(plan, judged)],
         )
 
     def save(self, files: Mapping[str, str]) -> None:
