@@ -91,7 +91,7 @@ def test_three_choices_by_keyboard_lead_to_broken_pronouns(compared):
 def test_each_count_of_a_table_is_that_of_its_lines(compared):
     with compared() as tab:
         links = tab.locator("#changes td a, #problems td a").all()
-        assert {"1", "3", "20"} <= {link.text_content() for link in links}
+        assert {"1", "2", "3", "20"} <= {link.text_content() for link in links}
         for link in links:
             follow(tab, link)
             assert f"of {link.text_content()} line" in status(tab)

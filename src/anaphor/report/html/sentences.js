@@ -34,7 +34,7 @@ if (document.getElementById("filters")) {
       if (!isChange) return verdict === outcome;
       const theirs = cases[rivalOf(number)]?.find((other) => other.key === key);
       const [better, worse] = outcome === "fixed" ? [verdict, theirs?.verdict] : [theirs?.verdict, verdict];
-      return better === "right" && worse && worse !== "right";
+      return better === "right" && worse === "wrong"; // as `changes` in discourse/cases.py
     };
     const found = asked.flatMap((number) => cases[number].filter((it) => hasOutcome(number, it)).map((it) => [number, it]));
     if (!found.length) return null;
