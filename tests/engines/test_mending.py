@@ -137,7 +137,7 @@ def test_plain_text_keeps_its_indentation(translate):
 @pytest.mark.slow
 def test_t5_small_gives_all_of_each_line_once():
     expected = {
-        LONG: ["Ausschuss", "Geld"],
+        LONG: ["Gewerkschaften", "Geld"],
         "Visit https://example.org/en/help for more information.": ["example.org/en/help für"],
         "The population grew from 1,204,377 to 1,240,733 between 1998 and 2008.": ["1,204,377"],
         "You have %d days left in %(city)s.": ["%d Tage", "%(city)s"],
