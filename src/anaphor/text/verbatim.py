@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 _PRINTED = r"[!#-&*-;=?-Z_a-z~]"  # ASCII without space, brackets and quotes
 _ADDRESS = (
@@ -24,11 +25,12 @@ _PLAIN_NUMBER = re.compile(
 _FEWEST_DIGITS = 2  # but for zeros: "3" and "500" are often words
 
 
-def verbatim_items(source: str) -> list[re.Match[str]]:
+@lru_cache(maxsize=2**14)  # each system of a comparison has the same sources
+def verbatim_items(source: str) -> tuple[re.Match[str], ...]:
     """Return the items of a source, in order."""
     rest = VERBATIM.sub(lambda item: " " * len(item[0]), source)
     numbers = (n for n in _PLAIN_NUMBER.finditer(rest) if len(_digits(n[0])) >= _FEWEST_DIGITS)
-    return sorted([*VERBATIM.finditer(source), *numbers], key=re.Match.start)
+    return tuple(sorted([*VERBATIM.finditer(source), *numbers], key=re.Match.start))
 
 
 def lost_items(source: str, translation: str) -> list[str]:
