@@ -129,6 +129,38 @@ def test_a_pronoun_must_agree_with_the_systems_own_noun(output, judgement):
     assert f"{case.expected} {case.got} {case.verdict}" == judgement
 
 
+@pytest.mark.parametrize(
+    ("noun", "pronoun", "verdict"),
+    [("Der Wagen", "ihn", "neither"), ("Der Wagen", "sie", "wrong"), ("Das Auto", "ihn", "wrong")],
+)
+def test_agreeing_with_ones_own_noun_is_not_wrong_if_the_link_is_unsure(noun, pronoun, verdict):
+    sources = "The car is in the street.|It is red.|Do you want to drive it?"
+    text = "{} steht auf der Straße.|Es ist rot.|Willst du {} fahren?"
+    test_set = segments(sources, text.format("Das Auto", "es"))
+    _, case = judged("pronoun-choice", test_set, text.format(noun, pronoun))
+    assert (case.kind, case.verdict) == ("pronoun", verdict)
+
+
+@pytest.mark.parametrize(
+    ("lang", "source", "reference", "rivals"),
+    [
+        ("fr", "It is very old.", "Elle est très vieille.", ()),
+        ("fr", "It was not sold.", "Elle n'a pas été vendue.", ()),
+        ("fr", "It is in the garage.", "Elle est dans le garage.", ("il",)),
+        ("fr", "It works well.", "Elle marche bien.", ("il",)),
+        ("ru", "It is very old.", "Она очень старая.", ()),
+        ("ru", "It fell.", "Она упала.", ()),
+        ("ru", "It stands here.", "Она стоит здесь.", ("он", "оно")),
+        ("ru", "I sold it.", "Я её продал.", ("его",)),
+    ],
+)
+def test_no_rival_is_given_away_by_its_own_sentence(lang, source, reference, rivals):
+    cue = {"fr": "J'ai acheté une lampe.", "ru": "Я купил лампу."}[lang]
+    corpus = documents(f"I bought a lamp.|{source}", f"{cue}|{reference}")
+    (case,) = CorpusCases(corpus, "en", lang).cases
+    assert case.rivals == rivals
+
+
 def test_an_object_is_expected_as_an_object():
     test_set = segments("The lamp is old.|I sell it.", "Die Lampe ist alt.|Ich verkaufe sie.")
     (case,) = judged("gender", test_set, "Der Leuchter ist alt.|Ich verkaufe es.")

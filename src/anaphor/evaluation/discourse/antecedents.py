@@ -33,6 +33,7 @@ _LACK_IF_DOUBTFUL, _LACK_IF_IMPERSONAL = 0.55, 10.0
 _SURE = 0.78  # its share of all the weight
 _LEAST_CONFIDENCE = 0.4  # in its translation
 _ABOVE_CHANCE, _AGREEMENT_IF_DOUBTFUL = 0.12, 0.88  # the chance that its translation agrees
+_POSSIBLE = 0.2  # the share of the weight from which a noun may be the antecedent
 
 _QUOTE = re.compile('["“]')
 _GENITIVES = ("'s", "’s")  # an owner is wrongly suggested more often than rightly
@@ -42,11 +43,13 @@ _NEAR = 10  # words that the tagger sees on either side
 
 
 class Pronoun(NamedTuple):
-    """`source` and `antecedent` number words of the source, and `target` one of the reference."""
+    """`target` numbers a word of the reference, and the others words of the source. `possible`
+    has the nouns that it may well stand for, even if none is sure enough to be its `antecedent`."""
 
     source: int
     target: int
     antecedent: int | None
+    possible: tuple[int, ...]
     is_subject: bool
     is_case: bool
 
@@ -78,18 +81,22 @@ class _Resolver:
         total *= 1 - sum(phrase.probability for phrase in suggested)
         # The mentions of one noun add up, and the nearest stands for them.
         confirmed: dict[str, dict[int, float]] = defaultdict(dict)
+        weights: dict[int, float] = {}
         for phrase in [*suggested, *self._overlooked(anaphor, suggested)]:
             head, noun = phrase.head, self._alignment.noun(phrase.head)
             agreement = self._paradigm.agreement(pronoun, self._genders.chances(head, noun))
             weight = phrase.probability * agreement * _nearness(source, anaphor, head)
             total += weight if noun >= 0 else weight * _UNTRANSLATED * (phrase in suggested)
+            if noun >= 0:
+                weights[head] = weights.get(head, 0) + weight
             if phrase in suggested and self._can_be_cue(phrase, noun, target, agreement):
                 confirmed[self._alignment.target.stem(noun)][head] = weight
         sure = (heads for heads in confirmed.values() if sum(heads.values()) > _SURE * total)
         nearest = next(map(max, sure), None)
         is_earlier = nearest is not None and source.line[nearest] < source.line[anaphor]
         has_choice = len(self._words.translations[source[anaphor].lower()].split()) > 1
-        return Pronoun(anaphor, target, nearest, is_subject, is_earlier and has_choice)
+        possible = tuple(head for head, weight in weights.items() if weight > _POSSIBLE * total)
+        return Pronoun(anaphor, target, nearest, possible, is_subject, is_earlier and has_choice)
 
     def _overlooked(self, anaphor: int, suggested: Sequence[Antecedent]) -> Iterator[Antecedent]:
         """Any noun before it in its own line may be the antecedent, and so casts some doubt."""

@@ -6,6 +6,7 @@ its own noun.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from anaphor.core.languages import base_language
@@ -30,11 +31,20 @@ def judge_gender(segments: Segments) -> list[Case]:
 
 
 def find_gender(segments: Segments) -> list[Case]:
-    paradigm, cases = Paradigm(listed(segments, "genders")), judge_pronouns(segments)
-    pronouns = segments.once(find_pronouns, segments.references)
+    """A subject has no rival if a word after it shows its gender, since that needs no context."""
+    words = listed(segments, "genders")
+    paradigm, pronouns = Paradigm(words), segments.once(find_pronouns, segments.references)
+
+    def rivals(case: Case, is_subject: bool) -> tuple[str, ...]:
+        assert case.word.target
+        rest = segments.references[case.word.line][case.word.target.end :]
+        is_shown = any(re.match(phrase, rest) for phrase in words.agreeing)
+        is_given_away = is_shown and paradigm.is_only_subject(case.got)
+        return () if is_given_away else paradigm.rivals(case.got, is_subject)
+
     return [
-        case._replace(rivals=paradigm.rivals(case.got, pronoun.is_subject))
-        for case, pronoun in zip(cases, pronouns, strict=True)
+        case._replace(rivals=rivals(case, pronoun.is_subject))
+        for case, pronoun in zip(judge_pronouns(segments), pronouns, strict=True)
         if case.kind == GENDER
     ]
 
@@ -73,6 +83,8 @@ class _Judge:
         # Where the system's noun is in doubt, the reference's pronoun is right, and none is wrong.
         if agreement > (_UNLIKELY if is_like_reference else _LIKELY):
             expected, verdict = got, RIGHT
+        elif head is None and any(self._fits_other_noun(got, noun) for noun in pronoun.possible):
+            verdict = NEITHER
         else:
             verdict = WRONG if got and agreement < _UNLIKELY else NEITHER
         word, kind = (
@@ -80,6 +92,15 @@ class _Judge:
             GENDER if pronoun.is_case else PRONOUN,
         )
         return Case(kind, word, cue, expected, got, verdict)
+
+    def _fits_other_noun(self, pronoun: str, head: int) -> bool:
+        """Tell whether the output has another noun than the reference, and agrees with that."""
+        noun = self._own_noun(head)
+        return (
+            noun >= 0
+            and self._ours.target[noun] != self._theirs.target[self._theirs.noun(head)]
+            and self._paradigm.agreement(pronoun, self._genders.chances(head, noun)) > _LIKELY
+        )
 
     def _own_noun(self, head: int) -> int:
         """Return the output's translation of an antecedent, or -1. Unless the aligner is sure of

@@ -44,6 +44,7 @@ class WordList(Section):
     impersonal: str = ""
     impersonal_after: str = ""
     impersonal_before: tuple[str, ...] = ()
+    agreeing: tuple[str, ...] = ()
     plural_determiners: str = ""
     plural_endings: str = ""  # single letters, of which every plural has one
     capitalised_nouns: bool = False
@@ -55,12 +56,12 @@ class WordList(Section):
     tagger: str | None = None
 
     def __post_init__(self) -> None:
-        for pattern in self.impersonal_before:
+        for pattern in (*self.impersonal_before, *self.agreeing):
             try:
                 re.compile(pattern)
             except re.error as error:
                 cause = f"'{pattern}' is no regular expression ({error})"
-                raise AnaphorError(cause, "Mend it under `impersonal_before`") from error
+                raise AnaphorError(cause, "Mend it in the list of words") from error
         rows = (row for e in self.genders.values() for row in (e.singular, e.plural))
         if len({len(row.split()) for row in rows}) > 1:
             cause = "the genders have unlike numbers of pronouns"

@@ -23,6 +23,8 @@ impersonal: il
 impersonal_before:
   - ' (ne |n\W|me |m\W|nous |leur |en )*(y|fau[td]|fall|s\Wagi|convien|sembl|parai|paraî|reste|revien|suffi|import|exist|appartien|incomb|vau[td])'
   - ' (ne |n\W|me |m\W|nous )*(est|était|sera|serait|soit)\b,?( [\w-]+,?){1,4} (de |d\W|que |qu\W|pour |si )'
+agreeing: # Adjectives and participles follow these verbs.
+  - '( [\w’'']+){0,3}[ ’''](est|sont|ét(é|ai)\w*|être|ser(a|o)\w*|soi(t|ent)|fu(t|rent)|(sembl|rest|demeur|dev[ei]e?n|para[iî])\w*)\b(?! (à|aux?|en|dans|sur|sous|chez|de|du|des|les?|la|une?)\b)'
 before_nouns: >- # besides the determiners
   ' ’ de en son notre votre leur chaque quel quelle plusieurs quelques certains certaines deux trois
   autre autres même mêmes tel telle premier première dernier dernière nouveau nouvel nouvelle nouveaux

@@ -20,6 +20,8 @@ translations:
   his: его него
   she: она ей неё нее
   her: она её ее неё нее ей ней
+agreeing: # the endings of the past tense, and of long and short adjectives and participles
+  - '[^,.;:!?]*\w(л[ао]?|лся|л[ао]сь|ый|ий|ой|ая|яя|ое|ее|[аеёя]н[ао]?|н[ао]|[ыи]т[ао]?(?<!ит))\b'
 genders: # In the oblique cases the neuter is the masculine. "ё" may be written as "е".
   masculine:
     singular: он его его него него ему нему нём нем ним
