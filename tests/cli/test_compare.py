@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -238,8 +239,16 @@ def test_a_paraphrase_breaks_no_case(anaphor, pronouns):
     text = Path("ref.de").read_text("utf-8")
     Path("eager.de").write_text(text.replace("Es regnet", "Regen fällt"), "utf-8")
     out = anaphor("compare", "ref.de", *pronouns[1:], "--ref", "ref.de").out
-    assert "fixed 0 and broke 0 of 90 pronouns in all. Its score is worse all the same" in out
-    assert "the 30 that it leaves out or words otherwise, against 0 in ref" in out
+    assert "fixed 0 and broke 0 of 90 pronouns in all. Where either translation paraphrases" in out
+    assert "it gets 30 fewer right. The score counts those too, and is lower, significantly." in out
+
+
+def test_the_counts_account_for_a_score_that_goes_the_other_way(anaphor, pronouns):
+    text = Path("alone.de").read_text("utf-8").replace("Es ist sehr", "Sie ist sehr", 1)
+    Path("eager.de").write_text(text.replace("Es regnet", "Regen fällt", 3), "utf-8")
+    out = anaphor("compare", *pronouns, "--ref", "ref.de", "--metrics", "pronoun-choice").out
+    assert re.search(r"eager +\| +1 \| +0 \| +-3 \|", out)
+    assert "3 fewer right. The score counts those too, and is lower, though not" in out
 
 
 def test_python_gives_the_lists_that_the_command_writes(anaphor, pronouns):

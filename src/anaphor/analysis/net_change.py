@@ -13,10 +13,15 @@ from anaphor.evaluation.discourse.cases import BROKEN, FIXED
 
 @dataclass(frozen=True)
 class NetChange:
-    """`p_value` is None where the cases lie in too few documents. `change` is what it shows."""
+    """`p_value` is None where the cases lie in too few documents. `change` is what it shows.
+
+    `reworded` is the gain in right cases where either side's verdict is `neither`. So the score
+    moves by (fixed - broken + reworded) / cases.
+    """
 
     fixed: int
     broken: int
+    reworded: int
     cases: int
     p_value: float | None
     change: Change
@@ -38,4 +43,7 @@ class NetChange:
         if found and found.p_value < judge.significance.level:
             change = "better" if found.value > 0 else "worse"
         p_value = found.p_value if found else None
-        return cls(int(fixed.sum()), int(broken.sum()), len(cases), p_value, change)
+        counted, baseline = comparison.counted[metric], comparison.baselines[system]
+        gain = counted[system].counts[:, 0].sum() - counted[baseline].counts[:, 0].sum()
+        reworded = int(gain - (fixed - broken).sum())
+        return cls(int(fixed.sum()), int(broken.sum()), reworded, len(cases), p_value, change)

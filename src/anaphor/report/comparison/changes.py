@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from anaphor.analysis import prose
 from anaphor.analysis.compare import Comparison
 from anaphor.analysis.net_change import NetChange
+from anaphor.analysis.verdict import Change
 from anaphor.evaluation import METRICS
-from anaphor.evaluation.discourse.case import NEITHER
 from anaphor.evaluation.discourse.cases import BROKEN, FIXED
 from anaphor.report.table import Cell, Table, plural
 
@@ -18,6 +20,7 @@ _CASES = {
     "pronoun-choice": ("pronoun", "in all"),
     "formality": ("line", "with a form of address"),
 }
+_REWORDED = "reworded"
 
 
 def change_table(comparison: Comparison) -> Table | None:
@@ -26,23 +29,26 @@ def change_table(comparison: Comparison) -> Table | None:
     for system, baseline in comparison.tested.items():
         for metric, net in _net_changes(comparison, system).items():
             totals[metric] = _cases(metric, net)
-            sides = {FIXED: (net.fixed, "better"), BROKEN: (net.broken, "worse")}
-            for change, (count, outcome) in sides.items():
+            counts = {FIXED: net.fixed, BROKEN: net.broken, _REWORDED: net.reworded}
+            higher = {"better": FIXED, "worse": BROKEN}.get(net.change)
+            for change, count in counts.items():
                 record = {"system": system, "baseline": baseline, "metric": metric}
                 cell = Cell(
                     system,
                     f"{METRICS[metric].label}: {change}",
-                    f"{count:,}",
+                    f"{count:+,}" if count and change == _REWORDED else f"{count:,}",
                     record | {"change": change, "count": count, "cases": net.cases},
-                    mark=prose.ARROWS[outcome] * (net.change == outcome),
+                    mark=prose.ARROWS[net.change] * (change == higher),
                     section=f"Against {baseline}",
                 )
                 cells.append(cell)
     against = prose.baseline_name(comparison.baselines)
     note = (
         f"A case is fixed if it is right and was wrong in {against}, and broken the other way "
-        f"round. A paraphrase is neither. The text has {prose.listed([*totals.values()])}. An "
-        "arrow marks a count that is significantly higher than the other."
+        "round. An arrow marks the one that is significantly more frequent. A paraphrase is "
+        "neither right nor wrong, and “reworded” is the net gain in right cases where either "
+        "translation has one. The score moves by fixed minus broken plus reworded, as a share of "
+        f"the text's {prose.listed([*totals.values()])}."
     )
     return Table("Cases fixed and broken", "System", cells, [note]) if cells else None
 
@@ -77,15 +83,22 @@ def _sentences(comparison: Comparison, system: str, nets: dict[str, NetChange]) 
         counts = f"fixed {net.fixed:,} and broke {net.broken:,}"
         yield f"{subject} {counts} of {_cases(metric, net)}{ending}."
         subject = "It"
-        if (change := comparison.verdicts[metric][system].change) and change != net.change:
-            ours, theirs = (
-                sum(case.verdict == NEITHER for case, _ in comparison.cases(metric, name))
-                for name in (system, baseline)
-            )
-            yield (
-                f"Its score is {change} all the same, as that also counts the {ours:,} that it "
-                f"leaves out or words otherwise, against {theirs:,} in {baseline}."
-            )
+        yield from _score_against_counts(net, comparison.verdicts[metric][system].change)
+
+
+def _score_against_counts(net: NetChange, change: Change) -> Iterator[str]:
+    """Account for a score that seems to say otherwise than the counts of fixed and broken."""
+    balance = net.fixed - net.broken
+    gain = balance + net.reworded
+    if net.reworded and (change != net.change or np.sign(gain) != np.sign(balance)):
+        direction = "higher" if gain > 0 else "lower" if gain else "the same"
+        is_in_doubt = bool(gain and net.p_value)
+        surely = ", significantly" if change else ", though not significantly" * is_in_doubt
+        yield (
+            f"Where either translation paraphrases, it gets {abs(net.reworded):,} "
+            f"{'more' if net.reworded > 0 else 'fewer'} right. The score counts those too, and is "
+            f"{direction}{surely}."
+        )
 
 
 def _net_changes(comparison: Comparison, system: str) -> dict[str, NetChange]:

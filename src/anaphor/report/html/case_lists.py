@@ -45,7 +45,7 @@ def address(cell: Cell, samples: Sequence[Mapping[str, Any]]) -> str:
     outcome = _PROBLEM if _PROBLEM in record else record["change"] if "count" in record else WRONG
     for sample in samples:
         systems = [system["name"] for system in sample["systems"]]
-        is_held = cell.row in systems and name in sample["lists"]
+        is_held = cell.row in systems and outcome in sample["lists"].get(name, {}).get("views", ())
         if is_held and sample["corpus"] == record.get("corpus", ""):
             view = {"corpus": sample["corpus"], "system": cell.row, "show": f"{name}:{outcome}"}
             query = urlencode({key: value for key, value in view.items() if value}, safe=":")
