@@ -201,7 +201,7 @@ def test_26_systems_sort_under_headings_that_stay(opened, anaphor, tmp_path, mar
         assert tab.locator("#domains thead").bounding_box()["y"] == pytest.approx(box["y"], abs=1)
         assert box["height"] < 700
 
-        heading, names = tab.locator("#changes .sort").last, [f"s{n}" for n in range(1, 26)]
+        heading, names = tab.locator("#changes .sort").nth(-2), [f"s{n}" for n in range(1, 26)]
         heading.click()
         assert texts(tab, "#changes [scope=row]") == names[::-1]
         heading.press("Enter")
