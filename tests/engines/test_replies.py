@@ -33,6 +33,11 @@ def one(reply, source=SHOP, src="en", tgt="de", fault=None):
         "Let me look at this once more.\n" * 200 + "{1}",
         "好的，用户想把这句话翻译成德语。\n{1}",
         "Sure! Here is the translation.\n\n{1}",
+        "Sure! Here is the translation: {1}",
+        "**Translation:** {1}",
+        f"{SHOP}\n{{1}}",
+        f"English: {SHOP}\nGerman: {{1}}",
+        "{1}\n\n---\n\n*Note: formal.*",
         "Hier ist die Übersetzung:\n{1}",
         "Here it is:\n\n„{1}“\n\nNote: it is formal.",
         "```text\n{1}\n```",
@@ -84,12 +89,30 @@ def test_thoughts_that_are_cut_leave_no_text(reply):
         ("<think> öffnet, </think> schließt.", "<think> opens, </think> closes."),
         ("<Eingabe> startet das <b>Spiel</b>.", "<Enter> starts the game."),
         ("<inhalt>Abschnitt 1</inhalt>", "<contents>section 1</contents>"),
+        ("<section><h1>Willkommen</h1></section>", "<section><h1>Welcome</h1>"),
+        ("Klicke <strong>hier</strong>, um zu gehen.", "Click &lt;strong&gt;here to go."),
+        ("Mit <strong>A</strong> und <strong>B</strong>.", "With <strong>A and B</strong>."),
+        ("<button>Jetzt kaufen</button> oder nie.", '<button class="x">Buy now</button> or not.'),
+        ("[quote]Das ist falsch.[/quote] Nein.", "[quote]That is wrong. No."),
+        ("[SEUFZT] Ich weiß es nicht.", "[SIGH] I do not know."),
+        ("<Tabulator> springt weiter.", "<Tab> moves on."),
+        ("Mit freundlichen Grüßen\nJohn", "Best, John"),
+        ("Schritt 1:\nÖffnen Sie die Tür.", "Step 1 - Open the door."),
+        ("Breaking News: Der Laden ist zu.", "Just in - the shop is closed."),
+        ("Happy Birthday! Wir sehen uns morgen.", "Many happy returns! See you tomorrow."),
         ("„Ja.“", '"Yes."'),
         ("So schnell wie möglich.", "ASAP."),
     ],
 )
 def test_all_of_a_translation_stays(reply, source):
     assert one(reply, source) == (" ".join(reply.split()), None)
+
+
+@pytest.mark.parametrize(
+    ("reply", "tgt"), [("本店週一休息。", "Traditional Chinese"), (SHOP, "British English")]
+)
+def test_a_language_may_be_named_with_its_variety(reply, tgt):
+    assert one(reply, LADEN, "de", tgt) == (reply, None)
 
 
 def test_thoughts_may_quote_a_mark_of_the_source():

@@ -197,6 +197,21 @@ def test_one_bad_sentence_is_counted_and_not_cached_and_changes_no_other(bad, fa
     assert seen[-1].keys() == seen[0].keys() and len([*CACHE.iterdir()]) == 2
 
 
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "The shop has closed after 47 years.",
+        "Der Laden hat nach 74 Jahren geschlossen.",
+        "Le magasin a fermé ses portes après 47 années de travail.",
+    ],
+)
+def test_a_reply_that_fails_a_check_is_reported_and_not_cached(translate, caplog, reply):
+    with serving(lambda _: completion(reply)) as (url, seen):
+        for _ in range(2):
+            translate(url, "The shop has closed after 47 years.")
+    assert caplog.text.count("<stdin>:1: the line is") == seen.count(seen[0]) == 2
+
+
 @pytest.mark.usefixtures("translate")
 def test_a_row_without_any_translation_fails():
     with serving(lambda _: completion("<think>The user wants", "length")) as (url, _):
@@ -287,8 +302,7 @@ def test_a_fault_travels_with_its_line_and_a_blank_source_has_none(options):
         output = translate_output(translator.engine, [Document("", ["a", "", "b", "c"])])
     assert [each.fault for each in found] == [None, None, "broken off", "empty"]
     assert output.failed == {2: "broken off", 3: "empty"}
-    # An empty reply is tried once more, without its context.
-    assert sorted(map(source_of, seen)) == [*"abbcc", *"c" * bool(options)]
+    assert sorted(map(source_of, seen)) == [*"abbcc"]
 
 
 @pytest.mark.usefixtures("translate")

@@ -40,7 +40,9 @@ def language_tag(label: str) -> str:
 
 
 def base_language(label: str) -> str:
-    return language_tag(label).partition("-")[0]
+    """Leave out the variety: "pt-BR" and "Brazilian Portuguese" both give "pt"."""
+    named = (_CODES[word] for word in label.lower().split() if word in _CODES)
+    return next(named, language_tag(label).partition("-")[0])
 
 
 def language_name(label: str) -> str:

@@ -33,6 +33,10 @@ class Request:
     is_document: bool = False  # then each line of the source needs a line of its own
     room: int = 0  # tokens for thoughts, beside those for the translation
 
+    @property
+    def lines(self) -> list[str]:
+        return self.source.split("\n") if self.is_document else [self.source]
+
 
 class ChatEngine(Engine):
     """A subclass answers requests. By default each sentence is asked alone."""
@@ -59,8 +63,7 @@ class ChatEngine(Engine):
 
     def lines(self, reply: Translation, request: Request) -> list[Translation]:
         """Return the translation that a reply holds for each line of its request."""
-        sources = request.source.split("\n") if request.is_document else [request.source]
-        return read_reply(reply, sources, self.prompt.src, self.prompt.tgt)
+        return read_reply(reply, request.lines, self.prompt.src, self.prompt.tgt)
 
     def nbest(self, documents: Iterable[Document]) -> Iterator[list[Translation]]:
         faults: Counter[Fault | None] = Counter()

@@ -6,6 +6,7 @@ not have, text in another language, or text that the source has no place for.
 
 from __future__ import annotations
 
+import html
 import re
 from bisect import bisect
 from collections.abc import Iterator, Sequence
@@ -14,6 +15,7 @@ from heapq import nsmallest
 from itertools import accumulate, pairwise
 from math import inf, log
 
+from anaphor.core.languages import language_name
 from anaphor.engines.translation import Fault, Translation
 from anaphor.text.identification import is_rather_in
 from anaphor.text.line_checks import expected_length
@@ -21,12 +23,16 @@ from anaphor.text.sentences import sentence_spans
 
 # As </think>, [/THINK], ◁/think▷, <|message|> and <channel|>, but not the short tags of HTML.
 # The last is what is left of gpt-oss's marks on a server that hides special tokens.
-_CLOSING = re.compile(r"[<\[◁]/[\w:]{5,}[>\]▷]|<\|?\w+\|>|assistantfinal")
+_CLOSING = re.compile(r"[<\[◁]/([\w:]{5,})[>\]▷]|<\|?\w+\|>|assistantfinal")
 _OPENING = re.compile(r"(<\|?[\w:]{5,}>|\[[A-Z]{5,}\]|◁\w+▷)\s*")
-_FENCE = re.compile(r"```\w*")
-_BREAK_IN_A_SENTENCE = re.compile(r"(?<=[,，、])\s*\n\s*|(?<=\w) *\n(?=[a-z])")
+_TAG_NAME = re.compile(r"[<\[]([\w:]+)")
+_FENCE = re.compile(r"```\w*|[-*_=]{3,}")
+# A remark in the target language is set off by a blank line, a colon or a bracket.
+_PLAIN_BREAK = re.compile(r"(?<=[,，、])\s*\n\s*|(?<=[^\s:：*]) *\n(?!\s*\n|`|.*[:：(（])")
+_LABEL = re.compile(r"[^:：]+[:：]\**(?=\s)")
 _SOFT_BREAK = "\u2028"  # it ends a sentence, and no line
-_WORD = re.compile(r"\w+")
+_WORD = re.compile(r"[#@]?\w+")
+_NUMBER = re.compile(r"\d+")
 _ASIDE = re.compile(r"""[:：(（]|,\s*["“„«']""")  # a comma before a quote may become a colon
 _QUOTES = {*'"“”„«»'}
 
@@ -59,8 +65,10 @@ def read_reply(reply: Translation, sources: Sequence[str], src: str, tgt: str) -
     """Return a translation for each source. One that the reply lacks is empty, and has a fault."""
     whole = "\n".join(sources)
     text = _after_thoughts(reply.text, whole)
+    if f"{whole}\n" in text and is_rather_in(whole, [src], tgt):  # it says the source first
+        text = text.replace(f"{whole}\n", "\n\n", 1)
     if len(sources) == 1:
-        text = _BREAK_IN_A_SENTENCE.sub(_SOFT_BREAK, text)
+        text = _PLAIN_BREAK.sub(_SOFT_BREAK, text)
     sentences = [*_sentences(text, whole, src, tgt)]
     expected = expected_length(whole, src, tgt)
     # A long document shows by itself how much longer a translation is than we expect.
@@ -93,14 +101,20 @@ def _longest(expected: float) -> float:
 
 
 def _after_thoughts(reply: str, source: str) -> str:
-    """Return the last text between marks. A translation keeps as many as its source has."""
-    marks = [*_CLOSING.finditer(reply)][: -len(_CLOSING.findall(source)) or None]
+    """Return the last text between marks. A tag that the source opens is no mark, however often
+    it is closed. Nor are as many last ones as the source closes, since tags may be translated."""
+    markup, found = {*_TAG_NAME.findall(html.unescape(source))}, [*_CLOSING.finditer(reply)]
+    marks = [mark for mark in found if mark[1] not in markup]
+    marks = marks[: max(0, len(found) - len(_CLOSING.findall(source)))]
     edges = [0, *(edge for mark in marks for edge in mark.span()), len(reply)]
     *closed, last = (reply[a:b].strip() for a, b in zip(edges[::2], edges[1::2], strict=True))
     text = last or next(filter(None, reversed(closed)), "")
-    if (opening := _OPENING.match(text)) and not _OPENING.search(source[:30]):
-        return "" if last else text[opening.end() :]  # thoughts that never end, or a wrapper
-    return text
+    if not (opening := _OPENING.match(text)):
+        return text
+    if not last:  # it is a wrapper
+        return text[opening.end() :]
+    # Thoughts that never end start as a translated tag, key or sound does.
+    return text if re.search(r"[<\[(（【]|&lt;", source) else ""
 
 
 def _sentences(text: str, source: str, src: str, tgt: str) -> Iterator[_Sentence]:
@@ -108,6 +122,7 @@ def _sentences(text: str, source: str, src: str, tgt: str) -> Iterator[_Sentence
     words = _WORD.findall(source.lower())
     names = {word.lower() for word in _WORD.findall(source) if not word.islower()}
     pairs = {*pairwise(["", *words, ""])}
+    asked = {"translation", language_name(src).lower(), language_name(tgt).lower()}
 
     def own_words(sentence: str) -> Iterator[str]:
         found = ["", *_WORD.findall(sentence), ""]
@@ -116,15 +131,24 @@ def _sentences(text: str, source: str, src: str, tgt: str) -> Iterator[_Sentence
             if pairs.isdisjoint(around) and (word.islower() or word.lower() not in names):
                 yield word
 
+    def is_foreign(sentence: str) -> bool:
+        """Models think and talk in English, in Chinese, or in the language that they are given."""
+        own = " ".join(own_words(sentence))
+        if sentence.istitle() and {*own.lower().split()} <= asked:  # as in "German:"
+            return bool(own) and sentence.rstrip("* ").endswith(":") and ":" not in source
+        is_a_title = sentence.istitle() and " " in own  # as "Happy Birthday" is borrowed
+        return not is_a_title and is_rather_in(own, ("en", "zh", src), tgt)
+
     for line in text.splitlines(keepends=True):
         if _FENCE.fullmatch(line.strip()) and line.strip() not in source:
             continue
-        starts = [start for start, _ in sentence_spans(line, tgt)]
+        label = _LABEL.match(line)
+        ends = [label.end()] if label and is_foreign(label[0]) else []
+        starts = [start for start, _ in sentence_spans(line, tgt, ends)]
         for start, end in zip(starts, [*starts[1:], None], strict=False):
             sentence = f"{line} "[start:end]
-            # Models think and talk in English, in Chinese, or in the language that they are given.
-            is_foreign = is_rather_in(" ".join(own_words(sentence)), ("en", "zh", src), tgt)
-            yield _Sentence(sentence, end is None and not line.endswith(_SOFT_BREAK), is_foreign)
+            ends_line = end is None and not line.endswith(_SOFT_BREAK)
+            yield _Sentence(sentence, ends_line, is_foreign(sentence))
 
 
 def _aligned(
@@ -138,13 +162,16 @@ def _aligned(
     total, is_document = len(sentences), len(sources) > 1
     is_inside = [False, *(not sentence.ends_line for sentence in sentences)]  # of a line
     offsets = [0, *accumulate(len(sentence.text) for sentence in sentences)]
+    anchors = _anchors(sentences, sources)
 
     def leaving_out(start: int, end: int) -> float:
-        """A line is left out whole, but for its sentences in another language."""
+        """A line is left out whole, but for its sentences in another language. One that alone has
+        a number of the source is hardly a remark."""
         own = [number for number in range(start, end) if not sentences[number].is_foreign]
         if (is_inside[start] and start in own) or (is_inside[end] and end - 1 in own):
             return inf
-        return _LEAVING_OUT_A_LINE * sum(sentences[number].ends_line for number in own)
+        lines = sum(sentences[number].ends_line for number in own)
+        return _LEAVING_OUT_A_LINE * (lines + bool(anchors.intersection(own)))
 
     def giving(start: int, end: int, group: Sequence[_Source]) -> float:
         if start == end:
@@ -175,14 +202,20 @@ def _aligned(
     return [sentences[start:end] for start, end in pairwise(cuts)]
 
 
+def _anchors(sentences: Sequence[_Sentence], sources: Sequence[_Source]) -> set[int]:
+    """Return the places of the sentences that alone have one of the sources' numbers."""
+    numbers = {*_NUMBER.findall(" ".join(source.text for source in sources))}
+    holders = ([n for n, s in enumerate(sentences) if number in s.text] for number in numbers)
+    return {places[0] for places in holders if len(places) == 1}
+
+
 def _misfit(sentences: Sequence[_Sentence], sources: Sequence[_Source]) -> float:
-    text = _joined(sentences)
-    asides = len(_ASIDE.findall(text)) - sum(len(_ASIDE.findall(source.text)) for source in sources)
+    text, original = _joined(sentences), " ".join(source.text for source in sources)
     # The constant keeps a word more or less from mattering in a short line.
     growth = (len(text) + 10) / (sum(source.length for source in sources) + 10)
     return (
         4 * len(sources) * log(growth) ** 2
-        + _EXTRA_ASIDE * (asides > 0)
+        + _EXTRA_ASIDE * (len(_ASIDE.findall(text)) > len(_ASIDE.findall(original)))
         + _MISSING_SENTENCE * max(0, sum(source.sentences for source in sources) - len(sentences))
         + _FOREIGN_SENTENCE * sum(sentence.is_foreign for sentence in sentences)
     )

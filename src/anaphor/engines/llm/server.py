@@ -13,6 +13,7 @@ from anaphor.engines.llm.chat import ChatEngine, Message, Request
 from anaphor.engines.llm.client import Client
 from anaphor.engines.options import Options
 from anaphor.engines.translation import Translation
+from anaphor.text.line_checks import line_problem
 
 REPLY = Format("reply", 2)  # 1 has no `prompt_tokens`, and may have a `fault`
 CACHE = Path(".cache/replies")
@@ -70,8 +71,15 @@ class ServerEngine(ChatEngine):
         return reply
 
     def _is_good(self, reply: Translation, request: Request) -> bool:
-        faults = {line.fault for line in self.lines(reply, request)}
-        return faults <= {None, "perhaps on the wrong line"}
+        """A whole document is not paid for again because a few of its lines fail a check."""
+        lines = self.lines(reply, request)
+        if {line.fault for line in lines} - {None, "perhaps on the wrong line"}:
+            return False
+        failed = sum(
+            line_problem((line.text, source, ""), self.prompt.src, self.prompt.tgt) is not None
+            for line, source in zip(lines, request.lines, strict=True)
+        )
+        return 2 * failed < len(lines)
 
     def _has_read_all(self, messages: Sequence[Message], tokens: int) -> bool:
         """Ollama drops the oldest turns of a conversation that is too long, and does not say so.
