@@ -18,17 +18,20 @@ Placer = Callable[[str, Sequence[int], str], list[int]]
 
 # These patterns read a line in which each character of a tag is \0, and a voice starts with \1.
 _AT_START = r"(?<=(?:^[\s\0\-–—]*|[.!?…。！？)\]][\"”\0]*\s|>>|[♪♫\x01]|\p{Lu}:\s)[\0\s]*)"
+_AT_END = r"(?=[\0\s]*$)"
 _SOUND = r"[(\[（【](?P<sound>[^()\[\]（）【】]*)[)\]）】]"
 _MARK = regex.compile(
     rf"{_AT_START}(?:[-–—](?!\d)|{_SOUND}|\p{{Lu}}[\p{{Lu}}.'-]+(?: [\p{{Lu}}\d#]+)?:(?!\S))"
-    rf"|{_SOUND}(?=[\0\s]*$)|>>+|(?:&gt;){{2,}}|[♪♫\x01]"
+    rf"|{_AT_START}(?:#(?!\S)|\*(?P<sound>[^*]+)\*{_AT_END})"  # other ways to mark songs and sounds
+    rf"|(?:{_SOUND}|(?<!\S)#){_AT_END}|>>+|(?:&gt;){{2,}}|[♪♫\x01]"
 )
 _WORDS = re.compile(r"[^\0\s](?:.*[^\0\s])?")
 _NAMES_A_SPEAKER = re.compile(r"[^\W\d]+(?: [A-Z]\w*)?(?::\s|：)")
 _STOPS = re.compile(r"""(?:(?<!\.)\.|[!?。！？])["'”’»」]*$""")
-_NEEDS_MORE = re.compile(
-    r"(?:[,，、،]|\b(?:Mr|Mrs|Ms|Dr|Prof)\.|\b(?i:the|an|of|and|or|but|from|my|your|our|their)| a)$"
+_NEEDS_A_NAME = re.compile(
+    r"(?:\b(?:Mr|Mrs|Ms|Dr|Prof)\.|\b(?i:the|an|of|and|or|but|from|my|your|our|their)| a)$"
 )
+_COMMAS = tuple(",，、،")
 _LONGEST_PAUSE = 3.0  # seconds between two cues of one sentence
 _NO_PAUSE = 0.05
 _LONGEST_SENTENCE = 250  # characters; captions may have no stops at all
@@ -125,6 +128,9 @@ def _runs_on(run: Sequence[_Words], words: _Words) -> bool:
     """Inside a cue a line runs on unless something parts it, and into the next cue only plainly."""
     said = [earlier for earlier in run if not earlier.is_echo]
     last, text = said[-1].text, words.text
+    is_a_title = any(" " in line and line.isupper() for line in (last, text))
+    if is_a_title and last.isupper() != text.isupper():
+        return False
     if words.follows_a_mark or _NAMES_A_SPEAKER.match(text):
         return False
     # A sound in the middle of a sentence would move if the translation were shared among cues.
@@ -132,8 +138,7 @@ def _runs_on(run: Sequence[_Words], words: _Words) -> bool:
     if spans_cues and any(re.search(r"[\[(]", part.text) for part in (*said, words)):
         return False
     if words.pause is None:
-        is_a_title = any(" " in line and line.isupper() for line in (last, text))
-        return not (is_a_title and last.isupper() != text.isupper())
+        return True
     if (
         words.line.speaker != said[-1].line.speaker
         or not -_NO_PAUSE < words.pause <= _LONGEST_PAUSE
@@ -141,8 +146,10 @@ def _runs_on(run: Sequence[_Words], words: _Words) -> bool:
     ):
         return False
     first = text.lstrip(".… ")[:1]
+    if last.endswith(_COMMAS):  # a capital may start a caption, or another's speech
+        return text.isupper() or not first.isupper() or bool(re.match(r"I\b", text))
     goes_on = first.islower() or (first.isdigit() and last.rpartition(" ")[2].islower())
-    return bool(_NEEDS_MORE.search(last)) or (goes_on and not _STOPS.search(last))
+    return bool(_NEEDS_A_NAME.search(last)) or (goes_on and not _STOPS.search(last))
 
 
 def _written(words: _Words, text: str, syntax: Syntax, place: Placer) -> str:
