@@ -15,6 +15,9 @@ from anaphor.text.verbatim import lost_items
         ("See https://a.org/en/help.", "Siehe https://a.org/de/help.", ["https://a.org/en/help"]),
         ("See (www.a.org).", "Siehe www.a.org!", []),
         ("%d days in %(city)s.", "%d Tage in %(Stadt)s.", ["%(city)s"]),
+        ("See a.com/en/help.", "Siehe a.com/de/help.", ["a.com/en/help"]),
+        ("Set max_size, call run().", "Setze max_Größe, rufe Lauf().", ["max_size", "run()"]),
+        ("Ask @green about C:\\Old.", "Frag @grün nach C:\\Alt.", ["@green", "C:\\Old"]),
         ("A 5%increase and/or more.", "Ein Plus von 5 % oder mehr.", []),
     ],
 )

@@ -7,12 +7,12 @@ from functools import lru_cache
 
 _PRINTED = r"[!#-&*-;=?-Z_a-z~]"  # ASCII without space, brackets and quotes
 _ADDRESS = (
-    rf"(?:https?://|ftp://|www\.){_PRINTED}*[\w/]"
+    rf"(?:https?://|ftp://|www\.|(?<![\w.-])\w[\w.-]*\.[a-z]{{2,3}}/(?=\w)){_PRINTED}*[\w/]"
     r"|(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+"
-    r"|(?<![\w/])~?(?:/[\w.-]*\w){2,}"
+    r"|(?<![\w/])~?(?:/[\w.-]*\w){2,}|\b[A-Z]:(?:\\[\w.-]*\w)+|(?<!\S)@\w{2,}"
 )
 _PLACEHOLDER = (
-    r"`[^`]+`|[$%]?\{+ ?[\w.:!]* ?\}+|\$[A-Z_]{2,}\b"
+    r"`[^`]+`|[$%]?\{+ ?[\w.:!]* ?\}+|\$[A-Z_]{2,}\b|\b\w+\(\)|\b[a-z]+(?:_[a-z]+)+\b"
     r"|(?<![\d%])%(?:\(\w+\)|\d\$)?\d*(?:\.\d+)?(?:l?[sdif]\b|@)"
 )
 VERBATIM = re.compile(f"{_ADDRESS}|{_PLACEHOLDER}", re.ASCII)
