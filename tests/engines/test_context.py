@@ -81,6 +81,13 @@ def test_a_pronoun_carries_on_in_one_sentence_a_line(noun, pronoun, context, ret
     assert found == [f"{pronoun} ist {quality}." for quality in qualities]
 
 
+def test_a_continuation_starts_with_a_capital_if_the_sentence_alone_does():
+    inner = Follows("en", "de", "cpu")
+    inner.retells = "sie ist green."
+    found = JoinedContext(inner, 1).translate([Document("", ["I bought a Lamp.", "It is green."])])
+    assert [*found][1] == "Sie ist green."
+
+
 def test_a_window_carries_on_from_its_own_start_and_no_further():
     sentences = ["I bought a Lamp.", "It is old.", "It is green."]
     engine = JoinedContext(Follows("en", "de", "cpu"), 1)

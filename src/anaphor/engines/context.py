@@ -187,7 +187,8 @@ def _most_like(alone: str, continuation: str, lang: str) -> str:
     """A model may retell its context, or run on. Keep the sentences that match the one alone."""
     spans = sentence_spans(continuation, lang)
     runs = (continuation[a:b] for (a, _), (_, b) in combinations_with_replacement(spans, 2))
-    return max(runs, key=lambda run: fuzz.ratio(run, alone), default="")
+    text = max(runs, key=lambda run: fuzz.ratio(run, alone), default="")
+    return text[:1].upper() + text[1:] if alone[:1].isupper() else text
 
 
 def _first_linked(passage: Passage, clusters: Clusters) -> int:
