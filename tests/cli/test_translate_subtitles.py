@@ -121,6 +121,19 @@ def test_cues_are_joined_only_where_a_sentence_plainly_runs_on(translate, kind, 
     assert Copy.seen == [requests.split("|")]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Made by Ann\nVersion two\n\n" + film(["Go.", "Stay."]),
+        "; Made by Ann\n" + film(["Go.", "Stay."], "ass"),
+        film(["Go.", "Stay."], "ass").replace("Script Info", "script info"),
+        film(["Go.", "Stay."]).replace("01.000 -->", "01.000 ->"),
+    ],
+)
+def test_an_untidy_file_is_still_read_as_subtitles(translate, text):
+    assert translate(text, "Shout") == text.replace("Go.", "GO.").replace("Stay.", "STAY.")
+
+
 def test_ass_keeps_all_but_its_words_and_names_its_speakers(translate, tmp_path):
     cues = ["{\\an8}Well, it is {\\b1}old{\\b0}.", "We need\na new one."]
     shouted = ["{\\an8}WELL, IT IS {\\b1}OLD{\\b0}.", "WE NEED\nA NEW ONE."]

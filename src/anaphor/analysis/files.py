@@ -44,7 +44,7 @@ _UNSUPPORTED = {
     "a configuration file": ".yaml .yml .toml .ini",
     "a marked-up document": ".html .htm .tex .rst .adoc .rtf .ipynb",
     "an office document": ".docx .odt .pdf .pptx .xls .xlsx .epub",
-    "a format of subtitles other than SubRip, WebVTT and ASS": ".sub .sbv .ttml .dfxp .lrc",
+    "a format of subtitles other than SubRip, WebVTT and ASS": ".sub .sbv .ttml .dfxp .lrc .smi",
     "source code": ".py .js .java .cpp",
 }
 

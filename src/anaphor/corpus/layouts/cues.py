@@ -16,7 +16,7 @@ from itertools import pairwise
 from anaphor.core.documents import Document
 
 _TIME = r"(?:\d+:)?\d+:\d+(?:[.,:]\d+)?"
-_TIMING = re.compile(rf"\s*({_TIME})\s*-->\s*({_TIME})")
+_TIMING = re.compile(rf"\s*({_TIME})\s*-+ ?>\s*({_TIME})")
 _TAG = rf"</?[A-Za-z][^<>]*>|<{_TIME}>|\{{\\[^{{}}]*\}}"
 _VOICE = re.compile(r"<v(?:\.[^ >]*)? ([^>]*)>")  # WebVTT's name of a speaker
 _ASS_FIELDS = "layer, start, end, style, name, marginl, marginr, marginv, effect, text"
@@ -56,20 +56,25 @@ class CueLine:
 
 
 def are_subtitles(opening: Sequence[str]) -> bool:
-    """Judge by a file's first lines."""
-    lines = [line for line in opening[:20] if line.strip()][:2]
-    return any(
-        line.startswith(("WEBVTT", "[Script Info]")) or _TIMING.match(line) for line in lines
-    )
+    return _syntax(opening) is not None
+
+
+def _syntax(opening: Sequence[str]) -> Syntax | None:
+    """Judge by a file's first lines, of which some may be its maker's credits."""
+    for line in [*filter(str.strip, opening[:20])][:5]:
+        if line.startswith("WEBVTT"):
+            return _WEBVTT
+        if line.lower().startswith("[script info]"):
+            return _ASS
+        if _TIMING.match(line):
+            return _SUBRIP
+    return None
 
 
 def read_cues(lines: Sequence[str]) -> tuple[Syntax, list[CueLine]]:
     """Return the lines that hold words, and last of all one without, for the rest of the file."""
-    first = next(filter(str.strip, lines), "")
-    if first.startswith("[Script Info]"):
-        return _ASS, [*_ass_lines(lines)]
-    syntax = _WEBVTT if first.startswith("WEBVTT") else _SUBRIP
-    return syntax, [*_timed_lines(lines, syntax)]
+    syntax = _syntax(lines) or _SUBRIP
+    return syntax, [*(_ass_lines(lines) if syntax is _ASS else _timed_lines(lines, syntax))]
 
 
 def film_of(lines: Sequence[str]) -> Document:
