@@ -55,6 +55,7 @@ def test_faults_are_counted_and_shift_no_line(translate, caplog):
     with serving(lambda body: replies[source_of(body)]) as (url, _):
         assert translate(url, "a\nb\nc\nd\ne\n").out == "\n\nDer Anf\nEins zwei\n\n"
     assert "of 5 translations: 2 refused, 1 empty, 1 cut at the token limit" in caplog.messages
+    assert "left out of 1 of the replies, such as 'Here it is: Note: it is formal.'" in caplog.text
 
 
 def test_a_stopped_run_pays_for_nothing_twice_and_the_key_goes_nowhere(translate, caplog):

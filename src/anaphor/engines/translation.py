@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from statistics import fmean
 from typing import Literal
 
@@ -29,6 +29,7 @@ class Translation:
     # something that it could not write.
     lost: tuple[str, ...] = ()
     fault: Fault | None = None  # why the text is not the whole translation
+    remark: str = field(default="", compare=False)  # what an LLM wrote beside it
 
 
 def mean_score(translations: Iterable[Translation]) -> float | None:

@@ -67,11 +67,16 @@ class ChatEngine(Engine):
 
     def nbest(self, documents: Iterable[Document]) -> Iterator[list[Translation]]:
         faults: Counter[Fault | None] = Counter()
+        remarks: list[str] = []
         translate = self._at_once if self.options.whole_documents else self._turn_by_turn
         for chunk in gather(documents, lambda document: len(document.scored), _CHUNK_SENTENCES):
             for found in translate(chunk):
                 faults[found[0].fault] += 1
+                remarks += filter(None, [found[0].remark])
                 yield found
+        if remarks:
+            told = "remarks were left out of %d of the replies, such as %r"
+            log.warning(told, len(remarks), remarks[0][:80])
         if listed := ", ".join(f"{count:,} {fault}" for fault, count in faults.items() if fault):
             log.warning("of %s translations: %s", f"{faults.total():,}", listed)
 

@@ -88,7 +88,10 @@ def read_reply(reply: Translation, sources: Sequence[str], src: str, tgt: str) -
         for line, group, source in zip(lines, groups, wanted, strict=True)
     )
     doubt: Fault | None = None if is_sure else "perhaps on the wrong line"
-    return [replace(reply, text=line, fault=reply.fault or doubt) for line in lines]
+    first, *rest = (replace(reply, text=line, fault=reply.fault or doubt) for line in lines)
+    used = {id(sentence) for group in groups for sentence in group}
+    remark = _joined([sentence for sentence in sentences if id(sentence) not in used])
+    return [replace(first, remark=remark), *rest]
 
 
 def _is_one_line(sentences: Sequence[_Sentence]) -> bool:
