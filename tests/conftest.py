@@ -9,6 +9,7 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import settings
 
+from anaphor.core.user_code import forget_loaded
 from anaphor.model.speed.process import limit_spinning
 
 limit_spinning()
@@ -33,7 +34,8 @@ def shared_data():
 
 
 @pytest.fixture(autouse=True)
-def _warn_of_memory_anew():
+def _as_in_a_new_process():
+    forget_loaded()
     if memory := sys.modules.get("anaphor.model.memory"):
         memory._warn_once.cache_clear()
 

@@ -15,17 +15,20 @@ from anaphor.report import load_plan
 def init(tmp_path, monkeypatch, anaphor):
     """Write a small corpus as Windows saves it, under awkward names, and return `anaphor init`."""
     monkeypatch.chdir(tmp_path)
-    splits = []
-    for split, count in {"train": 4, "valid": 2, "test": 2}.items():
+    splits, sides = {"train": 4, "valid": 2, "test": 2}, {"en": "src", "de": "tgt"}
+    for split, count in splits.items():
         documents = list(generate_documents("de", split, count, 1))
-        splits.append(f"--{split}")
-        for side in ("src", "tgt"):
-            splits.append(f"my data: {split} #1.{side}")
+        for side in sides.values():
             text = "\r\n\r\n".join("\r\n".join(getattr(each, side)) for each in documents)
-            (tmp_path / splits[-1]).write_bytes(text.encode("utf-8-sig"))
-    return lambda file="mine.yaml", src="en", tgt="de": anaphor(
-        "init", file, "--src", src, "--tgt", tgt, *splits
-    )
+            (tmp_path / f"my data: {split} #1.{side}").write_bytes(text.encode("utf-8-sig"))
+
+    def run(file="mine.yaml", src="en", tgt="de"):
+        files = []
+        for split in splits:
+            files += [f"--{split}", *(f"my data: {split} #1.{sides[lang]}" for lang in (src, tgt))]
+        return anaphor("init", file, "--src", src, "--tgt", tgt, *files)
+
+    return run
 
 
 def test_init_then_run_needs_no_edit(init, tmp_path, command):
@@ -36,17 +39,17 @@ def test_init_then_run_needs_no_edit(init, tmp_path, command):
 
 
 def test_init_leaves_out_coreference_where_no_annotator_reads_the_source(init):
-    assert init("plans/back.yaml", "de", "vi").code == 0
+    assert init("plans/back.yaml", "de", "en").code == 0
     plan = load_plan({})
-    assert [run.name for run in plan.runs.listed("back-de-vi")] == ["base-sent", "base-doc"]
-    assert plan.files.source_files("back-de-vi", "test") == [
-        "my data: test #1.src",
+    assert [run.name for run in plan.runs.listed("back-de-en")] == ["base-sent", "base-doc"]
+    assert plan.files.source_files("back-de-en", "test") == [
         "my data: test #1.tgt",
+        "my data: test #1.src",
     ]
 
 
 def test_with_no_annotator_the_targets_say_why(init, tmp_path, command):
-    init("back.yaml", "de", "en")
+    assert init("back.yaml", "de", "en").code == 0
     assert command(tmp_path, "run", "reproduce-all", "--", "--dry-run").returncode == 0
     table = command(tmp_path, "run", "table1", "figure1").stdout
     assert "reads English only" in (tmp_path / "results/back/figures/figure1.csv").read_text()

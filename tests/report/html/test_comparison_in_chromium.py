@@ -79,6 +79,7 @@ def test_three_choices_by_keyboard_lead_to_broken_pronouns(compared):
         for _ in texts(tab, "nav a"):
             tab.keyboard.press("Tab")
         tab.keyboard.press("Enter")
+        tab.wait_for_url(lambda url: "#sentences?" in url)
         for typed in ("ctx", "Gender: b"):
             tab.keyboard.press("Tab")
             tab.keyboard.type(typed)
