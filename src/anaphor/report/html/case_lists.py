@@ -42,7 +42,8 @@ def address(cell: Cell, samples: Sequence[Mapping[str, Any]]) -> str:
     cases that are wrong."""
     record = cell.record
     name = record.get(_PROBLEM) or record.get("metric")
-    outcome = _PROBLEM if _PROBLEM in record else record["change"] if "count" in record else WRONG
+    counts_changes = {"change", "count"} <= record.keys()
+    outcome = _PROBLEM if _PROBLEM in record else record["change"] if counts_changes else WRONG
     for sample in samples:
         systems = [system["name"] for system in sample["systems"]]
         is_held = cell.row in systems and outcome in sample["lists"].get(name, {}).get("views", ())
