@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import settings
 
-from anaphor.core import user_code
+from anaphor.core.user_code import forget_loaded
 from anaphor.model.speed.process import limit_spinning
 
 limit_spinning()
@@ -35,7 +35,7 @@ def shared_data():
 
 @pytest.fixture(autouse=True)
 def _as_in_a_new_process():
-    user_code._loaded.clear()
+    forget_loaded()
     if memory := sys.modules.get("anaphor.model.memory"):
         memory._warn_once.cache_clear()
 

@@ -28,6 +28,10 @@ def loaded_code() -> Code:
     return {name: digest for code in _loaded.values() for name, digest in code.items()}
 
 
+def forget_loaded() -> None:
+    _loaded.clear()
+
+
 def code_of(address: str) -> Code:
     """Follow import statements, also those inside functions, without running any.
 
