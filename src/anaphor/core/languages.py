@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 _OTHER_NAMES = {
     "ar": "ara arb arabic",
@@ -33,12 +34,14 @@ KNOWN_LANGUAGES = frozenset(_OTHER_NAMES)
 _CODES = {name: code for code, names in _OTHER_NAMES.items() for name in names.split()}
 
 
+@lru_cache  # the checks ask for every line
 def language_tag(label: str) -> str:
     """Spell a label one way: "English" gives "en", and "zho_CN" gives "zh-cn"."""
     language, *region = re.split(r"[-_]", label.strip().lower())
     return "-".join([_CODES.get(language, language), *region])
 
 
+@lru_cache
 def base_language(label: str) -> str:
     """Leave out the variety: "pt-BR" and "Brazilian Portuguese" both give "pt"."""
     named = (_CODES[word] for word in label.lower().split() if word in _CODES)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import logging
-import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -146,4 +145,5 @@ def _as_sentences(lines: list[str], sentences: int, layouts: list[set[int]]) -> 
 
 
 def _one_line(text: str) -> str:
-    return re.sub(r"\s*[\r\n]\s*", " ", text.strip())
+    parts = text.replace("\r", "\n").split("\n")
+    return " ".join(filter(None, map(str.strip, parts)))

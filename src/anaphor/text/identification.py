@@ -98,6 +98,7 @@ def is_rather_in(text: str, rivals: Collection[str], lang: str) -> bool:
     return bool(best - dict(ranked).get(stated, next(others)) > _PHRASE_MARGIN)
 
 
+@lru_cache(maxsize=256)
 def _kin(language: str) -> set[str]:
     return {language}.union(*(group for group in map(str.split, _CLOSE) if language in group))
 
