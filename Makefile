@@ -17,7 +17,7 @@ demo: $(INSTALLED)
 		corpora=demo-en-de systems=base-sent,base-doc,trans-c-embedding,trans-enc,trans-coref,trans-coref-rr
 
 test: $(INSTALLED)
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 # Installs a wheel into a new environment, without the lock, and builds a tiny Table 3 there.
 # FROM=git+URL installs from that address instead.
