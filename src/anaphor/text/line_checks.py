@@ -59,8 +59,10 @@ def line_problem(
         return "lost", f"it lacks {lost[0]}"
     if debris := [mark for mark in _DEBRIS if mark in line and mark not in source + reference]:
         return "garbled", f"it has '{debris[0].strip()}'"
-    # Identifying is slow, and a line that is like its reference needs none.
-    is_doubtful = is_translation and not fuzz.ratio(line, reference, score_cutoff=50)
+    # Identifying is slow, and a line that is like its reference needs none. Among thousands of
+    # characters, far fewer match by chance than among letters.
+    likeness = 30 if base_language(tgt) in _LETTERS_PER_CHARACTER else 50
+    is_doubtful = is_translation and not fuzz.ratio(line, reference, score_cutoff=likeness)
     other = other_language_of_line(line, tgt) if is_doubtful else None
     if other and not other_language_of_line(reference, tgt):
         return "language", f"{language_name(other)}, not {language_name(tgt)}"
