@@ -15,18 +15,19 @@ from anaphor.report import load_plan
 def init(tmp_path, monkeypatch, anaphor):
     """Write a small corpus as Windows saves it, under awkward names, and return `anaphor init`."""
     monkeypatch.chdir(tmp_path)
-    splits, sides = {"train": 4, "valid": 2, "test": 2}, {"en": "src", "de": "tgt"}
-    for split, count in splits.items():
-        documents = list(generate_documents("de", split, count, 1))
-        for side in sides.values():
-            text = "\r\n\r\n".join("\r\n".join(getattr(each, side)) for each in documents)
-            (tmp_path / f"my data: {split} #1.{side}").write_bytes(text.encode("utf-8-sig"))
 
     def run(file="mine.yaml", src="en", tgt="de"):
-        files = []
-        for split in splits:
-            files += [f"--{split}", *(f"my data: {split} #1.{sides[lang]}" for lang in (src, tgt))]
-        return anaphor("init", file, "--src", src, "--tgt", tgt, *files)
+        splits = []
+        for split, count in {"train": 4, "valid": 2, "test": 2}.items():
+            documents = list(generate_documents("de", split, count, 1))
+            splits.append(f"--{split}")
+            for suffix, lang in {"src": src, "tgt": tgt}.items():
+                splits.append(f"my data: {split} #1.{suffix}")
+                sides = (each.src if lang == "en" else each.tgt for each in documents)
+                text = "\r\n\r\n".join(map("\r\n".join, sides))
+                if not (path := tmp_path / splits[-1]).exists():
+                    path.write_bytes(text.encode("utf-8-sig"))
+        return anaphor("init", file, "--src", src, "--tgt", tgt, *splits)
 
     return run
 
@@ -43,8 +44,8 @@ def test_init_leaves_out_coreference_where_no_annotator_reads_the_source(init):
     plan = load_plan({})
     assert [run.name for run in plan.runs.listed("back-de-en")] == ["base-sent", "base-doc"]
     assert plan.files.source_files("back-de-en", "test") == [
-        "my data: test #1.tgt",
         "my data: test #1.src",
+        "my data: test #1.tgt",
     ]
 
 
