@@ -27,7 +27,7 @@ from anaphor.engines.engine import windows
 from anaphor.engines.model_folder import ModelCard, write_model_folder
 from anaphor.engines.options import Options
 from anaphor.experiment.recipes import recipe_of
-from anaphor.experiment.run import Run
+from anaphor.experiment.run_name import Run
 from anaphor.experiment.schema import Settings
 from anaphor.model.weights import WEIGHTS, copy_weights, save_tensors
 from anaphor.systems import SYSTEMS

@@ -4,7 +4,7 @@ import pytest
 
 from anaphor.core.errors import AnaphorError
 from anaphor.experiment.machine import workflow_folder
-from anaphor.experiment.run import Run
+from anaphor.experiment.run_name import Run
 from anaphor.experiment.schema import Experiment
 from anaphor.report import load_plan
 from anaphor.report.scores import Score, why_missing

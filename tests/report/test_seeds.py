@@ -12,7 +12,7 @@ from anaphor.core.errors import AnaphorError
 from anaphor.decoding.beta import BETA
 from anaphor.evaluation import METRICS
 from anaphor.evaluation.metric import Counted
-from anaphor.experiment.run import Run
+from anaphor.experiment.run_name import Run
 from anaphor.report import load_plan
 from anaphor.report.claims import vu
 from anaphor.report.claims.claim import examine

@@ -16,8 +16,8 @@ from anaphor.corpus.stored import write_documents
 from anaphor.corpus.synthetic import synthetic_documents
 from anaphor.data.arrays import read_arrays, write_arrays
 from anaphor.data.negatives import MOST_SUBWORDS
-from anaphor.experiment.run import Run
-from anaphor.experiment.runs import Runs
+from anaphor.experiment.run_name import Run
+from anaphor.experiment.run_resolver import RunResolver
 from anaphor.experiment.schema import Settings
 from anaphor.stages.cases import Finder, case_suite, mark_cases
 from anaphor.stages.encode import encode_split, learn_subwords
@@ -141,7 +141,7 @@ def test_a_weight_of_one_trains_the_model_that_no_weighing_does(toy, tmp_path):
 
 def test_settings_that_change_nothing_make_no_other_run():
     settings = Settings(cases=CaseSettings(("gender",)), warm_start=Settings().training)
-    runs = Runs({"a-en-de": settings})
+    runs = RunResolver({"a-en-de": settings})
     plain, weighed = (runs.named("a-en-de", f"base-doc+cases.weight={n}") for n in (1, 2))
     assert plain.name == "base-doc" and "cases" not in runs.recipe(plain).record()
     assert runs.recipe(weighed).record()["cases"]["weight"] == 2

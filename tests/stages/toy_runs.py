@@ -10,7 +10,7 @@ from anaphor.core.settings import (
 )
 from anaphor.data.arrays import write_arrays
 from anaphor.experiment.recipes import recipe_of
-from anaphor.experiment.run import Run
+from anaphor.experiment.run_name import Run
 from anaphor.experiment.schema import Settings
 from anaphor.text.subwords import Vocabulary
 from tests.toys import mention_arrays, text_arrays, toy_documents

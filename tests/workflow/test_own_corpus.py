@@ -7,7 +7,7 @@ import pytest
 
 from anaphor.corpus.sources import read_source
 from anaphor.corpus.synthetic import generate_documents
-from anaphor.experiment.first import budget
+from anaphor.experiment.init import time_budget
 from anaphor.report import load_plan
 
 
@@ -80,7 +80,7 @@ def test_init_splits_one_file_by_document_and_sizes_the_run(init, anaphor, tmp_p
         assert anaphor("init", "--train", "all.tsv", name, *languages, *more).code == 0
         return load_plan({"experiment": name}).experiment
 
-    monkeypatch.setattr(budget, "_subwords_a_second", lambda **_: (200, True))
+    monkeypatch.setattr(time_budget, "_subwords_a_second", lambda **_: (200, True))
     write_table(tmp_path / "all.tsv", generate_documents("de", "train", 400, 1))
     whole, hurried = drafted("a.yaml"), drafted("b.yaml", "--minutes", "15")
     corpus = whole.corpora["a-en-de"]

@@ -60,7 +60,7 @@ def init(
 ) -> None:
     """Write a commented experiment for your own corpus, ready for `anaphor run`."""
     from anaphor.corpus.sources import Source
-    from anaphor.experiment.first import draft_experiment
+    from anaphor.experiment.init.draft import draft_experiment
     from anaphor.experiment.machine import CONFIG_FILE
 
     if file.exists():

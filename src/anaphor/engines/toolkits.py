@@ -18,7 +18,7 @@ class Toolkit:
     train: Callable[..., None]  # takes a `TrainingJob`
     environment: str = "core"
     is_distributed: bool = True  # it can train one model on several GPUs
-    lacks: tuple[str, ...] = ()  # features of a run, as `Runs` names them
+    lacks: tuple[str, ...] = ()  # features of a run, as `RunResolver` names them
 
 
 TOOLKITS: dict[TrainingEngine, Toolkit] = {

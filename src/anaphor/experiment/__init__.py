@@ -1,1 +1,1 @@
-"""An experiment file: its schema and checks, the runs that it names, and its template."""
+"""An experiment file: its schema and checks, the runs that it names, and `init`'s draft of one."""

@@ -13,8 +13,8 @@ from anaphor.core.validation import SettingError, under
 from anaphor.corpus.synthetic import LANGUAGES
 from anaphor.evaluation import METRICS
 from anaphor.experiment.marked_passage import read_marks
-from anaphor.experiment.run import Run
-from anaphor.experiment.runs import Runs
+from anaphor.experiment.run_name import Run
+from anaphor.experiment.run_resolver import RunResolver
 from anaphor.experiment.schema import (
     ENGINE,
     OUTPUT,
@@ -120,7 +120,7 @@ def _check_row(run: Run, settings: Settings, experiment: Experiment) -> None:
 
 
 def check_run(run: Run, of_corpus: Settings) -> None:
-    settings, runs = run.settings(of_corpus), Runs({run.corpus: of_corpus})
+    settings, runs = run.settings(of_corpus), RunResolver({run.corpus: of_corpus})
     _check_settings(settings)
     if (recipe := runs.row(runs.plainest(run)).recipe) is None:
         return

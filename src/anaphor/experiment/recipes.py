@@ -17,7 +17,7 @@ from anaphor.core.settings import (
     TrainingSettings,
     WindowSettings,
 )
-from anaphor.experiment.run import WARM_START, Run
+from anaphor.experiment.run_name import WARM_START, Run
 from anaphor.experiment.schema import Settings
 from anaphor.systems.recipe import Recipe
 from anaphor.systems.system import System

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from anaphor.experiment.run import Run
-from anaphor.experiment.runs import Runs
+from anaphor.experiment.run_name import Run
+from anaphor.experiment.run_resolver import RunResolver
 from anaphor.experiment.schema import Settings
 
 
@@ -14,7 +14,7 @@ from anaphor.experiment.schema import Settings
 class Seeds:
     """`chosen` are the machine's seeds or the experiment's. `of_head` are its `head_seeds`."""
 
-    all_runs: Runs
+    all_runs: RunResolver
     of_corpus: Mapping[str, Settings]
     chosen: Sequence[int]
     of_head: Sequence[int]

@@ -22,8 +22,8 @@ from anaphor.experiment.checks import (
     check_system_names,
 )
 from anaphor.experiment.machine import CONFIG_FILE, Machine, read_config
-from anaphor.experiment.run import Run
-from anaphor.experiment.runs import Runs
+from anaphor.experiment.run_name import Run
+from anaphor.experiment.run_resolver import RunResolver
 from anaphor.experiment.schema import SPLITS, Experiment, Settings, TargetSettings, language_pair
 from anaphor.experiment.seeds import Seeds
 from anaphor.planning.input_files import InputFiles
@@ -85,7 +85,7 @@ class Plan:
                     _check_target_settings(self, name)
         check_corpus_ids(machine.corpora, experiment)
         check_system_names(machine.systems, experiment)
-        self.runs = Runs(self._settings, machine.systems or experiment.systems)
+        self.runs = RunResolver(self._settings, machine.systems or experiment.systems)
         seeds = machine.seeds or experiment.seeds
         self.seeds = Seeds(self.runs, self._settings, seeds, experiment.head_seeds)
 

@@ -14,7 +14,7 @@ from anaphor.core.settings import ModelSettings
 from anaphor.corpus.downloads import in_mirror, shown_address
 from anaphor.data.arrays import read_arrays
 from anaphor.experiment.machine import workflow_folder
-from anaphor.experiment.run import Run
+from anaphor.experiment.run_name import Run
 from anaphor.planning.plan import Plan
 from anaphor.planning.tools import Tool, environment, fetched, tools
 

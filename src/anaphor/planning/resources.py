@@ -7,7 +7,7 @@ from typing import Any
 
 from anaphor.annotators import WITHOUT_MODEL
 from anaphor.engines.toolkits import TOOLKITS
-from anaphor.experiment.run import WARM_START, Run
+from anaphor.experiment.run_name import WARM_START, Run
 from anaphor.planning.plan import Plan
 
 Wildcards = Any

@@ -18,7 +18,7 @@ from anaphor.core.formats import Record
 from anaphor.core.settings import WindowSettings
 from anaphor.engines.model_folder import ModelCard
 from anaphor.evaluation import METRICS
-from anaphor.experiment.run import Run
+from anaphor.experiment.run_name import Run
 from anaphor.experiment.schema import suite_split
 from anaphor.planning.plan import Plan
 from anaphor.planning.tools import environment

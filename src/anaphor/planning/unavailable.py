@@ -12,7 +12,7 @@ from anaphor.core.languages import base_language
 from anaphor.corpus.sources import Source, open_source
 from anaphor.evaluation import METRICS
 from anaphor.experiment.checks import check_annotation
-from anaphor.experiment.run import Run
+from anaphor.experiment.run_name import Run
 from anaphor.experiment.schema import READ_SPLITS, Experiment, Settings, language_pair, suite_split
 from anaphor.planning.input_files import InputFiles
 from anaphor.systems.recipe import why_unsuited

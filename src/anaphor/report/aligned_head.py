@@ -19,7 +19,7 @@ from anaphor.evaluation.contrastive import (
     count_with_ties_shared,
 )
 from anaphor.evaluation.metric import Counted
-from anaphor.experiment.run import Run
+from anaphor.experiment.run_name import Run
 from anaphor.experiment.schema import suite_split
 from anaphor.planning.plan import Plan
 from anaphor.report.scores import Grid, Measure, Score, never

@@ -11,7 +11,7 @@ from anaphor.corpus.stored import scored_sentences
 from anaphor.evaluation.checks import find_problems
 from anaphor.evaluation.failed_requests import read_failed
 from anaphor.evaluation.metric import Counted, Counts
-from anaphor.experiment.run import Run
+from anaphor.experiment.run_name import Run
 from anaphor.planning.plan import Plan
 from anaphor.report.provenance import split_label
 

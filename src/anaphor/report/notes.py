@@ -8,7 +8,7 @@ from anaphor.analysis import prose
 from anaphor.analysis.verdict import Verdict
 from anaphor.corpus.overlap import Overlap
 from anaphor.decoding.beta import read_beta
-from anaphor.experiment.run import Run
+from anaphor.experiment.run_name import Run
 from anaphor.planning.plan import Plan
 from anaphor.report.csv_files import NOT_AVAILABLE
 from anaphor.report.provenance import decoding_notes, note_naming, origin_notes, split_label

@@ -13,7 +13,7 @@ from anaphor.analysis import prose
 from anaphor.analysis.verdict import Judge, Verdict
 from anaphor.evaluation import METRICS
 from anaphor.evaluation.metric import Counted, Counts, Metric, Scorer
-from anaphor.experiment.run import Run
+from anaphor.experiment.run_name import Run
 from anaphor.experiment.schema import suite_split
 from anaphor.planning.plan import Plan
 from anaphor.report.csv_files import NOT_AVAILABLE

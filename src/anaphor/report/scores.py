@@ -28,7 +28,7 @@ from anaphor.analysis.verdict import (
 )
 from anaphor.corpus.stored import read_documents
 from anaphor.evaluation.metric import Counted
-from anaphor.experiment.run import Run
+from anaphor.experiment.run_name import Run
 from anaphor.planning.plan import Plan, Sweep, Target
 from anaphor.report.flaws import Flaw, idle_heads, link_files, output_files, output_flaws
 from anaphor.report.notes import beta_files, overlap_files, score_notes

@@ -16,7 +16,7 @@ from anaphor.core.settings import (
 from anaphor.core.symbols import EOS, SEPARATOR
 from anaphor.engines.native.load_model import open_pretrained
 from anaphor.experiment.recipes import recipe_of
-from anaphor.experiment.run import Run
+from anaphor.experiment.run_name import Run
 from anaphor.experiment.schema import Settings
 from anaphor.model.tuning import tuned
 from anaphor.model.weights import WEIGHTS, copy_weights, load_tensors

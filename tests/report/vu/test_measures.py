@@ -10,7 +10,7 @@ from anaphor.analysis.costs import count_parameters
 from anaphor.core.settings import ModelSettings
 from anaphor.evaluation.bleu import bleu_from_counts
 from anaphor.experiment.recipes import recipe_of
-from anaphor.experiment.run import Run
+from anaphor.experiment.run_name import Run
 from anaphor.experiment.schema import Settings
 from anaphor.report.vu.nbest import count_oracle
 from anaphor.report.vu.table5 import choose_examples, linked_windows

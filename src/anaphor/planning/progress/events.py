@@ -8,7 +8,7 @@ from typing import Any
 
 from anaphor.core.formats import Record
 from anaphor.core.gpus import visible_gpus
-from anaphor.experiment.run import WARM_START, Run
+from anaphor.experiment.run_name import WARM_START, Run
 from anaphor.planning.plan import Plan
 from anaphor.planning.preflight import gpu_hours
 from anaphor.planning.snakemake_internals import Workflow, follow_events

@@ -11,7 +11,7 @@ import numpy as np
 from anaphor.analysis.prose import TOO_FEW
 from anaphor.analysis.verdict import BOOTSTRAP, LEVEL, Judge, Seeds, Significance
 from anaphor.evaluation import METRICS
-from anaphor.experiment.run import Run
+from anaphor.experiment.run_name import Run
 from anaphor.planning.plan import Plan
 from anaphor.report.claims.rules import POSITIVE, Estimate, Rule, Verdict
 from anaphor.report.csv_files import NOT_AVAILABLE

@@ -12,7 +12,7 @@ from anaphor.analysis.compare import Comparison
 from anaphor.analysis.verdict import Verdict
 from anaphor.core.languages import language_name
 from anaphor.evaluation import METRICS
-from anaphor.experiment.run import Run
+from anaphor.experiment.run_name import Run
 from anaphor.planning.plan import Plan
 from anaphor.report.csv_files import NOT_AVAILABLE
 from anaphor.report.table import Cell, Table, plural

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from anaphor.core.formats import Record
-from anaphor.experiment.run import WARM_START, Run
+from anaphor.experiment.run_name import WARM_START, Run
 from anaphor.planning.plan import Plan
 from anaphor.training.history import METRICS_LOG
 

@@ -11,7 +11,7 @@ from typing import Any
 from anaphor.analysis.compare import Comparison
 from anaphor.core.atomic import write_text
 from anaphor.core.errors import AnaphorError
-from anaphor.experiment.run import Run
+from anaphor.experiment.run_name import Run
 from anaphor.planning.plan import Plan
 from anaphor.planning.targets import build_target, exhibits, files_of
 from anaphor.report import OF_VU, OF_WONG

@@ -16,7 +16,7 @@ from anaphor.corpus.stored import read_documents
 from anaphor.evaluation.discourse.cases import JUDGES
 from anaphor.evaluation.metric import Segments
 from anaphor.evaluation.outputs import Output
-from anaphor.experiment.run import Run
+from anaphor.experiment.run_name import Run
 from anaphor.planning.plan import Plan
 from anaphor.report.html.browser import Line, Piece, browser_sample, pieces, plain_lines
 from anaphor.text.tokenized import read_tokens

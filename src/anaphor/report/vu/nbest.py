@@ -11,7 +11,7 @@ from anaphor.corpus.stored import scored_sentences
 from anaphor.decoding.nbest import read_nbest
 from anaphor.evaluation.bleu import bleu_from_counts, count_bleu
 from anaphor.evaluation.metric import Counted, Segments
-from anaphor.experiment.run import Run
+from anaphor.experiment.run_name import Run
 from anaphor.planning.plan import Plan, Sweep
 from anaphor.report.scores import Grid, Measure, Score
 

@@ -13,7 +13,7 @@ from anaphor.core.lines import read_lines
 from anaphor.corpus.stored import scored_sentences
 from anaphor.evaluation.contrastive import accuracy_from_counts
 from anaphor.evaluation.metric import Counted
-from anaphor.experiment.run import Run
+from anaphor.experiment.run_name import Run
 from anaphor.planning.plan import Plan
 from anaphor.report.scores import Grid, Measure, Score
 

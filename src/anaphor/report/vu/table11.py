@@ -8,7 +8,7 @@ from pathlib import Path
 
 from anaphor.core.formats import Record
 from anaphor.core.settings import CoreferenceSettings, ModelSettings
-from anaphor.experiment.run import Run
+from anaphor.experiment.run_name import Run
 from anaphor.planning.plan import Plan, Target
 from anaphor.report.csv_files import NOT_AVAILABLE
 from anaphor.report.provenance import shown_seed_notes

@@ -11,7 +11,7 @@ from anaphor.corpus.stored import read_documents
 from anaphor.data.arrays import Arrays, Integers, read_arrays
 from anaphor.evaluation.chrf import chrf_from_counts, count_chrf
 from anaphor.evaluation.metric import Segments
-from anaphor.experiment.run import Run
+from anaphor.experiment.run_name import Run
 from anaphor.planning.plan import Plan, Target
 from anaphor.report.csv_files import NOT_AVAILABLE
 from anaphor.report.provenance import decoding_notes, origin, origin_notes, shown_seed_notes

@@ -9,7 +9,7 @@ from functools import partial
 from anaphor.corpus.suites.stored import ANSWERS
 from anaphor.evaluation.contrastive import accuracy_from_counts, chance, examples_by_distance
 from anaphor.evaluation.metric import Counted
-from anaphor.experiment.run import Run
+from anaphor.experiment.run_name import Run
 from anaphor.experiment.schema import suite_split
 from anaphor.planning.plan import Plan, Target
 from anaphor.report.scores import Grid, Measure, Result, Score, Subset, never

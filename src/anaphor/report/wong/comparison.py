@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from anaphor.analysis.verdict import RANDOMISATION
-from anaphor.experiment.run import Run
+from anaphor.experiment.run_name import Run
 from anaphor.planning.plan import Plan, Target
 from anaphor.report.provenance import WONG
 from anaphor.report.scores import Grid, Result, Score

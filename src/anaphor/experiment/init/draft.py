@@ -15,8 +15,8 @@ from typing import Any
 from anaphor.core.languages import base_language
 from anaphor.core.logs import quietly
 from anaphor.corpus.sources import Source
-from anaphor.experiment.first.budget import Budget
-from anaphor.experiment.first.splits import Split, warn_of_overlap
+from anaphor.experiment.init.splits import Split, warn_of_overlap
+from anaphor.experiment.init.time_budget import Budget
 from anaphor.experiment.schema import Experiment, language_pair
 from anaphor.text.tokenizers import default_tokenizer, load_tokenizer
 

@@ -10,7 +10,7 @@ from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import DecodingSettings
 from anaphor.engines.toolkits import TOOLKITS
 from anaphor.experiment.recipes import recipe_of
-from anaphor.experiment.run import WARM_START, Run
+from anaphor.experiment.run_name import WARM_START, Run
 from anaphor.experiment.schema import Settings
 from anaphor.systems.recipe import Recipe
 
@@ -25,7 +25,7 @@ class Row:
     recipe: Recipe | None
 
 
-class Runs:
+class RunResolver:
     def __init__(self, of_corpus: Mapping[str, Settings], listed: Sequence[str] = ()) -> None:
         self._of_corpus, self._listed = of_corpus, listed
         # Building a DAG asks about each run hundreds of times.
