@@ -60,7 +60,8 @@ def test_no_target_needs_a_system_that_a_backbone_cannot_carry(load):
     plan = load("backbone: some/model")
     runs = trained_runs(plan, target_files(plan, EVERYTHING))
     assert runs and [run.name for run in runs if not run.entry.on_backbone] == []
-    assert "cannot be built on" in plan.why_no.run(CORPUS, "han-next")
+    assert "cannot be built on" in plan.why_no.run(CORPUS, "g-transformer")
+    assert plan.why_no.run(CORPUS, "han-next") is None
 
 
 @pytest.mark.parametrize(

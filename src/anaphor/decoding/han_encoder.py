@@ -68,13 +68,15 @@ def _checked(model: HanTransformer, offsets: Sequence[int] | None) -> Sequence[i
 def _encode_alone(
     model: HanTransformer, sentences: Mapping[int, Tensor], batch_tokens: int
 ) -> Iterator[tuple[int, Tensor]]:
-    """Yield each sentence's number with its states, [token, width]."""
+    """Yield each sentence's number with its states, [framed token, width]."""
     numbers, ids = list(sentences), list(sentences.values())
     for chosen in batches_by_length([*map(len, ids)], batch_tokens):
-        src = pad_sequence([ids[each] for each in chosen], True, PAD)
-        for each, states in zip(chosen, model.encode_alone(src.to(model.device)), strict=True):
+        src = pad_sequence([ids[row] for row in chosen], True, PAD)
+        encoded = model.encode_alone(src.to(model.device))
+        frame = encoded.size(1) - src.size(1)
+        for row, states in zip(chosen, encoded, strict=True):
             # A view would keep the whole batch in memory.
-            yield numbers[each], states[: len(ids[each])].clone()
+            yield numbers[row], states[: len(ids[row]) + frame].clone()
 
 
 def _read_neighbours(
@@ -86,16 +88,21 @@ def _read_neighbours(
     if numbers.shape[1] == 1:
         return encoded
     nothing = torch.zeros_like(encoded[0][:1])  # as long as an empty sentence
-    rows = [[alone.get(number, nothing) for number in row] for row in numbers[:, 1:].tolist()]
-    lengths = np.array([[*map(len, row)] for row in rows])
+    neighbours = [
+        [nothing if number == EMPTY else model.without_frame(alone[number]) for number in row]
+        for row in numbers[:, 1:].tolist()
+    ]
+    lengths = np.array([[*map(len, row)] for row in neighbours])
     costs = np.maximum([*map(len, encoded)], lengths.max(1)) * lengths.shape[1]
     for chosen in batches_by_length(costs, batch_tokens):
-        own = pad_sequence([encoded[each] for each in chosen], batch_first=True)
-        others = pad_sequence([other for each in chosen for other in rows[each]], batch_first=True)
+        sentences = pad_sequence([encoded[row] for row in chosen], batch_first=True)
+        others = pad_sequence(
+            [other for row in chosen for other in neighbours[row]], batch_first=True
+        )
         context = Context(
             others.unflatten(0, (len(chosen), -1)),
             torch.from_numpy(lengths[chosen]).to(model.device),
         )
-        for each, states in zip(chosen, model.context_layer(own, context), strict=True):
-            encoded[each] = states[: len(encoded[each])]
+        for row, states in zip(chosen, model.context_layer(sentences, context), strict=True):
+            encoded[row] = states[: len(encoded[row])]
     return encoded

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import torch
 from torch import Tensor, nn
@@ -11,11 +11,14 @@ from torch.nn.utils.rnn import pad_sequence
 from anaphor.core.settings import ModelSettings
 from anaphor.core.symbols import EOS, PAD, RESERVED
 from anaphor.data.batch import Batch
+from anaphor.model.architecture import PLAIN
 from anaphor.model.attention import CrossAttention, padding_mask
 from anaphor.model.layers import Residual, feed_forward
 from anaphor.model.sentence_wise import Gate
 from anaphor.model.sentences import source_sentences
 from anaphor.model.transformer import Blueprint, Transformer
+
+_EPSILON = 1e-6  # padding's states are zeros
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,10 @@ class HierarchicalAttention(nn.Module):
         summary = around.leave(summary, self.feed_forward(around.enter(summary)))
         return torch.where(alone[:, None, None], states, self.gate(states, summary))
 
+    def scaled(self, states: Tensor) -> Tensor:
+        """Return the encoder's states [..., width] as the attention reads them."""
+        return states
+
     def _over_words(self, states: Tensor, context: Context) -> Tensor:
         """Return each token's summary of each neighbour, [batch, neighbour, token, width]."""
         batch, neighbours, tokens, _ = context.states.shape
@@ -85,16 +92,44 @@ class HierarchicalAttention(nn.Module):
         return joined.view_as(states)
 
 
+class AddedHierarchicalAttention(HierarchicalAttention):
+    """The same for a backbone, whose decoder must at first get the very states that it knows.
+
+    What the gate would change is added through a matrix that starts at zero. It is counted in each
+    state's own size, since T5's states are a fraction of the size of a normalised summary.
+    """
+
+    def __init__(self, settings: ModelSettings, neighbours: int) -> None:
+        super().__init__(settings, neighbours)
+        self.output = nn.Linear(settings.width, settings.width, bias=False)
+        nn.init.zeros_(self.output.weight)
+
+    def forward(self, states: Tensor, context: Context) -> Tensor:
+        """Map [batch, token, width] to the same shape. A row with no neighbour is unchanged."""
+        scaled = self.scaled(states)
+        mixed = super().forward(scaled, replace(context, states=self.scaled(context.states)))
+        return states + _size(states) * self.output(mixed - scaled)
+
+    def scaled(self, states: Tensor) -> Tensor:
+        return states / _size(states)
+
+
+def _size(states: Tensor) -> Tensor:
+    """Return the root mean square [..., 1] of states [..., width]."""
+    return (states.square().mean(-1, keepdim=True) + _EPSILON).sqrt()
+
+
 class HanTransformer(Transformer):
     """Base Sent, whose encoder states also read the sentences at `offsets` from their own."""
 
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__(blueprint)
         self.offsets = tuple(blueprint.offsets)
-        self.context_layer = HierarchicalAttention(blueprint.model, len(self.offsets))
+        layer = HierarchicalAttention if self.architecture == PLAIN else AddedHierarchicalAttention
+        self.context_layer = layer(blueprint.model, len(self.offsets))
 
     def source_mask(self, batch: Batch) -> Tensor:
-        return padding_mask(_pick(batch, batch.src, 0) != PAD)
+        return padding_mask(self._framed(_pick(batch, batch.src, 0)) != PAD)
 
     def encode(self, batch: Batch) -> Tensor:
         """Return the states of the translated sentence alone, [batch, token, width]."""
@@ -108,13 +143,21 @@ class HanTransformer(Transformer):
         return self.context_layer(states, self._encode_context(batch, states))
 
     def encode_alone(self, sentences: Tensor, hidden: Tensor | None = None) -> Tensor:
-        """Map sentences [batch, token] to [batch, token, width], as Base Sent does."""
+        """Map sentences [batch, token] to [batch, framed token, width], as Base Sent does."""
         no_mentions = sentences.new_zeros(0, 4)
         return super().encode(Batch(sentences, sentences[:, :0], no_mentions, src_hidden=hidden))
 
+    def without_frame(self, states: Tensor) -> Tensor:
+        """Cut a backbone's prompt or language codes off states [..., framed token, width]."""
+        before, after = len(self.architecture.src_prefix), len(self.architecture.src_suffix)
+        return states[..., before : states.size(-2) - after, :]
+
     def context_attention(self, sentence: Tensor, neighbour: Tensor) -> Tensor:
         """Return the attention [head, query, key] from a sentence [query] to another [key]."""
-        states, memory = self.encode_alone(sentence[None]), self.encode_alone(neighbour[None])
+        states, memory = (
+            self.context_layer.scaled(self.without_frame(self.encode_alone(ids[None])))
+            for ids in (sentence, neighbour)
+        )
         attention, mask = self.context_layer.word_attention, padding_mask(neighbour[None] != PAD)
         return attention.weights(states, attention.read(memory), mask)[0]
 
@@ -123,11 +166,12 @@ class HanTransformer(Transformer):
         picked = [_pick(batch, batch.src, offset).T for offset in self.offsets]
         sentences = pad_sequence(picked, padding_value=PAD).permute(2, 1, 0).flatten(0, 1)
         if not sentences.is_cpu:  # counting the empty ones would make a GPU wait
-            states = self.encode_alone(sentences).to(like.dtype)
+            states = self.without_frame(self.encode_alone(sentences)).to(like.dtype)
         else:
             states = like.new_zeros(*sentences.shape, self.width)
             if (present := sentences[:, 0] >= RESERVED).any():
-                states[present] = self.encode_alone(sentences[present]).to(like.dtype)
+                encoded = self.encode_alone(sentences[present])
+                states[present] = self.without_frame(encoded).to(like.dtype)
         shape = len(batch.src), len(self.offsets)
         return Context(states.unflatten(0, shape), (sentences != PAD).sum(1).view(shape))
 

@@ -41,7 +41,6 @@ _HAN = System(
     translates_context=False,
     offsets=(1,),
     second_stage=True,
-    on_backbone=False,
     about="Base Sent, trained on with attention to the source sentences that its name gives.",
 )
 

@@ -155,3 +155,10 @@ def test_negatives_train_on_a_backbone(system, tuning, aware, checkpoint, tmp_pa
             losses = model.losses(contrasted([4, 5]).batch(np.array(rows)), 0.0)
             assert losses.objective.requires_grad == learns
             assert (losses.terms["contrast"] > 0) == has_negatives
+
+
+def test_han_learns_its_context_layer_and_no_separator(train):
+    sentence = train("base-sent")
+    han = train("han-next", "base-sent/weights")
+    assert han["context_layer.output.weight"].any()
+    assert all("coder." in name for name in changed(sentence, han))

@@ -44,7 +44,7 @@ class TrainingJob:
 
 def train_natively(job: TrainingJob) -> None:
     recipe, model, trainer = job.recipe, job.model, None
-    separates = recipe.window.size > 1 and not recipe.window.sentence_aware
+    separates = recipe.window.size > 1 and not (recipe.window.sentence_aware or recipe.offsets)
     with tuned(model, recipe.backbone, separates) if recipe.backbone else nullcontext():
         if any(parameter.requires_grad for parameter in model.parameters()):
             trainer = Trainer(
