@@ -2,7 +2,9 @@ from collections import Counter
 
 import numpy as np
 import pytest
+import torch
 
+from anaphor.core.symbols import RESERVED
 from anaphor.data.subsampling import prune_mentions, sample_windows
 from tests.toys import mention_arrays, toy_documents, toy_windows
 
@@ -42,3 +44,18 @@ def test_samples_are_nested_and_the_same_sentences_for_every_system():
     assert small < half < whole == set(windows.current)
     assert (len(small), len(half)) == (5, round(len(windows) / 2))
     assert set(sample_windows(sentences, 5, 1).current) == small
+
+
+def test_shuffled_clusters_keep_their_shape_and_lose_their_words():
+    windows = toy_windows(toy_documents(count=40, longest=30))
+    windows = windows.select(np.arange(len(windows))[::-2])
+    everything = np.arange(len(windows))
+    true, shuffled = windows.batch(everything), windows.with_shuffled_clusters().batch(everything)
+    (row, start, end, cluster), before = shuffled.mentions.T, true.mentions.T
+    assert torch.equal(shuffled.src, true.src)
+    assert torch.equal(row, before[0])
+    assert torch.equal(cluster, before[3])
+    assert torch.equal(end - start, before[2] - before[1])
+    assert (start != before[1]).float().mean() > 0.5
+    for row, start, end, _ in shuffled.mentions.tolist():
+        assert (shuffled.src[row, start:end] >= RESERVED).all()

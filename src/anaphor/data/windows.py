@@ -109,6 +109,20 @@ class WindowSet:
             setattr(chosen, name, getattr(self, name)[windows])
         return chosen
 
+    def with_shuffled_clusters(self: Windows) -> Windows:
+        """Return these windows with every mention moved to a random place in its sentence.
+
+        The clusters keep their number and sizes, and say nothing of coreference. Trading mentions
+        between clusters would not do: in dialogues, two links in three survive that.
+        """
+        counts, shuffled = self._span_counts, copy.copy(self)
+        back, start, end, cluster = self._spans[_ranges(self._span_starts, counts)].T
+        places = self._sentence_lengths("src", self.current.repeat(counts) - back) - (end - start)
+        moved = np.random.default_rng(0).integers(places)  # the last subword is a separator
+        shuffled._spans = np.stack([back, moved, moved + end - start, cluster], axis=1)
+        shuffled._span_starts = _starts(counts)[:-1]
+        return shuffled
+
     def slots(self, windows: Integers) -> Integers:
         """Return [window]: how many sentences stand before the current one, empty ones too.
         That is `back`, except in a piece of a window."""

@@ -54,7 +54,8 @@ def output_flaws(plan: Plan, run: Run, split: str) -> Iterator[Flaw]:
 
 def link_files(plan: Plan, run: Run) -> list[str]:
     """Return one for each seed, or none if the system has no head that finds its own mentions."""
-    runs = plan.seeds.runs(run).values() if run.entry.explains_clusters else ()
+    links = run.entry.explains_clusters and not run.entry.is_control
+    runs = plan.seeds.runs(run).values() if links else ()
     return [plan.paths.resolved(each.corpus, each.trained.name) for each in runs]
 
 

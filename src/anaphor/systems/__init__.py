@@ -4,6 +4,7 @@ Networks are imported only to be built, so that a workflow is planned without to
 """
 
 from dataclasses import replace
+from operator import methodcaller
 
 from anaphor.core.registry import Registry, deferred
 from anaphor.systems.system import System
@@ -106,6 +107,15 @@ SYSTEMS: Registry[System] = Registry(
         ),
         "trans-coref": _TRANS_COREF,
         "trans-coref-rr": _RERANKED,
+        # The control that tells coreference from any second task.
+        "trans-coref-shuffled": replace(
+            _TRANS_COREF,
+            label="Trans+COREF, shuffled clusters",
+            examples=methodcaller("with_shuffled_clusters"),
+            in_fairseq=False,
+            is_control=True,
+            about="Trans+COREF, trained on clusters whose mentions are moved to random words.",
+        ),
         "trans-coref-beam": replace(
             _RERANKED,
             label="Trans+COREF, in the beam",

@@ -36,6 +36,7 @@ class System:
     trains: bool = True  # or else it is used zero-shot
     aligned: bool = False  # its head is ours, which links the annotator's mentions
     needs_negatives: bool = False  # it also trains on references with a wrong pronoun
+    is_control: bool = False  # its head is not meant to find the annotator's clusters
     about: str = ""  # a sentence for the report's readers
 
     @property
