@@ -3,38 +3,25 @@
 from __future__ import annotations
 
 from functools import lru_cache
-from importlib.resources import files
+from pathlib import Path
+
+from anaphor.text.language_files import pronoun_lists, read_lists
 
 # The pronouns that can stand for a mention, as bits, so that agreement is one `&`.
 HE, SHE, IT, THEY = 1, 2, 4, 8
 I, WE, YOU = 16, 32, 64  # noqa: E741
 
-PRONOUNS = {
-    word: agreement
-    for agreement, words in {
-        HE: "he him his himself",
-        SHE: "she her hers herself",
-        IT: "it its itself",
-        THEY: "they them their theirs themselves em 'em",
-        I: "i me my mine myself",
-        WE: "we us our ours ourselves",
-        YOU: "you your yours yourself yourselves",
-    }.items()
-    for word in words.split()
-}
+_FORMS = pronoun_lists("en")
+_PERSONS = {"he": HE, "she": SHE, "it": IT, "they": THEY, "i": I, "we": WE, "you": YOU}
+PRONOUNS = {word: agreement for person, agreement in _PERSONS.items() for word in _FORMS[person]}
 DEMONSTRATIVES = frozenset({"this", "that"})
-SUBJECT_PRONOUNS = frozenset({"i", "we", "he", "she", "they"})
-POSSESSIVES = frozenset({"my", "our", "your", "his", "her", "its", "their"})
+SUBJECT_PRONOUNS = frozenset(_FORMS["only subject"])
+POSSESSIVES = frozenset(_FORMS["role possessive"])
 
-
-def _read_lists() -> dict[str, frozenset[str]]:
-    text = files(__package__).joinpath("words.txt").read_text(encoding="utf-8")
-    body = " ".join(line for line in text.splitlines() if not line.startswith("#"))
-    sections = (section.split("]") for section in body.split("[")[1:])
-    return {name: frozenset(words.split()) for name, words in sections}
-
-
-WORDS = _read_lists()
+WORDS = {
+    name: frozenset(words)
+    for name, words in read_lists(Path(__file__).with_name("words.txt")).items()
+}
 
 
 def plain(token: str) -> str:

@@ -1,4 +1,4 @@
-"""A language's words, as the discourse metrics read them from `languages/` or a user's file."""
+"""A language's words for the discourse metrics, from `text/languages/` or a user's file."""
 
 from __future__ import annotations
 
@@ -11,9 +11,9 @@ from pathlib import Path
 import Stemmer
 
 from anaphor.core.errors import AnaphorError
-from anaphor.core.languages import base_language
 from anaphor.core.settings import Section
 from anaphor.evaluation.metric import NotApplicableError, Segments
+from anaphor.text.language_files import language_file
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ def word_list(lang: str, path: str | None = None) -> WordList:
     from anaphor.core.validation import blaming, parse
     from anaphor.core.yaml_files import read_yaml
 
-    file = Path(path) if path else Path(__file__).parent / f"languages/{base_language(lang)}.yaml"
+    file = Path(path) if path else language_file(lang, "words.yaml")
     if not (path or file.is_file()):
         return WordList()
     with blaming(file):

@@ -9,21 +9,9 @@ from dataclasses import dataclass, replace
 
 from anaphor.evaluation.pronouns.sets import pronouns_of
 from anaphor.evaluation.words import plain_words
+from anaphor.text.language_files import pronoun_lists
 
-# Model-written. A swap keeps to one of these roles, or grammar alone would give it away.
-_ROLES = [
-    role.split()
-    for role in (
-        "i we you he she it they",
-        "me us you him her it them",
-        "my our your his her its their",
-        "mine ours yours hers",
-        "myself ourselves yourself yourselves himself herself itself themselves",
-        "this that these those it",
-        "who whom whose which what that",
-        "whatever whichever whoever",
-    )
-]
+_ROLES = [words for name, words in pronoun_lists("en").items() if name.startswith("role ")]
 _PRONOUNS = pronouns_of("en")
 
 

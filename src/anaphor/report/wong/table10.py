@@ -27,7 +27,10 @@ def _build(plan: Plan) -> Table:
         "wong-2020: as Wong et al. (2020) print them; their English set is that of Jwalapuram et "
         "al. (2019). model-written: added here, and not checked by a speaker.",
     ]
-    cells = [_cell(plan, lang) for lang in PRONOUNS]
+    as_in_paper = sorted(
+        PRONOUNS, key=lambda lang: (origin_of_set(lang) != "wong-2020", lang != "en")
+    )
+    cells = [_cell(plan, lang) for lang in as_in_paper]
     return Table("Table 10: Pronoun sets", "Language", cells, notes, prose=True)
 
 

@@ -15,8 +15,8 @@ from anaphor.core.errors import AnaphorError
 from anaphor.core.languages import base_language
 from anaphor.core.validation import blaming, parse, under
 from anaphor.core.yaml_files import read_yaml
+from anaphor.text.language_files import language_file, languages_with
 
-_FOLDER = Path(__file__).parent
 _WORD = re.compile(r"[^\W\d_]+")  # not the tokenizer's words, which may hold "-il" or "qu'elle"
 _PHRASE = re.compile(rf"\b({_WORD.pattern})(?=((?: {_WORD.pattern}){{1,3}}))")
 
@@ -117,9 +117,9 @@ class AgreementTable:
 
 
 def bundled_table(src: str, tgt: str) -> Path:
-    path = _FOLDER / f"{base_language(tgt)}.yaml"
+    path = language_file(tgt, "negatives.yaml")
     if base_language(src) != "en" or not path.is_file():
-        known = ", ".join(f"en-{each.stem}" for each in sorted(_FOLDER.glob("*.yaml")))
+        known = ", ".join(f"en-{lang}" for lang in languages_with("negatives.yaml"))
         raise AnaphorError(
             f"there is no table of pronouns to make negatives for {src}-{tgt}, only for {known}",
             "Write one with the keys anaphors and forms, and name its file under negatives.table",
