@@ -59,7 +59,8 @@ annotation: {annotator: allennlp, scope: window, max_clusters: 20, max_span: 10,
 # The decoder's embeddings are tied, as in the authors' release.
 model: {dropout: 0.1, attention_dropout: 0.1, activation_dropout: 0.1} # Transformer-base
 # The paper gives α for En-Ru (2) and in Figure 3 (4). We take 4 for all TED runs.
-coreference: {alpha: 4, hidden: 512, dropout: 0.3, keep_ratio: 0.4}
+# The loss is the paper's alone, so a head can die; training then stops and says what to set.
+coreference: {alpha: 4, hidden: 512, dropout: 0.3, keep_ratio: 0.4, mention_weight: 0, keep_gold: false}
 training:
   epochs: 40
   batch_windows: 32

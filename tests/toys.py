@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import torch
 
-from anaphor.core.settings import CoreferenceSettings, ModelSettings, WindowSettings
+from anaphor.core.settings import PAPER_HEAD, ModelSettings, WindowSettings
 from anaphor.core.symbols import RESERVED, SEPARATOR
 from anaphor.data.windows import WindowSet
 from anaphor.model.transformer import Blueprint
@@ -26,7 +26,7 @@ DEVICES = [
 def toy_model(system="trans-coref", seed=0, sentence_aware=False, **changes):
     settings = {"encoder_layers": 2, "decoder_layers": 2, "width": 16, "heads": 2}
     settings |= {"feed_forward": 24, "tie_embeddings": "none", **changes}
-    head = CoreferenceSettings(alpha=2, hidden=8, dropout=settings.get("dropout", 0.1))
+    head = replace(PAPER_HEAD, alpha=2, hidden=8, dropout=settings.get("dropout", 0.1))
     torch.manual_seed(seed)
     blueprint = Blueprint(VOCABULARY, VOCABULARY, ModelSettings(**settings), head, MAX_SPAN)
     model = SYSTEMS[system].build(replace(blueprint, sentence_aware=sentence_aware))

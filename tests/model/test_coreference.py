@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 import torch
 
-from anaphor.core.settings import CoreferenceSettings, ModelSettings
+from anaphor.core.settings import PAPER_HEAD, ModelSettings
 from anaphor.model.coreference import CoreferenceTransformer
 from anaphor.model.span_scorer import cluster_log_prob
 from anaphor.model.transformer import Blueprint
@@ -14,7 +14,7 @@ from tests.toys import DEVICES, MAX_SPAN, VOCABULARY, toy_model, toy_windows, wh
 
 def model_with(mention_weight):
     torch.manual_seed(0)
-    head = CoreferenceSettings(alpha=2, hidden=8, dropout=0, mention_weight=mention_weight)
+    head = replace(PAPER_HEAD, alpha=2, hidden=8, dropout=0, mention_weight=mention_weight)
     shape = ModelSettings(1, 1, width=16, heads=2, feed_forward=24, dropout=0)
     return CoreferenceTransformer(Blueprint(VOCABULARY, VOCABULARY, shape, head, MAX_SPAN), True)
 
@@ -24,7 +24,7 @@ def links_of(model, batch):
     return model.links(batch, encoded, model.decode(batch, encoded))
 
 
-def test_by_default_the_loss_is_the_papers():
+def test_without_our_additions_the_loss_is_the_papers():
     model, batch = model_with(0), whole_batch(toy_windows())
     losses = model.losses(batch, 0.0)
     explained = cluster_log_prob(links_of(model, batch), batch.mentions)

@@ -61,7 +61,7 @@ RECIPE = Recipe(
     seed=1,
     window=WindowSettings(size=2),
     model=ModelSettings(1, 1, width=4, heads=2, feed_forward=4, dropout=0, tie_embeddings="all"),
-    coreference=CoreferenceSettings(alpha=1, hidden=2, dropout=0),
+    coreference=CoreferenceSettings(1, hidden=2, dropout=0, mention_weight=0, keep_gold=False),
     max_span=10,
     training=TrainingSettings(9, batch_tokens=300, learning_rate=0.03, warmup=2, validate_every=3),
 )

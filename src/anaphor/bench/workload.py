@@ -9,8 +9,8 @@ import torch
 
 from anaphor.core.formats import Record
 from anaphor.core.settings import (
+    PAPER_HEAD,
     AnnotationSettings,
-    CoreferenceSettings,
     DecodingSettings,
     Mode,
     ModelSettings,
@@ -54,7 +54,7 @@ class Workload:
     @property
     def blueprint(self) -> Blueprint:
         sizes, max_span = (self.vocabulary, self.vocabulary), AnnotationSettings().max_span
-        return Blueprint(*sizes, self.model, CoreferenceSettings(), max_span)
+        return Blueprint(*sizes, self.model, PAPER_HEAD, max_span)
 
     def windows(self, *, training: bool) -> WindowSet:
         mentions = read_arrays(self.mentions) if self.mentions else None

@@ -159,14 +159,19 @@ class CoreferenceSettings(Section):
     hidden: int = 512
     dropout: float = 0.3
     keep_ratio: float = 0.4
-    mention_weight: float = 0.0
-    keep_gold: bool = False
+    # These three are ours. Without them, a head can learn to link nothing.
+    mention_weight: float = 1.0
+    keep_gold: bool = True
+    frozen_updates: int | None = None  # a run that starts from trained weights takes 600
 
     def __post_init__(self) -> None:
-        self._at_least(0, "alpha", "mention_weight")
+        self._at_least(0, "alpha", "mention_weight", "frozen_updates")
         self._at_least(1, "hidden")
         self._at_least(0.001, "keep_ratio")
         self._fractions("dropout", "keep_ratio")
+
+
+PAPER_HEAD = CoreferenceSettings(mention_weight=0.0, keep_gold=False)
 
 
 @dataclass(frozen=True)

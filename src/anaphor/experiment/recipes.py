@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import (
+    PAPER_HEAD,
     AlignedSettings,
     AnnotationSettings,
     BackboneSettings,
@@ -21,6 +22,8 @@ from anaphor.experiment.run_name import WARM_START, Run
 from anaphor.experiment.schema import Settings
 from anaphor.systems.recipe import Recipe
 from anaphor.systems.system import System
+
+_FROZEN_UPDATES = 600
 
 
 def recipe_of(run: Run, settings: Settings) -> Recipe:
@@ -42,7 +45,7 @@ def recipe_of(run: Run, settings: Settings) -> Recipe:
         settings.seed,
         window,
         model.dropouts_on(ModelSettings()) if settings.backbone else model,
-        settings.coreference if has_head else CoreferenceSettings(),
+        _coreference(system, settings) if has_head else PAPER_HEAD,
         (settings.annotation if has_head else AnnotationSettings()).max_span,
         training,
         offsets,
@@ -54,6 +57,15 @@ def recipe_of(run: Run, settings: Settings) -> Recipe:
         _aligned(settings) if system.aligned else None,
         None if run.system == WARM_START else _cases(settings.cases),
     )
+
+
+def _coreference(system: System, settings: Settings) -> CoreferenceSettings:
+    """Only the native engine warms a head up, and only on a translator that has been trained."""
+    is_native = settings.engine == "native" or not system.in_fairseq
+    is_trained = settings.backbone or settings.warm_start or settings.fairseq_start
+    asked = settings.coreference.frozen_updates
+    updates = (asked or _FROZEN_UPDATES) if is_native and is_trained and asked != 0 else None
+    return replace(settings.coreference, frozen_updates=updates)
 
 
 def _backbone(settings: BackboneSettings) -> BackboneSettings:

@@ -16,6 +16,8 @@ from anaphor.model.span_scorer import (
 )
 from anaphor.model.transformer import Blueprint, Losses, Transformer
 
+_LAST_PRODUCT = "feed_forward.3"
+
 
 class CoreferenceHead(nn.Module):
     """One more layer and a span scorer. It reads states and masks, so it suits any backbone."""
@@ -77,14 +79,25 @@ class CoreferenceHead(nn.Module):
             return self.norm(self.layer.attend_to_memory(source, read, padding_mask(tgt_real)))
         return self.norm(self.layer.transform(source))
 
+    def losses(self, links: Links, mentions: Tensor) -> Losses:
+        """Return L_COREF (eq. 8-9), of which any mention loss is a part."""
+        terms = {"coreference": -cluster_log_prob(links, mentions).sum()}
+        if not self.mention_weight:
+            return Losses(terms["coreference"], terms)
+        terms["mentions"] = mention_loss(links, mentions)
+        return Losses(terms["coreference"] + self.mention_weight * terms["mentions"], terms)
+
     def joint_losses(self, translation: Tensor, links: Links, mentions: Tensor) -> Losses:
-        """Return L_MT + α L_COREF (eq. 12), given L_MT. Any mention loss is part of L_COREF."""
-        own = -cluster_log_prob(links, mentions).sum()
-        terms = {"translation": translation, "coreference": own}
-        if self.mention_weight:
-            terms["mentions"] = mention_loss(links, mentions)
-            own = own + self.mention_weight * terms["mentions"]
-        return Losses(translation + self.alpha * own, terms)
+        """Return L_MT + α L_COREF (eq. 12), given L_MT."""
+        coreference = self.losses(links, mentions)
+        terms = {"translation": translation, **coreference.terms}
+        return Losses(translation + self.alpha * coreference.objective, terms)
+
+    def start_as_identity(self) -> None:
+        """Silence the new layer, so that the scorer reads the encoder's states, only normalised."""
+        for name, parameter in self.layer.named_parameters():
+            if name.startswith(("self_attention.output", "cross_attention.output", _LAST_PRODUCT)):
+                nn.init.zeros_(parameter)
 
 
 class CoreferenceTransformer(Transformer, replayable=True):

@@ -42,9 +42,12 @@ class Recipe:
     cases: CaseSettings | None = None
 
     def record(self) -> Record:
-        """What a job is known by. `cases` stands in it only if used, since one more key would make
-        every stored result stale."""
-        return {key: value for key, value in asdict(self).items() if value or key != "cases"}
+        """What a job is known by. `cases` and `frozen_updates` stand in it only if used, since one
+        more key would make every stored result stale."""
+        record = {key: value for key, value in asdict(self).items() if value or key != "cases"}
+        if not self.coreference.frozen_updates:
+            del record["coreference"]["frozen_updates"]
+        return record
 
     @property
     def frozen_translator(self) -> str | None:

@@ -12,12 +12,14 @@ import torch
 from anaphor.core.atomic import remove_leftovers
 from anaphor.core.formats import Record
 from anaphor.core.settings import Execution
+from anaphor.model.coreference import CoreferenceTransformer
 from anaphor.model.transformer import Transformer
 from anaphor.model.tuning import tuned
 from anaphor.model.weights import WEIGHTS, Tensors, copy_weights, save_tensors, set_weights
 from anaphor.systems.datasets import training_sets
 from anaphor.systems.recipe import Recipe
 from anaphor.training.loop import Trainer
+from anaphor.training.scorer_warm_up import warm_up_scorer
 
 
 @dataclass(frozen=True)
@@ -57,8 +59,17 @@ def train_natively(job: TrainingJob) -> None:
                 job.checkpoint_minutes,
                 job.execution,
             )
+            if isinstance(model, CoreferenceTransformer) and not trainer.progress.updates:
+                _warm_up(model, trainer, recipe.coreference.frozen_updates)
             set_weights(model, trainer.run(job.label))
     if trainer:
         trainer.workers.lead(lambda: job.save(copy_weights(model)))
     else:  # a frozen backbone with no head
         job.save(copy_weights(model))
+
+
+def _warm_up(model: CoreferenceTransformer, trainer: Trainer, updates: int | None) -> None:
+    """Every worker does it, so that none waits, and all then take the first one's head."""
+    if updates:
+        warm_up_scorer(model, trainer.train, updates)
+        set_weights(model.head, trainer.workers.gather(lambda: copy_weights(model.head))[0])
