@@ -8,6 +8,7 @@ dependencies:
   - pip:
       - unbabel-comet==2.2.7
       - huggingface-hub==0.36.2
+      - langcodes==3.5.2
       - numpy==1.26.4
       - pandas==3.0.6
       # From 2.6 it refuses checkpoints that hold Python objects, as older Lightning's do.
@@ -19,3 +20,4 @@ dependencies:
       # Later releases of version 4 ask the hub about XLM-R even when told to stay offline.
       - transformers==4.57.1
       - webencodings==0.6.1
+      - xopen==2.1.0

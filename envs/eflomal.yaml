@@ -10,8 +10,10 @@ dependencies:
   - pip:
       - Cython==3.3.2
       - jieba==0.42.1
+      - langcodes==3.5.2
       - mecab-python3==1.0.12
       - numpy==2.4.6
       - spacy==3.8.21
       - unidic-lite==1.0.8
       - webencodings==0.6.1
+      - xopen==2.1.0

@@ -7,4 +7,5 @@ dependencies:
   - pyjnius=1.7.0
   - pip
   - pip:
+      - langcodes==3.5.2
       - py_vncorenlp==0.1.4

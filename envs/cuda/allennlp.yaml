@@ -17,3 +17,4 @@ dependencies:
       - spacy==3.3.3
       - transformers==4.20.1
       - webencodings==0.6.1
+      - xopen==2.1.0

@@ -8,6 +8,7 @@ dependencies:
   - pip:
       - unbabel-comet==2.2.7
       - huggingface-hub==0.36.2
+      - langcodes==3.5.2
       - numpy==1.26.4
       - pandas==3.0.6
       - pytorch-lightning==2.5.6
@@ -17,3 +18,4 @@ dependencies:
       - torchmetrics==0.10.3
       - transformers==4.57.1
       - webencodings==0.6.1
+      - xopen==2.1.0

@@ -14,6 +14,8 @@ dependencies:
       - ipadic==1.0.0
       - jieba==0.42.1
       - Jinja2==3.1.6
+      - langcodes==3.5.2
+      - language_data==1.4.0
       - matplotlib==3.11.2
       - mecab-python3==1.0.12
       - nltk==3.10.4
@@ -46,3 +48,4 @@ dependencies:
       - unidic-lite==1.0.8
       - webencodings==0.6.1
       - wordfreq==3.1.1
+      - xopen==2.1.0

@@ -15,3 +15,7 @@ dependencies:
   - safetensors=0.7.0
   - tokenizers=0.22.2
   - webencodings=0.5.1
+  - pip
+  - pip:
+      - langcodes==3.5.2
+      - xopen==2.1.0

@@ -1,10 +1,11 @@
 import os
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
-from anaphor.core.hub import hub_file, is_cached
+from anaphor.core.hub import cache_first, from_pretrained, is_cached, model_file
 
 hub = pytest.importorskip("huggingface_hub")
 
@@ -27,8 +28,8 @@ def asked(tmp_path, monkeypatch):
 
 
 def test_the_hub_is_asked_only_about_files_that_the_cache_does_not_know(asked):
-    assert hub_file("a/b", "config.json").read_text() == "1"
-    assert hub_file("a/b", "vocab.json") is hub_file("a/b", "new.json") is None
+    assert model_file("a/b", "config.json").read_text() == "1"
+    assert model_file("a/b", "vocab.json") is model_file("a/b", "new.json") is None
     assert asked == ["new.json"]
 
 
@@ -42,6 +43,28 @@ def test_what_is_cached_is_known_without_the_hub(asked, monkeypatch):
 
 def test_a_file_can_be_the_first_thing_that_a_process_asks_for(tmp_path):
     """The library loads its parts lazily, and in this process other tests have loaded them."""
-    code = "from anaphor.core.hub import hub_file; print(hub_file('a/b', 'config.json'))"
+    code = "from anaphor.core.hub import model_file; print(model_file('a/b', 'config.json'))"
     offline = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path)}
     assert subprocess.check_output([sys.executable, "-c", code], env=offline, text=True) == "None\n"
+
+
+def test_a_tokenizer_is_fetched_where_the_cache_has_only_the_configuration(tmp_path):
+    """Offline, transformers makes up an empty one for Qwen and GPT-2, and raises nothing."""
+    transformers = pytest.importorskip("transformers")
+    (tmp_path / "config.json").write_text('{"model_type": "qwen2"}')
+
+    def load(name, local_files_only, **options):
+        if local_files_only:
+            return transformers.AutoTokenizer.from_pretrained(tmp_path, **options)
+        return "fetched"
+
+    assert from_pretrained(SimpleNamespace(from_pretrained=load), "a/b") == "fetched"
+
+
+def test_a_fault_that_no_download_cures_is_raised_at_once():
+    def load(offline):
+        assert offline
+        raise RuntimeError("out of memory")
+
+    with pytest.raises(RuntimeError):
+        cache_first(load)

@@ -17,7 +17,7 @@ SAVED = {
     "clean": TEXT.encode(),
     "bom": TEXT.encode("utf-8-sig"),
     "crlf": TEXT.replace("\n", "\r\n").encode(),
-    "cr": TEXT.replace("\n", "\r").encode(),
+    "joined with cat": "".join(f"\ufeff{line}\n" for line in TEXT.splitlines()).encode(),
     "no last newline": TEXT[:-1].encode(),
     "gzip": gzip.compress(TEXT.encode()),
     "utf-16-le": codecs.BOM_UTF16_LE + TEXT.replace("\n", "\r\n").encode("utf-16-le"),
@@ -54,17 +54,12 @@ def test_blank_lines_at_the_end_are_kept(lines_of):
     assert lines_of(b"") == lines_of(codecs.BOM_UTF8) == lines_of(bz2.compress(b"")) == []
 
 
-@pytest.mark.parametrize("line", ["B", "BZh9 is a word"])
-def test_text_that_begins_like_bzip2_is_text(lines_of, line):
-    assert lines_of(line.encode()) == [line]
-
-
 @pytest.mark.parametrize(
     ("data", "cause", "line"),
     [
         (b"fine\n" * 30_000 + b"caf\xe9\n", "0xe9 is not valid UTF-8", 30_001),
         (b"a\nb\xc3", "0xc3", 2),
-        ("ab\n".encode("utf-16-le"), "no byte-order mark", 1),
+        (b"a\rb\rc\r", "end in CR alone", 1),
         (b"a\n" + b"x" * 1_000_000, "limit of 100,000", 2),
         (gzip.compress(b"a\n" * 100)[:-9], "cut short", None),
         (bz2.compress(b"a\n")[:-9], "cut short", None),
@@ -72,7 +67,7 @@ def test_text_that_begins_like_bzip2_is_text(lines_of, line):
         (bz2.compress(b"a\n")[:12] + bytes(99), "damaged", None),
         (lzma.compress(b"a\n")[:12] + bytes(99), "damaged", None),
         ("a\nb\n".encode("utf-16") + b"\x00\xdca\x00", "not valid UTF-16", 3),
-        ("ab\n".encode("utf-32"), "UTF-32", 1),
+        (b"a long text\r" * 100_000, "end in CR alone", 1),
         (b"\xd0\xcf\x11\xe0", "save it as UTF-8 text", 1),
     ],
     ids=range(12),

@@ -1,4 +1,5 @@
-"""The Hugging Face hub. Its cache comes first, so that a node without a network never waits."""
+"""The Hugging Face hub. Its cache comes first: on a node without a network, the hub's own library
+tries again for some 20 seconds on each file that a model might have."""
 
 from __future__ import annotations
 
@@ -8,18 +9,36 @@ from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from anaphor.core.errors import AnaphorError, install_extra, require
 
 Loaded = TypeVar("Loaded")
 
+# How transformers says that a file is missing. Some tokenizers try to open the path None.
+_NOT_CACHED = (OSError, ValueError, TypeError)
+
 
 def cache_first(load: Callable[[bool], Loaded]) -> Loaded:
-    """Return `load(offline)`, which must fail offline if the cache lacks any of its files."""
-    with suppress(Exception):
+    """Return `load(offline)`, which goes online only if the cache lacks one of its files."""
+    with suppress(*_NOT_CACHED):
         return load(True)
     return load(False)
+
+
+def from_pretrained(kind: Any, name: str, **options: Any) -> Any:
+    """Load a model, tokenizer or configuration of transformers, and never run a model's code."""
+
+    def load(offline: bool) -> Any:
+        loaded = kind.from_pretrained(
+            name, local_files_only=offline, trust_remote_code=False, **options
+        )
+        # Where its files are missing, the library makes up a tokenizer of special tokens and "▁".
+        if hasattr(loaded, "get_vocab") and len(loaded) <= len(loaded.all_special_tokens) + 1:
+            raise FileNotFoundError("it has no tokenizer")
+        return loaded
+
+    return cache_first(load)
 
 
 def is_hub_name(name: str) -> bool:
@@ -27,8 +46,10 @@ def is_hub_name(name: str) -> bool:
     return bool(re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", name)) and not Path(name).parent.exists()
 
 
-def hub_file(name: str, file: str) -> Path | None:
-    """Return one file of a model, or None if it has none or the hub cannot be reached."""
+def model_file(name: str, file: str) -> Path | None:
+    """Return one file of a model in a folder or on the hub, or None if it cannot be had."""
+    if Path(name).is_dir():
+        return path if (path := Path(name, file)).is_file() else None
     hub, errors = _library(), import_module("huggingface_hub.errors")
     with suppress(OSError, ValueError, errors.EntryNotFoundError):
         # The cache also remembers which files a model lacks, with a mark that is no path.
@@ -37,14 +58,8 @@ def hub_file(name: str, file: str) -> Path | None:
     return None
 
 
-def model_file(name: str, file: str) -> Path | None:
-    """Return one file of a model in a folder or on the hub, if it has it."""
-    if Path(name).is_dir():
-        return path if (path := Path(name, file)).is_file() else None
-    return hub_file(name, file)
-
-
 def hub_folder(name: str, offline: bool) -> Path:
+    """Return the folder that holds all of a model's files."""
     return Path(_library().snapshot_download(name, local_files_only=offline))
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from queue import Empty, Queue
 from typing import TypeVar
 
-from anaphor.core.lines import stream_lines
+from anaphor.core.lines import decode, read_chunks, shown_name, split_lines
 
 Item = TypeVar("Item")
 
@@ -19,6 +19,7 @@ _PAUSE_SECONDS = 0.1
 
 
 def is_pipe(path: str) -> bool:
+    """Whether a file, or standard input for "-", is a pipe or a terminal."""
     if path == "-":
         return not sys.stdin.buffer.seekable()
     return Path(path).is_fifo() or Path(path).is_char_device()
@@ -31,6 +32,7 @@ def bursts(
     that a fast writer still fills large batches. Each must be read to its end."""
     # Each part ends where a group may, unless it has grown too long to hold back.
     waiting: Queue[list[Item] | Exception | None] = Queue(_PARTS_AHEAD)
+    name = shown_name(path)
 
     def read() -> None:
         part: list[Item] = []
@@ -39,15 +41,15 @@ def bursts(
             # Python cannot end while a thread waits inside sys.stdin itself.
             raw = io.FileIO(sys.stdin.fileno(), closefd=False) if path == "-" else io.FileIO(path)
             with io.BufferedReader(raw) as stream:
-                for item in parse(stream_lines(stream, path)):
+                for item in parse(split_lines(decode(read_chunks(stream, name), name), name)):
                     part.append(item)
                     if may_end(item) or len(part) == _LONGEST_PART:
                         waiting.put(part)
                         part = []
         except Exception as error:
             last = error
-        for each in (part, last):
-            waiting.put(each)
+        waiting.put(part)
+        waiting.put(last)
 
     def burst(part: list[Item] | Exception | None) -> Iterator[Item]:
         while part is not None:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import io
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML, MappingNode, SequenceNode
+from ruamel.yaml import YAML
 from ruamel.yaml.composer import MaxDepthExceededError
 from ruamel.yaml.error import YAMLError
 
@@ -16,48 +17,41 @@ from anaphor.core.lines import read_lines
 MAX_NESTING = 50
 
 
-def read_yaml(path: Path) -> Any:
+def read_yaml(path: Path, as_text: bool = False) -> Any:
+    """Return a file's plain data. `as_text` leaves each value as it is written, such as 30.00."""
+    parser = YAML(typ="base" if as_text else "safe", pure=True)
+    parser.max_depth = MAX_NESTING
     try:
-        return _parser().load(_text(path))
-    except MaxDepthExceededError as error:
-        cause = f"its lists or sections are nested over the limit of {MAX_NESTING} deep"
-        raise AnaphorError(cause, "Close their brackets", path, _line(error)) from None
+        return parser.load("\n".join(read_lines(path)))
     except (YAMLError, ValueError) as error:  # the latter for a date that cannot be
-        raise AnaphorError(
-            f"this is not valid YAML: {getattr(error, 'problem', error)!s:.200}",
-            "Indent with spaces, give each key once, and quote text that holds ':' or '['",
-            path,
-            _line(error),
-        ) from error
+        cause = f"this is not valid YAML: {getattr(error, 'problem', error)!s:.200}"
+        cure = "Indent with spaces, give each key once, and quote text that holds ':' or '['"
+        if isinstance(error, MaxDepthExceededError):
+            cause = f"its lists or sections are nested over the limit of {MAX_NESTING} deep"
+            cure = "Close their brackets"
+        mark = getattr(error, "problem_mark", None)
+        raise AnaphorError(cause, cure, path, mark.line + 1 if mark else None) from None
+
+
+def yaml_text(data: Any) -> str:
+    """Write plain data in its own order, with the innermost lists and sections on one line."""
+    writer, text = YAML(typ="safe", pure=True), io.StringIO()
+    writer.sort_base_mapping_type_on_output = False  # type: ignore[assignment]
+    writer.dump(data, text)
+    return text.getvalue()
 
 
 def line_of(keys: Sequence[str | int], path: Path) -> int | None:
     """Return the line of the last of some nested keys that the file has."""
-    node, line = _parser().compose(_text(path)), None
+    node, line = YAML(typ="safe", pure=True).compose("\n".join(read_lines(path))), None
     for key in keys:
-        if isinstance(node, MappingNode):
+        entries = {}
+        if node and node.id == "mapping":
             entries = {name.value: (name, value) for name, value in node.value}
-        elif isinstance(node, SequenceNode):
+        elif node and node.id == "sequence":
             entries = {number: (item, item) for number, item in enumerate(node.value)}
-        else:
-            break
         if key not in entries:
             break
         marked, node = entries[key]
         line = marked.start_mark.line + 1
     return line
-
-
-def _parser() -> YAML:
-    parser = YAML(typ="safe", pure=True)
-    parser.max_depth = MAX_NESTING
-    return parser
-
-
-def _text(path: Path) -> str:
-    return "\n".join(read_lines(path))
-
-
-def _line(error: Exception) -> int | None:
-    mark = getattr(error, "problem_mark", None)
-    return mark.line + 1 if mark else None

@@ -56,7 +56,7 @@ class File:
         return unpacked_name(Path(self.name).name)
 
     def chunks(self) -> Iterator[bytes]:
-        with _refusing_damage(self.name), self.open() as stream:
+        with refusing_damage(self.name), self.open() as stream:
             yield from read_chunks(stream, self.name)
 
     def head(self) -> bytes:
@@ -112,7 +112,7 @@ class _Finder:
                 path = self._copy(stream)
         file = File(name, partial(open_bytes, path))
         head = file.head()
-        with _refusing_damage(name):
+        with refusing_damage(name):
             if head.startswith(ZIP_MAGIC):
                 return self._sorted(self._in_zip(path, name), name)
             if head[257:263] in (b"ustar\0", b"ustar "):
@@ -241,12 +241,3 @@ def _check_member(member: str, is_link: bool, archive: str) -> None:
         raise AnaphorError(
             f"the member '{member}' is {kind}", "Pack it again with ordinary files only", archive
         )
-
-
-@contextmanager
-def _refusing_damage(name: str) -> Iterator[None]:
-    try:
-        with refusing_damage(name, zipfile.BadZipFile, tarfile.TarError):
-            yield
-    except NotImplementedError as error:
-        raise AnaphorError(f"cannot be unpacked ({error})", "Unpack it first", name) from error

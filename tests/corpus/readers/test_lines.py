@@ -46,10 +46,12 @@ def test_an_empty_sentence_keeps_its_place(read, caplog):
         ("<d>\na\nb\n<d>\nc\n", "<d>\nA\n<d>\nB\nC\n", "t:3: a document starts here"),
         ("a\nb\n", b"A\n\xff\n", "t:2: byte 0xff"),
         ("a\n", "", "t: this is an empty file"),
+        ("a\n", "A\n".encode("utf-32"), "t: .* UTF-32"),
+        ("a\n", "A\n".encode("utf-16-le"), "t: .* unmarked UTF-16"),
         ("\n", "\n", "no en-de sentence pair"),
         ("a _eos b _eos c _eos d\n" * 30, "A _eos B _eos C _eos D\n" * 29 + "A\n", "s:30: the gr"),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_sides_that_differ_are_refused(read, source, target, message):
     with pytest.raises(AnaphorError, match=message):

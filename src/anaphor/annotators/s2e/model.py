@@ -6,7 +6,6 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +18,7 @@ from anaphor.annotators.s2e.head import CoreferenceHead
 from anaphor.annotators.s2e.settings import S2ESettings
 from anaphor.core.errors import AnaphorError, install_extra, require
 from anaphor.core.formats import Format
-from anaphor.core.hub import cache_first
+from anaphor.core.hub import from_pretrained
 
 FORMAT = Format("s2e-model", 1)
 SETTINGS_FILE = "s2e.json"
@@ -76,23 +75,19 @@ def read_settings(folder: Path) -> S2ESettings:
 def _load_encoder(name: str, layers: int | None, cure: str) -> WordEncoder:
     with _quiet_transformers() as transformers:
         try:
-            return cache_first(partial(_open_encoder, transformers, name, layers))
+            return _open_encoder(transformers, name, layers)
         except (OSError, ValueError, SafetensorError) as error:
             cause = f"the encoder '{name}' cannot be loaded ({_first_line(error)})"
             raise AnaphorError(cause, cure) from error
 
 
-def _open_encoder(transformers: Any, name: str, layers: int | None, offline: bool) -> WordEncoder:
-    how = {"local_files_only": offline, "trust_remote_code": False}
-    config = transformers.AutoConfig.from_pretrained(name, **how)
+def _open_encoder(transformers: Any, name: str, layers: int | None) -> WordEncoder:
+    config = from_pretrained(transformers.AutoConfig, name)
     config.num_hidden_layers = _checked_depth(config, layers, name)
-    transformer, report = transformers.AutoModel.from_pretrained(
-        name, config=config, output_loading_info=True, **how
+    transformer, report = from_pretrained(
+        transformers.AutoModel, name, config=config, output_loading_info=True
     )
-    tokenizer = transformers.AutoTokenizer.from_pretrained(name, **how)
-    # Where its files are missing, the library makes up a tokenizer of special tokens alone.
-    if len(tokenizer) <= len(tokenizer.all_special_tokens):
-        raise ValueError("it has no tokenizer")
+    tokenizer = from_pretrained(transformers.AutoTokenizer, name)
     # Checkpoints often lack the pooler, whose output is never read here.
     if random := [key for key in report["missing_keys"] if "pooler" not in key]:
         raise ValueError(f"it has no weights for {min(random)}")

@@ -8,8 +8,9 @@ from functools import lru_cache, partial
 from itertools import filterfalse
 from pathlib import Path
 
+import webencodings
+
 from anaphor.core.errors import AnaphorError
-from anaphor.core.lines import decode
 from anaphor.corpus.files import File
 from anaphor.corpus.readers import READERS, warn_left_out
 from anaphor.corpus.readers.cells import find_header, first_lines, table_lines
@@ -26,6 +27,7 @@ _CHATS = r'(?=.*"source")\{\s*"[^"]*"\s*:\s*\[\s*\{'
 _STARTS = {
     "a Git LFS pointer": r"version https://git-lfs\.",
     "parquet": r"PAR1.*\0",
+    "a binary file, or text in UTF-32 or unmarked UTF-16": r".{0,3}\0",
     "sgml": _ROOT("mteval|srcset|refset|tstset|doc|url|talkid"),
     "europarl": _ROOT("chapter|speaker"),
     "wmt-xml": _ROOT("dataset"),
@@ -47,6 +49,7 @@ OTHER_KINDS = {
     "an empty file": "Check the path, and that the file was written in full",
     "a contrastive suite": "Give parallel text; a suite is scored, not trained on",
     "a Git LFS pointer": "Fetch the file itself, with `git lfs pull`",
+    "a binary file, or text in UTF-32 or unmarked UTF-16": "Save it as UTF-8",
     "an HTML page": "Fetch the file itself",
     "XML of an unknown kind": "For OPUS give the alignment file; else name the format",
 }
@@ -128,4 +131,4 @@ def is_alignment_file(file: File) -> bool:
 @lru_cache(maxsize=2)
 def opening(file: File) -> str:
     """Return the start of a file as text. Bad bytes are for the reader to report."""
-    return "".join(decode([file.head()], file.name, errors="replace"))
+    return webencodings.decode(file.head(), "utf-8")[0]

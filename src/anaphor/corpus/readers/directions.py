@@ -9,15 +9,13 @@ import re
 from collections.abc import Mapping
 
 from anaphor.core.errors import AnaphorError
-from anaphor.core.languages import KNOWN_LANGUAGES, base_language
+from anaphor.core.languages import base_language
 from anaphor.corpus.files import File
 from anaphor.corpus.readers import Reading, name_files
 from anaphor.corpus.readers.columns import Columns
 from anaphor.corpus.readers.varieties import Varieties
 
 logger = logging.getLogger(__name__)
-
-_TWO_LETTERS = re.compile("[a-z]{2}")
 
 
 class Directions:
@@ -108,6 +106,4 @@ def _stated(cell: object, sides: tuple[int, ...]) -> list[tuple[int, str]]:
 
 
 def differs(found: str, asked: str) -> bool:
-    """A name that we do not know, such as "Swedish", may be another name of the language."""
-    are_codes = all(map(_TWO_LETTERS.fullmatch, (found, asked)))
-    return found != asked and (found in KNOWN_LANGUAGES or are_codes)
+    return found != asked and len(found) == 2

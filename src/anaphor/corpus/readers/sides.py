@@ -11,7 +11,7 @@ from os.path import abspath
 
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
-from anaphor.core.languages import KNOWN_LANGUAGES, base_language, language_tag
+from anaphor.core.languages import base_language, is_language, language_tag
 from anaphor.corpus.files import File, unpacked_name
 from anaphor.corpus.readers import Reading, warn_left_out
 
@@ -116,7 +116,7 @@ def pairs_by_name(files: Sequence[File], src: str, tgt: str) -> list[tuple[File,
 
 
 def languages_in_name(file: File) -> set[str]:
-    return {base_language(word) for word in _words(file)[1:]} & KNOWN_LANGUAGES
+    return {base_language(word) for word in _words(file)[1:] if is_language(word)}
 
 
 def _words(file: File, src: str = "", tgt: str = "") -> list[str]:

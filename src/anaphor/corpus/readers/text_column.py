@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, Literal
 
-from anaphor.core.languages import KNOWN_LANGUAGES, base_language, language_tag
+from anaphor.core.languages import base_language, is_language
 from anaphor.corpus.files import File
 from anaphor.corpus.readers.cells import Header, as_header, first_lines, table_lines
 from anaphor.corpus.readers.columns import (
@@ -41,7 +41,7 @@ def table_header(file: File, lines: Iterable[str] | None = None) -> Header:
 
 def known_labels(labels: Sequence[str]) -> int:
     return sum(
-        each.lower() in _KNOWN_LABELS or is_document_label(each) or _is_language(each)
+        each.lower() in _KNOWN_LABELS or is_document_label(each) or is_language(each)
         for each in labels
     )
 
@@ -59,7 +59,7 @@ def text_labels(labels: tuple[str, ...], lang: str, role: Role) -> list[str]:
         return side_labels(labels, lang or "und", roles) or texts
     # Beside a source, these may be the reference, which would score 100.
     own = among("target") or side_labels(labels, lang or "und", set())
-    has_source = among(*SOURCE_WORDS) or any(_is_language(e) for e in labels if e not in own)
+    has_source = among(*SOURCE_WORDS) or any(is_language(e) for e in labels if e not in own)
     translation = among("translation_split") or among("translation")  # its lines, if it has both
     return among(*_OUTPUT_LABELS) or translation or texts or ([] if has_source else own)
 
@@ -84,7 +84,3 @@ def _is_foreign(fields: Mapping[str, Any], label: str, lang: str) -> bool:
             stated = (found for _, own, found in stated_languages(columns, fields) if own == side)
             return any(differs(found, base_language(lang)) for found in stated)
     return False
-
-
-def _is_language(label: str) -> bool:
-    return language_tag(label) in KNOWN_LANGUAGES

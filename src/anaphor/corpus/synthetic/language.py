@@ -11,6 +11,7 @@ from typing import Any
 
 from anaphor.core.documents import Span
 from anaphor.core.errors import AnaphorError, suggest
+from anaphor.core.yaml_files import read_yaml
 
 _FOLDER = Path(__file__).parent
 LANGUAGES = tuple(
@@ -92,6 +93,5 @@ def load_language(code: str) -> Language:
 
 
 def read_data(name: str) -> dict[str, Any]:
-    import yaml
-
-    return yaml.safe_load((_FOLDER / name).read_text(encoding="utf-8"))
+    """Return one of the YAML files that lie beside this module."""
+    return read_yaml(_FOLDER / name)

@@ -12,7 +12,7 @@ from typing import Any
 
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError, install_extra, require
-from anaphor.core.hub import cache_first, model_file
+from anaphor.core.hub import from_pretrained, model_file
 from anaphor.engines.llm.chat import ChatEngine, Request
 from anaphor.engines.llm.generation import batch_tokens, generate, log_probs
 from anaphor.engines.llm.half_weights import pack_half_weights
@@ -119,12 +119,8 @@ def _load(name: str) -> tuple[Any, Any]:
     transformers.logging.disable_progress_bar()
 
     def load(kind: Any, **given: Any) -> Any:
-        # By default it asks whether to run a model's code, and our input would answer.
-        given["trust_remote_code"] = False
         try:
-            return cache_first(
-                lambda offline: kind.from_pretrained(name, local_files_only=offline, **given)
-            )
+            return from_pretrained(kind, name, **given)
         except (OSError, ValueError) as error:
             cause = f"the model cannot be loaded ({str(error).splitlines()[0]})"
             cure = "Give a chat model that transformers knows, with safetensors weights"

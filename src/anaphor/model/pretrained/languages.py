@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from anaphor.core.errors import AnaphorError
-from anaphor.core.languages import KNOWN_LANGUAGES, base_language, labels_of
+from anaphor.core.languages import base_language, labels_of
 from anaphor.model.pretrained.files import CheckpointFiles
 
 _MBART_25_LANGUAGES = 25
@@ -60,8 +60,7 @@ def _check_marian_pair(files: CheckpointFiles, src: str, tgt: str | None) -> Non
     declared = files.optional_record("tokenizer_config.json")
     for key, word, wanted in (("source_lang", "from", src), ("target_lang", "into", tgt)):
         own = base_language(declared.get(key) or "")
-        is_one_language = own in KNOWN_LANGUAGES or len(own) == 2
-        if wanted and is_one_language and own != base_language(wanted):
+        if wanted and len(own) == 2 and own != base_language(wanted):
             raise AnaphorError(
                 f"this model translates {word} '{own}', not {word} '{wanted}'",
                 "Choose a model for this pair of languages",

@@ -8,7 +8,7 @@ from typing import Any
 
 from anaphor.core.errors import AnaphorError, install_extra, require
 from anaphor.core.formats import Record
-from anaphor.core.hub import cache_first
+from anaphor.core.hub import from_pretrained
 from anaphor.model.pretrained.files import CheckpointFiles
 from anaphor.text.pretrained import (
     FastSubwords,
@@ -91,10 +91,7 @@ def _m2m_100(files: CheckpointFiles, numbering: Numbering) -> Sides:
 
 def _in_transformers(files: CheckpointFiles, kind: str) -> Any:
     transformers = require("transformers", install_extra("pretrained"))
-    load = getattr(transformers, kind).from_pretrained
-    return cache_first(
-        lambda offline: load(files.name, local_files_only=offline, trust_remote_code=False)
-    )
+    return from_pretrained(getattr(transformers, kind), files.name)
 
 
 def _sentencepiece(
