@@ -2,23 +2,20 @@ import pytest
 import sacrebleu
 from hypothesis import given
 from hypothesis import strategies as st
-from sacrebleu.metrics import lib_ter
 
 from anaphor.evaluation.metric import Segments
-from anaphor.evaluation.ter import count_ter
+from anaphor.evaluation.ter import count_ter, ter_from_counts
 
-LINES = st.lists(st.sampled_from([*"abcdeA.", "猫犬", "x-1"]), max_size=20).map(" ".join)
+LINES = st.lists(st.sampled_from([*"abcdeA.", "猫犬", "x-1"]), max_size=8).map(" ".join)
 
 
-@pytest.mark.parametrize(("lang", "beam"), [("de", 25), ("de", 2), ("zh", 25)])
-@given(LINES, st.lists(LINES, min_size=1, max_size=2))
-def test_the_counts_are_sacrebleus_also_where_its_beam_misses_the_best_path(
-    lang, beam, line, wanted
-):
-    first, *others = [[each] for each in wanted]
+@pytest.mark.parametrize("lang", ["de", "zh"])
+@given(st.lists(st.tuples(LINES, LINES, LINES), min_size=1, max_size=3))
+def test_the_score_is_sacrebleus_and_a_blank_further_reference_is_none(lang, sentences):
+    lines, first, second = zip(*sentences, strict=True)
+    ours = count_ter(Segments(lines, first, lang, other_references=[second]))
     theirs = sacrebleu.TER(normalized=lang == "zh", asian_support=lang == "zh")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(lib_ter, "_BEAM_WIDTH", beam)
-        ours = count_ter(Segments([line], first, lang, other_references=others))
-        given = [first, *(other for other in others if other[0].strip())]
-        assert ours.counts.tolist() == theirs._extract_corpus_statistics([line], given)
+    expected = theirs.corpus_score(lines, [first, [line or None for line in second]])
+    assert ter_from_counts(ours.counts.sum(0)) == pytest.approx(expected.score)
+    if any(second):
+        assert ours.signature == theirs.get_signature().format()

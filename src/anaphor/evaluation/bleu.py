@@ -18,9 +18,9 @@ from numpy.typing import NDArray
 from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Format
 from anaphor.core.languages import UNSPACED, base_language
-from anaphor.evaluation import sacrebleu_internals as internals
 from anaphor.evaluation.metric import Counted, Counts, Metric, Preparation, Segments
 from anaphor.evaluation.ngrams import match_ngrams, ngram_totals, without_gaps
+from anaphor.evaluation.sacrebleu_signature import signature
 from anaphor.evaluation.words import moses_words, training_text
 from anaphor.text.casing import Caser
 
@@ -37,7 +37,7 @@ _CHINESE = re.compile("([\u4e00-\u9fa5]+)")  # each is a token
 log = logging.getLogger(__name__)
 
 
-def sacrebleu_for(language: str, lowercase: bool, references: Sequence[str]) -> Any:
+def _sacrebleu_for(language: str, lowercase: bool, references: Sequence[str]) -> Any:
     """Return sacreBLEU's metric with the language's tokenizer, which `references` must suit."""
     import sacrebleu
 
@@ -58,13 +58,15 @@ def sacrebleu_for(language: str, lowercase: bool, references: Sequence[str]) -> 
 
 
 def count_bleu(segments: Segments) -> Counted:
+    """Count as `count_lists` does, for one system."""
     return count_bleu_of_all(segments, [segments.hypotheses])[0]
 
 
 def count_bleu_of_all(segments: Segments, outputs: Sequence[Sequence[str]]) -> list[Counted]:
+    """Count each of several systems, reading the references once."""
     given = segments.all_references, segments.lang, segments.lowercase
-    counts, signature = count_lists([*zip(*outputs, strict=True)], *given)
-    return [Counted(counts[n :: len(outputs)], signature) for n in range(len(outputs))]
+    counts, settings = count_lists([*zip(*outputs, strict=True)], *given)
+    return [Counted(counts[n :: len(outputs)], settings) for n in range(len(outputs))]
 
 
 def count_lists(
@@ -72,14 +74,20 @@ def count_lists(
 ) -> tuple[Counts, str]:
     """Count [hypothesis length, reference length, 4 x matched n-grams, 4 x all n-grams] for the
     hypotheses of each sentence in turn. Also return sacreBLEU's signature."""
-    bleu = sacrebleu_for(lang, lowercase, references[0])
+    return _count(_sacrebleu_for(lang, lowercase, references[0]), lists, references)
+
+
+def _count(
+    bleu: Any, lists: Sequence[Sequence[str]], references: Sequence[Sequence[str]]
+) -> tuple[Counts, str]:
     counted = []
-    for each in match_ngrams(lists, references, _token_ids(bleu), ORDERS):
-        lengths, options = each.lengths, np.sort(each.reference_lengths)  # a tie takes the shorter
+    for matches in match_ngrams(lists, references, _token_ids(bleu), ORDERS):
+        lengths = matches.lengths
+        options = np.sort(matches.reference_lengths)  # so that a tie takes the shorter
         closest = options[np.arange(len(lengths)), abs(options - lengths[:, None]).argmin(1)]
         totals = ngram_totals(lengths, ORDERS)
-        counted.append(np.column_stack([lengths, closest, each.in_any, totals]))
-    return np.concatenate(counted), internals.signature(bleu, references)
+        counted.append(np.column_stack([lengths, closest, matches.in_any, totals]))
+    return np.concatenate(counted), signature(bleu, references)
 
 
 def _token_ids(bleu: Any) -> Callable[[str], bytes]:
@@ -89,7 +97,9 @@ def _token_ids(bleu: Any) -> Callable[[str], bytes]:
     numbers: defaultdict[str, int] = defaultdict(count(0x10000).__next__)
 
     def of_text(text: str) -> bytes:
-        return array("i", map(numbers.__getitem__, internals.words(bleu, text))).tobytes()
+        cased = text.lower() if bleu.lowercase else text
+        words = bleu.tokenizer(cased.rstrip()).split()
+        return array("i", map(numbers.__getitem__, words)).tobytes()
 
     @cache
     def of_word(word: str) -> bytes:
@@ -115,10 +125,11 @@ def _token_ids(bleu: Any) -> Callable[[str], bytes]:
             for n, part in enumerate(parts)
         )
 
-    return {"13a": by_words, "zh": by_characters}.get(internals.tokenizer_name(bleu), of_text)
+    return {"13a": by_words, "zh": by_characters}.get(bleu.tokenizer.signature(), of_text)
 
 
 def count_document_bleu(segments: Segments) -> Counted:
+    """Count as `count_document_bleu_of_all` does, for one system."""
     return count_document_bleu_of_all(segments, [segments.hypotheses])[0]
 
 
@@ -132,12 +143,12 @@ def count_document_bleu_of_all(
 
     lists = [*zip(*map(joined, outputs), strict=True)]
     references = [*map(joined, without_gaps(segments.all_references))]
-    whole, signature = count_lists(lists, references, segments.lang, segments.lowercase)
+    whole, settings = count_lists(lists, references, segments.lang, segments.lowercase)
     counts = np.zeros((len(segments.references), len(outputs), whole.shape[1]), np.int64)
     counts[[each.start for each in segments.documents]] = whole.reshape(
         len(lists), len(outputs), -1
     )
-    return [Counted(each, f"segment:document|{signature}") for each in counts.swapaxes(0, 1)]
+    return [Counted(each, f"segment:document|{settings}") for each in counts.swapaxes(0, 1)]
 
 
 def prepare_tokenized_bleu(preparation: Preparation, folder: Path) -> None:
@@ -162,9 +173,8 @@ def count_tokenized_bleu(segments: Segments) -> Counted:
     words, tokenizer = moses_words([*segments.hypotheses, *segments.references], segments.lang)
     lines, half = [" ".join(caser.apply(each)) for each in words], len(segments.hypotheses)
     bleu = sacrebleu.BLEU(force=True, tokenize="none")
-    counts = internals.sentence_counts(bleu, lines[:half], lines[half:])
-    signature = f"words:{tokenizer}|casing:{caser.casing}|{bleu.get_signature().format()}"
-    return Counted(np.array(counts), signature)
+    counts, settings = _count(bleu, [[line] for line in lines[:half]], [lines[half:]])
+    return Counted(counts, f"words:{tokenizer}|casing:{caser.casing}|{settings}")
 
 
 def bleu_from_counts(counts: Counts) -> NDArray[np.float64]:

@@ -7,15 +7,16 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from anaphor.evaluation import sacrebleu_internals as internals
 from anaphor.evaluation.metric import Counted, Counts, Metric, Segments
 from anaphor.evaluation.ngrams import match_ngrams, ngram_totals
+from anaphor.evaluation.sacrebleu_signature import signature
 
 _ORDERS = 6
 _RECALL_WEIGHT = 2**2
 
 
 def count_chrf(segments: Segments) -> Counted:
+    """Count as `count_chrf_of_all` does, for one system."""
     return count_chrf_of_all(segments, [segments.hypotheses])[0]
 
 
@@ -29,14 +30,16 @@ def count_chrf_of_all(segments: Segments, outputs: Sequence[Sequence[str]]) -> l
         return "".join(cased.split()).encode("utf-32-le", "surrogatepass")
 
     lists, counted = [*zip(*outputs, strict=True)], []
-    for each in match_ngrams(lists, segments.all_references, characters, _ORDERS):
-        expected = ngram_totals(each.reference_lengths, _ORDERS)
-        produced = ngram_totals(each.lengths, _ORDERS)[:, None] * (expected > 0)
-        rivals = np.stack([produced, expected, each.matched], -1).reshape(*expected.shape[:2], -1)
+    for matches in match_ngrams(lists, segments.all_references, characters, _ORDERS):
+        expected = ngram_totals(matches.reference_lengths, _ORDERS)
+        produced = ngram_totals(matches.lengths, _ORDERS)[:, None] * (expected > 0)
+        rivals = np.stack([produced, expected, matches.matched], -1).reshape(
+            *expected.shape[:2], -1
+        )
         counted.append(rivals[np.arange(len(rivals)), chrf_from_counts(rivals).argmax(1)])
     chrf, counts = sacrebleu.CHRF(lowercase=segments.lowercase), np.concatenate(counted)
-    signature = internals.signature(chrf, segments.all_references)
-    return [Counted(counts[n :: len(outputs)], signature) for n in range(len(outputs))]
+    settings = signature(chrf, segments.all_references)
+    return [Counted(counts[n :: len(outputs)], settings) for n in range(len(outputs))]
 
 
 def chrf_from_counts(counts: Counts) -> NDArray[np.float64]:

@@ -87,16 +87,17 @@ class SacreBleu(Lists):
 
     def _plain_sweep(self) -> float:
         """Return the best β by sacreBLEU's own counts and score, at every point of the grid."""
-        bleu, references, scores = self._bleu, self._bleu._ref_cache, {}
-        assert references is not None
-        counts = np.zeros((len(self.lists), 2 + 2 * bleu.max_ngram_order), np.int64)
-        summed, counted = counts.sum(0), np.full(len(self.lists), -1)
+        counts = np.zeros((len(self.lists), 10), np.int64)
+        summed, counted, scores = counts.sum(0), np.full(len(self.lists), -1), {}
+        of_sentence = sacrebleu.BLEU(force=True, trg_lang=self.lang, effective_order=True)
         for beta in BETA_GRID.tolist():
             winners = self._winners(beta)
             for sentence in np.flatnonzero(winners != counted):
-                text = bleu._preprocess_segment(self.lists[sentence][winners[sentence]].text)
-                new = bleu._compute_segment_statistics(text, references[sentence])
+                text = self.lists[sentence][winners[sentence]].text
+                found = of_sentence.sentence_score(text, [self.references[sentence]])
+                new = [*found.counts, *found.totals, found.sys_len, found.ref_len]
                 summed += new - counts[sentence]
                 counts[sentence] = new
-            counted, scores[beta] = winners, bleu._compute_score_from_stats(summed.tolist()).score
+            counted, sums = winners, summed.tolist()
+            scores[beta] = sacrebleu.BLEU.compute_bleu(sums[:4], sums[4:8], *sums[8:], "exp").score
         return max(sorted(scores, key=abs), key=scores.__getitem__)
