@@ -20,7 +20,7 @@ test: $(INSTALLED)
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 # Installs a wheel into a new environment, without the lock, and builds a tiny Table 3 there.
-# FROM=git+URL installs from that address instead.
+# FROM=git+URL installs from that address instead. Only torch is the locked one, unless TORCH=torch.
 test-install:
 	PYTHON="$(PYTHON)" tests/install/fresh_install.sh $(if $(FROM),"$(FROM)")
 

@@ -20,7 +20,9 @@ fi
 # Most modules of torch and spaCy are never imported. The first job to import one compiles it,
 # and must be free to save it, or every job would compile torch again.
 unset PYTHONDONTWRITEBYTECODE
-"$bin/pip" install --quiet --no-compile "$package"
+# The newest torch is a download of gigabytes, so that alone is the locked one. TORCH=torch lifts that.
+torch=${TORCH:-$(grep ^torch== "$here/../../requirements.lock")}
+"$bin/pip" install --quiet --no-compile "$torch" "$package"
 
 echo "Installed in $SECONDS s. These versions differ from requirements.lock:"
 "$bin/pip" freeze --exclude anaphor | sed 's/+cpu$//' |
