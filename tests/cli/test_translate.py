@@ -12,7 +12,8 @@ import pytest
 from anaphor import AnaphorError, Translator
 from anaphor.decoding.inference import translate_windows
 from anaphor.engines import preprocessing, window_engine
-from anaphor.model.speed import products
+from anaphor.model import precision
+from anaphor.model.speed import linear
 
 STORED = Path(__file__).parent.parent / "stored"
 MODEL = STORED / "set2/model"
@@ -201,15 +202,15 @@ def test_the_limit_is_on_a_sentence_and_not_on_its_line(anaphor, tmp_path):
     assert "over the limit of 1,024" in anaphor(*arguments, "--keep-lines").err
 
 
-@pytest.mark.skipif(not products.has_cpu_kernels(), reason="needs an x86 CPU")
-def test_int8_changes_the_scores_a_little_and_a_misspelt_precision_is_refused(anaphor, monkeypatch):
-    monkeypatch.setattr(products, "_FEWEST_WEIGHTS", 0)
+def test_bf16_changes_the_scores_a_little_and_a_misspelt_precision_is_refused(anaphor, monkeypatch):
+    monkeypatch.setattr(linear, "FEWEST_WEIGHTS", 0)
+    monkeypatch.setattr(precision, "has_bf16", lambda _: True)
 
     def scores(*options):
         lines = anaphor("translate", "--model", MODEL, "--json", *options, stdin=TEXT).out
         return [json.loads(line)["score"] or 0 for line in lines.splitlines()]
 
-    plain, rounded = scores(), scores("--precision", "int8")
+    plain, rounded = scores(), scores("--precision", "bf16")
     assert rounded != plain and rounded == pytest.approx(plain, abs=0.1)
     with pytest.raises(AnaphorError, match="Did you mean 'int8'"):
         Translator(MODEL, precision="int-8")

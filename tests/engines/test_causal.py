@@ -7,7 +7,7 @@ import torch
 
 from anaphor import AnaphorError, Document, Translation, Translator
 from anaphor.bench.sides.llm import plain_ids, plain_loop, plain_model
-from anaphor.engines.llm.half_weights import pack_half_weights
+from anaphor.engines.llm.half_weights import HalfLinear, pack_half_weights
 from anaphor.engines.opening import open_engine
 from anaphor.engines.options import Options
 from anaphor.model import precision
@@ -236,7 +236,7 @@ def test_weights_are_kept_in_16_bits_only_where_that_changes_no_product():
         expected = model(states)
         pack_half_weights(model)
         torch.testing.assert_close(model(states), expected, rtol=0, atol=2e-6)
-    assert ["forward" in vars(each) for each in model] == [True, False]
+    assert [*map(type, model)] == [HalfLinear, torch.nn.Linear]
 
 
 def test_a_score_is_the_log_probability_of_the_reply_and_its_end(folder):

@@ -3,30 +3,37 @@ from dataclasses import replace
 import pytest
 import torch
 
-from anaphor.core.errors import AnaphorError
 from anaphor.model import precision
-from anaphor.model.speed.products import fast_product, has_cpu_kernels
+from anaphor.model.speed.linear import packed_weights, projection
 from anaphor.training.loop import learning_rate
 from tests.pretend_gpu import pretend_gpu
 from tests.toys import toy_model
 from tests.training.runs import QUICK, same_weights, trainer
 
 
-@pytest.mark.skipif(not has_cpu_kernels(), reason="needs an x86 CPU")
-@pytest.mark.parametrize(("name", "least", "most"), [("bf16", 1e-4, 1e-2), ("int8", 1e-3, 3e-2)])
-def test_a_product_in_fewer_bits_is_near_the_plain_one_in_rows_of_any_size(name, least, most):
+@torch.no_grad()
+def test_a_product_in_bf16_is_near_the_plain_one_in_rows_of_any_size():
     torch.manual_seed(0)
-    matrix, bias, states = torch.randn(300, 256), torch.randn(300), torch.randn(4, 3, 256)
-    states *= torch.tensor([0.1, 1, 1000])[:, None]
-    product, expected = fast_product(matrix, name), states @ matrix.T + bias
-    gaps = (product(states, bias) - expected).norm(dim=-1) / expected.norm(dim=-1)
-    assert least < gaps.min() and gaps.max() < most
-    assert torch.equal(product(0 * states, None), 0 * expected)
+    layer = projection(256, 300)
+    layer.bias.normal_()
+    states = torch.randn(4, 3, 256) * torch.tensor([0.1, 1, 1000])[:, None]
+    expected = layer(states)
+    with packed_weights(layer, "bf16"):
+        gaps = (layer(states) - expected).norm(dim=-1) / expected.norm(dim=-1)
+    assert gaps.min() > 1e-4 and gaps.max() < 1e-2
+
+
+@pytest.mark.parametrize(("has_bf16", "taken"), [(True, "bf16"), (False, "fp32")])
+def test_int8_says_that_it_needs_an_export_and_what_is_used(monkeypatch, caplog, has_bf16, taken):
+    monkeypatch.setattr(precision, "has_bf16", lambda _: has_bf16)
+    precision._warn_once.cache_clear()
+    assert precision.search_precision("int8", torch.device("cpu")) == taken
+    assert f"`anaphor export` can run in int8, so {taken} is used" in caplog.text
 
 
 def test_a_cpu_without_bf16_says_so_and_searches_in_fp32(monkeypatch, caplog):
     monkeypatch.setattr(precision, "has_bf16", lambda _: False)
-    precision._warn_of_no_bf16.cache_clear()
+    precision._warn_once.cache_clear()
     model, states = toy_model("base-sent", feed_forward=4096), torch.randn(2, 16)
     with torch.no_grad(), precision.searching(model, "bf16"):
         found = model.encoder[0].feed_forward(states)
@@ -43,7 +50,7 @@ def test_training_takes_the_fastest_format_of_its_card(monkeypatch, card, expect
         assert precision.training_precision("auto", toy_model().to("cuda")) == expected
 
 
-def test_a_gpu_gets_tf32_and_no_cudnn_attention_only_meanwhile_and_refuses_int8():
+def test_a_gpu_gets_tf32_and_no_cudnn_attention_only_meanwhile():
     def flags():
         return torch.backends.cuda.matmul.allow_tf32, torch.backends.cuda.cudnn_sdp_enabled()
 
@@ -53,8 +60,6 @@ def test_a_gpu_gets_tf32_and_no_cudnn_attention_only_meanwhile_and_refuses_int8(
             with precision.searching(model, asked):
                 assert flags() == (tf32, False)
         assert flags() == before
-        with pytest.raises(AnaphorError, match="x86 CPU"), precision.searching(model, "int8"):
-            pass
 
 
 def test_fp16_skips_updates_that_overflow_and_resumes_with_its_scale(tmp_path):
@@ -76,13 +81,3 @@ def test_fp16_skips_updates_that_overflow_and_resumes_with_its_scale(tmp_path):
     broken.read_losses()
     broken._save()
     assert same_weights(start("broken").run("toy"), best)
-
-
-@pytest.mark.skipif(not has_cpu_kernels(), reason="needs an x86 CPU")
-def test_the_highest_logits_in_int8_are_exact():
-    torch.manual_seed(0)
-    matrix, bias, states = torch.randn(2048, 64), torch.randn(2048), torch.randn(3, 5, 64)
-    found = fast_product(matrix, "int8", gives_logits=True)(states, bias)
-    expected = states @ matrix.T + bias
-    torch.testing.assert_close(tuple(found.topk(8)), tuple(expected.topk(8)), atol=1e-4, rtol=0)
-    assert (found - expected).abs().mean() > 0.01

@@ -21,7 +21,6 @@ from anaphor.data.batching import batches_by_length
 from anaphor.decoding.inference import BATCH_TOKENS
 from anaphor.engines.ctranslate2.conversion import Quantization, export_network
 from anaphor.model.hardware import has_bf16
-from anaphor.model.speed.products import has_cpu_kernels
 from anaphor.model.transformer import Transformer
 from anaphor.model.weights import WEIGHTS, load_tensors, set_weights
 
@@ -73,8 +72,6 @@ def _against_peers(setup: Setup, workload: Workload, peer: Peer, has_ctranslate2
     }
     if has_bf16(setup.device):
         sides["ours_bf16"] = Side("ours:Decoding", asdict(replace(workload, precision="bf16")))
-    if setup.device.type == "cpu" and has_cpu_kernels():
-        sides["ours_int8"] = Side("ours:Decoding", asdict(replace(workload, precision="int8")))
     if has_ctranslate2:
         sides["ctranslate2_fp32"] = _exported(workload, "float32")
         sides["ctranslate2_int8"] = _exported(workload, "int8")

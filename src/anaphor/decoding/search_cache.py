@@ -113,7 +113,8 @@ class SearchCache:
 
     def keep_traces(self, traces: Tensor) -> None:
         """Store those of the newest tokens, [batch, newest, trace]."""
-        self._stores[-1][:, 0].scatter_(1, self.newest[..., None].expand_as(traces), traces.float())
+        rows = torch.arange(len(traces), device=traces.device)[:, None]
+        self._stores[-1][rows, 0, self.newest] = traces.float()
 
     def paths(self, rows: Tensor, ancestry: Tensor, lengths: Sequence[int]) -> list[Tensor]:
         """Return the traces [token, trace] of some hypotheses since the last `reserve`, given the

@@ -9,10 +9,8 @@ from functools import cache
 
 import torch
 
-from anaphor.core.errors import AnaphorError
 from anaphor.model.hardware import has_bf16, trains_in_bf16
 from anaphor.model.speed.linear import packed_weights
-from anaphor.model.speed.products import has_cpu_kernels
 from anaphor.model.transformer import Transformer
 
 SIXTEEN_BITS = {"bf16": torch.bfloat16, "fp16": torch.float16}
@@ -33,15 +31,21 @@ def training_precision(asked: str, model: Transformer) -> str:
 
 
 def search_precision(asked: str | None, device: torch.device) -> str:
-    """By default a search is in fp32, whose products an NVIDIA GPU does in TF32."""
+    """Return the format that a search takes. By default that is fp32, whose products an NVIDIA GPU
+    does in TF32. For one that the device lacks it warns, and takes the next wider one."""
     if asked is None:
         return "tf32" if device.type == "cuda" else "fp32"
-    if asked == "int8" and not (device.type == "cpu" and has_cpu_kernels()):
-        raise AnaphorError("int8 needs an x86 CPU", "Leave it out, or on a GPU give bf16")
-    if asked == "bf16" and not has_bf16(device):
-        _warn_of_no_bf16(device)
-        return "fp32"
-    return asked
+    taken = "bf16" if asked != "fp32" and has_bf16(device) else "fp32"
+    if asked == "int8":
+        _warn_once(f"only a model from `anaphor export` can run in int8, so {taken} is used")
+    elif taken != asked:
+        _warn_once(f"this {device} has no instructions for bf16, so fp32 is used, which is faster")
+    return taken
+
+
+@cache
+def _warn_once(message: str) -> None:
+    log.warning(message)
 
 
 @contextmanager
@@ -55,11 +59,6 @@ def searching(model: Transformer, asked: str | None) -> Iterator[None]:
         nullcontext() if device.type == "cpu" else autocast(precision, device),
     ):
         yield
-
-
-@cache
-def _warn_of_no_bf16(device: torch.device) -> None:
-    log.warning("this %s has no instructions for bf16, so fp32 is used, which is faster", device)
 
 
 def autocast(precision: str, device: torch.device) -> AbstractContextManager[object]:

@@ -61,7 +61,6 @@ class Transformer(Packable):
     """
 
     replayable: ClassVar[bool] = True
-    gives_logits = True
 
     def __init_subclass__(cls, replayable: bool = False, **others: object) -> None:
         super().__init_subclass__(**others)

@@ -2,8 +2,8 @@ import pytest
 import torch
 from torch.nn.functional import cross_entropy, linear
 
+from anaphor.model.speed import onednn
 from anaphor.model.speed import output_layer as output
-from anaphor.model.speed.products import has_cpu_kernels
 from tests.toys import DEVICES
 
 
@@ -16,10 +16,11 @@ def layer(monkeypatch):
     return torch.randn(23, 8), torch.randn(19, 8), torch.randn(19), torch.randint(19, (23,))
 
 
-@pytest.fixture(params=["torch", "onednn"] if has_cpu_kernels() else ["torch"])
+@pytest.fixture(params=["torch", "onednn"])
 def either_library(request, monkeypatch):
     if request.param == "onednn":
-        monkeypatch.setattr(output, "suits_onednn", lambda s, _: s.is_cpu and s.itemsize == 4)
+        monkeypatch.setattr(onednn, "FEWEST_WEIGHTS", 0)
+        monkeypatch.setattr(onednn, "_mkl_is_slow", lambda: True)
 
 
 @pytest.mark.usefixtures("either_library")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from abc import ABC, abstractmethod
+from contextlib import nullcontext
 
 import torch
 from torch import Tensor, nn
@@ -12,8 +13,8 @@ from anaphor.bench.workload import DECODING, SEED, Workload
 from anaphor.core.formats import Record
 from anaphor.core.symbols import EOS, PAD, SEPARATOR
 from anaphor.decoding.constraint import SentenceConstraint
+from anaphor.model.speed.onednn import onednn_products, suits_onednn
 from anaphor.model.speed.process import tune_process
-from anaphor.model.speed.products import onednn_mm, suits_onednn
 from anaphor.model.weights import WEIGHTS, Tensors, load_tensors
 
 _MATMUL_WIDTHS = {"cpu": 4, "cuda": 16}  # the order of the square matrices, in model widths
@@ -65,9 +66,7 @@ class TorchSide(ABC):
         for _ in range(_MATMUL_TRIES):
             self._wait()
             started = time.perf_counter()
-            if suits_onednn(left, right):
-                onednn_mm(left, right.T)
-            else:
+            with onednn_products() if suits_onednn(right) else nullcontext():
                 torch.mm(left, right, out=product)
             self._wait()
             times.append(time.perf_counter() - started)

@@ -8,8 +8,6 @@ from __future__ import annotations
 import torch
 from torch import Tensor, nn
 
-from anaphor.model.speed.products import half_product
-
 _MOST_WEIGHTS = 4 * 10**9  # the copy adds half to the model's memory
 _MOST_ROUNDING = 2**-25  # what fp16 does to the tiniest of bf16's numbers; it keeps all others
 
@@ -19,9 +17,23 @@ def pack_half_weights(model: nn.Module) -> None:
     has_kernels = "fbgemm" in torch.backends.quantized.supported_engines
     if not has_kernels or sum(each.numel() for each in model.parameters()) > _MOST_WEIGHTS:
         return
-    for layer in model.modules():
+    for name, layer in [*model.named_modules()]:
         if type(layer) is nn.Linear and _fits(layer.weight.detach()):
-            vars(layer)["forward"] = half_product(layer.weight, layer.bias)
+            model.set_submodule(name, HalfLinear(layer))
+
+
+class HalfLinear(nn.Module):
+    """Multiplies in fp32 by a copy in fp16. The layer's own weights stay, as models read them."""
+
+    def __init__(self, layer: nn.Linear) -> None:
+        super().__init__()
+        self.weight, self.bias = layer.weight, layer.bias
+        # It takes its shape from the weights, and would first pack zeros of the one named here.
+        self.product = torch.ao.nn.quantized.dynamic.Linear(1, 1, dtype=torch.float16)
+        self.product.set_weight_bias(layer.weight, layer.bias)
+
+    def forward(self, states: Tensor) -> Tensor:
+        return self.product(states)
 
 
 def _fits(weight: Tensor) -> bool:

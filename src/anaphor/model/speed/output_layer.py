@@ -7,12 +7,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from contextlib import nullcontext
 from typing import Any
 
 import torch
 from torch import Tensor
 
-from anaphor.model.speed.products import onednn_mm, suits_onednn
+from anaphor.model.speed.onednn import onednn_products, suits_onednn
 
 # A CPU wants a chunk to stay in its cache, and a GPU wants few, large kernels.
 _CHUNK_LOGITS = {"cpu": 2**22, "cuda": 2**27}
@@ -21,7 +22,7 @@ _FEWEST_ROWS = 512  # each chunk reads the whole matrix, and adds to its whole g
 
 
 def _logits_in_chunks(
-    states: Tensor, matrix: Tensor, bias: Tensor | None, by_onednn: bool = False
+    states: Tensor, matrix: Tensor, bias: Tensor | None
 ) -> Iterator[tuple[slice, Tensor]]:
     """Yield some rows with their logits [row, vocabulary or a few more], which the next may reuse.
 
@@ -30,15 +31,11 @@ def _logits_in_chunks(
     vocabulary = len(matrix)
     most = max(_FEWEST_ROWS, _CHUNK_LOGITS.get(states.device.type, 2**24) // vocabulary)
     count = math.ceil(len(states) / math.ceil(len(states) / most))  # equal, so that none is tiny
-    chunks = [slice(start, start + count) for start in range(0, len(states), count)]
-    if by_onednn:
-        yield from ((rows, onednn_mm(states[rows], matrix.T, bias)) for rows in chunks)
-        return
     room = states.new_empty(count, math.ceil(vocabulary / _ALIGNMENT) * _ALIGNMENT)
     # A GPU's softmax sums in fp32 whatever it reads, and its time goes into moving the logits.
     precise = room.float() if states.is_cpu else room  # the same memory, if they are in fp32
-    for rows in chunks:
-        products = room[: len(states) - rows.start]
+    for start in range(0, len(states), count):
+        rows, products = slice(start, start + count), room[: len(states) - start]
         torch.mm(states[rows], matrix.T, out=products[:, :vocabulary])
         logits = precise[: len(products)].copy_(products)
         if bias is not None:
@@ -80,7 +77,8 @@ def summed_loss(
         states, matrix = states.to(kind), matrix.to(kind)
     if not torch.is_grad_enabled():
         states, matrix = states.detach(), matrix.detach()
-    return _SummedLoss.apply(states, matrix, bias, gold, smoothing, weights)
+    with onednn_products() if states.requires_grad and suits_onednn(matrix) else nullcontext():
+        return _SummedLoss.apply(states, matrix, bias, gold, smoothing, weights)
 
 
 class _SummedLoss(torch.autograd.Function):
@@ -101,8 +99,7 @@ class _SummedLoss(torch.autograd.Function):
         by_matrix = torch.zeros_like(matrix, dtype=torch.float32) if for_matrix else None
         losses = states.new_empty(len(states), dtype=torch.float32)
         vocabulary = len(matrix)
-        by_onednn = for_states and suits_onednn(states, matrix)
-        for rows, logits in _logits_in_chunks(states, matrix, bias, by_onednn):
+        for rows, logits in _logits_in_chunks(states, matrix, bias):
             right = torch.arange(len(logits), device=gold.device), gold[rows]
             margins = logits[right] - logits[:, :vocabulary].sum(1, dtype=losses.dtype) / vocabulary
             torch.log_softmax(logits, 1, out=logits)
@@ -114,19 +111,16 @@ class _SummedLoss(torch.autograd.Function):
             if weights is not None:
                 slopes *= weights[rows, None]
             slopes = slopes.to(states.dtype)
-            if by_states is not None and by_onednn:
-                by_states[rows] = onednn_mm(slopes, matrix)
-            elif by_states is not None:
+            if by_states is not None:
                 torch.mm(slopes, matrix, out=by_states[rows])
             if by_matrix is not None and slopes.dtype == by_matrix.dtype:
                 by_matrix.addmm_(slopes.T, states[rows])
             elif by_matrix is not None:
                 by_matrix += slopes.T @ states[rows]
-            del logits, slopes  # oneDNN's next chunk then takes their place
         context.gradients = by_states, by_matrix
         return losses.sum() if weights is None else (losses * weights).sum()
 
     @staticmethod
     def backward(context: Any, scale: Tensor) -> tuple[Tensor | None, ...]:
-        scaled = [each if each is None else each * scale for each in context.gradients]
+        scaled = [None if gradient is None else gradient * scale for gradient in context.gradients]
         return *scaled, None, None, None, None
