@@ -241,13 +241,21 @@ corpora:
     settings: &wong
       subwords: {merges: 30000, casing: truecase}
       model: {encoder_layers: 4, decoder_layers: 4}
+      # From here on, the commands and defaults of their code (commit 4bf88fc).
+      window: {max_tokens: 80}
       training: &adam
-        # The paper gives only this initial rate. The warm-up, decay and Adam's β₂ of 0.98 are ours.
         learning_rate: 1e-4
-        epochs: 20 # ours, as are the batches: the paper says only that it stops early
+        schedule: constant
+        warmup: 1
+        adam_beta2: 0.999
+        clip_norm: 5
+        epochs: 35
+        updates: 100000000
+        patience: 15
+        validate_every: 7000 # about their 500,000 sentences
         batch_windows: null
-        batch_tokens: 4096
-      second_stage: {<<: *adam, dropout: 0.2}
+        batch_tokens: 750 # their 1,500 count both sides
+      second_stage: {<<: *adam, epochs: 25, dropout: 0.2, batch_tokens: 500, accumulate: 5}
       decoding: {beam: 1}
   subtitles-de-en: *subtitles-de
 

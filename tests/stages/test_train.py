@@ -3,12 +3,15 @@ import os
 import signal
 import socket
 import sys
+from contextlib import nullcontext
+from dataclasses import replace
 
 import psutil
 import pytest
 import torch
 
 from anaphor.core.errors import AnaphorError
+from anaphor.core.settings import PAPER_HEAD
 from anaphor.model.weights import WEIGHTS, load_tensors, save_tensors
 from anaphor.stages.train import train_job, train_run
 from anaphor.training.checkpoint import CHECKPOINT
@@ -133,3 +136,15 @@ def test_workers_save_on_the_signals_of_their_job_and_do_not_outlive_it(
     assert len(pids) == 3 and not alive
     assert progress(tmp_path)["updates"] > int((tmp_path / "first").read_text()) > 0
     assert not (tmp_path / "weights").exists()
+
+
+@pytest.mark.parametrize(("mention_weight", "stops"), [(0, True), (1, False)])
+def test_the_papers_head_stops_the_run_if_it_links_nothing(
+    tmp_path, inputs, monkeypatch, mention_weight, stops
+):
+    monkeypatch.setattr("anaphor.training.dead_head.GRACE_UPDATES", 2)
+    head = replace(PAPER_HEAD, hidden=8, keep_ratio=0.01, mention_weight=mention_weight)
+    recipe, output = replace(toy_recipe(), coreference=head), tmp_path / "run/weights"
+    with pytest.raises(AnaphorError, match="mention_weight: 1") if stops else nullcontext():
+        train_run(recipe, inputs, str(output), CPU)
+    assert progress(output.parent)["updates"] == (2 if stops else 4)

@@ -126,7 +126,8 @@ def test_long_windows_are_counted_and_progress_shows_the_time_left(tmp_path, cap
 
 
 @pytest.mark.parametrize(
-    ("schedule", "rates"), [("inverse-sqrt", [0.25, 1, 0.5]), ("linear", [0.25, 1, 1 / 13])]
+    ("schedule", "rates"),
+    [("inverse-sqrt", [0.25, 1, 0.5]), ("linear", [0.25, 1, 1 / 13]), ("constant", [0.25, 1, 1])],
 )
 def test_the_rate_warms_up_and_then_falls(schedule, rates):
     settings = TrainingSettings(learning_rate=1, warmup=4, schedule=schedule)

@@ -1,23 +1,23 @@
 """`anaphor annotate`: the coreference clusters of each document."""
 
-from __future__ import annotations
-
-from enum import Enum
-from typing import Annotated
+import sys
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Literal
 
 import typer
 
 from anaphor.annotators import ANNOTATORS, Annotator, load_annotator
+from anaphor.annotators.marked_text import marked_lines
+from anaphor.cli.options import Trust
 from anaphor.core.chunks import gather
-from anaphor.core.documents import Passage
+from anaphor.core.documents import Clusters, Sentence
+from anaphor.core.errors import AnaphorError
 from anaphor.core.lines import json_line
+from anaphor.engines.options import Options
+
+Resolved = Iterator[tuple[str, Sequence[Sentence], Clusters]]
 
 _DOCUMENTS_AT_ONCE = 64
-
-
-class TextFormat(str, Enum):
-    TEXT = "text"
-    CONLL = "conll"
 
 
 def annotate(
@@ -28,32 +28,69 @@ def annotate(
     annotator_path: Annotated[
         str | None, typer.Option(help="Its model folder, archive, hub name or file of clusters.")
     ] = None,
-    lang: Annotated[str, typer.Option(help="The language of the text.")] = "en",
+    model: Annotated[
+        str | None,
+        typer.Option(metavar="FOLDER", help="Ask this model's coreference head, not an annotator."),
+    ] = None,
+    lang: Annotated[
+        str | None, typer.Option(help="The language of the text: the model's, or else en.")
+    ] = None,
     device: Annotated[str, typer.Option(help="Where a model runs: cpu, cuda, cuda:1.")] = "cpu",
     text_format: Annotated[
-        TextFormat, typer.Option("--format", help="With conll, CoNLL is read and written.")
-    ] = TextFormat.TEXT,
+        Literal["text", "conll"],
+        typer.Option("--format", help="With conll, CoNLL is read and written."),
+    ] = "text",
+    marked: Annotated[
+        bool | None,
+        typer.Option("--marked/--json", help="By default, marked in a terminal, and else JSON."),
+    ] = None,
+    trust: Trust = [],  # noqa: B006
 ) -> None:
-    """Print the tokens and coreference clusters of each document, as a line of JSON."""
-    loaded = load_annotator(annotator, lang, annotator_path, device)
-    if text_format is TextFormat.CONLL:
-        _annotate_conll(file, loaded)
+    """Print each document with its coreference clusters marked, or as a line of JSON."""
+    if model and (annotator != "rules" or annotator_path or text_format == "conll"):
+        raise AnaphorError(
+            "a model's head takes the annotator's place, and reads only plain text",
+            "Leave out --model, or else --annotator, --annotator-path and --format",
+        )
+    if model:
+        documents = _by_head(file, Options(model, lang, device=device, trust=trust))
     else:
-        _annotate_text(file, loaded, lang)
+        loaded = load_annotator(annotator, lang or "en", annotator_path, device)
+        if text_format == "conll":
+            _annotate_conll(file, loaded)
+            return
+        documents = _by_annotator(file, loaded, lang or "en")
+    for number, (name, sentences, clusters) in enumerate(documents):
+        if sys.stdout.isatty() if marked is None else marked:
+            print("\n" if number else "", "\n".join(marked_lines(sentences, clusters)), sep="")
+        else:
+            tokens = [token for sentence in sentences for token in sentence.tokens]
+            print(json_line({"id": name, "tokens": tokens, "clusters": clusters}))
 
 
-def _annotate_text(file: str, annotator: Annotator, lang: str) -> None:
+def _by_head(file: str, options: Options) -> Resolved:
+    from anaphor.analysis.head_clusters import HeadResolver
     from anaphor.corpus.one_side import read_sources
+
+    resolver = HeadResolver(options)
+    for document in read_sources(file, resolver.lang):
+        yield document.id, resolver.tokenizer.tokenize(document.src), resolver.clusters(document)
+
+
+def _by_annotator(file: str, annotator: Annotator, lang: str) -> Resolved:
+    from anaphor.corpus.one_side import read_sources
+    from anaphor.text.tokenized import TokenizedDocument
     from anaphor.text.tokenizers import load_tokenizer
 
     tokenizer = load_tokenizer(lang)
-    passages = (
-        Passage(each.id, [e.tokens for e in tokenizer.tokenize(each.src)], each.speakers)
-        for each in read_sources(file, lang)
+    documents = (
+        TokenizedDocument(raw.id, tokenizer.tokenize(raw.src), speakers=raw.speakers)
+        for raw in read_sources(file, lang)
     )
-    for batch in gather(passages, lambda _: 1, _DOCUMENTS_AT_ONCE):
-        for passage, clusters in zip(batch, annotator.annotate(batch), strict=True):
-            print(json_line({"id": passage.id, "tokens": passage.tokens, "clusters": clusters}))
+    for batch in gather(documents, lambda _: 1, _DOCUMENTS_AT_ONCE):
+        results = annotator.annotate([document.passage() for document in batch])
+        for document, clusters in zip(batch, results, strict=True):
+            yield document.id, document.sentences, clusters
 
 
 def _annotate_conll(file: str, annotator: Annotator) -> None:

@@ -162,7 +162,7 @@ class CoreferenceSettings(Section):
     # These three are ours. Without them, a head can learn to link nothing.
     mention_weight: float = 1.0
     keep_gold: bool = True
-    frozen_updates: int | None = None  # a run that starts from trained weights takes 600
+    frozen_updates: int | None = None  # by default, up to 600 if the translator is trained
 
     def __post_init__(self) -> None:
         self._at_least(0, "alpha", "mention_weight", "frozen_updates")
@@ -220,7 +220,7 @@ class TrainingSettings(Section):
     accumulate: int = 1
     learning_rate: float = 7e-5
     warmup: int = 4000
-    schedule: Literal["inverse-sqrt", "linear"] = "inverse-sqrt"
+    schedule: Literal["inverse-sqrt", "linear", "constant"] = "inverse-sqrt"
     label_smoothing: float = 0.1
     weight_decay: float = 0.0
     clip_norm: float | None = None
@@ -230,13 +230,19 @@ class TrainingSettings(Section):
     dropout: float | None = None
     context_discount: float | None = None
     coword_dropout: float = 0.0
+    adam_beta2: float | None = None
 
     def __post_init__(self) -> None:
         self._at_least(1, "updates", "epochs", "batch_tokens", "batch_windows", "accumulate")
         self._at_least(1, "warmup", "validate_every", "patience")
         self._at_least(0, "learning_rate", "weight_decay", "clip_norm")
         self._at_least(0, "context_discount")
-        self._fractions("label_smoothing", "dropout", "coword_dropout")
+        self._fractions("label_smoothing", "dropout", "coword_dropout", "adam_beta2")
+
+    @property
+    def betas(self) -> tuple[float, float]:
+        """Adam's decay rates, which by default are those of Vaswani et al."""
+        return 0.9, 0.98 if self.adam_beta2 is None else self.adam_beta2
 
 
 @dataclass(frozen=True)

@@ -63,9 +63,11 @@ def _coreference(system: System, settings: Settings) -> CoreferenceSettings:
     """Only the native engine warms a head up, and only on a translator that has been trained."""
     is_native = settings.engine == "native" or not system.in_fairseq
     is_trained = settings.backbone or settings.warm_start or settings.fairseq_start
-    asked = settings.coreference.frozen_updates
-    updates = (asked or _FROZEN_UPDATES) if is_native and is_trained and asked != 0 else None
-    return replace(settings.coreference, frozen_updates=updates)
+    updates = settings.coreference.frozen_updates
+    if updates is None:  # a very short run stays short
+        updates = min(_FROZEN_UPDATES, 10 * settings.training.updates)
+    warms_up = updates and is_native and is_trained
+    return replace(settings.coreference, frozen_updates=updates if warms_up else None)
 
 
 def _backbone(settings: BackboneSettings) -> BackboneSettings:

@@ -75,7 +75,7 @@ def _options(job: Job) -> dict[str, Any]:
         "max_tokens": settings.batch_tokens,
         "update_freq": settings.accumulate,
         "optimizer": "adam",
-        "adam_betas": "(0.9, 0.98)",
+        "adam_betas": str(settings.betas),
         "adam_eps": 1e-9,
         "weight_decay": settings.weight_decay,
         "clip_norm": settings.clip_norm,

@@ -25,6 +25,7 @@ class CoreferenceHead(nn.Module):
     def __init__(self, blueprint: Blueprint, reads_translation: bool) -> None:
         super().__init__()
         model, settings = blueprint.model, blueprint.coreference
+        self.reads_translation = reads_translation
         self.layer = DecoderLayer(model) if reads_translation else EncoderLayer(model)
         self.norm = final_norm(model)
         self.scorer = SpanScorer(
@@ -119,6 +120,11 @@ class CoreferenceTransformer(Transformer, replayable=True):
         encoded = self.encode(batch)
         prepared = self.head.prepare(self.unframed(batch, encoded), batch.src_real)
         return self.head.log_prob(batch, *prepared, self.decode(batch, encoded), batch.tgt_real)
+
+    def predict_links(self, batch: Batch) -> Links:
+        """Return the head's scores when it prunes for itself, knowing no annotator's mention."""
+        encoded = self.encode(batch)
+        return self.links(batch, encoded, self.decode(batch, encoded))
 
     def head_attention(self, batch: Batch) -> Tensor:
         """Return the head's self-attention, [batch, head, src, src].

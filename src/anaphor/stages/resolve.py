@@ -8,7 +8,6 @@ from collections.abc import Mapping
 import numpy as np
 import torch
 
-from anaphor.annotators.s2e.clusters import follow_links
 from anaphor.core.documents import Clusters, Span, tidy_clusters
 from anaphor.data.arrays import read_arrays
 from anaphor.data.batch import Batch
@@ -17,6 +16,7 @@ from anaphor.data.windows import WindowSet
 from anaphor.decoding.inference import BATCH_TOKENS
 from anaphor.evaluation.coreference import coreference_counts
 from anaphor.evaluation.metric import Counted
+from anaphor.model.clusters import follow_links
 from anaphor.model.coreference import CoreferenceTransformer
 from anaphor.systems.datasets import windows_of
 from anaphor.systems.networks import load_model
@@ -41,8 +41,7 @@ def count_links(model: CoreferenceTransformer, windows: WindowSet) -> Counted:
     counts = np.zeros((len(windows), 3), dtype=int)
     for chosen in batches_by_length(windows.lengths, BATCH_TOKENS):
         batch = windows.batch(chosen).to(model.device)
-        encoded = model.encode(batch)
-        links = model.links(batch, encoded, model.decode(batch, encoded))
+        links = model.predict_links(batch)
         for window, key, response in zip(chosen, _keys(batch), follow_links(links), strict=True):
             right, predicted, _, expected = coreference_counts(key, response)[0]
             counts[window] = right, predicted, expected

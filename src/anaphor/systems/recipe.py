@@ -20,6 +20,8 @@ from anaphor.core.settings import (
 )
 from anaphor.systems.system import System
 
+_LATER_SETTINGS = ("cases", "frozen_updates", "adam_beta2")
+
 
 @dataclass(frozen=True)
 class Recipe:
@@ -42,12 +44,9 @@ class Recipe:
     cases: CaseSettings | None = None
 
     def record(self) -> Record:
-        """What a job is known by. `cases` and `frozen_updates` stand in it only if used, since one
-        more key would make every stored result stale."""
-        record = {key: value for key, value in asdict(self).items() if value or key != "cases"}
-        if not self.coreference.frozen_updates:
-            del record["coreference"]["frozen_updates"]
-        return record
+        """What a job is known by. Later settings stand in it only if they are used, since one more
+        key would make every stored result stale."""
+        return asdict(self, dict_factory=_without_unused)
 
     @property
     def frozen_translator(self) -> str | None:
@@ -67,3 +66,7 @@ def why_unsuited(system: System, has_backbone: bool) -> str | None:
     if has_backbone and not system.on_backbone:
         return f"{system.label} cannot be built on a pretrained backbone"
     return None if has_backbone or system.trains else "the experiment names no backbone"
+
+
+def _without_unused(fields: list[tuple[str, object]]) -> Record:
+    return {key: value for key, value in fields if value is not None or key not in _LATER_SETTINGS}

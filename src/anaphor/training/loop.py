@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 import math
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -42,6 +42,8 @@ def learning_rate(settings: TrainingSettings, update: int, total: int) -> float:
         share = update / settings.warmup
     elif settings.schedule == "linear":
         share = (total + 1 - update) / (total + 1 - settings.warmup)
+    elif settings.schedule == "constant":
+        share = 1.0
     else:
         share = math.sqrt(settings.warmup / update)
     return settings.learning_rate * share
@@ -78,7 +80,7 @@ class Trainer:
         self._learning = [each for each in model.parameters() if each.requires_grad]
         self.optimizer = torch.optim.AdamW(
             self._learning,
-            betas=(0.9, 0.98),
+            betas=settings.betas,
             eps=1e-9,
             weight_decay=settings.weight_decay,
             fused=True,
@@ -92,10 +94,11 @@ class Trainer:
         self._unread: list[_Update] = []
         self._interruptions = Interruptions(checkpoint_minutes)
 
-    def run(self, label: str) -> Tensors:
+    def run(self, label: str, check: Callable[[int], None] = lambda _: None) -> Tensors:
         """Train to the end, and return the weights with the best validation loss.
 
-        SIGTERM ends the process once the run is saved. SIGUSR1 only saves it.
+        SIGTERM ends the process once the run is saved. SIGUSR1 only saves it. After each validation
+        but the last, `check` gets the number of updates, and may raise to give the run up.
         """
         report_lengths(self.train, f"{label}, training")
         report_lengths(self.valid, f"{label}, validation")
@@ -110,6 +113,8 @@ class Trainer:
                 if self._is_due_to_validate(total):
                     self._validate(total)
                     self._save()
+                    if not progress.finished:
+                        self.workers.lead(partial(check, progress.updates))
                 else:
                     self.update(next(updates), learning_rate(settings, progress.updates + 1, total))
                     if len(self._unread) == lag or self._is_due_to_validate(total):

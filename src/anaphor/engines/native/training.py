@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -16,8 +17,10 @@ from anaphor.model.coreference import CoreferenceTransformer
 from anaphor.model.transformer import Transformer
 from anaphor.model.tuning import tuned
 from anaphor.model.weights import WEIGHTS, Tensors, copy_weights, save_tensors, set_weights
+from anaphor.systems import SYSTEMS
 from anaphor.systems.datasets import training_sets
 from anaphor.systems.recipe import Recipe
+from anaphor.training.dead_head import stop_if_dead
 from anaphor.training.loop import Trainer
 from anaphor.training.scorer_warm_up import warm_up_scorer
 
@@ -59,17 +62,22 @@ def train_natively(job: TrainingJob) -> None:
                 job.checkpoint_minutes,
                 job.execution,
             )
-            if isinstance(model, CoreferenceTransformer) and not trainer.progress.updates:
-                _warm_up(model, trainer, recipe.coreference.frozen_updates)
-            set_weights(model, trainer.run(job.label))
+            set_weights(model, _run(trainer, recipe, job.label))
     if trainer:
         trainer.workers.lead(lambda: job.save(copy_weights(model)))
     else:  # a frozen backbone with no head
         job.save(copy_weights(model))
 
 
-def _warm_up(model: CoreferenceTransformer, trainer: Trainer, updates: int | None) -> None:
-    """Every worker does it, so that none waits, and all then take the first one's head."""
-    if updates:
-        warm_up_scorer(model, trainer.train, updates)
+def _run(trainer: Trainer, recipe: Recipe, label: str) -> Tensors:
+    """Train, with the care that a coreference head needs before and meanwhile."""
+    model, head = trainer.model, recipe.coreference
+    if not isinstance(model, CoreferenceTransformer):
+        return trainer.run(label)
+    if head.frozen_updates and not trainer.progress.updates:
+        # Every worker does it, so that none waits, and all then take the first one's head.
+        warm_up_scorer(model, trainer.train, head.frozen_updates)
         set_weights(model.head, trainer.workers.gather(lambda: copy_weights(model.head))[0])
+    if head.mention_weight or head.keep_gold or not head.alpha or SYSTEMS[recipe.system].is_control:
+        return trainer.run(label)
+    return trainer.run(label, partial(stop_if_dead, model, trainer.valid, recipe.training))
