@@ -14,12 +14,13 @@ corpora:
         - url: *bcontrast
           name: bcontrast/dev.json
           sha256: b4b001dd093b5b1719d83bd2b6ad367bb7ed2c2793feb4ce751c3d1ff4485f72
-    test:
+    test: &test
       format: bcontrast
       files:
         - url: *bcontrast
           name: bcontrast/test1_corpus-with_gold_references.json
           sha256: fc07d22a8fee7172539e8cb3f83bee7eb0ebc949d0d4abae11e0791ff0c2f2a8
+    held_out: *test # where Wong et al.'s tables look for cataphors
     suites:
       contrapro:
         files:

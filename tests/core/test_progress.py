@@ -1,13 +1,11 @@
-import io
 import logging
 import time
 from types import SimpleNamespace
 
 import pytest
 
-from anaphor.cli.messages import Messages
 from anaphor.core import progress
-from anaphor.core.progress import Meter, counted, under_way
+from anaphor.core.progress import counted, under_way
 from anaphor.core.resumable import in_parts
 from anaphor.training.progress_bar import ProgressBar
 
@@ -62,19 +60,3 @@ def test_parts_from_an_earlier_run_do_not_pass_for_speed(clock, caplog, tmp_path
     with parts(5) as records:
         assert len([*counted(records, "again", 60)]) == 50
     assert caplog.messages[-1] == "again: 50/60 sentences, 0:20 left"
-
-
-def test_a_terminal_has_one_line_of_progress_that_gives_way_to_messages(clock, monkeypatch):
-    terminal, meter = io.StringIO(), Meter("scoring", 3, "lines")
-    terminal.isatty = lambda: True
-    monkeypatch.setattr(progress.log, "handlers", [Messages(terminal)])
-    for done in slowly(clock, (1, 2, 3), 1):
-        meter.reach(done)
-        meter.report(is_over=done == 3)
-        if done == 1:
-            progress.log.warning("careful")
-    assert terminal.getvalue().split("\r\x1b[K") == [
-        "scoring: 1/3 lines, 0:02 left",
-        "careful\nscoring: 2/3 lines, 0:01 left",
-        "",
-    ]

@@ -85,10 +85,10 @@ def test_every_shipped_experiment_is_valid(path):
                 "trans-coref-beam": "systems: [trans-coref-beam]",
             }.items()
         ),
-        (CORPUS + "tables: {mine: {rows: [base-doc]}}", "x.yaml:6: tables.mine: this cannot name"),
+        (CORPUS + "tables: {mine: {rows: [base-doc]}}", "6: tables.mine: 'mine' cannot name"),
         (CORPUS + "tables: {table-context: {rows: [base-doc]}}", "anaphor has one of this name"),
         (CORPUS + "tables: {table-a: {rows: [base-dok]}}", "Did you mean 'base-doc'?"),
-        (CORPUS + "tables: {table-a: {rows: [base-doc], baseline: codonmt}}", "none of its rows"),
+        (CORPUS + "tables: {table-a: {rows: [base-doc], baseline: codonmt}}", "named 'codonmt'"),
         (CORPUS + "tables: {table-a: {rows: [base-doc], metrcs: []}}", "Did you mean 'metrics'?"),
         (CORPUS + "tables: {table-a: 'os:path'}", "'os:path' is no target"),
         (CORPUS + "systems: [base-doc+model=3]", "a run cannot change 'model=3'"),

@@ -80,7 +80,7 @@ def test_init_splits_one_file_by_document_and_sizes_the_run(init, anaphor, tmp_p
         assert anaphor("init", "--train", "all.tsv", name, *languages, *more).code == 0
         return load_plan({"experiment": name}).experiment
 
-    monkeypatch.setattr(time_budget, "_subwords_a_second", lambda **_: (200, True))
+    monkeypatch.setattr(time_budget, "_subwords_a_second", lambda _: (200, True))
     write_table(tmp_path / "all.tsv", generate_documents("de", "train", 400, 1))
     whole, hurried = drafted("a.yaml"), drafted("b.yaml", "--minutes", "15")
     corpus = whole.corpora["a-en-de"]
@@ -92,6 +92,29 @@ def test_init_splits_one_file_by_document_and_sizes_the_run(init, anaphor, tmp_p
     updates = hurried.warm_start.updates + 4 * hurried.training.updates
     assert 0.4 < updates * hurried.training.batch_tokens / (200 * 15 * 60) < 1
     assert hurried.warm_start.updates < whole.warm_start.updates
+
+
+def test_a_hurried_init_cuts_the_given_sets_and_says_if_that_is_not_enough(
+    init, anaphor, tmp_path, monkeypatch, caplog
+):
+    def drafted(name, minutes):
+        caplog.clear()
+        splits = "--train", "train.tsv", "--valid", "valid.tsv", "--test", "test.tsv"
+        options = "--src", "en", "--tgt", "de", "--columns", "said,meant,film", "--minutes", minutes
+        assert anaphor("init", f"{name}.yaml", *splits, *options).code == 0
+        return load_plan({"experiment": f"{name}.yaml"}).experiment.corpora[f"{name}-en-de"]
+
+    monkeypatch.setattr(time_budget, "_subwords_a_second", lambda _: (200, True))
+    for split in ("train", "valid", "test"):
+        write_table(tmp_path / f"{split}.tsv", generate_documents("de", split, 100, 1))
+    ample = drafted("a", 1000)
+    assert not (ample.valid.only or ample.test.only or "to fit the time" in caplog.text)
+    shortest = drafted("b", 1)
+    assert len(shortest.valid.only) == len(shortest.test.only) == 1
+    least = int(re.search(r"shortest run .* about (\d+) minutes", caplog.text)[1])
+    enough = drafted("c", least + 2)
+    assert 1 < len(enough.valid.only) < len(enough.test.only) < 100
+    assert "Delete its `only` in c.yaml" in caplog.text and "shortest run" not in caplog.text
 
 
 def test_init_warns_of_a_test_set_that_is_trained_on(init, anaphor, caplog):

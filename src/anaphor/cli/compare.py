@@ -7,13 +7,13 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from anaphor.cli.options import Device
-from anaphor.cli.score import Docs, Words, metric_models
+from anaphor.cli.options import Device, Docs, MetricModels, Words, metric_models
 from anaphor.core.errors import AnaphorError
 
 if TYPE_CHECKING:
@@ -51,10 +51,7 @@ def compare(
     metrics: Annotated[
         str | None, typer.Option(metavar="M,M", help="By default, the fast ones with no model.")
     ] = None,
-    model: Annotated[
-        list[str] | None,
-        typer.Option(metavar="M=NAME", help="A metric's pretrained model, or its folder."),
-    ] = None,
+    model: MetricModels = None,
     words: Words = None,
     device: Device = "auto",
     out: Annotated[
@@ -63,8 +60,6 @@ def compare(
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON object a line.")] = False,
 ) -> None:
     """Compare systems by their translations, overall and where context matters."""
-    from dataclasses import replace
-
     from anaphor.analysis.compare import Comparison
     from anaphor.evaluation.text_files import TextFiles
 
@@ -74,13 +69,14 @@ def compare(
     segments = replace(files.segments, device=device)
     comparison = Comparison.of(named, segments, files.documents, baselines, files.breaks)
     chosen = [name.strip() for name in (metrics or "").split(",") if name.strip()]
-    comparison.measure(chosen, metric_models(model or [], chosen))
+    comparison.measure(chosen, metric_models(model, chosen))
     show(comparison, files.domains, out, as_json)
 
 
 def show(
     comparison: Comparison, domains: Sequence[str], out: Path | None, as_json: bool, **words: str
 ) -> None:
+    """Print a comparison, and write its files to `out`. `words` go into its summary."""
     if as_json:
         records = comparison.records()
         reasons = (f"{r['metric']} is n/a: {r['note']}" for r in records if r["value"] is None)
@@ -104,10 +100,10 @@ def system_names(paths: Sequence[str]) -> list[str]:
     """A name is its file's, less the suffixes. Names that would be equal keep what tells them
     apart: their suffixes, or else their folders."""
     ways = [_spellings(Path(path).absolute()) for path in paths]
-    names = [own[0] for own in ways]
+    names = [spellings[0] for spellings in ways]
     for step in range(1, max(map(len, ways))):
         times = Counter(names)
-        longer = [own[min(step, len(own) - 1)] for own in ways]
+        longer = [spellings[min(step, len(spellings) - 1)] for spellings in ways]
         names = [name if times[name] == 1 else new for name, new in zip(names, longer, strict=True)]
     for name, path in zip(names, paths, strict=True):
         if names.count(name) > 1:

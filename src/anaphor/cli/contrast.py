@@ -1,7 +1,5 @@
 """`anaphor contrast`: how often a system gets right what only the context can tell."""
 
-from __future__ import annotations
-
 import logging
 from pathlib import Path
 from typing import Annotated

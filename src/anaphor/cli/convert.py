@@ -1,7 +1,5 @@
 """`anaphor convert`: a model folder as a checkpoint of fairseq."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Annotated
 

@@ -1,7 +1,5 @@
 """`anaphor coref-score`: MUC, B-cubed, CEAF-e and their mean."""
 
-from __future__ import annotations
-
 import json
 from dataclasses import asdict
 from pathlib import Path

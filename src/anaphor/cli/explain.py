@@ -1,7 +1,5 @@
 """`anaphor explain`: which words of a translation the context decided."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Annotated
 
@@ -29,21 +27,21 @@ def explain(
     from anaphor.analysis.explain import explain as explain_documents
     from anaphor.engines.opening import open_engine
 
-    engine, found = open_engine(options, default_context=1), []
-    for each in explain_documents(engine, documents):
-        found.append(each)
+    engine, sentences = open_engine(options, default_context=1), []
+    for sentence in explain_documents(engine, documents):
+        sentences.append(sentence)
         words = [
-            {k: getattr(w, k) for k in ("word", "without_context", "cues")} for w in each.words
+            {k: getattr(w, k) for k in ("word", "without_context", "cues")} for w in sentence.words
         ]
         reasons = (
             f"  “{w.word}”, not “{w.without_context}”, given: {', '.join(w.cues) or '–'}"
-            for w in each.words
+            for w in sentence.words
         )
-        text = "\n".join([each.text, *reasons])
-        print(json_line({"text": each.text, "words": words}) if as_json else text, flush=True)
+        text = "\n".join([sentence.text, *reasons])
+        print(json_line({"text": sentence.text, "words": words}) if as_json else text, flush=True)
     if out:
         from anaphor.core.atomic import write_text
         from anaphor.report.html.rendering import render
 
-        name = Path(options.model).name
-        write_text(out, render("explanation.html", model=name, sentences=found))
+        page = render("explanation.html", model=Path(options.model).name, sentences=sentences)
+        write_text(out, page)

@@ -1,7 +1,5 @@
 """`anaphor export`: a model folder for CTranslate2."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Annotated, Literal
 

@@ -1,7 +1,5 @@
 """`anaphor init`: an experiment file for your own corpus."""
 
-from __future__ import annotations
-
 import json
 import shlex
 import sys

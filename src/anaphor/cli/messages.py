@@ -1,51 +1,57 @@
 """A command's messages on standard error, under which a terminal shows one line of progress."""
 
-from __future__ import annotations
-
 import logging
-import shutil
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
+from rich.console import Console
+from rich.live import Live
+from rich.text import Text
+
 from anaphor.core import progress
 
-_ERASE = "\r\x1b[K"
+_line = Live(
+    console=Console(stderr=True),
+    auto_refresh=False,
+    transient=True,
+    redirect_stdout=False,
+    redirect_stderr=False,
+)
 
 
-class Messages(logging.StreamHandler):  # type: ignore[type-arg]
-    _has_line = False
-
+class _Messages(logging.StreamHandler):  # type: ignore[type-arg]
     def emit(self, record: logging.LogRecord) -> None:
-        found = getattr(record, "progress", None)
-        self.erase()
-        if found is None or not self.stream.isatty():
+        state = getattr(record, "progress", None)
+        if state is None or not _line.console.is_interactive:
+            _line.stop()
             super().emit(record)
-        elif not found.is_over:
-            self.stream.write(str(found)[: shutil.get_terminal_size().columns - 1])
-            self._has_line = True
-            self.flush()
-
-    def erase(self) -> None:
-        if self._has_line:
-            self.stream.write(_ERASE)
-            self._has_line = False
-            self.flush()
+        elif state.is_over:
+            _line.stop()
+        else:
+            _line.update(Text(str(state), no_wrap=True, overflow="ellipsis"))
+            _line.start()
+            _line.refresh()
 
 
-_messages = Messages()
+_messages = _Messages()
 
 
-def show_messages() -> None:
+@contextmanager
+def shown() -> Iterator[None]:
+    """Show the log while a command runs, and leave no line of progress behind."""
     logging.basicConfig(format="anaphor: %(message)s", handlers=[_messages])
     logging.getLogger("anaphor").setLevel(logging.INFO)
-    if sys.stderr.isatty():
+    if _line.console.is_interactive:
         progress.log.setLevel(logging.DEBUG)
+    try:
+        yield
+    finally:
+        _line.stop()
 
 
 @contextmanager
 def progress_erased() -> Iterator[None]:
-    """For printing while work goes on."""
+    """For printing results while work goes on, which reports from a thread of its own."""
     with _messages.lock or nullcontext():
-        _messages.erase()
+        _line.stop()
         yield

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
+from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import Mode, Precision
 from anaphor.engines.options import Options
 
@@ -22,6 +23,17 @@ Trust = Annotated[
 Columns = Annotated[
     str | None,
     typer.Option(metavar="S,T[,DOC]", help="A table's source, target and document columns."),
+]
+Docs = Annotated[
+    str | None,
+    typer.Option(help="Each line's id, or domain<TAB>id. Else blank lines end documents."),
+]
+Words = Annotated[
+    str | None, typer.Option(metavar="FILE", help="Your own word list for the discourse metrics.")
+]
+MetricModels = Annotated[
+    list[str] | None,
+    typer.Option(metavar="M=NAME", help="A metric's pretrained model, or its folder."),
 ]
 
 
@@ -108,4 +120,19 @@ def engine_options(*more: str) -> Callable[[Command], Command]:
 
 
 def column_labels(option: str | None) -> tuple[str, ...]:
+    """Return the names in --columns."""
     return tuple(label.strip() for label in option.split(",")) if option else ()
+
+
+def metric_models(options: list[str] | None, metrics: list[str]) -> dict[str, str]:
+    """Return the pretrained model that --model gives each of the chosen metrics."""
+    models = {}
+    for option in options or []:
+        metric, _, model = option.partition("=")
+        if metric not in metrics or not model:
+            raise AnaphorError(
+                f"--model {option} does not give a model to one of the chosen metrics",
+                "Write it like --metrics crc --model crc=FacebookAI/roberta-base",
+            )
+        models[metric] = model
+    return models

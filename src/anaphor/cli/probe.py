@@ -1,7 +1,5 @@
 """`anaphor probe`: one model with true, absent, swapped and repeated context."""
 
-from __future__ import annotations
-
 import logging
 from pathlib import Path
 from typing import Annotated

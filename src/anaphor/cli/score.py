@@ -5,13 +5,12 @@ from __future__ import annotations
 import json
 import logging
 from dataclasses import replace
-from enum import Enum
 from functools import partial
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from anaphor.cli.options import Device
+from anaphor.cli.options import Device, Docs, MetricModels, Words, metric_models
 from anaphor.core.errors import AnaphorError
 
 if TYPE_CHECKING:
@@ -20,22 +19,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-Docs = Annotated[
-    str | None,
-    typer.Option(help="Each line's id, or domain<TAB>id. Else blank lines end documents."),
-]
-Words = Annotated[
-    str | None, typer.Option(metavar="FILE", help="Your own word list for the discourse metrics.")
-]
-
-
 _HYPOTHESIS, _BASELINE = "--hyp", "--baseline"
-
-
-class SignificanceTest(str, Enum):
-    DOCUMENTS = "documents"
-    BOOTSTRAP = "bootstrap"
-    RANDOMISATION = "randomisation"
 
 
 def score(
@@ -53,16 +37,13 @@ def score(
         str | None, typer.Option(help="Other translations, to test the difference against.")
     ] = None,
     test: Annotated[
-        SignificanceTest,
+        Literal["documents", "bootstrap", "randomisation"],
         typer.Option(help="By document, or by one of the papers' tests of sentences."),
-    ] = SignificanceTest.DOCUMENTS,
+    ] = "documents",
     metrics: Annotated[
         list[str] | None, typer.Option(metavar="M...", help="bleu and chrf by default.")
     ] = None,
-    model: Annotated[
-        list[str] | None,
-        typer.Option(metavar="M=NAME", help="A metric's pretrained model, or its folder."),
-    ] = None,
+    model: MetricModels = None,
     train: Annotated[
         tuple[str, str] | None,
         typer.Option(metavar="S T", help="A corpus for metrics to learn from; else SRC and REF."),
@@ -88,7 +69,7 @@ def score(
     if more_metrics and not metrics:
         raise AnaphorError(f"'{more_metrics[0]}' follows no option", "See: anaphor score --help")
     names = ",".join([*(metrics or ["bleu", "chrf"]), *(more_metrics or [])]).split(",")
-    chosen, models = {name: METRICS[name] for name in names}, metric_models(model or [], names)
+    chosen, models = {name: METRICS[name] for name in names}, metric_models(model, names)
     if alignments and "apt" not in chosen:
         raise AnaphorError("only apt reads --alignments", "Add apt to --metrics")
     if train and not src_lang:
@@ -97,9 +78,9 @@ def score(
     files = TextFiles(paths, ref, lang, src, src_lang, alignments or (), words, docs)
     outputs = dict(zip((_HYPOTHESIS, _BASELINE), files.outputs, strict=False))
     significance = {
-        SignificanceTest.DOCUMENTS: verdict.BY_DOCUMENT,
-        SignificanceTest.BOOTSTRAP: verdict.BOOTSTRAP,
-        SignificanceTest.RANDOMISATION: verdict.RANDOMISATION,
+        "documents": verdict.BY_DOCUMENT,
+        "bootstrap": verdict.BOOTSTRAP,
+        "randomisation": verdict.RANDOMISATION,
     }[test]
     baselines = {_HYPOTHESIS: _BASELINE} if baseline else {}
     segments = replace(files.segments, device=device)
@@ -128,19 +109,6 @@ def score(
         print(*(_line(comparison, name) for name in chosen), *filter(None, notes), sep="\n")
     if faults:
         raise faults[0]
-
-
-def metric_models(options: list[str], metrics: list[str]) -> dict[str, str]:
-    models = {}
-    for option in options:
-        metric, _, model = option.partition("=")
-        if metric not in metrics or not model:
-            raise AnaphorError(
-                f"--model {option} does not give a model to one of the chosen metrics",
-                "Write it like --metrics crc --model crc=FacebookAI/roberta-base",
-            )
-        models[metric] = model
-    return models
 
 
 def _record(comparison: Comparison, metric: str) -> Record:

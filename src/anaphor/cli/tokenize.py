@@ -1,7 +1,5 @@
 """`anaphor tokenize`: tokens and their offsets, line by line."""
 
-from __future__ import annotations
-
 from typing import Annotated
 
 import typer

@@ -1,7 +1,5 @@
 """`anaphor translate`: a file in, and the same file out."""
 
-from __future__ import annotations
-
 from typing import Annotated
 
 import typer

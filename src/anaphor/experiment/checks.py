@@ -1,9 +1,7 @@
 """What must hold between the parts of an experiment. Checked before any job starts."""
 
-from __future__ import annotations
-
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import product
 
 from anaphor.analysis.baselines import baseline_of_each
@@ -31,11 +29,11 @@ from anaphor.text.tokenizers import TOKENIZERS
 
 
 def check_experiment(experiment: Experiment) -> dict[str, Settings]:
-    """Return the settings of each corpus."""
+    """Refuse a faulty experiment, or else return the settings of each corpus."""
     with under("main_corpora"):
-        check_corpus_ids(experiment.main_corpora, experiment)
+        check_listed("corpus", experiment.main_corpora, experiment.corpora)
     with under("heat_maps"):
-        check_corpus_ids(filter(None, [experiment.heat_maps.corpus]), experiment)
+        check_listed("corpus", filter(None, [experiment.heat_maps.corpus]), experiment.corpora)
         read_marks(experiment.heat_maps.passage)
     with under("metrics"):
         for metric in experiment.metrics:
@@ -44,10 +42,8 @@ def check_experiment(experiment: Experiment) -> dict[str, Settings]:
         with under("metric_models", metric):
             METRICS[metric]
     for name in experiment.engines:
-        if not re.fullmatch(OUTPUT_NAME, name):
-            raise SettingError.at(
-                ["engines", name], "this is no name", "Use letters, digits and . _ -"
-            )
+        with under("engines", name):
+            _check_names("an engine", [name], OUTPUT_NAME, "letters, digits and . _ -")
     of_corpus = {}
     for name, corpus in experiment.corpora.items():
         with under("corpora", name):
@@ -70,44 +66,38 @@ def check_experiment(experiment: Experiment) -> dict[str, Settings]:
     return of_corpus
 
 
-def check_corpus_ids(names: Iterable[str], experiment: Experiment) -> None:
+def check_listed(kind: str, names: Iterable[str], listed: Collection[str]) -> None:
+    """Refuse the name of a corpus, system or row that the experiment does not list."""
     for name in names:
-        if name not in experiment.corpora:
-            raise AnaphorError(f"unknown corpus '{name}'", suggest(name, experiment.corpora))
+        if name not in listed:
+            raise AnaphorError(f"unknown {kind} '{name}' in this experiment", suggest(name, listed))
 
 
-def check_system_names(names: Iterable[str], experiment: Experiment) -> None:
+def _check_names(kind: str, names: Iterable[str], pattern: str, allowed: str) -> None:
+    """These names become parts of paths."""
     for name in names:
-        if name not in experiment.systems:
-            cure = suggest(name, experiment.systems)
-            raise AnaphorError(f"the experiment lists no system '{name}'", cure)
+        if not re.fullmatch(pattern, name):
+            raise AnaphorError(f"'{name}' cannot name {kind}", f"Use {allowed}")
 
 
 def _check_table(name: str, corpus: str, settings: Settings, experiment: Experiment) -> None:
-    if not re.fullmatch("table-[a-z0-9-]+", name):
-        raise AnaphorError("this cannot name a table", "Write table- and then a-z, 0-9 and hyphens")
+    _check_names("a table", [name], "table-[a-z0-9-]+", "table- and then a-z, 0-9 and hyphens")
     if table := experiment.declared_tables.get(name):
         for row in table.rows:
             _check_row(Run.parse(corpus, row), settings, experiment)
         for metric in table.metrics:
             METRICS[metric]
-        named = table.baseline.values() if isinstance(table.baseline, dict) else [table.baseline]
-        for baseline in filter(None, named):
-            if baseline not in table.rows:
-                cure = suggest(baseline, table.rows)
-                raise AnaphorError(f"the baseline '{baseline}' is none of its rows", cure)
         baseline_of_each(table.rows, table.baseline)
 
 
 def _check_row(run: Run, settings: Settings, experiment: Experiment) -> None:
     check_run(run, settings)
-    outputs = [OUTPUT + name for each in experiment.corpora.values() for name in each.outputs]
+    outputs = [OUTPUT + name for corpus in experiment.corpora.values() for name in corpus.outputs]
     if run.is_output and run.system not in outputs:
         cure = suggest(run.system, outputs) if outputs else "List it under a corpus's `outputs`"
         raise AnaphorError(f"no corpus has '{run.system}'", cure)
     if run.system.startswith(ENGINE) and not experiment.engine_settings(run.system):
-        cure = "Describe it under `engines`"
-        raise AnaphorError(f"the experiment has no '{run.system}'", cure)
+        raise AnaphorError(f"the experiment has no '{run.system}'", "Describe it under `engines`")
     if not (run.engine or experiment.corpora[run.corpus].can_train):
         raise AnaphorError(
             f"'{run.corpus}' has only a test set, and '{run.system}' needs more",
@@ -120,6 +110,7 @@ def _check_row(run: Run, settings: Settings, experiment: Experiment) -> None:
 
 
 def check_run(run: Run, of_corpus: Settings) -> None:
+    """Refuse a run whose changed settings do not fit its system, or each other."""
     settings, runs = run.settings(of_corpus), RunResolver({run.corpus: of_corpus})
     _check_settings(settings)
     if (recipe := runs.row(runs.plainest(run)).recipe) is None:
@@ -140,12 +131,8 @@ def _check_sources(name: str, corpus: Corpus) -> None:
             "the corpus needs one source for each split",
             "Give all of train, valid and test, or else only synthetic",
         )
-    for suite in corpus.suites:
-        if not re.fullmatch(SUITE_NAME, suite):
-            raise AnaphorError(f"'{suite}' cannot name a suite", "Use a-z, 0-9 and hyphens")
-    for output in corpus.outputs:
-        if not re.fullmatch(OUTPUT_NAME, output):
-            raise AnaphorError(f"'{output}' cannot name an output", "Use letters, digits and . _ -")
+    _check_names("a suite", corpus.suites, SUITE_NAME, "a-z, 0-9 and hyphens")
+    _check_names("an output", corpus.outputs, OUTPUT_NAME, "letters, digits and . _ -")
     if corpus.synthetic and not any({src, tgt} == {"en", other} for other in LANGUAGES):
         raise AnaphorError(
             f"there is no synthetic corpus from '{src}' into '{tgt}'",
@@ -179,6 +166,7 @@ def _check_backbone(settings: Settings) -> None:
 
 
 def check_annotation(corpus: str, settings: Settings, experiment: Experiment) -> None:
+    """Refuse an annotator that cannot give this corpus its clusters."""
     annotation = settings.annotation
     trained_here = annotation.annotator == "s2e" and experiment.s2e and not annotation.path
     if not trained_here:

@@ -1,7 +1,5 @@
 """config.yaml: which experiment to run, and on what. Nothing here retrains a model."""
 
-from __future__ import annotations
-
 import os
 import re
 from functools import cached_property
@@ -37,6 +35,8 @@ def read_config() -> dict[str, Any]:
 
 
 class Machine(Schema):
+    """The keys of config.yaml, which docs/workflow.md explains."""
+
     experiment: str = "demo"
     corpora: tuple[str, ...] = ()
     systems: tuple[str, ...] = ()
@@ -54,6 +54,7 @@ class Machine(Schema):
 
     @property
     def experiment_file(self) -> Path:
+        """The user's file, or else the bundled experiment of that name."""
         shipped = {path.stem: path for path in workflow_folder().glob("experiments/*.yaml")}
         if Path(self.experiment).is_file():
             return Path(self.experiment)
@@ -66,10 +67,12 @@ class Machine(Schema):
 
     @property
     def experiment_name(self) -> str:
+        """The name of its folder under results/."""
         return re.sub(r"[^\w.+-]+", "-", self.experiment_file.stem)
 
     @property
     def mirror_folder(self) -> Path | None:
+        """The folder that is searched before a download."""
         folder = os.environ.get("ANAPHOR_MIRROR") or self.mirror
         return Path(folder).expanduser() if folder else None
 

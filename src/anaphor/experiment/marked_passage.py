@@ -1,7 +1,5 @@
 """A passage with its mentions marked, as `[the lamp](1)`: the text that heat maps show."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,6 +20,8 @@ _MARK = re.compile(r"\[\s*([^\[\]\s][^\[\]]*?)\s*\]\((\w+)\)")
 
 @dataclass(frozen=True)
 class Mention:
+    """`sentence` counts from 0, and `characters` lie in that sentence without its marks."""
+
     text: str
     cluster: str
     sentence: int

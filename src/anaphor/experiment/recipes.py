@@ -1,7 +1,5 @@
 """Which of an experiment's settings a run reads."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -27,6 +25,7 @@ _FROZEN_UPDATES = 600
 
 
 def recipe_of(run: Run, settings: Settings) -> Recipe:
+    """Keep only the settings that decide a run's weights, so that no other one retrains it."""
     if not run.entry.trains:
         frozen = settings.backbone and replace(settings.backbone, tuning="frozen")
         settings = Settings(backbone=frozen, window=settings.window)

@@ -64,6 +64,7 @@ class Run:
 
     @classmethod
     def parse(cls, corpus: str, name: str) -> Run:
+        """Return the run that a name such as `base-doc+window.size=2` stands for."""
         system, *parts = name.split("+")
         changes = {}
         for part in parts:
@@ -77,6 +78,7 @@ class Run:
         return cls(corpus, system, tuple(sorted(changes.items())))
 
     def changed(self, changes: Mapping[str, object]) -> Run:
+        """Return this run with further changes, each keyed as `section.key`."""
         parts = (f"{key}={_spelling(value)}" for key, value in changes.items())
         return Run.parse(self.corpus, "+".join([self.name, *parts]))
 
@@ -86,6 +88,7 @@ class Run:
 
     @property
     def label(self) -> str:
+        """The run as a table shows it."""
         changes = ", ".join(map("=".join, self.changes))
         return f"{self.entry.label} ({changes})" if changes else self.entry.label
 
@@ -112,12 +115,13 @@ class Run:
 
     @property
     def system_id(self) -> str:
+        """Its name in the list of systems."""
         return "base-sent" if self.system == WARM_START else self.system
 
     @property
     def decoded(self) -> Run:
         """The run whose β this one uses, and unless it rescores the beam, whose N-best lists."""
-        kept = (each for each in self.changes if each[0] != "decoding.rescore_every")
+        kept = (change for change in self.changes if change[0] != "decoding.rescore_every")
         return Run(self.corpus, self.entry.reranks or self.system, tuple(kept))
 
     @property
@@ -128,10 +132,11 @@ class Run:
     @property
     def trained(self) -> Run:
         """The run whose weights this one uses."""
-        kept = (each for each in self.changes if not each[0].startswith("decoding."))
+        kept = (change for change in self.changes if not change[0].startswith("decoding."))
         return replace(self.decoded, changes=tuple(kept))
 
     def settings(self, of_corpus: Settings) -> Settings:
+        """Return the corpus's settings with this run's changes."""
         sections: dict[str, Any] = {}
         for path, text in self.changes:
             section, _, key = path.partition(".")

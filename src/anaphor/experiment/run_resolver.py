@@ -1,10 +1,9 @@
 """An experiment's runs: what each reads and can give, where it starts, and when two are one."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache
 
 from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import DecodingSettings
@@ -26,11 +25,13 @@ class Row:
 
 
 class RunResolver:
+    """Gives runs their meaning, from each corpus's settings and the experiment's `systems`."""
+
     def __init__(self, of_corpus: Mapping[str, Settings], listed: Sequence[str] = ()) -> None:
-        self._of_corpus, self._listed = of_corpus, listed
+        self._listed = listed
         # Building a DAG asks about each run hundreds of times.
-        self._settings: dict[Run, Settings] = {}
-        self._plainest: dict[Run, Run] = {}
+        self._settings_of = cache(lambda run: run.settings(of_corpus[run.corpus]))
+        self.plainest = cache(self._plainest)
 
     def named(self, corpus: str, name: str, changes: Mapping[str, object] | None = None) -> Run:
         """Return a run without the changes that change nothing, so equal models are one."""
@@ -41,6 +42,7 @@ class RunResolver:
         return list(dict.fromkeys(self.named(corpus, name) for name in self._listed))
 
     def row(self, run: Run) -> Row:
+        """Return what makes a run's scores, be it a trained model, an engine or a file."""
         if outside := run.engine:
             name = "outside" if run.is_output else run.system
             return Row(name, outside.environment, outside.scores, None)
@@ -48,6 +50,7 @@ class RunResolver:
         return Row(recipe.engine, TOOLKITS[recipe.engine].environment, True, recipe)
 
     def recipe(self, run: Run) -> Recipe:
+        """Return all that decides a run's weights."""
         if run.engine:
             raise AnaphorError(
                 f"'{run.system}' is an engine, and has none of the experiment's settings",
@@ -56,6 +59,7 @@ class RunResolver:
         return recipe_of(run.trained, self._settings_of(run))
 
     def decoding(self, run: Run) -> DecodingSettings:
+        """Return a run's decoding settings, with those that it does not read left blank."""
         settings, recipe = self._settings_of(run).decoding, self.recipe(run)
         forces = run.entry.translates_context and recipe.window.back > 0
         return replace(
@@ -89,18 +93,13 @@ class RunResolver:
         system = self.recipe(run).frozen_translator if run.entry.aligned else None
         return self.plainest(replace(run, system=system)) if system else None
 
-    def plainest(self, run: Run) -> Run:
+    def _plainest(self, run: Run) -> Run:
         """Return the same run without the changes that change nothing."""
-        if run not in self._plainest:
-            self._plainest[run] = self._simplified(run)
-        return self._plainest[run]
-
-    def _simplified(self, run: Run) -> Run:
         if run.engine and not run.changes:
             return run
         identity = self._identity(run)
         for change in run.changes:
-            without = replace(run, changes=tuple(each for each in run.changes if each != change))
+            without = replace(run, changes=tuple(other for other in run.changes if other != change))
             with suppress(AnaphorError):  # the other changes may make no sense without this one
                 if self._identity(without) == identity:
                     return self.plainest(without)
@@ -128,8 +127,3 @@ class RunResolver:
                 f"the {recipe.engine} engine does not have `{feature}`, which '{run.name}' uses",
                 "Remove it, or use `engine: native`",
             )
-
-    def _settings_of(self, run: Run) -> Settings:
-        if run not in self._settings:
-            self._settings[run] = run.settings(self._of_corpus[run.corpus])
-        return self._settings[run]

@@ -47,6 +47,7 @@ OUTPUT_NAME = r"[\w.-]+"
 
 
 def language_pair(corpus: str) -> tuple[str, str]:
+    """Return the source and the target language that a corpus's id ends in."""
     if not (match := _CORPUS_ID.fullmatch(corpus)):
         raise AnaphorError(
             f"the corpus id '{corpus}' is not a name followed by two language codes",
@@ -56,6 +57,8 @@ def language_pair(corpus: str) -> tuple[str, str]:
 
 
 class FairseqStart(Schema):
+    """A checkpoint of fairseq that the models start from."""
+
     checkpoint: str
     src_dictionary: str
     tgt_dictionary: str
@@ -85,6 +88,7 @@ class Settings(Schema):
     decoding: DecodingSettings = DecodingSettings()
 
     def tokenizer(self, lang: str) -> str:
+        """Name a language's tokenizer."""
         return self.tokenizers.get(lang) or default_tokenizer(lang)
 
     @property
@@ -120,6 +124,8 @@ class Synthetic(Schema):
 
 
 class Suite(Schema):
+    """A contrastive suite, or a seeded `sample` of its examples."""
+
     files: tuple[str | Download, ...] = Field(min_length=1)
     sample: PositiveInt | None = None
 
@@ -132,6 +138,8 @@ class Expected(Schema):
 
 
 class Corpus(Schema):
+    """A corpus's sources, and the `settings` in which it differs from the experiment."""
+
     train: Source | None = None
     valid: Source | None = None
     test: Source | None = None
@@ -174,6 +182,8 @@ class OwnTable(Schema):
 
 
 class HeatMaps(Schema):
+    """What Figures 1 and 2 show."""
+
     corpus: str | None = None
     passage: tuple[str, ...] = GRANDMA
 
@@ -188,6 +198,8 @@ class S2ETraining(Schema):
 
 
 class Experiment(Settings):
+    """A whole experiment file."""
+
     as_published: bool = False
     seeds: tuple[NonNegativeInt, ...] = ()
     head_seeds: tuple[NonNegativeInt, ...] = ()
@@ -209,18 +221,22 @@ class Experiment(Settings):
 
     @property
     def declared_tables(self) -> dict[str, OwnTable]:
-        return {name: each for name, each in self.tables.items() if isinstance(each, OwnTable)}
+        """The tables that the file describes by their rows, and not by an address."""
+        return {name: table for name, table in self.tables.items() if isinstance(table, OwnTable)}
 
     def engine_settings(self, row: str) -> Options | None:
+        """Return the entry under `engines` that a row such as `engine.qwen` names."""
         return self.engines.get(row.removeprefix(ENGINE)) if row.startswith(ENGINE) else None
 
     @property
     def all_rows(self) -> set[str]:
-        return {*self.systems}.union(*(each.rows for each in self.declared_tables.values()))
+        """The rows of Table 3 and of the declared tables."""
+        return {*self.systems}.union(*(table.rows for table in self.declared_tables.values()))
 
     @property
     def all_metrics(self) -> set[str]:
-        return {*self.metrics}.union(*(each.metrics for each in self.declared_tables.values()))
+        """The metrics of Table 3 and of the declared tables."""
+        return {*self.metrics}.union(*(table.metrics for table in self.declared_tables.values()))
 
 
 def suite_split(suite: str = "{suite}") -> str:

@@ -16,10 +16,9 @@ from anaphor.core.yaml_files import read_yaml
 from anaphor.corpus.sources import Source
 from anaphor.evaluation import METRICS
 from anaphor.experiment.checks import (
-    check_corpus_ids,
     check_experiment,
+    check_listed,
     check_run,
-    check_system_names,
 )
 from anaphor.experiment.machine import CONFIG_FILE, Machine, read_config
 from anaphor.experiment.run_name import Run
@@ -83,8 +82,8 @@ class Plan:
             for name in experiment.targets:
                 with under("targets", name):
                     _check_target_settings(self, name)
-        check_corpus_ids(machine.corpora, experiment)
-        check_system_names(machine.systems, experiment)
+        check_listed("corpus", machine.corpora, experiment.corpora)
+        check_listed("system", machine.systems, experiment.systems)
         self.runs = RunResolver(self._settings, machine.systems or experiment.systems)
         seeds = machine.seeds or experiment.seeds
         self.seeds = Seeds(self.runs, self._settings, seeds, experiment.head_seeds)
@@ -164,7 +163,7 @@ class Plan:
 
 def _check_target_settings(plan: Plan, name: str) -> None:
     own, sweep = plan.experiment.targets[name], plan.targets[name].sweep
-    check_corpus_ids(own.corpora, plan.experiment)
+    check_listed("corpus", own.corpora, plan.experiment.corpora)
     if sweep is None:
         if own.values:
             sweeping = (each for each in plan.targets if plan.targets[each].sweep)

@@ -5,7 +5,8 @@ corpora:
   $corpus: # a name, then the language pair; $sentences training sentences
     train: $train
     valid: $valid # for early stopping and for choosing β
-    test: $test
+    test: &test $test
+    held_out: *test # where Wong et al.'s tables look for cataphors
 
 systems: $systems
 metrics: [bleu, chrf]

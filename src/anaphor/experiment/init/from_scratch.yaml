@@ -1,5 +1,5 @@
 subwords:
-  merges: $merges
+  merges: $vocabulary
   joint: true # one set of subwords for both languages
   casing: keep # or truecase, lowercase
 

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import logging
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 
+from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
+from anaphor.core.logs import quietly
 from anaphor.corpus.overlap import count_overlap
 from anaphor.corpus.sources import Source, draw, read_source
 from anaphor.text.identification import require_language
@@ -28,10 +31,10 @@ class Split:
 
     @classmethod
     def read(cls, source: Source, src: str, tgt: str) -> Split:
-        """Text in other languages than `src` and `tgt` is refused."""
+        """Measure a corpus. Text in other languages than `src` and `tgt` is refused."""
         sizes: dict[str, tuple[int, float]] = {}
         sample: list[tuple[str, str]] = []
-        for document in read_source(source, [*map(str, source.files)], src, tgt):
+        for document in _documents(source, src, tgt):
             subwords = sum(1 + len(line) / _CHARACTERS_IN_A_SUBWORD for line in document.tgt)
             sizes[document.id] = len(document.tgt), subwords
             sample += islice(zip(document.src, document.tgt, strict=True), _SAMPLE - len(sample))
@@ -48,8 +51,18 @@ class Split:
     def subwords(self) -> float:
         return sum(subwords for _, subwords in self.sizes.values())
 
+    def sample(self, subwords: float) -> Split:
+        """Return whole documents with at most so many subwords, or else the shortest one."""
+        room, sizes = subwords, {}
+        for name in sorted(self.sizes, key=draw):
+            if self.sizes[name][1] <= room:
+                sizes[name] = self.sizes[name]
+                room -= sizes[name][1]
+        sizes = sizes or dict([min(self.sizes.items(), key=lambda named: named[1][1])])
+        return Split(replace(self.source, without=(), only=tuple(sizes)), sizes)
+
     def hold_out(self, whole: Split, most_subwords: float) -> tuple[Split, Split]:
-        """Return the rest, and a sample of whole documents that is small beside `whole`."""
+        """Return the rest, and a sample that is small beside `whole`."""
         if len(self.sizes) < 2:
             raise AnaphorError(
                 f"its {len(whole.sizes)} document(s) are too few to split",
@@ -57,28 +70,22 @@ class Split:
                 str(self.source.files[0]),
             )
         share = min(_HELD_OUT_SHARE, _MOST_HELD_OUT_SENTENCES / whole.sentences)
-        room, held = min(share * whole.subwords, most_subwords), {}
-        largest = 2 * room
-        for name in sorted(self.sizes, key=draw)[:-1]:
-            if room > 0 and self.sizes[name][1] <= largest:
-                held[name] = self.sizes[name]
-                room -= held[name][1]
-        held = held or dict([min(self.sizes.items(), key=lambda each: each[1])])
-        rest = {name: size for name, size in self.sizes.items() if name not in held}
-        return (
-            Split(replace(self.source, without=(*self.source.without, *held)), rest),
-            Split(replace(self.source, without=(), only=tuple(held)), held),
-        )
+        held = self.sample(min(share * whole.subwords, most_subwords))
+        rest = {name: size for name, size in self.sizes.items() if name not in held.sizes}
+        return Split(replace(self.source, without=(*self.source.without, *held.sizes)), rest), held
 
 
-def warn_of_overlap(name: str, split: Split, train: Split, src: str, tgt: str) -> None:
-    own, seen = (
-        read_source(e.source, [*map(str, e.source.files)], src, tgt) for e in (split, train)
-    )
-    found = count_overlap(own, seen)
+@quietly("anaphor.corpus")  # the first reading has told of the files' faults
+def warn_of_overlap(name: str, split: Source, train: Source, src: str, tgt: str) -> None:
+    """Warn if many of the sentences that are to be scored are also trained on."""
+    found = count_overlap(_documents(split, src, tgt), _documents(train, src, tgt))
     if found.sources > _OVERLAP_TO_WARN_OF * found.sentences:
         log.warning(
             f"{found.sources / found.sentences:.1%} of the {name} set's sources are in the "
             f"training set too, and {found.pairs / found.sentences:.1%} with the same translation. "
             "A model can learn those by heart"
         )
+
+
+def _documents(source: Source, src: str, tgt: str) -> Iterator[Document]:
+    return read_source(source, [*map(str, source.files)], src, tgt)
