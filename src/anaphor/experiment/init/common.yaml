@@ -28,7 +28,7 @@ annotation:
 coreference:
   alpha: 1 # the weight of the coreference loss
   hidden: $hidden
-  keep_gold: true # or a short run's head may learn to link nothing
+  frozen_updates: $frozen_updates # it first learns alone, or else it might link nothing
 
 # Every system, Base Sent too, starts from one sentence model and then gets the same updates.
 warm_start: &budget

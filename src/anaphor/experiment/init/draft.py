@@ -95,6 +95,7 @@ def _schedule(
         updates, further = budget.shortened(updates, further, *held_out)
     return {
         "updates": updates,
+        "frozen_updates": 300 if budget else 600,
         "warmup": updates // 10,
         "validate_every": math.ceil(updates / (VALIDATIONS if budget else 10)),
         "further_updates": further,
