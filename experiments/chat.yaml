@@ -1,4 +1,5 @@
-# Real English-German dialogues between customers and agents. Under an hour on two cores.
+# Real English-German dialogues between customers and agents. Table 3 takes under an hour on two
+# cores, and `reproduce-all` several.
 corpora:
   # BConTrasT (Farajian et al. 2020), CC BY-SA 4.0.
   chat-en-de:
@@ -22,7 +23,7 @@ corpora:
           sha256: fc07d22a8fee7172539e8cb3f83bee7eb0ebc949d0d4abae11e0791ff0c2f2a8
     held_out: *test # where Wong et al.'s tables look for cataphors
     suites:
-      contrapro:
+      pronouns: # ContraPro (Müller et al. 2018); under this name, table-context has it too
         files:
           - url: &contrapro https://raw.githubusercontent.com/BennoKrojer/ContraCAT/c8b1f6a266ff9ae7074057cfc2391f91e126fa7c/data/adversarial_ContraPro/
             name: contrapro/en.txt
@@ -44,7 +45,7 @@ systems:
   - trans-c-embedding
   - trans-coref
   - trans-coref-rr
-metrics: [bleu, chrf]
+metrics: [bleu, chrf, pronoun-choice]
 
 subwords: {merges: 2750}
 window: {size: 4, stride: 4, max_tokens: 256, sentence_aware: true}

@@ -37,6 +37,7 @@ def test_init_then_run_needs_no_edit(init, tmp_path, command):
     done = command(tmp_path, "run", "table3")
     assert done.returncode == 0, done.stderr
     assert "| Trans+COREF+RR" in done.stdout and "real data" in done.stdout
+    assert "Pronoun choice" in done.stdout and "cases" in load_plan({}).suites("mine-en-de")
 
 
 def test_init_leaves_out_coreference_where_no_annotator_reads_the_source(init):

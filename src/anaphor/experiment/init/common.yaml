@@ -1,4 +1,5 @@
 # Build the results with: anaphor run table3 report-built --experiment $file
+# `reproduce-all` builds every table and figure, and trains about eight times as many models.
 # Paths are relative to this file. A key that is left out takes its default.
 
 corpora:
@@ -9,7 +10,7 @@ corpora:
     held_out: *test # where Wong et al.'s tables look for cataphors
 
 systems: $systems
-metrics: [bleu, chrf]
+metrics: $metrics
 
 # spacy, mecab, jieba, vncorenlp (needs Java) or pyvi
 tokenizers: $tokenizers
@@ -28,7 +29,6 @@ annotation:
 coreference:
   alpha: 1 # the weight of the coreference loss
   hidden: $hidden
-  frozen_updates: $frozen_updates # it first learns alone, or else it might link nothing
 
 # Every system, Base Sent too, starts from one sentence model and then gets the same updates.
 warm_start: &budget

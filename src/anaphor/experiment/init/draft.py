@@ -5,15 +5,19 @@ import logging
 import math
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from string import Template
 from typing import Any
 
+from anaphor.analysis.cases import CorpusCases
+from anaphor.core.errors import AnaphorError
 from anaphor.core.languages import base_language
+from anaphor.core.logs import quietly
 from anaphor.corpus.sources import Source
 from anaphor.experiment.init.model_size import size_from_scratch, size_on_backbone
-from anaphor.experiment.init.splits import Split, warn_of_overlap
+from anaphor.experiment.init.splits import Split, documents_of, warn_of_overlap
 from anaphor.experiment.init.time_budget import VALIDATIONS, TimeBudget
 from anaphor.experiment.schema import Experiment, language_pair
 from anaphor.text.tokenizers import default_tokenizer, load_tokenizer
@@ -72,6 +76,7 @@ def draft_experiment(
         "sentences": splits["train"].sentences,
         "tokenizers": tokenizers,
         "systems": systems,
+        "metrics": ["bleu", "chrf", *_metrics_of_context(splits["test"], src, tgt)],
         "backbone": os.path.relpath(backbone, folder)
         if backbone and Path(backbone).exists()
         else backbone,
@@ -81,6 +86,16 @@ def draft_experiment(
     parts = "common.yaml", "on_backbone.yaml" if backbone else "from_scratch.yaml"
     template = "".join(Path(__file__).with_name(part).read_text("utf-8") for part in parts)
     return Template(template).substitute(quoted, corpus=corpus, file=json.dumps(file.name))
+
+
+def _metrics_of_context(test: Split, src: str, tgt: str) -> Iterator[str]:
+    """Yield those that the test set supports. `case-accuracy` also gives Table 8 a suite."""
+    with suppress(AnaphorError), quietly("anaphor"):  # it knows no cases in these languages
+        found = CorpusCases([*documents_of(test.source, src, tgt)], src, tgt)
+        if "gender" in found.kinds:
+            yield "pronoun-choice"
+        if any(found.examples()):
+            yield "case-accuracy"
 
 
 def _schedule(
@@ -95,7 +110,6 @@ def _schedule(
         updates, further = budget.shortened(updates, further, *held_out)
     return {
         "updates": updates,
-        "frozen_updates": 300 if budget else 600,
         "warmup": updates // 10,
         "validate_every": math.ceil(updates / (VALIDATIONS if budget else 10)),
         "further_updates": further,

@@ -34,7 +34,7 @@ class Split:
         """Measure a corpus. Text in other languages than `src` and `tgt` is refused."""
         sizes: dict[str, tuple[int, float]] = {}
         sample: list[tuple[str, str]] = []
-        for document in _documents(source, src, tgt):
+        for document in documents_of(source, src, tgt):
             subwords = sum(1 + len(line) / _CHARACTERS_IN_A_SUBWORD for line in document.tgt)
             sizes[document.id] = len(document.tgt), subwords
             sample += islice(zip(document.src, document.tgt, strict=True), _SAMPLE - len(sample))
@@ -78,7 +78,7 @@ class Split:
 @quietly("anaphor.corpus")  # the first reading has told of the files' faults
 def warn_of_overlap(name: str, split: Source, train: Source, src: str, tgt: str) -> None:
     """Warn if many of the sentences that are to be scored are also trained on."""
-    found = count_overlap(_documents(split, src, tgt), _documents(train, src, tgt))
+    found = count_overlap(documents_of(split, src, tgt), documents_of(train, src, tgt))
     if found.sources > _OVERLAP_TO_WARN_OF * found.sentences:
         log.warning(
             f"{found.sources / found.sentences:.1%} of the {name} set's sources are in the "
@@ -87,5 +87,6 @@ def warn_of_overlap(name: str, split: Source, train: Source, src: str, tgt: str)
         )
 
 
-def _documents(source: Source, src: str, tgt: str) -> Iterator[Document]:
+def documents_of(source: Source, src: str, tgt: str) -> Iterator[Document]:
+    """Read a source whose files are all on this machine."""
     return read_source(source, [*map(str, source.files)], src, tgt)
