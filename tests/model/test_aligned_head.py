@@ -14,7 +14,7 @@ from anaphor.decoding.scoring import score_terms
 from anaphor.model.alignment import Wordings
 from anaphor.model.weights import copy_weights
 from anaphor.stages.contrast import with_other_antecedents
-from anaphor.training.frozen_head import Pairs, head_margins, train_head
+from anaphor.training.aligned_head import Pairs, head_margins, train_head
 from tests.decoding.plain import SHORT
 from tests.toys import DEVICES, toy_model, toy_windows, whole_batch
 

@@ -9,7 +9,7 @@ from anaphor import Translator
 from anaphor.decoding.coreference_scores import explain_wordings
 from anaphor.decoding.nbest import pick, read_nbest
 from anaphor.decoding.suite_terms import read_terms
-from anaphor.training.frozen_head import head_margins, read_pairs
+from anaphor.training.aligned_head import head_margins, read_pairs
 
 SET = Path(__file__).parent / "set7"
 RECORDED = json.loads((SET / "recorded.json").read_bytes())

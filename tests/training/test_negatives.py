@@ -16,7 +16,7 @@ from anaphor.stages.phrases import write_phrases
 from anaphor.stages.tokenize import tokenize_side
 from anaphor.text.agreement import bundled_table, read_table
 from anaphor.text.subwords import Vocabulary
-from anaphor.training.frozen_head import Pairs
+from anaphor.training.aligned_head import Pairs
 from tests.toys import toy_model, toy_windows, whole_batch
 
 

@@ -1,7 +1,5 @@
 """AllenNLP's resolver, by default on SpanBERT-large as in Vu et al. Runs in envs/allennlp.yaml."""
 
-from __future__ import annotations
-
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -10,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from anaphor.annotators import DEFAULT_MODELS, check_annotator
+from anaphor.annotators import DEFAULT_MODELS
 from anaphor.annotators.chunks import annotate_in_chunks
 from anaphor.core.documents import Clusters, Passage
 from anaphor.core.errors import AnaphorError, require
@@ -29,8 +27,9 @@ _TOKENIZER_FILES = (
 
 
 class AllenNLPAnnotator:
+    """Annotates with the archive at `path`, a file or an address, or else with Vu et al.'s."""
+
     def __init__(self, lang: str, path: str | None, device: str) -> None:
-        check_annotator("allennlp", lang, path)
         require("allennlp_models.coref", _INSTALL)  # importing it registers the model
         from allennlp.predictors import Predictor
 

@@ -4,8 +4,6 @@ Results are stored in packs. A pack is written once, atomically, under a name th
 takes, so jobs can share a folder on a network file system, with no lock, and be killed at any time.
 """
 
-from __future__ import annotations
-
 import hashlib
 import json
 import logging
@@ -17,6 +15,7 @@ from itertools import islice
 from pathlib import Path
 
 from anaphor.annotators import ANNOTATORS, Annotator
+from anaphor.core.chunks import gather
 from anaphor.core.digests import file_digest
 from anaphor.core.documents import Clusters, Passage, tidy_clusters
 from anaphor.core.errors import AnaphorError
@@ -44,11 +43,13 @@ class CachedAnnotator:
             self._pack_of.update(dict.fromkeys(_read_pack(pack, records=1).get("keys", ()), pack))
 
     def annotate(self, passages: Sequence[Passage]) -> list[Clusters]:
+        """Return the stored clusters of known passages, and annotate and store the others."""
         keys = [_digest([list(tokens) for tokens in passage.sentences]) for passage in passages]
         known = self._stored(keys)
-        new = {key: each for key, each in zip(keys, passages, strict=True) if key not in known}
-        waiting = iter(new)
-        while batch := list(islice(waiting, _PASSAGES_IN_A_PACK)):
+        new = {
+            key: passage for key, passage in zip(keys, passages, strict=True) if key not in known
+        }
+        for batch in gather(new, lambda _: 1, _PASSAGES_IN_A_PACK):
             results = self._annotator.annotate([new[key] for key in batch])
             known.update(zip(batch, results, strict=True))
             pack = self._folder / f"{uuid.uuid4().hex}.jsonl"
@@ -66,10 +67,10 @@ class CachedAnnotator:
             if pack := self._pack_of.get(key):
                 wanted[pack].add(key)
         stored: dict[str, Clusters] = {}
-        for pack, own in wanted.items():
+        for pack, pack_keys in wanted.items():
             fields = _read_pack(pack, records=2)
             entries = zip(fields.get("keys", ()), fields.get("clusters", ()), strict=False)
-            stored.update(entry for entry in entries if entry[0] in own)
+            stored.update(entry for entry in entries if entry[0] in pack_keys)
         return stored
 
 

@@ -1,7 +1,5 @@
 """Lets an annotator with a length limit read passages of any length."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 
@@ -19,15 +17,15 @@ def annotate_in_chunks(
     mention there are joined. No chunk holds an empty sentence.
     """
     chunked = [list(_cut(passage, max_tokens)) for passage in passages]
-    chunks = [chunk for own in chunked for _, chunk in own]
+    chunks = [chunk for parts in chunked for _, chunk in parts]
     results = iter(annotate(chunks) if chunks else [])
     return [
         join_clusters(
             [(offset + start, offset + end) for start, end in cluster]
-            for (offset, _), clusters in zip(own, islice(results, len(own)), strict=True)
+            for (offset, _), clusters in zip(parts, islice(results, len(parts)), strict=True)
             for cluster in clusters
         )
-        for own in chunked
+        for parts in chunked
     ]
 
 

@@ -1,7 +1,5 @@
 """Cohesion devices (Lei et al. 2022): the words that tie one sentence to another."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import cache, lru_cache

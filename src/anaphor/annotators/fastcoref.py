@@ -1,11 +1,9 @@
 """F-coref (Otmazgin et al. 2022), from the `fastcoref` extra."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Sequence
 
-from anaphor.annotators import DEFAULT_MODELS, check_annotator
+from anaphor.annotators import DEFAULT_MODELS
 from anaphor.annotators.chunks import annotate_in_chunks
 from anaphor.core.documents import Clusters, Passage
 from anaphor.core.errors import AnaphorError, install_extra, require
@@ -17,8 +15,9 @@ _FEWEST_TOKENS = 3
 
 
 class FastcorefAnnotator:
+    """Annotates with the model `path`, a folder or a name on the hub."""
+
     def __init__(self, lang: str, path: str | None, device: str) -> None:
-        check_annotator("fastcoref", lang, path)
         version = require("transformers", _INSTALL).__version__
         if not version.startswith("4."):
             raise AnaphorError(f"fastcoref does not work with transformers {version}", _INSTALL)
@@ -41,7 +40,9 @@ class FastcorefAnnotator:
 
     def _annotate_chunks(self, chunks: Sequence[Passage]) -> list[Clusters]:
         texts = {
-            at: own.tokens for at, own in enumerate(chunks) if len(own.tokens) >= _FEWEST_TOKENS
+            at: chunk.tokens
+            for at, chunk in enumerate(chunks)
+            if len(chunk.tokens) >= _FEWEST_TOKENS
         }
         found = self._model.predict(list(texts.values()), is_split_into_words=True) if texts else []
         results: list[Clusters] = [[] for _ in chunks]

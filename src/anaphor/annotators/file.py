@@ -1,7 +1,5 @@
 """Clusters that the user brings, as JSON Lines or CoNLL, in any tokenisation of the same text."""
 
-from __future__ import annotations
-
 import json
 import re
 import unicodedata
@@ -13,7 +11,6 @@ from os.path import commonprefix
 from pathlib import Path
 from typing import Any
 
-from anaphor.annotators import check_annotator
 from anaphor.annotators.conll import read_conll
 from anaphor.core.documents import Clusters, Passage, Span, tidy_clusters
 from anaphor.core.errors import AnaphorError
@@ -40,7 +37,6 @@ class FileAnnotator:
     """Finds each passage, which must be a whole document, by its text."""
 
     def __init__(self, lang: str, path: str | None, device: str = "cpu") -> None:
-        check_annotator("file", lang, path)
         self._path = Path(str(path))
         self._by_text: dict[str, list[_Entry]] = {}
         for entry in _read_entries(self._path):
@@ -49,6 +45,7 @@ class FileAnnotator:
             raise AnaphorError("there is no document here", _RECORD_CURE, self._path)
 
     def annotate(self, passages: Sequence[Passage]) -> list[Clusters]:
+        """Return the file's clusters of each passage, in the passage's own tokens."""
         return [self._clusters(passage) for passage in passages]
 
     def _clusters(self, passage: Passage) -> Clusters:

@@ -1,7 +1,5 @@
 """Clusters shown in their text, as in `[Anna](1) lost [[her](1) keys](2)`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from anaphor.core.documents import Clusters, Sentence

@@ -1,7 +1,5 @@
 """The clusters that an annotator once found, for passages that are put together from its text."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 

@@ -1,11 +1,10 @@
 """Clusters of words as spans of subwords: the `mentions` of a `WindowSet`."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np
 
+from anaphor.annotators.cohesion import cohesion_chains
 from anaphor.core.documents import Clusters
 from anaphor.core.settings import AnnotationSettings, WindowSettings
 from anaphor.data.arrays import Arrays, Integers
@@ -31,8 +30,6 @@ def locate_mentions(
     windows = np.array(document.windows(reach)).reshape(-1, 2)
     chosen = [found[: limits.max_clusters] for found in clusters]
     if cohesion:
-        from anaphor.annotators.cohesion import cohesion_chains
-
         passages = (document.passage(start, end) for start, end in windows)
         chosen = list(map(cohesion_chains, passages, chosen))
     rows = [

@@ -1,7 +1,5 @@
 """The clusters of every window, as spans of its words, and their file."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice, zip_longest
 
@@ -22,8 +20,8 @@ def annotate_windows(
     scope: Scope,
 ) -> list[list[Clusters]]:
     """Return, for each document, the clusters of each of its windows."""
-    wholes = [each.passage() for each in documents]
-    windows = [each.windows(window) for each in documents]
+    wholes = [document.passage() for document in documents]
+    windows = [document.windows(window) for document in documents]
     if scope == "document":
         return [
             project_clusters(clusters, [*map(len, whole.sentences)], spans)

@@ -1,7 +1,5 @@
 """Prepared data: named integer arrays, written chunk by chunk and read through memory maps."""
 
-from __future__ import annotations
-
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
@@ -47,6 +45,7 @@ def write_arrays(folder: str | Path, chunks: Iterable[Arrays]) -> None:
 
 
 def read_arrays(folder: str | Path) -> Arrays:
+    """Map the arrays of a folder into memory, read-only."""
     return {
         # An empty file cannot be mapped.
         name: np.asarray(np.memmap(Path(folder, f"{name}.bin"), _TYPE, "r", shape=tuple(shape)))
@@ -57,6 +56,7 @@ def read_arrays(folder: str | Path) -> Arrays:
 
 
 def arrays_checksum(folder: str | Path) -> str:
+    """Return the hash of the contents, which was taken as they were written."""
     return _manifest(folder)["sha256"]
 
 

@@ -46,7 +46,8 @@ class Batch:
 
     @property
     def tensors(self) -> dict[str, Tensor]:
-        return {name: each for name, each in vars(self).items() if isinstance(each, Tensor)}
+        """The fields that hold a tensor, by name."""
+        return {name: field for name, field in vars(self).items() if isinstance(field, Tensor)}
 
     @property
     def src_real(self) -> Tensor:
@@ -72,6 +73,7 @@ class Batch:
         return self.src.masked_fill(other | separators, PAD)
 
     def to(self, device: torch.device) -> Batch:
+        """Return the batch on a device, without waiting for a GPU."""
         moved = self._mapped(lambda tensor: sent(tensor, device))
         if self.src.is_cpu and not (moved.src.is_cpu or self.whole_target):
             moved = replace(moved, longest=tuple(sentence_lengths(self.src).amax(0).tolist()))
@@ -84,7 +86,7 @@ class Batch:
         return self._mapped(lambda tensor: mentions if tensor is self.mentions else tensor[rows])
 
     def _mapped(self, change: Callable[[Tensor], Tensor]) -> Batch:
-        changed: dict[str, Any] = {name: change(each) for name, each in self.tensors.items()}
+        changed: dict[str, Any] = {name: change(tensor) for name, tensor in self.tensors.items()}
         return replace(self, **changed, negatives=None)
 
 
@@ -125,4 +127,4 @@ class Negatives:
     weights: Tensor
 
     def to(self, device: torch.device) -> Negatives:
-        return Negatives(*(sent(each, device) for each in vars(self).values()))
+        return Negatives(*(sent(tensor, device) for tensor in vars(self).values()))

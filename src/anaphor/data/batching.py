@@ -1,7 +1,5 @@
 """Which windows go into which batch."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import cycle, islice
 
@@ -55,6 +53,7 @@ def planned_updates(windows: WindowSet, settings: TrainingSettings, seed: int) -
 
 
 def validation_batches(windows: WindowSet, settings: TrainingSettings) -> list[Integers]:
+    """Return the batches that validation reads: every `stride`-th window, always the same."""
     return _batches(windows, windows.within_limit[:: windows.stride], settings)
 
 

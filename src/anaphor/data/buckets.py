@@ -3,8 +3,6 @@
 The batches stay as they are, and a shape follows from its batch alone, so a run can resume.
 """
 
-from __future__ import annotations
-
 from dataclasses import replace
 from itertools import chain, count, pairwise
 from typing import Any

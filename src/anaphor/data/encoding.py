@@ -21,6 +21,7 @@ class TooLongError(AnaphorError):
     source = ""  # the sentence, for a caller who knows its file
 
     def of(self, source: str) -> TooLongError:
+        """Note the sentence, and return the error."""
         self.source = source
         return self
 
@@ -34,7 +35,11 @@ def encode_documents(
     src = [sentence for document in sources for sentence in document.sentences]
     tgt = [sentence for document in targets for sentence in document.sentences]
     positions = np.concatenate([np.arange(len(document.sentences)) for document in sources])
-    scored = [number in each.scored for each in sources for number in range(len(each.sentences))]
+    scored = [
+        number in document.scored
+        for document in sources
+        for number in range(len(document.sentences))
+    ]
     return {
         **_encode_side("src", vocabulary.src, src),
         **_encode_side("tgt", vocabulary.tgt, tgt or [Sentence("", ())] * len(src)),

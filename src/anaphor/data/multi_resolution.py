@@ -1,7 +1,5 @@
 """Multi-resolutional training data (Sun et al. 2022): windows whole, in halves, and so on."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

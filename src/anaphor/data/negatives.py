@@ -63,12 +63,12 @@ class PronounSwaps:
         """
         rows, copies, positions, firsts, weights = [], [], [], [], []
         for row, (first, last) in enumerate(zip(*self._bounds(sentences), strict=True)):
-            own = self._weights[first:last]
-            if not own.any():
+            shares = self._weights[first:last]
+            if not shares.any():
                 continue
             ids = tgt[row][tgt[row] != PAD]
             opening = np.append(0, np.flatnonzero(ids == SEPARATOR) + 1)[slots[row]]
-            for number in first + np.flatnonzero(own):
+            for number in first + np.flatnonzero(shares):
                 start, end = opening + self._swaps[number, :2]
                 words = self._words[number][self._words[number] != PAD]
                 within = np.minimum(start + np.arange(len(words)), end - 1)
@@ -79,11 +79,11 @@ class PronounSwaps:
                 shared = min(len(ids), len(copies[-1]))
                 firsts.append(int((ids[:shared] != copies[-1][:shared]).argmax()))
                 rows.append(row)
-                weights.append(self._weights[number] / (own.sum() if relative else 1))
+                weights.append(self._weights[number] / (shares.sum() if relative else 1))
         if not rows:
             return None
         tokens, origins = (
-            pad_sequence([torch.from_numpy(each).long() for each in part], True, PAD)
+            pad_sequence([torch.from_numpy(row_ids).long() for row_ids in part], True, PAD)
             for part in (copies, positions)
         )
         return Negatives(
@@ -96,6 +96,8 @@ class PronounSwaps:
 
 
 class ContrastedWindows(WindowSet):
+    """Windows whose batches also hold their negatives."""
+
     def __init__(self, windows: WindowSet, negatives: Arrays) -> None:
         """`windows` are all those of the text that the `negatives` were made from."""
         vars(self).update(vars(windows))
@@ -117,13 +119,13 @@ class ContrastedWindows(WindowSet):
             )
         return chosen
 
-    def enriched(self, own: Integers, share: float, seed: int) -> ContrastedWindows:
-        """Return the windows `own`, and as many with negatives as make `share` of the whole.
+    def enriched(self, ordinary: Integers, share: float, seed: int) -> ContrastedWindows:
+        """Return the `ordinary` windows, and as many with negatives as make `share` of the whole.
         Those are drawn by weight, so that each pronoun is about as often the right one."""
         pool, random = self.with_negatives(), np.random.default_rng(seed)
-        count = round(len(own) * share / (1 - share))
+        count = round(len(ordinary) * share / (1 - share))
         weights = self.swaps.weights_of(self.current[pool])
         drawn = random.choice(pool, count, p=weights / weights.sum())
-        enriched = self.select(np.concatenate([own, drawn]))
+        enriched = self.select(np.concatenate([ordinary, drawn]))
         enriched._drawn = True
         return enriched

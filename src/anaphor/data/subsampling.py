@@ -1,8 +1,6 @@
 """Other amounts of data on purpose: fewer mentions (Vu et al., Table 9), fewer windows (Figure 6),
 or more of those that have a case."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from anaphor.data.arrays import Arrays, Integers

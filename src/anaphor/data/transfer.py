@@ -1,7 +1,5 @@
 """Sending tensors to a device without waiting for the work that it still has to do."""
 
-from __future__ import annotations
-
 import torch
 from torch import Tensor
 

@@ -1,7 +1,5 @@
 """Windows as views of prepared arrays, gathered into batches with no loop over them."""
 
-from __future__ import annotations
-
 import copy
 from collections.abc import Sequence
 from dataclasses import replace
@@ -140,6 +138,7 @@ class WindowSet:
         return np.where(present, numbers, EMPTY)
 
     def batch(self, windows: Integers) -> Batch:
+        """Return the given windows as padded tensors on the CPU."""
         sentences = self.sentences(windows)
         counts = (self.before[windows] + self.after[windows]) + (
             self.last[windows] - self.first[windows] + 1

@@ -5,8 +5,6 @@ since a decoder's state at a pronoun is the same whichever pronoun it goes on to
 given the words themselves, and is trained to prefer the reference to a copy with another pronoun.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import torch
@@ -30,6 +28,7 @@ class _Subwords(NamedTuple):
     rows: Tensor
 
     def mapped(self, layer: nn.Module) -> Tensor:
+        """Return [..., outputs]. The layer sees each distinct subword once."""
         return nn.functional.embedding(self.rows, layer(self.embeddings))
 
 
@@ -51,8 +50,8 @@ class _MentionReader(nn.Module):
         scores = weights.clamp(min=_FAINTEST).log() + words.mapped(self.salience)[..., 0]
         shares = scores.softmax(-1) * (weights > 0)
         written = (shares[..., None] * words.mapped(self.written)).sum(-2)
-        own = (src.mapped(self.source) * (wordings.src != PAD)[..., None]).sum(-2)
-        return torch.cat([own.tanh(), written], dim=-1)
+        source = (src.mapped(self.source) * (wordings.src != PAD)[..., None]).sum(-2)
+        return torch.cat([source.tanh(), written], dim=-1)
 
 
 class AlignedHead(nn.Module):
@@ -66,6 +65,7 @@ class AlignedHead(nn.Module):
         self.pronouns = nn.Parameter(torch.zeros(src_vocabulary), requires_grad=False)
 
     def learn_pronouns(self, subwords: list[int]) -> None:
+        """Mark the source subwords of the pronouns that the head is to judge."""
         self.pronouns.data[subwords] = 1
 
     def judges(self, wordings: Wordings) -> Tensor:
@@ -113,15 +113,16 @@ class AlignedTransformer(Transformer):
         return Losses(likelihood + self.contrast * contrast, terms)
 
     def losses(self, batch: Batch, label_smoothing: float) -> Losses:
+        """Return the translation loss, plus the head's on the batch's negatives."""
         decoded, alignment = self.decode_aligned(batch, self.encode(batch))
         translation = self.translation_loss(batch, decoded, label_smoothing)
         # On a frozen backbone, only this gives a batch without negatives a gradient to take.
         nothing = 0 * self.head.anaphor.salience.bias.sum()
-        own = Losses(nothing, {"contrast": nothing})
+        head = Losses(nothing, {"contrast": nothing})
         if batch.negatives:
-            own = self.head_losses(*contrasted_wordings(batch, alignment), batch.negatives.weights)
-        terms = {"translation": translation, "contrast": own.terms["contrast"]}
-        return Losses(translation + own.objective, terms)
+            head = self.head_losses(*contrasted_wordings(batch, alignment), batch.negatives.weights)
+        terms = {"translation": translation, "contrast": head.terms["contrast"]}
+        return Losses(translation + head.objective, terms)
 
     def coreference_log_prob(self, batch: Batch) -> Tensor:
         """Return log p(C | y, x) of each window, [batch]."""
@@ -135,13 +136,13 @@ def contrasted_wordings(batch: Batch, alignment: Tensor) -> tuple[Wordings, Word
     of the decoder, and leaves the head no clue but the word."""
     negatives = batch.negatives
     assert negatives is not None
-    own, borrowed = (
+    copied, borrowed = (
         batch.select(negatives.rows),
         alignment[negatives.rows[:, None], negatives.positions],
     )
     return (
-        Wordings.of(own.src, own.mentions, own.tgt, alignment[negatives.rows]),
-        Wordings.of(own.src, own.mentions, negatives.tgt, borrowed),
+        Wordings.of(copied.src, copied.mentions, copied.tgt, alignment[negatives.rows]),
+        Wordings.of(copied.src, copied.mentions, negatives.tgt, borrowed),
     )
 
 

@@ -44,30 +44,38 @@ class Wordings:
         weights, written = torch.nn.functional.pad(shares, room).topk(WORDS)
         words = _picked(torch.nn.functional.pad(tgt, room), written).masked_fill(weights == 0, PAD)
         last = ends[..., None] - torch.arange(SOURCE_WORDS, 0, -1, device=src.device)
-        own = _picked(src, last.clamp(min=0)).masked_fill(last < starts[..., None], PAD)
-        return cls(clusters, own, words, weights)
+        mention_ids = _picked(src, last.clamp(min=0)).masked_fill(last < starts[..., None], PAD)
+        return cls(clusters, mention_ids, words, weights)
 
     @classmethod
     def from_lists(cls, wordings: Sequence[Wording]) -> Wordings:
+        """Pad stored wordings, one for each row, into tensors."""
         nothing = [NO_CLUSTER, [PAD] * SOURCE_WORDS, [PAD] * WORDS, [0.0] * WORDS]
         most = max(1, *map(len, wordings))
-        rows = [each + [nothing] * (most - len(each)) for each in wordings]
-        return cls(*(torch.tensor([[m[part] for m in row] for row in rows]) for part in range(4)))
+        rows = [wording + [nothing] * (most - len(wording)) for wording in wordings]
+        return cls(
+            *(
+                torch.tensor([[mention[part] for mention in row] for row in rows])
+                for part in range(4)
+            )
+        )
 
     def to_lists(self) -> list[Wording]:
+        """Return each row's wording as it is stored, without padding."""
         weights = self.weights.cpu().double().round(decimals=4)
-        parts = (each.tolist() for each in (self.clusters, self.src, self.words, weights))
+        parts = (tensor.tolist() for tensor in (self.clusters, self.src, self.words, weights))
         return [
             [[*mention] for mention in zip(*row, strict=True) if mention[0] != NO_CLUSTER]
             for row in zip(*parts, strict=True)
         ]
 
     def select(self, rows: Tensor) -> Wordings:
+        """Return the given rows, with no more padding than they need."""
         most = max(1, int((self.clusters[rows] != NO_CLUSTER).sum(1).max()))
-        return Wordings(*(each[rows, :most] for each in vars(self).values()))
+        return Wordings(*(tensor[rows, :most] for tensor in vars(self).values()))
 
     def to(self, device: torch.device) -> Wordings:
-        return Wordings(*(each.to(device) for each in vars(self).values()))
+        return Wordings(*(tensor.to(device) for tensor in vars(self).values()))
 
 
 def _picked(ids: Tensor, positions: Tensor) -> Tensor:

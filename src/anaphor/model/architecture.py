@@ -1,7 +1,5 @@
 """The ways in which pretrained encoder-decoders depart from the papers' Transformer."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Literal
 

@@ -3,8 +3,6 @@
 A mask is True where a key may be read, or else holds numbers to add to the scores.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import torch
@@ -49,8 +47,8 @@ class _Attention(nn.Module):
         """[batch, token, parts * inner] to `parts` views [batch, head, token, head width]."""
         views = states.unflatten(-1, (parts, self.heads, -1))
         # Taken apart in this order, the gradients are joined with one copy and not two.
-        each = views.unbind(2) if parts > 1 else [views.squeeze(2)]
-        return tuple(view.transpose(1, 2) for view in each)
+        apart = views.unbind(2) if parts > 1 else [views.squeeze(2)]
+        return tuple(view.transpose(1, 2) for view in apart)
 
     def _attend(self, queries: Tensor, read: KeysValues, mask: Tensor | None) -> Tensor:
         if not (queries.is_cpu and queries.dtype == torch.bfloat16):

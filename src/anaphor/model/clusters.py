@@ -1,7 +1,5 @@
 """From a span scorer's links to clusters."""
 
-from __future__ import annotations
-
 import torch
 
 from anaphor.core.documents import Clusters, Span, tidy_clusters

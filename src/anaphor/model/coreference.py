@@ -1,7 +1,5 @@
 """The coreference sub-model of Vu et al., and the Transformer that carries it."""
 
-from __future__ import annotations
-
 from torch import Tensor, nn
 
 from anaphor.data.batch import Batch
@@ -109,6 +107,7 @@ class CoreferenceTransformer(Transformer, replayable=True):
         self.head = CoreferenceHead(blueprint, reads_translation)
 
     def losses(self, batch: Batch, label_smoothing: float) -> Losses:
+        """Return L_MT + α L_COREF and its terms (eq. 12)."""
         encoded = self.encode(batch)
         decoded = self.decode(batch, encoded)
         translation = self.translation_loss(batch, decoded, label_smoothing)

@@ -1,7 +1,5 @@
 """Choosing a device and its fastest number format."""
 
-from __future__ import annotations
-
 import torch
 
 from anaphor.core.cpu import cpu_description
@@ -35,6 +33,7 @@ def has_bf16(device: torch.device) -> bool:
 
 
 def trains_in_bf16(precision: str, device: torch.device, width: int) -> bool:
+    """Whether training uses bf16. With "auto" it does wherever that is faster."""
     if precision != "auto":
         return precision == "bf16"
     return has_bf16(device) and (device.type == "cuda" or width >= _NARROWEST_BF16_ON_CPU)

@@ -3,8 +3,6 @@
 A layer hands masks to its attentions unread, so a system may swap in attentions of its own.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar, cast
@@ -39,6 +37,7 @@ class _Gated(nn.Module):
 
 
 def feed_forward(settings: ModelSettings, architecture: Architecture = PLAIN) -> nn.Sequential:
+    """Return the block that maps each state [..., width] by itself."""
     width, inner, gated = settings.width, settings.feed_forward, architecture.gated
     activation = _ACTIVATIONS[architecture.activation]()
     return nn.Sequential(
@@ -50,6 +49,7 @@ def feed_forward(settings: ModelSettings, architecture: Architecture = PLAIN) ->
 
 
 def new_norm(width: int, architecture: Architecture) -> nn.Module:
+    """Return the kind of norm that the architecture has."""
     return (nn.RMSNorm if architecture.rms_norm else nn.LayerNorm)(width, architecture.norm_epsilon)
 
 
@@ -63,9 +63,11 @@ class Residual(nn.Module):
         self.dropout = Dropout(settings.dropout)
 
     def enter(self, states: Tensor) -> Tensor:
+        """Return the sublayer's input, [..., width]."""
         return self.norm(states) if self.norm_first else states
 
     def leave(self, states: Tensor, change: Tensor) -> Tensor:
+        """Add the sublayer's output to the states that `enter` was given."""
         states = self.dropout.onto(states, change)
         return states if self.norm_first else self.norm(states)
 
@@ -93,15 +95,19 @@ class _Layer(nn.Module):
         return self.self_attention.weights(self.around_self.enter(states), mask)
 
     def attend_to_self(self, states: Tensor, mask: Tensor | None) -> Tensor:
+        """Do the self-attention sublayer on states [batch, token, width]."""
         around = self.around_self
         return around.leave(states, self.self_attention(around.enter(states), mask))
 
     def transform(self, states: Tensor) -> Tensor:
+        """Do the feed-forward sublayer on states [..., width]."""
         around = self.around_feed_forward
         return around.leave(states, self.feed_forward(around.enter(states)))
 
 
 class EncoderLayer(_Layer):
+    """Self-attention and a feed-forward block (eq. 3)."""
+
     def forward(self, rows: Tensor, packing: Packing, mask: Tensor) -> Tensor:
         """Map packed rows [token, width] to the same shape. Only attention sees the padding."""
         around = self.around_self
@@ -110,6 +116,8 @@ class EncoderLayer(_Layer):
 
 
 class DecoderLayer(_Layer):
+    """Self-attention, cross-attention and a feed-forward block (eq. 4)."""
+
     def __init__(self, settings: ModelSettings, architecture: Architecture = PLAIN) -> None:
         super().__init__(settings, architecture)
         self.cross_attention = CrossAttention(settings, architecture)

@@ -1,7 +1,5 @@
 """Low-rank adaptation (Hu et al. 2022) of one linear layer."""
 
-from __future__ import annotations
-
 import torch
 from torch import Tensor, nn
 

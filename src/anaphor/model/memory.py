@@ -1,7 +1,5 @@
 """Living within a device's memory: a batch that does not fit is done in halves."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Callable, Sequence
 from functools import cache, partial
@@ -44,7 +42,7 @@ def halving(
                 "Give the job more memory, or lower window.max_tokens",
             )
         _warn_once()
-        batches = [half for each in batches for half in np.array_split(each, 2) if len(half)]
+        batches = [half for batch in batches for half in np.array_split(batch, 2) if len(half)]
     return result
 
 

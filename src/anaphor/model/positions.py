@@ -1,7 +1,5 @@
 """How a Transformer knows the order of its tokens."""
 
-from __future__ import annotations
-
 import math
 
 import torch
@@ -44,6 +42,8 @@ class Positions(nn.Module):
 
 
 class MarianPositions(Positions):
+    """Sinusoids that count from 0, with the frequencies of Vaswani et al."""
+
     def forward(self, words: Tensor, positions: Tensor) -> Tensor:
         steps = torch.arange(0, self.width, 2, device=positions.device)
         angles = positions[..., None] / 1e4 ** (steps / self.width)
@@ -51,6 +51,8 @@ class MarianPositions(Positions):
 
 
 class LearnedPositions(Positions):
+    """mBART's: one embedding for each position, up to a limit."""
+
     def __init__(self, width: int, count: int) -> None:
         super().__init__(width)
         self.table = nn.Embedding(count, width)
@@ -96,6 +98,7 @@ class RelativePositions(Positions):
 
 
 def positions_for(architecture: Architecture, width: int, heads: int, causal: bool) -> Positions:
+    """Return the positions of an encoder or, if `causal`, of a decoder."""
     if architecture.positions == "relative":
         return RelativePositions(width, heads, architecture, causal)
     if architecture.positions == "learned":

@@ -4,8 +4,6 @@ In place of a mask they get distances, [batch, 1, query, key]: how many sentence
 before the query, or HIDDEN for padding and for the target's future.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import torch

@@ -4,8 +4,6 @@ It starts as two tokens that the model knows. It is written as the end token is,
 stop: a model that reads its end token stops translating. So its input has a vector of its own.
 """
 
-from __future__ import annotations
-
 import torch
 from torch import Tensor, nn
 
@@ -20,6 +18,7 @@ _EXTRA_COLUMNS = 8  # one is used; matrix products are faster on a multiple of e
 
 
 def input_tables(model: Transformer) -> list[nn.Embedding]:
+    """Return the source and target embeddings. A shared table comes once."""
     return [*dict.fromkeys([model.src_embedding, model.tgt_embedding])]
 
 

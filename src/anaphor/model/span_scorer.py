@@ -1,7 +1,5 @@
 """The start-to-end coreference scorer (Kirstain et al. 2021) and its likelihood."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import torch

@@ -1,7 +1,5 @@
 """The translation model p(y | x) (Vu et al., eq. 1-6), which every system builds on."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar
@@ -125,6 +123,7 @@ class Transformer(Packable):
         return self.tgt_norm(self.tgt_positions(words, positions))
 
     def target_positions(self, view: DecoderView) -> Tensor:
+        """Return the position of each of the view's queries, [batch or 1, query]."""
         return self.layout.target_positions(view)
 
     def encoder_masks(self, batch: Batch) -> Sequence[Tensor]:
@@ -170,12 +169,16 @@ class Transformer(Packable):
 
         Only the upper half of the layers counts. The lower often attends to the word after.
         """
-        own = view.to_source == 0
+        translated = view.to_source == 0
         before, after = len(self.architecture.src_prefix), len(self.architecture.src_suffix)
-        mask = view.source_mask & nn.functional.pad(own, (before, after), value=True)[:, None]
+        mask = (
+            view.source_mask & nn.functional.pad(translated, (before, after), value=True)[:, None]
+        )
         upper = list(zip(self.decoder, inputs, strict=True))[len(self.decoder) // 2 :]
-        shares = torch.cat([layer.cross_attention_weights(*each, mask) for layer, each in upper], 1)
-        on_words = shares.float().sum(1).narrow(2, before, own.size(2))
+        shares = torch.cat(
+            [layer.cross_attention_weights(*given, mask) for layer, given in upper], 1
+        )
+        on_words = shares.float().sum(1).narrow(2, before, translated.size(2))
         on_words = on_words * (view.src >= RESERVED)[:, None]
         return on_words / on_words.sum(-1, keepdim=True).clamp(min=1e-9)
 
@@ -197,9 +200,11 @@ class Transformer(Packable):
         return self.layout.with_separator(torch.log_softmax(logits, -1, out=logits))
 
     def matrix(self) -> Tensor:
+        """Return the output layer, [vocabulary, width]."""
         return self.output_embedding.weight
 
     def losses(self, batch: Batch, label_smoothing: float) -> Losses:
+        """Return what training minimises. A system with further terms overrides this."""
         loss = self.translation_loss(batch, self.decode(batch, self.encode(batch)), label_smoothing)
         return Losses(loss, {"translation": loss})
 
@@ -249,9 +254,9 @@ class Transformer(Packable):
             states, read = layer.attend_to_self(states, mask), layer.cross_attention.read(encoded)
             inputs.append((states, read))
             states = layer.attend_to_memory(states, read, source_mask)
-        own = slice(ids.size(1) - batch.tgt.size(1), None)
-        alignment = self.alignment(view, inputs)[:, own] if aligns else None
-        return self.decoder_norm(states[:, own]), alignment
+        unframed = slice(ids.size(1) - batch.tgt.size(1), None)
+        alignment = self.alignment(view, inputs)[:, unframed] if aligns else None
+        return self.decoder_norm(states[:, unframed]), alignment
 
     def _run_encoder(self, batch: Batch, masks: Sequence[Tensor]) -> Tensor:
         """Run as many layers as there are masks."""

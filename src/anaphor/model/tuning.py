@@ -1,7 +1,5 @@
 """Which parts of a pretrained model learn. What training adds to it is merged away afterwards."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager

@@ -1,7 +1,5 @@
 """Weights, and other named tensors, in safetensors files."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import zlib
@@ -23,6 +21,7 @@ Tensors = dict[str, Tensor]
 
 
 def save_tensors(path: str | Path, kind: Format, tensors: Tensors, fields: Record) -> None:
+    """Write tensors atomically, with their format, a checksum and `fields` in the header."""
     with atomic_file(path) as scratch:
         # safetensors makes its files private, whatever the umask says.
         scratch.touch()
@@ -35,6 +34,7 @@ def save_tensors(path: str | Path, kind: Format, tensors: Tensors, fields: Recor
 
 
 def load_tensors(path: str | Path, kind: Format) -> tuple[Tensors, Record]:
+    """Return the tensors and fields that `save_tensors` wrote, or refuse a damaged file."""
     try:
         with safe_open(path, "pt") as file:
             fields = kind.parse((file.metadata() or {}).get("anaphor", "{}"), path)

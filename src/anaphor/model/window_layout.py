@@ -6,8 +6,6 @@ A short run never recovers from that. So `window.sentence_aware`, which is ours,
 sentence as it knows them, and lets each attention head learn how far to look beyond.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import torch
@@ -150,4 +148,4 @@ class SentenceBias(nn.Module):
         base = mask if mask.is_floating_point() else torch.where(mask, 0.0, -torch.inf)
         with torch.autocast(distances.device.type, enabled=False):
             tables = self.start + _PACE * self.steps
-            return [base + (each @ chosen).unflatten(2, distances.shape[1:]) for each in tables]
+            return [base + (table @ chosen).unflatten(2, distances.shape[1:]) for table in tables]

@@ -21,7 +21,7 @@ from anaphor.systems.datasets import contrasted_windows
 from anaphor.systems.networks import build_model, load_model
 from anaphor.systems.recipe import Recipe
 from anaphor.text.subwords import Vocabulary
-from anaphor.training.frozen_head import (
+from anaphor.training.aligned_head import (
     PAIRS,
     Pairs,
     head_margins,

@@ -1,8 +1,6 @@
 """Base Doc that learns from the aligned head's negatives itself. It is the control for that head:
 what the negatives give with no head at all."""
 
-from __future__ import annotations
-
 import torch
 
 from anaphor.data.batch import Batch
@@ -11,6 +9,8 @@ from anaphor.model.transformer import Blueprint, Losses, Transformer
 
 
 class ContrastedTransformer(Transformer):
+    """Base Doc, with a contrastive term in its loss and no further parameter."""
+
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__(blueprint)
         self.contrast = blueprint.negatives.weight

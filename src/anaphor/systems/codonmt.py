@@ -1,8 +1,6 @@
 """CoDoNMT (Lei et al. 2022): a document model that is taught which words tie a sentence to its
 context. A batch's `mentions` are cohesion chains. It has no parameters of its own."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -43,6 +41,8 @@ def _unread(mask: Tensor) -> float | bool:
 
 
 class CohesionTransformer(Transformer):
+    """Base Doc, with cohesion attention focusing and cohesion device masking."""
+
     def encoder_masks(self, batch: Batch) -> Sequence[Tensor]:
         """Cohesion attention focusing: of the context, a device reads only what it is tied to.
 

@@ -1,15 +1,11 @@
 """The windows that a recipe trains on and translates."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
-from anaphor.core.settings import (
-    DecodingSettings,
-)
+from anaphor.core.settings import DecodingSettings
 from anaphor.data.arrays import Arrays, Integers, join_chunks, read_arrays
 from anaphor.data.negatives import ContrastedWindows
 from anaphor.data.subsampling import prune_mentions, sample_windows, with_cases_repeated
@@ -63,9 +59,12 @@ def training_sets(recipe: Recipe, files: Mapping[str, str]) -> tuple[WindowSet, 
     if not recipe.negatives:
         return training_examples(recipe, windows("train")), windows("valid")
     # The extra text only gives negatives, and has no say in which weights are kept.
-    train, own = contrasted_windows(recipe, files, "train"), _repeated(recipe, windows("train"))
+    train, ordinary = (
+        contrasted_windows(recipe, files, "train"),
+        _repeated(recipe, windows("train")),
+    )
     valid = ContrastedWindows(windows("valid"), read_arrays(files["valid_negatives"]))
-    return train.enriched(own, recipe.negatives.share, recipe.seed), valid
+    return train.enriched(ordinary, recipe.negatives.share, recipe.seed), valid
 
 
 def contrasted_windows(recipe: Recipe, files: Mapping[str, str], split: str) -> ContrastedWindows:

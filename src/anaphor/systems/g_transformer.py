@@ -1,7 +1,5 @@
 """G-Transformer (Bao et al. 2021): attention within sentences, and on top also across them."""
 
-from __future__ import annotations
-
 import torch
 from torch import Tensor, nn
 
@@ -47,6 +45,8 @@ class CombinedSelfAttention(GroupSelfAttention):
 
 
 class CombinedCrossAttention(GroupCrossAttention):
+    """The same for the attention on the source."""
+
     def __init__(self, settings: ModelSettings) -> None:
         super().__init__(settings)
         self.across, self.gate = CrossAttention(settings), Gate(settings.width)
@@ -58,12 +58,14 @@ class CombinedCrossAttention(GroupCrossAttention):
         return torch.cat(keys, dim=1), torch.cat(values, dim=1)
 
     def forward(self, states: Tensor, read: KeysValues, distances: Tensor) -> Tensor:
-        own, across = _halves(read)
-        local = super().forward(states, own, distances)
+        within, across = _halves(read)
+        local = super().forward(states, within, distances)
         return self.gate(local, self.across(states, across, distances != HIDDEN))
 
 
 class GTransformer(SentenceWiseTransformer, replayable=True):
+    """Group attention in every layer, gated with global attention in the top two."""
+
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__(blueprint)
         for layer in [*self.encoder[-_COMBINED_LAYERS:], *self.decoder[-_COMBINED_LAYERS:]]:

@@ -1,8 +1,6 @@
 """Hybrid Context (Zheng et al. 2020): sentences encoded apart and then related by one global
 layer, and a decoder that remembers the sentence before."""
 
-from __future__ import annotations
-
 import torch
 from torch import Tensor, nn
 
@@ -64,6 +62,8 @@ class MemoryAttention(SelfAttention):
 
 
 class HybridContextTransformer(SentenceWiseTransformer, replayable=True):
+    """Adds sentence embeddings, one global layer, and the decoder's memory."""
+
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__(blueprint)
         settings = blueprint.model
@@ -82,5 +82,6 @@ class HybridContextTransformer(SentenceWiseTransformer, replayable=True):
         return view.positions_in_sentence
 
     def encode(self, batch: Batch) -> Tensor:
+        """Return [batch, src, width]: the local states, gated with the global layer's."""
         local = super().encode(batch)
         return self.gate(local, self.dropout(self.across(local, self.encoder_masks(batch)[-1])))

@@ -1,16 +1,11 @@
 """The network of a recipe, new or with its trained weights."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 import torch
 
 from anaphor.core.errors import AnaphorError
-from anaphor.core.settings import (
-    AlignedSettings,
-    NegativeSettings,
-)
+from anaphor.core.settings import AlignedSettings, NegativeSettings
 from anaphor.model.architecture import PLAIN
 from anaphor.model.pretrained.shapes import stored_shape
 from anaphor.model.separator import add_separator_inputs
@@ -22,6 +17,7 @@ from anaphor.text.subwords import Vocabulary
 
 
 def build_model(recipe: Recipe, vocabulary: Vocabulary) -> Transformer:
+    """Return the recipe's network with random weights, in the backbone's shape if it has one."""
     sizes = len(vocabulary.src), len(vocabulary.tgt)
     if reason := why_unsuited(SYSTEMS[recipe.system], vocabulary.backbone is not None):
         raise AnaphorError(reason, "Choose another system, or change `backbone`")
@@ -48,6 +44,7 @@ def build_model(recipe: Recipe, vocabulary: Vocabulary) -> Transformer:
 def load_model(
     recipe: Recipe, vocabulary: Vocabulary, weights: str | Path, device: torch.device
 ) -> Transformer:
+    """Return the network with the weights in a file, ready for inference."""
     model = build_model(recipe, vocabulary)
     set_weights(model, load_tensors(weights, WEIGHTS)[0])
     return model.to(device).eval()

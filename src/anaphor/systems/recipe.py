@@ -1,7 +1,5 @@
 """The settings that one training job reads, and no others."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
@@ -54,6 +52,7 @@ class Recipe:
         return self.aligned.translator if self.aligned else None
 
     def check_offsets(self, offsets: Sequence[int] | None) -> None:
+        """Refuse to decode HAN with a context sentence that it was not trained with."""
         if self.offsets and not {*(offsets or ())} <= {*self.offsets}:
             raise AnaphorError(
                 f"'{self.system}' is trained with the offsets {list(self.offsets)}, "
@@ -63,6 +62,7 @@ class Recipe:
 
 
 def why_unsuited(system: System, has_backbone: bool) -> str | None:
+    """Return why a system cannot be built with a backbone, or without one, if it cannot."""
     if has_backbone and not system.on_backbone:
         return f"{system.label} cannot be built on a pretrained backbone"
     return None if has_backbone or system.trains else "the experiment names no backbone"

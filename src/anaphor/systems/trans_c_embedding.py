@@ -1,7 +1,5 @@
 """Trans+C-Embedding: clusters as input, the direct model p(y | C, x) (Vu et al., section 4.2)."""
 
-from __future__ import annotations
-
 import torch
 from torch import Tensor
 
@@ -16,15 +14,15 @@ def cluster_positions(mentions: Tensor, windows: int, tokens: int) -> Tensor:
 
     mentions: [mention, 4] rows of (batch row, start, end, cluster).
     """
-    own = torch.arange(tokens, device=mentions.device)
+    positions = torch.arange(tokens, device=mentions.device)
     row, start, end, cluster = mentions.unbind(1)
     clusters = cluster * windows + row
     group = torch.searchsorted(clusters.sort().values, clusters)
     leftmost = torch.full_like(start, tokens).scatter_reduce(0, group, start, "amin")[group]
 
     # The smallest key wins a token: the shortest mention, and any mention before none.
-    unclaimed = (tokens + 1) * tokens + own
-    covers = (own >= start[:, None]) & (own < end[:, None])
+    unclaimed = (tokens + 1) * tokens + positions
+    covers = (positions >= start[:, None]) & (positions < end[:, None])
     keys = torch.where(covers, ((end - start) * tokens + leftmost)[:, None], unclaimed)
     rows = row[:, None].expand_as(keys)
     return unclaimed.repeat(windows, 1).scatter_reduce(0, rows, keys, "amin") % tokens
@@ -32,5 +30,6 @@ def cluster_positions(mentions: Tensor, windows: int, tokens: int) -> Tensor:
 
 class ClusterEmbeddingTransformer(Transformer, replayable=True):
     def embed_source(self, batch: Batch) -> Tensor:
+        """Add to each token's embedding [batch, src, width] the position of its cluster's start."""
         positions = cluster_positions(batch.mentions, *batch.src.shape)
         return super().embed_source(batch) + sinusoids(positions, self.width)

@@ -1,7 +1,5 @@
 """All that a run needs to go on as if it had never stopped, in one safetensors file."""
 
-from __future__ import annotations
-
 import json
 import logging
 from collections import defaultdict
@@ -82,13 +80,16 @@ class Checkpoint:
         return progress, groups["best"]
 
     def _state(self) -> dict[str, Tensors]:
+        """Return the tensors that an unfinished run needs, in groups."""
         random, device = {"cpu": torch.get_rng_state()}, self.model.device
         if device.type != "cpu":
             random[device.type] = torch.get_device_module(device).get_rng_state(device)
         scaling = {  # only in fp16
             name: torch.tensor(value) for name, value in self.scaler.state_dict().items()
         }
-        adam = {str(number): each for number, each in self.optimizer.state_dict()["state"].items()}
+        adam = {
+            str(number): moments for number, moments in self.optimizer.state_dict()["state"].items()
+        }
         return {"weights": copy_weights(self.model), "random": random, "scaling": scaling, **adam}
 
     def _restore(self, groups: dict[str, Tensors]) -> None:
@@ -99,10 +100,11 @@ class Checkpoint:
         if (device := self.model.device).type != "cpu" and device.type in groups["random"]:
             torch.get_device_module(device).set_rng_state(groups["random"][device.type], device)
         if scaling := groups.get("scaling"):
-            self.scaler.load_state_dict({name: each.item() for name, each in scaling.items()})
+            self.scaler.load_state_dict({name: value.item() for name, value in scaling.items()})
 
 
 def changed_keys(stored: Record, origin: Record) -> list[str]:
+    """Return the dotted keys in which a stored origin differs from that of this run."""
     # Through JSON, as the stored one went: tuples come back as lists.
     return [*_changes(stored, json.loads(json.dumps(origin)))]
 

@@ -1,7 +1,5 @@
 """Two cheap ways to make a window model attend to its context. Neither has parameters."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import torch

@@ -5,8 +5,6 @@ CUDA graph launches them all in one call, but always on the same memory: so a ba
 the recording's own tensors, and the gradients are never freed.
 """
 
-from __future__ import annotations
-
 import gc
 from collections.abc import Callable
 from contextlib import nullcontext
@@ -45,7 +43,9 @@ class CudaGraphs:
         self, model: Transformer, exchange: GradientExchange | None, compiles: bool
     ) -> None:
         self._device, self._exchange, self._compiles = model.device, exchange, compiles
-        self._parameters = [each for each in model.parameters() if each.requires_grad]
+        self._parameters = [weight for weight in model.parameters() if weight.requires_grad]
+        # It never steps. Only an optimizer zeroes all gradients with a few kernels.
+        self._zeroing = torch.optim.SGD(self._parameters, foreach=True)
         self._divisor = torch.ones((), device=self._device)
         self._stream = torch.cuda.Stream(self._device)
         self._recordings: dict[tuple[torch.Size, ...], _Recording] = {}
@@ -55,12 +55,12 @@ class CudaGraphs:
         return len(self._recordings)
 
     def zero_gradients(self) -> None:
-        if gradients := [each.grad for each in self._parameters if each.grad is not None]:
-            torch._foreach_zero_(gradients)
+        """Zero them in place, since the recordings write to their memory."""
+        self._zeroing.zero_grad(set_to_none=False)
 
     def run(self, work: Pass, batch: Batch, divisor: float, sends: bool) -> dict[str, Tensor]:
         """Do `work`, which must always be the same. An update's last pass `sends` its gradients."""
-        shapes = tuple(each.shape for each in batch.tensors.values())
+        shapes = tuple(tensor.shape for tensor in batch.tensors.values())
         if shapes in self._too_large:
             raise torch.cuda.OutOfMemoryError
         if shapes not in self._recordings:
@@ -96,7 +96,7 @@ class CudaGraphs:
         if self._compiles or not self._recordings:
             self._rehearse(work, batch)
         # One graph runs at a time, so all share the memory of the first.
-        pool = next((each.graph.pool() for each in self._recordings.values()), None)
+        pool = next((earlier.graph.pool() for earlier in self._recordings.values()), None)
         recording, exchange = _Recording(batch, torch.cuda.CUDAGraph()), self._exchange
         with (
             exchange.watching(recording.mark_bucket) if exchange else nullcontext(),
@@ -109,7 +109,7 @@ class CudaGraphs:
     def _rehearse(self, work: Pass, batch: Batch) -> None:
         """Let libraries set themselves up, which cannot be recorded. It changes neither gradients
         nor random numbers, since a resumed run meets its new shapes at other updates."""
-        kept = [each.grad for each in self._parameters]
+        kept = [parameter.grad for parameter in self._parameters]
         for parameter in self._parameters:
             parameter.grad = None
         torch.cuda.synchronize(self._device)

@@ -4,8 +4,6 @@ The paper's loss reaches only the spans that survive pruning. A head that prunes
 mentions is then right to link nothing, and no gradient brings them back.
 """
 
-from __future__ import annotations
-
 import torch
 
 from anaphor.core.errors import AnaphorError

@@ -1,7 +1,5 @@
 """The processes that train one model. Outside a process group, a process works alone."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
@@ -36,13 +34,13 @@ class Workers:
         """Return what `work` gives each worker. Bad input that one meets is raised in all."""
         if self.size == 1:
             return [work()]
-        own: Result | AnaphorError
+        outcome: Result | AnaphorError
         try:
-            own = work()
+            outcome = work()
         except AnaphorError as error:
-            own = error
+            outcome = error
         results: list[Any] = [None] * self.size
-        distributed.all_gather_object(results, own)
+        distributed.all_gather_object(results, outcome)
         for result in results:
             if isinstance(result, AnaphorError):
                 raise result
@@ -64,11 +62,11 @@ class Workers:
         """
         if (exchange := self.exchange) is None:
             return passes()
-        own: list[Result] = []
+        results: list[Result] = []
 
         def work() -> list[bool]:
             try:
-                own.append(passes())
+                results.append(passes())
             finally:
                 exchange.wait()  # the others wait for these, also if this worker has failed
             return [parameter.grad is not None for parameter in self._trained]
@@ -77,4 +75,4 @@ class Workers:
             if any(used) and parameter.grad is None:
                 parameter.grad = torch.empty_like(parameter)
         exchange.receive()
-        return own[0]
+        return results[0]

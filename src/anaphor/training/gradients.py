@@ -4,8 +4,6 @@ DistributedDataParallel would do that, but needs every worker to make the same p
 in their number and in the parameters that they reach, and give one up when memory runs out.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -23,11 +21,11 @@ class GradientExchange:
     def __init__(self, parameters: Sequence[nn.Parameter]) -> None:
         self._buckets: list[list[nn.Parameter]] = [[]]
         for parameter in reversed(parameters):
-            if sum(each.numel() for each in self._buckets[-1]) >= _BUCKET_NUMBERS:
+            if sum(weight.numel() for weight in self._buckets[-1]) >= _BUCKET_NUMBERS:
                 self._buckets.append([])
             self._buckets[-1].append(parameter)
             distributed.broadcast(parameter.detach(), 0)
-        self._sizes = [[each.numel() for each in bucket] for bucket in self._buckets]
+        self._sizes = [[weight.numel() for weight in bucket] for bucket in self._buckets]
         self._sums = [parameters[0].new_empty(sum(sizes)) for sizes in self._sizes]
         self._sent: list[distributed.Work] = []
 
@@ -61,11 +59,15 @@ class GradientExchange:
         for bucket, total in [*zip(self._buckets, self._sums, strict=True)][
             len(self._sent) : count
         ]:
-            own = [torch.zeros_like(each) if each.grad is None else each.grad for each in bucket]
-            torch.cat([each.flatten() for each in own], out=total)
+            gradients = [
+                torch.zeros_like(weight) if weight.grad is None else weight.grad
+                for weight in bucket
+            ]
+            torch.cat([part.flatten() for part in gradients], out=total)
             self._sent.append(distributed.all_reduce(total, async_op=True))
 
     def wait(self) -> None:
+        """Send the remaining buckets, and wait for all the sums."""
         self.send()
         while self._sent:
             self._sent.pop(0).wait()
@@ -73,10 +75,7 @@ class GradientExchange:
     @torch.no_grad()
     def receive(self) -> None:
         """Give the sums to the parameters that have a gradient, in place."""
-        pairs = [
-            (parameter.grad, part.view_as(parameter))
-            for bucket, total, sizes in zip(self._buckets, self._sums, self._sizes, strict=True)
-            for parameter, part in zip(bucket, total.split(sizes), strict=True)
-            if parameter.grad is not None
-        ]
-        torch._foreach_copy_([own for own, _ in pairs], [total for _, total in pairs])
+        for bucket, total, sizes in zip(self._buckets, self._sums, self._sizes, strict=True):
+            for parameter, part in zip(bucket, total.split(sizes), strict=True):
+                if parameter.grad is not None:
+                    parameter.grad.copy_(part.view_as(parameter))

@@ -1,7 +1,5 @@
 """The log of a training run, with one validation on each line."""
 
-from __future__ import annotations
-
 from anaphor.core.formats import Format
 
 METRICS_LOG = Format("training-metrics", 1)

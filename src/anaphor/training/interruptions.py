@@ -1,7 +1,5 @@
 """What asks a training run to save: SIGTERM, SIGUSR1 and the clock."""
 
-from __future__ import annotations
-
 import signal
 import threading
 import time
@@ -35,6 +33,7 @@ class Interruptions:
 
     @contextmanager
     def listening(self) -> Iterator[None]:
+        """Catch the signals during a block, and start the clock."""
         self.saved()
         with handling_signals(self._signals.append):
             yield
@@ -47,6 +46,7 @@ class Interruptions:
         return Request.TIMER if time.monotonic() - self._saved >= self._seconds else Request.NOTHING
 
     def saved(self) -> None:
+        """Start the clock again."""
         self._saved = time.monotonic()
 
 

@@ -5,8 +5,6 @@ Signals go down stdin, a byte each, since torchrun and srun would kill what has 
 pipe closes, the job is dead, and the workers save and stop. Their log and outcome come up stdout.
 """
 
-from __future__ import annotations
-
 import json
 import logging
 import os
@@ -38,11 +36,11 @@ def launch(module: str, order: Record, devices: Sequence[str], nodes: int, threa
 
     `threads` are divided among the processes of a node.
     """
-    each = max(1, threads // len(devices))
-    message = {"order": order, "threads": each, "cuda": devices[0] != "cpu"}
+    worker_threads = max(1, threads // len(devices))
+    message = {"order": order, "threads": worker_threads, "cuda": devices[0] != "cpu"}
     command = [*_torchrun(len(devices), nodes, threads), "--module", module, json.dumps(message)]
     environment = child_environment(devices) if nodes == 1 else dict(os.environ)
-    environment |= {"OMP_NUM_THREADS": str(each), "PYTHONPATH": os.pathsep.join(sys.path)}
+    environment |= {"OMP_NUM_THREADS": str(worker_threads), "PYTHONPATH": os.pathsep.join(sys.path)}
     if nodes == 1 and sys.platform == "linux":
         environment.setdefault("GLOO_SOCKET_IFNAME", "lo")
 

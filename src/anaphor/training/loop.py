@@ -1,7 +1,5 @@
 """The one training loop of all systems: update, validate, save. The loss is the model's."""
 
-from __future__ import annotations
-
 import logging
 import math
 import time
@@ -77,7 +75,7 @@ class Trainer:
     ) -> None:
         self.model, self.train, self.valid = model, train, valid
         self.settings, self.seed, self.folder = settings, seed, folder
-        self._learning = [each for each in model.parameters() if each.requires_grad]
+        self._learning = [weight for weight in model.parameters() if weight.requires_grad]
         self.optimizer = torch.optim.AdamW(
             self._learning,
             betas=settings.betas,
@@ -161,15 +159,15 @@ class Trainer:
         """
         started, tally, updates = time.monotonic(), self.progress.tally, self._unread
         self._unread, before = [], tally.tokens
-        norms = [Unread(0, {"norm": each.norm}) for each in updates]
-        read = iter(read_tallies([*norms, *chain(*(each.passes for each in updates))]))
+        norms = [Unread(0, {"norm": update.norm}) for update in updates]
+        read = iter(read_tallies([*norms, *chain(*(update.passes for update in updates))]))
         finite = [math.isfinite(next(read).sums["norm"]) for _ in updates]
-        own = [[next(read) for _ in each.passes] for each in updates]
+        tallies = [[next(read) for _ in update.passes] for update in updates]
         for update, is_finite, *passes in zip(
-            updates, finite, *self.workers.gather(own.copy), strict=True
+            updates, finite, *self.workers.gather(tallies.copy), strict=True
         ):
-            for each in chain(*passes):
-                tally.add(each)
+            for of_pass in chain(*passes):
+                tally.add(of_pass)
             # In fp16 a gradient overflows now and then, and the scaler has skipped that update.
             is_finite = is_finite or self.passes.scaler.is_enabled()
             if not (is_finite and math.isfinite(sum(tally.sums.values()))):
@@ -184,7 +182,7 @@ class Trainer:
     @property
     def _only_the_head_learns(self) -> bool:
         parameters = self.model.named_parameters()
-        return all(name.startswith("head.") for name, each in parameters if each.requires_grad)
+        return all(name.startswith("head.") for name, weight in parameters if weight.requires_grad)
 
     def _is_due_to_validate(self, total: int) -> bool:
         updates, is_new = self.progress.updates, self.progress.tally.tokens + len(self._unread) > 0
@@ -230,8 +228,8 @@ class Trainer:
             Tally(),
         )
         for start in range(0, len(batches), workers.size):
-            own = workers.share(batches[start : start + workers.size])
-            for tally in chain(*workers.gather(partial(self._validation_tallies, own))):
+            share = workers.share(batches[start : start + workers.size])
+            for tally in chain(*workers.gather(partial(self._validation_tallies, share))):
                 summed.add(tally)
             # Validation can outlast the time from SIGTERM to SIGKILL, and changes no state.
             self._meet_requests()
@@ -269,6 +267,7 @@ class Trainer:
 
 
 def report_lengths(windows: WindowSet, label: str) -> None:
+    """Warn of windows that the length limit cuts or drops, and refuse a set with none left."""
     dropped = len(windows) - len(windows.within_limit)
     if dropped == len(windows):
         raise AnaphorError(

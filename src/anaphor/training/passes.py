@@ -37,6 +37,7 @@ class Tally:
             self.sums[name] = self.sums.get(name, 0.0) + value
 
     def per_token(self) -> dict[str, float]:
+        """Return each term of the loss, in nats for each target token."""
         return {name: value / self.tokens for name, value in self.sums.items()}
 
 
@@ -49,9 +50,9 @@ class Unread(NamedTuple):
 
 def read_tallies(passes: Sequence[Unread]) -> list[Tally]:
     """Wait for the device, once."""
-    sums = [value.float() for each in passes for value in each.sums.values()]
+    sums = [value.float() for unread in passes for value in unread.sums.values()]
     values = iter(torch.stack(sums).tolist() if sums else ())
-    return [Tally(each.tokens, {name: next(values) for name in each.sums}) for each in passes]
+    return [Tally(unread.tokens, {name: next(values) for name in unread.sums}) for unread in passes]
 
 
 class Passes:

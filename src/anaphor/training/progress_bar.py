@@ -1,7 +1,5 @@
 """The progress of training: its updates, its loss and its speed."""
 
-from __future__ import annotations
-
 from anaphor.core.progress import Meter
 
 
@@ -12,6 +10,7 @@ class ProgressBar:
         self._meter.report()
 
     def advance(self, done: int, tokens: int, loss: float) -> None:
+        """Report `done` updates. `tokens` counts those since the last call."""
         self._tokens += tokens
         self._meter.reach(done)
         detail = f"loss {loss:.2f}, {self._tokens / self._meter.seconds:,.0f} tokens/s"

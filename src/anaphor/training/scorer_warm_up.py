@@ -4,8 +4,6 @@ Fine-tuning is too short for a new head, whose random layer also drowns the enco
 layer starts as the identity, and the scorer learns alone from states that are computed once.
 """
 
-from __future__ import annotations
-
 import logging
 from itertools import cycle, islice
 

@@ -1,7 +1,5 @@
 """Clusters as brackets: `(7` opens a mention of entity 7, `7)` closes it, `(7)` does both."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from pathlib import Path

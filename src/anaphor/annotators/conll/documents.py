@@ -1,7 +1,5 @@
 """Reading CoNLL documents, and writing them back with other clusters."""
 
-from __future__ import annotations
-
 import logging
 import re
 from collections.abc import Iterator, Sequence
@@ -66,8 +64,8 @@ def format_conll(document: ConllDocument, clusters: Clusters) -> str:
     lines, token = [], 0
     for line in document.lines:
         if row := _parse_row(line):
-            own = [] if row.word is None else brackets.get(token, [])
-            line = _with_entities(line, own) if row.conllu else _with_last_cell(line, own)
+            cell = [] if row.word is None else brackets.get(token, [])
+            line = _with_entities(line, cell) if row.conllu else _with_last_cell(line, cell)
             token += row.word is not None
         lines.append(f"{line}\n")
     return "".join(lines)

@@ -1,7 +1,5 @@
 """Finding CoNLL files: in folders, and by the sections of a splits file."""
 
-from __future__ import annotations
-
 import logging
 import re
 from collections.abc import Iterable
@@ -38,6 +36,7 @@ def conll_files(paths: Paths) -> list[Path]:
 
 
 def document_name(path: Path) -> str:
+    """Return a file's name without its CoNLL ending."""
     return _ENDING.sub("", path.name)
 
 

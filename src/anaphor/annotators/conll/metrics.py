@@ -3,9 +3,6 @@
 Counts are made for each document and summed before a score is taken, so they can be resampled.
 """
 
-from __future__ import annotations
-
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -66,8 +63,8 @@ def _shared_mentions(key: Clusters, response: Clusters) -> Counts:
     column_of = {span: column for column, cluster in enumerate(response) for span in cluster}
     shared = np.zeros((len(key), len(response)))
     for row, cluster in enumerate(key):
-        for column, count in Counter(column_of[s] for s in cluster if s in column_of).items():
-            shared[row, column] = count
+        for span in column_of.keys() & cluster:
+            shared[row, column_of[span]] += 1
     return shared
 
 

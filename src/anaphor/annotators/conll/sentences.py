@@ -1,7 +1,5 @@
 """Sentence breaks for files that mark none."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import repeat
 

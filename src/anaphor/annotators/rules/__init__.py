@@ -1,11 +1,8 @@
 """A sieve resolver for English that needs nothing but its word lists."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import lru_cache
 
-from anaphor.annotators import check_annotator
 from anaphor.annotators.conll.sentences import infer_sentences
 from anaphor.annotators.rules.entities import Antecedent, Entities
 from anaphor.annotators.rules.mentions import Analysis, analyse
@@ -17,7 +14,6 @@ _LONGEST_SENTENCE = 200
 
 class RulesAnnotator:
     def __init__(self, lang: str = "en", path: str | None = None, device: str = "cpu") -> None:
-        check_annotator("rules", lang, path)
         # Neighbouring windows share most of their sentences.
         self._analyse = lru_cache(maxsize=256)(_analyse_segment)
 

@@ -1,7 +1,5 @@
 """The mentions of a passage, and the entities that the sieves gather them into."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import accumulate, compress, count
 from operator import itemgetter
@@ -43,11 +41,13 @@ class Entities:
         self._parent = list(range(len(self.mentions)))
 
     def root(self, index: int) -> int:
+        """Return the entity of a mention."""
         while self._parent[index] != index:
             index = self._parent[index]
         return index
 
     def merge(self, one: int, other: int) -> None:
+        """Make the entities of two mentions one."""
         small, large = self.root(one), self.root(other)
         if small == large:
             return
@@ -66,6 +66,7 @@ class Entities:
         return offset + mention.start, offset + mention.end
 
     def clusters(self) -> Clusters:
+        """Return the entities that have several mentions, as spans of the passage."""
         spans: dict[int, list[Span]] = {}
         for index, parent in enumerate(self._parent):
             if parent != index or self.size[index] > 1:

@@ -1,7 +1,5 @@
 """The word lists, and what the form of an English word says about it."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from pathlib import Path
 
@@ -31,6 +29,7 @@ def plain(token: str) -> str:
 
 @lru_cache(maxsize=100_000)
 def is_plural(noun: str) -> bool:
+    """Guess from its ending, unless the noun is listed."""
     if noun in WORDS["irregular plural"]:
         return True
     return (
@@ -42,6 +41,7 @@ def is_plural(noun: str) -> bool:
 
 
 def is_past(verb: str) -> bool:
+    """Whether the verb may be a past tense or participle."""
     return verb.endswith("ed") or verb in WORDS["irregular verb"]
 
 
@@ -83,6 +83,7 @@ _AGREEMENT = {
 
 @lru_cache(maxsize=100_000)
 def noun_agreement(noun: str) -> int:
+    """Return the pronouns that can stand for a common noun, as bits."""
     if is_plural(noun):
         return THEY
     return _AGREEMENT.get(noun) or (HE | SHE | IT if noun.endswith(("ist", "ian")) else IT)

@@ -1,7 +1,5 @@
 """Pronouns and noun phrases up to their heads, with the features that their own words give."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -91,10 +89,12 @@ def base_phrases(words: list[str], tags: list[str]) -> Iterator[Mention]:
 
 
 def pronoun(words: list[str], at: int) -> Mention:
+    """Return the word at `at` as a mention."""
     return Mention(at, at + 1, at, PRONOUN, words[at], PRONOUNS.get(words[at], IT))  # or "this"
 
 
 def noun_phrase(words: list[str], tags: list[str], start: int, end: int) -> Mention:
+    """Return the words [start, end) as a mention whose head is the last of them."""
     first = end
     while first > start and tags[first - 1] not in _DETERMINERS:
         first -= 1

@@ -3,8 +3,6 @@
 It is a softmax over sums of weights. tests/annotators/rules/fit_weights.py fits them.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from importlib.resources import files
 from math import exp, log

@@ -1,7 +1,5 @@
 """The entities that a pronoun can stand for, and how much each is in the reader's mind."""
 
-from __future__ import annotations
-
 from anaphor.annotators.rules.entities import Entities
 from anaphor.annotators.rules.lexicon import IT
 from anaphor.annotators.rules.phrases import (

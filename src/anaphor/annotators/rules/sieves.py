@@ -4,8 +4,6 @@ Names and nouns are looked up in indexes and a pronoun sees a fixed number of me
 is linear in the passage's length. The weights were set on OntoGUM's training and development data.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import accumulate, groupby
 
@@ -55,7 +53,7 @@ def _link_participants(entities: Entities, speakers: Sequence[str]) -> None:
 
 def _listeners(speakers: Sequence[str]) -> list[str]:
     """A turn answers the last other speaker. The first turn speaks to the next."""
-    turns = [(speaker, len([*own])) for speaker, own in groupby(speakers)]
+    turns = [(speaker, len([*lines])) for speaker, lines in groupby(speakers)]
     names = [speaker for speaker, _ in turns]
     before = [*(names[1:2] or [""]), *names]
     return [other for other, (_, size) in zip(before, turns, strict=False) for _ in range(size)]

@@ -1,7 +1,5 @@
 """Coarse parts of speech, from word lists, suffixes, capitals and the neighbouring words."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import compress

@@ -1,7 +1,5 @@
 """How an "it" is used, which tells whether it stands for a noun phrase, and for what kind."""
 
-from __future__ import annotations
-
 from anaphor.annotators.rules.lexicon import SUBJECT_PRONOUNS, WORDS, conjugated
 from anaphor.annotators.rules.tagging import (
     ADJECTIVE,

@@ -1,7 +1,5 @@
 """The `s2e` annotator."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -23,16 +21,15 @@ class S2EAnnotator:
     """Annotates with the model that `train_s2e` wrote to the folder `path`."""
 
     def __init__(self, lang: str, path: str | None, device: str) -> None:
-        if not path:
-            raise AnaphorError("the annotator 's2e' has no path", "Name a trained model's folder")
-        trained_for = read_settings(Path(path)).lang
+        folder = Path(str(path))
+        trained_for = read_settings(folder).lang
         if base_language(trained_for) != base_language(lang):
             raise AnaphorError(
                 f"this model was trained on '{trained_for}', and the text is in '{lang}'",
                 "Train an s2e model for the language, or bring your own clusters with 'file'",
                 path,
             )
-        self._model = S2EModel.load(Path(path)).to(choose_device(device)).eval()
+        self._model = S2EModel.load(folder).to(choose_device(device)).eval()
 
     def annotate(self, passages: Sequence[Passage]) -> list[Clusters]:
         return annotate_in_chunks(self._annotate_chunks, passages, CHUNK_WORDS)

@@ -1,7 +1,5 @@
 """From the head's scores to clusters."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import torch

@@ -1,7 +1,5 @@
 """A Hugging Face encoder that gives one state for each word, however long the text."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -29,6 +27,8 @@ class _Segment:
 
 
 class WordEncoder(nn.Module):
+    """Wraps a model and a tokenizer of transformers."""
+
     def __init__(self, transformer: Any, tokenizer: Any) -> None:
         super().__init__()
         self.transformer, self.tokenizer = transformer, tokenizer

@@ -21,10 +21,12 @@ class Example:
 
     @classmethod
     def of(cls, document: ConllDocument) -> Example:
+        """Return a whole document as one example."""
         rows = [(0, *span, i) for i, cluster in enumerate(document.clusters) for span in cluster]
         return cls(tuple(document.passage.tokens), torch.tensor(rows, dtype=torch.long).view(-1, 4))
 
     def part(self, start: int, end: int) -> Example:
+        """Return the words [start, end), with the mentions that lie wholly among them."""
         inside = (self.mentions[:, 1] >= start) & (self.mentions[:, 2] <= end)
         moved = self.mentions[inside] - torch.tensor([0, start, start, 0])
         return Example(self.words[start:end], moved)

@@ -4,8 +4,6 @@ Kirstain et al. (2021) tune a large encoder on a million words, and it learns by
 mentions are, how far links reach and that equal words corefer. Here those are given as features.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 

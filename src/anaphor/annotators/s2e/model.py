@@ -28,6 +28,8 @@ _RESTORE = "Copy the whole model folder again, or train it again"
 
 
 class S2EModel(nn.Module):
+    """A word encoder, and the head that reads its states."""
+
     def __init__(self, settings: S2ESettings, encoder: WordEncoder) -> None:
         super().__init__()
         self.settings, self.encoder = settings, encoder
@@ -35,11 +37,13 @@ class S2EModel(nn.Module):
 
     @classmethod
     def untrained(cls, settings: S2ESettings) -> S2EModel:
+        """Put a new head on the pretrained encoder that the settings name."""
         cure = "Name a Hugging Face encoder that can be downloaded, or the folder of one"
         return cls(settings, _load_encoder(settings.encoder, settings.encoder_layers, cure))
 
     @classmethod
     def load(cls, folder: Path) -> S2EModel:
+        """Open a folder that `save` wrote."""
         settings = read_settings(folder)
         if not (folder / _ENCODER_FOLDER).is_dir():
             raise AnaphorError(f"the model has no '{_ENCODER_FOLDER}' folder", _RESTORE, folder)
@@ -52,6 +56,7 @@ class S2EModel(nn.Module):
         return model
 
     def save(self, folder: Path) -> None:
+        """Write settings, head, encoder and tokenizer into an existing folder."""
         with _quiet_transformers():
             self.encoder.transformer.save_pretrained(folder / _ENCODER_FOLDER)
             self.encoder.tokenizer.save_pretrained(folder / _ENCODER_FOLDER)
@@ -65,6 +70,7 @@ class S2EModel(nn.Module):
 
 
 def read_settings(folder: Path) -> S2ESettings:
+    """Read a model folder's settings, without its weights."""
     path = folder / SETTINGS_FILE
     try:
         return S2ESettings(**FORMAT.read(path))

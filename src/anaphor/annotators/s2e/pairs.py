@@ -1,7 +1,5 @@
 """What two spans have in common: their distance, their words and their meaning."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import torch

@@ -1,7 +1,5 @@
 """How an `s2e` model is built and trained."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from anaphor.core.errors import AnaphorError

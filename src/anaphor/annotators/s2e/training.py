@@ -1,7 +1,5 @@
 """Training an `s2e` model on CoNLL files."""
 
-from __future__ import annotations
-
 import logging
 import random
 from collections.abc import Callable, Sequence

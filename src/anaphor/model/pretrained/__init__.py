@@ -1,7 +1,5 @@
 """Hugging Face encoder-decoders, converted once into our own Transformer and ids."""
 
-from __future__ import annotations
-
 from dataclasses import asdict, replace
 
 from anaphor.core.documents import Sentence

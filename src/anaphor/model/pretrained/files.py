@@ -1,7 +1,5 @@
 """The files of a Hugging Face checkpoint, from a folder, the hub's cache or the hub."""
 
-from __future__ import annotations
-
 import json
 import pickle
 import re
@@ -23,6 +21,8 @@ _FETCH_AGAIN = "The file is damaged: download or save it again"
 
 
 class CheckpointFiles:
+    """Opens config.json at once, and refuses a family that cannot be a backbone."""
+
     def __init__(self, name: str) -> None:
         self.name = name
         if not self.find("config.json"):
@@ -49,9 +49,11 @@ class CheckpointFiles:
         return self.family in ("t5", "mt5")
 
     def find(self, file: str) -> Path | None:
+        """Return where a file is, or None if the checkpoint lacks it."""
         return model_file(self.name, file)
 
     def path(self, file: str) -> Path:
+        """Return where a file is that the checkpoint must have."""
         if found := self.find(file):
             return found
         raise AnaphorError(
@@ -61,6 +63,7 @@ class CheckpointFiles:
         )
 
     def record(self, file: str) -> Record:
+        """Read a JSON file that the checkpoint must have."""
         path = self.path(file)
         try:
             record = json.loads(path.read_bytes())
@@ -71,9 +74,11 @@ class CheckpointFiles:
         return record
 
     def optional_record(self, file: str) -> Record:
+        """Read a JSON file, which counts as empty if it is missing."""
         return self.record(file) if self.find(file) else {}
 
     def weight_files(self) -> list[Path]:
+        """Return the one file of weights, or its shards. Safetensors come before pickles."""
         for file in ("model.safetensors", "pytorch_model.bin"):
             if whole := self.find(file):
                 return [whole]

@@ -1,7 +1,5 @@
 """How each family is told which languages to translate between."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -23,6 +21,7 @@ class Frame:
 
 
 def language_frame(files: CheckpointFiles, codes: Mapping[str, int], src: str, tgt: str) -> Frame:
+    """Return the prompt or codes for a language pair, or refuse one that the model lacks."""
     config = files.config
     if files.is_t5 or files.family == "marian":
         start = config.get("decoder_start_token_id")
@@ -59,10 +58,10 @@ def _check_marian_pair(files: CheckpointFiles, src: str, tgt: str | None) -> Non
     """A model may instead name a group, such as ROMANCE, whose members it does not list."""
     declared = files.optional_record("tokenizer_config.json")
     for key, word, wanted in (("source_lang", "from", src), ("target_lang", "into", tgt)):
-        own = base_language(declared.get(key) or "")
-        if wanted and len(own) == 2 and own != base_language(wanted):
+        known = base_language(declared.get(key) or "")
+        if wanted and len(known) == 2 and known != base_language(wanted):
             raise AnaphorError(
-                f"this model translates {word} '{own}', not {word} '{wanted}'",
+                f"this model translates {word} '{known}', not {word} '{wanted}'",
                 "Choose a model for this pair of languages",
                 files.name,
             )

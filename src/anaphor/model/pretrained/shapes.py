@@ -1,7 +1,5 @@
 """A checkpoint's config.json as our settings, and those settings as a vocabulary stores them."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 from anaphor.core.errors import AnaphorError
@@ -34,6 +32,7 @@ def stored_shape(network: Record, rates: ModelSettings) -> tuple[ModelSettings, 
 
 
 def read_shape(files: CheckpointFiles) -> tuple[Shape, Architecture]:
+    """Return a checkpoint's sizes, and the ways in which it departs from the papers' model."""
     shape, architecture = _t5(files) if files.is_t5 else _bart(files)
     # Every family gets a bias, as that keeps the separator out of a sentence-level model.
     return shape, replace(architecture, output_bias=True)

@@ -1,7 +1,5 @@
 """A checkpoint's weights under our Transformer's names, with their rows in the order of our ids."""
 
-from __future__ import annotations
-
 from typing import Literal
 
 import torch
@@ -46,6 +44,7 @@ def convert_tensors(
     src: Numbering,
     tgt: Numbering,
 ) -> Tensors:
+    """Return our parameters by name, given the checkpoint's and what `embeddings_of` found."""
     weights = {}
     for name, table in embeddings.items():
         numbering = src if name == "src" else tgt
@@ -64,7 +63,7 @@ def convert_tensors(
         layers = getattr(shape, f"{stack}_layers")
         for ours, theirs in sources(stack, layers, shape, architecture).items():
             for part in ("weight", "bias") if architecture.biases else ("weight",):
-                joined = [tensors[f"{stack}.{each}.{part}"] for each in theirs]
+                joined = [tensors[f"{stack}.{module}.{part}"] for module in theirs]
                 weights[f"{ours}.{part}"] = torch.cat(joined)
         if architecture.positions == "learned":
             table = tensors[f"{stack}.embed_positions.weight"]
@@ -76,17 +75,17 @@ def _t5_stack(stack: str, layers: int, _: ModelSettings, architecture: Architect
     last = "layer.2" if stack == "decoder" else "layer.1"
     first = ["wi_0", "wi_1"] if architecture.gated else ["wi"]
     layer = {
-        "self_attention.queries_keys_values": [f"layer.0.SelfAttention.{each}" for each in "qkv"],
+        "self_attention.queries_keys_values": [f"layer.0.SelfAttention.{name}" for name in "qkv"],
         "self_attention.output": ["layer.0.SelfAttention.o"],
         "around_self.norm": ["layer.0.layer_norm"],
-        "feed_forward.0": [f"{last}.DenseReluDense.{each}" for each in first],
+        "feed_forward.0": [f"{last}.DenseReluDense.{name}" for name in first],
         "feed_forward.3": [f"{last}.DenseReluDense.wo"],
         "around_feed_forward.norm": [f"{last}.layer_norm"],
     }
     if stack == "decoder":
         layer |= {
             "cross_attention.queries": ["layer.1.EncDecAttention.q"],
-            "cross_attention.keys_values": [f"layer.1.EncDecAttention.{each}" for each in "kv"],
+            "cross_attention.keys_values": [f"layer.1.EncDecAttention.{name}" for name in "kv"],
             "cross_attention.output": ["layer.1.EncDecAttention.o"],
             "around_cross.norm": ["layer.1.layer_norm"],
         }
@@ -101,7 +100,7 @@ def _bart_stack(
     stack: str, layers: int, shape: ModelSettings, architecture: Architecture
 ) -> Sources:
     layer = {
-        "self_attention.queries_keys_values": [f"self_attn.{each}_proj" for each in "qkv"],
+        "self_attention.queries_keys_values": [f"self_attn.{name}_proj" for name in "qkv"],
         "self_attention.output": ["self_attn.out_proj"],
         "around_self.norm": ["self_attn_layer_norm"],
         "feed_forward.0": ["fc1"],
@@ -111,7 +110,7 @@ def _bart_stack(
     if stack == "decoder":
         layer |= {
             "cross_attention.queries": ["encoder_attn.q_proj"],
-            "cross_attention.keys_values": [f"encoder_attn.{each}_proj" for each in "kv"],
+            "cross_attention.keys_values": [f"encoder_attn.{name}_proj" for name in "kv"],
             "cross_attention.output": ["encoder_attn.out_proj"],
             "around_cross.norm": ["encoder_attn_layer_norm"],
         }
@@ -125,7 +124,7 @@ def _bart_stack(
 
 def _repeated(layer: Sources, count: int, our_list: str, their_list: str) -> Sources:
     return {
-        f"{our_list}.{number}.{ours}": [f"{their_list}.{number}.{each}" for each in theirs]
+        f"{our_list}.{number}.{ours}": [f"{their_list}.{number}.{name}" for name in theirs]
         for number in range(count)
         for ours, theirs in layer.items()
     }

@@ -1,7 +1,5 @@
 """A checkpoint's tokenizer as our subwords, in which no text spells a special token."""
 
-from __future__ import annotations
-
 import json
 import re
 from typing import Any
@@ -28,6 +26,7 @@ _CONTROLS = ("<pad>", "<s>", "</s>")
 
 
 def read_subwords(files: CheckpointFiles) -> Sides:
+    """Return the source's subwords, the target's, and the language codes."""
     config = files.config
     numbering = Numbering(config["vocab_size"], config["pad_token_id"], config["eos_token_id"])
     if files.family == "marian":
@@ -46,21 +45,21 @@ def read_subwords(files: CheckpointFiles) -> Sides:
 
 def _fast(files: CheckpointFiles, definition: Record, numbering: Numbering) -> Sides:
     added, pieces = definition["added_tokens"], definition["model"]["vocab"]
-    _check_size(files, max([len(pieces) - 1, *(each["id"] for each in added)]), numbering)
-    codes = _codes({each["content"]: each["id"] for each in added})
-    for each in added:
-        each["special"] |= bool(_CODE.fullmatch(each["content"]))
-        each["special"] &= not _TARGET_TAG.fullmatch(each["content"])
+    _check_size(files, max([len(pieces) - 1, *(token["id"] for token in added)]), numbering)
+    codes = _codes({token["content"]: token["id"] for token in added})
+    for token in added:
+        token["special"] |= bool(_CODE.fullmatch(token["content"]))
+        token["special"] &= not _TARGET_TAG.fullmatch(token["content"])
     if isinstance(pieces, list):
         tags = (_TARGET_TAG.fullmatch(piece) for piece, _ in pieces)
         codes |= {tag[1]: number for number, tag in enumerate(tags) if tag}
         # A unigram model finds any of its pieces in text, unless the piece holds a space.
-        special = {each["content"] for each in added if each["special"]}
+        special = {token["content"] for token in added if token["special"]}
         for entry in pieces:
             if entry[0] in special or _SENTINEL.fullmatch(entry[0]):
                 entry[0] = f" {entry[0]}"
-        for each in added:
-            each["content"] = f" {each['content']}" if each["special"] else each["content"]
+        for token in added:
+            token["content"] = f" {token['content']}" if token["special"] else token["content"]
     plain = definition | {"truncation": None, "padding": None, "post_processor": None}
     subwords = FastSubwords(numbering, json.dumps(plain, ensure_ascii=False))
     return subwords, subwords, codes

@@ -47,11 +47,12 @@ class Pairs:
 
     @classmethod
     def of(cls, records: list[Record]) -> Pairs:
+        """Gather the records that `word_pairs` yields."""
         right, wrong = (
-            Wordings.from_lists([each[key] for each in records]) for key in ("right", "wrong")
+            Wordings.from_lists([record[key] for record in records]) for key in ("right", "wrong")
         )
         weights, margins = (
-            torch.tensor([each[key] or 0.0 for each in records]) for key in ("weight", "margin")
+            torch.tensor([record[key] or 0.0 for record in records]) for key in ("weight", "margin")
         )
         return cls(right, wrong, weights, margins)
 
@@ -69,6 +70,7 @@ class Pairs:
         return cls(right, wrong, weights, torch.zeros_like(weights))
 
     def wordings(self, rows: Tensor, device: torch.device) -> tuple[Wordings, Wordings]:
+        """Return the reference and the negative of the given pairs."""
         return self.right.select(rows).to(device), self.wrong.select(rows).to(device)
 
 
@@ -83,7 +85,7 @@ def word_pairs(model: Transformer, windows: ContrastedWindows, scored: bool) -> 
         assert batch.negatives is not None
         encoded = model.encode(batch)
         decoded, alignment = model.decode_aligned(batch, encoded)
-        right, wrong = (each.to_lists() for each in contrasted_wordings(batch, alignment))
+        right, wrong = (worded.to_lists() for worded in contrasted_wordings(batch, alignment))
         margins = _margins(model, batch, encoded, decoded) if scored else [None] * len(right)
         for pair in zip(right, wrong, batch.negatives.weights.tolist(), margins, strict=True):
             yield dict(zip(("right", "wrong", "weight", "margin"), pair, strict=True))
@@ -103,10 +105,10 @@ def train_head(
     """Draw pairs by their weights, each update's from one of the `sets`. Leave in the model the
     head that had the best contrastive loss on `valid`."""
     model.requires_grad_(False)
-    learning = [each.requires_grad_() for each in _readers(model)]
+    learning = [weight.requires_grad_() for weight in _readers(model)]
     optimizer = torch.optim.AdamW(learning, settings.learning_rate, weight_decay=_WEIGHT_DECAY)
     schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, settings.updates)
-    sizes = torch.stack([each.weights.sum() for each in sets])
+    sizes = torch.stack([pairs.weights.sum() for pairs in sets])
     equal = torch.full((_PAIRS_IN_UPDATE,), 1 / _PAIRS_IN_UPDATE, device=model.device)
     best, best_loss = copy_weights(model.head), math.inf
     for update in range(1, settings.updates + 1):
@@ -141,4 +143,5 @@ def _readers(model: AlignedTransformer) -> Iterator[Tensor]:
 
 
 def read_pairs(path: str) -> Pairs:
+    """Read a file of the records that `word_pairs` yields."""
     return Pairs.of(list(PAIRS.read_lines(path)))
