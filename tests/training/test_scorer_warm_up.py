@@ -49,7 +49,7 @@ def test_a_head_links_after_its_warm_up_and_the_translator_is_untouched(tmp_path
     [
         (Settings(), None),
         (Settings(warm_start=TrainingSettings()), 600),
-        (Settings(warm_start=TrainingSettings(), training=TrainingSettings(2)), 20),
+        (Settings(warm_start=TrainingSettings(), training=TrainingSettings(2)), 150),
         (Settings(backbone=BackboneSettings("t5")), 600),
         (Settings(warm_start=TrainingSettings(), engine="fairseq"), None),
         (

@@ -162,7 +162,7 @@ class CoreferenceSettings(Section):
     # These three are ours. Without them, a head can learn to link nothing.
     mention_weight: float = 1.0
     keep_gold: bool = True
-    frozen_updates: int | None = None  # by default, up to 600 if the translator is trained
+    frozen_updates: int | None = None  # by default, 150 to 600 if the translator is trained
 
     def __post_init__(self) -> None:
         self._at_least(0, "alpha", "mention_weight", "frozen_updates")

@@ -21,7 +21,7 @@ from anaphor.experiment.schema import Settings
 from anaphor.systems.recipe import Recipe
 from anaphor.systems.system import System
 
-_FROZEN_UPDATES = 600
+_LEAST_FROZEN, _MOST_FROZEN = 150, 600
 
 
 def recipe_of(run: Run, settings: Settings) -> Recipe:
@@ -63,8 +63,8 @@ def _coreference(system: System, settings: Settings) -> CoreferenceSettings:
     is_native = settings.engine == "native" or not system.in_fairseq
     is_trained = settings.backbone or settings.warm_start or settings.fairseq_start
     updates = settings.coreference.frozen_updates
-    if updates is None:  # a very short run stays short
-        updates = min(_FROZEN_UPDATES, 10 * settings.training.updates)
+    if updates is None:  # fewer for a very short run, but enough to link
+        updates = min(_MOST_FROZEN, max(_LEAST_FROZEN, 10 * settings.training.updates))
     warms_up = updates and is_native and is_trained
     return replace(settings.coreference, frozen_updates=updates if warms_up else None)
 

@@ -18,7 +18,7 @@ class RulesAnnotator:
         self._analyse = lru_cache(maxsize=256)(_analyse_segment)
 
     def annotate(self, passages: Sequence[Passage]) -> list[Clusters]:
-        return [self._resolve(passage).clusters() for passage in passages]
+        return [self.entities(passage).clusters() for passage in passages]
 
     def antecedents(self, passage: Passage) -> dict[int, list[Antecedent]]:
         """Return the noun phrases that each form of "it" and "they" may stand for, likeliest first.
@@ -26,9 +26,10 @@ class RulesAnnotator:
         The keys are the pronouns' tokens. What a pronoun's probabilities leave of 1 is the chance
         that it stands for nothing, for a clause, or for a phrase that was not found.
         """
-        return self._resolve(passage).antecedents()
+        return self.entities(passage).antecedents()
 
-    def _resolve(self, passage: Passage) -> Entities:
+    def entities(self, passage: Passage) -> Entities:
+        """Return the passage's mentions and entities, with the probabilities of its pronouns."""
         lines = [self._analyse(tuple(line)) for line in passage.sentences]
         turns = zip(lines, passage.speakers or [""] * len(lines), strict=True)
         speakers = [speaker for line, speaker in turns for _ in line]
