@@ -7,8 +7,7 @@ import pytest
 
 from anaphor.analysis import prose
 from anaphor.analysis.verdict import BOOTSTRAP, Judge, document_of_each
-from anaphor.evaluation.metric import Metric
-from anaphor.evaluation.neural import mean_from_counts
+from anaphor.evaluation.metric import Metric, mean_from_counts
 from anaphor.evaluation.significance import against_best
 
 MEAN = Metric("Mean", mean_from_counts, None)

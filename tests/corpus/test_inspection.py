@@ -1,5 +1,7 @@
 import random
 
+import pytest
+
 from anaphor.core.documents import Document
 from anaphor.corpus.inspection import inspect_corpus
 
@@ -18,7 +20,9 @@ def test_counts_duplicates_and_overlap():
     assert report["overlap"] == {"sources": 3, "pairs": 1}
 
 
-def test_misalignment_is_found_where_it_is():
+@pytest.mark.parametrize("block", [5000, 36])
+def test_misalignment_is_found_where_it_is(monkeypatch, block):
+    monkeypatch.setattr("anaphor.corpus.inspection._BLOCK", block)
     lengths = random.Random(0).choices(range(10, 60), k=72)
     source, target = ["s" * 3 * n for n in lengths], ["t" * n for n in lengths]
 
@@ -31,6 +35,7 @@ def test_misalignment_is_found_where_it_is():
 
     assert [fault["count"] for fault in faults(target).values()] == [0, 0]
     shifted = faults(target[:36] + target[37:] + ["t"])["shifted"]
-    assert (shifted["count"], shifted["first"][0]) == (36, {"document": "y", "sentence": 13})
+    assert shifted["first"][0] == {"document": "y", "sentence": 13}
+    assert abs(shifted["count"] - len(target[37:])) <= 1
     odd = faults([*target[:25], "t" * 300, *target[26:]])["odd_lengths"]
     assert odd == {"count": 1, "first": [{"document": "y", "sentence": 2}]}

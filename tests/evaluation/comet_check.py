@@ -14,7 +14,8 @@ from huggingface_hub import constants
 import anaphor.stages.job
 import anaphor.stages.score  # noqa: F401  (the scoring job must import here)
 from anaphor.core.errors import AnaphorError
-from anaphor.evaluation import METRICS, count_segments
+from anaphor.evaluation import METRICS
+from anaphor.evaluation.counting import count_segments
 from anaphor.evaluation.metric import Segments
 
 SAMPLES = [

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from comet_checkpoint import save_checkpoint, save_narrow_encoder
 
-from anaphor.evaluation import count_segments
+from anaphor.evaluation.counting import count_segments
 from anaphor.evaluation.metric import Segments
 
 folder = Path(sys.argv[1])

@@ -7,7 +7,8 @@ import pytest
 import torch
 
 from anaphor.core.errors import AnaphorError
-from anaphor.evaluation import METRICS, bartscore, count_segments
+from anaphor.evaluation import METRICS, bartscore
+from anaphor.evaluation.counting import count_segments
 from anaphor.evaluation.metric import Segments
 from anaphor.evaluation.neural import load_pretrained
 from tests.toys import DEVICES

@@ -6,8 +6,13 @@ import pytest
 
 from anaphor import AnaphorError, Document
 from anaphor.analysis.cases import CorpusCases
-from anaphor.evaluation import count_segments
-from anaphor.evaluation.discourse.cases import JUDGES, WITHOUT_REFERENCE, changes, judged_cases
+from anaphor.evaluation.counting import count_segments
+from anaphor.evaluation.discourse.case_metrics import (
+    JUDGES,
+    WITHOUT_REFERENCE,
+    changes,
+    judged_cases,
+)
 from anaphor.evaluation.metric import NotApplicableError, Segments
 from tests.evaluation.real_outputs import chat
 
@@ -31,7 +36,7 @@ def segments(sources, references, lang="de"):
 
 
 def judged(metric, test_set, output):
-    return judged_cases(metric, test_set, output.replace("||", "|").split("|"))
+    return JUDGES[metric](test_set, output.replace("||", "|").split("|"))
 
 
 @pytest.mark.parametrize(

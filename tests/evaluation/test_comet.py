@@ -9,7 +9,8 @@ from types import SimpleNamespace
 import pytest
 
 from anaphor.core.errors import AnaphorError
-from anaphor.evaluation import METRICS, count_segments
+from anaphor.evaluation import METRICS
+from anaphor.evaluation.counting import count_segments
 from anaphor.evaluation.metric import Segments
 
 ROOT = Path(__file__).parents[2]

@@ -8,7 +8,7 @@ from anaphor.evaluation.contrastive import (
     PRONOUN_ACCURACY,
     chance,
     count_contrastive,
-    examples_by_distance,
+    examples_by,
 )
 
 SCORES = st.sampled_from([-np.inf, -200.0, -199.99, -1.0, -0.999, 0.0, np.nan])
@@ -33,7 +33,7 @@ def test_a_lead_that_rounding_can_give_is_a_tie(score):
 
 
 def test_examples_are_grouped_by_their_stated_distance():
-    assert list(examples_by_distance([2, 2, 0, None]).items()) == [(0, [2]), (2, [0, 1])]
+    assert list(examples_by([2, 2, 0, None]).items()) == [(0, [2]), (2, [0, 1])]
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from anaphor.annotators.conll.metrics import coreference_counts, coreference_scores
 from anaphor.core.errors import AnaphorError
-from anaphor.evaluation.coreference import coreference_counts, coreference_scores, score_conll
+from anaphor.evaluation.coreference import score_conll
 
 clusterings = st.dictionaries(st.integers(0, 9), st.integers(0, 3)).map(
     lambda entity_of: [

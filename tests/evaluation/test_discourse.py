@@ -3,8 +3,9 @@ from dataclasses import replace
 import pytest
 
 from anaphor import AnaphorError, Document, compare
-from anaphor.evaluation import METRICS, count_segments
+from anaphor.evaluation import METRICS
 from anaphor.evaluation.comet import with_context
+from anaphor.evaluation.counting import count_segments
 from anaphor.evaluation.metric import Segments
 from tests.evaluation.real_outputs import chat, json_lines
 

@@ -4,7 +4,8 @@ import pytest
 import sacrebleu
 
 from anaphor import AnaphorError, Document, Metric
-from anaphor.evaluation import METRICS, count_segments
+from anaphor.evaluation import METRICS
+from anaphor.evaluation.counting import count_segments
 from anaphor.evaluation.metric import Segments
 
 DOCUMENTS = [Document("1", "abc", "ABC", context=1), Document("2", "d", "D")]

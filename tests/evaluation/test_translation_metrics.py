@@ -4,8 +4,9 @@ import sacrebleu
 from hypothesis import given
 from hypothesis import strategies as st
 
-from anaphor.evaluation import METRICS, count_segments
+from anaphor.evaluation import METRICS
 from anaphor.evaluation.contrastive import accuracy_from_counts, count_contrastive
+from anaphor.evaluation.counting import count_segments
 from anaphor.evaluation.metric import Counted, Segments
 from anaphor.evaluation.significance import Bootstrap
 

@@ -38,7 +38,8 @@ from anaphor.data.arrays import read_arrays
 from anaphor.decoding.beta import read_beta
 from anaphor.decoding.nbest import Candidate, read_nbest
 from anaphor.engines.fairseq import training as fairseq
-from anaphor.evaluation import METRICS, count_segments
+from anaphor.evaluation import METRICS
+from anaphor.evaluation.counting import count_segments
 from anaphor.evaluation.metric import Counted, Segments
 from anaphor.evaluation.pronouns.cataphora import describe_suite, read_subsets
 from anaphor.evaluation.pronouns.resolution import Pronoun, read_pronouns

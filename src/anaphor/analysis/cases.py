@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from anaphor.core.documents import ContrastiveExample, Document
 from anaphor.core.errors import AnaphorError
-from anaphor.evaluation.discourse.case import Case
-from anaphor.evaluation.discourse.cases import find_cases
-from anaphor.evaluation.discourse.split_text import Word
-from anaphor.evaluation.metric import Segments
-from anaphor.text.identification import require_language
+from anaphor.evaluation.checks import require_languages
+from anaphor.evaluation.discourse.case import GENDER, REGISTER, TERM, Case, Word
+from anaphor.evaluation.discourse.formality import find_register
+from anaphor.evaluation.discourse.gender import find_gender
+from anaphor.evaluation.discourse.terms import find_terms
+from anaphor.evaluation.metric import NotApplicableError, Segments
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -22,11 +24,15 @@ FIELDS = (
     *("cue_sentence", "cue_source", "cue_target"),
 )
 FARTHEST_CUE = 3  # sentences, in a suite
+_FINDERS = {GENDER: find_gender, REGISTER: find_register, TERM: find_terms}
 
 
 class CorpusCases:
-    """`cases` are in the order of the text, and their lines count all of its sentences from 0.
-    `kinds` are those that its languages can have."""
+    """The words of a parallel corpus that an earlier sentence decides.
+
+    `cases` are in the order of the text, and their lines count all of its sentences from 0. `kinds`
+    are those that its languages can have.
+    """
 
     def __init__(
         self, documents: Sequence[Document], src: str, tgt: str, word_list: str | None = None
@@ -35,11 +41,13 @@ class CorpusCases:
             raise AnaphorError("cases are found in translated text", "Give a parallel corpus")
         # A cue may stand in a sentence that is there only as context.
         whole = [replace(document, context=0, lookahead=0) for document in documents]
-        self.segments = replace(Segments.of(whole, (), tgt), src_lang=src, word_list=word_list)
-        require_language(self.segments.sources, src, "the source")
-        require_language(self.segments.references, tgt, "the translation")
+        self.segments = Segments.of(whole, (), tgt, src, word_list)
+        require_languages(self.segments)
         self._places = [(document, n) for document in documents for n in range(len(document.src))]
-        found = find_cases(self.segments)
+        found = {}
+        for kind, find in _FINDERS.items():
+            with suppress(NotApplicableError):
+                found[kind] = find(self.segments)
         if not found:
             cause = f"no kind of case is known for {src}-{tgt}"
             raise AnaphorError(cause, "List the target language's words; docs/cases.md says how")
@@ -48,6 +56,7 @@ class CorpusCases:
         self.cases = sorted(cases, key=lambda case: case.word.line)
 
     def records(self) -> Iterator[dict[str, Any]]:
+        """Yield each case as `anaphor cases --json` prints it."""
         return (case_record(case, self._places[case.word.line][0].id) for case in self.cases)
 
     def examples(self) -> Iterator[ContrastiveExample]:
@@ -75,7 +84,7 @@ class CorpusCases:
 
 
 def case_record(case: Case, document: str) -> dict[str, Any]:
-    """Return it with the keys `FIELDS`. Sentences count from 1."""
+    """Return a case with the keys `FIELDS`. Sentences count from 1."""
     word, cue = case.word, case.cue
     values = (
         *(word.line + 1, document, case.kind, _text(word.source), _text(word.target)),

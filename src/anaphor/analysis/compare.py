@@ -5,24 +5,28 @@ from __future__ import annotations
 import logging
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from anaphor.analysis import prose
 from anaphor.analysis.baselines import Baselines, baseline_of_each
-from anaphor.analysis.counting import with_warnings
 from anaphor.analysis.verdict import BY_DOCUMENT, Judge, Significance, Verdict, document_of_each
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Record
-from anaphor.evaluation import BY_PRONOUN, METRICS, count_outputs, prepared
+from anaphor.evaluation import BY_PRONOUN, METRICS
 from anaphor.evaluation.checks import Problem, why_spoiled
+from anaphor.evaluation.counting import count_outputs, prepared
 from anaphor.evaluation.discourse.case import Case
-from anaphor.evaluation.discourse.cases import JUDGES, WITHOUT_REFERENCE, changes, judged_cases
+from anaphor.evaluation.discourse.case_metrics import (
+    JUDGES,
+    WITHOUT_REFERENCE,
+    changes,
+    judged_cases,
+)
 from anaphor.evaluation.discourse.word_lists import word_list
 from anaphor.evaluation.metric import Counted, Segments
 from anaphor.evaluation.outputs import Output, Translations, fit_output
-from anaphor.evaluation.significance import Difference
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -74,12 +78,15 @@ class Comparison:
         baseline: Baselines = None,
         breaks: Collection[int] = (),
     ) -> Comparison:
+        """Fit each system's translations to the test set. `breaks` numbers the blank lines between
+        the documents in the reference's file."""
         if not translations:
             raise AnaphorError("there is no translation to compare", "Give at least one")
         baselines, outputs = baseline_of_each(translations, baseline), {}
+        names = [document.id for document in documents]
         for name, given in translations.items():
             try:
-                outputs[name] = fit_output(given, segments, breaks, [e.id for e in documents])
+                outputs[name] = fit_output(given, segments, breaks, names)
             except AnaphorError as error:
                 raise AnaphorError(
                     error.cause, error.cure, error.path or name, error.line
@@ -116,16 +123,17 @@ class Comparison:
     def measure(
         self, metrics: Sequence[str] | None = None, models: Mapping[str, str] | None = None
     ) -> None:
-        """By default, measure all that needs no pretrained model, and each pronoun apart."""
+        """Count and judge each output by some metrics, with the pretrained `models` of any.
+
+        By default those are all that need no such model, and the F1 of each pronoun apart.
+        """
         pronouns = word_list(self.segments.lang, self.segments.word_list).pronouns.split()
         usual = [*OVERALL, *PHENOMENA, *(BY_PRONOUN + pronoun for pronoun in pronouns)]
         if not self.segments.references:
             usual = [*WITHOUT_REFERENCE]
         chosen = {name: METRICS[name] for name in metrics or usual}
         for name, metric in chosen.items():
-            counted = with_warnings(
-                partial(self._count, name, (models or {}).get(name, metric.model))
-            )
+            counted = self._count(name, (models or {}).get(name, metric.model))
             self.add(name, dict(zip(self.outputs, counted, strict=True)))
 
     def add(self, metric: str, counted: Mapping[str, Counted]) -> None:
@@ -136,21 +144,18 @@ class Comparison:
         self.verdicts[metric] = {name: verdicts.get(name, Verdict()) for name in counted}
 
     def judge(self, metric: str) -> Judge:
+        """Return the judge of one metric on this test set."""
         documents = document_of_each(self.sizes or [*map(len, self.segments.documents)])
         return Judge(METRICS[metric], documents, self.significance)
-
-    def difference(self, metric: str, system: str, other: str) -> Difference | None:
-        """Return one system's score minus another's, or None on too few cases."""
-        counted = self.counted[metric]
-        return self.judge(metric).difference([counted[system].counts], [counted[other].counts])
 
     def gains(self, metric: str) -> list[Record]:
         """Return each system's score minus its baseline's, with the interval of the test that gave
         its mark. One with too few cases is left out."""
-        verdicts, gains = self.verdicts[metric], []
+        verdicts, counted, gains = self.verdicts[metric], self.counted[metric], []
         for system, baseline in self.tested.items():
             is_ranked = verdicts[system].ranked and verdicts[baseline].ranked
-            if is_ranked and (found := self.difference(metric, system, baseline)):
+            sides = [counted[system].counts], [counted[baseline].counts]
+            if is_ranked and (found := self.judge(metric).difference(*sides)):
                 low, high = found.interval(self.significance.level)
                 names = {"system": system, "baseline": baseline, "metric": metric}
                 test = {"p_value": verdicts[system].p_value, "change": verdicts[system].change}
@@ -160,10 +165,10 @@ class Comparison:
     def cases(self, metric: str, system: str) -> list[tuple[Case, str]]:
         """Return the cases behind a score, each with its change against the system's baseline.
         That is "" if either has no rank."""
-        if self.counted[metric][system].missing:
-            return []
         sides = system, self.baselines.get(system, system)
-        ours, theirs = (judged_cases(metric, self.segments, self.outputs[s].lines) for s in sides)
+        ours, theirs = (
+            judged_cases(metric, self.segments, self.outputs[side].lines) for side in sides
+        )
         found = [""] * len(ours) if {*sides} & {*self.unranked} else changes(ours, theirs)
         return [*zip(ours, found, strict=True)]
 
@@ -206,11 +211,13 @@ class Comparison:
         }
 
     def records(self) -> list[Record]:
+        """Return the `record` of each metric and system."""
         return [
             self.record(metric, name) for metric in self.counted for name in self.counted[metric]
         ]
 
     def frame(self) -> DataFrame:
+        """Return the `records` as a DataFrame, in which n/a is NaN."""
         import pandas
 
         return pandas.DataFrame(self.records()).astype(dict.fromkeys(_FIGURES, float))
@@ -227,7 +234,9 @@ class Comparison:
                 cure = "give `score` a corpus with --train"
                 log.warning("CRC's ranker learns from the references that it judges; %s", cure)
             with prepared(name, replace(self.segments, model=model), training) as ready:
-                return count_outputs(name, ready, [o.lines for o in self.outputs.values()])
+                return count_outputs(
+                    name, ready, [output.lines for output in self.outputs.values()]
+                )
         except AnaphorError as error:
             if error.path:  # a user's own file is at fault
                 raise

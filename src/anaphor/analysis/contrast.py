@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
@@ -13,28 +13,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from anaphor.analysis.sampling import sample_rows
-from anaphor.analysis.suite_outputs import read_scores, read_translations
-from anaphor.analysis.translator import given_scores, translate_output
+from anaphor.analysis.suite_outputs import read_scores, sampled_lines
+from anaphor.analysis.translator import gather_scores, translate_output
 from anaphor.analysis.verdict import Judge
 from anaphor.core.chunks import gather
 from anaphor.core.documents import ContrastiveExample, Document, GenerativeExample
 from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Record
+from anaphor.core.lines import read_lines
 from anaphor.core.progress import counted
 from anaphor.corpus.suites import read_suite
 from anaphor.corpus.suites.generative import read_generative_suite
 from anaphor.corpus.suites.stored import read_answers
 from anaphor.engines.engine import Engine
 from anaphor.evaluation.checks import Problem, describe, find_problems, why_spoiled
-from anaphor.evaluation.contrastive import PRONOUN_ACCURACY, chance, count_contrastive
-from anaphor.evaluation.generative import (
-    NEITHER,
-    RIGHT,
-    WRONG,
-    after_separator,
-    deciding_word,
-    judge,
-)
+from anaphor.evaluation.contrastive import PRONOUN_ACCURACY, chance, count_contrastive, examples_by
+from anaphor.evaluation.discourse.case import NEITHER, RIGHT, WRONG
+from anaphor.evaluation.generative import after_separator, deciding_word, judge
 from anaphor.evaluation.metric import Counted
 from anaphor.evaluation.outputs import Output
 from anaphor.text.identification import require_language
@@ -45,7 +40,7 @@ _MOST_WORDS = 30  # with more deciding words than this, they are no pronouns to 
 
 
 @dataclass(frozen=True)
-class Findings:
+class SuiteResult:
     """`summary` is in percent, and `failures` has a record of each example that is not right."""
 
     summary: Record
@@ -78,20 +73,20 @@ class ContrastiveSuite:
         for window in self._candidates():
             yield {"id": window.id, "src": window.src, "tgt": window.tgt, "current": window.context}
 
-    def judge_engine(self, engine: Engine) -> Findings:
+    def judge_engine(self, engine: Engine) -> SuiteResult:
         """Let an engine score the candidates."""
         check_languages([example.generative for example in self._all], engine.src, engine.tgt)
-        return self._findings(candidate_scores(engine, self._candidates()))
+        return self._result(candidate_scores(engine, self._candidates()))
 
-    def judge_file(self, path: str) -> Findings:
+    def judge_file(self, path: str) -> SuiteResult:
         """Take the scores from a file, which has one for each of the `inputs`."""
         sizes = [len(example.candidates) for example in self._all]
-        return self._findings(np.array(read_scores(path, sizes, self._rows)))
+        return self._result(np.array(read_scores(path, sizes, self._rows)))
 
     def _candidates(self) -> list[Document]:
         return [window for example in self.examples for window in example.documents]
 
-    def _findings(self, scores: NDArray[np.float64]) -> Findings:
+    def _result(self, scores: NDArray[np.float64]) -> SuiteResult:
         examples = self.examples
         sizes = [len(example.candidates) for example in examples]
         correct = [example.correct for example in examples]
@@ -103,7 +98,7 @@ class ContrastiveSuite:
         summary = on(range(len(examples)))
         groups = _groups([example.generative for example in examples])
         summary["by"] = {key: on(rows) for key, rows in groups.items()}
-        if distances := _rows_by([example.distance for example in examples]):
+        if distances := examples_by([example.distance for example in examples]):
             summary["by_distance"] = {key: on(rows) for key, rows in distances.items()}
         by_example = np.split(scores, np.cumsum(sizes)[:-1])
         failures = [
@@ -112,7 +107,7 @@ class ContrastiveSuite:
             for example, given, is_right in zip(examples, by_example, right, strict=True)
             if not is_right
         ]
-        return Findings(summary, failures)
+        return SuiteResult(summary, failures)
 
 
 class GenerativeSuite:
@@ -129,19 +124,19 @@ class GenerativeSuite:
         for example in self.examples:
             yield {"id": example.id, "src": example.src, "current": example.document.context}
 
-    def judge_engine(self, engine: Engine) -> Findings:
+    def judge_engine(self, engine: Engine) -> SuiteResult:
         """Let an engine translate the examples."""
         lang = _known(engine.tgt or self._lang)
         check_languages(self._all, engine.src, lang)
         output = translate_output(engine, [example.document for example in self.examples])
-        return self._findings(output, lang)
+        return self._result(output, lang)
 
-    def judge_file(self, path: str) -> Findings:
+    def judge_file(self, path: str) -> SuiteResult:
         """Take the translations from a file, which has one for each of the `inputs`."""
         lang = _known(self._lang)
         check_languages(self._all, None, lang)
-        lines = read_translations(path, [1] * len(self._all), self._rows)
-        return self._findings(Output(lines), lang)
+        lines = sampled_lines(path, [*read_lines(path)], [1] * len(self._all), self._rows)
+        return self._result(Output(lines), lang)
 
     def _problems(self, output: Output, lang: str) -> list[Problem]:
         """A line may start with its context's translation, so a long one is no problem."""
@@ -151,7 +146,7 @@ class GenerativeSuite:
         found = find_problems(lines, sources, references, lang, failed=output.failed)
         return [problem for problem in found if problem.kind not in ("added", "repeated")]
 
-    def _findings(self, output: Output, lang: str) -> Findings:
+    def _result(self, output: Output, lang: str) -> SuiteResult:
         examples, lines = self.examples, output.lines
         judged = judge(examples, lines, lang, self._all)
         ceiling = judge(examples, [example.reference for example in examples], lang, self._all)
@@ -170,13 +165,13 @@ class GenerativeSuite:
             for example, line, (outcome, _) in zip(examples, lines, judged, strict=True)
             if outcome != RIGHT
         ]
-        return Findings(summary, failures)
+        return SuiteResult(summary, failures)
 
 
 def candidate_scores(engine: Engine, candidates: Sequence[Document]) -> NDArray[np.float64]:
     """Return an engine's score of each candidate, a chunk at a time to keep memory flat."""
     chunks = gather(candidates, lambda _: 1, CHUNK_CANDIDATES)
-    scores = (score for chunk in chunks for score in given_scores(engine, chunk))
+    scores = (score for chunk in chunks for score in gather_scores(engine.score, chunk))
     return np.fromiter(counted(scores, "scoring", len(candidates), "candidates"), np.float64)
 
 
@@ -200,9 +195,8 @@ def _known(lang: str | None) -> str:
 
 def _accuracy(right: NDArray[Any]) -> Record:
     """A suite names no documents, so each example stands alone, as in an experiment's tables."""
-    counts = np.column_stack([right, np.ones(len(right))])
     by_example = Judge(PRONOUN_ACCURACY, np.arange(len(right)), units="examples")
-    (verdict,) = by_example.verdicts({"system": [counts]}).values()
+    (verdict,) = by_example.verdicts({"system": [Counted.of_values(right).counts]}).values()
     interval = {"low": verdict.low, "high": verdict.high}
     return {"accuracy": verdict.value, "examples": len(right)} | interval
 
@@ -210,14 +204,6 @@ def _accuracy(right: NDArray[Any]) -> Record:
 def _groups(examples: Sequence[GenerativeExample]) -> dict[Any, list[int]]:
     """By rule, or else by the word that decides."""
     if any(example.group for example in examples):
-        return _rows_by([example.group for example in examples])
-    by_word = _rows_by([deciding_word(example) or None for example in examples])
+        return examples_by([example.group for example in examples])
+    by_word = examples_by([deciding_word(example) or None for example in examples])
     return by_word if len(by_word) <= _MOST_WORDS else {}
-
-
-def _rows_by(keys: Sequence[Hashable]) -> dict[Any, list[int]]:
-    rows: dict[Any, list[int]] = {}
-    for row, key in enumerate(keys):
-        if key is not None:
-            rows.setdefault(key, []).append(row)
-    return dict(sorted(rows.items()))

@@ -13,7 +13,7 @@ from anaphor.text.subwords import Vocabulary
 
 
 def count_parameters(recipe: Recipe, vocabulary: Vocabulary) -> int:
-    """Tied weights count once."""
+    """Count a network's weights without making them. Tied weights count once."""
     with torch.device("meta"):
         return sum(weights.numel() for weights in build_model(recipe, vocabulary).parameters())
 

@@ -11,12 +11,13 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
-from itertools import islice
+from itertools import islice, product
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from anaphor.analysis.translator import given_scores, translate_blind
+from anaphor.analysis.translator import gather_scores, translate_output
 from anaphor.core.chunks import gather
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
@@ -30,6 +31,8 @@ _CHUNK_SENTENCES = 100
 
 @dataclass(frozen=True)
 class DependentWord:
+    """A word of a translation, at the character `start`, that the context decided."""
+
     word: str
     without_context: str
     cues: list[str]  # the strongest first
@@ -39,6 +42,8 @@ class DependentWord:
 
 @dataclass(frozen=True)
 class Explanation:
+    """One sentence's translation, with the words of it that depend on the context."""
+
     source: str
     text: str
     alone: str  # the translation without context
@@ -50,6 +55,7 @@ class Explanation:
 
     @property
     def is_changed(self) -> bool:
+        """Whether it has a context, and is translated otherwise without it."""
         return bool(self.before or self.after) and self.text != self.alone
 
     def with_cues(self, sentence: str) -> list[tuple[str, float]]:
@@ -62,28 +68,33 @@ class Explanation:
 
 
 def explain(engine: Engine, documents: Iterable[Document]) -> Iterator[Explanation]:
+    """Translate documents with and without their context, and explain each sentence."""
     if not engine.can("score"):
         raise AnaphorError(
             "this engine cannot score given translations, which explaining needs",
             "Run the model on this machine, or use `anaphor probe`",
         )
-    for chunk in gather(documents, lambda each: len(each.src), _CHUNK_SENTENCES):
-        written = iter(translate_blind(engine, [Document(each.id, each.src) for each in chunk]))
-        translated = [replace(each, tgt=[*islice(written, len(each.src))]) for each in chunk]
-        alone = translate_blind(engine, [*windows(chunk, 0)])
-        starts = (number == each.context for each in chunk for number in each.scored)
+    for chunk in gather(documents, lambda document: len(document.src), _CHUNK_SENTENCES):
+        sources = [Document(document.id, document.src) for document in chunk]
+        written = iter(translate_output(engine, sources).lines)
+        translated = [
+            replace(document, tgt=[*islice(written, len(document.src))]) for document in chunk
+        ]
+        alone = translate_output(engine, [*windows(chunk, 0)]).lines
+        starts = (number == document.context for document in chunk for number in document.scored)
         found = zip(windows(translated, *engine.reach), alone, starts, strict=True)
-        for window, other, is_first in found:
-            words = [*dependent_words(engine, window, other)] if len(window.src) > 1 else []
-            pairs, own = [*zip(window.src, window.tgt, strict=True)], window.context
-            yield Explanation(*pairs[own], other, words, pairs[:own], pairs[own + 1 :], is_first)
+        for window, bare, is_first in found:
+            words = [*dependent_words(engine, window, bare)] if len(window.src) > 1 else []
+            pairs, at = [*zip(window.src, window.tgt, strict=True)], window.context
+            yield Explanation(*pairs[at], bare, words, pairs[:at], pairs[at + 1 :], is_first)
 
 
 def dependent_words(engine: Engine, window: Document, alone: str) -> Iterator[DependentWord]:
-    """`alone` is the translation of the window's sentence without its context."""
+    """Yield the words of a window's translation that its context decided, with their cues. `alone`
+    is the translation of that sentence without context."""
     text, (bare,) = window.tgt[window.context], windows([window], 0)
-    ours, theirs = ([*_WORD.finditer(each)] for each in (text, alone))
-    matcher = SequenceMatcher(None, [e[0] for e in ours], [e[0] for e in theirs], autojunk=False)
+    ours, theirs = [*_WORD.finditer(text)], [*_WORD.finditer(alone)]
+    matcher = SequenceMatcher(None, _WORD.findall(text), _WORD.findall(alone), autojunk=False)
     for kind, first, last, other_first, other_last in matcher.get_opcodes():
         if kind not in ("replace", "delete"):
             continue
@@ -96,7 +107,7 @@ def dependent_words(engine: Engine, window: Document, alone: str) -> Iterator[De
         if with_context - without < _LEAST_SHIFT:
             continue
         left_out = [*_without_each_word(window)]
-        drops = with_context - _margins(engine, [each for _, each in left_out], rival)
+        drops = with_context - _margins(engine, [context for _, context in left_out], rival)
         strengths: dict[str, float] = {}
         for place in np.argsort(-drops, kind="stable"):
             if drops[place] > 0 and len(strengths) < _MOST_CUES:
@@ -107,21 +118,15 @@ def dependent_words(engine: Engine, window: Document, alone: str) -> Iterator[De
 def _margins(engine: Engine, contexts: Sequence[Document], rival: str) -> NDArray[np.float64]:
     """Return by how much each window's translation scores above the rival. What an engine adds for
     the context's own translation is the same for both."""
-    rivals = [each.with_translation(rival) for each in contexts]
-    return np.subtract(*given_scores(engine, [*contexts, *rivals]).reshape(2, -1))
+    rivals = [window.with_translation(rival) for window in contexts]
+    return np.subtract(*gather_scores(engine.score, [*contexts, *rivals]).reshape(2, -1))
 
 
 def _without_each_word(window: Document) -> Iterator[tuple[str, Document]]:
     """Yield each word of the context, in both languages, with the window that lacks it."""
-    for number in range(len(window.src)):
-        for side in () if number == window.context else (window.src, window.tgt):
-            for word in _WORD.finditer(text := side[number]):
-                rest = " ".join(f"{text[: word.start()]}{text[word.end() :]}".split())
-                src, tgt = (
-                    _changed(e, number, rest) if e is side else e for e in (window.src, window.tgt)
-                )
-                yield word[0], replace(window, src=src, tgt=tgt)
-
-
-def _changed(lines: Sequence[str], number: int, text: str) -> list[str]:
-    return [*lines[:number], text, *lines[number + 1 :]]
+    for number, side in product(range(len(window.src)), ("src", "tgt")):
+        lines = getattr(window, side)
+        for word in _WORD.finditer(text := lines[number]) if number != window.context else ():
+            rest = " ".join(f"{text[: word.start()]}{text[word.end() :]}".split())
+            changed: dict[str, Any] = {side: [*lines[:number], rest, *lines[number + 1 :]]}
+            yield word[0], replace(window, **changed)

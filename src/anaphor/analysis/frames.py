@@ -14,10 +14,10 @@ from anaphor.analysis.compare import Comparison
 from anaphor.analysis.lists import COLUMNS, LISTS
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError, suggest
-from anaphor.evaluation.discourse.cases import JUDGES
+from anaphor.evaluation.checks import require_languages
+from anaphor.evaluation.discourse.case_metrics import JUDGES
 from anaphor.evaluation.metric import Segments
 from anaphor.evaluation.outputs import Translations, fit_output
-from anaphor.text.identification import require_language
 
 log = logging.getLogger(__name__)
 
@@ -47,13 +47,12 @@ def compare(
         raise AnaphorError(f"there is no table '{table}'", suggest(table, tables))
     if not (lang := lang or getattr(corpus, "tgt", None)):
         raise AnaphorError("the language of the translations is not known", "Give `lang`")
-    segments = Segments.of(corpus, (), lang)
+    segments = Segments.of(corpus, (), lang, src_lang or getattr(corpus, "src", None) or "")
+    require_languages(segments)
     if other_references and not segments.references:
         raise AnaphorError("the corpus has no first reference", "Give its documents a `tgt`")
     others = [fit_output(reference, segments).lines for reference in other_references]
-    src_lang = src_lang or getattr(corpus, "src", "")
-    segments = replace(segments, other_references=others, src_lang=src_lang or "")
-    require_language(segments.references, lang, "the reference")
+    segments = replace(segments, other_references=others)
     comparison = Comparison.of(translations, segments, corpus, baseline)
     if table != "problems":
         chosen = metrics.split(",") if isinstance(metrics, str) else metrics

@@ -31,6 +31,7 @@ def case_records(comparison: Comparison) -> Iterator[Record]:
 
 
 def problem_records(comparison: Comparison) -> Iterator[Record]:
+    """Yield what the checks find in each system's output."""
     for system, problems in comparison.problems.items():
         for problem in problems:
             values = system, problem.sentence, problem.kind, problem.detail

@@ -8,7 +8,7 @@ import numpy as np
 
 from anaphor.analysis.compare import Comparison
 from anaphor.analysis.verdict import Change
-from anaphor.evaluation.discourse.cases import BROKEN, FIXED
+from anaphor.evaluation.discourse.case_metrics import BROKEN, FIXED
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain
@@ -31,14 +30,14 @@ from anaphor.core.errors import AnaphorError
 from anaphor.engines.engine import Engine
 from anaphor.engines.opening import open_engine
 from anaphor.engines.options import Options
-from anaphor.evaluation import CXMI, count_outputs
-from anaphor.evaluation.checks import why_spoiled
+from anaphor.evaluation import CXMI
+from anaphor.evaluation.checks import require_languages, why_spoiled
+from anaphor.evaluation.counting import count_outputs
 from anaphor.evaluation.cxmi import count_cxmi
-from anaphor.evaluation.discourse.case import NEITHER, Case, tally
-from anaphor.evaluation.discourse.cases import judged_cases
-from anaphor.evaluation.metric import Counted, NotApplicableError, Segments
+from anaphor.evaluation.discourse.case import NEITHER, tally
+from anaphor.evaluation.discourse.case_metrics import judged_cases
+from anaphor.evaluation.metric import Counted, Segments
 from anaphor.evaluation.outputs import Output
-from anaphor.text.identification import require_language
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -69,8 +68,7 @@ class Probe:
         self.documents, self.reach = documents, engine.reach
         self._has_excerpts = bool(sizes)
         self.sizes = sizes or [len(document.scored) for document in documents]
-        segments = Segments.of(documents, (), options.tgt or "")
-        self.segments = replace(segments, src_lang=options.src or "")
+        self.segments = Segments.of(documents, (), options.tgt or "", options.src or "")
         conditions = conditions_of(documents, engine.reach, self.sizes)
         true = [*engine.windows(conditions[TRUE])]
         self.given = [row for row, window in enumerate(true) if len(window.src) > 1]
@@ -121,17 +119,15 @@ class Probe:
 
     @cached_property
     def verdict(self) -> ProbeVerdict:
+        """The answer, with a caveat if the sentences were chosen for their cases."""
         verdict = Findings([self.evidence]).verdict()
         return replace(verdict, text=verdict.text + _CHOSEN * self._has_excerpts)
 
     def _count_cases(self, output: Output) -> Counted:
         """Count [right, right or wrong] of the kinds that these languages have. A sentence that
         does without the word is mostly a good paraphrase, and chrF sees the rest."""
-        cases: list[Case] = []
-        for metric in CASE_METRICS:
-            with suppress(NotApplicableError):
-                cases += judged_cases(metric, self.segments, output.lines)
-        decided = (case for case in cases if case.verdict != NEITHER)
+        judged = (judged_cases(metric, self.segments, output.lines) for metric in CASE_METRICS)
+        decided = (case for case in chain(*judged) if case.verdict != NEITHER)
         return Counted(tally(decided, len(output.lines)), "")
 
     def _count_changes(self, output: Output) -> Counted:
@@ -180,9 +176,8 @@ def probe_model(
         raise AnaphorError("one document leaves no other context to swap in", cure)
     if all(len(document.src) == 1 for document in corpus):
         raise AnaphorError("no sentence has any context", "Give documents of several sentences")
-    segments = replace(Segments.of(corpus, (), options.tgt or ""), src_lang=options.src or "")
-    require_language(segments.sources, segments.src_lang, "the source")
-    require_language(segments.references, segments.lang, "the reference")
+    segments = Segments.of(corpus, (), options.tgt or "", options.src or "")
+    require_languages(segments)
     engine = open_engine(options, default_context=1)
     if not cases:
         return Probe(engine, options, sample_documents(corpus, limit))

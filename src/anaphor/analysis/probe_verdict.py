@@ -20,7 +20,7 @@ from anaphor.analysis.verdict import (
 )
 from anaphor.core.formats import Format
 from anaphor.evaluation import CXMI, METRICS
-from anaphor.evaluation.metric import Counted, Metric
+from anaphor.evaluation.metric import Counted, Metric, percent_from_counts
 
 PROBE = Format("probe", 1)
 CHANGED, CHRF, CASES = "changed", "chrf", "cases"
@@ -31,7 +31,7 @@ _TOLERATED_FAILURES = 0.1  # of the sentences with context
 MEASURES = {
     CHANGED: Metric(
         "Changed, %",
-        lambda sums: 100 * sums[..., 0] / np.maximum(sums[..., 1], 1),
+        percent_from_counts,
         None,
         cases=lambda sums: sums[..., 1],
         decimals=1,
@@ -65,14 +65,19 @@ class Evidence:
     failed: int
 
     def save(self, path: str | Path) -> None:
+        """Write it, for `table-context-use` to judge."""
         counted = {
-            measure: {name: vars(c) | {"counts": c.counts.tolist()} for name, c in by_name.items()}
+            measure: {
+                name: vars(found) | {"counts": found.counts.tolist()}
+                for name, found in by_name.items()
+            }
             for measure, by_name in self.counted.items()
         }
         PROBE.write_lines(path, [vars(self) | {"counted": counted}])
 
     @classmethod
     def load(cls, path: str | Path) -> Evidence:
+        """Read what `save` wrote."""
         (record,) = PROBE.read_lines(path)
         for by_name in record["counted"].values():
             for name, fields in by_name.items():
@@ -113,6 +118,7 @@ class Findings:
         self._deciding = [CHRF, CASES] if fewest >= FEWEST_DOCUMENTS else [CHRF]
 
     def judge(self, measure: str) -> Judge:
+        """Return the judge of one measure, at its share of the level."""
         level = LEVEL / len(self._deciding) if measure in self._deciding else LEVEL
         return Judge(MEASURES[measure], self._documents, replace(BY_DOCUMENT, level=level))
 
@@ -127,8 +133,11 @@ class Findings:
         return self.judge(measure).verdicts(counts, BASELINES[measure], unranked, rivals=())
 
     def verdict(self) -> ProbeVerdict:
-        """The changes can show use, and so can the deciding measures. Each test is two-sided and
-        counts in one direction only, so together they err at most as often as one test's level."""
+        """Say whether the system uses its context, and whether that helps.
+
+        The changes can show use, and so can the deciding measures. Each test is two-sided and
+        counts in one direction only, so together they err at most as often as one test's level.
+        """
         if not self._seeds[0].reads_context:
             return ProbeVerdict(False, False, "The system reads no context.")
         given, changes = self._totals()

@@ -24,15 +24,17 @@ _CAVEATS = {
 
 
 def mark(verdict: Verdict) -> str:
+    """Return what stands after a score: the sign of a tie, an arrow, both or nothing."""
     return TIED * (verdict.tied_with_best and not verdict.best) + ARROWS[verdict.change]
 
 
 def figure(metric: Metric, value: float | None) -> str:
+    """Write a score with its metric's decimals."""
     return f"{value:.{metric.decimals}f}"
 
 
 def interval(metric: Metric, verdict: Verdict) -> str:
-    """Return it in parentheses, or "" if there is none."""
+    """Write a score's interval in parentheses, or return "" if it has none."""
     if verdict.low is None:
         return ""
     digits, to = max(0, metric.decimals - 1), " to " if verdict.low < 0 else "–"
@@ -85,6 +87,7 @@ def problems_note(output: str, problems: Sequence[Problem]) -> str:
 
 
 def warning_note(counted: Counted) -> str:
+    """Return what a metric warned of as a sentence, or ""."""
     return f"Warning: {counted.warning}." if counted.warning else ""
 
 
@@ -150,4 +153,5 @@ def names(systems: Collection[str]) -> str:
 
 
 def listed(words: Sequence[str]) -> str:
+    """Join words as in "a, b and c"."""
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

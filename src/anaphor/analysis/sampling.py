@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby, zip_longest
 
@@ -11,8 +10,8 @@ import numpy as np
 
 from anaphor.analysis.verdict import FEWEST_DOCUMENTS
 from anaphor.core.documents import Document
-from anaphor.evaluation.discourse.cases import judged_cases
-from anaphor.evaluation.metric import NotApplicableError, Segments
+from anaphor.evaluation.discourse.case_metrics import judged_cases
+from anaphor.evaluation.metric import Segments
 
 SEED = 0  # not a run's, so that all systems and seeds meet the same sample
 TABLE_SENTENCES = 600  # on which `table-context-use` probes each row
@@ -59,13 +58,12 @@ def sample_cases(
     """
     kinds = []
     for metric in ("gender", "formality"):
-        with suppress(NotApplicableError):
-            needed = [
-                range(case.cue.line if metric == "gender" else case.word.line, case.word.line + 1)
-                for case in judged_cases(metric, segments, segments.references)
-                if case.cue and case.word.line - case.cue.line <= back
-            ]
-            kinds.append([needed[number] for number in shuffled(len(needed))])
+        needed = [
+            range(case.cue.line if metric == "gender" else case.word.line, case.word.line + 1)
+            for case in judged_cases(metric, segments, segments.references)
+            if case.cue and case.word.line - case.cue.line <= back
+        ]
+        kinds.append([needed[number] for number in shuffled(len(needed))])
     rows: set[int] = set()
     for lines in (lines for turn in zip_longest(*kinds, fillvalue=()) for lines in turn):
         if limit is None or len(rows) + len({*lines} - rows) <= limit:

@@ -15,11 +15,6 @@ from anaphor.core.lines import read_lines
 log = logging.getLogger(__name__)
 
 
-def read_translations(path: str, sizes: Sequence[int], rows: Sequence[int]) -> list[str]:
-    """Return the translation of each sampled example."""
-    return _sampled(path, [*read_lines(path)], sizes, rows)
-
-
 def read_scores(path: str, sizes: Sequence[int], rows: Sequence[int]) -> list[float]:
     """Return the score of each candidate of the sampled examples."""
     for number, line in enumerate(lines := [*read_lines(path)], start=1):
@@ -28,7 +23,7 @@ def read_scores(path: str, sizes: Sequence[int], rows: Sequence[int]) -> list[fl
         except ValueError:
             cause = f"{line!r:.40} is no number"
             raise AnaphorError(cause, "Give one a line", path, number) from None
-    lines = _sampled(path, lines, sizes, rows)
+    lines = sampled_lines(path, lines, sizes, rows)
     if not all(map(str.strip, lines)):
         raise AnaphorError("a candidate has no score", "Fill the blank lines", path)
     if min(scores := [*map(float, lines)]) > 0:
@@ -36,7 +31,10 @@ def read_scores(path: str, sizes: Sequence[int], rows: Sequence[int]) -> list[fl
     return scores
 
 
-def _sampled(path: str, lines: list[str], sizes: Sequence[int], rows: Sequence[int]) -> list[str]:
+def sampled_lines(
+    path: str, lines: list[str], sizes: Sequence[int], rows: Sequence[int]
+) -> list[str]:
+    """Return those of a file's lines that belong to the sampled examples."""
     wanted = {*rows}
     of_suite = [row for row, size in enumerate(sizes) for _ in range(size)]
     of_sample = [row for row in of_suite if row in wanted]

@@ -93,15 +93,14 @@ class Translator:
         engine = self.engine.with_options(replace(search, rerank=rerank, rescore=rescore))
         sources = [_source(document, number) for number, document in enumerate(documents, start=1)]
         pieces = (piece for source in sources for piece in _pieces(source, engine))
-        found = iter(
-            [*best_translations(engine, pieces, mends=True)]
-        )  # its warnings come at its end
+        # All at once, since an engine's warnings come at its end.
+        found = iter([*best_translations(engine, pieces, mends=True)])
         return [[*islice(found, len(source.scored))] for source in sources]
 
     def score(self, documents: Sequence[Document], *, rerank: bool = False) -> NDArray[np.float64]:
         """Return the engine's score of each scored sentence's translation."""
         engine = self.engine.with_options(replace(self.options, rerank=rerank))
-        return given_scores(engine, documents)
+        return gather_scores(engine.score, documents)
 
 
 def _source(document: Document | Sequence[str], number: int) -> Document:
@@ -119,16 +118,13 @@ def _pieces(source: Document, engine: Engine) -> Iterable[Document]:
     return cut_pieces(source.id, turns, engine.reach, engine.piece_sentences)
 
 
-def given_scores(engine: Engine, documents: Sequence[Document]) -> NDArray[np.float64]:
-    return gather_scores(engine.score, documents)
-
-
 def gather_scores(
     score: Callable[[Sequence[Document]], Iterable[float]], documents: Sequence[Document]
 ) -> NDArray[np.float64]:
+    """Return what `score`, a method of an engine, gives for each scored sentence."""
     # `score` may do all its work when it is called, which must be inside the count.
     scores = chain.from_iterable(map(score, [documents]))
-    total = sum(len(each.scored) for each in documents)
+    total = sum(len(document.scored) for document in documents)
     return np.fromiter(counted(_one_each(scores, documents), "scoring", total), np.float64)
 
 
@@ -152,13 +148,15 @@ def best_translations(
 def _best_as_given(engine: Engine, documents: Iterable[Document]) -> Iterator[Translation]:
     given, expected = tee(documents)
     if engine.can("nbest"):
-        found = (each[0] for each in engine.nbest(given))
+        found = (nbest[0] for nbest in engine.nbest(given))
     else:
         found = (Translation(text) for text in engine.translate(given))
-    for each in _one_each(found, expected):
-        if not isinstance(each.text, str):
-            raise AnaphorError(f"the engine gave {each.text!r:.60}", "Give a string for a sentence")
-        yield replace(each, text=re.sub(r"[\r\n]+", " ", each.text))
+    for translation in _one_each(found, expected):
+        if not isinstance(translation.text, str):
+            raise AnaphorError(
+                f"the engine gave {translation.text!r:.60}", "Give a string for a sentence"
+            )
+        yield replace(translation, text=re.sub(r"[\r\n]+", " ", translation.text))
 
 
 def translate_output(
@@ -173,10 +171,6 @@ def translate_output(
         cause = f"nothing was translated: the first reply is {next(iter(failed.values()))}"
         raise AnaphorError(cause, "Check the model and its languages")
     return Output([line.text for line in found], failed=failed)
-
-
-def translate_blind(engine: Engine, documents: Sequence[Document]) -> list[str]:
-    return translate_output(engine, documents).lines
 
 
 def _one_each(results: Iterable[Result], documents: Iterable[Document]) -> Iterator[Result]:

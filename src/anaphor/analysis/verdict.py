@@ -6,7 +6,7 @@ verdicts = judge.verdicts({"alone": [counts], "context": [more]}, {"context": "a
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from statistics import fmean
@@ -115,10 +115,8 @@ class Judge:
         sums = {name: self._sums(seeds) for name, seeds in counts.items()}
         verdicts = {name: self._alone(seeds, name not in unranked) for name, seeds in sums.items()}
         if single := [name for name in sums if verdicts[name].ranked and len(sums[name]) == 1]:
-            runs = [sums[name][0] for name in single]
-            intervals = score_intervals(runs, self.metric.score_if_defined, LEVEL).tolist()
-            for name, run, (low, high) in zip(single, runs, intervals, strict=True):
-                low, high = self._widened(low, high, self._units_with_cases(run))
+            intervals = self._intervals([sums[name][0] for name in single])
+            for name, (low, high) in zip(single, intervals, strict=True):
                 verdicts[name] = replace(verdicts[name], low=low, high=high)
 
         @cache
@@ -193,13 +191,15 @@ class Judge:
     def _units_with_cases(self, sums: Counts) -> int:
         return int(np.count_nonzero(self.metric.cases(sums))) if self.metric.cases else len(sums)
 
-    def _widened(self, low: float, high: float, units: int) -> tuple[float, float]:
+    def _intervals(self, runs: Sequence[Counts]) -> Iterator[tuple[float, float]]:
         """Cases that are all right, or all wrong, give equal resamples. That is no certainty, so
         their percentage gets Wilson's interval."""
-        if low == high and low in (0, 100) and (self.metric.cases or self.units == "examples"):
-            margin = 100 * _Z**2 / (units + _Z**2)
-            return max(low - margin, 0), min(high + margin, 100)
-        return low, high
+        is_percentage = self.metric.cases or self.units == "examples"
+        resampled = score_intervals(runs, self.metric.score_if_defined, LEVEL).tolist()
+        for sums, (low, high) in zip(runs, resampled, strict=True):
+            is_extreme = is_percentage and low == high and low in (0, 100)
+            margin = 100 * _Z**2 / (self._units_with_cases(sums) + _Z**2)
+            yield (max(low - margin, 0), min(high + margin, 100)) if is_extreme else (low, high)
 
     def _difference(self, ours: Seeds, theirs: Seeds) -> Difference:
         is_unmarked = self.units == "passages"
@@ -218,7 +218,7 @@ class Judge:
 
 
 def best_first(metric: Metric, verdicts: Mapping[Name, Verdict]) -> list[Name]:
-    """Return the systems that have a rank."""
+    """Return the systems that have a rank, from the best down."""
     ranked = (name for name, verdict in verdicts.items() if verdict.ranked)
     return sorted(
         ranked, key=lambda name: verdicts[name].value or 0, reverse=metric.higher_is_better

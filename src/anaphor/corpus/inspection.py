@@ -4,19 +4,22 @@ from __future__ import annotations
 
 from array import array
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from anaphor.core.chunks import gather
 from anaphor.core.documents import Document
+from anaphor.corpus.shifts import shifts_from_sources
+
+Pair = tuple[str, str]
 
 _EXAMPLES = 5
 _SMOOTHING = 10  # characters added to a length, because short sentences vary most
 _ODD_RATIO = 2.5
-_STRETCH = 12  # sentences that are compared at once when looking for a shift
-_SHIFTS = (-3, -2, -1, 1, 2, 3)
+_BLOCK = 5000  # pairs whose text is held at once, to look for a shift
 
 
 def inspect_corpus(
@@ -27,25 +30,32 @@ def inspect_corpus(
     Sentences that are only context count as `sentences`, and are left out of every check.
     """
     ids: list[str] = []
-    starts: list[int] = []
+    ends: list[int] = [0]  # of each document's pairs, after a 0
     sizes: list[int] = []
-    measures = array("q")
-    for document in documents:
-        ids.append(document.id)
-        starts.append(len(measures) // 4)
-        sizes.append(len(document.src))
-        measures.extend(_measures(document))
+
+    def all_pairs() -> Iterator[Pair]:
+        for document in documents:
+            ids.append(document.id)
+            ends.append(ends[-1] + len(document.src) - document.context)
+            sizes.append(len(document.src))
+            yield from _pairs(document)
+
+    measures, shifted = array("q"), array("q")
+    for block in gather(all_pairs(), lambda _: 1, _BLOCK):
+        block_sources, block_targets = zip(*block, strict=True)
+        for shift in shifts_from_sources(block_targets, block_sources):
+            shifted.extend(len(measures) // 4 + row for row in shift.rows)
+        measures.extend(_measures(block))
     src, tgt, sources, pairs = np.frombuffer(measures, np.int64).reshape(-1, 4).T
 
-    def places(indices: NDArray[np.intp]) -> list[dict[str, Any]]:
+    def places(indices: Sequence[int]) -> list[dict[str, Any]]:
         found = []
-        for index in indices[:_EXAMPLES].tolist():
-            n = bisect_right(starts, index) - 1
-            end = starts[n + 1] if n + 1 < len(starts) else len(src)
-            found.append({"document": ids[n], "sentence": sizes[n] - (end - index) + 1})
+        for index in indices[:_EXAMPLES]:
+            n = bisect_right(ends, index) - 1
+            found.append({"document": ids[n], "sentence": sizes[n] - (ends[n + 1] - index) + 1})
         return found
 
-    odd, shifted = _odd_lengths(src, tgt), _shifted(src, tgt)
+    odd = _odd_lengths(src, tgt)
     report = {
         "documents": len(ids),
         "sentences": sum(sizes),
@@ -67,7 +77,8 @@ def inspect_corpus(
         },
     }
     if other is not None:
-        numbers = np.fromiter((n for d in other for n in _measures(d)), np.int64).reshape(-1, 4)
+        theirs = _measures(pair for document in other for pair in _pairs(document))
+        numbers = np.fromiter(theirs, np.int64).reshape(-1, 4)
         report["overlap"] = {
             "sources": int((np.isin(sources, numbers[:, 2]) & (src > 0)).sum()),
             "pairs": int((np.isin(pairs, numbers[:, 3]) & (src > 0)).sum()),
@@ -75,11 +86,16 @@ def inspect_corpus(
     return report
 
 
-def _measures(document: Document) -> Iterator[int]:
+def _pairs(document: Document) -> Iterator[Pair]:
+    for pair in zip(
+        document.src[document.context :], document.tgt[document.context :], strict=True
+    ):
+        yield " ".join(pair[0].split()), " ".join(pair[1].split())
+
+
+def _measures(pairs: Iterable[Pair]) -> Iterator[int]:
     """Yield for each pair its two lengths, and hashes of its source and of both sides."""
-    pairs = zip(document.src[document.context :], document.tgt[document.context :], strict=True)
-    for pair in pairs:
-        source, target = (" ".join(sentence.split()) for sentence in pair)
+    for source, target in pairs:
         yield from (len(source), len(target), hash(source), hash((source, target)))
 
 
@@ -92,28 +108,8 @@ def _spread(values: NDArray[np.int64]) -> dict[str, float]:
     }
 
 
-def _log_lengths(src: NDArray[np.int64], tgt: NDArray[np.int64]) -> NDArray[np.float64]:
-    """Return [2, pair] log lengths, on one scale whatever the two scripts."""
+def _odd_lengths(src: NDArray[np.int64], tgt: NDArray[np.int64]) -> list[int]:
+    """The two sides' lengths are put on one scale, whatever their scripts."""
     totals = np.array([[max(src.sum(), 1)], [max(tgt.sum(), 1)]])
-    return np.log(np.stack([src, tgt]) * (totals.max() / totals) + _SMOOTHING)
-
-
-def _odd_lengths(src: NDArray[np.int64], tgt: NDArray[np.int64]) -> NDArray[np.intp]:
-    source, target = _log_lengths(src, tgt)
-    return np.flatnonzero(np.abs(source - target) > np.log(_ODD_RATIO))
-
-
-def _shifted(src: NDArray[np.int64], tgt: NDArray[np.int64]) -> NDArray[np.intp]:
-    """Return the pairs in stretches whose lengths agree far better a few lines apart."""
-    source, target = _log_lengths(src, tgt)
-    stretch = np.arange(len(source)) // _STRETCH
-    sizes = np.bincount(stretch)
-
-    def disagreement(shift: int) -> NDArray[np.float64]:
-        return np.bincount(stretch, np.abs(source - np.roll(target, shift))) / sizes
-
-    in_place = disagreement(0)
-    best = np.min([disagreement(shift) for shift in _SHIFTS], axis=0)
-    # Sentences of like length agree at any shift, so the stretch must also fit badly in place.
-    is_shifted = (best < in_place / 2) & (in_place > 0.25) & (sizes > _STRETCH // 2)
-    return np.flatnonzero(is_shifted[stretch])
+    source, target = np.log(np.stack([src, tgt]) * (totals.max() / totals) + _SMOOTHING)
+    return np.flatnonzero(np.abs(source - target) > np.log(_ODD_RATIO)).tolist()

@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 from anaphor.core.errors import AnaphorError, install_extra, require
 from anaphor.core.languages import base_language
 from anaphor.core.progress import counted
-from anaphor.evaluation.metric import Counted, Metric, Preparation, Segments
-from anaphor.evaluation.neural import cased, count_scores, load_pretrained, mean_from_counts
+from anaphor.evaluation.metric import Counted, Metric, Preparation, Segments, mean_from_counts
+from anaphor.evaluation.neural import cased, count_scores, load_pretrained
 
 DEFAULT_MODEL = "facebook/mbart-large-50"
 BATCH_SUBWORDS = 1024  # each has 1 MB of logits over mBART's vocabulary

@@ -11,8 +11,9 @@ from dataclasses import dataclass
 from itertools import pairwise, zip_longest
 
 from anaphor.core.languages import language_name
-from anaphor.evaluation.shifts import is_reordered, shifts_from_references, shifts_from_sources
-from anaphor.text.identification import other_language
+from anaphor.corpus.shifts import is_reordered, shifts_from_references, shifts_from_sources
+from anaphor.evaluation.metric import Segments
+from anaphor.text.identification import other_language, require_language
 from anaphor.text.line_checks import line_problem
 
 # What a kind of problem says of the lines that have it.
@@ -101,6 +102,12 @@ def find_problems(
         detail = f"{language_name(other)}, not {language_name(lang)}"
         return [Problem(None, "language", detail, spoils=True), *problems]
     return problems
+
+
+def require_languages(segments: Segments) -> None:
+    """Refuse a test set that is not in its stated languages, as when its sides are swapped."""
+    require_language(segments.sources, segments.src_lang, "the source")
+    require_language(segments.references, segments.lang, "the reference")
 
 
 def why_spoiled(problems: Sequence[Problem]) -> str | None:

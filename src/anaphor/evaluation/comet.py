@@ -14,8 +14,8 @@ import numpy as np
 
 from anaphor.core.errors import AnaphorError, require
 from anaphor.core.hub import hub_folder
-from anaphor.evaluation.metric import Counted, Metric, Preparation, Segments
-from anaphor.evaluation.neural import cased, count_scores, load_pretrained, mean_from_counts
+from anaphor.evaluation.metric import Counted, Metric, Preparation, Segments, mean_from_counts
+from anaphor.evaluation.neural import cased, count_scores, load_pretrained
 
 DEFAULT_MODEL = "Unbabel/wmt22-comet-da"
 _ENVIRONMENT = "Run the workflow with `--sdm conda`, or work in the environment of envs/comet.yaml"

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,8 +24,7 @@ def count_contrastive(
     """
     beaten, _ = _rivals(scores, sizes, correct)
     right = beaten == np.subtract(sizes, 1)
-    counts = np.stack([right, np.ones(len(right), int)], axis=1)
-    return Counted(counts, f"examples:{len(right)}|chance:{chance(sizes):.1f}|ties:wrong")
+    return Counted.of_values(right, f"examples:{len(right)}|chance:{chance(sizes):.1f}|ties:wrong")
 
 
 def count_with_ties_shared(
@@ -34,15 +34,15 @@ def count_with_ties_shared(
     that knows nothing then has the accuracy of chance."""
     beaten, level = _rivals(scores, sizes, correct)
     shares = (beaten + level == sizes) / np.maximum(level, 1)
-    return Counted(np.stack([shares, np.ones(len(shares))], axis=1), "ties:shared")
+    return Counted.of_values(shares, "ties:shared")
 
 
 def count_ties(
     scores: NDArray[np.float64], sizes: Sequence[int], correct: Sequence[int]
 ) -> Counted:
     """Count [tied, 1], where an example is tied if all its candidates score alike."""
-    tied = _rivals(scores, sizes, correct)[1] == sizes
-    return Counted(np.stack([tied, np.ones(len(tied), int)], axis=1), "")
+    _, level = _rivals(scores, sizes, correct)
+    return Counted.of_values(level == sizes)
 
 
 def _rivals(
@@ -61,16 +61,17 @@ def chance(sizes: Sequence[int]) -> float:
     return float(100 * np.mean(1 / np.array(sizes)))
 
 
-def examples_by_distance(distances: Sequence[int | None]) -> dict[int, list[int]]:
-    """Return the rows of the examples at each distance, nearest first. None is left out."""
-    rows: dict[int, list[int]] = {}
-    for row, distance in enumerate(distances):
-        if distance is not None:
-            rows.setdefault(distance, []).append(row)
+def examples_by(keys: Sequence[Hashable]) -> dict[Any, list[int]]:
+    """Group the examples' rows by a key of each, such as its distance. None is left out."""
+    rows: dict[Any, list[int]] = {}
+    for row, key in enumerate(keys):
+        if key is not None:
+            rows.setdefault(key, []).append(row)
     return dict(sorted(rows.items()))
 
 
 def accuracy_from_counts(counts: Counts) -> NDArray[np.float64]:
+    """Score sums [..., (right, examples)] in percent."""
     return 100 * counts[..., 0] / counts[..., 1]
 
 

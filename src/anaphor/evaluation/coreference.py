@@ -12,16 +12,13 @@ from anaphor.annotators.conll import ConllDocument, read_conll
 from anaphor.annotators.conll.files import Paths
 from anaphor.annotators.conll.metrics import (
     CoreferenceScores,
-    Score,
     coreference_counts,
     coreference_scores,
 )
 from anaphor.core.documents import Clusters
 from anaphor.core.errors import AnaphorError
 
-__all__ = ["CoreferenceScores", "Score", "coreference_counts", "coreference_scores", "score_conll"]
-
-logger = logging.getLogger(__name__)
+log = logging.getLogger(__name__)
 
 
 def score_conll(key: Paths, response: Paths) -> CoreferenceScores:
@@ -57,7 +54,7 @@ def _pair_clusters(
             strangers[0].first_line,
         )
     if missing := [key.passage.id for key, response in pairs if response is None]:
-        logger.warning(
+        log.warning(
             "the response lacks %d document(s), such as %s; their mentions count as missed",
             *(len(missing), missing[0]),
         )

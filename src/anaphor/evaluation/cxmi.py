@@ -5,8 +5,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from anaphor.evaluation.metric import Counted, Metric
-from anaphor.evaluation.neural import mean_from_counts
+from anaphor.evaluation.metric import Counted, Metric, mean_from_counts
 
 CXMI = Metric(
     "CXMI",
@@ -20,4 +19,4 @@ CXMI = Metric(
 
 def count_cxmi(with_context: NDArray[np.float64], alone: NDArray[np.float64]) -> Counted:
     """Count [gain, 1] from the mean log p of each reference's tokens."""
-    return Counted(np.column_stack([with_context - alone, np.ones(len(alone))]), "")
+    return Counted.of_values(with_context - alone)

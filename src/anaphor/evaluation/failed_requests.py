@@ -11,8 +11,8 @@ FAILED_REQUESTS = Format("failed-requests", 1)
 
 
 def write_failed(output: str | Path, failed: Mapping[int, str], may_pass: bool) -> None:
-    """`failed` has the reason for each line, counted from 0. With `may_pass`, the next run of the
-    workflow asks for them again."""
+    """Note the reason for each line of `output` that failed, counted from 0. With `may_pass`, the
+    next run of the workflow asks for them again."""
     if not failed:
         _path(output).unlink(missing_ok=True)
         return

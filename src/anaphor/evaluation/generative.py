@@ -9,9 +9,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from anaphor.core.documents import GenerativeExample
+from anaphor.evaluation.discourse.case import NEITHER, RIGHT, WRONG
 from anaphor.text.sentences import splitter
-
-RIGHT, WRONG, NEITHER = "right", "wrong", "neither"
 
 _SEPARATOR = re.compile("<sep>|<eos>", re.IGNORECASE)
 _DROP_MARKS = str.maketrans("", "", string.punctuation)
@@ -19,6 +18,8 @@ _MARKS_TO_SPACES = str.maketrans(string.punctuation, " " * len(string.punctuatio
 
 
 class Judgement(NamedTuple):
+    """Whether a translation is right, wrong or neither by our rule."""
+
     outcome: str
     by_authors: bool  # whether the scorer of the suite's authors passes it
 
@@ -29,8 +30,12 @@ def judge(
     lang: str,
     suite: Sequence[GenerativeExample],
 ) -> list[Judgement]:
-    """A line may start with the translation of the context. `suite` has all the examples."""
-    split, forms = splitter(lang), {_spaced(each.expected) for each in suite}
+    """Judge a line for each example, by the rule of its kind of suite.
+
+    A line may start with the translation of the context. `suite` has all the examples, of which
+    `examples` may be a sample.
+    """
+    split, forms = splitter(lang), {_spaced(example.expected) for example in suite}
     judgements = []
     for example, line in zip(examples, lines, strict=True):
         own = after_separator(line)
@@ -51,8 +56,8 @@ def after_separator(line: str) -> str:
 
 def deciding_word(example: GenerativeExample) -> str:
     """Return the first word that the reference has more often than any wrong translation."""
-    right, *wrong = (Counter(_words(each)) for each in (example.reference, *example.wrong))
-    return next((word for word in right if all(right[word] > e[word] for e in wrong)), "")
+    right, *wrong = (Counter(_words(text)) for text in (example.reference, *example.wrong))
+    return next((word for word in right if all(right[word] > rival[word] for rival in wrong)), "")
 
 
 def _by_form(example: GenerativeExample, sentence: str, forms: set[str]) -> Judgement:
@@ -60,7 +65,7 @@ def _by_form(example: GenerativeExample, sentence: str, forms: set[str]) -> Judg
     the suite's other forms is neither."""
     found, expected, reference = map(_spaced, (sentence, example.expected, example.reference))
     rivals = forms - {expected}
-    added = sum(each in found and each not in reference for each in rivals)
+    added = sum(form in found and form not in reference for form in rivals)
     if expected in found:
         outcome = NEITHER if 2 * added > len(rivals) else RIGHT
     else:
@@ -72,10 +77,10 @@ def _by_form(example: GenerativeExample, sentence: str, forms: set[str]) -> Judg
 def _by_two_references(example: GenerativeExample, sentence: str, line: str) -> Judgement:
     """MT-GenEval. Its authors pass whatever has no word of the wrong reference alone."""
     texts = sentence, example.reference, example.wrong[0]
-    found, right, wrong = ({*_words(each)} for each in texts)
+    found, right, wrong = ({*_words(text)} for text in texts)
     outcome = WRONG if found & (wrong - right) else RIGHT if found & (right - wrong) else NEITHER
     found, right, wrong = (
-        {*e.lower().translate(_MARKS_TO_SPACES).split()} for e in (line, *texts[1:])
+        {*text.lower().translate(_MARKS_TO_SPACES).split()} for text in (line, *texts[1:])
     )
     return Judgement(outcome, not found & (wrong - right))
 
@@ -84,7 +89,7 @@ def _by_pronoun(example: GenerativeExample, sentence: str) -> Judgement:
     """ContraPro, as Post and Junczys-Dowmunt (2023) score it, but for a sentence that holds a word
     of every wrong translation too."""
     found, right = Counter(_words(sentence)), Counter(_words(example.reference))
-    added = [bool((Counter(_words(each)) - right) & (found - right)) for each in example.wrong]
+    added = [bool((Counter(_words(text)) - right) & (found - right)) for text in example.wrong]
     if passes := deciding_word(example) in found:
         return Judgement(NEITHER if all(added) else RIGHT, passes)
     return Judgement(WRONG if any(added) else NEITHER, passes)

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import wraps
 from itertools import accumulate, pairwise
 from pathlib import Path
-from typing import Any, TypeVar
+from pkgutil import resolve_name
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,11 +16,11 @@ from numpy.typing import ArrayLike, NDArray
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Format
+from anaphor.core.registry import Registry
 
 COUNTS = Format("counts", 1)
 
-Found = TypeVar("Found")
-Text = TypeVar("Text", bound=Hashable)
+Work = TypeVar("Work", bound=Callable[..., Any])
 Counts = NDArray[Any]
 Scorer = Callable[[Counts], NDArray[np.float64]]
 
@@ -52,36 +54,53 @@ class Segments:
     memo: dict[Hashable, Any] = field(default_factory=dict, compare=False, repr=False)
 
     @classmethod
-    def of(cls, documents: Sequence[Document], hypotheses: Sequence[str], lang: str) -> Segments:
-        scored = [(each, number) for each in documents for number in each.scored]
-        translated = scored if any(each.tgt for each in documents) else []
-        for name in (each.id for each, _ in translated if len(each.tgt) != len(each.src)):
-            cause = f"the document '{name}' has not one reference for each sentence"
-            raise AnaphorError(cause, "Give references for all sentences, or for none")
-        starts = accumulate((len(each.scored) for each in documents), initial=0)
+    def of(
+        cls,
+        documents: Sequence[Document],
+        hypotheses: Sequence[str],
+        lang: str,
+        src_lang: str = "",
+        word_list: str | None = None,
+    ) -> Segments:
+        """Take the scored sentences of some documents. Either all have references, or none."""
+        scored = [(document, n) for document in documents for n in document.scored]
+        translated = scored if any(document.tgt for document in documents) else []
+        references, surroundings = [], []
+        for document, n in translated:
+            if len(tgt := document.tgt) != len(document.src):
+                cause = f"the document '{document.id}' has not one reference for each sentence"
+                raise AnaphorError(cause, "Give references for all sentences, or for none")
+            references.append(tgt[n])
+            surroundings.append((tgt[n - 1] if n else "", tgt[n + 1] if n + 1 < len(tgt) else ""))
+        starts = accumulate((len(document.scored) for document in documents), initial=0)
         return cls(
             hypotheses,
-            [each.tgt[n] for each, n in translated],
+            references,
             lang,
-            [each.src[n] for each, n in scored],
-            surroundings=[
-                (each.tgt[n - 1] if n else "", each.tgt[n + 1] if n + 1 < len(each.tgt) else "")
-                for each, n in translated
-            ],
-            documents=[range(*ends) for ends in pairwise(starts) if ends[0] < ends[1]],
+            [document.src[n] for document, n in scored],
+            src_lang=src_lang,
+            surroundings=surroundings,
+            documents=[range(start, end) for start, end in pairwise(starts) if start < end],
+            word_list=word_list,
         )
-
-    def once(
-        self, work: Callable[[Segments, Sequence[Text]], Found], lines: Sequence[Text]
-    ) -> Found:
-        """Return `work` on some lines. All metrics and systems of a comparison share it."""
-        if (key := (work, tuple(lines))) not in self.memo:
-            self.memo[key] = work(self, lines)
-        return self.memo[key]
 
     @property
     def all_references(self) -> list[Sequence[str]]:
+        """The first reference, and then any others."""
         return [self.references, *self.other_references]
+
+
+def shared(work: Work) -> Work:
+    """Cache a function of a test set and any lists of lines in that test set's `memo`, so that all
+    metrics and systems of a comparison share the result."""
+
+    @wraps(work)
+    def cached(segments: Segments, *texts: Sequence[str]) -> Any:
+        if (key := (work, *map(tuple, texts))) not in segments.memo:
+            segments.memo[key] = work(segments, *texts)
+        return segments.memo[key]
+
+    return cast(Work, cached)
 
 
 @dataclass(frozen=True)
@@ -108,9 +127,16 @@ class Counted:
 
     @classmethod
     def absent(cls, reason: str) -> Counted:
+        """Stand for a score that is n/a."""
         return cls(np.zeros((0, 0)), "", reason)
 
+    @classmethod
+    def of_values(cls, values: ArrayLike, signature: str = "") -> Counted:
+        """Count [value, 1] for each sentence or example, for a score that is their mean."""
+        return cls(np.column_stack([values, np.ones_like(values, int)]), signature)
+
     def save(self, path: str | Path) -> None:
+        """Write the counts of one run and metric."""
         record = {"signature": self.signature, "counts": self.counts.tolist()}
         record |= {"missing": self.missing} if self.missing else {}
         record |= {"warning": self.warning} if self.warning else {}
@@ -118,6 +144,7 @@ class Counted:
 
     @classmethod
     def load(cls, path: str | Path) -> Counted:
+        """Read what `save` wrote."""
         (record,) = COUNTS.read_lines(path)
         remarks = record.get("missing"), record.get("warning", "")
         return cls(np.array(record["counts"]), record["signature"], *remarks)
@@ -153,11 +180,38 @@ class Metric:
     about: str = ""  # what it measures, for a table's notes
 
     def value(self, counted: Counted) -> float:
+        """Return the score of a whole text."""
         return float(self.score(counted.counts.sum(0)))
 
     def score_if_defined(self, sums: Counts) -> NDArray[np.float64]:
-        """NaN where there is no case."""
+        """Score sums [..., k], with NaN where there is no case."""
         return np.where(self.cases(sums) if self.cases else True, self.score(sums), np.nan)
 
     def cases_in(self, counts: Counts) -> int | None:
+        """Count the cases of counts [row, k], or return None if every sentence is one."""
         return int(self.cases(counts.sum(0))) if self.cases else None
+
+
+class MetricRegistry(Registry[Metric]):
+    """`families` maps a prefix to the address of a function that makes a metric of what follows
+    it in a name, as of the pronoun in `pronoun-f1-sie`."""
+
+    def __init__(self, metrics: Mapping[str, str], families: Mapping[str, str]) -> None:
+        super().__init__("metric", metrics, Metric)
+        self._families = families
+
+    def __getitem__(self, name: str) -> Metric:
+        for prefix, address in self._families.items():
+            if name.startswith(prefix) and name != prefix:
+                return resolve_name(address)(name.removeprefix(prefix))
+        return super().__getitem__(name)
+
+
+def mean_from_counts(counts: Counts) -> NDArray[np.float64]:
+    """Score sums [..., (value, 1)]."""
+    return counts[..., 0] / counts[..., 1]
+
+
+def percent_from_counts(counts: Counts) -> NDArray[np.float64]:
+    """Score sums [..., (some, all)]. With no case at all it is 0."""
+    return 100 * counts[..., 0] / np.maximum(counts[..., 1], 1)

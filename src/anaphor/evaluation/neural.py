@@ -7,11 +7,11 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from anaphor.core.errors import AnaphorError
 from anaphor.core.hub import Loaded, cache_first
-from anaphor.evaluation.metric import Counted, Counts
+from anaphor.evaluation.metric import Counted
 
 log = logging.getLogger(__name__)
 
@@ -46,9 +46,4 @@ def count_scores(
             *(truncated, len(column), metric, limit),
         )
     name = "/".join(Path(model).parts[-2:])  # a hub name stays whole, a long path does not
-    counts = np.stack([column, np.ones_like(column)], axis=1)
-    return Counted(counts, f"model:{name}|{settings}|truncated:{truncated}")
-
-
-def mean_from_counts(counts: Counts) -> NDArray[np.float64]:
-    return counts[..., 0] / counts[..., 1]
+    return Counted.of_values(column, f"model:{name}|{settings}|truncated:{truncated}")

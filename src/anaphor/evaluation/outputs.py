@@ -25,8 +25,11 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Output:
-    """`was_cut` tells that whole documents were cut into lines here. `failed` has the reason for
-    each line, counted from 0, that an engine asked for in vain."""
+    """A line for each sentence of a test set.
+
+    `was_cut` tells that whole documents were cut into lines here. `failed` has the reason for each
+    line, counted from 0, that an engine asked for in vain.
+    """
 
     lines: list[str]
     was_cut: bool = False
@@ -41,8 +44,11 @@ class Output:
 def fit_output(
     given: Translations, segments: Segments, breaks: Collection[int] = (), names: Sequence[str] = ()
 ) -> Output:
-    """`breaks` numbers the blank lines that part the documents in the reference's file, if it has
-    any. An output may also have one between each two documents. `names` are the documents'."""
+    """Give a system's translations one line for each sentence of a test set, or refuse them.
+
+    `breaks` numbers the blank lines that part the documents in the reference's file, if it has any.
+    An output may also have one between each two documents. `names` are the documents'.
+    """
     try:
         items = _read(given, segments, names) if isinstance(given, str | Path) else list(given)
         output = _fit(items, segments, breaks)
@@ -67,14 +73,15 @@ def _read(path: str | Path, segments: Segments, names: Sequence[str]) -> list[An
 
 
 def _fit(items: list[Any], segments: Segments, breaks: Collection[int]) -> Output:
+    """Take the items as sentences if they can be, and otherwise as documents."""
     sentences, documents = len(segments.references or segments.sources), segments.documents
-    if all(isinstance(each, str) for each in items):
-        items = [_one_line(each) for each in items]
+    if all(isinstance(item, str) for item in items):
+        items = [*map(_one_line, items)]
         texts = [*filter(None, items)]
         are_documents = len(texts) == len(documents) != sentences
         # Texts with a blank line after each can number just as many lines as the sentences.
         if not (are_documents and len(texts) > 1 and items[::2][: len(texts)] == texts):
-            usual = {each.stop + number for number, each in enumerate(documents[:-1])}
+            usual = {rows.stop + number for number, rows in enumerate(documents[:-1])}
             if (found := _as_sentences(items, sentences, [{*breaks}, usual])) is not None:
                 return Output(found)
         if len(documents) == 1 and len(texts) == sentences:  # only the output marks documents
@@ -82,7 +89,7 @@ def _fit(items: list[Any], segments: Segments, breaks: Collection[int]) -> Outpu
         items = texts if len(texts) == len(documents) else items
     elif 1 in (len(items), len(documents)) and sum(map(len, items)) == sentences:
         # One of the two may mark no documents.
-        return Output([_one_line(getattr(e, "text", e)) for item in items for e in item])
+        return Output([_one_line(line) for item in items for line in item])
     if len(items) != len(documents):
         raise AnaphorError(
             f"it has {len(items):,} lines or documents, and the test set has {sentences:,} "
@@ -90,19 +97,19 @@ def _fit(items: list[Any], segments: Segments, breaks: Collection[int]) -> Outpu
             "Give one line for each sentence, or one for each document",
         )
     lines, was_cut = [], False
-    for number, (item, own) in enumerate(zip(items, documents, strict=True), start=1):
-        if isinstance(item, str) or (len(item) == 1 < len(own) and isinstance(item[0], str)):
-            references = segments.references[own.start : own.stop]
+    for number, (item, rows) in enumerate(zip(items, documents, strict=True), start=1):
+        if isinstance(item, str) or (len(item) == 1 < len(rows) and isinstance(item[0], str)):
+            references = segments.references[rows.start : rows.stop]
             if not references:
                 cause = "without a reference, a whole document cannot be cut into its sentences"
                 raise AnaphorError(cause, "Give one line for each sentence")
             lines += resegment("".join(item), references, segments.lang)
             was_cut = True
-        elif len(item) == len(own):
-            lines += [_one_line(getattr(each, "text", each)) for each in item]
+        elif len(item) == len(rows):
+            lines += map(_one_line, item)
         else:
             raise AnaphorError(
-                f"document {number} has {len(item)} lines, and the test set's has {len(own)}",
+                f"document {number} has {len(item)} lines, and the test set's has {len(rows)}",
                 "Give one line for each sentence, or the document as one text",
             )
     return Output(lines, was_cut)
@@ -128,7 +135,7 @@ def _filled(lines: Sequence[str]) -> int:
 
 def _as_sentences(lines: list[str], sentences: int, layouts: list[set[int]]) -> list[str] | None:
     """`layouts` are the ways in which blank lines may part the documents."""
-    breaks = next((each for each in layouts if _keeps(lines, each)), set())
+    breaks = next((layout for layout in layouts if _keeps(lines, layout)), set())
     if (found := without_breaks(lines, sentences, breaks)) is not None:
         return found
     if breaks and len(lines) == sentences:
@@ -144,6 +151,7 @@ def _as_sentences(lines: list[str], sentences: int, layouts: list[set[int]]) -> 
     return None
 
 
-def _one_line(text: str) -> str:
-    parts = text.replace("\r", "\n").split("\n")
+def _one_line(given: Any) -> str:
+    """It is a string or a `Translation`."""
+    parts = getattr(given, "text", given).replace("\r", "\n").split("\n")
     return " ".join(filter(None, map(str.strip, parts)))

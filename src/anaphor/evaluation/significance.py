@@ -152,8 +152,8 @@ class SeededDifference:
     def of(
         cls, system: Sequence[Counts], baseline: Sequence[Counts], score: Scorer
     ) -> SeededDifference:
-        """Each side has counts for each seed, in pairs. A side with one run stands as it is
-        against every run of the other."""
+        """Compare two sides that have counts for each seed, in pairs. A side with one run stands as
+        it is against every run of the other."""
         runs = [*system, *baseline]
         scores = np.array([score(run.sum(0)) for run in runs])
         observed, resampled = (  # [seed] and [seed, resample]

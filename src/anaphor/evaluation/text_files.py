@@ -16,11 +16,11 @@ from anaphor.corpus.one_side import as_turns, read_side
 from anaphor.corpus.pairing import paired
 from anaphor.corpus.readers.lines import document_starts
 from anaphor.corpus.readers.text_column import Role
+from anaphor.corpus.shifts import shifts_from_references, shifts_from_sources
 from anaphor.evaluation.metric import Counted, Segments
 from anaphor.evaluation.outputs import Output, without_breaks
 from anaphor.evaluation.pronouns.alignment import parse_links
 from anaphor.evaluation.pronouns.apt import APT, Aligned, count_aligned
-from anaphor.evaluation.shifts import shifts_from_references, shifts_from_sources
 from anaphor.text.identification import require_language
 
 _MOST_SHIFTED = 0.1  # of the lines of a source or a further reference
@@ -56,9 +56,8 @@ class TextFiles:
         self._first, self._refs, self._src = first, refs, src
         self._lang, self._src_lang = lang, src_lang
         self._alignments, self._word_list, self._docs = alignments, word_list, docs
-        items = [
-            *(read_side(first, lang, "reference") if refs else read_side(first, src_lang, "source"))
-        ]
+        side = read_side(first, lang, "reference") if refs else read_side(first, src_lang, "source")
+        items = [*side]
         self._names = [item.id for item in items if isinstance(item, Document)]
         self._sizes = [len(item.src) for item in items if isinstance(item, Document)]
         # Each part of such a document would be resampled as if it stood alone.
@@ -91,15 +90,14 @@ class TextFiles:
     def segments(self) -> Segments:
         """All that a metric is given but the hypotheses."""
         return replace(
-            Segments.of(self.documents, (), self._lang),
+            Segments.of(self.documents, (), self._lang, self._src_lang, self._word_list),
             sources=self._lines[self._src] if self._src else (),
             other_references=[self._lines[path] for path in self._refs[1:]],
-            src_lang=self._src_lang,
-            word_list=self._word_list,
         )
 
     @property
     def outputs(self) -> list[Output]:
+        """Those of `systems`, in order."""
         return [Output(self._lines[path]) for path in self._systems]
 
     @property
@@ -109,14 +107,15 @@ class TextFiles:
 
     @cached_property
     def documents(self) -> list[Document]:
+        """The test set, under the ids that its files give, or else numbered."""
         references = self._lines[self._first] if self._refs else []
         sources = self._lines[self._src] if self._src else [""] * len(references)
         runs = [*self._runs()]
         is_named = not self._docs and len({*self._names} - {""}) == len(runs)
         names = self._names if is_named else [name for _, name, _ in runs]
         return [
-            Document(name, sources[own], references[own])
-            for name, (*_, own) in zip(names, runs, strict=False)
+            Document(name, sources[rows], references[rows])
+            for name, (*_, rows) in zip(names, runs, strict=False)
         ]
 
     @property
@@ -135,8 +134,8 @@ class TextFiles:
             for text, links in zip([self._first, *self._systems], self._alignments, strict=True)
         )
         return [
-            count_aligned(sources, each, references, self._src_lang, self._lang, "given")
-            for each in systems
+            count_aligned(sources, system, references, self._src_lang, self._lang, "given")
+            for system in systems
         ]
 
     def _read(self, path: str, lang: str, role: Role) -> list[str]:
@@ -151,10 +150,8 @@ class TextFiles:
 
     def _refuse_shifts(self) -> None:
         """A shifted output only loses its rank, but these files bear on every score."""
-        finders = dict.fromkeys(self._refs[1:], shifts_from_references)
-        for path, find in (
-            finders | ({self._src: shifts_from_sources} if self._src else {})
-        ).items():
+        for path in filter(None, [*self._refs[1:], self._src]):
+            find = shifts_from_sources if path == self._src else shifts_from_references
             shifts = find(self._lines[path], self._lines[self._first])
             if sum(len(shift.rows) for shift in shifts) > _MOST_SHIFTED * len(self._numbers):
                 cause = f"from about here on its lines are shifted against those of {self._first}"
@@ -163,7 +160,6 @@ class TextFiles:
 
     def _runs(self) -> Iterator[tuple[str, str, slice]]:
         """Yield each document's domain, id and rows."""
-
         starts = sorted(self._starts)
 
         def key(row: int) -> str:

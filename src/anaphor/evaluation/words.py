@@ -25,6 +25,7 @@ def plain_words(lines: Sequence[str], lang: str) -> list[Words]:
 
 
 def lowercase_words(lines: Sequence[str], lang: str) -> list[Words]:
+    """Do `plain_words` in lower case."""
     return plain_words([line.lower() for line in lines], lang)
 
 
@@ -41,7 +42,9 @@ def moses_words(lines: Sequence[str], lang: str) -> tuple[list[Words], str]:
 def training_text(preparation: Preparation, most: int) -> tuple[list[str], list[str]]:
     """Return the first sources of the training set, and their translations."""
     pairs = (
-        pair for each in preparation.documents() for pair in zip(each.src, each.tgt, strict=True)
+        pair
+        for document in preparation.documents()
+        for pair in zip(document.src, document.tgt, strict=True)
     )
     first = list(islice(pairs, most))
     return [src for src, _ in first], [tgt for _, tgt in first]

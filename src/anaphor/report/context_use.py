@@ -14,8 +14,7 @@ from anaphor.analysis.verdict import LEVEL
 from anaphor.decoding.beta import read_beta
 from anaphor.decoding.nbest import Candidate, read_nbest
 from anaphor.evaluation import CXMI
-from anaphor.evaluation.metric import Counted
-from anaphor.evaluation.neural import mean_from_counts
+from anaphor.evaluation.metric import Counted, mean_from_counts
 from anaphor.experiment.run_name import Run
 from anaphor.planning.plan import Plan, Target
 from anaphor.report.scores import Grid, Measure, Result, Score, never, why_missing

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from anaphor.corpus.suites.stored import ANSWERS
 from anaphor.evaluation import METRICS
-from anaphor.evaluation.contrastive import examples_by_distance
+from anaphor.evaluation.contrastive import examples_by
 from anaphor.evaluation.pronouns.resolution import (
     ANAPHORIC,
     CATAPHORIC,
@@ -61,7 +61,7 @@ def _on_suite(row: Score, column: str, metric: str) -> Score:
 def _adjacent(plan: Plan, corpus: str) -> Subset:
     def rows(answers: str) -> list[int]:
         distances = [each["distance"] for each in ANSWERS.read_lines(answers)]
-        return examples_by_distance(distances).get(1, [])
+        return examples_by(distances).get(1, [])
 
     answers = plan.paths.answers(corpus, "pronouns")
     return Subset("distance 1", answers, rows)

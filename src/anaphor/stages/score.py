@@ -6,13 +6,13 @@ import logging
 from dataclasses import replace
 from pathlib import Path
 
-from anaphor.analysis.counting import with_warnings
 from anaphor.core.atomic import atomic_folder
 from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Format, Record
 from anaphor.core.lines import read_lines
 from anaphor.corpus.stored import read_documents
-from anaphor.evaluation import METRICS, count_segments
+from anaphor.evaluation import METRICS
+from anaphor.evaluation.counting import count_segments
 from anaphor.evaluation.metric import Counted, Preparation, Segments
 
 PREPARED = Format("prepared-metric", 1)
@@ -61,5 +61,4 @@ def score_translations(
     hypotheses, folder = list(read_lines(translations)), Path(prepared) if prepared else None
     segments = Segments.of(list(read_documents(documents)), hypotheses, settings["lang"])
     segments = replace(segments, prepared=folder, **settings)
-    (counted,) = with_warnings(lambda: [count_segments(metric, segments)])
-    counted.save(output)
+    count_segments(metric, segments).save(output)

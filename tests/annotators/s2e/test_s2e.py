@@ -11,13 +11,13 @@ from pydantic import TypeAdapter, ValidationError
 
 from anaphor.annotators import ANNOTATORS
 from anaphor.annotators.conll import read_conll
+from anaphor.annotators.conll.metrics import coreference_counts, coreference_scores
 from anaphor.annotators.s2e.clusters import CHUNK_WORDS
 from anaphor.annotators.s2e.model import S2EModel
 from anaphor.annotators.s2e.settings import S2ESettings
 from anaphor.annotators.s2e.training import train_s2e
 from anaphor.core.documents import Passage
 from anaphor.core.errors import AnaphorError
-from anaphor.evaluation.coreference import coreference_counts, coreference_scores
 from tests.annotators.s2e.toys import VOCABULARY, save_tiny_encoder, story, transformers
 
 

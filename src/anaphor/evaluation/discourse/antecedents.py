@@ -19,7 +19,7 @@ from anaphor.evaluation.discourse.noun_gender import NounGenders
 from anaphor.evaluation.discourse.paradigm import Paradigm
 from anaphor.evaluation.discourse.split_text import SplitText
 from anaphor.evaluation.discourse.word_alignment import Alignment, align
-from anaphor.evaluation.metric import Segments
+from anaphor.evaluation.metric import Segments, shared
 
 # These numbers were set on development text. First, the weights of an antecedent.
 _BY_DISTANCE = (2.5, 1.0, 0.4, 0.2)  # in lines
@@ -54,8 +54,10 @@ class Pronoun(NamedTuple):
     is_case: bool
 
 
-def find_pronouns(segments: Segments, references: Sequence[str]) -> list[Pronoun]:
-    alignment = align(segments, references)
+@shared
+def find_pronouns(segments: Segments) -> list[Pronoun]:
+    """Resolve each "it" and "they" of the source that is a pronoun in the reference."""
+    alignment = align(segments, segments.references)
     resolver, source = _Resolver(alignment), alignment.source
     pairs = alignment.pronouns(alignment.target.list.translations)
     pairs = {i: j for i, j in pairs.items() if source[i].lower() in _LACK}
@@ -65,16 +67,15 @@ def find_pronouns(segments: Segments, references: Sequence[str]) -> list[Pronoun
 
 class _Resolver:
     def __init__(self, alignment: Alignment) -> None:
-        self._alignment, self._source, self._words = (
-            alignment,
-            alignment.source,
-            alignment.target.list,
-        )
+        self._alignment, self._source = alignment, alignment.source
+        self._words = alignment.target.list
         self._genders = NounGenders(alignment, alignment.target)
         self._paradigm = Paradigm(self._words)
         self._least_agreement = 1 / len(self._words.genders) + _ABOVE_CHANCE
 
     def resolve(self, anaphor: int, target: int, suggested: Sequence[Antecedent]) -> Pronoun:
+        """Weigh each suggested antecedent by its nearness and by its translation's agreement with
+        the word `target`, against each other and against having none."""
         source, pronoun = self._source, self._alignment.target[target].lower()
         is_subject = _is_subject(source, anaphor)
         total = self._lack(anaphor, target, is_subject)
@@ -160,10 +161,8 @@ def _suggestions(
             if lines.isdisjoint(part):
                 continue
             read = range(max(document.start, start - len(_BY_DISTANCE)), part.stop)
-            first, passage = (
-                source.bounds.item(read.start),
-                Passage("", [*map(source.tokens, read)]),
-            )
+            first = source.bounds.item(read.start)
+            passage = Passage("", [*map(source.tokens, read)])
             for token, found in annotator.antecedents(passage).items():
                 if first + token in anaphors and source.line[first + token] >= start:
                     yield first + token, [_moved(phrase, first) for phrase in found]

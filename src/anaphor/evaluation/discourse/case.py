@@ -7,11 +7,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from anaphor.evaluation.discourse.split_text import Word
 from anaphor.evaluation.metric import Counts
 
 GENDER, PRONOUN, REGISTER, TERM = "gender", "pronoun", "register", "term"
 RIGHT, WRONG, NEITHER = "right", "wrong", "neither"
+
+
+class Word(NamedTuple):
+    """The characters [start, end) of a line."""
+
+    text: str
+    start: int
+    end: int
 
 
 class Place(NamedTuple):

@@ -8,10 +8,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from anaphor.core.languages import base_language
-from anaphor.evaluation.discourse.case import NEITHER, REGISTER, RIGHT, WRONG, Case, Place
-from anaphor.evaluation.discourse.split_text import Word, target_text
+from anaphor.evaluation.discourse.case import NEITHER, REGISTER, RIGHT, WRONG, Case, Place, Word
+from anaphor.evaluation.discourse.split_text import target_text
 from anaphor.evaluation.discourse.word_lists import listed
-from anaphor.evaluation.metric import Segments
+from anaphor.evaluation.metric import Segments, shared
 
 FAMILIAR, POLITE, UNDECIDED = "familiar", "polite", "undecided"
 
@@ -20,14 +20,16 @@ _OTHERS = re.compile(r"\b(he|him|his|she|hers?|its|they|them|theirs?)\b", re.IGN
 
 
 class Address(NamedTuple):
+    """A word that addresses the reader, and whether it is familiar, polite or undecided."""
+
     word: Word
     register: str
 
 
-def judge_formality(segments: Segments) -> list[Case]:
+def judge_formality(segments: Segments, lines: Sequence[str]) -> list[Case]:
     """Judge each line in which the reference has a register. Its cue is the last line of the
     document in which the reference had the same."""
-    ours, theirs = _registers(segments)
+    ours, theirs = _registers(segments, lines)
     cases = []
     for document in segments.documents:
         last: dict[str, int] = {}
@@ -38,10 +40,10 @@ def judge_formality(segments: Segments) -> list[Case]:
     return cases
 
 
-def judge_switches(segments: Segments) -> list[Case]:
+def judge_switches(segments: Segments, lines: Sequence[str]) -> list[Case]:
     """Hold each line that addresses the reader against the last that did. If there is a reference,
     it must address the reader in both, and in one register."""
-    ours, theirs = _registers(segments)
+    ours, theirs = _registers(segments, lines)
     wanted = {line: address.register for line, address in theirs.items()}
     if not segments.references:
         wanted = dict.fromkeys(ours, UNDECIDED)
@@ -54,19 +56,24 @@ def judge_switches(segments: Segments) -> list[Case]:
 
 
 def find_register(segments: Segments) -> list[Case]:
-    """A form has a rival if it is the only one of its line, and no verb has to agree with it."""
+    """Return the reference's forms of address that follow another of their register.
+
+    A form has a rival if it is the only one of its line, and no verb has to agree with it.
+    """
     swaps = listed(segments, "polite", "familiar").polite_for
     swaps = swaps | {polite: familiar for familiar, polite in swaps.items()}
-    forms = segments.once(forms_of_address, segments.references)
+    forms = forms_of_address(segments, segments.references)
 
     def rivals(line: int) -> tuple[str, ...]:
         (word, _), *others = forms[line]
         rival = swaps.get(word.text) or swaps.get(word.text.lower())
         return (rival,) if rival and not others else ()
 
-    return [e._replace(rivals=rivals(e.word.line)) for e in judge_formality(segments) if e.cue]
+    cases = judge_formality(segments, segments.references)
+    return [case._replace(rivals=rivals(case.word.line)) for case in cases if case.cue]
 
 
+@shared
 def forms_of_address(segments: Segments, lines: Sequence[str]) -> dict[int, list[Address]]:
     """Return the forms of address of each line that has any.
 
@@ -100,15 +107,15 @@ def forms_of_address(segments: Segments, lines: Sequence[str]) -> dict[int, list
     return found
 
 
-def _registers(segments: Segments) -> tuple[dict[int, Address], dict[int, Address]]:
+def _registers(
+    segments: Segments, lines: Sequence[str]
+) -> tuple[dict[int, Address], dict[int, Address]]:
     """Return the register of each line that has one, in the output and in the reference. Where the
     reference is polite, so is a translation that has only undecided forms."""
-    ours, theirs = (
-        segments.once(_by_majority, e) for e in (segments.hypotheses, segments.references)
-    )
+    ours, theirs = _by_majority(segments, lines), _by_majority(segments, segments.references)
     undecided = {
         line: Address(forms[0].word, POLITE)
-        for line, forms in segments.once(forms_of_address, segments.hypotheses).items()
+        for line, forms in forms_of_address(segments, lines).items()
         if all(form.register == UNDECIDED for form in forms)
         and line in theirs
         and theirs[line].register == POLITE
@@ -116,11 +123,14 @@ def _registers(segments: Segments) -> tuple[dict[int, Address], dict[int, Addres
     return ours | undecided, theirs
 
 
+@shared
 def _by_majority(segments: Segments, lines: Sequence[str]) -> dict[int, Address]:
     """A line has the register of most of its forms. The first of those stands for it."""
     found = {}
-    for line, forms in segments.once(forms_of_address, lines).items():
-        familiar, polite = ([e for e in forms if e.register == r] for r in (FAMILIAR, POLITE))
+    for line, forms in forms_of_address(segments, lines).items():
+        familiar, polite = (
+            [form for form in forms if form.register == register] for register in (FAMILIAR, POLITE)
+        )
         if len(familiar) != len(polite):
             found[line] = max(familiar, polite, key=len)[0]
     return found

@@ -16,24 +16,33 @@ from anaphor.evaluation.discourse.noun_gender import NounGenders
 from anaphor.evaluation.discourse.paradigm import Paradigm
 from anaphor.evaluation.discourse.word_alignment import Alignment, align
 from anaphor.evaluation.discourse.word_lists import listed
-from anaphor.evaluation.metric import NotApplicableError, Segments
+from anaphor.evaluation.metric import NotApplicableError, Segments, shared
 
 _LIKELY, _UNLIKELY = 0.6, 0.2
 
 
-def judge_pronouns(segments: Segments) -> list[Case]:
+@shared
+def judge_pronouns(segments: Segments, lines: Sequence[str]) -> list[Case]:
     """Judge the translation of each "it" and "they" that is a pronoun in the reference."""
-    return segments.once(_judge, segments.hypotheses)
+    listed(segments, "genders")
+    if base_language(segments.src_lang) != "en":
+        raise NotApplicableError("pronouns are followed only in an English source", "Use another")
+    judge = _Judge(align(segments, lines), align(segments, segments.references))
+    return [*map(judge.case, find_pronouns(segments))]
 
 
-def judge_gender(segments: Segments) -> list[Case]:
-    return [case for case in judge_pronouns(segments) if case.kind == GENDER]
+def judge_gender(segments: Segments, lines: Sequence[str]) -> list[Case]:
+    """Judge only the pronouns that an earlier line decides."""
+    return [case for case in judge_pronouns(segments, lines) if case.kind == GENDER]
 
 
 def find_gender(segments: Segments) -> list[Case]:
-    """A subject has no rival if a word after it shows its gender, since that needs no context."""
+    """Return the reference's cases of gender, each with the pronouns that could replace it.
+
+    A subject has no rival if a word after it shows its gender, since that needs no context.
+    """
     words = listed(segments, "genders")
-    paradigm, pronouns = Paradigm(words), segments.once(find_pronouns, segments.references)
+    paradigm, cases = Paradigm(words), judge_pronouns(segments, segments.references)
 
     def rivals(case: Case, is_subject: bool) -> tuple[str, ...]:
         assert case.word.target
@@ -44,17 +53,9 @@ def find_gender(segments: Segments) -> list[Case]:
 
     return [
         case._replace(rivals=rivals(case, pronoun.is_subject))
-        for case, pronoun in zip(judge_pronouns(segments), pronouns, strict=True)
+        for case, pronoun in zip(cases, find_pronouns(segments), strict=True)
         if case.kind == GENDER
     ]
-
-
-def _judge(segments: Segments, lines: Sequence[str]) -> list[Case]:
-    listed(segments, "genders")
-    if base_language(segments.src_lang) != "en":
-        raise NotApplicableError("pronouns are followed only in an English source", "Use another")
-    judge = _Judge(align(segments, lines), align(segments, segments.references))
-    return [*map(judge.case, segments.once(find_pronouns, segments.references))]
 
 
 class _Judge:
@@ -66,6 +67,7 @@ class _Judge:
         self._genders = NounGenders(ours, theirs.target)
 
     def case(self, pronoun: Pronoun) -> Case:
+        """Judge the output's pronoun against its own noun, or else against the reference's."""
         output, reference, head = self._ours.target, self._theirs.target, pronoun.antecedent
         written = self._written.get(pronoun.source, -1)
         expected = reference[pronoun.target].lower()
@@ -87,11 +89,8 @@ class _Judge:
             verdict = NEITHER
         else:
             verdict = WRONG if got and agreement < _UNLIKELY else NEITHER
-        word, kind = (
-            self._ours.place(pronoun.source, written),
-            GENDER if pronoun.is_case else PRONOUN,
-        )
-        return Case(kind, word, cue, expected, got, verdict)
+        kind = GENDER if pronoun.is_case else PRONOUN
+        return Case(kind, self._ours.place(pronoun.source, written), cue, expected, got, verdict)
 
     def _fits_other_noun(self, pronoun: str, head: int) -> bool:
         """Tell whether the output has another noun than the reference, and agrees with that."""

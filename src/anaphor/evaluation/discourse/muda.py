@@ -22,7 +22,7 @@ from anaphor.evaluation.discourse.split_text import SplitText, source_text, targ
 from anaphor.evaluation.discourse.terms import SURE, check_content_words
 from anaphor.evaluation.discourse.word_alignment import SIGNATURE, align
 from anaphor.evaluation.discourse.word_lists import listed
-from anaphor.evaluation.metric import Counted, Metric, NotApplicableError, Segments
+from anaphor.evaluation.metric import Counted, Metric, NotApplicableError, Segments, shared
 from anaphor.evaluation.pronouns.prf import f1_from_counts, in_reference
 
 _SEEN_BEFORE = 3  # times, for a pair of words to count as cohesion
@@ -31,7 +31,9 @@ _SEEN_BEFORE = 3  # times, for a pair of words to count as cohesion
 Tagger = Callable[[Segments, Sequence[str]], list[int]]
 
 
+@shared
 def tag_formality(segments: Segments, lines: Sequence[str]) -> list[int]:
+    """Mark the forms of address whose register has occurred before in their document."""
     words, text = listed(segments, "muda_polite"), target_text(segments, lines)
     classes = dict.fromkeys(words.muda_familiar.split(), "familiar")
     classes |= dict.fromkeys(words.muda_polite.split(), "polite")
@@ -39,7 +41,9 @@ def tag_formality(segments: Segments, lines: Sequence[str]) -> list[int]:
     return _repeats(segments, text, {number: classes[text[number].lower()] for number in numbers})
 
 
+@shared
 def tag_verb_form(segments: Segments, lines: Sequence[str]) -> list[int]:
+    """Mark the verbs whose tense has occurred before in their document."""
     words, text = listed(segments, "muda_tenses"), target_text(segments, lines)
     tenses, tagger = {*words.muda_tenses.split()}, _load_tagger(words.tagger)
     from spacy.tokens import Doc
@@ -53,7 +57,9 @@ def tag_verb_form(segments: Segments, lines: Sequence[str]) -> list[int]:
     return _repeats(segments, text, classes)
 
 
+@shared
 def tag_cohesion(segments: Segments, lines: Sequence[str]) -> list[int]:
+    """Mark the words that have often translated their source word before in their document."""
     check_content_words(segments)
     alignment = align(segments, lines)
     source, target, marked = alignment.source, alignment.target, []
@@ -68,11 +74,13 @@ def tag_cohesion(segments: Segments, lines: Sequence[str]) -> list[int]:
     return marked
 
 
+@shared
 def tag_pronouns(segments: Segments, lines: Sequence[str]) -> list[int]:
+    """Mark the translations of pronouns that have no antecedent in their line."""
     words = listed(segments, "muda_pronouns")
     if base_language(segments.src_lang) != "en":
         raise NotApplicableError("MuDA's pronouns need an English source", "Give --src-lang en")
-    alignment, bound = align(segments, lines), segments.once(_with_antecedent, segments.sources)
+    alignment, bound = align(segments, lines), _with_antecedent(segments)
     return [
         target
         for source, target in alignment.pronouns(words.translations | words.muda_pronouns).items()
@@ -83,7 +91,7 @@ def tag_pronouns(segments: Segments, lines: Sequence[str]) -> list[int]:
 def count_tags(tagger: Tagger, signature: str, segments: Segments) -> Counted:
     """Count marked words [in both, in the hypothesis, in the reference]."""
     ours, theirs = (
-        _occurrences(target_text(segments, lines), segments.once(tagger, lines))
+        _occurrences(target_text(segments, lines), tagger(segments, lines))
         for lines in (segments.hypotheses, segments.references)
     )
     counts = [[len(a & b), len(a), len(b)] for a, b in zip(ours, theirs, strict=True)]
@@ -111,10 +119,11 @@ def _repeats(segments: Segments, text: SplitText, classes: Mapping[int, str]) ->
     ]
 
 
-def _with_antecedent(segments: Segments, sources: Sequence[str]) -> set[int]:
+@shared
+def _with_antecedent(segments: Segments) -> set[int]:
     """Return the words that refer to something earlier in their line."""
     text = source_text(segments)
-    passages = [Passage("", [text.tokens(line)]) for line in range(len(sources))]
+    passages = [Passage("", [text.tokens(line)]) for line in range(len(text.lines))]
     return {
         text.bounds[line] + start
         for line, clusters in enumerate(

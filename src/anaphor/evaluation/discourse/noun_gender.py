@@ -22,7 +22,7 @@ Chances = NDArray[np.float64]
 
 
 class NounGenders:
-    """Of the nouns of an aligned translation. The reference is read for determiners too."""
+    """Reads the nouns of an aligned translation. The reference's determiners count too."""
 
     def __init__(self, alignment: Alignment, reference: SplitText) -> None:
         self._source, words = alignment.source, reference.list
@@ -45,10 +45,8 @@ class NounGenders:
             return None
         if text.lang == "ru":
             return russian_noun(text[number].lower())
-        genders, plural = (
-            self._of_noun(text[number]),
-            0.95 if is_plural(self._source[head].lower()) else 0.05,
-        )
+        genders = self._of_noun(text[number])
+        plural = 0.95 if is_plural(self._source[head].lower()) else 0.05
         if text.list.plural_endings and not text[number].endswith((*text.list.plural_endings,)):
             plural = 0
         determiner = self._determiner(text, number)

@@ -12,11 +12,14 @@ _UNKNOWN_AGREES = 0.3  # the chance that a noun that was not found would agree
 
 
 class Paradigm:
-    """It is a table [singular or plural, gender, role]. The first role is the subject's."""
+    """A table of pronouns [singular or plural, gender, role]. The first role is the subject's."""
 
     def __init__(self, words: WordList) -> None:
         genders = words.genders.values()
-        rows = [e.singular.split() for e in genders], [e.plural.split() for e in genders]
+        rows = (
+            [gender.singular.split() for gender in genders],
+            [gender.plural.split() for gender in genders],
+        )
         self._table = np.array(rows)
 
     def agreement(self, pronoun: str, noun: Chances | None) -> float:
@@ -24,9 +27,11 @@ class Paradigm:
         return _UNKNOWN_AGREES if noun is None else noun[self._stands_for(pronoun)].sum()
 
     def are_alike(self, pronoun: str, other: str) -> bool:
+        """Tell whether two pronouns can stand for one noun, as "er" and "ihn" can."""
         return bool((self._stands_for(pronoun) & self._stands_for(other)).any())
 
     def is_only_subject(self, pronoun: str) -> bool:
+        """Tell whether a pronoun has no other role."""
         return pronoun not in self._table[..., 1:]
 
     def in_place_of(self, pronoun: str, noun: Chances, is_subject: bool) -> str:

@@ -9,17 +9,19 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate, chain, count
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
+import Stemmer
 from numpy.typing import NDArray
 
 from anaphor.annotators.conll.sentences import infer_sentences
 from anaphor.annotators.rules.tagging import NAME, NOUN, tag
 from anaphor.core.languages import UNSPACED, base_language
+from anaphor.evaluation.discourse.case import Word
 from anaphor.evaluation.discourse.russian_nouns import russian_noun
 from anaphor.evaluation.discourse.word_lists import WordList, target_list, word_list
-from anaphor.evaluation.metric import Segments
+from anaphor.evaluation.metric import Segments, shared
 from anaphor.text.tokenizers import load_tokenizer
 
 _ANY_WORD = r"[\w\u0300-\u036f]+|\S"
@@ -28,14 +30,6 @@ _WORD_OR_MARK = re.compile(f"({_ANY_WORD})")
 _ENGLISH_WORD = re.compile(
     rf"(?i)(\w+(?=n['’]t\b)|(?:n['’]t|['’](?:s|re|ve|ll|d|m))\b|{_ANY_WORD})"
 )
-
-
-class Word(NamedTuple):
-    """The characters [start, end) of a line."""
-
-    text: str
-    start: int
-    end: int
 
 
 class SplitText:
@@ -67,16 +61,20 @@ class SplitText:
         return self.spellings[self.spelling.item(number)]
 
     def word(self, number: int) -> Word:
+        """Return a word with its characters in its line."""
         return Word(self[number], self.start.item(number), self.end.item(number))
 
     def words(self, numbers: NDArray[np.integer[Any]]) -> list[Word]:
+        """Do `word` for many at once."""
         spellings = map(self.spellings.__getitem__, self.spelling[numbers].tolist())
         return [*map(Word, spellings, self.start[numbers].tolist(), self.end[numbers].tolist())]
 
     def numbers(self, line: int) -> range:
+        """Return the numbers of a line's words."""
         return range(self.bounds[line], self.bounds[line + 1])
 
     def tokens(self, line: int) -> list[str]:
+        """Return a line's words as they are spelt."""
         spellings = self.spelling[self.bounds[line] : self.bounds[line + 1]]
         return [self.spellings[number] for number in spellings.tolist()]
 
@@ -98,9 +96,11 @@ class SplitText:
         return range(first, last + 1)
 
     def stem(self, number: int) -> str:
+        """Return a word's stem, in lower case."""
         return self.stems[self.spelling.item(number)]
 
     def occurrences(self, spelling: str) -> NDArray[np.intp]:
+        """Return the numbers of all words that are spelt so."""
         numbers, ordered, starts = self._index
         number = numbers.get(spelling)
         return ordered[:0] if number is None else ordered[starts[number] : starts[number + 1]]
@@ -119,17 +119,19 @@ class SplitText:
 
     @cached_property
     def stems(self) -> list[str]:
-        """Of each spelling."""
-        return [*map(self.list.stemming(), self._lower)]
+        """The stem of each spelling, in lower case."""
+        algorithm = self.list.stemmer
+        return Stemmer.Stemmer(algorithm, 0).stemWords(self._lower) if algorithm else self._lower
 
     @cached_property
     def is_content(self) -> NDArray[np.bool_]:
+        """Which words are no marks, numbers or function words."""
         closed = {*self.list.function_words.split()}
         return self.where(lambda w: w.isalpha() and len(w.encode()) > 2 and w not in closed)
 
     @cached_property
     def may_be_noun(self) -> NDArray[np.bool_]:
-        """Unless it `shows_nouns`, any content word may be one."""
+        """Which words may be nouns. Unless the language `shows_nouns`, any content word may."""
         if self.lang == "ru":
             return self.is_content & self.where(lambda word: russian_noun(word) is not None)
         if self.lang == "en":
@@ -143,7 +145,9 @@ class SplitText:
             is_also_lower = self.where({*self.spellings}.__contains__)
             return self.is_content & self.is_capitalised & (is_inside | ~is_also_lower)
         if self.list.before_nouns:
-            is_opened = np.roll(self.where(self.list.noun_openers().__contains__), 1)
+            singular = (gender.determiners for gender in self.list.genders.values())
+            openers = " ".join([*singular, self.list.plural_determiners, self.list.before_nouns])
+            is_opened = np.roll(self.where({*openers.split()}.__contains__), 1)
             is_attested = np.isin(self.spelling, self.spelling[is_opened])
             is_attested &= is_opened | ~np.roll(self.is_content, 1)
             return self.is_content & (self.is_capitalised | is_attested)
@@ -151,6 +155,7 @@ class SplitText:
 
     @cached_property
     def is_capitalised(self) -> NDArray[np.bool_]:
+        """Which words start with a capital."""
         return np.array([word[0].isupper() for word in self.spellings], bool)[self.spelling]
 
     def _joins(self, number: int) -> bool:
@@ -163,19 +168,15 @@ class SplitText:
         return dict(zip(self.spellings, count())), self.spelling.argsort(kind="stable"), starts
 
 
+@shared
 def source_text(segments: Segments) -> SplitText:
-    return segments.once(_split_source, segments.sources)
+    """Split a test set's source into words."""
+    return SplitText(segments.sources, segments.src_lang, word_list(segments.src_lang))
 
 
+@shared
 def target_text(segments: Segments, lines: Sequence[str]) -> SplitText:
-    return segments.once(_split_target, lines)
-
-
-def _split_source(segments: Segments, lines: Sequence[str]) -> SplitText:
-    return SplitText(lines, segments.src_lang, word_list(segments.src_lang))
-
-
-def _split_target(segments: Segments, lines: Sequence[str]) -> SplitText:
+    """Split a translation of it into words."""
     return SplitText(lines, segments.lang, target_list(segments))
 
 

@@ -15,17 +15,17 @@ from anaphor.evaluation.discourse.case import RIGHT, TERM, WRONG, Case, Place
 from anaphor.evaluation.discourse.split_text import source_text
 from anaphor.evaluation.discourse.word_alignment import Alignment, align
 from anaphor.evaluation.discourse.word_lists import listed
-from anaphor.evaluation.metric import NotApplicableError, Segments
+from anaphor.evaluation.metric import NotApplicableError, Segments, shared
 
 SURE = 0.5  # the confidence from which a link counts
 _OFTEN = 0.2  # of a noun's translations
 _VAGUE = inflected("empty") | {"people", "thing", "things"}
 
 
-def judge_terms(segments: Segments) -> list[Case]:
+def judge_terms(segments: Segments, lines: Sequence[str]) -> list[Case]:
     """Hold each later mention of a noun against the first in its document. Mentions whose
     translation is not found are left out. The reference is not read."""
-    alignment, nouns = _translated_nouns(segments)
+    alignment, nouns = _translated_nouns(segments, lines)
     line = alignment.source.line.item
     pairs = [(n, first) for first, *later in nouns for n in later if line(n) > line(first)]
     return _cases(alignment, sorted(pairs))
@@ -34,7 +34,7 @@ def judge_terms(segments: Segments) -> list[Case]:
 def find_terms(segments: Segments) -> list[Case]:
     """Return the nouns that keep the translation of their last mention, though the corpus often
     has another. That one is a rival if it stood after the same two words, and so fits the line."""
-    alignment, nouns = _translated_nouns(segments)
+    alignment, nouns = _translated_nouns(segments, segments.references)
     source, target, partner = alignment.source, alignment.target, alignment.partner
 
     def slot(number: int) -> tuple[str, ...]:
@@ -65,17 +65,20 @@ def find_terms(segments: Segments) -> list[Case]:
 
 
 def check_content_words(segments: Segments) -> None:
+    """Refuse languages in which content words cannot be told from function words."""
     listed(segments, "function_words")
     if not (segments.sources and source_text(segments).list.function_words):
         cause = f"the function words of the source language '{segments.src_lang}' are not known"
         raise NotApplicableError(cause, "Give --src-lang, as one that has a word list")
 
 
-def _translated_nouns(segments: Segments) -> tuple[Alignment, list[list[int]]]:
+def _translated_nouns(
+    segments: Segments, lines: Sequence[str]
+) -> tuple[Alignment, list[list[int]]]:
     check_content_words(segments)
-    alignment = align(segments, segments.hypotheses)
+    alignment = align(segments, lines)
     is_translated = _is_translated(alignment).tolist()
-    nouns = segments.once(_repeated_nouns, segments.sources)
+    nouns = _repeated_nouns(segments)
     found = ([number for number in mentions if is_translated[number]] for mentions in nouns)
     return alignment, [mentions for mentions in found if mentions]
 
@@ -86,7 +89,8 @@ def _is_translated(alignment: Alignment) -> NDArray[np.bool_]:
     return is_sure
 
 
-def _repeated_nouns(segments: Segments, _: Sequence[str]) -> list[list[int]]:
+@shared
+def _repeated_nouns(segments: Segments) -> list[list[int]]:
     """Return the mentions of each noun that a document has in several lines."""
     source, repeated = source_text(segments), []
     is_english, is_noun = source.lang == "en", source.may_be_noun
@@ -107,7 +111,9 @@ def _repeated_nouns(segments: Segments, _: Sequence[str]) -> list[list[int]]:
         mentions: dict[tuple[str, bool], list[int]] = {}
         for number in (number for line in document for number in nouns.get(line, ())):
             mentions.setdefault(term(number), []).append(number)
-        repeated += [e for e in mentions.values() if source.line[e[0]] < source.line[e[-1]]]
+        repeated += [
+            same for same in mentions.values() if source.line[same[0]] < source.line[same[-1]]
+        ]
     return repeated
 
 

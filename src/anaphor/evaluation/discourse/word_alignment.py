@@ -9,7 +9,7 @@ neighbours went. Unlike a sampler, it gives the same links each time.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import Any
@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 
 from anaphor.evaluation.discourse.case import Place
 from anaphor.evaluation.discourse.split_text import SplitText, source_text, target_text
-from anaphor.evaluation.metric import Segments
+from anaphor.evaluation.metric import Segments, shared
 
 SIGNATURE = "aligner:ibm1-agreement"
 
@@ -51,6 +51,7 @@ class Alignment:
                 self._align(*words)
 
     def place(self, source: int, target: int) -> Place:
+        """Return a source word with a target word, or with none if `target` is -1."""
         translation = self.target.word(target) if target >= 0 else None
         return Place(self.source.line.item(source), self.source.word(source), translation)
 
@@ -154,11 +155,9 @@ class Alignment:
         return np.diff(self.source.bounds)[self.source.line[sources]]
 
 
+@shared
 def align(segments: Segments, lines: Sequence[str]) -> Alignment:
-    return segments.once(_aligned, lines)
-
-
-def _aligned(segments: Segments, lines: Sequence[str]) -> Alignment:
+    """Align a test set's source with a translation of it."""
     return Alignment(source_text(segments), target_text(segments, lines))
 
 
@@ -179,7 +178,7 @@ def _traits(text: SplitText, words: Numbers) -> list[Numbers]:
     stems = [text.stems[number] for number in spellings.tolist()]
     before = np.where(text.is_content[words - 1], -1, text.spelling[words - 1])
     return [
-        _numbered(stems)[spelling],
+        np.unique(np.array(stems, object), return_inverse=True)[1][spelling],
         np.array([*map(_opening, stems)])[spelling],
         np.unique(before, return_inverse=True)[1],
         text.may_be_noun[words] + 2 * text.is_capitalised[words],
@@ -190,11 +189,6 @@ def _traits(text: SplitText, words: Numbers) -> list[Numbers]:
 def _opening(stem: str) -> int:
     """Return the first letters as a number, which is the same for a name in another script."""
     return int.from_bytes(anyascii(stem).lower().replace("c", "k")[:4].encode(), "big")
-
-
-def _numbered(values: Iterable[Hashable]) -> Numbers:
-    numbers: dict[Hashable, int] = {}
-    return np.array([numbers.setdefault(value, len(numbers)) for value in values])
 
 
 def _paired(first: Numbers, second: Numbers) -> Numbers:

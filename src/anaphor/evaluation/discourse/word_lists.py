@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
 
 import Stemmer
 
 from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import Section
-from anaphor.evaluation.metric import NotApplicableError, Segments
+from anaphor.evaluation.metric import NotApplicableError, Segments, shared
 from anaphor.text.language_files import language_file
 
 
@@ -62,7 +60,7 @@ class WordList(Section):
             except re.error as error:
                 cause = f"'{pattern}' is no regular expression ({error})"
                 raise AnaphorError(cause, "Mend it in the list of words") from error
-        rows = (row for e in self.genders.values() for row in (e.singular, e.plural))
+        rows = (row for gender in self.genders.values() for row in (gender.singular, gender.plural))
         if len({len(row.split()) for row in rows}) > 1:
             cause = "the genders have unlike numbers of pronouns"
             raise AnaphorError(cause, "Give each `singular` and `plural` one for every role")
@@ -70,17 +68,10 @@ class WordList(Section):
             known = ", ".join(Stemmer.algorithms())
             raise AnaphorError(f"there is no stemmer '{self.stemmer}'", f"Choose from: {known}")
 
-    def noun_openers(self) -> set[str]:
-        singular = (gender.determiners for gender in self.genders.values())
-        return {*" ".join([*singular, self.plural_determiners, self.before_nouns]).split()}
-
-    def stemming(self) -> Callable[[str], str]:
-        return _stemming(self.stemmer)
-
 
 def word_list(lang: str, path: str | None = None) -> WordList:
-    """A language that has no file has no words."""
-    from anaphor.core.validation import blaming, parse
+    """Read a user's list at `path`, or else ours. A language that has no file has no words."""
+    from anaphor.core.validation import blaming, parse  # slow to import, and BLEU does without
     from anaphor.core.yaml_files import read_yaml
 
     file = Path(path) if path else language_file(lang, "words.yaml")
@@ -90,8 +81,10 @@ def word_list(lang: str, path: str | None = None) -> WordList:
         return parse(WordList, read_yaml(file) or {})
 
 
+@shared
 def target_list(segments: Segments) -> WordList:
-    return segments.once(_read_target_list, ())
+    """Return the words of a test set's target language."""
+    return word_list(segments.lang, segments.word_list)
 
 
 def listed(segments: Segments, *keys: str) -> WordList:
@@ -101,12 +94,3 @@ def listed(segments: Segments, *keys: str) -> WordList:
         cause = f"the word list of '{segments.lang}' has no `{keys[0]}`"
         raise NotApplicableError(cause, "Give your own with --words, or under `word_lists`")
     return words
-
-
-@cache
-def _stemming(algorithm: str | None) -> Callable[[str], str]:
-    return cache(Stemmer.Stemmer(algorithm, 0).stemWord) if algorithm else str
-
-
-def _read_target_list(segments: Segments, _: Sequence[str]) -> WordList:
-    return word_list(segments.lang, segments.word_list)

@@ -11,7 +11,7 @@ from anaphor.analysis.compare import Comparison
 from anaphor.analysis.net_change import NetChange
 from anaphor.analysis.verdict import Change
 from anaphor.evaluation import METRICS
-from anaphor.evaluation.discourse.cases import BROKEN, FIXED
+from anaphor.evaluation.discourse.case_metrics import BROKEN, FIXED
 from anaphor.report.table import Cell, Table, plural
 
 # The metrics whose cases are the same for every system, with what those are.

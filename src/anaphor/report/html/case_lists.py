@@ -10,7 +10,7 @@ from anaphor.analysis.compare import Comparison
 from anaphor.evaluation import METRICS
 from anaphor.evaluation.checks import KINDS
 from anaphor.evaluation.discourse.case import NEITHER, RIGHT, WRONG, Case, Place
-from anaphor.evaluation.discourse.cases import BROKEN, FIXED, WITHOUT_REFERENCE, judged_cases
+from anaphor.evaluation.discourse.case_metrics import BROKEN, FIXED, WITHOUT_REFERENCE, judged_cases
 from anaphor.report.table import Cell
 
 _PROBLEM = "problem"

@@ -13,7 +13,7 @@ from anaphor.annotators.windows import read_shards
 from anaphor.core.documents import Clusters, Sentence
 from anaphor.core.lines import read_lines
 from anaphor.corpus.stored import read_documents
-from anaphor.evaluation.discourse.cases import JUDGES
+from anaphor.evaluation.discourse.case_metrics import JUDGES
 from anaphor.evaluation.metric import Segments
 from anaphor.evaluation.outputs import Output
 from anaphor.experiment.run_name import Run

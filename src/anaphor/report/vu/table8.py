@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from anaphor.corpus.suites.stored import ANSWERS
-from anaphor.evaluation.contrastive import accuracy_from_counts, chance, examples_by_distance
+from anaphor.evaluation.contrastive import accuracy_from_counts, chance, examples_by
 from anaphor.evaluation.metric import Counted
 from anaphor.experiment.run_name import Run
 from anaphor.experiment.schema import suite_split
@@ -44,7 +44,7 @@ SUITE_ACCURACY = Measure(
 def distance_subsets(answers: str) -> list[Subset]:
     """A suite whose examples all lie at one distance has no parts."""
     distances = (each["distance"] for each in ANSWERS.read_lines(answers))
-    parts = examples_by_distance([None if d is None else min(d, _FAR) for d in distances])
+    parts = examples_by([None if d is None else min(d, _FAR) for d in distances])
 
     def subset(distance: int) -> Subset:
         name = f"distance {distance}{'+' * (distance == _FAR)}"

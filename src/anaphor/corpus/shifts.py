@@ -44,7 +44,10 @@ _BY_SOURCE = _Evidence(most=0.5, doubt=0.12, enough=2.0)
 
 
 def shifts_from_references(lines: Sequence[str], references: Sequence[str]) -> list[Shift]:
-    """A line fits a reference by the share of characters that their openings have in common."""
+    """Find where lines have slipped against others in their own language.
+
+    A line fits a reference by the share of characters that their openings have in common.
+    """
     ours, theirs = _openings(lines), _openings(references)
     probes, fits = _probed(lines, references)
     is_elsewhere = fits.max(1) > fits[np.arange(len(probes)), probes] + _BY_REFERENCE.most
@@ -57,8 +60,11 @@ def shifts_from_references(lines: Sequence[str], references: Sequence[str]) -> l
 
 
 def shifts_from_sources(lines: Sequence[str], sources: Sequence[str]) -> list[Shift]:
-    """A line fits a source by its length (Gale and Church 1993), and by what two languages share:
-    names, numbers and punctuation. That takes a longer stretch."""
+    """Find where translations have slipped against their sources.
+
+    A line fits a source by its length (Gale and Church 1993), and by what two languages share:
+    names, numbers and punctuation. That takes a longer stretch.
+    """
     ours, theirs = _openings(lines), _openings(sources)
     lengths = (np.array([*map(len, side)]) for side in (lines, sources))
     # The constant keeps a word more or less from mattering in a short line.
