@@ -10,7 +10,6 @@ from anaphor.core.errors import AnaphorError
 from anaphor.evaluation import METRICS, bartscore
 from anaphor.evaluation.counting import count_segments
 from anaphor.evaluation.metric import Segments
-from anaphor.evaluation.neural import load_pretrained
 from tests.toys import DEVICES
 
 transformers = pytest.importorskip("transformers")
@@ -119,16 +118,6 @@ def test_without_transformers_it_names_the_extra(mbart, monkeypatch):
     monkeypatch.setitem(sys.modules, "transformers", None)
     with pytest.raises(AnaphorError, match=r"\[bartscore\]"):
         prepare(mbart)
-
-
-def test_the_hub_is_asked_only_for_what_the_cache_lacks():
-    def not_cached(offline):
-        if offline:
-            raise OSError
-        return "fetched"
-
-    assert load_pretrained(lambda offline: offline, "BARTScore", "a/b") is True
-    assert load_pretrained(not_cached, "BARTScore", "a/b") == "fetched"
 
 
 @pytest.mark.slow

@@ -36,7 +36,7 @@ class Translator:
     `context` counts the earlier sentences that it reads. With a `server`, `folder` is the name of
     a model there. `prompt`, a template's file, `request` and `whole_documents` are for LLMs.
     `reranker` is the folder of a model whose aligned head is to rerank this one's translations.
-    `precision` is the number format of its matrix products: "fp32", "bf16" or "int8". `trust`
+    `precision` is the number format of its matrix products: "fp32" or "bf16". `trust`
     names the modules of yours that a folder may have imported.
     """
 

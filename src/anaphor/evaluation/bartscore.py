@@ -4,19 +4,19 @@ the reference given the translation."""
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from anaphor.core.errors import AnaphorError, install_extra, require
+from anaphor.core.hub import from_pretrained
 from anaphor.core.languages import base_language
 from anaphor.core.progress import counted
-from anaphor.evaluation.metric import Counted, Metric, Preparation, Segments, mean_from_counts
-from anaphor.evaluation.neural import cased, count_scores, load_pretrained
+from anaphor.evaluation.metric import Counted, Segments
+from anaphor.evaluation.neural import cased, count_scores, loading, pretrained_metric
 
 DEFAULT_MODEL = "facebook/mbart-large-50"
 BATCH_SUBWORDS = 1024  # each has 1 MB of logits over mBART's vocabulary
@@ -32,6 +32,7 @@ class _Bart:
 
     @property
     def limit(self) -> int:
+        """The most subwords that the model reads."""
         return self.model.config.max_position_embeddings
 
     def encode(self, texts: Sequence[str]) -> tuple[list[Ids], NDArray[np.bool_]]:
@@ -53,28 +54,21 @@ class _Bart:
         def padded(rows: Sequence[Ids], fill: int) -> torch.Tensor:
             return pad_sequence(list(map(torch.tensor, rows)), True, fill).to(self.model.device)
 
-        config, pad, ignored = self.model.config, self.tokenizer.pad_token_id, -100
+        pad, ignored = self.tokenizer.pad_token_id, -100
         code = self.tokenizer.lang_code_to_id[self.code] if self.code else ignored
         scores = np.zeros(len(sources))
         lengths = np.maximum(list(map(len, sources)), list(map(len, targets)))
         batches = batches_by_length(lengths, BATCH_SUBWORDS)
         for chosen in counted(batches, "BARTScore", len(batches), "batches"):
             given, wanted = ([side[pair] for pair in chosen] for side in (sources, targets))
-            # mBART's decoder starts from the target's last symbol: </s>, or in cc25 the code.
-            shifted = [
-                [
-                    ids[-1] if config.model_type == "mbart" else config.decoder_start_token_id,
-                    *ids[:-1],
-                ]
-                for ids in wanted
-            ]
             labels = padded(wanted, ignored)
+            shifted = self.model.prepare_decoder_input_ids_from_labels(labels)
             labels = labels.masked_fill(labels == code, ignored)
             with torch.inference_mode():
                 logits = self.model(
                     input_ids=padded(given, pad),
                     attention_mask=padded([[1] * len(ids) for ids in given], 0),
-                    decoder_input_ids=padded(shifted, pad),
+                    decoder_input_ids=shifted,
                     use_cache=False,
                 ).logits
                 losses = torch.nn.functional.cross_entropy(
@@ -82,11 +76,6 @@ class _Bart:
                 ).view_as(labels)
             scores[chosen] = (-losses.sum(1) / (labels != ignored).sum(1)).cpu().numpy()
         return scores
-
-
-def prepare_bartscore(preparation: Preparation, folder: Path) -> None:
-    """Put the model in the hub's cache, and check that it loads and knows the language."""
-    _load(preparation.model or DEFAULT_MODEL, preparation.lang)
 
 
 def count_bartscore(segments: Segments) -> Counted:
@@ -108,33 +97,20 @@ def count_bartscore(segments: Segments) -> Counted:
 def _load(name: str, lang: str) -> _Bart:
     transformers = require("transformers", install_extra("bartscore"))
     # The tokenizer comes first, to refuse a language before gigabytes of weights are fetched.
-    tokenizer = load_pretrained(partial(_open_tokenizer, transformers, name), "BARTScore", name)
-    code = _language_code(tokenizer, name, lang)
-    if code:
+    with loading("BARTScore", name):
+        kind = from_pretrained(transformers.AutoConfig, name).model_type
+        if kind not in ("bart", "mbart"):
+            raise ValueError(f"it is of the kind '{kind}', not BART or mBART")
+        tokenizer = from_pretrained(transformers.AutoTokenizer, name)
+    if code := _language_code(tokenizer, name, lang):
         tokenizer.src_lang = code  # both texts are in the target language, and framed alike
-    model = load_pretrained(partial(_open_model, transformers, name), "BARTScore", name)
+    with loading("BARTScore", name):
+        model, report = from_pretrained(
+            transformers.AutoModelForSeq2SeqLM, name, output_loading_info=True
+        )
+        if report["missing_keys"]:
+            raise ValueError(f"it has no weights for {min(report['missing_keys'])}")
     return _Bart(model.float().eval(), tokenizer, code)
-
-
-def _open_tokenizer(transformers: Any, name: str, offline: bool) -> Any:
-    how = {"local_files_only": offline, "trust_remote_code": False}
-    config = transformers.AutoConfig.from_pretrained(name, **how)
-    if config.model_type not in ("bart", "mbart"):
-        raise ValueError(f"it is of the kind '{config.model_type}', not BART or mBART")
-    tokenizer = transformers.AutoTokenizer.from_pretrained(name, **how)
-    # Where its files are missing, the library makes up a tokenizer of special tokens and "▁".
-    if len(tokenizer) <= len(tokenizer.all_special_tokens) + 1:
-        raise ValueError("it has no tokenizer")
-    return tokenizer
-
-
-def _open_model(transformers: Any, name: str, offline: bool) -> Any:
-    model, report = transformers.AutoModelForSeq2SeqLM.from_pretrained(
-        name, local_files_only=offline, trust_remote_code=False, output_loading_info=True
-    )
-    if report["missing_keys"]:
-        raise ValueError(f"it has no weights for {min(report['missing_keys'])}")
-    return model
 
 
 def _language_code(tokenizer: Any, name: str, lang: str) -> str | None:
@@ -147,12 +123,7 @@ def _language_code(tokenizer: Any, name: str, lang: str) -> str | None:
     return codes.get(base_language(lang))
 
 
-BARTSCORE = Metric(
-    "BARTScore",
-    mean_from_counts,
-    count_bartscore,
-    prepare=prepare_bartscore,
-    model=DEFAULT_MODEL,
-    fetch=_load,
-    decimals=3,  # it is a log-probability, and systems differ in its third place
+# It is a log-probability, and systems differ in its third place.
+BARTSCORE = replace(
+    pretrained_metric("BARTScore", count_bartscore, DEFAULT_MODEL, _load), decimals=3
 )

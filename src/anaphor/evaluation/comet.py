@@ -7,23 +7,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 import numpy as np
 
 from anaphor.core.errors import AnaphorError, require
-from anaphor.core.hub import hub_folder
-from anaphor.evaluation.metric import Counted, Metric, Preparation, Segments, mean_from_counts
-from anaphor.evaluation.neural import cased, count_scores, load_pretrained
+from anaphor.core.hub import cache_first, hub_folder
+from anaphor.evaluation.metric import Counted, Segments
+from anaphor.evaluation.neural import cased, count_scores, loading, pretrained_metric
 
 DEFAULT_MODEL = "Unbabel/wmt22-comet-da"
 _ENVIRONMENT = "Run the workflow with `--sdm conda`, or work in the environment of envs/comet.yaml"
-
-
-def prepare_comet(preparation: Preparation, folder: Path) -> None:
-    """Put the model and its encoder's tokenizer in the hub's cache, and check that they load."""
-    _fetch(preparation.model or DEFAULT_MODEL, preparation.lang)
 
 
 def count_comet(segments: Segments, context: int = 0) -> Counted:
@@ -35,7 +29,7 @@ def count_comet(segments: Segments, context: int = 0) -> Counted:
     from anaphor.model.hardware import choose_device
 
     name, device = segments.model or DEFAULT_MODEL, choose_device(segments.device)
-    model = _load(comet, name)
+    model = _load(name, segments.lang)
     sides = [
         cased(side, segments.lowercase)
         for side in (segments.sources, segments.hypotheses, segments.references)
@@ -91,30 +85,23 @@ def with_context(
     return [*map(list, zip(*rows, strict=True))]
 
 
-def _fetch(name: str, lang: str) -> Any:
-    return _load(require("comet", _ENVIRONMENT), name)
-
-
-def _load(comet: ModuleType, name: str) -> Any:
-    return load_pretrained(partial(_open, comet, name), "COMET", name)
-
-
-def _open(comet: ModuleType, name: str, offline: bool) -> Any:
+def _load(name: str, lang: str) -> Any:
     """`name` is a checkpoint, a folder with checkpoints/model.ckpt, or such a folder on the hub."""
-    path = Path(name)
-    if not path.exists() and not path.is_absolute():
-        path = hub_folder(name, offline)  # COMET's own download_model hides why a download failed
-    checkpoint = path / "checkpoints" / "model.ckpt" if path.is_dir() else path
-    return comet.load_from_checkpoint(checkpoint.absolute(), local_files_only=offline)
+    comet = require("comet", _ENVIRONMENT)
+
+    def load(offline: bool) -> Any:
+        path = Path(name)
+        if not path.exists() and not path.is_absolute():
+            path = hub_folder(name, offline)  # COMET's download_model hides why a download failed
+        checkpoint = path / "checkpoints" / "model.ckpt" if path.is_dir() else path
+        return comet.load_from_checkpoint(checkpoint.absolute(), local_files_only=offline)
+
+    with loading("COMET", name):
+        return cache_first(load)
 
 
-COMET = Metric(
-    "COMET",
-    mean_from_counts,
-    count_comet,
-    prepare=prepare_comet,
-    model=DEFAULT_MODEL,
-    fetch=_fetch,
+COMET = replace(
+    pretrained_metric("COMET", count_comet, DEFAULT_MODEL, _load),
     reads_sources=True,
     environment="comet",
 )

@@ -49,6 +49,8 @@ def count_outputs(name: str, segments: Segments, outputs: Sequence[Sequence[str]
             f"'{name}' is measured on a model's scores, not on its translations",
             "List it under `metrics` in an experiment",
         )
+    if metric.reads_sources and not segments.sources:
+        raise AnaphorError(f"{metric.label} reads the source sentences too", "Give them with --src")
     log, heard = logging.getLogger("anaphor.evaluation"), BufferingHandler(sys.maxsize)
     heard.setLevel(logging.WARNING)
     log.addHandler(heard)

@@ -3,22 +3,36 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from anaphor.core.errors import AnaphorError
-from anaphor.core.hub import Loaded, cache_first
-from anaphor.evaluation.metric import Counted
+from anaphor.evaluation.metric import Counted, Metric, Preparation, Segments, mean_from_counts
 
 log = logging.getLogger(__name__)
 
 
-def load_pretrained(load: Callable[[bool], Loaded], metric: str, model: str) -> Loaded:
+def pretrained_metric(
+    label: str, count: Callable[[Segments], Counted], model: str, load: Callable[[str, str], object]
+) -> Metric:
+    """Make a metric that is the mean of a model's scores. `load` takes a model's name and the
+    language. It is tried before any training, which also puts the model in the hub's cache."""
+
+    def prepare(preparation: Preparation, folder: Path) -> None:
+        load(preparation.model or model, preparation.lang)
+
+    return Metric(label, mean_from_counts, count, prepare=prepare, model=model, fetch=load)
+
+
+@contextmanager
+def loading(metric: str, model: str) -> Iterator[None]:
+    """Turn whatever goes wrong in loading a metric's model into an error that names it."""
     try:
-        return cache_first(load)
+        yield
     except Exception as error:  # the hub, the unpickler and each model class raise their own kinds
         reason = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
         raise AnaphorError(
@@ -28,6 +42,7 @@ def load_pretrained(load: Callable[[bool], Loaded], metric: str, model: str) -> 
 
 
 def cased(texts: Sequence[str], lowercase: bool) -> list[str]:
+    """Return the texts in lower case if that is asked for."""
     return [text.lower() for text in texts] if lowercase else list(texts)
 
 

@@ -8,13 +8,13 @@ from collections.abc import Mapping
 import numpy as np
 import torch
 
+from anaphor.annotators.conll.metrics import coreference_counts
 from anaphor.core.documents import Clusters, Span, tidy_clusters
 from anaphor.data.arrays import read_arrays
 from anaphor.data.batch import Batch
 from anaphor.data.batching import batches_by_length
 from anaphor.data.windows import WindowSet
 from anaphor.decoding.inference import BATCH_TOKENS
-from anaphor.evaluation.coreference import coreference_counts
 from anaphor.evaluation.metric import Counted
 from anaphor.model.clusters import follow_links
 from anaphor.model.coreference import CoreferenceTransformer
