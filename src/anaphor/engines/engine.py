@@ -30,6 +30,7 @@ class Engine:
         self.src, self.tgt, self.device = src, tgt, device
 
     def translate(self, documents: Iterable[Document]) -> Iterable[str]:
+        """Give the best translation of each sentence."""
         return (found[0].text for found in self.nbest(documents))
 
     def nbest(self, documents: Iterable[Document]) -> Iterable[Sequence[Translation]]:
@@ -42,7 +43,7 @@ class Engine:
 
     def mean_log_probs(self, documents: Sequence[Document]) -> Iterable[float]:
         """Give the score of each sentence's translation for each of its tokens, or else words."""
-        lengths = (len(each.tgt[n].split()) + 1 for each in documents for n in each.scored)
+        lengths = (len(text.tgt[n].split()) + 1 for text in documents for n in text.scored)
         return (score / size for score, size in zip(self.score(documents), lengths, strict=True))
 
     def can(self, method: str) -> bool:

@@ -29,22 +29,22 @@ class Limits:
         documents: Iterable[Document],
     ) -> Iterator[Translation]:
         """Give `translate` text that it can read, and yield a translation of each scored line."""
-        given, kept = tee((each, [*map(self._prepared, each.src)]) for each in documents)
+        given, kept = tee((text, [*map(self._prepared, text.src)]) for text in documents)
         found = translate(_readable(document, lines) for document, lines in given)
         for document, lines in kept:
             for paragraph, sentences in (lines[number] for number in document.scored):
-                own = [*islice(found, len(sentences))]
-                restored = [a.restore(b.text) for a, b in zip(sentences, own, strict=True)]
+                written = [*islice(found, len(sentences))]
+                restored = [a.restore(b.text) for a, b in zip(sentences, written, strict=True)]
                 (text,) = paragraph.refilled([text for text, _ in restored], self.tgt)
-                lost = tuple(each for _, missing in restored for each in missing)
-                yield Translation(text, mean_score(own), lost)
+                lost = tuple(item for _, missing in restored for item in missing)
+                yield Translation(text, mean_score(written), lost)
         next(found, None)  # its warnings come at its end
 
     def _prepared(self, line: str) -> tuple[Paragraph, list[StandIns]]:
         paragraph = Paragraph([line], self.src, whole=not self.single_sentences)
         has_spaces = base_language(self.src) not in UNSPACED
         sentences = paragraph.sentences or [""]
-        return paragraph, [StandIns(each, self.as_read, has_spaces) for each in sentences]
+        return paragraph, [StandIns(sentence, self.as_read, has_spaces) for sentence in sentences]
 
 
 def _readable(document: Document, lines: list[tuple[Paragraph, list[StandIns]]]) -> Document:
@@ -54,7 +54,7 @@ def _readable(document: Document, lines: list[tuple[Paragraph, list[StandIns]]])
     )
     return Document(
         document.id,
-        [each.text for _, sentences in lines for each in sentences],
+        [sentence.text for _, sentences in lines for sentence in sentences],
         context=sum(sizes[: document.context]),
         lookahead=sum(sizes[document.scored.stop :]),
         speakers=[*speakers],

@@ -16,7 +16,7 @@ from anaphor.core.settings import (
     AnnotationSettings,
     DecodingSettings,
 )
-from anaphor.core.validation import parse
+from anaphor.core.validation import blaming, parse, under
 from anaphor.systems.recipe import Recipe
 
 # Version 1 has none of the settings for sentence-aware windows, negatives and the aligned head.
@@ -30,6 +30,8 @@ EXPORT_FILE = "export.json"
 
 @dataclass(frozen=True)
 class ModelCard:
+    """The contents of model.json: how the model was made, and how it is to translate."""
+
     corpus: str
     synthetic: bool
     src: str
@@ -46,6 +48,7 @@ class ModelCard:
 def write_model_folder(
     folder: str, card: ModelCard, weights: str, subwords: str, annotator_files: list[str]
 ) -> None:
+    """Gather a finished run's files, with a copy of its annotator's model if it has one."""
     with atomic_folder(folder) as scratch:
         shutil.copyfile(weights, scratch / WEIGHTS_FILE)
         shutil.copyfile(subwords, scratch / SUBWORDS_FILE)
@@ -59,6 +62,7 @@ def write_model_folder(
 
 
 def read_card(folder: Path, trust: Collection[str] = ()) -> ModelCard:
+    """Read a folder's card. It may name only such code as `trust` lists."""
     path = folder / CARD_FILE
     if not path.is_file():
         raise AnaphorError(
@@ -67,10 +71,8 @@ def read_card(folder: Path, trust: Collection[str] = ()) -> ModelCard:
             folder,
         )
     fields = MODEL.read(path)
-    try:
+    with blaming(path), under():
         card = parse(ModelCard, fields)
-    except AnaphorError as error:
-        raise AnaphorError(error.cause, error.cure, path) from error
     check_trust(card, trust, path)
     if card.annotation and card.annotation.path and (folder / card.annotation.path).exists():
         annotation = replace(card.annotation, path=str(folder / card.annotation.path))
@@ -98,11 +100,18 @@ def check_trust(card: ModelCard, trust: Collection[str], path: Path) -> None:
         )
 
 
+def require_empty(output: Path) -> None:
+    """Refuse to write a converted model over anything."""
+    if output.exists() and (output.is_file() or any(output.iterdir())):
+        raise AnaphorError("this already exists", "Name a new or empty folder", output)
+
+
 def check_languages(card: ModelCard, src: str | None, tgt: str | None, folder: Path) -> None:
-    for side, asked, own in (("from", src, card.src), ("into", tgt, card.tgt)):
-        if asked is not None and not labels_of(asked, [own]):
+    """Refuse languages other than the model's. None stands for the model's own."""
+    for side, asked, trained in (("from", src, card.src), ("into", tgt, card.tgt)):
+        if asked is not None and not labels_of(asked, [trained]):
             raise AnaphorError(
-                f"this model translates {side} '{own}', not '{asked}'",
+                f"this model translates {side} '{trained}', not '{asked}'",
                 "Leave the language out, or choose another model",
                 folder,
             )

@@ -40,6 +40,8 @@ class Preprocessor:
     def windows(
         self, documents: Sequence[Document], *, rerank: bool, with_targets: bool = False
     ) -> WindowSet:
+        """Return a window for each scored sentence, with clusters if the model or `rerank` needs
+        them."""
         sources = _tokenized(documents, "src", self.tokenizer)
         targets = _tokenized(documents, "tgt", self._tgt_tokenizer) if with_targets else []
         text = encode_documents(self._vocabulary, sources, targets)
@@ -87,11 +89,11 @@ def _tokenized(
 ) -> list[TokenizedDocument]:
     return [
         TokenizedDocument(
-            each.id,
-            tokenizer.tokenize(getattr(each, side)),
-            each.context,
-            each.lookahead,
-            each.speakers,
+            document.id,
+            tokenizer.tokenize(getattr(document, side)),
+            document.context,
+            document.lookahead,
+            document.speakers,
         )
-        for each in documents
+        for document in documents
     ]

@@ -23,6 +23,7 @@ log = logging.getLogger(__name__)
 
 
 def open_reranked(engine: Engine, options: Options) -> Reranked:
+    """Put the head of `options.reranker` on top of an engine."""
     head = Options(
         str(options.reranker), engine.src, engine.tgt, options.device, trust=options.trust
     )
@@ -44,20 +45,20 @@ class Reranked(Engine):
         self.reach = max(engine.reach[0], head.reach[0]), max(engine.reach[1], head.reach[1])
 
     def nbest(self, documents: Iterable[Document]) -> Iterator[list[Translation]]:
-        for chunk in gather(documents, lambda each: len(each.src), _CHUNK_SENTENCES):
+        for chunk in gather(documents, lambda document: len(document.src), _CHUNK_SENTENCES):
             lists, candidates = self._candidates(chunk)
             if len(candidates) == len(lists):
                 log.warning("no list has two translations to rerank; give --beam 2 or more")
             terms = iter(self._terms(candidates))
             for found in lists:
-                own = [*islice(terms, len(found))]
+                list_terms = [*islice(terms, len(found))]
                 # A list's scores are means over tokens, and the head's is a sum.
-                weight = self._beta / own[0].length
+                weight = self._beta / list_terms[0].length
                 rescored = (
-                    replace(each, score=(each.score or 0) + weight * (term.coreference or 0))
-                    for each, term in zip(found, own, strict=True)
+                    replace(line, score=(line.score or 0) + weight * (term.coreference or 0))
+                    for line, term in zip(found, list_terms, strict=True)
                 )
-                yield sorted(rescored, key=lambda each: -(each.score or 0))
+                yield sorted(rescored, key=lambda line: -(line.score or 0))
 
     def score(self, documents: Sequence[Document]) -> Iterator[float]:
         for score, term in zip(self._engine.score(documents), self._terms(documents), strict=True):
@@ -81,19 +82,19 @@ class Reranked(Engine):
     ) -> tuple[list[Sequence[Translation]], list[Document]]:
         """Return each scored sentence's list, and a window for each of their entries. The head
         reads the context's translation too, which is the engine's best."""
-        sources = (Document(each.id, each.src, speakers=each.speakers) for each in chunk)
+        sources = (Document(text.id, text.src, speakers=text.speakers) for text in chunk)
         found = iter([*self._engine.nbest(sources)])
         lists: list[Sequence[Translation]] = []
         candidates: list[Document] = []
         for document in chunk:
-            own = [*islice(found, len(document.src))]
-            best = replace(document, tgt=[each[0].text for each in own])
+            nbests = [*islice(found, len(document.src))]
+            best = replace(document, tgt=[nbest[0].text for nbest in nbests])
             for number, window in zip(best.scored, windows([best], *self.reach), strict=True):
-                if window.src[window.context] and own[number][0].score is None:
+                if window.src[window.context] and nbests[number][0].score is None:
                     cure = "Run the model on this machine, with --beam 2 or more"
                     raise AnaphorError("the engine gives no scored lists to rerank", cure)
-                lists.append(own[number])
-                candidates += (window.with_translation(each.text) for each in own[number])
+                lists.append(nbests[number])
+                candidates += (window.with_translation(line.text) for line in nbests[number])
         return lists, candidates
 
     def _terms(self, documents: Sequence[Document]) -> list[Terms]:

@@ -15,6 +15,8 @@ from anaphor.core.settings import TrainingEngine
 
 @dataclass(frozen=True)
 class Toolkit:
+    """How a toolkit is called, in which conda environment, and what it cannot do."""
+
     train: Callable[..., None]  # takes a `TrainingJob`
     environment: str = "core"
     is_distributed: bool = True  # it can train one model on several GPUs

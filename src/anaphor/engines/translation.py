@@ -21,6 +21,8 @@ PASSING_FAULTS = ("broken off", "empty")
 
 @dataclass(frozen=True)
 class Translation:
+    """One sentence's translation."""
+
     text: str
     # The engine's own, if it gives one. A model of ours gives that of the whole window:
     # log p(y | x) normalised for length, or eq. 13 if reranked.
@@ -33,5 +35,6 @@ class Translation:
 
 
 def mean_score(translations: Iterable[Translation]) -> float | None:
-    scores = [each.score for each in translations if each.score is not None]
+    """Return the score of a line that was translated in pieces, if they have any."""
+    scores = [piece.score for piece in translations if piece.score is not None]
     return fmean(scores) if scores else None

@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import logging
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from anaphor.annotators.cohesion import has_wordnet
 from anaphor.core.chunks import gather
@@ -61,25 +61,32 @@ class WindowEngine(Engine):
             )
 
     def candidates(self, windows: WindowSet) -> list[list[Candidate]]:
+        """Return the N-best list of each window."""
         raise NotImplementedError
 
     def nbest(self, documents: Iterable[Document]) -> Iterator[list[Translation]]:
         """It reads only a chunk ahead, and gives its warnings at the end."""
-        settings, beta, tally = self.settings, self.beta or 0.0, _Tally()
-        chunks = gather(documents, lambda each: len(each.scored), CHUNK_SENTENCES[settings.mode])
-        for chunk in chunks:
+        settings, beta = self.settings, self.beta or 0.0
+        shortened, are_cut = 0, bytearray()
+        for chunk in gather(
+            documents, lambda text: len(text.scored), CHUNK_SENTENCES[settings.mode]
+        ):
             windows = self.preprocessor.windows(chunk, rerank=self.beta is not None)
-            tally.shortened += windows.shortened
-            for found in self.candidates(windows):
-                ranked = sorted(found, key=lambda each: -each.score(beta))
-                tally.add(ranked[0])
-                yield [Translation(each.text, each.score(beta)) for each in ranked]
-        tally.warn(settings.max_tokens or self.card.recipe.window.max_tokens)
+            shortened += windows.shortened
+            for candidates in self.candidates(windows):
+                ranked = sorted(candidates, key=lambda candidate: -candidate.score(beta))
+                are_cut.append(ranked[0].cut)
+                yield [Translation(candidate.text, candidate.score(beta)) for candidate in ranked]
+        max_tokens = settings.max_tokens or self.card.recipe.window.max_tokens
+        warn_of_shortened(shortened, len(are_cut), max_tokens)
+        if any(are_cut):
+            warn_of_cut(sum(are_cut), len(are_cut), are_cut.index(True) + 1)
 
     @property
     def settings(self) -> DecodingSettings:
-        own, (beam, mode) = self.card.decoding, (self.options.beam, self.options.mode)
-        return replace(own, beam=own.beam if beam is None else beam, mode=mode or own.mode)
+        """The folder's settings for the search, with the options' beam and mode."""
+        stored, (beam, mode) = self.card.decoding, (self.options.beam, self.options.mode)
+        return replace(stored, beam=stored.beam if beam is None else beam, mode=mode or stored.mode)
 
     @property
     def beta(self) -> float | None:
@@ -119,23 +126,3 @@ class WindowEngine(Engine):
                 f"the line has {count:,} subwords, over the limit of {MAX_SENTENCE_SUBWORDS:,}",
                 "Split it into shorter sentences",
             )
-
-
-@dataclass
-class _Tally:
-    """What a whole input is warned of, once."""
-
-    sentences: int = 0
-    shortened: int = 0
-    cut: int = 0
-    first_cut: int = 0
-
-    def add(self, best: Candidate) -> None:
-        self.sentences += 1
-        if best.cut:
-            self.cut, self.first_cut = self.cut + 1, self.first_cut or self.sentences
-
-    def warn(self, max_tokens: int) -> None:
-        warn_of_shortened(self.shortened, self.sentences, max_tokens)
-        if self.cut:
-            warn_of_cut(self.cut, self.sentences, self.first_cut)

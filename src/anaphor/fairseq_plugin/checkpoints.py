@@ -63,12 +63,15 @@ _ALLOWED: list[Any] = [
 
 @dataclass(frozen=True)
 class Checkpoint:
+    """The options and weights of a file that fairseq wrote."""
+
     path: str | Path
     options: dict[str, Any]
     state: Tensors
 
     @classmethod
     def read(cls, path: str | Path) -> Checkpoint:
+        """Read a checkpoint without running any code that its pickle names."""
         if torch.__version__ < "2.6":  # compares as a version
             cause = f"PyTorch {torch.__version__} cannot keep the code in a pickle from running"
             raise AnaphorError(cause, "Install PyTorch 2.6 or later", path)

@@ -32,6 +32,7 @@ class Job:
 
     @property
     def updates(self) -> int:
+        """How many updates the settings allow."""
         return planned_updates(self.train, self.settings, self.seed)
 
     @property

@@ -25,6 +25,7 @@ INTO_FAIRSEQ, OUT_OF_FAIRSEQ = 1, -1
 
 
 def turn_ids(ids: Tensor, direction: int) -> Tensor:
+    """Renumber the reserved ids, `INTO_FAIRSEQ` or `OUT_OF_FAIRSEQ`."""
     return torch.where(ids < RESERVED, (ids + direction) % RESERVED, ids)
 
 

@@ -62,12 +62,12 @@ def translate(
         owners, flat = chosen.repeat([*map(len, found)]), [*chain(*found)]
         explained: Sequence[float | None] = [None] * len(flat)
         if explain:
-            tgt = pad_sequence([torch.tensor(each.ids) for each in flat], True, PAD)
+            tgt = pad_sequence([torch.tensor(hypothesis.ids) for hypothesis in flat], True, PAD)
             batch = replace(windows.batch(owners), tgt=tgt).to(network.device)
             explained = network.coreference_log_prob(batch).tolist()
-        for owner, each, coreference in zip(owners, flat, explained, strict=True):
-            text = detokenize(each.sentence)
-            lists[owner].append(Candidate(text, each.score, coreference, each.cut))
+        for owner, hypothesis, coreference in zip(owners, flat, explained, strict=True):
+            text = detokenize(hypothesis.sentence)
+            lists[owner].append(Candidate(text, hypothesis.score, coreference, hypothesis.cut))
     return lists
 
 

@@ -59,6 +59,8 @@ class _Windows(FairseqDataset):  # type: ignore[misc]
 
 @dataclass
 class TaskConfig(FairseqDataclass):  # type: ignore[misc]
+    """How the task finds its job. Each field is a flag of `fairseq-train`."""
+
     job_opener: str = field(default="", metadata={"help": "module:function that returns the Job"})
     job_file: str = field(default="", metadata={"help": "that function's argument"})
     job_owner: int = field(default=0, metadata={"help": "the process to end with"})
@@ -89,6 +91,7 @@ class WindowTask(FairseqTask):  # type: ignore[misc]
         return self.network.module
 
     def get_batch_iterator(self, dataset: _Windows, epoch: int, **_: object) -> EpochBatchIterator:
+        """Give the batches of one epoch, which fairseq counts from 1."""
         job = self.job
         if dataset.windows is job.train:
             updates = epoch_updates(job.train, job.settings, job.seed, epoch - 1)
@@ -111,6 +114,7 @@ class WindowTask(FairseqTask):  # type: ignore[misc]
         update_num: int,
         ignore_grad: bool = False,
     ) -> Step:
+        """Make one step, or end the process once the updates or the patience are spent."""
         if os.getppid() != self.cfg.job_owner:
             sys.exit("the job that started this training has been killed")
         # A validation is recorded before its checkpoint is saved, so it may have to be redone.
@@ -132,6 +136,7 @@ class WindowTask(FairseqTask):  # type: ignore[misc]
         return step
 
     def post_validate(self, model: nn.Module, stats: Record, aggregator: object) -> None:
+        """Record the validation, and keep the weights if they are the best so far."""
         losses = _per_token(self._validated)
         if not math.isfinite(sum(losses.values())):
             raise FloatingPointError("the validation loss is not finite")
@@ -175,6 +180,7 @@ class JointCriterion(FairseqCriterion):  # type: ignore[misc]
 
     @classmethod
     def reduce_metrics(cls, logging_outputs: Sequence[Record]) -> None:
+        """Log each term for one target token."""
         tokens = sum(sums["ntokens"] for sums in logging_outputs)
         for name in ("loss", *_TERMS):
             if name in logging_outputs[0]:
@@ -184,6 +190,8 @@ class JointCriterion(FairseqCriterion):  # type: ignore[misc]
 
 @dataclass
 class ScheduleConfig(FairseqDataclass):  # type: ignore[misc]
+    """The flags of `Schedule`."""
+
     schedule: str = field(default="inverse-sqrt", metadata={"help": "or linear"})
     warmup_updates: int = field(default=4000, metadata={"help": "of linear warm-up"})
     lr: list[float] = field(default=II("optimization.lr"))

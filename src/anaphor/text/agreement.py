@@ -47,7 +47,7 @@ class AgreementTable:
     determiners: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        if not self.anaphors or not self.forms or any(len({*each}) < 2 for each in self.forms):
+        if not self.anaphors or not self.forms or any(len({*group}) < 2 for group in self.forms):
             raise AnaphorError(
                 "the table offers no choice of pronouns",
                 "List some anaphors, and two or more words in each group of forms",
@@ -60,6 +60,7 @@ class AgreementTable:
 
     @cached_property
     def pronouns(self) -> list[str]:
+        """All forms. Stored negatives number them in this order."""
         return sorted({word for group in self.forms for word in group})
 
     def pairs(self, src: str, tgt: str) -> list[tuple[Span, Span]]:
@@ -117,6 +118,7 @@ class AgreementTable:
 
 
 def bundled_table(src: str, tgt: str) -> Path:
+    """Return the file of our table for a language pair, or refuse the pair."""
     path = language_file(tgt, "negatives.yaml")
     if base_language(src) != "en" or not path.is_file():
         known = ", ".join(f"en-{lang}" for lang in languages_with("negatives.yaml"))
@@ -128,6 +130,7 @@ def bundled_table(src: str, tgt: str) -> Path:
 
 
 def read_table(path: str | Path) -> AgreementTable:
+    """Read and check a table, ours or a user's."""
     fields = read_yaml(Path(path)) or {}
     with blaming(Path(path)), under():
         return parse(AgreementTable, fields)

@@ -23,6 +23,7 @@ class Caser:
 
     @classmethod
     def learn(cls, casing: Casing, sentences: Iterable[Sequence[str]]) -> Caser:
+        """Count the spellings in tokenised sentences. Only truecasing reads them."""
         counts: Counter[str] = Counter()
         if casing == "truecase":
             for tokens in sentences:
@@ -34,6 +35,7 @@ class Caser:
         return cls(casing, dict(forms))
 
     def apply(self, tokens: list[str]) -> list[str]:
+        """Return a sentence's tokens as the model is to read them."""
         if self.casing == "lowercase":
             return [token.lower() for token in tokens]
         if self.casing == "truecase":

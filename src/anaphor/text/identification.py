@@ -77,8 +77,8 @@ def other_language_of_line(line: str, lang: str) -> str | None:
     import py3langid
 
     (found, best), *_ = ranked = py3langid.rank(text)
-    own = max((score for language, score in ranked if language in _kin(stated)), default=best)
-    return found if best - own > _LINE_MARGIN and found != _NO_LANGUAGE else None
+    as_stated = max((score for language, score in ranked if language in _kin(stated)), default=best)
+    return found if best - as_stated > _LINE_MARGIN and found != _NO_LANGUAGE else None
 
 
 def is_rather_in(text: str, rivals: Collection[str], lang: str) -> bool:

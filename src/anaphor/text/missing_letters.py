@@ -30,10 +30,11 @@ def restore_letters(text: str, lang: str, is_missing: Callable[[str], bool]) -> 
         is_capital = (before + after).isupper() if before else word.start() == 0
         # Of two cases that are both missing, the first wins.
         letters = sorted(missing, key=lambda letter: letter.isupper() != is_capital)
-        letters = [each for each in letters if each.isupper() == is_capital or not before]
+        letters = [letter for letter in letters if letter.isupper() == is_capital or not before]
         for size in range(len(after), min(len(after), _SHORTEST_START) - 1, -1):
             known = {
-                e: frequencies.get(f"{before}{e}{after[:size]}".casefold(), 0) for e in letters
+                letter: frequencies.get(f"{before}{letter}{after[:size]}".casefold(), 0)
+                for letter in letters
             }
             best = max(known, key=known.__getitem__, default="")
             # Lists hold many short strings by chance. "Öl" and the French "À" are common.

@@ -31,14 +31,17 @@ class Subwords(ABC):
     def __len__(self) -> int: ...
 
     def ids(self, sentence: Sentence) -> list[int]:
+        """Return a sentence's subwords, without an end token."""
         return self.pieces(sentence).ids
 
     @abstractmethod
-    def pieces(self, sentence: Sentence) -> Pieces: ...
+    def pieces(self, sentence: Sentence) -> Pieces:
+        """Return the subwords of a sentence, with their characters."""
 
     @abstractmethod
     def decode(self, ids: Sequence[int]) -> str:
         """Return the text of one sentence, which is one line whatever ids a model chose."""
 
     @abstractmethod
-    def to_record(self) -> Record: ...
+    def to_record(self) -> Record:
+        """Return what subwords.json stores of them."""

@@ -78,6 +78,7 @@ class PretrainedSubwords(Subwords):
 
     @staticmethod
     def from_record(record: Record) -> PretrainedSubwords:
+        """Undo `to_record`, of either kind of tokenizer."""
         numbering = Numbering(**record["numbering"])
         if "tokenizer" in record:
             return FastSubwords(numbering, record["tokenizer"])
@@ -101,7 +102,7 @@ class FastSubwords(PretrainedSubwords):
         self._definition, self._tokenizer = definition, Tokenizer.from_str(definition)
         self._tokenizer.encode_special_tokens = True  # that is, as ordinary text
         added = self._tokenizer.get_added_tokens_decoder()
-        self._special = {number for number, each in added.items() if each.special}
+        self._special = {number for number, token in added.items() if token.special}
         self._unknown = next((n for n in self._special if added[n].content.strip() == _UNKNOWN), -1)
 
     def to_record(self) -> Record:
@@ -115,9 +116,9 @@ class FastSubwords(PretrainedSubwords):
         if self._unknown not in ids or self._tokenizer.decoder is None:
             return self._tokenizer.decode(ids, skip_special_tokens=True)
         pieces = (
-            UNWRITTEN if each == self._unknown else self._tokenizer.id_to_token(each)
-            for each in ids
-            if each == self._unknown or each not in self._special
+            UNWRITTEN if number == self._unknown else self._tokenizer.id_to_token(number)
+            for number in ids
+            if number == self._unknown or number not in self._special
         )
         return self._tokenizer.decoder.decode([*filter(None, pieces)])
 

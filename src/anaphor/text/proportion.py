@@ -46,8 +46,9 @@ def places_like(source: str, places: Sequence[int], target: str, lang: str) -> l
             free = edges[: max(1, len(edges) - closes[number + 1 :].count(ends_a_word))]
             share, pauses = place / len(source), _pauses(source, place)
             costs = [
-                abs(e / len(target) - share) - _PAUSE_IS_WORTH * (pauses and _pauses(target, e))
-                for e in free
+                abs(edge / len(target) - share)
+                - _PAUSE_IS_WORTH * (pauses and _pauses(target, edge))
+                for edge in free
             ]
             found.append(free[costs.index(min(costs))])
     return found

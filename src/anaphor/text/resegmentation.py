@@ -13,6 +13,7 @@ from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
 import numpy as np
+from rapidfuzz.distance import Indel, Levenshtein
 
 from anaphor.core.errors import AnaphorError
 from anaphor.core.languages import UNSPACED, base_language
@@ -29,8 +30,6 @@ _INSIDE_A_SENTENCE, _OTHER_CASE = 20, 6
 
 def resegment(text: str, references: Sequence[str], lang: str) -> list[str]:
     """Return one line of `text` for each reference. A line that was left out is empty."""
-    from rapidfuzz.distance import Indel
-
     text = " ".join(text.split())
     if max(len(text), sum(map(len, references))) > MOST_CHARACTERS:
         raise AnaphorError(
@@ -51,10 +50,10 @@ def resegment(text: str, references: Sequence[str], lang: str) -> list[str]:
     for (line, following), cuts in zip(pairwise([*references, ""]), choices[1:], strict=True):
         ends_one, earlier, best = bool(_ENDS_A_SENTENCE.search(line)), best, {}
         for cut in cuts:
-            own = _INSIDE_A_SENTENCE * (ends_one and cut not in is_end)
-            own += _OTHER_CASE * (text[cut : cut + 1].islower() != following[:1].islower())
+            penalty = _INSIDE_A_SENTENCE * (ends_one and cut not in is_end)
+            penalty += _OTHER_CASE * (text[cut : cut + 1].islower() != following[:1].islower())
             options = [
-                (cost + own + Indel.distance(line, text[start:cut].rstrip()), [*path, cut])
+                (cost + penalty + Indel.distance(line, text[start:cut].rstrip()), [*path, cut])
                 for start, (cost, path) in earlier.items()
                 if start <= cut
             ]
@@ -65,8 +64,6 @@ def resegment(text: str, references: Sequence[str], lang: str) -> list[str]:
 
 def _rough_cuts(text: str, references: Sequence[str]) -> list[int]:
     """Return where the characters that both share put each break between two references."""
-    from rapidfuzz.distance import Levenshtein
-
     blocks = Levenshtein.opcodes(" ".join(references), text).as_matching_blocks()
     theirs, ours = ([0, *(getattr(block, side) for block in blocks)] for side in "ab")
     breaks = [*accumulate(len(line) + 1 for line in references[:-1])]

@@ -25,6 +25,7 @@ _QUOTED = r'《[^》]*》|「[^」]*」|『[^』]*』|“[^”]*”|（[^）]*�
 _OTHER_STOP = re.compile(
     rf"(?:{_QUOTED})(?P<turn>(?<=[。！？].)(?=[「“]))?|(?P<stop>[。！？।؟]+[」』”）]*)"
 )
+_TRIMMED = re.compile(r"\S(.*\S)?", re.DOTALL)
 _PAUSE = re.compile(r"(?:[,;:–—，、；：]|--)\s*$")
 _SHORTEST_CLAUSE = 25  # characters
 _PAUSE_IS_WORTH = 0.3  # of the sentence's length
@@ -44,17 +45,16 @@ def splitter(lang: str) -> Callable[[str], list[str]]:
 def sentence_spans(text: str, lang: str, known_ends: Sequence[int] = ()) -> list[Span]:
     """The spans hold all of the text but the space between them."""
     ends = {*known_ends, *(found.end() for found in _OTHER_STOP.finditer(text) if found.lastgroup)}
-    tidy = _HASTY_START.sub(" A", VERBATIM.sub(lambda item: _masked(item[0]), text))
+    masked = VERBATIM.sub(lambda item: re.sub(r"\S", "X", item[0]), text)
+    tidy = _HASTY_START.sub(" A", masked)
     if _MAY_END_INSIDE.search(tidy):
         visible = [found.end() for found in re.finditer(r"\S", text)]
         sentences = splitter(lang)(" ".join(tidy.split()))
-        ends |= {visible[n - 1] for n in accumulate(len(e.replace(" ", "")) for e in sentences)}
-    pieces = (re.compile(r"\S(.*\S)?", re.S).search(text, *e) for e in _between(ends, len(text)))
+        ends |= {
+            visible[n - 1] for n in accumulate(len(part.replace(" ", "")) for part in sentences)
+        }
+    pieces = (_TRIMMED.search(text, *span) for span in pairwise(sorted({0, *ends, len(text)})))
     return [found.span() for found in pieces if found]
-
-
-def _masked(item: str) -> str:
-    return re.sub(r"\S", "X", item)
 
 
 def clauses(sentence: str, halvings: int, lang: str) -> list[str]:
@@ -77,10 +77,6 @@ def joined_clauses(sources: Sequence[str], translations: Sequence[str], lang: st
     ends = ("".join(_PAUSE.findall(source)) for source in sources)
     inner = [re.sub(r"\.$", end, text) for text, end in zip(inner, ends, strict=False)]
     return _space(lang).join([*inner, last])
-
-
-def _between(cuts: set[int], size: int) -> list[Span]:
-    return [*pairwise(sorted({0, *cuts, size}))]
 
 
 class Paragraph:

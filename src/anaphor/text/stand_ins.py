@@ -55,7 +55,7 @@ class StandIns:
     def restore(self, translation: str) -> tuple[str, list[str]]:
         """Return the translation with the real text, and what found no place in it."""
         lost, text = [], translation if self.text else ""
-        for swap in sorted(self._swaps, key=lambda each: -len(each.stand_in)):
+        for swap in sorted(self._swaps, key=lambda swap: -len(swap.stand_in)):
             before, after = (" ?" if is_joined else "" for is_joined in swap.joined)
             start = rf"{before}(?<!\p{{Latin}}){regex.escape(swap.stand_in)}"
             # A name may have taken an ending, as in "Munozs".
@@ -79,22 +79,22 @@ class StandIns:
     def _is_unreadable(self, text: str) -> bool:
         """A vocabulary may respell "…", but "10²" must not become "102"."""
         return any(
-            UNWRITTEN in (read := self._as_read(each))
-            or (read != each and (not read or unicodedata.category(each) in ("No", "So")))
-            for each in text
-            if not each.isspace()
+            UNWRITTEN in (read := self._as_read(character))
+            or (read != character and (not read or unicodedata.category(character) in ("No", "So")))
+            for character in text
+            if not character.isspace()
         )
 
     def _without_edges(self, text: str) -> tuple[str, str, str]:
         """An emoji or a tag at either end can go round the model."""
-        found = [each for each in _NEEDS_NO_WORDS.finditer(text) if self._is_unreadable(each[0])]
+        found = [sign for sign in _NEEDS_NO_WORDS.finditer(text) if self._is_unreadable(sign[0])]
         start, end = 0, len(text)
-        for each in found:
-            if not text[start : each.start()].strip():
-                start = len(text) - len(text[each.end() :].lstrip())
-        for each in reversed(found):
-            if each.start() >= start and not text[each.end() : end].strip():
-                end = len(text[: each.start()].rstrip())
+        for sign in found:
+            if not text[start : sign.start()].strip():
+                start = len(text) - len(text[sign.end() :].lstrip())
+        for sign in reversed(found):
+            if sign.start() >= start and not text[sign.end() : end].strip():
+                end = len(text[: sign.start()].rstrip())
         return text[:start], text[start:end], text[end:]
 
     def _stand_in(self, unit: regex.Match[str]) -> str:

@@ -35,6 +35,8 @@ _CACHED_WORDS = 200_000
 
 
 class LearnedSubwords(Subwords):
+    """Subwords that were learned from the corpus. Their ids follow the reserved ones."""
+
     def __init__(self, bpe: Tokenizer, caser: Caser) -> None:
         self._bpe, self.caser = bpe, caser
         self._word_ids = lru_cache(_CACHED_WORDS)(self._split_word)
@@ -60,6 +62,7 @@ class LearnedSubwords(Subwords):
 
     @classmethod
     def from_record(cls, record: Record) -> LearnedSubwords:
+        """Undo `to_record`."""
         bpe = Tokenizer.from_str(json.dumps(record["bpe"]))
         return cls(bpe, Caser(record["casing"], record["forms"]))
 
@@ -99,11 +102,13 @@ class Vocabulary:
         return cls(LearnedSubwords(src_bpe, src_caser), LearnedSubwords(tgt_bpe, tgt_caser))
 
     def save(self, path: str | Path) -> None:
+        """Write subwords.json. A side that serves both languages is stored once."""
         tgt = None if self.tgt is self.src else self.tgt.to_record()
         SUBWORDS.write(path, {"src": self.src.to_record(), "tgt": tgt, "backbone": self.backbone})
 
     @classmethod
     def load(cls, path: str | Path) -> Vocabulary:
+        """Read subwords.json, of any version."""
         record = SUBWORDS.read(path)
         backbone = record.get("backbone")
         read = PretrainedSubwords.from_record if backbone else LearnedSubwords.from_record

@@ -19,6 +19,8 @@ _CHUNK_SENTENCES = 2000
 
 @dataclass(frozen=True)
 class TokenizedDocument:
+    """One language of a `Document`, whose other fields it shares."""
+
     id: str
     sentences: Sequence[Sentence]
     context: int = 0
@@ -27,12 +29,15 @@ class TokenizedDocument:
 
     @property
     def scored(self) -> range:
+        """The sentences that are not just context."""
         return range(self.context, len(self.sentences) - self.lookahead)
 
     def windows(self, settings: WindowSettings) -> list[Span]:
+        """Return the run of sentences in the window of each scored one."""
         return cut_windows(len(self.sentences), self.scored, settings)
 
     def passage(self, start: int = 0, end: int | None = None) -> Passage:
+        """Return some sentences as an annotator reads them."""
         tokens = [sentence.tokens for sentence in self.sentences[start:end]]
         return Passage(self.id, tokens, self.speakers[start:end])
 

@@ -31,6 +31,7 @@ _ACTIVATIONS = {"relu": "RELU", "gelu": "GELU", "gelu-tanh": "GELUTanh", "swish"
 
 
 def ctranslate2() -> Any:
+    """Import the library, or say how to install it."""
     return require("ctranslate2", install_extra("export"))
 
 
@@ -69,6 +70,7 @@ def export_network(model: Transformer, folder: str | Path, quantization: Quantiz
 
 
 def most_positions(model: Transformer) -> int:
+    """Return how many tokens an exported window may have, on either side."""
     return model.architecture.max_positions or _POSITIONS
 
 
@@ -117,15 +119,15 @@ def _set_positions(stack: Any, positions: Positions, count: int, device: torch.d
 
 
 def _set_layer(spec: Any, layer: EncoderLayer | DecoderLayer, gated: bool) -> None:
-    own = layer.self_attention
-    projections = [own.queries_keys_values, own.output]
-    _set_attention(spec.self_attention, projections, own.scale, layer.around_self.norm)
+    attention = layer.self_attention
+    projections = [attention.queries_keys_values, attention.output]
+    _set_attention(spec.self_attention, projections, attention.scale, layer.around_self.norm)
     if isinstance(layer, DecoderLayer):
         cross = layer.cross_attention
         projections = [cross.queries, cross.keys_values, cross.output]
         _set_attention(spec.attention, projections, cross.scale, layer.around_cross.norm)
 
-    widen, narrow = (each for each in layer.feed_forward if isinstance(each, nn.Linear))
+    widen, narrow = (part for part in layer.feed_forward if isinstance(part, nn.Linear))
     parts = [spec.ffn.linear_0, spec.ffn.linear_0_noact] if gated else [spec.ffn.linear_0]
     biases = [None] * len(parts) if widen.bias is None else widen.bias.chunk(len(parts))
     for part, weight, bias in zip(parts, widen.weight.chunk(len(parts)), biases, strict=True):

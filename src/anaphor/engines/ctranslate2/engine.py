@@ -21,6 +21,8 @@ from anaphor.text.subwords import Vocabulary
 
 
 class CTranslate2Engine(WindowEngine):
+    """Translates with an export. It cannot score, rerank or force a translation's start."""
+
     def __init__(self, options: Options) -> None:
         folder, device = Path(options.model), choose_device(options.device)
         if options.precision:

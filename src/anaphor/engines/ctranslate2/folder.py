@@ -7,23 +7,19 @@ from collections.abc import Collection
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-import torch
-
 from anaphor.core.atomic import atomic_folder
 from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Format
-from anaphor.core.validation import parse
+from anaphor.core.validation import blaming, parse, under
 from anaphor.engines.ctranslate2.conversion import Quantization, export_network, most_positions
 from anaphor.engines.model_folder import (
     EXPORT_FILE,
     SUBWORDS_FILE,
-    WEIGHTS_FILE,
     ModelCard,
-    read_card,
+    require_empty,
 )
+from anaphor.engines.native.load_model import load_folder
 from anaphor.model.architecture import Architecture
-from anaphor.systems.networks import load_model
-from anaphor.text.subwords import Vocabulary
 
 EXPORT = Format("export", 1)
 
@@ -33,6 +29,8 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class ExportCard:
+    """The contents of export.json."""
+
     model: ModelCard
     architecture: Architecture
     positions: int  # the most tokens in a window, on either side
@@ -42,12 +40,11 @@ class ExportCard:
 def export_folder(
     folder: Path, output: Path, quantization: Quantization, trust: Collection[str] = ()
 ) -> None:
-    if output.exists() and (output.is_file() or any(output.iterdir())):
-        raise AnaphorError("this already exists", "Name a new or empty folder", output)
+    """Write a model folder as an export, without what CTranslate2 cannot run."""
+    require_empty(output)
     if (folder / EXPORT_FILE).is_file():
         raise AnaphorError("this is an export", "Give the model folder that it came from", folder)
-    card, vocabulary = read_card(folder, trust), Vocabulary.load(folder / SUBWORDS_FILE)
-    model = load_model(card.recipe, vocabulary, folder / WEIGHTS_FILE, torch.device("cpu"))
+    card, vocabulary, model = load_folder(folder, trust)
     kept = replace(card, decoding=replace(card.decoding, mode="window"), annotation=None, beta=None)
     described = ExportCard(kept, model.architecture, most_positions(model), quantization)
     with atomic_folder(output.resolve()) as scratch:
@@ -61,8 +58,7 @@ def export_folder(
 
 
 def read_export_card(folder: Path) -> ExportCard:
+    """Read the description of an exported folder."""
     fields = EXPORT.read(folder / EXPORT_FILE)
-    try:
+    with blaming(folder / EXPORT_FILE), under():
         return parse(ExportCard, fields)
-    except AnaphorError as error:
-        raise AnaphorError(error.cause, error.cure, folder / EXPORT_FILE) from error

@@ -107,8 +107,10 @@ class ExportedModel:
         for (forced, limit), numbers in groups.items():
             chosen = [requests[number] for number in numbers]
             results = self._engine.translate_batch(
-                [self._tokens(each.source) for each in chosen],
-                [[*map(str, (*frame, *each.written.ids))] for each in chosen] if forced else None,
+                [self._tokens(request.source) for request in chosen],
+                [[*map(str, (*frame, *request.written.ids))] for request in chosen]
+                if forced
+                else None,
                 max_batch_size=max(1, batch_tokens // settings.beam),
                 batch_type="tokens",
                 beam_size=settings.beam,
@@ -155,7 +157,11 @@ def _whole_windows(
     return {
         number: allowed[0]
         for number, hypotheses in search(requests, EOS, [])
-        if (allowed := [each for each in hypotheses if _fits(each.ids, sources[number], settings)])
+        if (
+            allowed := [
+                found for found in hypotheses if _fits(found.ids, sources[number], settings)
+            ]
+        )
     }
 
 
@@ -178,10 +184,10 @@ def _by_sentence(
             best[number] = replace(best[number], ids=(*best[number].ids, end))
         for number, hypotheses in search(requests, end, [banned]):
             ended = (
-                each if each.ids[-1] == end else replace(each, ids=(*each.ids, end))
-                for each in hypotheses
+                found if found.ids[-1] == end else replace(found, ids=(*found.ids, end))
+                for found in hypotheses
             )
-            best[number] = max(ended, key=lambda each: each.score(settings))
+            best[number] = max(ended, key=lambda found: found.score(settings))
     return best
 
 

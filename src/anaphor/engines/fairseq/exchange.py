@@ -6,19 +6,17 @@ import logging
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-import torch
-
 from anaphor.core.atomic import atomic_folder
 from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import CoreferenceSettings, ModelSettings
-from anaphor.engines.model_folder import SUBWORDS_FILE, WEIGHTS_FILE, read_card
+from anaphor.engines.model_folder import require_empty
+from anaphor.engines.native.load_model import load_folder
 from anaphor.fairseq_plugin.checkpoints import Checkpoint, write_checkpoint
 from anaphor.fairseq_plugin.conversion import EMBEDDINGS
 from anaphor.fairseq_plugin.dictionaries import Match, as_dictionary, read_dictionary
 from anaphor.model.coreference import CoreferenceTransformer
 from anaphor.model.transformer import Blueprint, Transformer
 from anaphor.model.weights import WEIGHTS, Tensors, copy_weights, save_tensors
-from anaphor.systems.networks import load_model
 from anaphor.text.subwords import Vocabulary
 
 log = logging.getLogger(__name__)
@@ -54,13 +52,11 @@ def import_checkpoint(settings: ModelSettings, inputs: Mapping[str, str], output
 
 def export_model(folder: Path, output: Path, trust: Collection[str] = ()) -> None:
     """Write a model folder as `model.pt` and its two dictionaries, for fairseq with no plug-in."""
-    if output.exists() and (output.is_file() or any(output.iterdir())):
-        raise AnaphorError("this already exists", "Name a new or empty folder", output)
-    card, vocabulary = read_card(folder, trust), Vocabulary.load(folder / SUBWORDS_FILE)
+    require_empty(output)
+    card, vocabulary, model = load_folder(folder, trust)
     if vocabulary.backbone:
         cure = "Use `anaphor export` for CTranslate2"
         raise AnaphorError("fairseq cannot run a pretrained backbone", cure, folder)
-    model = load_model(card.recipe, vocabulary, folder / WEIGHTS_FILE, torch.device("cpu"))
     if (
         type(model) not in (Transformer, CoreferenceTransformer)
         or card.recipe.window.sentence_aware

@@ -33,6 +33,7 @@ log = logging.getLogger(__name__)
 
 
 def train_with_fairseq(order: TrainingJob) -> None:
+    """Run `fairseq-train` unless it has finished already, and keep its best weights as ours."""
     folder = order.output.parent
     job_file = folder / "fairseq" / "job.json"
     finished = _resume_or_clear(job_file, order.origin)

@@ -24,6 +24,8 @@ from anaphor.model.precision import gpu_kernels, search_precision
 
 
 class CausalEngine(ChatEngine):
+    """An LLM on this machine. Unlike one on a server, it can score and give N-best lists."""
+
     takes = (*ChatEngine.takes, "beam", "batch_tokens", "precision")
 
     def __init__(self, options: Options) -> None:

@@ -28,6 +28,8 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Request:
+    """A conversation whose last turn asks for a translation."""
+
     messages: list[Message]
     source: str  # what the last of them asks to translate
     is_document: bool = False  # then each line of the source needs a line of its own
@@ -35,6 +37,7 @@ class Request:
 
     @property
     def lines(self) -> list[str]:
+        """The sources that each need a line of the reply."""
         return self.source.split("\n") if self.is_document else [self.source]
 
 
@@ -66,6 +69,7 @@ class ChatEngine(Engine):
         return read_reply(reply, request.lines, self.prompt.src, self.prompt.tgt)
 
     def nbest(self, documents: Iterable[Document]) -> Iterator[list[Translation]]:
+        """It counts failed requests and remarks, and warns of them at the end."""
         faults: Counter[Fault | None] = Counter()
         remarks: list[str] = []
         translate = self._at_once if self.options.whole_documents else self._turn_by_turn
@@ -116,9 +120,9 @@ class ChatEngine(Engine):
     def _turn_by_turn(self, chunk: Sequence[Document]) -> Iterator[list[Translation]]:
         """A sentence waits for those before it, so a round takes one from each document."""
         rounds: dict[int, list[tuple[int, int]]] = {}
-        for place, each in enumerate(chunk):
-            first = max(0, each.context - self.reach[0])
-            for number in range(first, each.scored.stop):
+        for place, document in enumerate(chunk):
+            first = max(0, document.context - self.reach[0])
+            for number in range(first, document.scored.stop):
                 rounds.setdefault(number - first if self.reach[0] else 0, []).append(
                     (place, number)
                 )
@@ -130,8 +134,8 @@ class ChatEngine(Engine):
             for key, request, replies in zip(asked, requests, self._answers(requests), strict=True):
                 found[key] = [self.lines(reply, request)[0] for reply in replies]
                 best[key[0]][key[1]] = found[key][0].text
-        for place, each in enumerate(chunk):
-            yield from (found.get((place, number), [Translation("")]) for number in each.scored)
+        for place, document in enumerate(chunk):
+            yield from (found.get((place, number), [Translation("")]) for number in document.scored)
 
     def _at_once(self, chunk: Sequence[Document]) -> Iterator[list[Translation]]:
         texts = [

@@ -28,6 +28,8 @@ log = logging.getLogger(__name__)
 
 
 class Client:
+    """One server. It remembers which fields that refuses, and how many requests have failed."""
+
     def __init__(self, url: str) -> None:
         if not re.fullmatch(r"https?://([^\s/@?:]+|\[[\w:]+\])(:\d{1,5})?(/[^\s@?]*)?", url):
             raise AnaphorError(

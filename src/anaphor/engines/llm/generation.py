@@ -22,6 +22,8 @@ _BEAM_LIMIT_STEP = 16  # limits are rounded up to it, so that more are equal
 
 @dataclass(frozen=True)
 class Continuation:
+    """What a model wrote after a prompt, without its end token."""
+
     ids: Ids
     has_ended: bool
     score: float | None  # only a beam search gives one
@@ -63,7 +65,7 @@ def generate(
         for number, written in enumerate(texts):
             row = rows[number // beam]
             kept = written[: limits[row]]
-            length = next((n for n, each in enumerate(kept) if each in ends), len(kept))
+            length = next((n for n, token in enumerate(kept) if token in ends), len(kept))
             score = scores[number] if scores else None
             found[row].append(Continuation(kept[:length], length < len(kept), score))
         under_way(len(rows))
@@ -128,6 +130,6 @@ def log_probs(model: Any, pairs: Sequence[tuple[Ids, Ids]], tokens: int) -> list
         }
         logits = model(ids[:, new], **given, logits_to_keep=longest + 1).logits[:, :-1]
         chosen = logits.float().log_softmax(-1).gather(-1, ids[:, -longest:, None])[..., 0]
-        for row, own in zip(rows, chosen.tolist(), strict=True):
-            found[row] = own[-len(replies[row]) :]
+        for row, scores in zip(rows, chosen.tolist(), strict=True):
+            found[row] = scores[-len(replies[row]) :]
     return found

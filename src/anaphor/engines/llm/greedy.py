@@ -26,10 +26,10 @@ def search_greedily(
     """Return what follows each prompt, up to and with one of `ends`, or up to its limit."""
     width = max(map(len, prompts))
     # A repetition penalty counts the padding too, so that is a token which the text has.
-    padded = [each[:1] * (width - len(each)) + each for each in prompts]
+    padded = [prompt[:1] * (width - len(prompt)) + prompt for prompt in prompts]
     ids = torch.tensor(padded, device=model.device)
     adjust = _logits_processors(model, ids, max(limits), ends)
-    cache = _read(model, [each[:-1] for each in prompts], max(limits))
+    cache = _read(model, [prompt[:-1] for prompt in prompts], max(limits))
     written: list[Ids] = [[] for _ in prompts]
     rows = [*range(len(prompts))]
     while True:
@@ -78,7 +78,7 @@ def _read(model: Any, texts: Sequence[Ids], spare: int) -> Any:
 
     shared, start = shared_length(texts), DynamicCache()
     extend(start, [texts[0][:shared]])
-    sizes = [len(each) - shared for each in texts]
+    sizes = [len(text) - shared for text in texts]
     layers: list[_Layer] = []
     budget = _READ_AT_ONCE_ON_CPU if model.device.type == "cpu" else len(texts) * max(sizes)
     for rows in batches_by_length(sizes, budget):
@@ -86,7 +86,9 @@ def _read(model: Any, texts: Sequence[Ids], spare: int) -> Any:
         part.batch_repeat_interleave(len(rows))
         # No token looks ahead, so padding at the end needs no mask.
         extend(part, [texts[row][shared:] + [0] * (sizes[rows[0]] - sizes[row]) for row in rows])
-        layers = layers or [_Layer(e, len(texts), shared + max(sizes), spare) for e in part.layers]
+        layers = layers or [
+            _Layer(like, len(texts), shared + max(sizes), spare) for like in part.layers
+        ]
         for layer, read in zip(layers, part.layers, strict=True):
             for place, row in enumerate(rows):
                 layer.put(row, read, place, len(texts[row]))
@@ -102,8 +104,8 @@ class _Layer(DynamicLayer):
         super().__init__()
         self.is_initialized = True
         self._rooms = [
-            each.new_zeros(rows, each.size(1), width + spare, each.size(3))
-            for each in (like.keys, like.values)
+            states.new_zeros(rows, states.size(1), width + spare, states.size(3))
+            for states in (like.keys, like.values)
         ]
         self._show(width)
 
@@ -120,9 +122,9 @@ class _Layer(DynamicLayer):
 
     def keep(self, rows: list[int], width: int) -> None:
         """Drop the other rows, and all but the last `width` tokens."""
-        self._rooms = [each[rows, :, self._width - width :] for each in self._rooms]
+        self._rooms = [states[rows, :, self._width - width :] for states in self._rooms]
         self._show(width)
 
     def _show(self, width: int) -> None:
         self._width = width
-        self.keys, self.values = (each[:, :, :width] for each in self._rooms)
+        self.keys, self.values = (states[:, :, :width] for states in self._rooms)

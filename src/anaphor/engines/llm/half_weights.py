@@ -15,7 +15,7 @@ _MOST_ROUNDING = 2**-25  # what fp16 does to the tiniest of bf16's numbers; it k
 def pack_half_weights(model: nn.Module) -> None:
     """Speed up the inference of an fp32 model on an x86 CPU, in each layer that fits 16 bits."""
     has_kernels = "fbgemm" in torch.backends.quantized.supported_engines
-    if not has_kernels or sum(each.numel() for each in model.parameters()) > _MOST_WEIGHTS:
+    if not has_kernels or sum(weight.numel() for weight in model.parameters()) > _MOST_WEIGHTS:
         return
     for name, layer in [*model.named_modules()]:
         if type(layer) is nn.Linear and _fits(layer.weight.detach()):

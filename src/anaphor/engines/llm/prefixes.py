@@ -15,6 +15,7 @@ Ids = list[int]
 
 
 def shared_length(texts: Sequence[Ids]) -> int:
+    """Count the tokens that all the texts start with."""
     return len([*takewhile(lambda column: len({*column}) == 1, zip(*texts, strict=False))])
 
 
@@ -23,7 +24,7 @@ def has_plain_cache(model: Any) -> bool:
     token = torch.zeros(1, 1, dtype=torch.long, device=model.device)
     cache = model(token, use_cache=True).get(cache_key(model))
     plain = DynamicLayer, DynamicSlidingWindowLayer
-    return type(cache) is DynamicCache and all(type(each) in plain for each in cache.layers)
+    return type(cache) is DynamicCache and all(type(layer) in plain for layer in cache.layers)
 
 
 def after_shared_start(

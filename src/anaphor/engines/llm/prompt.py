@@ -19,6 +19,8 @@ _FIELD = re.compile(r"\{(\w+)\}")
 
 @dataclass(frozen=True)
 class Prompt:
+    """A template for requests, with the codes of the two languages."""
+
     template: str
     src: str
     tgt: str
@@ -30,6 +32,7 @@ class Prompt:
 
 
 def read_template(path: str) -> str:
+    """Read a user's template, and check its fields."""
     lines = [*read_lines(path)]
     for number, line in enumerate(lines, start=1):
         for name in {*_FIELD.findall(line)} - {*_FIELDS}:

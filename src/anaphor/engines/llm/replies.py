@@ -136,11 +136,11 @@ def _sentences(text: str, source: str, src: str, tgt: str) -> Iterator[_Sentence
 
     def is_foreign(sentence: str) -> bool:
         """Models think and talk in English, in Chinese, or in the language that they are given."""
-        own = " ".join(own_words(sentence))
-        if sentence.istitle() and {*own.lower().split()} <= asked:  # as in "German:"
-            return bool(own) and sentence.rstrip("* ").endswith(":") and ":" not in source
-        is_a_title = sentence.istitle() and " " in own  # as "Happy Birthday" is borrowed
-        return not is_a_title and is_rather_in(own, ("en", "zh", src), tgt)
+        uncopied = " ".join(own_words(sentence))
+        if sentence.istitle() and {*uncopied.lower().split()} <= asked:  # as in "German:"
+            return bool(uncopied) and sentence.rstrip("* ").endswith(":") and ":" not in source
+        is_a_title = sentence.istitle() and " " in uncopied  # as "Happy Birthday" is borrowed
+        return not is_a_title and is_rather_in(uncopied, ("en", "zh", src), tgt)
 
     for line in text.splitlines(keepends=True):
         if _FENCE.fullmatch(line.strip()) and line.strip() not in source:
@@ -170,11 +170,11 @@ def _aligned(
     def leaving_out(start: int, end: int) -> float:
         """A line is left out whole, but for its sentences in another language. One that alone has
         a number of the source is hardly a remark."""
-        own = [number for number in range(start, end) if not sentences[number].is_foreign]
-        if (is_inside[start] and start in own) or (is_inside[end] and end - 1 in own):
+        in_target = [number for number in range(start, end) if not sentences[number].is_foreign]
+        if (is_inside[start] and start in in_target) or (is_inside[end] and end - 1 in in_target):
             return inf
-        lines = sum(sentences[number].ends_line for number in own)
-        return _LEAVING_OUT_A_LINE * (lines + bool(anchors.intersection(own)))
+        lines = sum(sentences[number].ends_line for number in in_target)
+        return _LEAVING_OUT_A_LINE * (lines + bool(anchors.intersection(in_target)))
 
     def giving(start: int, end: int, group: Sequence[_Source]) -> float:
         if start == end:

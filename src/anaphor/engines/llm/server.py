@@ -24,6 +24,8 @@ _NO_THINKING = {"reasoning_effort": "none", "chat_template_kwargs": {"enable_thi
 
 
 class ServerEngine(ChatEngine):
+    """It sends several requests at once, and equal ones only once."""
+
     def __init__(self, options: Options) -> None:
         super().__init__(options, "cpu")
         self._client = Client(options.server or "")

@@ -27,7 +27,9 @@ class ChatTemplate:
         self.may_think = bool(re.search("think|reason", text, re.IGNORECASE))
         # TranslateGemma's takes the languages with a bare text, and words the request itself.
         self.takes_languages = "source_lang_code" in text
-        special = (e.content for e in tokenizer.added_tokens_decoder.values() if e.special)
+        special = (
+            token.content for token in tokenizer.added_tokens_decoder.values() if token.special
+        )
         self._special = re.compile("|".join(map(re.escape, [_STAND_IN, _REPLY, *special])))
 
     def prompt(self, messages: Sequence[Message]) -> Ids:
@@ -50,7 +52,9 @@ class ChatTemplate:
         whole = self._ids(before + last["content"], typed)
         start = shared_length([self._ids(before, typed), whole])
         # Some templates end a reply with another token than the tokenizer's end.
-        ends = (e for e in self._ids(after, []) if e in self._tokenizer.added_tokens_decoder)
+        ends = (
+            token for token in self._ids(after, []) if token in self._tokenizer.added_tokens_decoder
+        )
         return whole[:start], [*whole[start:], next(ends, self._tokenizer.eos_token_id)]
 
     def _masked(self, messages: Sequence[Message]) -> tuple[list[Message], list[str]]:

@@ -19,6 +19,8 @@ from anaphor.model.precision import searching
 
 
 class NativeEngine(WindowEngine):
+    """Translates and scores with any of our systems, and with any backbone."""
+
     def __init__(self, options: Options) -> None:
         card, vocabulary, self.model = load_named(options)
         super().__init__(options, card, vocabulary, str(self.model.device))
@@ -41,7 +43,9 @@ class NativeEngine(WindowEngine):
         documents = [Document("", [a], [b]) for a, b in zip(texts, starts, strict=True)]
         windows = self.preprocessor.windows(documents, rerank=False, with_targets=True)
         lists = self.candidates(windows, continues=True)
-        return [[Translation(e.text.strip(), e.translation) for e in found] for found in lists]
+        return [
+            [Translation(rest.text.strip(), rest.translation) for rest in found] for found in lists
+        ]
 
     def score(self, documents: Sequence[Document]) -> Iterable[float]:
         """Give log p(y | x) of each scored sentence's whole window, or if reranking, its eq. 13."""

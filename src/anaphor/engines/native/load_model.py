@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from pathlib import Path
 
 import torch
@@ -53,9 +54,16 @@ def load_named(options: Options) -> tuple[ModelCard, Vocabulary, Transformer]:
     if tgt and "/" not in name and not folder.exists():
         cure = "Check the path, or give a hub's name with its owner, as in google-t5/t5-small"
         raise AnaphorError("there is no such folder", cure, name)
-    card = read_card(folder, options.trust)
+    card, vocabulary, model = load_folder(folder, options.trust, device)
     check_languages(card, src, tgt, folder)
-    vocabulary = Vocabulary.load(folder / SUBWORDS_FILE)
+    return card, vocabulary, model
+
+
+def load_folder(
+    folder: Path, trust: Collection[str], device: str = "cpu"
+) -> tuple[ModelCard, Vocabulary, Transformer]:
+    """Open one of our model folders."""
+    card, vocabulary = read_card(folder, trust), Vocabulary.load(folder / SUBWORDS_FILE)
     model = load_model(card.recipe, vocabulary, folder / WEIGHTS_FILE, choose_device(device))
     return card, vocabulary, model
 

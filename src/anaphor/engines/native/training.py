@@ -40,14 +40,17 @@ class TrainingJob:
 
     @property
     def label(self) -> str:
+        """The corpus and the run, for progress and logs."""
         return f"{self.output.parent.parent.name} {self.output.parent.name}"
 
     def save(self, weights: Tensors) -> None:
+        """Write the finished model."""
         remove_leftovers(self.output)
         save_tensors(self.output, WEIGHTS, weights, {})
 
 
 def train_natively(job: TrainingJob) -> None:
+    """Train with our own loop, and save the weights that were best on the validation set."""
     recipe, model, trainer = job.recipe, job.model, None
     separates = recipe.window.size > 1 and not (recipe.window.sentence_aware or recipe.offsets)
     with tuned(model, recipe.backbone, separates) if recipe.backbone else nullcontext():

@@ -42,4 +42,5 @@ def default_tokenizer(lang: str) -> str:
 
 
 def load_tokenizer(lang: str, name: str | None = None) -> Tokenizer:
+    """Build the named tokenizer, or else the language's default."""
     return TOKENIZERS[name or default_tokenizer(lang)](base_language(lang))
