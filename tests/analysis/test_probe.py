@@ -8,7 +8,7 @@ from anaphor import Document, Engine
 from anaphor.analysis.conditions import SWAPPED, conditions_of
 from anaphor.analysis.probe import Probe
 from anaphor.analysis.sampling import sample_documents
-from anaphor.engines.context import JoinedContext
+from anaphor.engines.joined_context import JoinedContext
 from anaphor.engines.options import Options
 from tests.engines.genders import NOUNS, Blind, Joins, Reads, german
 

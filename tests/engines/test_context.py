@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 
 from anaphor import AnaphorError, Document, Translation
-from anaphor.engines.context import JoinedContext
 from anaphor.engines.engine import windows
+from anaphor.engines.joined_context import JoinedContext
 from anaphor.engines.opening import open_engine
 from anaphor.engines.options import Options
 from tests.engines.genders import NOUNS, Joins

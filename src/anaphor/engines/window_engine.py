@@ -15,14 +15,17 @@ from anaphor.core.settings import DecodingSettings
 from anaphor.data.encoding import MAX_SENTENCE_SUBWORDS
 from anaphor.data.windows import WindowSet
 from anaphor.decoding.nbest import Candidate, warn_of_cut, warn_of_shortened
-from anaphor.engines.context import JoinedContext, LimitedContext
+from anaphor.engines.context import LimitedContext
 from anaphor.engines.engine import Engine
+from anaphor.engines.joined_context import JoinedContext
 from anaphor.engines.limits import Limits
 from anaphor.engines.model_folder import ModelCard
 from anaphor.engines.options import Options
 from anaphor.engines.preprocessing import Preprocessor
+from anaphor.engines.pronoun_choice import PronounChoice
 from anaphor.engines.translation import Translation
 from anaphor.systems import SYSTEMS
+from anaphor.text.agreement import table_of_choices
 from anaphor.text.pretrained import PretrainedSubwords
 from anaphor.text.subwords import Vocabulary
 
@@ -111,10 +114,15 @@ class WindowEngine(Engine):
         return changed if options.context is None else changed._with_context(options.context)
 
     def _with_context(self, sentences: int) -> Engine:
-        if not SYSTEMS[self.card.recipe.system].trains:
-            return JoinedContext(self, sentences) if sentences else self
+        # A backbone has learned from texts of several sentences, which one from scratch has not.
+        if sentences and self.card.recipe.backbone and not any(self.reach):
+            table = table_of_choices(self.card.src, self.card.tgt)
+            return (
+                PronounChoice(self, sentences, table) if table else JoinedContext(self, sentences)
+            )
         sentences = min(sentences, self.reach[0])
-        return self if sentences == self.reach[0] > 0 else LimitedContext(self, sentences)
+        is_whole = sentences == self.reach[0] > 0 or not any(self.reach)
+        return self if is_whole else LimitedContext(self, sentences)
 
     def check_sentence(self, sentence: str) -> None:
         # A subword takes about a byte at the least, so short lines need no counting.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, permutations
@@ -18,6 +18,7 @@ from anaphor.core.yaml_files import read_yaml
 from anaphor.text.language_files import language_file, languages_with
 
 _WORD = re.compile(r"[^\W\d_]+")  # not the tokenizer's words, which may hold "-il" or "qu'elle"
+_BEFORE_A_SENTENCE = re.compile(r"(?:^|[.!?:])\W*")
 _PHRASE = re.compile(rf"\b({_WORD.pattern})(?=((?: {_WORD.pattern}){{1,3}}))")
 
 
@@ -37,6 +38,9 @@ class AgreementTable:
     forms:    groups of target pronouns that fill one role, and differ in agreement.
     rivals:   other source words that those translate. A sentence with one is passed over.
     determiners: for a target pronoun, the articles and the like of nouns that it can stand for.
+    handicaps: the nats that `--context` takes from a pronoun which models write too readily. It
+              chooses among the forms only for a table that has some, which must be of a language
+              in which no other word changes with the pronoun.
     """
 
     __pydantic_config__ = {"extra": "forbid"}  # noqa: RUF012
@@ -45,6 +49,7 @@ class AgreementTable:
     forms: tuple[tuple[str, ...], ...]
     rivals: tuple[str, ...] = ()
     determiners: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    handicaps: dict[str, float] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if not self.anaphors or not self.forms or any(len({*group}) < 2 for group in self.forms):
@@ -83,9 +88,8 @@ class AgreementTable:
         start, end = span
         written = reference.text[start:end]
         right = written.lower()
-        others = {word for group in self.forms if right in group for word in group} - {right}
-        for wrong in sorted(others):
-            word = wrong.capitalize() if written[0].isupper() else wrong
+        for wrong in self._other_forms(right):
+            word = _cased_like(written, wrong)
             shift = len(word) - len(written)
             offsets = [
                 (first + shift * (first >= end), last + shift * (last >= end))
@@ -93,6 +97,33 @@ class AgreementTable:
             ]
             text = reference.text[:start] + word + reference.text[end:]
             yield Swap(Sentence(text, offsets), (start, start + len(word)), right, wrong)
+
+    def variants(self, text: str) -> list[str]:
+        """Return a translation, and copies with another form for one of its pronouns or for all
+        that are alike. "Es ist alt, und es ist grün" seldom has only one of its two wrong."""
+        written, texts = self._written(text), [text]
+        for pronoun in written:
+            alike = [other for other in written if other[0].lower() == pronoun[0].lower()]
+            for form in self._other_forms(pronoun[0].lower()):
+                texts += _replaced(text, [pronoun], form), _replaced(text, alike, form)
+        return [*dict.fromkeys(texts)]
+
+    def handicap(self, text: str) -> float:
+        """Return the sum of the handicaps of a translation's pronouns."""
+        return sum(self.handicaps.get(word[0].lower(), 0) for word in self._written(text))
+
+    def _written(self, text: str) -> list[re.Match[str]]:
+        """Inside a sentence a capital makes another word, such as the polite "Sie"."""
+        starts = {found.end() for found in _BEFORE_A_SENTENCE.finditer(text)}
+        return [
+            word
+            for word in _WORD.finditer(text)
+            if (word[0].lower() if word.start() in starts else word[0]) in self.pronouns
+        ]
+
+    def _other_forms(self, pronoun: str) -> list[str]:
+        forms = {form for group in self.forms if pronoun in group for form in group}
+        return sorted(forms - {pronoun})
 
     def phrases(self, text: str) -> Iterator[tuple[int, int, int, list[tuple[str, str]]]]:
         """Yield where each determiner starts, where the words after it start and end, and the pairs
@@ -115,6 +146,23 @@ class AgreementTable:
             for determiner in sorted({*known[right]} - {*known[wrong]}):
                 choices[determiner].append((right, wrong))
         return choices
+
+
+def _cased_like(model: str, word: str) -> str:
+    return word.capitalize() if model[0].isupper() else word
+
+
+def _replaced(text: str, words: Sequence[re.Match[str]], form: str) -> str:
+    for word in reversed(words):
+        text = text[: word.start()] + _cased_like(word[0], form) + text[word.end() :]
+    return text
+
+
+def table_of_choices(src: str, tgt: str) -> AgreementTable | None:
+    """Return our table for a language pair, if `--context` can choose pronouns by it."""
+    path = language_file(tgt, "negatives.yaml")
+    table = read_table(path) if base_language(src) == "en" and path.is_file() else None
+    return table if table and table.handicaps else None
 
 
 def bundled_table(src: str, tgt: str) -> Path:

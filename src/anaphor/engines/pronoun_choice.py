@@ -1,0 +1,85 @@
+"""Context for a model of single sentences that changes nothing but its pronouns."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import accumulate, islice
+
+import numpy as np
+
+from anaphor.core.documents import Document
+from anaphor.engines.engine import Engine
+from anaphor.engines.joined_context import JoinedContext, Lists, Place, earlier_lines
+from anaphor.engines.translation import Translation
+from anaphor.text.agreement import AgreementTable
+
+# Both were chosen on development text; docs/any-model.md says how.
+_LEAST_CHANCE = 0.1  # that a pronoun refers to an earlier sentence
+_LEAST_WEIGHT = 0.5
+
+
+class PronounChoice(JoinedContext):
+    """Each sentence is translated alone. Where an "it" may refer to an earlier sentence, with a
+    chance p, that translation y competes with copies that have other pronouns, by
+
+        log p(y | x) + (0.5 + p) [log p(y | x, context) − log p(y | x)] − its pronouns' handicaps
+
+    So the context counts the more, the surer the annotator is that it is needed.
+    """
+
+    def __init__(self, engine: Engine, sentences: int, table: AgreementTable) -> None:
+        super().__init__(engine, sentences)
+        self._table = table
+
+    def score(self, documents: Sequence[Document]) -> list[float]:
+        """Give the score by which it chooses. That is log p(y | x) where it reads no context."""
+        return self._scores([*self.windows(documents)])
+
+    def _scores(self, windows: Sequence[Document]) -> list[float]:
+        """The joined score includes the context's own translation, which rivals share."""
+        alone = [Document("", window.src[-1:], window.tgt[-1:]) for window in windows]
+        scores = [*self._engine.score(alone)]
+        rows = [row for row, window in enumerate(windows) if window.context]
+        joined = self._joined_scores([windows[row] for row in rows]) if rows else []
+        for row, in_context in zip(rows, joined, strict=True):
+            weight = _LEAST_WEIGHT + self._chances(windows[row].src)[-1]
+            scores[row] += weight * (in_context - scores[row])
+            scores[row] -= self._table.handicap(windows[row].tgt[-1])
+        return scores
+
+    def _in_context(
+        self, sources: Mapping[Place, Sequence[str]], found: Lists
+    ) -> Iterator[tuple[Place, list[Translation]]]:
+        rivals: dict[Place, list[Document]] = {}
+        for place, src in sources.items():
+            texts = self._table.variants(found[place][0].text)
+            if len(texts) > 1:
+                before = earlier_lines(place, src, found)
+                rivals[place] = [Document("", src, [*before, text], len(before)) for text in texts]
+        if not rivals:
+            return
+        scores = iter(self._scores([window for windows in rivals.values() for window in windows]))
+        for place, windows in rivals.items():
+            best = windows[np.argmax([*islice(scores, len(windows))])].tgt[-1]
+            first, *others = found[place]
+            yield place, [replace(first, text=best), *(o for o in others if o.text != best)]
+
+    def _first_needed(self, sentences: Sequence[str]) -> int:
+        chances = enumerate(self._chances(sentences))
+        return next((n for n, chance in chances if chance > _LEAST_CHANCE), len(sentences) - 1)
+
+    def _chances(self, sentences: Sequence[str]) -> list[float]:
+        """Return, for each sentence but the last, the chance that an anaphor of the last one refers
+        to it or to one before it. Of several anaphors, the likeliest counts."""
+        passage, sentence_of = self._passage(sentences)
+        entities, words, last = self._rules.entities(passage), passage.tokens, len(sentences) - 1
+        chances = [0.0] * last
+        for pronoun, candidates in entities.weighed.items():
+            token, _ = entities.span(pronoun)
+            if sentence_of[token] == last and words[token].lower() in self._table.anaphors:
+                shares = [0.0] * len(sentences)
+                for candidate, probability in candidates.items():
+                    shares[sentence_of[entities.span(candidate)[0]]] += probability
+                chances = [*map(max, chances, accumulate(shares))]
+        return chances

@@ -1,0 +1,75 @@
+import pytest
+
+from anaphor import Document, Engine, Translation
+from anaphor.engines.pronoun_choice import PronounChoice
+from anaphor.text.agreement import table_of_choices
+from tests.engines.genders import NOUNS, german
+
+GERMAN = table_of_choices("en", "de")
+
+
+class Scores(Engine):
+    """Alone it prefers "Es" by 2 nats. In a joined text it prefers, by `conviction`, the pronoun
+    that agrees with the translation before it."""
+
+    conviction = 2.0
+
+    def nbest(self, documents):
+        return [[Translation(german(document.src[0], ""), 0.0)] for document in documents]
+
+    def score(self, documents):
+        for document in documents:
+            before, _, last = document.tgt[0].rpartition(". ")
+            fitting = next((p for noun, p in NOUNS.values() if noun in before or p in before), "Es")
+            yield -(self.conviction if before else 2.0) * (not last.startswith(fitting))
+
+
+def translated(sentences, conviction=2.0):
+    inner = Scores("en", "de", "cpu")
+    inner.conviction = conviction
+    return [*PronounChoice(inner, 1, GERMAN).translate([Document("", sentences)])]
+
+
+@pytest.mark.parametrize(("noun", "pronoun"), [("Lamp", "Sie"), ("Dog", "Er"), ("House", "Es")])
+def test_only_the_pronoun_changes_and_it_carries_on(noun, pronoun):
+    _, *found = translated([f"I bought a {noun}.", "It is old.", "It is green."])
+    assert found == [f"{pronoun} ist old.", f"{pronoun} ist green."]
+
+
+def test_an_it_that_stands_for_nothing_keeps_its_translation():
+    sentences = ["I bought a Lamp.", "It is hard to tell why."]
+    assert translated(sentences, conviction=100)[1] == "Es ist hard to tell why."
+
+
+def test_a_suite_is_scored_by_the_rule_that_translates():
+    engine = PronounChoice(Scores("en", "de", "cpu"), 1, GERMAN)
+
+    def best(noun, sentence):
+        texts = GERMAN.variants(german(sentence, ""))
+        src = [f"I bought a {noun}.", sentence]
+        scores = engine.score([Document("", src, [german(src[0], ""), t], 1) for t in texts])
+        return texts[scores.index(max(scores))]
+
+    for sentence in ("It is old.", "It is hard to tell why."):
+        assert best("Dog", sentence) == translated(["I bought a Dog.", sentence])[1]
+
+
+def test_the_handicap_counts_only_where_the_context_is_read():
+    engine = PronounChoice(Scores("en", "de", "cpu"), 1, GERMAN)
+    window = Document("", ["I bought a House.", "It is old."], ["Ein Haus.", "Es ist old."], 1)
+    assert engine.score([window, Document("", window.src[1:], window.tgt[1:])]) == [-0.5, 0]
+
+
+def test_variants_change_one_pronoun_or_all_alike_and_never_the_polite_one():
+    first, *others = GERMAN.variants("Sehen Sie? Er ist alt, und er ist grün.")
+    assert first == "Sehen Sie? Er ist alt, und er ist grün."
+    assert {text.removeprefix("Sehen Sie? ") for text in others} == {
+        f"{one.capitalize()} ist alt, und {two} ist grün."
+        for form in ("es", "sie")
+        for one, two in ((form, "er"), ("er", form), (form, form))
+    }
+
+
+@pytest.mark.parametrize(("src", "tgt"), [("en", "fr"), ("en", "ro"), ("fr", "de")])
+def test_other_languages_have_no_table_to_choose_by(src, tgt):
+    assert table_of_choices(src, tgt) is None
