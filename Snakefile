@@ -4,44 +4,37 @@ from dataclasses import asdict
 from functools import cache
 
 from snakemake.exceptions import WorkflowError
+from snakemake.settings.types import DeploymentMethod
 
+from anaphor.annotators.cohesion import has_wordnet
 from anaphor.core.errors import AnaphorError
-from anaphor.core.receipts import mark_superseded
+from anaphor.core.settings import WindowSettings
 from anaphor.evaluation import METRICS
+from anaphor.experiment.run_name import Run
 from anaphor.experiment.schema import OUTPUT, OUTPUT_NAME, READ_SPLITS, SUITE_NAME, suite_split
-from anaphor.model.speed.process import limit_spinning
-from anaphor.planning import pronoun_inputs, snakemake_internals as internals
+from anaphor.planning.check import check_experiment
 from anaphor.planning.earlier_models import EarlierModels
-from anaphor.planning.faults import describe_faults, find_faults
-from anaphor.planning.launcher import obey_launcher
-from anaphor.planning.local_jobs import fork_local_jobs
-from anaphor.planning.preflight import preflight
-from anaphor.planning.progress.events import tell_launcher
+from anaphor.planning.handlers import start_run
+from anaphor.planning.inputs import corpora, engines, metrics, pronouns, runs
 from anaphor.planning.resources import Needs
-from anaphor.planning.rule_inputs import RuleInputs
-from anaphor.planning.slurm import pass_on_slurm_conf
-from anaphor.planning.staleness import force_stale_jobs
+from anaphor.planning.staleness import Receipts
 from anaphor.planning.targets import EVERYTHING, page_needs, target_files, target_needs
 from anaphor.planning.tools import environment, fetched, tools
 from anaphor.report import load_plan
-from anaphor.stages.folder_lock import share_folder
+from anaphor.stages.experiment_lock import lock_experiment
+from anaphor.stages.score import next_attempt
 
 try:
     plan = load_plan(config)  # config.yaml, overridden by --config
 except AnaphorError as error:
     raise WorkflowError(str(error)) from None
-limit_spinning()
-obey_launcher(workflow.is_main_process)
-share_folder(workflow.is_main_process)
-internals.find_locks_in_any_folder()
-force_stale_jobs()
-fork_local_jobs(workflow)
-tell_launcher(workflow, plan)
-pass_on_slurm_conf()
-paths, inputs, needs = plan.paths, RuleInputs(plan), Needs(plan, workflow.resource_settings.cores)
+paths = plan.paths
+needs = Needs(plan, workflow.resource_settings.cores)
+receipts = Receipts(plan, rules, workflow.is_main_process)
 earlier_models = EarlierModels(paths)
+uses_conda = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
 # Scripts read the machine's settings from here, not from params, so a change reruns nothing.
-config.update(plan.machine.model_dump(mode="json"))
+config |= plan.machine.model_dump(mode="json")
 
 
 wildcard_constraints:
@@ -87,3 +80,22 @@ include: "rules/resolve.smk"
 include: "rules/context.smk"
 include: "rules/score.smk"
 include: "rules/report.smk"
+
+
+onstart:
+    if not lock_experiment(plan.name):
+        raise WorkflowError(
+            f"another run of '{plan.name}', or a job that one has left, is still at work in this "
+            "folder. Wait for it or stop it; the lock then goes by itself"
+        )
+    start_run(plan, workflow, earlier_models, uses_conda, logger)
+
+
+onsuccess:
+    for news in earlier_models.settle():
+        logger.warning(news)
+
+
+onerror:
+    for news in earlier_models.settle():
+        logger.warning(news)

@@ -6,6 +6,7 @@ rule make_negatives:
         mentions=paths.mentions(),
         subwords=paths.subwords(),
         table=lambda job: plan.files.agreement_table(job.corpus),
+        stale=receipts.check("make_negatives"),
     output:
         directory(paths.negatives()),
     log:
@@ -24,9 +25,13 @@ rule make_negatives:
 rule collect_phrases:
     """Collect noun phrases whose determiner shows their gender, for the aligned head."""
     input:
-        tokens=inputs.phrase_tokens,
+        tokens=lambda job: [
+            paths.tokens(job.corpus, split, "tgt")
+            for split in corpora.with_extra(plan, job.corpus, "train")
+        ],
         subwords=paths.subwords(),
         table=lambda job: plan.files.agreement_table(job.corpus),
+        stale=receipts.check("collect_phrases"),
     output:
         directory(paths.phrases()),
     log:
@@ -45,7 +50,10 @@ rule collect_phrases:
 rule word_pairs:
     """Note which words a frozen translator aligns with each mention, in references and negatives."""
     input:
-        unpack(inputs.pair_files),
+        unpack(of_run(runs.with_negatives, "split")),
+        weights=of_run(runs.weights),
+        subwords=paths.subwords(),
+        stale=receipts.check("word_pairs"),
     output:
         paths.pairs(),
     log:
@@ -58,7 +66,7 @@ rule word_pairs:
     resources:
         **needs.inference,
     params:
-        recipe=inputs.recipe,
+        recipe=of_run(runs.recipe),
     script:
         "../workflow_scripts/word_pairs.py"
 
@@ -66,7 +74,11 @@ rule word_pairs:
 rule swap_antecedents:
     """Score a suite again with another example's antecedent: the aligned head's control."""
     input:
-        unpack(inputs.control_files),
+        weights=of_run(runs.weights),
+        subwords=paths.subwords(),
+        terms=paths.suite_terms(),
+        answers=paths.answers(),
+        stale=receipts.check("swap_antecedents"),
     output:
         paths.suite_controls(),
     log:
@@ -79,6 +91,6 @@ rule swap_antecedents:
     resources:
         **needs.corpus,
     params:
-        recipe=inputs.recipe,
+        recipe=of_run(runs.recipe),
     script:
         "../workflow_scripts/swap_antecedents.py"

@@ -1,7 +1,8 @@
 rule train_s2e:
     """Train the s2e coreference annotator on CoNLL files."""
     input:
-        unpack(inputs.s2e_files),
+        unpack(lambda job: corpora.s2e_files(plan)),
+        stale=receipts.check("train_s2e"),
     output:
         directory(paths.s2e()),
     log:
@@ -24,6 +25,7 @@ rule annotate:
     input:
         tokens=paths.tokens(side="src"),
         annotator=lambda job: plan.files.annotator_files(job.corpus),
+        stale=receipts.check("annotate"),
     output:
         paths.clusters(),
     log:
@@ -36,7 +38,7 @@ rule annotate:
     resources:
         **needs.annotation,
     params:
-        annotating=inputs.annotating,
-        reach=inputs.reach,
+        annotating=of_corpus(corpora.annotating, "split"),
+        reach=lambda job: corpora.reach(job.back, job.ahead),
     script:
         "../workflow_scripts/annotate.py"

@@ -1,7 +1,10 @@
 rule probe_context:
     """Probe a trained run's model folder on a sample of a split."""
     input:
-        unpack(inputs.probe_files),
+        unpack(of_run(runs.stored_clusters, "split")),
+        model=lambda job: paths.model(job.corpus, run_of(job).searched.name),
+        documents=paths.documents(),
+        stale=receipts.check("probe_context"),
     output:
         paths.probed(),
     log:
@@ -14,6 +17,6 @@ rule probe_context:
     resources:
         **needs.inference,
     params:
-        options=inputs.probing,
+        options=lambda job: plan.languages(job.corpus) | plan.runs.folder_options(run_of(job)),
     script:
         "../workflow_scripts/probe_context.py"

@@ -1,5 +1,7 @@
 rule download:
     """Get a published file from the mirror or its address, and check its checksum."""
+    input:
+        stale=receipts.check("download"),
     output:
         plan.files.download_path(),
     log:
@@ -23,7 +25,12 @@ rule read:
     input:
         source=lambda job: plan.files.source_files(job.corpus, job.split),
         beside=lambda job: plan.files.files_beside(job.corpus, job.split),
-        seen=inputs.seen_documents,
+        # An external test set loses the documents that a model has seen.
+        seen=branch(
+            lambda job: job.split == "external",
+            [paths.documents(split="train"), paths.documents(split="valid")],
+        ),
+        stale=receipts.check("read"),
     output:
         paths.documents(),
     log:
@@ -38,7 +45,7 @@ rule read:
     resources:
         **needs.corpus,
     params:
-        reading=inputs.reading,
+        reading=of_corpus(corpora.reading, "split"),
     script:
         "../workflow_scripts/read.py"
 
@@ -46,7 +53,8 @@ rule read:
 rule read_suite:
     """Read or make a contrastive suite, as a split of candidates and a file of answers."""
     input:
-        inputs.suite_files,
+        files=of_corpus(corpora.suite_files, "suite"),
+        stale=receipts.check("read_suite"),
     output:
         documents=paths.documents(split=suite_split()),
         answers=paths.answers(),
@@ -60,7 +68,7 @@ rule read_suite:
     resources:
         **needs.small,
     params:
-        generating=inputs.suite,
+        generating=of_corpus(corpora.suite_settings, "suite"),
     script:
         "../workflow_scripts/read_suite.py"
 
@@ -70,6 +78,7 @@ rule overlap:
     input:
         documents=paths.documents(),
         training=paths.documents(split="train"),
+        stale=receipts.check("overlap"),
     output:
         paths.overlap(),
     log:
@@ -89,6 +98,7 @@ rule tokenize:
     """Split one side of a split into words that keep their character offsets."""
     input:
         paths.documents(),
+        stale=receipts.check("tokenize"),
     output:
         paths.tokens(),
     log:

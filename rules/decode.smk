@@ -1,10 +1,10 @@
-from anaphor.planning.rule_inputs import run_of
-
-
 rule decode:
     """Search a split with a trained model, and write its N-best lists."""
     input:
-        unpack(inputs.decoding_files),
+        unpack(of_run(runs.search_data, "split")),
+        weights=of_run(runs.weights),
+        subwords=paths.subwords(),
+        stale=receipts.check("decode"),
     output:
         paths.nbest(),
     log:
@@ -12,13 +12,13 @@ rule decode:
     benchmark:
         paths.benchmark("{corpus}/{run}/decode.{split}")
     conda:
-        inputs.environment
+        run_environment
     threads: needs.threads
     resources:
         **needs.inference,
     params:
-        recipe=inputs.recipe,
-        decoding=inputs.decoding,
+        recipe=of_run(runs.recipe),
+        decoding=lambda job: asdict(plan.runs.decoding(run_of(job))),
     script:
         "../workflow_scripts/decode.py"
 
@@ -26,7 +26,8 @@ rule decode:
 rule tune_beta:
     """Choose β, the weight of the coreference head's score, on held-out data."""
     input:
-        unpack(inputs.beta_files),
+        unpack(of_run(runs.beta_data)),
+        stale=receipts.check("tune_beta"),
     output:
         paths.beta(),
     log:
@@ -39,8 +40,8 @@ rule tune_beta:
     resources:
         **needs.small,
     params:
-        scoring=inputs.scoring,
-        recipe=inputs.recipe,
+        scoring=of_corpus(metrics.scoring),
+        recipe=of_run(runs.recipe),
     script:
         "../workflow_scripts/tune_beta.py"
 
@@ -48,7 +49,9 @@ rule tune_beta:
 rule pick_translations:
     """Take the best of each N-best list, reranked if the system has a β."""
     input:
-        unpack(inputs.translation_files),
+        nbest=lambda job: paths.nbest(job.corpus, run_of(job).searched.name, job.split),
+        beta=of_run(runs.beta),
+        stale=receipts.check("pick_translations"),
     output:
         paths.translations(split="{split}"),
     log:
@@ -79,6 +82,7 @@ rule translate_on_backbone:
     input:
         model=lambda job: paths.model(job.corpus, run_of(job).searched.name),
         documents=paths.documents(),
+        stale=receipts.check("translate_on_backbone"),
     output:
         paths.translations(split="{split}"),
     log:
@@ -86,7 +90,7 @@ rule translate_on_backbone:
     benchmark:
         paths.benchmark("{corpus}/{run}/translate_on_backbone.{split}")
     wildcard_constraints:
-        corpus=inputs.corpora_with("translates_by_folder"),
+        corpus=corpora.with_setting(plan, "translates_by_folder"),
     conda:
         environment(plan)
     threads: needs.threads
@@ -101,5 +105,5 @@ rule translate_on_backbone:
 # It needs no annotator, whichever the corpus has.
 use rule translate_on_backbone as translate_pretrained with:
     wildcard_constraints:
-        corpus=inputs.corpora_with("backbone"),
+        corpus=corpora.with_setting(plan, "backbone"),
         run=r"pretrained(\+[^/]+)?",

@@ -3,6 +3,7 @@ rule learn_subwords:
     input:
         src=paths.tokens(split="train", side="src"),
         tgt=paths.tokens(split="train", side="tgt"),
+        stale=receipts.check("learn_subwords"),
     output:
         paths.subwords(),
     log:
@@ -27,7 +28,8 @@ ruleorder: convert_backbone > learn_subwords
 rule convert_backbone:
     """Convert a pretrained model into our subwords and weights."""
     input:
-        inputs.backbone_files,
+        folder=lambda job: plan.files.members(plan.files.backbone(job.corpus)),
+        stale=receipts.check("convert_backbone"),
     output:
         subwords=paths.subwords(),
         weights=paths.imported(),
@@ -36,14 +38,14 @@ rule convert_backbone:
     benchmark:
         paths.benchmark("{corpus}/convert_backbone")
     wildcard_constraints:
-        corpus=inputs.corpora_with("backbone"),
+        corpus=corpora.with_setting(plan, "backbone"),
     conda:
         environment(plan)
     threads: 1
     resources:
         **needs.corpus,
     params:
-        backbone=inputs.backbone,
+        backbone=lambda job: {"name": plan.files.backbone(job.corpus), **plan.languages(job.corpus)},
     script:
         "../workflow_scripts/convert_backbone.py"
 
@@ -54,6 +56,7 @@ rule encode:
         src=paths.tokens(side="src"),
         tgt=paths.tokens(side="tgt"),
         subwords=paths.subwords(),
+        stale=receipts.check("encode"),
     output:
         directory(paths.text()),
     log:
@@ -75,8 +78,11 @@ rule locate_mentions:
     """Turn a split's clusters from spans of words into spans of subwords."""
     input:
         tokens=paths.tokens(side="src"),
-        shards=inputs.shards,
+        shards=lambda job: plan.cluster_shards(
+            job.corpus, job.split, WindowSettings(**corpora.reach(job.back, job.ahead))
+        ),
         subwords=paths.subwords(),
+        stale=receipts.check("locate_mentions"),
     output:
         directory(paths.mentions(kind="{kind}")),
     log:
@@ -91,9 +97,10 @@ rule locate_mentions:
     resources:
         **needs.corpus,
     params:
-        reach=inputs.reach,
-        limits=inputs.mention_limits,
-        wordnet=inputs.wordnet,
+        reach=lambda job: corpora.reach(job.back, job.ahead),
+        limits=of_corpus(corpora.mention_limits),
+        # Cohesion chains are found again once WordNet has been installed.
+        wordnet=lambda job: job.kind == "cohesion" and has_wordnet(),
     script:
         "../workflow_scripts/locate_mentions.py"
 
@@ -104,7 +111,8 @@ rule mark_cases:
         documents=paths.documents(split="train"),
         tokens=paths.tokens(split="train", side="tgt"),
         subwords=paths.subwords(),
-        word_list=inputs.word_list,
+        word_list=of_corpus(corpora.word_list),
+        stale=receipts.check("mark_cases"),
     output:
         directory(paths.cases()),
     log:
@@ -117,6 +125,6 @@ rule mark_cases:
     resources:
         **needs.corpus,
     params:
-        finder=inputs.finder,
+        finder=of_corpus(corpora.case_finder),
     script:
         "../workflow_scripts/mark_cases.py"

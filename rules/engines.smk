@@ -9,7 +9,8 @@ rule translate_with_engine:
     """Translate a split with a user's engine."""
     input:
         documents=paths.documents(),
-        own=inputs.engine_files,
+        engine=lambda job: engines.engine_files(plan, job.run),
+        stale=receipts.check("translate_with_engine"),
     output:
         paths.translations(split="{split}"),
     log:
@@ -17,14 +18,14 @@ rule translate_with_engine:
     benchmark:
         paths.benchmark("{corpus}/{run}/translate_with_engine.{split}")
     wildcard_constraints:
-        run=inputs.engine_rows(),
+        run=engines.engine_rows(plan),
     conda:
-        inputs.environment
+        run_environment
     threads: needs.threads
     resources:
         **needs.inference,
     params:
-        opening=inputs.opening,
+        opening=lambda job: plan.languages(job.corpus) | plan.files.engine(job.run),
     script:
         "../workflow_scripts/run_engine.py"
 
@@ -34,7 +35,8 @@ rule contrast_with_engine:
     input:
         documents=paths.documents(split=suite_split()),
         answers=paths.answers(),
-        own=inputs.engine_files,
+        engine=lambda job: engines.engine_files(plan, job.run),
+        stale=receipts.check("contrast_with_engine"),
     output:
         paths.suite_counts(),
     log:
@@ -42,14 +44,14 @@ rule contrast_with_engine:
     benchmark:
         paths.benchmark("{corpus}/{run}/contrast_with_engine.{suite}")
     wildcard_constraints:
-        run=inputs.engine_rows(),
+        run=engines.engine_rows(plan),
     conda:
-        inputs.environment
+        run_environment
     threads: needs.threads
     resources:
         **needs.inference,
     params:
-        opening=inputs.opening,
+        opening=lambda job: plan.languages(job.corpus) | plan.files.engine(job.run),
     script:
         "../workflow_scripts/run_engine.py"
 
@@ -58,7 +60,8 @@ rule probe_engine:
     """Probe a user's engine on a sample of a split."""
     input:
         documents=paths.documents(),
-        own=inputs.engine_files,
+        engine=lambda job: engines.engine_files(plan, job.run),
+        stale=receipts.check("probe_engine"),
     output:
         paths.probed(),
     log:
@@ -66,14 +69,14 @@ rule probe_engine:
     benchmark:
         paths.benchmark("{corpus}/{run}/probe_engine.{split}")
     wildcard_constraints:
-        run=inputs.engine_rows(),
+        run=engines.engine_rows(plan),
     conda:
-        inputs.environment
+        run_environment
     threads: needs.threads
     resources:
         **needs.inference,
     params:
-        opening=inputs.opening,
+        opening=lambda job: plan.languages(job.corpus) | plan.files.engine(job.run),
     script:
         "../workflow_scripts/run_engine.py"
 
@@ -83,6 +86,7 @@ rule read_output:
     input:
         file=lambda job: plan.files.source_files(job.corpus, job.run),
         documents=paths.documents(split="test"),
+        stale=receipts.check("read_output"),
     output:
         paths.translations(),
     log:

@@ -1,8 +1,9 @@
 rule import_checkpoint:
     """Convert a user's fairseq checkpoint into weights to start from."""
     input:
-        unpack(inputs.fairseq_files),
+        unpack(of_corpus(corpora.fairseq_files)),
         subwords=paths.subwords(),
+        stale=receipts.check("import_checkpoint"),
     output:
         paths.imported(),
     log:
@@ -10,7 +11,7 @@ rule import_checkpoint:
     benchmark:
         paths.benchmark("{corpus}/import_checkpoint")
     wildcard_constraints:
-        corpus=inputs.corpora_with("fairseq_start"),
+        corpus=corpora.with_setting(plan, "fairseq_start"),
     conda:
         environment(plan)
     threads: 1

@@ -3,36 +3,14 @@ if plan.machine.uses_gpu:
     os.environ.setdefault("CONDA_OVERRIDE_CUDA", "12.9")
 
 
-onstart:
-    internals.drop_default_rate_limit(workflow)
-    outputs = internals.files_to_be_made(workflow)
-    if any(path.endswith("weights.safetensors") for path in outputs):
-        logger.warning(describe(outputs, stale=outputs))
-    if count := earlier_models.keep(outputs):
-        logger.warning(
-            f"To make again: {count} finished model(s). "
-            f"Any that comes out differently is kept in {earlier_models.folder}."
-        )
-    for path in map(Path, outputs):
-        if path.parent.name in ("tables", "figures"):
-            mark_superseded(path)
-
-
-onsuccess:
-    tell_of_earlier_models()
-
-
-onerror:
-    tell_of_earlier_models()
-
-
 rule check:
     """Say what is missing, what would make a job fail, and what training will cost."""
     log:
         paths.log("check"),
     localrule: True
     run:
-        check_experiment(log[0])
+        if not check_experiment(plan, uses_conda, log[0]):
+            raise WorkflowError(f"`check` found faults: see {log[0]}")
 
 
 rule fetch:
@@ -47,6 +25,8 @@ rule fetch:
 
 rule fetch_tool:
     """Load a tool once in its own environment, which puts its model in the caches."""
+    input:
+        stale=receipts.check("fetch_tool"),
     output:
         fetched(plan),
     log:
@@ -61,5 +41,6 @@ rule fetch_tool:
         **needs.small,
     params:
         tool=lambda job: asdict(needed_tools()[job.tool]),
+        uses_conda=lambda job: uses_conda,
     script:
         "../workflow_scripts/fetch_tool.py"

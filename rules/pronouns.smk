@@ -1,8 +1,9 @@
 rule find_pronouns:
     """Find where each pronoun of a split's English side is resolved."""
     input:
-        tokens=lambda job: pronoun_inputs.english_tokens(plan, job.corpus, job.split),
+        tokens=of_corpus(pronouns.english_tokens, "split"),
         annotator=lambda job: plan.files.annotator_files(job.corpus),
+        stale=receipts.check("find_pronouns"),
     output:
         paths.pronouns(),
     log:
@@ -17,7 +18,7 @@ rule find_pronouns:
     params:
         annotator=lambda job: plan.files.annotation(job.corpus).annotator,
         path=lambda job: plan.files.annotation(job.corpus).path,
-        revision=inputs.annotator_revision,
+        revision=of_corpus(corpora.annotator_revision),
     script:
         "../workflow_scripts/find_pronouns.py"
 
@@ -25,7 +26,8 @@ rule find_pronouns:
 rule cataphora_suite:
     """Cut out the held-out sentences with a pronoun that the next sentence resolves."""
     input:
-        unpack(lambda job: pronoun_inputs.suite_files(plan, job.corpus)),
+        unpack(of_corpus(pronouns.suite_files)),
+        stale=receipts.check("cataphora_suite"),
     output:
         documents=paths.documents(split="cataphora"),
         subsets=paths.subsets(),
@@ -40,6 +42,6 @@ rule cataphora_suite:
     resources:
         **needs.corpus,
     params:
-        suite=lambda job: pronoun_inputs.suite_settings(plan, job.corpus),
+        suite=of_corpus(pronouns.suite_settings),
     script:
         "../workflow_scripts/cataphora_suite.py"

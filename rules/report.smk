@@ -2,6 +2,7 @@ rule table:
     """Write a table as CSV, Markdown and LaTeX."""
     input:
         lambda job: target_needs(plan, job.table),
+        stale=receipts.check("table"),
     output:
         **paths.table(),
     log:
@@ -24,6 +25,7 @@ rule figure:
     """Draw a figure as PDF and PNG, with its data as CSV."""
     input:
         lambda job: target_needs(plan, job.figure),
+        stale=receipts.check("figure"),
     output:
         **paths.figure(),
     log:
@@ -45,6 +47,7 @@ rule page:
     """Gather the tables and figures in one page."""
     input:
         lambda job: page_needs(plan, job.page, workflow.dag_settings.targets),
+        stale=receipts.check("page"),
     output:
         **paths.page(),
     log:

@@ -1,9 +1,11 @@
 rule resolve:
     """Count how many of the annotator's links a coreference head finds on validation."""
     input:
-        unpack(
-            lambda job: inputs.inference_files(plan.runs.named(job.corpus, job.run), "valid", True)
-        ),
+        weights=of_run(runs.weights),
+        subwords=paths.subwords(),
+        text=paths.text(split="valid"),
+        mentions=lambda job: runs.mentions(plan, run_of(job), "valid"),
+        stale=receipts.check("resolve"),
     output:
         paths.resolved(),
     log:
@@ -16,6 +18,6 @@ rule resolve:
     resources:
         **needs.inference,
     params:
-        recipe=inputs.recipe,
+        recipe=of_run(runs.recipe),
     script:
         "../workflow_scripts/resolve.py"

@@ -1,11 +1,13 @@
 WITH_MODEL = "|".join(map(re.escape, plan.files.metrics_with_model))
+attempt_of = cache(next_attempt)  # as it was before this run
 
 
 rule prepare_metric:
     """Fetch or learn what a metric needs, once for each corpus."""
     input:
-        inputs.metric_documents,
-        model=inputs.metric_model,
+        documents=of_corpus(metrics.learned_from),
+        model=lambda job: metrics.local_model(plan, job.metric),
+        stale=receipts.check("prepare_metric"),
     output:
         directory(paths.prepared_metric()),
     log:
@@ -20,9 +22,10 @@ rule prepare_metric:
     resources:
         **needs.preparation,
     params:
-        measuring=inputs.measuring,
+        measuring=of_corpus(metrics.measuring, "metric"),
         seed=lambda job: plan.settings(job.corpus).seed,
-        attempt=inputs.attempt,
+        # It grows while the metric cannot be prepared, so that each run tries anew.
+        attempt=lambda job: attempt_of(paths.prepared_metric(job.corpus, job.metric)),
     script:
         "../workflow_scripts/prepare_metric.py"
 
@@ -32,9 +35,10 @@ rule score:
     input:
         translations=paths.translations(split="{split}"),
         documents=paths.documents(),
-        prepared=inputs.prepared_metric,
-        words=inputs.word_list,
-        model=inputs.metric_model,
+        prepared=branch(lambda job: METRICS[job.metric].prepare, paths.prepared_metric()),
+        words=of_corpus(corpora.word_list),
+        model=lambda job: metrics.local_model(plan, job.metric),
+        stale=receipts.check("score"),
     output:
         paths.counts(split="{split}"),
     log:
@@ -49,7 +53,7 @@ rule score:
     resources:
         **needs.small,
     params:
-        measuring=inputs.measuring,
+        measuring=of_corpus(metrics.measuring, "metric"),
     script:
         "../workflow_scripts/score.py"
 
@@ -66,7 +70,10 @@ use rule score as score_with_model with:
 rule contrast:
     """Score a contrastive suite's candidates with a trained model."""
     input:
-        unpack(inputs.contrast_files),
+        unpack(of_run(runs.suite_data, "suite")),
+        beta=of_run(runs.beta),
+        answers=paths.answers(),
+        stale=receipts.check("contrast"),
     output:
         counts=paths.suite_counts(),
         terms=paths.suite_terms(),
@@ -80,7 +87,7 @@ rule contrast:
     resources:
         **needs.inference,
     params:
-        recipe=inputs.recipe,
-        decoding=inputs.contrasting,
+        recipe=of_run(runs.recipe),
+        decoding=of_run(runs.suite_settings),
     script:
         "../workflow_scripts/contrast.py"

@@ -1,9 +1,12 @@
 rule train:
     """Train one run, from its checkpoint if it has one."""
     input:
-        unpack(inputs.training_files),
+        unpack(of_run(runs.training_data)),
+        subwords=paths.subwords(),
+        start=of_run(runs.start),
         # A test sentence that is too long is refused when it is encoded.
         awaited=ancient(paths.text(split="test")),
+        stale=receipts.check("train"),
     output:
         paths.weights(),
     log:
@@ -13,12 +16,12 @@ rule train:
     # The longest jobs go first, and the short ones fill the gaps.
     priority: 1
     conda:
-        inputs.environment
+        run_environment
     threads: needs.training_threads
     resources:
         **needs.training,
     params:
-        recipe=inputs.recipe,
+        recipe=of_run(runs.recipe),
     script:
         "../workflow_scripts/train.py"
 
@@ -26,7 +29,9 @@ rule train:
 rule package:
     """Gather all that translating needs in a model folder."""
     input:
-        unpack(inputs.package_files),
+        unpack(of_run(runs.packaged_files)),
+        subwords=paths.subwords(),
+        stale=receipts.check("package"),
     output:
         directory(paths.model()),
     log:
@@ -39,6 +44,6 @@ rule package:
     resources:
         **needs.small,
     params:
-        card=inputs.card,
+        card=of_run(runs.model_card),
     script:
         "../workflow_scripts/package.py"

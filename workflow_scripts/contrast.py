@@ -5,11 +5,11 @@ from anaphor.stages.contrast import contrast_suite
 from anaphor.stages.job import job
 from anaphor.systems.recipe import Recipe
 
-with job(snakemake):
+with job(snakemake) as inputs:
     contrast_suite(
         parse(Recipe, snakemake.params.recipe),
         DecodingSettings(**snakemake.params.decoding),
-        dict(snakemake.input.items()),
+        inputs,
         dict(snakemake.output.items()),
         claim_hardware(snakemake.config["device"], snakemake.threads),
     )

@@ -6,8 +6,8 @@ from anaphor.stages.decode import decode_split
 from anaphor.stages.job import job
 from anaphor.systems.recipe import Recipe
 
-with job(snakemake):
-    recipe, inputs = parse(Recipe, snakemake.params.recipe), dict(snakemake.input.items())
+with job(snakemake) as inputs:
+    recipe = parse(Recipe, snakemake.params.recipe)
     device = claim_hardware(snakemake.config["device"], snakemake.threads)
     if recipe.frozen_translator:
         explain_lists(recipe, inputs, snakemake.output[0])

@@ -1,5 +1,5 @@
 from anaphor.stages.job import job
 from anaphor.stages.negatives import write_negatives
 
-with job(snakemake):
-    write_negatives(dict(snakemake.input.items()), snakemake.output[0])
+with job(snakemake) as inputs:
+    write_negatives(inputs, snakemake.output[0])

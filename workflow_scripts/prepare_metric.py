@@ -9,7 +9,7 @@ from anaphor.stages.score import prepare_metric
 with job(snakemake):
     params = snakemake.params
     preparation = Preparation(
-        documents=partial(read_documents, snakemake.input[0]),
+        documents=partial(read_documents, snakemake.input.documents),
         device=claim_device(snakemake.config["device"]) if params.measuring["model"] else "cpu",
         seed=params.seed,
         **params.measuring,

@@ -8,11 +8,11 @@ from anaphor.stages.cases import Finder, case_suite
 from anaphor.stages.job import job
 
 with job(snakemake):
-    settings = snakemake.params.generating
+    files, settings = list(snakemake.input.files), snakemake.params.generating
     if "finder" in settings:
-        examples = case_suite(snakemake.input[0], Finder(**settings["finder"]))
-    elif snakemake.input:
-        suite = read_suite(list(snakemake.input))
+        examples = case_suite(files[0], Finder(**settings["finder"]))
+    elif files:
+        suite = read_suite(files)
         languages = language_pair(snakemake.wildcards.corpus)
         check_languages([example.generative for example in suite], *languages)
         examples = [suite[row] for row in sample_rows(len(suite), settings.get("sample"))]

@@ -4,10 +4,10 @@ from anaphor.stages.job import job
 from anaphor.stages.resolve import resolve_split
 from anaphor.systems.recipe import Recipe
 
-with job(snakemake):
+with job(snakemake) as inputs:
     resolve_split(
         parse(Recipe, snakemake.params.recipe),
-        dict(snakemake.input.items()),
+        inputs,
         snakemake.output[0],
         claim_hardware(snakemake.config["device"], snakemake.threads),
     )

@@ -9,7 +9,7 @@ with job(snakemake):
         snakemake.wildcards.metric,
         snakemake.input.translations,
         snakemake.input.documents,
-        next(iter(snakemake.input.prepared), None),
+        snakemake.input.prepared or None,
         {**measuring, "device": device, "word_list": next(iter(snakemake.input.words), None)},
         snakemake.output[0],
     )

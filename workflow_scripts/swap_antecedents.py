@@ -3,6 +3,6 @@ from anaphor.stages.contrast import swap_antecedents
 from anaphor.stages.job import job
 from anaphor.systems.recipe import Recipe
 
-with job(snakemake):
+with job(snakemake) as inputs:
     recipe = parse(Recipe, snakemake.params.recipe)
-    swap_antecedents(recipe, dict(snakemake.input.items()), snakemake.output[0])
+    swap_antecedents(recipe, inputs, snakemake.output[0])

@@ -4,9 +4,9 @@ from anaphor.stages.job import job
 from anaphor.stages.rerank import tune_beta
 from anaphor.systems.recipe import Recipe
 
-with job(snakemake):
-    files, output = dict(snakemake.input.items()), snakemake.output[0]
-    if "pairs" in files:
-        tune_aligned_beta(parse(Recipe, snakemake.params.recipe), files, output)
+with job(snakemake) as inputs:
+    output = snakemake.output[0]
+    if "pairs" in inputs:
+        tune_aligned_beta(parse(Recipe, snakemake.params.recipe), inputs, output)
     else:
-        tune_beta(**files, output=output, **snakemake.params.scoring)
+        tune_beta(**inputs, output=output, **snakemake.params.scoring)

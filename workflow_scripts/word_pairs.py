@@ -4,10 +4,10 @@ from anaphor.stages.aligned_head import write_pairs
 from anaphor.stages.job import job
 from anaphor.systems.recipe import Recipe
 
-with job(snakemake):
+with job(snakemake) as inputs:
     write_pairs(
         parse(Recipe, snakemake.params.recipe),
-        dict(snakemake.input.items()),
+        inputs,
         snakemake.wildcards.split,
         snakemake.output[0],
         claim_hardware(snakemake.config["device"], snakemake.threads),

@@ -4,4 +4,5 @@ scheduler: greedy
 
 # Not software-env: moving between CPU and GPU, or out of conda, would start the whole study again.
 # Not code: Snakemake goes by the date of a script, which every installation renews.
-rerun-triggers: [mtime, params, input]
+# Not input: receipts list a job's inputs, and the input `stale` comes and goes.
+rerun-triggers: [mtime, params]

@@ -7,6 +7,7 @@ cores: 16 # the most that one job, or one group of jobs, asks for
 latency-wait: 60
 keep-going: true
 rerun-incomplete: true
+max-jobs-per-timespan: 1000/10s # over a shorter span, Snakemake spends its time planning
 
 # A job that is cancelled or out of time is retried, and one that is pre-empted is requeued. Each
 # retry adds half of the first attempt's memory.

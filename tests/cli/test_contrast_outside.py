@@ -128,7 +128,7 @@ def test_a_limit_and_an_experiments_sample_give_the_same_examples(contrast, size
     write_suite("suite.jsonl", [replace(SUITE[0], id=str(n)) for n in range(size)])
     printed = map(json.loads, contrast("--inputs", "--limit", limit).out.splitlines())
     job = SimpleNamespace(
-        input=["suite.jsonl"],
+        input=SimpleNamespace(files=["suite.jsonl"]),
         wildcards=SimpleNamespace(corpus="mine-en-de"),
         params=SimpleNamespace(generating={"sample": limit}),
         output=SimpleNamespace(documents="documents", answers="answers"),

@@ -119,12 +119,13 @@ def test_every_rule_says_what_it_does():
     assert len(openings) > 30 and not [name for name, start in openings if start != '"""']
 
 
-def test_every_rule_with_a_script_declares_what_a_cluster_needs():
+def test_every_rule_with_a_script_checks_its_receipt_and_declares_what_a_cluster_needs():
     text = "".join(path.read_text() for path in workflow_folder().glob("rules/*.smk"))
     rules = [rule for rule in re.split(r"^(?:use )?rule ", text, flags=re.M) if "script:" in rule]
     assert len(rules) > 20
     for rule, directive in product(rules, ["log", "benchmark", "conda", "threads", "resources"]):
         assert f"    {directive}:" in rule, rule.partition(":")[0]
+        assert f'stale=receipts.check("{rule.partition(":")[0]}")' in rule
 
 
 @pytest.mark.parametrize("metric", ["comet", "bartscore", "crc"])

@@ -8,11 +8,11 @@ from rich.console import Console
 
 from anaphor.core.progress import Progress
 from anaphor.experiment.machine import workflow_folder
+from anaphor.planning.progress.display import display
 from anaphor.planning.progress.forecast import seconds_left
 from anaphor.planning.progress.jobs import STAGES, Job
-from anaphor.planning.progress.picture import picture
 from anaphor.planning.progress.run_state import RunState
-from anaphor.stages.notes import FOLDER_VARIABLE, WORKFLOW, NoteReader, NoteWriter
+from anaphor.stages.messages import FOLDER_VARIABLE, WORKFLOW, MessageReader, MessageWriter
 
 
 def test_each_rule_that_does_work_has_a_stage():
@@ -62,13 +62,13 @@ def test_a_job_is_expected_to_be_like_its_nearest_kin():
 
 def test_a_job_on_a_cluster_is_queued_warns_fails_and_is_tried_again(tmp_path, monkeypatch):
     monkeypatch.setenv(FOLDER_VARIABLE, str(tmp_path))
-    said, workflow, job = [], NoteWriter(WORKFLOW), NoteWriter("train.log")
+    said, workflow, job = [], MessageWriter(WORKFLOW), MessageWriter("train.log")
     state = RunState(tmp_path, tmp_path, said.append)
 
     def shown():
         state.update()
         with (console := Console(width=100)).capture() as captured:
-            console.print(picture(state))
+            console.print(display(state))
         return captured.get()
 
     named = {"wildcards": {"corpus": "ted"}, "system": "Base [Doc]", "log": "train.log"}
@@ -90,12 +90,12 @@ def test_a_job_on_a_cluster_is_queued_warns_fails_and_is_tried_again(tmp_path, m
 
 def test_of_a_failed_group_only_the_job_that_broke_off_is_blamed(tmp_path, monkeypatch):
     monkeypatch.setenv(FOLDER_VARIABLE, str(tmp_path))
-    said, workflow = [], NoteWriter(WORKFLOW)
+    said, workflow = [], MessageWriter(WORKFLOW)
     rules = ["pick_translations", "score", "package"]
     planned = [{"id": n, "rule": rule, "log": rule} for n, rule in enumerate(rules)]
     workflow.write(planned=planned, cores=None, gpus=None)
-    NoteWriter("pick_translations").write(ended=True)
-    NoteWriter("score").write(began=True)
+    MessageWriter("pick_translations").write(ended=True)
+    MessageWriter("score").write(began=True)
     for number in range(3):
         workflow.write(started=number, time=0)
         workflow.write(failed=number, logs=[], in_group=True)
@@ -104,10 +104,10 @@ def test_of_a_failed_group_only_the_job_that_broke_off_is_blamed(tmp_path, monke
 
 
 def test_a_note_is_read_once_it_is_whole(tmp_path):
-    reader = NoteReader(tmp_path, "job")
-    assert reader.new_notes() == []
+    reader = MessageReader(tmp_path, "job")
+    assert reader.new_messages() == []
     (file,) = tmp_path.iterdir()
     file.write_text('{"a": 1}\n{"b"')
-    assert reader.new_notes() == [{"a": 1}]
+    assert reader.new_messages() == [{"a": 1}]
     file.write_text('{"a": 1}\n{"b": 2}\n')
-    assert reader.new_notes() == [{"b": 2}]
+    assert reader.new_messages() == [{"b": 2}]

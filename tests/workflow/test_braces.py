@@ -3,11 +3,9 @@
 import os
 import sys
 from pathlib import Path
-from types import SimpleNamespace
 
 import yaml
 
-from anaphor.planning.rule_inputs import RuleInputs
 from anaphor.report import load_plan
 from tests.workflow.own_engine import ENGINE
 from tests.workflow.tiny import rows
@@ -52,6 +50,6 @@ def test_a_models_folder_may_hold_files_with_braces(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     experiment = "{corpora: {a-en-de: {train: a.tsv, valid: a.tsv, test: a.tsv}}, backbone: model}"
     write({"a.yaml": experiment, "model/config.json": "a", "model/notes {old}.txt": "b"})
-    inputs = RuleInputs(load_plan({"experiment": "a.yaml"}))
-    files = inputs.backbone_files(SimpleNamespace(corpus="a-en-de"))
+    plan = load_plan({"experiment": "a.yaml"})
+    files = plan.files.members(plan.files.backbone("a-en-de"))
     assert "{" not in "".join(files) and {Path(each).read_text() for each in files} == {"a", "b"}

@@ -13,6 +13,7 @@ import psutil
 import pytest
 
 from anaphor.corpus.synthetic import generate_documents
+from anaphor.experiment.machine import workflow_folder
 from tests.workflow.tiny import rows
 
 TRAINED = """
@@ -78,6 +79,23 @@ def test_a_table_follows_each_of_some_random_changes(tmp_path, command):
         lines = hyp.read_text().splitlines(), [ref.read_text().splitlines()]
         (row,) = rows(tmp_path / "results/a/tables/table3.csv")
         assert float(row["value"]) == pytest.approx(metric().corpus_score(*lines).score, abs=0.01)
+
+
+def test_snakemake_itself_makes_a_stale_result_again_once(folder_with):
+    def is_made():
+        command = [sys.executable, "-m", "snakemake", "-c1", "-s", workflow_folder() / "Snakefile"]
+        done = subprocess.run([*command, documents], cwd=folder, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+        return "Nothing to be done" not in done.stderr
+
+    folder, documents = folder_with("pass"), "results/a/data/a-en-de/test/documents.jsonl"
+    assert is_made()
+    for word, date in (("Zwo", 0), ("Drei", time.time() + 50)):
+        (folder / "a.de").write_text(f"Eins.\n{word}.\n")
+        os.utime(folder / "a.de", (0, 0))
+        os.utime(folder / documents, (date, date))
+        assert is_made() and word in (folder / documents).read_text()
+    assert not is_made()
 
 
 def test_a_model_is_kept_just_while_it_matches(trained, command):

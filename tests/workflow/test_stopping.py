@@ -10,7 +10,7 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from anaphor.stages.notes import FOLDER_VARIABLE, ask_to_stop
+from anaphor.stages.messages import FOLDER_VARIABLE, ask_to_stop
 from tests.workflow.own_engine import TARGET
 
 WAITING = """
@@ -95,7 +95,7 @@ def test_a_closed_terminal_stops_a_run_and_more_signals_do_not_cut_the_save_shor
 def test_ctrl_c_before_the_first_job_stops_as_cleanly(folder):
     command = [sys.executable, "-m", "anaphor", "run", TARGET]
     with subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True) as run:
-        until(run, (folder / ".snakemake/anaphor/alive").exists)
+        until(run, lambda: any(folder.glob(".snakemake/log/*.snakemake.log")))
         family = psutil.Process(run.pid).children(recursive=True)
         run.send_signal(signal.SIGINT)
         assert_stopped_cleanly(run, family, signal.SIGINT)

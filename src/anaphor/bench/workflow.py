@@ -21,7 +21,7 @@ from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Record
 from anaphor.core.yaml_files import read_yaml
 from anaphor.experiment.machine import workflow_folder
-from anaphor.planning.local_jobs import PLAIN_VARIABLE
+from anaphor.planning.launcher import PLAIN_VARIABLE
 
 _SYSTEMS = "base-sent,base-doc,trans-c-embedding,trans-enc,trans-coref,trans-coref-rr"
 

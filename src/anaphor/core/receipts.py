@@ -21,7 +21,8 @@ from anaphor.core.formats import Format, Record
 from anaphor.core.user_code import edited_modules, loaded_code
 
 RECEIPT = Format("receipt", 1)
-AWAITED = "awaited"  # names an input that a job waits for, and does not read
+# The names of inputs that a job does not read: one that it waits for, and those that force it.
+AWAITED, STALE = "awaited", "stale"
 
 _KNOWN_DIGESTS = Path(".snakemake/anaphor/digests")
 _SMALL_BYTES = 1 << 20  # such files are always read again
@@ -42,6 +43,7 @@ def receipted(job: Job) -> Iterator[None]:
 
 
 def has_receipt(job: Job) -> bool:
+    """Whether the job has ended well since it was last started."""
     return _path(job).exists()
 
 
@@ -53,7 +55,8 @@ def remembering() -> Digests:
 def is_current(
     job: Job, dispensable: Collection[str] = (), digest_of: Digests | None = None
 ) -> bool:
-    """`dispensable` are inputs that count as unchanged if they are gone."""
+    """Whether all that the job read and wrote, its settings and the user's code are as its receipt
+    says. `dispensable` are inputs that count as unchanged if they are gone."""
     digest_of = digest_of or _digest
     try:
         receipt, now = RECEIPT.read(_path(job)), _origin(job, digest_of) | _products(job, digest_of)
@@ -113,10 +116,10 @@ def _settings(job: Job) -> str:
 
 
 def _origin(job: Job, digest_of: Digests) -> Record:
-    awaited = job.input.get(AWAITED)
+    unread = [job.input.get(AWAITED), *(job.input.get(STALE) or ())]
     return {
         "settings": hashlib.sha256(_settings(job).encode()).hexdigest(),
-        "inputs": {str(path): digest_of(Path(path)) for path in job.input if path != awaited},
+        "inputs": {str(path): digest_of(Path(path)) for path in job.input if path not in unread},
     }
 
 

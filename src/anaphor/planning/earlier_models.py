@@ -19,6 +19,8 @@ Members = dict[Path, Path]  # a model's files, by their place in its folder
 
 
 class EarlierModels:
+    """The models that one run has set aside in results/EXPERIMENT/earlier/."""
+
     def __init__(self, paths: Paths) -> None:
         self._paths, self.folder = paths, f"{paths.root}/earlier"
         self._kept: dict[Path, Members] = {}

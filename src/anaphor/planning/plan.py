@@ -106,6 +106,10 @@ class Plan:
     def lang(self, corpus: str, side: str) -> str:
         return language_pair(corpus)[side == "tgt"]
 
+    def languages(self, corpus: str) -> dict[str, str]:
+        """Return the language of `src` and of `tgt`."""
+        return {side: self.lang(corpus, side) for side in ("src", "tgt")}
+
     def tokenizer(self, corpus: str, side: str) -> str:
         return self.settings(corpus).tokenizer(self.lang(corpus, side))
 

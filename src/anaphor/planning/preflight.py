@@ -52,13 +52,14 @@ def preflight(
     runs = [run for run, path in weights.items() if path in stale or not Path(path).exists()]
     if any(run.entry.reads_cohesion for run in runs) and not has_wordnet():
         lines.append("WordNet is not installed, so CoDoNMT will tie no synonyms or hypernyms.")
-    hours = math.ceil(sum(gpu_hours(plan, run) for run in runs))
-    lines.append(
-        f"To train: {len(runs)} model(s), in about {hours:,} GPU hour(s) at the speed of Base Doc "
-        "on Vu et al.'s RTX A6000. Early stopping shortens that. Slower systems, annotating and "
-        "decoding lengthen it."
-    )
-    return "\n".join(lines)
+    cost = ""
+    if plan.machine.uses_gpu or plan.experiment.as_published:  # that is checked on a login node
+        cost = (
+            f", in about {math.ceil(sum(gpu_hours(plan, run) for run in runs)):,} GPU hour(s) at "
+            "the speed of Base Doc on Vu et al.'s RTX A6000. Early stopping shortens that. Slower "
+            "systems, annotating and decoding lengthen it"
+        )
+    return "\n".join([*lines, f"To train: {len(runs)} model(s){cost}."])
 
 
 def trained_runs(plan: Plan, files: Iterable[str]) -> list[Run]:

@@ -68,8 +68,7 @@ def _tools_of(plan: Plan, corpus: str, metrics: Iterable[str]) -> Iterator[Tool]
     trained = (run for run in plan.runs.listed(corpus) if not run.engine)
     yield from (Tool("engine", plan.runs.recipe(run).engine) for run in trained)
     if backbone := plan.files.backbone(corpus):
-        pair = "-".join(plan.lang(corpus, side) for side in ("src", "tgt"))
-        yield Tool("backbone", "backbone", backbone, pair)
+        yield Tool("backbone", "backbone", backbone, "-".join(plan.languages(corpus).values()))
     for side in ("src", "tgt"):
         yield Tool("tokenizer", plan.tokenizer(corpus, side), lang=plan.lang(corpus, side))
     annotation, s2e = plan.files.annotation(corpus), plan.experiment.s2e

@@ -15,8 +15,8 @@ from anaphor.evaluation.pronouns.resolution import (
     sentences_with,
 )
 from anaphor.experiment.schema import suite_split
+from anaphor.planning.inputs.pronouns import why_no_pronouns
 from anaphor.planning.plan import Plan
-from anaphor.planning.pronoun_inputs import why_no_pronouns
 from anaphor.report.scores import Score, Subset
 from anaphor.report.wong.comparison import BASELINES, Comparison, run_of
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+
 from anaphor.core.documents import Passage
 from anaphor.core.errors import require
 from anaphor.core.formats import Format
@@ -37,4 +39,4 @@ def fetch_tool(kind: str, name: str, model: str | None, lang: str, output: str) 
 
         assert model is not None
         load_encoder(model, "cpu")
-    FETCHED.write(output, {"tool": name, "model": model})
+    FETCHED.write(output, {"tool": name, "model": model, "environment": sys.prefix})

@@ -8,25 +8,29 @@ import signal
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from anaphor.core import progress
 from anaphor.core.errors import AnaphorError
-from anaphor.core.receipts import Job, receipted
-from anaphor.stages.folder_lock import share_folder
-from anaphor.stages.notes import NoteWriter, is_asked_to_stop
+from anaphor.core.receipts import AWAITED, STALE, Job, receipted
+from anaphor.stages.experiment_lock import share_lock
+from anaphor.stages.messages import MessageWriter, is_asked_to_stop
 
 _JOB_VARIABLE = "ANAPHOR_JOB"
 
 
 @contextmanager
-def job(snakemake: Job) -> Iterator[None]:
+def job(snakemake: Job) -> Iterator[dict[str, Any]]:
     """Log to the job's file, to standard error and to `anaphor run`, and leave a receipt. Bad
-    input ends the job without a traceback."""
+    input ends the job without a traceback.
+
+    Yield the files that the job reads, by name. A name that stands for no file is left out.
+    """
     # It asks training to save, and may be sent to all jobs. By default it would kill them.
     signal.signal(signal.SIGUSR1, signal.SIG_IGN)
     if is_asked_to_stop():
         sys.exit(128 + signal.SIGTERM)
-    share_folder(is_main_process=False)
+    share_lock()
     log = logging.getLogger("anaphor")
     log.setLevel(logging.INFO)
     log.propagate = False
@@ -34,32 +38,33 @@ def job(snakemake: Job) -> Iterator[None]:
     for handler in log.handlers:
         handler.setFormatter(_Marking())
     os.environ[_JOB_VARIABLE] = str(snakemake.log[0])
-    notes = take_notes(log.handlers)
+    messages = forward_log(log.handlers)
     logging.getLogger().addHandler(_OthersWarnings(logging.WARNING))
     logging.captureWarnings(True)
-    notes.write(began=True)
+    messages.write(began=True)
     try:
         with receipted(snakemake):
-            yield
-        notes.write(ended=True)
+            named = snakemake.input.items()
+            yield {name: files for name, files in named if files and name not in (AWAITED, STALE)}
+        messages.write(ended=True)
     except AnaphorError as error:
         log.error("%s", error, extra={"is_failure": True})
-        notes.write(fault=error.args)
+        messages.write(fault=error.args)
         sys.exit(2)
     except Exception:
         log.exception("the job failed", extra={"is_failure": True})
         sys.exit(1)
 
 
-def take_notes(others: Iterable[logging.Handler]) -> NoteWriter:
+def forward_log(others: Iterable[logging.Handler]) -> MessageWriter:
     """In a job, or in a process that it has started, let `anaphor run` see what is logged. The
     `others` are spared the records that only a live display needs."""
     for handler in others:
         handler.setLevel(logging.INFO)
     progress.log.setLevel(logging.DEBUG)
-    notes = NoteWriter(os.environ.get(_JOB_VARIABLE, ""))
-    logging.getLogger("anaphor").addHandler(notes)
-    return notes
+    messages = MessageWriter(os.environ.get(_JOB_VARIABLE, ""))
+    logging.getLogger("anaphor").addHandler(messages)
+    return messages
 
 
 class _OthersWarnings(logging.Handler):

@@ -27,7 +27,7 @@ from anaphor.model.weights import (
     weights_digest,
 )
 from anaphor.stages.aligned_head import train_on_frozen
-from anaphor.stages.job import take_notes
+from anaphor.stages.job import forward_log
 from anaphor.systems import SYSTEMS
 from anaphor.systems.datasets import contrasted_windows
 from anaphor.systems.networks import build_model
@@ -108,7 +108,7 @@ def train_run(
 
 def _work(order: Record, device: torch.device) -> None:
     if torch.distributed.get_rank() == 0:
-        take_notes(logging.root.handlers)
+        forward_log(logging.root.handlers)
     recipe = parse(Recipe, order["recipe"])
     train_run(recipe, order["inputs"], order["output"], device, *order["how"])
 

@@ -1,4 +1,4 @@
-"""Where a run stands, as the notes of Snakemake and its jobs tell."""
+"""Where a run stands, as the messages of Snakemake and its jobs tell."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from anaphor.core.formats import Record
 from anaphor.core.progress import Progress, clock
 from anaphor.planning.progress.forecast import seconds_left
 from anaphor.planning.progress.jobs import TRAINING, Job
-from anaphor.stages.notes import WORKFLOW, NoteReader
+from anaphor.stages.messages import WORKFLOW, MessageReader
 
 
 class RunState:
@@ -20,12 +20,12 @@ class RunState:
     """
 
     def __init__(
-        self, notes: Path, workdir: Path, say: Callable[[str], None], is_shown: bool = False
+        self, messages: Path, workdir: Path, say: Callable[[str], None], is_shown: bool = False
     ) -> None:
-        self._notes, self._workdir, self._say = notes, workdir, say
+        self._messages, self._workdir, self._say = messages, workdir, say
         self._is_shown = is_shown
-        self._workflow = NoteReader(notes, WORKFLOW)
-        self._readers: dict[int, NoteReader] = {}
+        self._workflow = MessageReader(messages, WORKFLOW)
+        self._readers: dict[int, MessageReader] = {}
         self._warned: set[str] = set()
         self._is_local, self._cores, self._gpus = True, 0, 0
         self.began = time.time()
@@ -38,7 +38,7 @@ class RunState:
         return sorted((e for e in self.jobs.values() if e.is_running), key=lambda e: e.started or 0)
 
     def update(self) -> None:
-        for event in self._workflow.new_notes():
+        for event in self._workflow.new_messages():
             self._take_event(event)
         for job in self.running:
             self._read(job)
@@ -87,20 +87,23 @@ class RunState:
         """A job that has failed may be started again."""
         job.started, job.begun, job.has_failed = when, when if self._is_local else None, False
         job.progress, job.news, job.error, job.fault, job.has_ended = None, "", "", (), False
-        self._readers.setdefault(job.id, NoteReader(self._notes, job.log))
+        self._readers.setdefault(job.id, MessageReader(self._messages, job.log))
 
     def _read(self, job: Job) -> None:
-        for note in self._readers[job.id].new_notes():
+        for message in self._readers[job.id].new_messages():
             job.begun = job.begun or time.time()
-            if "progress" in note:
-                job.progress, job.reported = Progress(**note["progress"]), time.time()
-            elif "ended" in note:
+            if "progress" in message:
+                job.progress, job.reported = Progress(**message["progress"]), time.time()
+            elif "ended" in message:
                 job.has_ended = True
-            elif "warning" in note:
-                self._warn(note["warning"].rstrip(), job.subject)
+            elif "warning" in message:
+                self._warn(message["warning"].rstrip(), job.subject)
             else:
-                job.news = note.get("news", job.news)
-                job.error, job.fault = note.get("error", job.error), note.get("fault", job.fault)
+                job.news = message.get("news", job.news)
+                job.error, job.fault = (
+                    message.get("error", job.error),
+                    message.get("fault", job.fault),
+                )
 
     def _warn(self, text: str, subject: str = "") -> None:
         is_named = not subject or text.startswith(subject.split()[0])

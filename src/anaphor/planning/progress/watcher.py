@@ -17,27 +17,25 @@ from rich.console import Console
 from rich.live import Live
 
 from anaphor.core.errors import AnaphorError
-from anaphor.planning.progress.picture import picture
+from anaphor.planning.progress.display import display
 from anaphor.planning.progress.run_state import RunState
-from anaphor.stages.notes import FOLDER_VARIABLE
 
 _SECONDS_BETWEEN_LOOKS = 0.5
 
 
 class Watcher:
-    """Snakemake is to be started with `variables`, `stdout` and `stderr`."""
+    """Snakemake is to be started with `stdout`, `stderr` and the folder `messages`."""
 
     stdout: IO[bytes] | None = None
     stderr: IO[bytes] | None = None
     stopped_by = 0  # a signal
 
-    def __init__(self, notes: Path, workdir: Path, verbose: bool) -> None:
-        self.notes = notes.resolve()
-        self.variables = {FOLDER_VARIABLE: str(self.notes)}
+    def __init__(self, messages: Path, workdir: Path, verbose: bool) -> None:
+        self.messages = messages.resolve()
         console = Console(stderr=True)
         self.live = Live(console=console, auto_refresh=False, transient=True, redirect_stdout=False)
         self.is_live = console.is_interactive and sys.stderr.isatty() and not verbose
-        self.state = RunState(notes, workdir, self._say, self.is_live)
+        self.state = RunState(messages, workdir, self._say, self.is_live)
         self._relayed, self._decoder = 0, codecs.getincrementaldecoder("utf-8")("replace")
 
     def look(self) -> None:
@@ -46,7 +44,7 @@ class Watcher:
         if self.stdout:
             self._relay(self.stdout.fileno())
         if self.live.is_started:
-            self.live.update(picture(self.state), refresh=True)
+            self.live.update(display(self.state), refresh=True)
 
     def conclude(self) -> None:
         """Snakemake has ended. If it ran no workflow, what it wrote is its answer to the user."""
@@ -104,7 +102,9 @@ def watching(workdir: Path, verbose: bool) -> Iterator[Watcher]:
     for folder in (own, logs):
         folder.mkdir(parents=True, exist_ok=True)
     with ExitStack() as stack:
-        scratch = tempfile.TemporaryDirectory(prefix="notes-", dir=own, ignore_cleanup_errors=True)
+        scratch = tempfile.TemporaryDirectory(
+            prefix="messages-", dir=own, ignore_cleanup_errors=True
+        )
         watcher = Watcher(Path(stack.enter_context(scratch)), workdir, verbose)
         if not verbose:
             log = logs / f"{time.strftime('%Y-%m-%dT%H%M%S')}.{os.getpid()}.anaphor.log"

@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from anaphor.evaluation.pronouns.resolution import read_pronouns
+from anaphor.planning.inputs.pronouns import why_no_pronouns
 from anaphor.planning.plan import Plan
-from anaphor.planning.pronoun_inputs import why_no_pronouns
 from anaphor.report.csv_files import NOT_AVAILABLE
 from anaphor.report.provenance import origin
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 
 from anaphor.evaluation.pronouns.cataphora import describe_suite, why_no_examples
+from anaphor.planning.inputs.pronouns import why_no_pronouns
 from anaphor.planning.plan import Plan, Target
-from anaphor.planning.pronoun_inputs import why_no_pronouns
 from anaphor.report.scores import Score
 from anaphor.report.table import Table
 from anaphor.report.wong.comparison import Comparison

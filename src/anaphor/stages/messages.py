@@ -16,24 +16,24 @@ from pathlib import Path
 
 from anaphor.core.formats import Record
 
-FOLDER_VARIABLE = "ANAPHOR_NOTES"
+FOLDER_VARIABLE = "ANAPHOR_MESSAGES"
 WORKFLOW = "workflow"  # the name that Snakemake writes under; a job's is the path of its log
 _STOP = "stop"
 
 
-class NoteWriter(logging.Handler):
-    """It also notes what is logged. Without `anaphor run`, it writes nothing."""
+class MessageWriter(logging.Handler):
+    """It also passes on what is logged. Without `anaphor run`, it writes nothing."""
 
     def __init__(self, name: str) -> None:
         super().__init__()
         folder = os.environ.get(FOLDER_VARIABLE)
         self._path = _path(Path(folder), name) if folder else None
 
-    def write(self, **note: object) -> None:
+    def write(self, **message: object) -> None:
         if self._path:
             # A job on a cluster may outlive the run, and no job should fail for a display's sake.
             with suppress(OSError), self._path.open("ab") as file:
-                file.write(f"{json.dumps(note, default=str)}\n".encode())
+                file.write(f"{json.dumps(message, default=str)}\n".encode())
 
     def emit(self, record: logging.LogRecord) -> None:
         if progress := getattr(record, "progress", None):
@@ -46,21 +46,21 @@ class NoteWriter(logging.Handler):
             self.write(news=self.format(record))
 
 
-class NoteReader:
+class MessageReader:
     def __init__(self, folder: Path, name: str) -> None:
         self._path, self._offset = _path(folder, name), 0
 
-    def new_notes(self) -> list[Record]:
+    def new_messages(self) -> list[Record]:
         # NFS shows what another node wrote only to a new opening, and remembers an absent file.
         with self._path.open("a+b") as file:
             file.seek(self._offset)
             lines = file.read().split(b"\n")[:-1]
         self._offset += sum(len(line) + 1 for line in lines)
-        notes = []
+        messages = []
         for line in lines:
             with suppress(ValueError):  # its writer was killed halfway, and tried again
-                notes.append(json.loads(line))
-        return notes
+                messages.append(json.loads(line))
+        return messages
 
 
 def ask_to_stop(folder: Path) -> None:
@@ -75,7 +75,7 @@ def is_asked_to_stop() -> bool:
 
 
 def is_any_stopping(workdir: Path) -> bool:
-    return any(workdir.glob(f".snakemake/anaphor/notes-*/{_STOP}"))
+    return any(workdir.glob(f".snakemake/anaphor/messages-*/{_STOP}"))
 
 
 def _path(folder: Path, name: str) -> Path:

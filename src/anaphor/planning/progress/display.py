@@ -18,7 +18,7 @@ _MOST_ROWS = 12
 _BAR = 12
 
 
-def picture(state: RunState) -> RenderableType:
+def display(state: RunState) -> RenderableType:
     if not state.has_plan:
         return Text(f"planning, {clock(time.time() - state.began)}", "dim")
     running = sorted(state.running, key=lambda job: job.begun is None)

@@ -1,4 +1,5 @@
-"""What is there but would make a job fail: a GPU, an archive or a conda file."""
+"""The target `check`. It finds what is there but would make a job fail: a GPU, an archive or a
+conda file. What is missing is found by `preflight`."""
 
 from __future__ import annotations
 
@@ -6,6 +7,7 @@ import json
 import logging
 import os
 import subprocess
+import sys
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -19,6 +21,10 @@ from anaphor.corpus.files import missing_members
 from anaphor.corpus.sources import Download
 from anaphor.experiment.schema import READ_SPLITS
 from anaphor.planning.plan import Plan
+from anaphor.planning.preflight import preflight
+from anaphor.planning.targets import EVERYTHING, target_files
+from anaphor.planning.tools import environment, fetched, tools
+from anaphor.stages.fetch import FETCHED
 
 # Each conda file that jobs will use, and the folder that has been built from it, if any.
 Environments = Mapping[str, Path | None]
@@ -40,8 +46,29 @@ class Untried(str):
     """A check that could not be made here, and how to make it."""
 
 
+def check_experiment(plan: Plan, uses_conda: bool, log_file: str) -> bool:
+    """Print and log what is missing and what is at fault. Return whether nothing is at fault."""
+    files = target_files(plan, EVERYTHING)
+    found = [*find_faults(plan, _environments(plan, files) if uses_conda else {})]
+    report = f"{preflight(plan, files, uses_conda)}\n{describe_faults(found)}"
+    print(report)
+    Path(log_file).write_text(f"{report}\n", "utf-8")
+    return not any(isinstance(finding, AnaphorError) for finding in found)
+
+
+def _environments(plan: Plan, files: Sequence[str]) -> Environments:
+    """`fetch` has noted where it ran each tool."""
+    environments: dict[str, Path | None] = {}
+    for tool in tools(plan, files).values():
+        file, mark = environment(plan, tool.environment), Path(fetched(plan, tool.id))
+        folder = FETCHED.read(mark).get("environment", "") if mark.exists() else ""
+        is_built = folder not in ("", sys.prefix) and Path(folder).is_dir()
+        environments[file] = Path(folder) if is_built else environments.get(file)
+    return environments
+
+
 def find_faults(plan: Plan, environments: Environments) -> Iterator[AnaphorError | Untried]:
-    """`environments` is empty if jobs run in this one."""
+    """Try the GPUs, archives and conda files. `environments` is empty if jobs run in this one."""
     yield from _of_gpus(plan, environments)
     yield from _of_archives(plan)
     for file, folder in environments.items():
@@ -50,8 +77,9 @@ def find_faults(plan: Plan, environments: Environments) -> Iterator[AnaphorError
 
 
 def describe_faults(found: Sequence[AnaphorError | Untried]) -> str:
-    faults = [f"  {each}" for each in found if isinstance(each, AnaphorError)]
-    untried = [f"  {each}" for each in found if isinstance(each, Untried)]
+    """List the faults, and under them what could not be tried."""
+    faults = [f"  {finding}" for finding in found if isinstance(finding, AnaphorError)]
+    untried = [f"  {finding}" for finding in found if isinstance(finding, Untried)]
     lines = [f"Faults:{'' if faults else ' none'}", *faults]
     return "\n".join([*lines, "Not tried:", *untried] if untried else lines)
 

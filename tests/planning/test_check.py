@@ -8,7 +8,7 @@ import zipfile
 import pytest
 import yaml
 
-from anaphor.planning.faults import describe_faults, find_faults
+from anaphor.planning.check import describe_faults, find_faults
 from anaphor.report import load_plan
 from tests.core.torch_builds import CUDA_13, H100, V100, Build
 
@@ -69,7 +69,7 @@ def test_check_fails_at_a_missing_member_of_a_tar(tmp_path, command):
 def test_the_gpus_are_tried(monkeypatch, cards, gpus, expected):
     plan = load_plan({"device": "cuda", "gpus": gpus})
     Build("13.0", CUDA_13, cards).install(monkeypatch)
-    monkeypatch.setattr("anaphor.planning.faults.visible_gpus", lambda: cards)
+    monkeypatch.setattr("anaphor.planning.check.visible_gpus", lambda: cards)
     assert expected in report(plan)
 
 
@@ -82,7 +82,7 @@ def test_under_conda_it_is_each_environments_torch_that_is_tried(tmp_path, monke
     )
     program(folder / "bin/python", f'PYTHONPATH=$PYTHONPATH:{packages} {sys.executable} "$@"')
     Build("13.0", CUDA_13, [V100]).install(monkeypatch)  # that of the workflow, which runs no job
-    monkeypatch.setattr("anaphor.planning.faults.visible_gpus", lambda: ["a"])
+    monkeypatch.setattr("anaphor.planning.check.visible_gpus", lambda: ["a"])
 
     torch = packages / "torch/__init__.py"
     torch.write_text("__version__ = '1.0'\nclass version: cuda = None")
@@ -112,8 +112,9 @@ def test_an_environment_that_is_not_built_is_solved(tmp_path, monkeypatch, error
 def test_srun_inside_a_job_gets_slurm_conf_back(tmp_path):
     """test_slurm.py does this through the executor, on a real cluster."""
     program(tmp_path / "srun", 'echo "$SLURM_CONF $1"')
-    job = "import os; from anaphor.planning.slurm import pass_on_slurm_conf as keep; keep(); keep()"
+    job = "import os; from anaphor.planning.handlers import slurm_variables"
+    job += "; os.environ.update(slurm_variables())" * 2
     job += "; del os.environ['SLURM_CONF']; os.system('srun \"a b\"')"
-    inside = {"PATH": f"{tmp_path}:{os.environ['PATH']}", "SLURM_JOB_ID": "1", "SLURM_CONF": "/c"}
+    inside = {"PATH": f"{tmp_path}:{os.environ['PATH']}", "SLURM_CONF": "/c"}
     printed = subprocess.check_output([sys.executable, "-c", job], env=os.environ | inside)
     assert printed == b"/c a b\n"

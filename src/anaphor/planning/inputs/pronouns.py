@@ -11,11 +11,13 @@ from anaphor.planning.plan import Plan
 
 
 def english_side(plan: Plan, corpus: str) -> str | None:
+    """Return "src" or "tgt", if either is English."""
     sides = (side for side in ("src", "tgt") if base_language(plan.lang(corpus, side)) == "en")
     return next(sides, None)
 
 
 def why_no_pronouns(plan: Plan, corpus: str) -> str | None:
+    """Return the reason why no pronoun of this corpus can be resolved, if there is one."""
     if english_side(plan, corpus) is None:
         return "pronouns are found on the English side, and there is none"
     if base_language(lang := _annotator_language(plan, corpus)) != "en":
@@ -26,6 +28,7 @@ def why_no_pronouns(plan: Plan, corpus: str) -> str | None:
 
 
 def english_tokens(plan: Plan, corpus: str, split: str) -> str:
+    """Return the tokens among which pronouns are looked for."""
     return plan.paths.tokens(corpus, split, english_side(plan, corpus) or "src")
 
 
@@ -41,11 +44,12 @@ def suite_files(plan: Plan, corpus: str) -> dict[str, str]:
 
 
 def suite_settings(plan: Plan, corpus: str) -> Record:
+    """Return the settings that the cataphora suite is made with."""
     settings = plan.settings(corpus)
     reach = max([settings.window.size - 1, *map(abs, settings.han.offsets or ())])
     if synthetic := plan.experiment.corpora[corpus].synthetic:
-        pair = {side: plan.lang(corpus, side) for side in ("src", "tgt")}
-        return {**pair, "count": synthetic.held_out, "seed": synthetic.seed, "reach": reach}
+        generated = {"count": synthetic.held_out, "seed": synthetic.seed, "reach": reach}
+        return plan.languages(corpus) | generated
     return {"annotator": settings.annotation.annotator, "reach": reach}
 
 

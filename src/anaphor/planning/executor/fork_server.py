@@ -1,0 +1,6 @@
+"""The first module that multiprocessing's fork server imports, and the only way to set it up."""
+
+import signal
+
+# When a run is stopped, the server must outlive its jobs, which may have to save.
+signal.signal(signal.SIGTERM, signal.SIG_IGN)
