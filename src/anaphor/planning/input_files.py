@@ -33,6 +33,8 @@ from anaphor.text.agreement import bundled_table
 
 
 class InputFiles:
+    """Paths are relative to the working folder, and safe to give to Snakemake."""
+
     def __init__(
         self,
         experiment: Experiment,
@@ -45,15 +47,17 @@ class InputFiles:
         self.downloads = self._gather_downloads()
 
     def source(self, corpus: str, split: str) -> Source | None:
+        """Return where a split is read from, unless it is generated or absent."""
         return getattr(self._experiment.corpora[corpus], split)
 
     def suites(self, corpus: str) -> list[str]:
-        own, (src, tgt) = self._experiment.corpora[corpus], language_pair(corpus)
-        generates = own.synthetic and src == "en" and pronoun_genders(tgt) > 1
+        """Return the names of a corpus's contrastive suites, made here or listed."""
+        described, (src, tgt) = self._experiment.corpora[corpus], language_pair(corpus)
+        generates = described.synthetic and src == "en" and pronoun_genders(tgt) > 1
         made = ["pronouns", "cataphors"] if generates else []
         if "case-accuracy" in self._experiment.all_metrics:
             made.append("cases")
-        return list(dict.fromkeys([*made, *own.suites]))
+        return list(dict.fromkeys([*made, *described.suites]))
 
     def source_files(self, corpus: str, split: str) -> list[str]:
         """The files that a split, a suite or an output is read from, as jobs see them."""
@@ -61,19 +65,23 @@ class InputFiles:
 
     def files_beside(self, corpus: str, split: str) -> list[str]:
         """The files that a reader finds by itself: ids of documents, and OPUS's unpacked texts."""
-        own = (self.local(e) for e in self.by_split(corpus).get(split, ()) if isinstance(e, str))
-        return sorted({str(path) for file in own for path in found_beside(Path(file))})
+        files = (file for file in self.by_split(corpus).get(split, ()) if isinstance(file, str))
+        return sorted(
+            {str(path) for file in files for path in found_beside(Path(self.local(file)))}
+        )
 
     def located(self, file: str | Download) -> str:
+        """Return the path of a user's file, or where a download will lie."""
         return self.download_path(file.name) if isinstance(file, Download) else self.local(file)
 
     def absent_files(self, corpus: str, split: str | None = None) -> list[str]:
         """The user's own files, of one split or of all, that are not there."""
         lists = (files for name, files in self.by_split(corpus).items() if split in (None, name))
-        own = (file for files in lists for file in files if isinstance(file, str))
-        return [file for file in own if not Path(self.local(file)).exists()]
+        users = (file for files in lists for file in files if isinstance(file, str))
+        return [file for file in users if not Path(self.local(file)).exists()]
 
     def published_files(self, corpus: str) -> Iterator[Download]:
+        """Yield the downloads of a corpus's splits and suites."""
         lists = self.by_split(corpus).values()
         return (file for files in lists for file in files if isinstance(file, Download))
 
@@ -89,7 +97,9 @@ class InputFiles:
         """Refuse a corpus whose own files are missing."""
         for corpus in corpora:
             outputs = self._experiment.corpora[corpus].outputs
-            keys = {e: (e,) for e in SPLITS} | {OUTPUT + e: ("outputs", e) for e in outputs}
+            keys = {name: (name,) for name in SPLITS} | {
+                OUTPUT + name: ("outputs", name) for name in outputs
+            }
             for part, key in keys.items():
                 with blaming(self._file), under("corpora", corpus, *key):
                     for file in self.absent_files(corpus, part):
@@ -99,6 +109,7 @@ class InputFiles:
                         )
 
     def download_path(self, name: str = "{name}") -> str:
+        """Return where a download lies in the cache."""
         return f"{self._cache}/downloads/{name}"
 
     def local(self, path: str) -> str:
@@ -111,6 +122,7 @@ class InputFiles:
         return str(_without_braces(Path(path), self._cache))
 
     def members(self, folder: str) -> list[str]:
+        """Return the files in a folder, or none if it is not on this machine."""
         return sorted(self.literal(path) for path in Path(folder).glob("*") if path.is_file())
 
     @cached_property
@@ -121,24 +133,26 @@ class InputFiles:
         return _without_braces(cache, Path(".cache"))
 
     def agreement_table(self, corpus: str) -> str:
-        own = self._settings[corpus].negatives.table
-        return self.local(own) if own else str(bundled_table(*language_pair(corpus)))
+        """Return the file that says which pronoun goes with which gender."""
+        table = self._settings[corpus].negatives.table
+        return self.local(table) if table else str(bundled_table(*language_pair(corpus)))
 
     def engine(self, row: str) -> dict[str, Any]:
         """Return how to open a row's engine, with paths as jobs see them."""
-        if (own := self._experiment.engine_settings(row)) is None:
+        if (settings := self._experiment.engine_settings(row)) is None:
             return {"model": row}
         paths = {
-            "model": own.model if own.server else self._model(own.model),
-            "prompt": own.prompt and self.local(own.prompt),
-            "clusters": own.clusters and self.local(own.clusters),
-            "reranker": own.reranker and self._model(own.reranker),
+            "model": settings.model if settings.server else self._model(settings.model),
+            "prompt": settings.prompt and self.local(settings.prompt),
+            "clusters": settings.clusters and self.local(settings.clusters),
+            "reranker": settings.reranker and self._model(settings.reranker),
         }
-        return own.stated() | {name: path for name, path in paths.items() if path}
+        return settings.stated() | {name: path for name, path in paths.items() if path}
 
     def word_list(self, corpus: str) -> str | None:
-        own = self._experiment.word_lists.get(language_pair(corpus)[1])
-        return own and self.local(own)
+        """Return the user's word list for the target language, if there is one."""
+        file = self._experiment.word_lists.get(language_pair(corpus)[1])
+        return file and self.local(file)
 
     def annotation(self, corpus: str) -> AnnotationSettings:
         """Return the settings with `path` as jobs see it: a file, a folder or a hub's name."""
@@ -154,15 +168,18 @@ class InputFiles:
         return [path] if settings.annotator in ("file", "s2e") or Path(path).exists() else []
 
     def backbone(self, corpus: str) -> str | None:
+        """Return the pretrained model that runs start from: a folder or a hub's name."""
         backbone = self._settings[corpus].backbone
         return self._model(backbone.name) if backbone else None
 
     def metric_model(self, metric: str) -> str | None:
+        """Return a metric's model, if it has one: a path or a hub's name."""
         name = self._experiment.metric_models.get(metric, METRICS[metric].model)
         return name and self._model(name)
 
     @property
     def metrics_with_model(self) -> list[str]:
+        """The metrics whose jobs run a model."""
         names = sorted({*METRICS, *self._experiment.all_metrics})
         return [name for name in names if METRICS[name].model or self.metric_model(name)]
 
@@ -171,11 +188,12 @@ class InputFiles:
         return self.local(name) if Path(self.local(name)).exists() else name
 
     def by_split(self, corpus: str) -> dict[str, tuple[str | Download, ...]]:
-        own = self._experiment.corpora[corpus]
+        """Return the files of each split, output and suite that is read from files."""
+        described = self._experiment.corpora[corpus]
         sources = {split: self.source(corpus, split) for split in READ_SPLITS}
         files = {split: source.files for split, source in sources.items() if source}
-        files |= {OUTPUT + name: (file,) for name, file in own.outputs.items()}
-        return files | {suite_split(name): suite.files for name, suite in own.suites.items()}
+        files |= {OUTPUT + name: (file,) for name, file in described.outputs.items()}
+        return files | {suite_split(name): suite.files for name, suite in described.suites.items()}
 
     def _gather_downloads(self) -> dict[str, Download]:
         downloads: dict[str, Download] = {}
@@ -198,13 +216,13 @@ class InputFiles:
 def _without_braces(path: Path, cache: Path) -> Path:
     """Snakemake takes braces in a path for a wildcard, and has no way to escape them, so go by a
     link. The file's neighbours get links too, since a reader may look for ids among them."""
-    part = next((each for each in (path, *path.parents) if "{" in each.name), None)
+    part = next((entry for entry in (path, *path.parents) if "{" in entry.name), None)
     if part is None or not path.exists():
         return path
     folder, plain = part.parent.resolve(), str.maketrans("{}", "()")
     links = cache / "links" / hashlib.sha256(os.fsencode(folder)).hexdigest()[:12]
     links.mkdir(parents=True, exist_ok=True)
-    for each in folder.glob("*{*"):
+    for entry in folder.glob("*{*"):
         with suppress(FileExistsError):
-            (links / each.name.translate(plain)).symlink_to(each)
+            (links / entry.name.translate(plain)).symlink_to(entry)
     return links / part.name.translate(plain) / path.relative_to(part)

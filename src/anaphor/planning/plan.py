@@ -31,12 +31,16 @@ from anaphor.planning.unavailable import Unavailable
 
 
 class Product(Protocol):
+    """A table, figure or page that has been made."""
+
     def save(self, files: Mapping[str, str]) -> None:
         """Write one file for each format; `files` maps a suffix to its path."""
 
 
 @dataclass(frozen=True)
 class Sweep:
+    """A setting that a target tries several values of."""
+
     key: str
     values: tuple[float, ...]  # unless the experiment gives its own
 
@@ -92,6 +96,7 @@ class Plan:
 
     @property
     def corpora(self) -> list[str]:
+        """All the experiment's corpora, or those that the machine's settings keep."""
         return list(dict.fromkeys(self.machine.corpora or self.experiment.corpora))
 
     @property
@@ -101,9 +106,11 @@ class Plan:
         return list(dict.fromkeys(chosen or self.experiment.corpora))
 
     def settings(self, corpus: str) -> Settings:
+        """Return the experiment's settings, with the corpus's own in their place."""
         return self._settings[corpus]
 
     def lang(self, corpus: str, side: str) -> str:
+        """Return the language of the side "src" or "tgt"."""
         return language_pair(corpus)[side == "tgt"]
 
     def languages(self, corpus: str) -> dict[str, str]:
@@ -111,12 +118,15 @@ class Plan:
         return {side: self.lang(corpus, side) for side in ("src", "tgt")}
 
     def tokenizer(self, corpus: str, side: str) -> str:
+        """Return the name of a side's tokenizer."""
         return self.settings(corpus).tokenizer(self.lang(corpus, side))
 
     def source(self, corpus: str, split: str) -> Source | None:
+        """Return where a split is read from, unless it is generated or absent."""
         return self.files.source(corpus, split)
 
     def suites(self, corpus: str) -> list[str]:
+        """Return the names of a corpus's contrastive suites."""
         return self.files.suites(corpus)
 
     # Targets
@@ -131,11 +141,13 @@ class Plan:
         return plan
 
     def target_corpora(self) -> list[str]:
+        """Return the corpora that the current target covers."""
         named = dict.fromkeys(n for n in self._target_settings.corpora if n in self.corpora)
         usual = self.targets[self.target].corpora if self.target else None
         return list(named) or (usual and usual(self)) or self.main_corpora
 
     def target_values(self) -> list[float]:
+        """Return the values of the current target's sweep."""
         sweep = self.targets[self.target].sweep
         return sorted({*(self._target_settings.values or (sweep.values if sweep else ()))})
 
@@ -146,6 +158,7 @@ class Plan:
     # Paths that depend on settings
 
     def counts(self, run: Run, metric: str, split: str = "test") -> str:
+        """Return the file of a run's statistics, for a metric of translations or of a suite."""
         if suite := METRICS[metric].suite:
             return self.paths.suite_counts(run.corpus, run.name, suite)
         return self.paths.counts(run.corpus, run.name, metric, split)
@@ -155,6 +168,7 @@ class Plan:
         return self.paths.mentions(corpus, split, self.settings(corpus).window)
 
     def cluster_shards(self, corpus: str, split: str, window: WindowSettings) -> list[str]:
+        """Return the files of a split's clusters. Only training data has several."""
         shards = range(self.settings(corpus).annotation.shards if split == "train" else 1)
         return [self.paths.clusters(corpus, split, window, shard) for shard in shards]
 
@@ -166,15 +180,15 @@ class Plan:
 
 
 def _check_target_settings(plan: Plan, name: str) -> None:
-    own, sweep = plan.experiment.targets[name], plan.targets[name].sweep
-    check_listed("corpus", own.corpora, plan.experiment.corpora)
+    settings, sweep = plan.experiment.targets[name], plan.targets[name].sweep
+    check_listed("corpus", settings.corpora, plan.experiment.corpora)
     if sweep is None:
-        if own.values:
-            sweeping = (each for each in plan.targets if plan.targets[each].sweep)
+        if settings.values:
+            sweeping = (other for other in plan.targets if plan.targets[other].sweep)
             raise AnaphorError("it sweeps no setting", f"Give values only to {', '.join(sweeping)}")
         return
-    corpora = own.corpora or plan.experiment.main_corpora or plan.experiment.corpora
-    for corpus, value in product(corpora, own.values):
+    corpora = settings.corpora or plan.experiment.main_corpora or plan.experiment.corpora
+    for corpus, value in product(corpora, settings.values):
         # Windows with no room for the sentences ahead are left out of a sweep.
         if sweep.key != "window.size" or not 0 < value <= plan.settings(corpus).window.ahead:
             check_run(Run(corpus, "base-doc").changed({sweep.key: value}), plan.settings(corpus))

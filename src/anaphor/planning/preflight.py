@@ -129,7 +129,7 @@ def _lacks_model(tool: Tool) -> bool:
 
 def _missing_environments(plan: Plan, needed: Iterable[Tool], uses_conda: bool) -> Iterator[str]:
     for tool in needed:
-        own = Path(environment(plan, tool.environment))
-        module = _MODULES.get(own.stem)
+        file = Path(environment(plan, tool.environment))
+        module = _MODULES.get(file.stem)
         if uses_conda or (module and importlib.util.find_spec(module) is None):
-            yield os.path.relpath(own, workflow_folder())
+            yield os.path.relpath(file, workflow_folder())

@@ -11,14 +11,17 @@ EVERYTHING = "reproduce-all"
 
 
 def target_needs(plan: Plan, name: str) -> list[str]:
+    """Return the files that a table, figure or page is made from."""
     return plan.targets[name].needs(plan.for_target(name))
 
 
 def build_target(plan: Plan, name: str) -> Product:
+    """Make a table, figure or page, whose `target_needs` must exist."""
     return plan.targets[name].build(plan.for_target(name))
 
 
 def files_of(plan: Plan, name: str) -> dict[str, str]:
+    """Return a target's own files, by format."""
     paths = {"table": plan.paths.table, "figure": plan.paths.figure, "page": plan.paths.page}
     return paths[plan.targets[name].kind](name)
 
@@ -56,5 +59,7 @@ def target_files(plan: Plan, target: str) -> list[str]:
     """Return a target's products and what they are made from. Without the latter, a table that
     came with the checkout would pass for one that was computed here."""
     made = products(plan, target)
-    own = (path for files in made.values() for path in files.values())
-    return list(dict.fromkeys([*own, *(path for n in made for path in target_needs(plan, n))]))
+    written = (path for files in made.values() for path in files.values())
+    return list(
+        dict.fromkeys([*written, *(path for name in made for path in target_needs(plan, name))])
+    )

@@ -16,6 +16,8 @@ from anaphor.planning.plan import Plan
 
 @dataclass(frozen=True)
 class Tool:
+    """Something that `fetch` loads once, so that later jobs need no network."""
+
     kind: Literal["engine", "backbone", "tokenizer", "annotator", "encoder", "metric"]
     name: str
     model: str | None = None  # a hub's name, an address or a path
@@ -23,6 +25,7 @@ class Tool:
 
     @property
     def environment(self) -> str:
+        """The name of its conda environment."""
         return METRICS[self.name].environment if self.kind == "metric" else self.name
 
     @property
@@ -44,8 +47,11 @@ def tools(plan: Plan, files: Iterable[str]) -> dict[str, Tool]:
         if any(name.endswith(f".{metric}.counts.jsonl") for name in names)
     ]
     found = [tool for corpus in plan.corpora for tool in _tools_of(plan, corpus, metrics)]
-    own = partial(environment, plan)
-    kept = [_MAIN, *(tool for tool in found if tool.model or own(tool.environment) != own())]
+    file_of = partial(environment, plan)
+    kept = [
+        _MAIN,
+        *(tool for tool in found if tool.model or file_of(tool.environment) != file_of()),
+    ]
     return {tool.id: tool for tool in kept}
 
 

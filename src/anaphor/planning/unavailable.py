@@ -27,6 +27,7 @@ class Unavailable:
         self._experiment, self._settings, self._files = experiment, settings, files
 
     def clusters(self, corpus: str) -> str | None:
+        """Why the corpus's source cannot be annotated."""
         try:
             check_annotation(corpus, self._settings[corpus], self._experiment)
         except AnaphorError as error:
@@ -34,6 +35,7 @@ class Unavailable:
         return None
 
     def run(self, corpus: str, system: str) -> str | None:
+        """Why a system can have no row on this corpus."""
         run = Run.parse(corpus, system)
         if run.is_output and not self._files.source_files(corpus, run.system):
             return f"the corpus has no '{run.system}'"
@@ -52,6 +54,7 @@ class Unavailable:
         return self.clusters(corpus) if entry.needs_clusters else None
 
     def metric(self, corpus: str, metric: str) -> str | None:
+        """Why a metric cannot judge this corpus."""
         if suite := METRICS[metric].suite:
             return self.split(corpus, suite_split(suite))
         entry = METRICS[metric]
@@ -63,12 +66,13 @@ class Unavailable:
 
     def future(self, corpus: str, split: str) -> str | None:
         """Why a model that reads ahead would find nothing there, in training or on this split."""
-        if any(self._format(corpus, each) == "groups" for each in ("train", split)):
+        if any(self._format(corpus, name) == "groups" for name in ("train", split)):
             return "ready-made groups end on the scored sentence, so there is no next one"
         return None
 
     def split(self, corpus: str, split: str) -> str | None:
-        own, pair = self._experiment.corpora[corpus], language_pair(corpus)
+        """Why the corpus has no such split or suite."""
+        described, pair = self._experiment.corpora[corpus], language_pair(corpus)
         if split == "cataphora":
             if "en" not in map(base_language, pair):
                 return "the cataphora suite is found on the English side, and there is none"
@@ -77,11 +81,11 @@ class Unavailable:
             absent = self._files.absent_files(corpus, split)
             return f"there is no file '{absent[0]}'" if absent else None
         if split in READ_SPLITS:
-            generated = own.synthetic and hasattr(own.synthetic, split)
+            generated = described.synthetic and hasattr(described.synthetic, split)
             return None if generated else f"the corpus has no '{split}' source"
         if split in map(suite_split, self._files.suites(corpus)):
             return None
-        if own.synthetic and pair[0] == "en":
+        if described.synthetic and pair[0] == "en":
             return 'this language translates "it" in one way only'
         return f"the corpus has no suite '{split.removeprefix(suite_split(''))}'"
 

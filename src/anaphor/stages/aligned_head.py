@@ -78,8 +78,8 @@ def tune_aligned_beta(recipe: Recipe, inputs: Mapping[str, str], output: str) ->
     beta = calibrate_beta(translator, head, weights)
     margins = {"translator": translator, "head": head, "reranked": translator + beta * head}
     right = {
-        name: 100 * float(np.average((np.sign(each) + 1) / 2, weights=weights))
-        for name, each in margins.items()
+        name: 100 * float(np.average((np.sign(margin) + 1) / 2, weights=weights))
+        for name, margin in margins.items()
     }
     log.info(
         f"β = {beta:g} takes the accuracy on {len(head):,} held-out pairs from "
@@ -91,14 +91,14 @@ def tune_aligned_beta(recipe: Recipe, inputs: Mapping[str, str], output: str) ->
 def explain_lists(recipe: Recipe, inputs: Mapping[str, str], output: str) -> None:
     """`inputs` has `weights`, `subwords` and the translator's `nbest`."""
     lists = read_nbest(inputs["nbest"])
-    wordings = [each.wording for found in lists for each in found]
+    wordings = [candidate.wording for found in lists for candidate in found]
     scores = iter(explain_wordings(open_head(recipe, inputs), wordings))
     write_nbest(
         output,
         (
             [
-                replace(each, coreference=score)
-                for each, score in zip(found, islice(scores, len(found)), strict=True)
+                replace(candidate, coreference=score)
+                for candidate, score in zip(found, islice(scores, len(found)), strict=True)
             ]
             for found in lists
         ),

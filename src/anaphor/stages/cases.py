@@ -27,6 +27,8 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Finder:
+    """It finds the cases of these `kinds`, from the language `src` into `tgt`."""
+
     src: str
     tgt: str
     kinds: Collection[str]

@@ -57,8 +57,8 @@ def _shared_terms(recipe: Recipe, inputs: Mapping[str, str]) -> Iterable[Terms]:
     terms = read_terms(inputs["terms"])
     if "weights" not in inputs:
         return terms
-    scores = explain_wordings(open_head(recipe, inputs), [each.wording for each in terms])
-    return (replace(each, coreference=score) for each, score in zip(terms, scores, strict=True))
+    scores = explain_wordings(open_head(recipe, inputs), [term.wording for term in terms])
+    return (replace(term, coreference=score) for term, score in zip(terms, scores, strict=True))
 
 
 def swap_antecedents(recipe: Recipe, inputs: Mapping[str, str], output: str) -> None:
@@ -67,9 +67,9 @@ def swap_antecedents(recipe: Recipe, inputs: Mapping[str, str], output: str) -> 
     model, terms = open_head(recipe, inputs), read_terms(inputs["terms"])
     sizes, _ = read_answers(inputs["answers"])
     pronouns = {PAD, *model.head.pronouns.nonzero()[:, 0].tolist()}
-    swapped = with_other_antecedents([each.wording or [] for each in terms], sizes, pronouns)
+    swapped = with_other_antecedents([term.wording or [] for term in terms], sizes, pronouns)
     scores = explain_wordings(model, swapped)
-    lines = (Terms(each.translation, each.length, s) for each, s in zip(terms, scores, strict=True))
+    lines = (Terms(term.translation, term.length, s) for term, s in zip(terms, scores, strict=True))
     SUITE_TERMS.write_lines(output, map(vars, lines))
 
 

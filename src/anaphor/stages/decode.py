@@ -50,7 +50,7 @@ def decode_split(
         return [{"found": [*map(vars, candidates)]} for candidates in lists]
 
     with resumably(translate, device, windows, recipe, settings, inputs, output) as records:
-        write_nbest(output, ([Candidate(**each) for each in line["found"]] for line in records))
+        write_nbest(output, ([Candidate(**fields) for fields in line["found"]] for line in records))
 
 
 def explains(recipe: Recipe, inputs: Mapping[str, str]) -> bool:
@@ -85,6 +85,7 @@ def open_run(
     device: torch.device,
     settings: DecodingSettings | None = None,
 ) -> tuple[Vocabulary, Transformer, WindowSet]:
+    """Load a run's vocabulary and model, and the windows of the split that `inputs` names."""
     vocabulary = Vocabulary.load(inputs["subwords"])
     mentions = read_arrays(inputs["mentions"]) if "mentions" in inputs else None
     windows = windows_of(recipe, read_arrays(inputs["text"]), mentions, decoding=settings)
@@ -114,6 +115,7 @@ def resumably(
     inputs: Mapping[str, str],
     output: str,
 ) -> Iterator[Iterator[Record]]:
+    """Yield the record that `work` gives for each window. Parts are kept until the block ends."""
     warn_of_shortened(windows.shortened, len(windows), windows.max_tokens)
     documents = np.cumsum(read_arrays(inputs["text"])["positions"] == 0)[windows.current]
     # The prefix mode fills a batch with one window of each document, so it wants many at once.

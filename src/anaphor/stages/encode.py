@@ -22,6 +22,8 @@ from anaphor.text.tokenized import in_chunks, read_tokens
 def learn_subwords(
     src_tokens: str, tgt_tokens: str, settings: SubwordSettings, output: str
 ) -> None:
+    """Learn the vocabulary of both sides, reading their tokens as a stream."""
+
     def sentences(path: str) -> Iterator[Sentence]:
         return (sentence for document in read_tokens(path) for sentence in document.sentences)
 

@@ -24,6 +24,7 @@ def write_mentions(
     cohesion: bool,
     output: str,
 ) -> None:
+    """With `cohesion`, the clusters are widened to chains of related words."""
     source = Vocabulary.load(subwords).src
     write_arrays(
         output,

@@ -30,6 +30,7 @@ class MessageWriter(logging.Handler):
         self._path = _path(Path(folder), name) if folder else None
 
     def write(self, **message: object) -> None:
+        """Append one message."""
         if self._path:
             # A job on a cluster may outlive the run, and no job should fail for a display's sake.
             with suppress(OSError), self._path.open("ab") as file:
@@ -47,10 +48,13 @@ class MessageWriter(logging.Handler):
 
 
 class MessageReader:
+    """It follows what is written under one name."""
+
     def __init__(self, folder: Path, name: str) -> None:
         self._path, self._offset = _path(folder, name), 0
 
     def new_messages(self) -> list[Record]:
+        """Return the whole messages that have come since the last call."""
         # NFS shows what another node wrote only to a new opening, and remembers an absent file.
         with self._path.open("a+b") as file:
             file.seek(self._offset)
@@ -70,11 +74,13 @@ def ask_to_stop(folder: Path) -> None:
 
 
 def is_asked_to_stop() -> bool:
+    """In a job: whether its run is stopping."""
     folder = os.environ.get(FOLDER_VARIABLE)
     return bool(folder and Path(folder, _STOP).exists())
 
 
 def is_any_stopping(workdir: Path) -> bool:
+    """Whether a run in this folder has been told to stop, and has not yet cleared up."""
     return any(workdir.glob(f".snakemake/anaphor/messages-*/{_STOP}"))
 
 

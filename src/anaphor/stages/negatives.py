@@ -45,6 +45,8 @@ def write_negatives(inputs: Mapping[str, str], output: str) -> None:
 
 @dataclass(frozen=True)
 class NegativeMaker:
+    """A negative is stored as the subwords that it replaces in the reference."""
+
     table: AgreementTable
     vocabulary: Vocabulary
 
@@ -83,8 +85,8 @@ class NegativeMaker:
                 linked.add((start, end))
             seen.add(cluster)
         for anaphor, translation in pairs:
-            if (own := _subwords(pieces, anaphor)) in linked:
-                yield pieces.ids[slice(*own)], translation
+            if (span := _subwords(pieces, anaphor)) in linked:
+                yield pieces.ids[slice(*span)], translation
 
 
 def _subwords(pieces: Pieces, characters: Span) -> Span:

@@ -7,7 +7,8 @@ from anaphor.evaluation.outputs import fit_output
 
 
 def read_output(file: str, documents: str, lang: str, output: str) -> None:
+    """Write the translations in `file`, of any format, as a line for each test sentence."""
     test_set = [*read_documents(documents)]
     segments = Segments.of(test_set, (), lang)
-    found = fit_output(file, segments, names=[each.id for each in test_set])
+    found = fit_output(file, segments, names=[document.id for document in test_set])
     write_text(output, "".join(f"{line}\n" for line in found.lines))

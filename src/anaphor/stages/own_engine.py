@@ -46,11 +46,13 @@ def translate_with(engine: Engine, options: Options, documents: str, output: str
 
 
 def contrast_with(engine: Engine, candidates: str, answers: str, output: str) -> None:
+    """Write which examples of a suite the engine's scores get right."""
     scores = candidate_scores(engine, [*read_documents(candidates)])
     count_stored_suite(scores, answers).save(output)
 
 
 def probe_with(engine: Engine, options: Options, documents: str, output: str) -> None:
+    """Write what `anaphor probe` finds on a sample of the documents."""
     probed = Probe(engine, options, sample_documents([*read_documents(documents)], TABLE_SENTENCES))
     failed = {row: why for found in probed.outputs.values() for row, why in found.failed.items()}
     _note_failed(output, failed, options)

@@ -32,8 +32,8 @@ def write_phrases(tokens: Sequence[str], subwords: str, table: str, output: str)
     found = list(
         islice(_phrases(sentences, read_table(table), Vocabulary.load(subwords).tgt), _MOST)
     )
-    phrases = np.array([each for each, _ in found], int).reshape(-1, 3, WORDS)
-    forms = np.array([each for _, each in found], int).reshape(-1, 2)
+    phrases = np.array([ids for ids, _ in found], int).reshape(-1, 3, WORDS)
+    forms = np.array([numbers for _, numbers in found], int).reshape(-1, 2)
     write_arrays(output, [{"phrases": phrases, "forms": forms}])
 
 
@@ -53,8 +53,8 @@ def _phrases(
             # Half lose their determiner, so that the head must learn the noun.
             phrase = _ids(subwords, sentence, (draw.choice([start, noun_start]), end))
             pair, opens = draw.choice(choices), draw.random() < 0.5
-            parts = [phrase, *(pronoun(each, opens) for each in pair)]
-            padded = [(each[-WORDS:] + [PAD] * WORDS)[:WORDS] for each in parts]
+            parts = [phrase, *(pronoun(part, opens) for part in pair)]
+            padded = [(part[-WORDS:] + [PAD] * WORDS)[:WORDS] for part in parts]
             yield padded, [*map(table.pronouns.index, pair)]
 
 

@@ -24,18 +24,19 @@ def as_arrays(
     sizes = np.array([len(candidates) for candidates in lists])
     present = np.arange(sizes.max()) < sizes[:, None]
     flat = [candidate for candidates in lists for candidate in candidates]
-    texts = [[each.text for each in candidates] for candidates in lists]
+    texts = [[candidate.text for candidate in candidates] for candidates in lists]
     counted, _ = count_lists(texts, [references], lang, lowercase)
 
     translation, coreference = np.full(present.shape, -np.inf), np.zeros(present.shape)
     counts = np.zeros((*present.shape, counted.shape[1]), np.int64)
-    translation[present] = [each.translation for each in flat]
-    coreference[present] = [each.coreference for each in flat]
+    translation[present] = [candidate.translation for candidate in flat]
+    coreference[present] = [candidate.coreference for candidate in flat]
     counts[present] = counted
     return translation, coreference, counts
 
 
 def tune_beta(nbest: str, documents: str, lang: str, lowercase: bool, output: str) -> None:
+    """Write the β under which reranking these N-best lists gives the highest BLEU."""
     _, references = scored_sentences(documents)
     translation, coreference, counts = as_arrays(read_nbest(nbest), references, lang, lowercase)
     beta, bleu = choose_beta(translation, coreference, counts, bleu_from_counts)
@@ -45,5 +46,6 @@ def tune_beta(nbest: str, documents: str, lang: str, lowercase: bool, output: st
 
 
 def write_translations(nbest: str, beta: str | None, output: str) -> None:
+    """Write the best of each list, reranked if there is a file of `beta`."""
     best = pick_all(read_nbest(nbest), read_beta(beta) if beta else 0.0)
     write_text(output, "".join(f"{candidate.text}\n" for candidate in best))

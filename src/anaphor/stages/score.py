@@ -36,10 +36,12 @@ def prepare_metric(metric: str, preparation: Preparation, attempt: int, output: 
 
 
 def why_unprepared(folder: str) -> str | None:
+    """Return why the metric that was to be prepared in this folder is n/a, if it is."""
     return PREPARED.read(Path(folder, _OUTCOME))["missing"]
 
 
 def next_attempt(folder: str) -> int:
+    """Return the number of the last attempt to prepare a metric, plus 1 if that failed."""
     if not Path(folder, _OUTCOME).is_file():
         return 1
     outcome = PREPARED.read(Path(folder, _OUTCOME))

@@ -10,6 +10,7 @@ from anaphor.text.tokenizers import load_tokenizer
 
 
 def tokenize_side(documents: str, side: str, lang: str, tokenizer_name: str, output: str) -> None:
+    """Write the sentences of the side "src" or "tgt", each with the offsets of its words."""
     tokenizer = load_tokenizer(lang, tokenizer_name)
     records = (
         {

@@ -19,6 +19,7 @@ _BAR = 12
 
 
 def display(state: RunState) -> RenderableType:
+    """Draw the run as it stands."""
     if not state.has_plan:
         return Text(f"planning, {clock(time.time() - state.began)}", "dim")
     running = sorted(state.running, key=lambda job: job.begun is None)

@@ -35,11 +35,15 @@ def seconds_left(jobs: Mapping[int, Job], cores: int, gpus: int, now: float) -> 
             return None
 
     ends: dict[int, float] = {}
-    for each in TopologicalSorter({each: jobs[each].after for each in left}).static_order():
-        before = (ends[other] for other in jobs[each].after) if each in left else ()
-        ends[each] = left.get(each, 0) + max(before, default=0)
-    on_cores = sum(own * jobs[each].threads for each, own in left.items()) / max(1, cores)
-    on_gpus = sum(own * jobs[each].gpus for each, own in left.items()) / max(1, gpus)
+    for number in TopologicalSorter({number: jobs[number].after for number in left}).static_order():
+        before = (ends[other] for other in jobs[number].after) if number in left else ()
+        ends[number] = left.get(number, 0) + max(before, default=0)
+    on_cores = sum(remaining * jobs[number].threads for number, remaining in left.items()) / max(
+        1, cores
+    )
+    on_gpus = sum(remaining * jobs[number].gpus for number, remaining in left.items()) / max(
+        1, gpus
+    )
     return max(on_cores, on_gpus, *ends.values())
 
 

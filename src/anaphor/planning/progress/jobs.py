@@ -106,10 +106,12 @@ class Job:
 
     @property
     def subject(self) -> str:
+        """Its corpus and system, such as "ted-en-de Base Doc"."""
         return " ".join(filter(None, [self.corpus, self.system]))
 
     @property
     def activity(self) -> str:
+        """What it does, such as "translating test"."""
         said = (value for name, value in self.wildcards.items() if name not in _UNSAID)
         return " ".join([STAGES[self.stage][self.rule], *said])
 

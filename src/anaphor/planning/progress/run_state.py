@@ -35,20 +35,25 @@ class RunState:
 
     @property
     def running(self) -> list[Job]:
-        return sorted((e for e in self.jobs.values() if e.is_running), key=lambda e: e.started or 0)
+        """The jobs that have started and not ended, the oldest first."""
+        return sorted(
+            (job for job in self.jobs.values() if job.is_running), key=lambda job: job.started or 0
+        )
 
     def update(self) -> None:
+        """Take in the messages that have come since the last call."""
         for event in self._workflow.new_messages():
             self._take_event(event)
         for job in self.running:
             self._read(job)
         if not self._is_local:  # a cluster is taken to give as much as it has given at once
-            working = [each for each in self.running if each.begun]
-            self._cores = max(self._cores, sum(each.threads for each in working))
-            self._gpus = max(self._gpus, sum(each.gpus for each in working))
+            working = [job for job in self.running if job.begun]
+            self._cores = max(self._cores, sum(job.threads for job in working))
+            self._gpus = max(self._gpus, sum(job.gpus for job in working))
 
     def summary(self) -> str:
-        now, done = time.time(), sum(each.finished is not None for each in self.jobs.values())
+        """Return how many jobs are done, in what time, and how long the rest may take."""
+        now, done = time.time(), sum(job.finished is not None for job in self.jobs.values())
         text = f"{done:,} of {len(self.jobs):,} jobs in {clock(now - self.began)}"
         if done == len(self.jobs) or self.is_stopping:
             return text
@@ -60,7 +65,7 @@ class RunState:
 
     def _take_event(self, event: Record) -> None:
         if "planned" in event:
-            self.jobs = {each["id"]: Job(**each) for each in event["planned"]}
+            self.jobs = {fields["id"]: Job(**fields) for fields in event["planned"]}
             self.has_plan, self._is_local = True, event["cores"] is not None
             self._cores, self._gpus = event["cores"] or 0, event["gpus"] or 0
         elif job := self.jobs.get(event.get("started", -1)):
@@ -117,9 +122,9 @@ class RunState:
             outcome = job.news.rpartition(": ")[2]
             done = f"{job.subject or 's2e'}: trained{f', {outcome}' if outcome else ''}"
         elif all(
-            each.finished is not None
-            for each in self.jobs.values()
-            if each.stage == job.stage and each.corpus == job.corpus
+            other.finished is not None
+            for other in self.jobs.values()
+            if other.stage == job.stage and other.corpus == job.corpus
         ):
             done = f"{job.corpus}{': ' if job.corpus else ''}{job.stage} done"
         else:

@@ -39,6 +39,7 @@ class Watcher:
         self._relayed, self._decoder = 0, codecs.getincrementaldecoder("utf-8")("replace")
 
     def look(self) -> None:
+        """Read what is new, and show it."""
         self.state.is_stopping = bool(self.stopped_by)
         self.state.update()
         if self.stdout:
@@ -50,7 +51,7 @@ class Watcher:
         """Snakemake has ended. If it ran no workflow, what it wrote is its answer to the user."""
         self.look()
         if self.stopped_by:
-            for job in (each for each in self.state.running if each.news):
+            for job in filter(lambda job: job.news, self.state.running):
                 self._say(f"{job.subject}: {job.news.rpartition(': ')[2]}")
         elif self.state.has_plan and not self.state.jobs:
             self._say("Nothing to be done: all is up to date.")
@@ -98,12 +99,12 @@ class Watcher:
 @contextmanager
 def watching(workdir: Path, verbose: bool) -> Iterator[Watcher]:
     """Follow the Snakemake that the block starts and waits for."""
-    own, logs = workdir / ".snakemake/anaphor", workdir / ".snakemake/log"
-    for folder in (own, logs):
+    ours, logs = workdir / ".snakemake/anaphor", workdir / ".snakemake/log"
+    for folder in (ours, logs):
         folder.mkdir(parents=True, exist_ok=True)
     with ExitStack() as stack:
         scratch = tempfile.TemporaryDirectory(
-            prefix="messages-", dir=own, ignore_cleanup_errors=True
+            prefix="messages-", dir=ours, ignore_cleanup_errors=True
         )
         watcher = Watcher(Path(stack.enter_context(scratch)), workdir, verbose)
         if not verbose:
