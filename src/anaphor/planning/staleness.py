@@ -71,10 +71,12 @@ class Receipts:
 
 
 def _job(rule: Any, wildcards: Wildcards, outputs: list[str]) -> Job:
-    """Return what the rule's script would be given. A rule's params must all be functions."""
+    """Return what the rule's script would be given."""
     unread = [rule.input.get(AWAITED), rule.input.get(STALE)]
     inputs = _paths([entry for entry in rule.input if entry not in unread], wildcards)
-    params = {name: function(wildcards) for name, function in rule.params.items()}
+    params = {
+        name: value(wildcards) if callable(value) else value for name, value in rule.params.items()
+    }
     return SimpleNamespace(input=NamedList(inputs), output=outputs, params=params)
 
 
