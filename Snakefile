@@ -84,9 +84,9 @@ include: "rules/report.smk"
 
 onstart:
     if not lock_experiment(plan.name):
-        raise WorkflowError(
-            f"another run of '{plan.name}', or a job that one has left, is still at work in this "
-            "folder. Wait for it or stop it; the lock then goes by itself"
+        raise SystemExit(
+            f"anaphor: another run of '{plan.name}', or a job that one has left, is still at work "
+            "in this folder. Wait for it or stop it; the lock then goes by itself"
         )
     start_run(plan, workflow, earlier_models, uses_conda, logger)
 

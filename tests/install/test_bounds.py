@@ -20,7 +20,6 @@ GROUPS = {
 }
 # pip builds in an environment of its own, and fastcoref cannot share one with the other extras.
 LOCKED_GROUPS = GROUPS.keys() - {"build", "fastcoref"}
-USED_PRIVATELY = ("torch", "sacrebleu", "snakemake")
 
 
 def requirements(groups):
@@ -72,7 +71,7 @@ def test_no_cap_admits_a_breaking_release_after_the_locked_one():
     lock = locked()
     for each in requirements(LOCKED_GROUPS):
         version = lock[canonicalize_name(each.name)]
-        breaks_in_minors = version.major == 0 or each.name in USED_PRIVATELY
+        breaks_in_minors = version.major == 0
         breaking = (
             f"{version.major}.{version.minor + 1}" if breaks_in_minors else f"{version.major + 1}"
         )

@@ -38,7 +38,7 @@ _THREAD_VARIABLES = (
 )
 # What the jobs of a rule import only once they are at work.
 _LATE_IMPORTS = {
-    "train": ["torch._dynamo"],
+    "train": [f"{__package__}.optimizer_imports"],
     "score": ["sacrebleu"],
     "tune_beta": ["sacrebleu"],
     "resolve": ["scipy.optimize"],
