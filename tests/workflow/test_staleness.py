@@ -14,6 +14,7 @@ import pytest
 
 from anaphor.corpus.synthetic import generate_documents
 from anaphor.experiment.machine import workflow_folder
+from tests.workflow.test_stopping import is_alive, wait_for
 from tests.workflow.tiny import rows
 
 TRAINED = """
@@ -136,6 +137,7 @@ def test_a_signal_saves_and_stops_and_a_hard_kill_leaves_no_lock(trained):
     (trained / "a.yaml").write_text(
         TRAINED.replace("updates: 3", "updates: 1e7, validate_every: 5")
     )
+    (trained / "torch.py").write_text("raise SystemExit('a file of the user, and not torch')")
     checkpoint = (trained / WEIGHTS).with_name("checkpoint.safetensors")
 
     def interrupted(send, number):
@@ -163,10 +165,10 @@ def test_a_signal_saves_and_stops_and_a_hard_kill_leaves_no_lock(trained):
 
     status, family, _ = interrupted(once_saved_on_request, signal.SIGKILL)
     assert status == -signal.SIGKILL and "saved after" in (trained / LOG).read_text()
-    psutil.wait_procs(family, 10)
+    wait_for(family)
     for send, number in ((os.kill, signal.SIGTERM), (os.killpg, signal.SIGINT)):
         status, family, printed = interrupted(send, number)
-        assert status == 128 + number and not any(each.is_running() for each in family)
+        assert status == 128 + number and not any(map(is_alive, family))
         assert "resuming after" in (trained / LOG).read_text()
         assert "a-en-de Base Sent: saved after update" in printed and "failed" not in printed
         assert "Traceback" not in printed and printed.endswith("goes on from here\n")

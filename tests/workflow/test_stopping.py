@@ -62,8 +62,9 @@ def until(run, has_happened):
 
 
 def is_alive(process):
+    """One that has ended has no command, even while it waits for a parent to collect it."""
     with suppress(psutil.NoSuchProcess):
-        return process.status() != psutil.STATUS_ZOMBIE
+        return process.is_running() and bool(process.cmdline())
     return False
 
 

@@ -65,6 +65,8 @@ def _run_snakemake() -> None:
     """The arguments are the launcher's process id, and then those of `snakemake`."""
     threading.Thread(target=_stop_without, args=[int(sys.argv.pop(1))], daemon=True).start()
     signal.signal(signal.SIGUSR2, signal.default_int_handler)
+    # Jobs inherit this. A file in the user's folder must not stand in for a library.
+    sys.path.sort(key=lambda folder: Path(folder) == Path.cwd())
     try:
         runpy.run_module("snakemake", run_name="__main__")
     finally:

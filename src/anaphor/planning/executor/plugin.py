@@ -55,9 +55,8 @@ class Executor(RealExecutor):  # type: ignore[misc]
     def __post_init__(self) -> None:
         self._waiting = ThreadPoolExecutor(self.cores)
         self._starting = threading.Lock()
-        # The server inherits these. A pool of threads would not survive a fork, and a module in
-        # the working folder must not stand in for one that it imports.
-        os.environ.update(dict.fromkeys(_THREAD_VARIABLES, "1"), PYTHONSAFEPATH="1")
+        # The server inherits these. A pool of threads would not survive a fork.
+        os.environ.update(dict.fromkeys(_THREAD_VARIABLES, "1"))
         modules = dict.fromkeys(_imports(filter(self._can_fork, self.dag.needrun_jobs())))
         multiprocessing.set_forkserver_preload([f"{__package__}.fork_server", *modules])
 
