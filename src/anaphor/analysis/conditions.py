@@ -1,4 +1,8 @@
-"""The conditions of a probe: each sentence in its true context, in none, and in another's."""
+"""The conditions of a probe: each sentence in its true context, in none, and in another's.
+
+The target's context is the reference for CXMI, and otherwise the model's own translation. Swapped
+context fills only the places that the true one did, so that a window's length reveals nothing.
+"""
 
 from __future__ import annotations
 
@@ -40,7 +44,6 @@ def _donors(true: Sequence[Document], documents: Sequence[int]) -> list[Document
 
 
 def _in_context_of(window: Document, donor: Document) -> Document:
-    """The donor's context fills only the places that the true one did."""
     (lent,) = windows([donor], window.context, window.lookahead)
 
     def swapped(ours: Sequence[str], theirs: Sequence[str]) -> list[str]:

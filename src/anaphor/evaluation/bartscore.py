@@ -1,5 +1,9 @@
 """BARTScore (Yuan et al. 2021): how likely BART finds a translation given its reference, and
-the reference given the translation."""
+the reference given the translation, with no prompts.
+
+Vu et al. name no direction. Their English-Russian values near -9.5 suggest that they gave mBART no
+language code. A BART that has no codes works too, with its language unchecked.
+"""
 
 from __future__ import annotations
 

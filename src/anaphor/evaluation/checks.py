@@ -1,6 +1,7 @@
 """Checks before scores: what is wrong with an output, held against its source and reference.
 
-docs/checks.md states the thresholds.
+docs/checks.md says what each kind means, and how well it is found. Single lines are checked in
+`text/line_checks.py`, and shifts are found in `corpus/shifts.py`.
 """
 
 from __future__ import annotations

@@ -1,4 +1,8 @@
-"""COMET (Rei et al. 2020) through unbabel-comet, times 100. It runs in envs/comet.yaml."""
+"""COMET (Rei et al. 2020) through unbabel-comet, times 100. It runs in envs/comet.yaml.
+
+With XLM-R each text may have 510 subwords, and the signature counts those that are cut. Models that
+join the texts, such as XCOMET, cut further without that being counted.
+"""
 
 from __future__ import annotations
 
@@ -86,7 +90,8 @@ def with_context(
 
 
 def _load(name: str, lang: str) -> Any:
-    """`name` is a checkpoint, a folder with checkpoints/model.ckpt, or such a folder on the hub."""
+    """`name` is a checkpoint, a folder with hparams.yaml and checkpoints/model.ckpt, or such a
+    folder on the hub."""
     comet = require("comet", _ENVIRONMENT)
 
     def load(offline: bool) -> Any:

@@ -42,8 +42,11 @@ def score_intervals(systems: Sequence[Counts], score: Scorer, level: float) -> F
 
 
 def against_best(p_values: Sequence[float]) -> list[float]:
-    """Correct each other system's p-value against the best, by Holm's (1979) method. The best was
-    picked by the same scores, so all pairs of systems count as compared."""
+    """Correct each other system's p-value against the best, by Holm's (1979) method.
+
+    The best was picked by the same scores, so all pairs of systems count as compared. It takes each
+    test's `fine_p_value`, since a share of the draws cannot be small enough for many pairs.
+    """
     order, corrected = np.argsort(p_values), np.empty(len(p_values))
     factors = math.comb(len(order) + 1, 2) - np.arange(len(order))
     corrected[order] = np.maximum.accumulate(np.take(p_values, order) * factors)

@@ -1,6 +1,6 @@
 """What is wrong with one line of a translation, held against its source and any reference.
 
-docs/checks.md states the thresholds.
+docs/checks.md says what each kind means, and how often a human translation is flagged.
 """
 
 from __future__ import annotations
