@@ -19,6 +19,7 @@ rule find_pronouns:
         annotator=lambda job: plan.files.annotation(job.corpus).annotator,
         path=lambda job: plan.files.annotation(job.corpus).path,
         revision=of_corpus(corpora.annotator_revision),
+        version=2,  # of the file, so that an older one is made again
     script:
         "../workflow_scripts/find_pronouns.py"
 

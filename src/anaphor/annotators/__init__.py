@@ -36,7 +36,7 @@ DEFAULT_MODELS = {
 }
 
 # Raise one when its annotator comes to give other clusters, so that the workflow asks it again.
-REVISIONS = {"rules": 2}
+REVISIONS = {"rules": 3}
 
 WITHOUT_MODEL = ("rules", "file")  # these need no GPU
 

@@ -66,6 +66,7 @@ CASES = {
     "demonstrative": "[This]1 is wonderful , and [it]1 is very cheap .",
     "one": "We took [one of the boxes]1 and opened [it]1 .",
     "cataphora": "Tom bought a tent . / Then we saw [it]1 : / [A bear]1 stood there .",
+    "colon after a clause": "[Tom]1 came . / This is how [he]1 won : / The waiter fell .",
     "colon of speech": "[Tom]1 came . / [He]1 said : / The waiter is here .",
     "contractions": "[Jane]1 is n’t here . / [She]1 ’s asleep .",
     "sentences in a segment": "[Jane]1 bought [a kite]2 . [She]1 likes [it]2 .",

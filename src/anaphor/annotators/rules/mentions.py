@@ -51,6 +51,7 @@ _QUOTES = frozenset({'"', "“", "”", "``", "''"})
 _NO_MODIFIER = frozenset({BE, HAVE, MODAL, CONJUNCTION, ADVERB, DETERMINER})
 _INNER_TAGS = frozenset({POSSESSIVE, GENITIVE, NAME})
 _OPENS_CLAUSE = frozenset({SUBORDINATOR, RELATIVE, TO})
+_LONGEST_ANNOUNCEMENT = 9  # tokens
 
 
 @dataclass(slots=True)
@@ -85,9 +86,14 @@ def analyse(tokens: Sequence[str]) -> Analysis:
         quotes = [at for at, word in enumerate(words) if word in _QUOTES]
         for mention in mentions:
             mention.quotes_before = bisect(quotes, mention.start)
-    # In "He said:", the colon announces the words and not the man.
-    points_forward = words[-1:] == [":"] and WORDS["speech verb"].isdisjoint(words)
-    return Analysis(words, tags, mentions, len(quotes), points_forward)
+    return Analysis(words, tags, mentions, len(quotes), _announces_referent(words, tags))
+
+
+def _announces_referent(words: list[str], tags: list[str]) -> bool:
+    """Tell "And here she comes:". After a longer sentence, a subordinate clause or "He said",
+    a colon announces something else than what the pronoun stands for."""
+    is_short = words[-1:] == [":"] and len(words) <= _LONGEST_ANNOUNCEMENT
+    return is_short and _OPENS_CLAUSE.isdisjoint(tags) and WORDS["speech verb"].isdisjoint(words)
 
 
 def _assign_roles(phrases: list[Mention], words: list[str], tags: list[str]) -> None:

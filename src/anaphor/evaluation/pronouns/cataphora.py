@@ -1,4 +1,7 @@
-"""The cataphora suite: sentences with a pronoun whose postcedent is in the next (Wong et al.)."""
+"""The cataphora suite: sentences with a pronoun whose postcedent is in the next (Wong et al.).
+
+A pronoun that also has an antecedent, however far back, is no cataphor and stays out.
+"""
 
 from __future__ import annotations
 
@@ -24,6 +27,7 @@ log = logging.getLogger(__name__)
 
 _SPACY_MODEL = "en_core_web_sm"
 _LEAST_REACH = 2
+_FEWEST_EXAMPLES = 100
 _POSSESSIVES = ("my", "your", "his", "her", "its", "our", "their")
 _NOUNS = ("NOUN", "PROPN")
 _WITHIN_A_NOUN_PHRASE = (*_NOUNS, "ADJ", "NUM", "PART")
@@ -51,25 +55,28 @@ class Suite:
     tags: str
 
     def save(self, documents: str, subsets: str, export: str) -> None:
-        write_documents(documents, [each.document for each in self.examples] or [_STAND_IN])
+        """Write the split that is translated, its subsets, and a file for other toolkits."""
+        write_documents(documents, [example.document for example in self.examples] or [_STAND_IN])
         numbers = {
-            name: [number for number, each in enumerate(self.examples) if name in each.subsets]
+            name: [
+                number for number, example in enumerate(self.examples) if name in example.subsets
+            ]
             for name in PARTS_OF_SPEECH
         }
         origin = {"clusters": self.clusters, "tags": self.tags}
         SUBSETS.write(subsets, {"examples": len(self.examples), **origin, "subsets": numbers})
         records = (
             {
-                "id": each.document.id,
-                "src": each.document.src,
-                "tgt": each.document.tgt,
-                "current": each.document.context,
-                "pronouns": [pronoun.word for pronoun in each.pronouns],
-                "postcedents": [" ".join(pronoun.referent) for pronoun in each.pronouns],
-                "subsets": each.subsets,
+                "id": example.document.id,
+                "src": example.document.src,
+                "tgt": example.document.tgt,
+                "current": example.document.context,
+                "pronouns": [pronoun.word for pronoun in example.pronouns],
+                "postcedents": [" ".join(pronoun.referent) for pronoun in example.pronouns],
+                "subsets": example.subsets,
                 **origin,
             }
-            for each in self.examples
+            for example in self.examples
         )
         write_text(export, "".join(f"{json_line(record)}\n" for record in records))
 
@@ -83,9 +90,9 @@ def annotated_suite(
     examples, earlier = [], 0
     for document, english in zip(read_documents(documents), read_tokens(tokens), strict=True):
         for place in document.scored:
-            if own := cataphors.get(earlier):
+            if found := cataphors.get(earlier):
                 tags = tagger(english.sentences[place + 1].tokens) if tagger else ()
-                examples.append(_example(document, place, own, tags, reach))
+                examples.append(_example(document, place, found, tags, reach))
             earlier += 1
     return Suite(examples, f"the clusters of the '{annotator}' annotator", tagger_name)
 
@@ -123,16 +130,16 @@ def _into_english(gold: GoldDocument) -> GoldDocument:
 def _gold_examples(gold: GoldDocument, reach: int) -> Iterator[Example]:
     sentences = gold.passage.sentences
     pronouns = resolve_pronouns(gold.passage, gold.clusters, gold.document.scored)
-    for place, own in _by_sentence(pronouns).items():
+    for place, cataphors in _by_sentence(pronouns).items():
         next_start = sum(map(len, sentences[: place + 1]))
-        yield _example(gold.document, place, own, gold.tags[next_start:], reach)
+        yield _example(gold.document, place, cataphors, gold.tags[next_start:], reach)
 
 
 def _by_sentence(pronouns: Iterable[Pronoun]) -> dict[int, list[Pronoun]]:
-    """Group the pronouns that the next sentence resolves."""
+    """Group the cataphors that the next sentence resolves."""
     groups = defaultdict(list)
     for pronoun in pronouns:
-        if pronoun.distance == 1:
+        if pronoun.is_cataphor and pronoun.distance == 1:
             groups[pronoun.sentence].append(pronoun)
     return groups
 
@@ -152,8 +159,10 @@ def _example(
     )
     subsets = {
         name
-        for each in (pronouns if tags else ())
-        for name in subsets_of(each.referent, tags[each.referent_start :][: len(each.referent)])
+        for pronoun in (pronouns if tags else ())
+        for name in subsets_of(
+            pronoun.referent, tags[pronoun.referent_start :][: len(pronoun.referent)]
+        )
     }
     return Example(excerpt, pronouns, sorted(subsets))
 
@@ -190,7 +199,10 @@ def why_no_examples(path: str, subset: str | None = None) -> str | None:
     """
     suite = SUBSETS.read(path)
     if not suite["examples"]:
-        return f"{suite['clusters']} give no held-out pronoun a postcedent in the next sentence"
+        return (
+            f"{suite['clusters']} give no held-out pronoun a postcedent in the next sentence "
+            "without an antecedent. Such cataphors are rare, so hold out far more text"
+        )
     if subset is None or suite["subsets"][subset]:
         return None
     if not suite["tags"]:
@@ -199,7 +211,10 @@ def why_no_examples(path: str, subset: str | None = None) -> str | None:
 
 
 def describe_suite(path: str) -> str:
-    """Return a sentence that says how large the cataphora suite is, and what it was made with."""
+    """Say how large the cataphora suite is, and what it was made with."""
     suite = SUBSETS.read(path)
     tags = f", and sorted by {suite['tags']}" if suite["tags"] else ""
-    return f"{suite['examples']:,} examples, found with {suite['clusters']}{tags}."
+    size = f"{suite['examples']:,} examples, found with {suite['clusters']}{tags}."
+    if suite["examples"] < _FEWEST_EXAMPLES:
+        return f"{size} Under {_FEWEST_EXAMPLES} are too few to say how cataphors are translated."
+    return size

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from anaphor.evaluation.pronouns.resolution import read_pronouns
+from anaphor.evaluation.pronouns.resolution import Pronoun, read_pronouns
 from anaphor.planning.inputs.pronouns import why_no_pronouns
 from anaphor.planning.plan import Plan
 from anaphor.report.csv_files import NOT_AVAILABLE
@@ -27,13 +27,12 @@ class Census:
     missing: str | None
 
     @classmethod
-    def take(cls, plan: Plan, corpus: str, words: Collection[str] = ()) -> Census:
-        """Count all pronouns, or only `words`."""
+    def take(cls, plan: Plan, corpus: str, only: Callable[[Pronoun], bool] | None = None) -> Census:
+        """Count all pronouns, or `only` some."""
         windows = Counter(
             (pronoun.kind, abs(pronoun.distance))
             for path in pronoun_files(plan, [corpus])
-            for pronoun in read_pronouns(path)
-            if not words or pronoun.word.lower() in words
+            for pronoun in filter(only, read_pronouns(path))
         )
         missing = _why_no_census(plan, corpus) or "the annotator resolves no such pronoun"
         return cls(corpus, windows, None if windows else missing)

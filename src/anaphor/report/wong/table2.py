@@ -4,14 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from anaphor.evaluation.pronouns.resolution import KINDS
+from anaphor.evaluation.pronouns.resolution import CATAPHORIC, KINDS, THIRD_PERSON
 from anaphor.planning.plan import Plan, Target
 from anaphor.report.csv_files import NOT_AVAILABLE
 from anaphor.report.provenance import WONG, origin_notes
 from anaphor.report.table import Cell, Table
 from anaphor.report.wong.census import LEGEND, Census, pronoun_files, reasons
-
-_THIRD_PERSON = "he him his himself she her hers herself it its itself they them their themselves"
 
 
 def _column(plan: Plan, census: Census, section: str, prefix: str = "") -> Iterator[Cell]:
@@ -28,14 +26,17 @@ def _build(plan: Plan) -> Table:
     cells: list[Cell] = []
     totals, missing = [], []
     for corpus in corpora:
-        every, third = Census.take(plan, corpus), Census.take(plan, corpus, _THIRD_PERSON.split())
+        every = Census.take(plan, corpus)
+        third = Census.take(plan, corpus, lambda pronoun: pronoun.word.lower() in THIRD_PERSON)
+        true = Census.take(plan, corpus, lambda pronoun: pronoun.is_cataphor)
         cells += _column(plan, every, "All pronouns")
         cells += _column(plan, third, "Third person", "third-person-")
         missing += reasons([third])
         if every.windows:
             totals.append(
                 f"{corpus}: {every.windows.total():,} pronouns, {third.windows.total():,} of them "
-                "in the third person."
+                f"in the third person. Of the {third.count(CATAPHORIC):,} cataphoric ones among "
+                f"those, {true.windows.total():,} have no antecedent."
             )
     legend = (
         f"In percent. {LEGEND} The paper has no third-person rows; they leave out the long chains "
