@@ -40,7 +40,7 @@ IS_CATAPHOR = {
 @pytest.fixture(scope="module")
 def documents(shared_data):
     names = sorted({name for name, _ in IS_CATAPHOR})
-    return [*read_conll([shared_data / "ontogum/conllu" / f"{name}.conllu" for name in names])]
+    return [*read_conll([shared_data / "ontogum/conllu" / f"{name}.conllu.gz" for name in names])]
 
 
 def in_suite(passage, clusters):
