@@ -7,7 +7,8 @@ from anaphor.experiment.machine import workflow_folder
 from anaphor.experiment.run_name import Run
 from anaphor.experiment.schema import Experiment
 from anaphor.report import load_plan
-from anaphor.report.scores import Score, why_missing
+from anaphor.report.results import Score
+from anaphor.report.scores import why_missing
 
 CORPUS = """corpora:
   toy-en-de:

@@ -3,7 +3,7 @@ import csv
 import matplotlib
 import pytest
 
-from anaphor.report.plots import NoFigure, Plot, Point
+from anaphor.report.plots import Plot, Point, no_figure
 
 
 @pytest.fixture
@@ -33,7 +33,7 @@ def test_every_script_has_a_font_and_no_text_is_mathematics(bars, files):
 
 
 def test_a_figure_that_cannot_be_had_still_has_its_three_files(files):
-    NoFigure("Title", [{"value": "n/a", "note": "why"}], ["n/a: why."]).save(files)
+    no_figure("Title", [{"value": "n/a", "note": "why"}], ["n/a: why."]).save(files)
 
     assert files["csv"].read_text() == "value,note\nn/a,why\n"
     assert files["png"].read_bytes().startswith(b"\x89PNG")

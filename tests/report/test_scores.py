@@ -9,7 +9,8 @@ from anaphor.decoding.beta import BETA
 from anaphor.evaluation.metric import Counted
 from anaphor.report import load_plan
 from anaphor.report.provenance import WONG
-from anaphor.report.scores import Grid, Score, Subset
+from anaphor.report.results import Score, Subset
+from anaphor.report.scores import Grid
 from tests.report.sound import build_sound
 
 EXPERIMENT = """corpora:

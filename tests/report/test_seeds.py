@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 
 from anaphor.analysis.verdict import Judge
 from anaphor.core.atomic import write_text
@@ -20,7 +21,7 @@ from anaphor.report.claims.evidence import best_minus_best
 from anaphor.report.claims.rules import Verdict
 from anaphor.report.csv_files import read_records
 from anaphor.report.html.curves import learning_curves
-from anaphor.report.published import load_paper
+from anaphor.report.published.papers import load_paper
 from anaphor.training.history import METRICS_LOG
 from tests.report.sound import FIGURES, TABLES, build_sound, find_target
 
@@ -219,7 +220,8 @@ def test_a_backbone_is_named_as_another_condition_and_as_it_comes_has_one_run(pl
 def test_a_figure_has_a_bar_of_one_deviation_either_way(plan_of):
     plan = plan_of(f"{THREE}\ntargets: {{figure3: {{values: [4]}}}}")
     store(plan, {"base-sent": [9, 10, 11], "base-doc": [18, 20, 22], "trans-coref": [27, 30, 33]})
-    (axes,) = build_sound(find_target("figure3"), plan)._draw().axes
+    build_sound(find_target("figure3"), plan)._draw(figure := Figure())
+    (axes,) = figure.axes
     bars = sorted(each.get_segments()[0].ravel().tolist() for each in axes.collections)
     assert bars == [[1, 9, 1, 11], [4, 18, 4, 22], [4, 27, 4, 33]]
 

@@ -140,7 +140,9 @@ def test_the_table_of_context_sets_each_side_on_each_kind_of_pronoun(plan_of):
         plan.paths.answers(CORPUS, "pronouns"), ({"distance": d} for d in distances)
     )
     found = [(0, -1), (0, -2), (20, -1), (21, 0), (30, 1)]
-    pronouns = (vars(Pronoun(sentence, "it", distance, [], 0)) for sentence, distance in found)
+    pronouns = (
+        vars(Pronoun(line, "it", distance, [], 0, distance <= 0)) for line, distance in found
+    )
     PRONOUNS.write_lines(plan.paths.pronouns(CORPUS, "test"), pronouns)
 
     cells = build(plan, "table-context", {"base-doc+window.ahead=3": 10})

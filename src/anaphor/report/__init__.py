@@ -9,29 +9,64 @@ from anaphor.core.validation import under
 from anaphor.experiment.schema import Experiment
 from anaphor.planning.plan import Plan, Target
 
-OF_VU = {
-    **{f"table{n}": f"anaphor.report.vu.table{n}:TABLE{n}" for n in range(1, 12)},
-    "figure1": "anaphor.report.vu.attention:FIGURE1",
-    "figure2": "anaphor.report.vu.attention:FIGURE2",
-    "figure3": "anaphor.report.vu.figure3:FIGURE3",
-    "figure4": "anaphor.report.vu.nbest:FIGURE4",
-    "figure5": "anaphor.report.vu.nbest:FIGURE5",
-    "figure6": "anaphor.report.vu.figure6:FIGURE6",
-}
-OF_WONG = {
-    **{f"cataphora-table{n}": f"anaphor.report.wong.table{n}:TABLE{n}" for n in range(1, 11)},
-    "cataphora-figure1": "anaphor.report.wong.resolution:FIGURE1",
-    "cataphora-figure2": "anaphor.report.wong.figure2:FIGURE2",
-    "cataphora-figure3": "anaphor.report.wong.resolution:FIGURE3",
-}
+
+def _addresses(package: str, modules: Mapping[str, str], prefix: str = "") -> dict[str, str]:
+    """`modules` gives the module of each target, which holds it under its name in capitals."""
+    return {
+        prefix + name: f"anaphor.report.{package}.{module}:{name.upper()}"
+        for name, module in modules.items()
+    }
+
+
+OF_VU = _addresses(
+    "vu",
+    {
+        "table1": "table1",
+        "table2": "table2",
+        "table3": "table3",
+        "table4": "table4",
+        "table5": "table5",
+        "table6": "sweeps",
+        "table7": "table7",
+        "table8": "table8",
+        "table9": "sweeps",
+        "table10": "table10",
+        "table11": "table11",
+        "figure1": "attention",
+        "figure2": "attention",
+        "figure3": "sweeps",
+        "figure4": "sweeps",
+        "figure5": "figure5",
+        "figure6": "sweeps",
+    },
+)
+OF_WONG = _addresses(
+    "wong",
+    {
+        "table1": "corpus_sizes",
+        "table2": "pronoun_counts",
+        "table3": "han_tables",
+        "table4": "han_tables",
+        "table5": "han_tables",
+        "table6": "suite_tables",
+        "table7": "corpus_sizes",
+        "table8": "han_tables",
+        "table9": "suite_tables",
+        "table10": "table10",
+        "figure1": "pronoun_counts",
+        "figure2": "figure2",
+        "figure3": "pronoun_counts",
+    },
+    prefix="cataphora-",
+)
 TARGETS = {
     **OF_VU,
     **OF_WONG,
     "table-context": "anaphor.report.past_and_future:TABLE_CONTEXT",
     "table-context-use": "anaphor.report.context_use:TABLE_CONTEXT_USE",
     "table-aligned-head": "anaphor.report.aligned_head:TABLE_ALIGNED_HEAD",
-    "report": "anaphor.report.html:REPORT",
-    "report-built": "anaphor.report.html:REPORT_BUILT",
+    "report": "anaphor.report.html.page:REPORT",
+    "report-built": "anaphor.report.html.page:REPORT_BUILT",
 }
 _DECLARED = "anaphor.report.rows_by_metric:DECLARED_TABLE"
 
@@ -46,8 +81,8 @@ def _targets(experiment: Experiment) -> Registry[Target]:
     figures = {}
     for name, table in experiment.declared_tables.items():
         if table.changes:
-            own[name] = "anaphor.report.own_changes:TABLE"
-            figures[name.replace("table", "figure", 1)] = "anaphor.report.own_changes:FIGURE"
+            own[name] = "anaphor.report.declared_changes:TABLE"
+            figures[name.replace("table", "figure", 1)] = "anaphor.report.declared_changes:FIGURE"
     targets: Registry[Target] = Registry("target", TARGETS | own | figures, Target)
     for name in own:
         with under("tables", name):

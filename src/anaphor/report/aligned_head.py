@@ -18,11 +18,12 @@ from anaphor.evaluation.contrastive import (
     count_ties,
     count_with_ties_shared,
 )
-from anaphor.evaluation.metric import Counted
+from anaphor.evaluation.metric import Counted, Metric
 from anaphor.experiment.run_name import Run
 from anaphor.experiment.schema import suite_split
 from anaphor.planning.plan import Plan
-from anaphor.report.scores import Grid, Measure, Score, never
+from anaphor.report.results import Measure, Score
+from anaphor.report.scores import Grid
 
 _ALIGNED, _RERANKED = "trans-coref-aligned", "trans-coref-aligned-rr"
 _LEGEND = (
@@ -51,9 +52,8 @@ def _measure(name: str, count: Counter, *, alone: bool = False, swapped: bool = 
         scores = head if alone else combined(terms, read_beta(beta[0]) if beta else None)
         return replace(count(scores, *read_answers(answers)), signature="")
 
-    return Measure(
-        name, name, accuracy_from_counts, partial(_files, swapped), counted, reads_output=never
-    )
+    metric = Metric(name, accuracy_from_counts, None)
+    return Measure(name, metric, partial(_files, swapped), counted, reads_output=False)
 
 
 _ACCURACY = _measure("accuracy", count_contrastive)

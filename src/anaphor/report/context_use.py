@@ -14,10 +14,11 @@ from anaphor.analysis.verdict import LEVEL
 from anaphor.decoding.beta import read_beta
 from anaphor.decoding.nbest import Candidate, read_nbest
 from anaphor.evaluation import CXMI
-from anaphor.evaluation.metric import Counted, mean_from_counts
+from anaphor.evaluation.metric import Counted, Metric, mean_from_counts
 from anaphor.experiment.run_name import Run
 from anaphor.planning.plan import Plan, Target
-from anaphor.report.scores import Grid, Measure, Result, Score, never, why_missing
+from anaphor.report.results import Measure, Result, Score
+from anaphor.report.scores import Grid, why_missing
 from anaphor.report.table import Table
 
 _LEGEND = (
@@ -54,8 +55,7 @@ def _of_probe(name: str, measure: str, condition: str) -> Measure:
         evidence = Evidence.load(*_probe_files(plan, run, split))
         return evidence.counted[measure].get(condition, _NO_DONOR)
 
-    metric = MEASURES[measure]
-    return Measure(name, metric.label, metric.score, _probe_files, count, metric.decimals, never)
+    return Measure(name, MEASURES[measure], _probe_files, count, reads_output=False)
 
 
 def _of_lists(
@@ -72,7 +72,7 @@ def _of_lists(
         values = [value(found, max(found, key=lambda c: c.score(beta))) for found in lists]
         return Counted(np.column_stack([values, np.ones(len(values))]), "")
 
-    return Measure(name, name, mean_from_counts, files, count, decimals)
+    return Measure(name, Metric(name, mean_from_counts, None, decimals=decimals), files, count)
 
 
 _RERANKING_COLUMNS = {

@@ -40,6 +40,7 @@ def latex(text: str) -> str:
 
 
 def markdown(text: str) -> str:
+    """Escape text for one line or cell of Markdown."""
     return re.sub(r"[\\`*_~|$\[\]]|[<&](?=\S)", r"\\\g<0>", _one_line(text))
 
 

@@ -17,8 +17,8 @@ from anaphor.evaluation.pronouns.resolution import (
 from anaphor.experiment.schema import suite_split
 from anaphor.planning.inputs.pronouns import why_no_pronouns
 from anaphor.planning.plan import Plan
-from anaphor.report.scores import Score, Subset
-from anaphor.report.wong.comparison import BASELINES, Comparison, run_of
+from anaphor.report.results import Score, Subset
+from anaphor.report.wong.han_tables import BASELINES, HanTable, run_of
 
 _HAN = {"past": "han-prev", "future": "han-next", "both": "han-both"}
 
@@ -77,7 +77,7 @@ def _on_sentences(plan: Plan, row: Score, heading: str, kind: str) -> Iterator[S
     yield replace(row, column=f"{heading}: F1", metric="pronoun-f1")
 
 
-TABLE_CONTEXT = Comparison(
+TABLE_CONTEXT = HanTable(
     "Past and future context, on anaphora and on cataphora",
     "System",
     "Accuracy is on the contrastive suites. BLEU and pronoun F1 are on the test sentences in "

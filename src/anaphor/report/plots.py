@@ -29,50 +29,49 @@ _MOST_TICKS = 12
 _CJK = re.compile("[\u2e80-\ud7af\uf900-\uffef\U00020000-\U0003ffff]")
 
 
-def save_figure(files: Mapping[str, str], records: Records, draw: Callable[[], Figure]) -> None:
-    """Write a figure's data, and draw it in the shared style."""
-    import matplotlib.style
-    from matplotlib.text import Text
-
-    write_text(files["csv"], csv_text(records))
-    # "default" sets a user's matplotlibrc aside, which might send the text through TeX.
-    with matplotlib.style.context(["default", _style()]):
-        figure = draw()
-        # Publishers prefer Type 42 fonts, but matplotlib embeds the CJK one validly only as Type 3.
-        has_cjk = any(_CJK.search(text.get_text()) for text in figure.findobj(Text))
-        matplotlib.rcParams["pdf.fonttype"] = 3 if has_cjk else 42
-        for suffix in ("pdf", "png"):
-            with atomic_file(files[suffix]) as scratch:
-                figure.savefig(scratch, format=suffix, dpi=200, bbox_inches="tight")
-
-
-def add_captions(figure: Figure, title: str, notes: Sequence[str]) -> None:
-    """Put the title above a figure, and the notes below it."""
-    width = figure.get_figwidth()
-    figure.suptitle("\n".join(_wrap(title, width * 13)))
-    lines = [line for note in notes for line in _wrap(note, width * 18)]
-    figure.supxlabel("\n".join(lines), fontsize=7, color="0.3", multialignment="left")
-    figure.set_figheight(figure.get_figheight() + 0.3 + 0.12 * len(lines))
-
-
 @dataclass(frozen=True)
-class NoFigure:
-    """Stands in for a figure that this experiment cannot have. `notes` say why."""
+class Drawing:
+    """A figure in the shared style. `draw` sizes and fills it, and `records` go to its CSV."""
 
     title: str
     records: Records
     notes: Sequence[str]
+    draw: Callable[[Figure], None]
 
     def save(self, files: Mapping[str, str]) -> None:
-        save_figure(files, self.records, self._draw)
+        import matplotlib.figure
+        import matplotlib.style
+        import matplotlib.text
 
-    def _draw(self) -> Figure:
-        from matplotlib.figure import Figure
+        write_text(files["csv"], csv_text(self.records))
+        # "default" sets a user's matplotlibrc aside, which might send the text through TeX.
+        with matplotlib.style.context(["default", _style()]):
+            figure = matplotlib.figure.Figure(layout="constrained")
+            self.draw(figure)
+            self._add_captions(figure)
+            # Publishers prefer Type 42 fonts, but matplotlib embeds the CJK one only as Type 3.
+            texts = (text.get_text() for text in figure.findobj(matplotlib.text.Text))
+            matplotlib.rcParams["pdf.fonttype"] = 3 if any(map(_CJK.search, texts)) else 42
+            for suffix in ("pdf", "png"):
+                with atomic_file(files[suffix]) as scratch:
+                    figure.savefig(scratch, format=suffix, dpi=200, bbox_inches="tight")
 
-        figure = Figure(figsize=(4.8, 1), layout="constrained")
+    def _add_captions(self, figure: Figure) -> None:
+        width = figure.get_figwidth()
+        figure.suptitle("\n".join(_wrap(self.title, width * 13)))
+        lines = [line for note in self.notes for line in _wrap(note, width * 18)]
+        figure.supxlabel("\n".join(lines), fontsize=7, color="0.3", multialignment="left")
+        figure.set_figheight(figure.get_figheight() + 0.3 + 0.12 * len(lines))
+
+
+def no_figure(title: str, records: Records, notes: Sequence[str]) -> Drawing:
+    """Stand in for a figure that this experiment cannot have. `notes` say why."""
+
+    def draw(figure: Figure) -> None:
+        figure.set_size_inches(4.8, 1)
         _draw_nothing(figure.subplots())
-        add_captions(figure, self.title, self.notes)
-        return figure
+
+    return Drawing(title, records, notes, draw)
 
 
 @dataclass(frozen=True)
@@ -100,19 +99,20 @@ class Plot:
     bars: bool = False
 
     def save(self, files: Mapping[str, str]) -> None:
-        save_figure(files, [point.record for point in self.points], self._draw)
+        records = [point.record for point in self.points]
+        Drawing(self.title, records, self.notes, self._draw).save(files)
 
-    def _draw(self) -> Figure:
-        from matplotlib.figure import Figure
-
+    def _draw(self, figure: Figure) -> None:
         panels = list(dict.fromkeys(point.panel for point in self.points))
         columns = min(len(panels), _PANELS_IN_A_ROW)
         rows = -(-len(panels) // columns)
-        figure = Figure(figsize=(1.8 + 3 * columns, 2.7 * rows), layout="constrained")
+        figure.set_size_inches(1.8 + 3 * columns, 2.7 * rows)
         legend: dict[str, Any] = {}
         for number, panel in enumerate(panels, start=1):
             axes = figure.add_subplot(rows, columns, number, title=panel)
-            points = [each for each in self.points if each.panel == panel and each.y is not None]
+            points = [
+                point for point in self.points if point.panel == panel and point.y is not None
+            ]
             if points:
                 legend |= self._draw_panel(axes, points)
             else:
@@ -121,8 +121,6 @@ class Plot:
             figure.axes[columns - 1].legend(
                 legend.values(), legend, loc="upper left", bbox_to_anchor=(1, 1), frameon=False
             )
-        add_captions(figure, self.title, self.notes)
-        return figure
 
     def _draw_panel(self, axes: Axes, points: Sequence[Point]) -> dict[str, Any]:
         """Return what was drawn for each series. A series looks the same in every panel."""
@@ -133,10 +131,10 @@ class Plot:
         looks = zip(colours, *map(cycle, (_MARKERS, _DASHES, _HATCHES)), strict=False)
         drawn: dict[str, Any] = {}
         for name, (colour, marker, dashes, hatch) in zip(names, looks, strict=False):
-            series = sorted((each for each in points if each.series == name), key=lambda p: p.x)
+            series = sorted((point for point in points if point.series == name), key=lambda p: p.x)
             if not series:
                 continue
-            xs, ys = [places[each.x] for each in series], [each.y or 0.0 for each in series]
+            xs, ys = [places[point.x] for point in series], [point.y or 0.0 for point in series]
             if self.bars:
                 width = 0.8 / len(names)
                 xs = [x - 0.4 + (names.index(name) + 0.5) * width for x in xs]

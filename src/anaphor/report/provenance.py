@@ -35,6 +35,7 @@ def origin(plan: Plan, corpus: str) -> dict[str, str]:
 
 
 def origin_notes(plan: Plan, corpora: Sequence[str], paper: str = VU) -> list[str]:
+    """Say what data an exhibit rests on, and whether it can be set beside the paper."""
     by_kind: dict[str, list[str]] = {}
     for corpus in dict.fromkeys(corpora):
         kind = "{data} data, clusters from the '{annotator}' annotator".format(
@@ -58,6 +59,7 @@ def origin_notes(plan: Plan, corpora: Sequence[str], paper: str = VU) -> list[st
 
 
 def split_label(corpus: str, split: str) -> str:
+    """Name a split in a sentence, as in "the test set of ted-en-de"."""
     return f"the {_SPLITS.get(split, f'{split} set')} of {corpus}"
 
 
@@ -73,6 +75,7 @@ def shown_seed_notes(plan: Plan, corpora: Sequence[str]) -> list[str]:
 
 
 def decoding_notes(plan: Plan, runs: Iterable[Run]) -> list[str]:
+    """Name the runs that are searched otherwise than in the paper."""
     return note_naming(
         "Decoded in prefix mode, which forces the earlier translations where the paper translates "
         "each window anew",

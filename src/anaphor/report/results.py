@@ -7,12 +7,11 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from anaphor.analysis import prose
 from anaphor.analysis.verdict import Judge, Verdict
 from anaphor.evaluation import METRICS
-from anaphor.evaluation.metric import Counted, Counts, Metric, Scorer
+from anaphor.evaluation.metric import Counted, Metric
 from anaphor.experiment.run_name import Run
 from anaphor.experiment.schema import suite_split
 from anaphor.planning.plan import Plan
@@ -23,43 +22,16 @@ from anaphor.report.provenance import origin
 from anaphor.report.table import Cell
 
 
-def always(plan: Plan, run: Run) -> bool:
-    return True
-
-
-def never(plan: Plan, run: Run) -> bool:
-    return False
-
-
 @dataclass(frozen=True)
 class Measure:
-    """Stands in for a metric whose counts a target works out itself, from other files."""
+    """A metric, with where its counts come from. A target may work them out from other files."""
 
     name: str
-    label: str
-    score: Scorer
+    metric: Metric
     files: Callable[[Plan, Run, str], list[str]]  # of a run on a split
     count: Callable[[Plan, Run, str], Counted]
-    decimals: int = 2
     # Whether it judges what the run translates, so that the problems of that output bear on it.
-    reads_output: Callable[[Plan, Run], bool] = always
-    higher_is_better: bool = True
-    cases: Callable[[Counts], Counts] | None = None  # as a `Metric` has them
-    of_documents: bool = False
-    # From the size of a split, the numbers of the sentences that its rows count.
-    sentences: Callable[[int], ArrayLike] = np.arange
-
-    @property
-    def metric(self) -> Metric:
-        return Metric(
-            self.label,
-            self.score,
-            None,
-            higher_is_better=self.higher_is_better,
-            decimals=self.decimals,
-            cases=self.cases,
-            of_documents=self.of_documents,
-        )
+    reads_output: bool = True
 
 
 @dataclass(frozen=True)
@@ -93,6 +65,7 @@ class Score:
 
     @property
     def is_contrastive(self) -> bool:
+        """Whether it scores given translations, and so needs no search."""
         on_suite = isinstance(self.metric, str) and METRICS[self.metric].suite
         return bool(on_suite) or self.split.startswith(suite_split(""))
 
@@ -105,6 +78,7 @@ class Score:
 
     @property
     def measure(self) -> Measure:
+        """Its metric, and where the counts come from."""
         return measure_of(self.metric) if isinstance(self.metric, str) else self.metric
 
 
@@ -139,10 +113,12 @@ class Result:
         return self._rounded(float(np.std(seeds, ddof=1))) if len(seeds) > 1 else None
 
     def by_seed(self, plan: Plan) -> dict[int, float]:
+        """Return the value of each seed, by its number."""
         seeds = self.verdict.seeds
         return dict(zip(plan.seeds.runs(self.score.run), seeds, strict=True)) if seeds else {}
 
     def record(self, plan: Plan) -> dict[str, object]:
+        """Return its row in the CSV."""
         score, run, verdict = self.score, self.score.run, self.verdict
         return {
             "corpus": run.corpus,
@@ -189,29 +165,25 @@ class Result:
         )
 
     def point(self, plan: Plan) -> Point:
+        """Return it as a point of a figure, at the swept setting."""
         score, record, x = self.score, self.record(plan), float(self.score.setting)
         mark = prose.mark(self.verdict)
         return Point(score.row, x, self.value, record, score.column, mark, self.deviation)
 
     def _rounded(self, number: float | None) -> float | None:
-        return None if number is None else round(number, self.score.measure.decimals)
+        return None if number is None else round(number, self.score.measure.metric.decimals)
 
     def _text(self, number: float) -> str:
-        return f"{number:.{self.score.measure.decimals}f}"
+        return f"{number:.{self.score.measure.metric.decimals}f}"
 
 
 @cache
 def measure_of(metric: str) -> Measure:
-    entry = METRICS[metric]
+    """Return the measure of a registered metric, whose counts a scoring job has stored."""
     return Measure(
         metric,
-        entry.label,
-        entry.score,
+        METRICS[metric],
         lambda plan, run, split: [plan.counts(run, metric, split)],
         lambda plan, run, split: Counted.load(plan.counts(run, metric, split)),
-        entry.decimals,
-        never if entry.suite else always,
-        entry.higher_is_better,
-        entry.cases,
-        entry.of_documents,
+        reads_output=not METRICS[metric].suite,
     )

@@ -8,13 +8,15 @@ from functools import partial
 from anaphor.evaluation import METRICS
 from anaphor.experiment.schema import OwnTable
 from anaphor.planning.plan import Plan, Target
-from anaphor.report.scores import Grid, Score
+from anaphor.report.results import Score
+from anaphor.report.scores import Grid
 from anaphor.report.table import Table
 
 Declaration = Callable[[Plan], OwnTable]
 
 
 def rows_by_metric(declare: Declaration) -> Target:
+    """Return the table that `declare` gives the rows, baselines and metrics of."""
     grid = Grid(partial(declared_scores, declare))
 
     def needs(plan: Plan) -> list[str]:
@@ -33,6 +35,7 @@ def rows_by_metric(declare: Declaration) -> Target:
 
 
 def declared_scores(declare: Declaration, plan: Plan) -> Iterator[Score]:
+    """Yield its cells, a column at a time."""
     table, corpora = declare(plan), plan.target_corpora()
     for corpus in corpora:
         named = partial(plan.runs.named, corpus)

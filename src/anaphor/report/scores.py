@@ -1,17 +1,11 @@
 """A grid of scores, stated once. What it needs, its cells and its notes all follow from that.
 
-def _scores(plan: Plan) -> Iterator[Score]:
-    for corpus in plan.target_corpora():
-        baseline = plan.runs.named(corpus, "base-doc")
-        for run in (baseline, plan.runs.named(corpus, "trans-coref")):
-            yield Score(run.entry.label, corpus, run, "bleu", baseline=baseline)
-
-TABLE4 = Grid(_scores).table("Table 4: More languages", "System", "BLEU on the test set.")
+vu/table4.py is the shortest example.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -31,13 +25,11 @@ from anaphor.evaluation.metric import Counted
 from anaphor.experiment.run_name import Run
 from anaphor.planning.plan import Plan, Sweep, Target
 from anaphor.report.flaws import Flaw, idle_heads, link_files, output_files, output_flaws
-from anaphor.report.notes import beta_files, overlap_files, score_notes
+from anaphor.report.footnotes import beta_files, overlap_files, score_notes
 from anaphor.report.plots import Plot
 from anaphor.report.provenance import VU
-from anaphor.report.results import Measure, Result, Score, Subset, never
+from anaphor.report.results import Measure, Result, Score
 from anaphor.report.table import Table
-
-__all__ = ["Grid", "Measure", "Result", "Score", "Subset", "never", "why_missing"]
 
 
 @dataclass(frozen=True)
@@ -52,6 +44,8 @@ class Grid:
     ranks: bool = True
 
     def table(self, title: str, corner: str, legend: str, sweep: Sweep | None = None) -> Target:
+        """Return the target that shows the scores as a table. `corner` heads its rows."""
+
         def build(plan: Plan) -> Table:
             results = self.results(plan)
             notes = self.notes(plan, results, legend)
@@ -60,6 +54,8 @@ class Grid:
         return Target(self.needs, build, "table", sweep, self.corpora)
 
     def figure(self, title: str, x_label: str, y_label: str, legend: str, sweep: Sweep) -> Target:
+        """Return the target that plots the scores over the values of `sweep`."""
+
         def build(plan: Plan) -> Plot:
             results = replace(self, ranks=False).results(plan)
             points = [result.point(plan) for result in results]
@@ -68,6 +64,7 @@ class Grid:
         return Target(self.needs, build, "figure", sweep, self.corpora)
 
     def needs(self, plan: Plan) -> list[str]:
+        """Return the files that the scores, their tests and their notes read."""
         files = []
         for score in self.scores(plan):
             if why_missing(plan, score):
@@ -75,7 +72,7 @@ class Grid:
             for run in filter(None, (score.run, _baseline(plan, score))):
                 for seeded in plan.seeds.runs(run).values():
                     files += score.measure.files(plan, seeded, score.split)
-                if score.measure.reads_output(plan, run):
+                if score.measure.reads_output:
                     files += output_files(plan, run, score.split)
             if score.subset:
                 files.append(score.subset.file)
@@ -100,6 +97,7 @@ class Grid:
         return [results[place] for place in range(len(scores))]
 
     def notes(self, plan: Plan, results: Sequence[Result], legend: str) -> list[str]:
+        """Return what stands under the table or figure."""
         return score_notes(plan, results, legend, self.paper)
 
     def _judged(self, stored: _Stored, scores: Sequence[Score]) -> Iterator[Result]:
@@ -131,6 +129,17 @@ class Grid:
             )
 
 
+def against_base_doc(
+    plan: Plan, corpus: str, systems: Iterable[str], changes: Mapping[str, object] | None = None
+) -> Iterator[Score]:
+    """Yield each system's BLEU in the corpus's column, tested against Base Doc with the same
+    `changes` of settings."""
+    baseline = plan.runs.named(corpus, "base-doc", changes)
+    for system in systems:
+        run = plan.runs.named(corpus, system, changes)
+        yield Score(run.entry.label, corpus, run, baseline=baseline)
+
+
 class _Stored:
     """What a table's runs have left in files, read once for all its cells."""
 
@@ -149,14 +158,14 @@ class _Stored:
         return [seed.counts[_rows(score)] for seed in self.counted(score, run)]
 
     def flaws(self, score: Score, run: Run) -> list[Flaw]:
-        return self._check(run, score.split) if score.measure.reads_output(self.plan, run) else []
+        return self._check(run, score.split) if score.measure.reads_output else []
 
     def why_uncounted(self, score: Score, run: Run) -> str | None:
         """One seed that failed spoils the cell: a mean of the rest would be unlike others."""
         for seed in self.counted(score, run):
             if seed.missing:
                 return seed.missing
-        counts, cases = self.counts(score, run)[0], score.measure.cases
+        counts, cases = self.counts(score, run)[0], score.measure.metric.cases
         has_cases = cases(counts).any() if cases else len(counts)
         return None if has_cases else "there is no example of this kind"
 
@@ -169,8 +178,7 @@ def judge_of(plan: Plan, score: Score, rows: int, of_paper: Significance) -> Jud
         return Judge(score.measure.metric, np.arange(rows), significance, "examples")
     split = read_documents(plan.paths.documents(score.run.corpus, score.split))
     documents = document_of_each([len(document.scored) for document in split])
-    counted = documents[np.asarray(score.measure.sentences(len(documents)))]
-    return Judge(score.measure.metric, counted[_rows(score)], significance)
+    return Judge(score.measure.metric, documents[_rows(score)], significance)
 
 
 def why_missing(plan: Plan, score: Score) -> str | None:

@@ -45,6 +45,8 @@ class Table:
         write_text(files["tex"], self.to_latex())
 
     def to_markdown(self) -> str:
+        """Return the title, the table with aligned columns, and the notes as a list."""
+
         def show(cell: Cell) -> str:
             text = markdown(cell.text)
             parts = f"**{text}**" if cell.best else text, cell.aside, cell.mark
@@ -68,6 +70,8 @@ class Table:
         return "\n".join([f"## {markdown(self.title)}", "", *lines, "", *notes, ""])
 
     def to_latex(self) -> str:
+        """Return a `table` environment that shrinks or wraps to the width of the line."""
+
         def show(cell: Cell) -> str:
             text = latex(cell.text)
             # A mark takes no room, so that the digits of a column stay aligned.
@@ -147,4 +151,5 @@ def cases_text(cases: Iterable[int]) -> str:
 
 
 def plural(count: int, noun: str) -> str:
+    """Return "1 case" or "1,200 cases"."""
     return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -18,7 +18,7 @@ from anaphor.report.claims.claim import examine
 from anaphor.report.claims.evidence import best_minus_best
 from anaphor.report.claims.rules import POSITIVE, Estimate, Rule, Verdict
 from anaphor.report.csv_files import csv_text
-from anaphor.report.published import load_paper
+from anaphor.report.published.papers import load_paper
 from tests.report.sound import TABLES
 
 YES, NO, OPEN = Verdict

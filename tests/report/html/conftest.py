@@ -20,7 +20,7 @@ from anaphor.report.html.exhibits import FigureExhibit, TableExhibit
 from anaphor.report.html.origin import Origin
 from anaphor.report.html.page import Chapter, Page
 from anaphor.report.html.sentences import comparisons, sentence_samples
-from anaphor.report.published import load_paper
+from anaphor.report.published.papers import load_paper
 from anaphor.report.table import Cell, Table
 from anaphor.text.tokenized import TOKENS
 from anaphor.training.history import METRICS_LOG

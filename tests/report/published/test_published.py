@@ -9,7 +9,7 @@ from anaphor.report import load_plan, scores
 from anaphor.report.claims import vu, wong
 from anaphor.report.claims.claim import examine
 from anaphor.report.csv_files import csv_text
-from anaphor.report.published import load_paper
+from anaphor.report.published.papers import load_paper
 from anaphor.report.vu import table11
 from tests.report.sound import TABLES, find_target
 

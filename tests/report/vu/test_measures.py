@@ -9,12 +9,16 @@ import sacrebleu
 from anaphor.analysis.costs import count_parameters
 from anaphor.core.settings import ModelSettings
 from anaphor.evaluation.bleu import bleu_from_counts
+from anaphor.evaluation.metric import percent_from_counts
+from anaphor.evaluation.pronouns.prf import (
+    f1_from_counts,
+    recall_from_counts,
+)
 from anaphor.experiment.recipes import recipe_of
 from anaphor.experiment.run_name import Run
 from anaphor.experiment.schema import Settings
-from anaphor.report.vu.nbest import count_oracle
+from anaphor.report.vu.figure5 import count_oracle
 from anaphor.report.vu.table5 import choose_examples, linked_windows
-from anaphor.report.vu.table7 import muc_f1, muc_precision, muc_recall
 from anaphor.report.vu.table10 import count_we
 from anaphor.report.vu.table11 import at_base_size, seconds_per_update
 
@@ -84,7 +88,7 @@ def test_examples_are_the_first_largest_gain_and_loss_among_linked_sentences():
 
 def test_muc_of_counts_and_of_no_links():
     counts = np.array([[2, 2, 3], [0, 0, 0]])
-    scores = [score(counts) for score in (muc_precision, muc_recall, muc_f1)]
+    scores = [score(counts) for score in (percent_from_counts, recall_from_counts, f1_from_counts)]
     assert np.round(scores, 2).tolist() == [[100, 0], [66.67, 0], [80, 0]]
 
 

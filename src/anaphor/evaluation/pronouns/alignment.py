@@ -78,6 +78,7 @@ def symmetrise(forward: Links, reverse: Links) -> Links:
 
 
 def parse_links(line: str) -> Links:
+    """Read a line of Moses' notation, such as "0-0 1-2"."""
     links = set()
     for word in line.split():
         if not (link := _LINK.fullmatch(word)):

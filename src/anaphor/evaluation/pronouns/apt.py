@@ -34,6 +34,7 @@ class Aligned:
     links: Links
 
     def words_for(self, source_word: int) -> set[str]:
+        """Return the words that the source word of this number is linked to."""
         return {self.words[j] for i, j in self.links if i == source_word}
 
 
@@ -95,6 +96,7 @@ class Judge:
 
 
 def prepare_apt(preparation: Preparation, folder: Path) -> None:
+    """Learn the aligner's priors from the training set."""
     sources, targets = training_text(preparation, _MOST_TRAINING_PAIRS)
     priors = learn_priors(
         lowercase_words(sources, preparation.src_lang), lowercase_words(targets, preparation.lang)
@@ -103,6 +105,7 @@ def prepare_apt(preparation: Preparation, folder: Path) -> None:
 
 
 def count_apt(segments: Segments) -> Counted:
+    """Align both translations to the source, and count its pronouns in the six cases."""
     if not (segments.sources and segments.src_lang and segments.prepared):
         raise AnaphorError(
             "APT needs the sources, their language and a prepared aligner",
@@ -127,6 +130,7 @@ def count_aligned(
     lang: str,
     aligner: str,
 ) -> Counted:
+    """Do the same with given alignments. `aligner` names their maker in the signature."""
     judge = Judge.of(src_lang, lang)
     target = f"{origin_of_set(lang)}|others:equal" if judge.target_pronouns else "any-word"
     signature = f"source:{origin_of_set(src_lang)}|target:{target}|aligner:{aligner}"
@@ -134,6 +138,7 @@ def count_aligned(
 
 
 def apt_from_counts(counts: Counts) -> NDArray[np.float64]:
+    """Map counts [..., case] to the percentage of source pronouns that are translated alike."""
     return 100 * (counts @ _WEIGHTS) / np.maximum(counts.sum(-1), 1)
 
 

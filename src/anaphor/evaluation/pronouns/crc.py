@@ -11,12 +11,17 @@ from itertools import islice
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Format
 from anaphor.core.languages import base_language
-from anaphor.evaluation.metric import Counted, Counts, Metric, Preparation, Segments
+from anaphor.evaluation.metric import (
+    Counted,
+    Metric,
+    Preparation,
+    Segments,
+    percent_from_counts,
+)
 from anaphor.evaluation.neural import cased
 from anaphor.evaluation.pronouns.swaps import InContext, swap_pronouns
 
@@ -88,10 +93,6 @@ def count_crc(segments: Segments) -> Counted:
     return Counted(np.array(counts), signature.format_map(ranker) + "|case:lc" * segments.lowercase)
 
 
-def crc_from_counts(counts: Counts) -> NDArray[np.float64]:
-    return 100 * counts[..., 0] / np.maximum(counts[..., 1], 1)
-
-
 def _with_pronouns(preparation: Preparation) -> Iterator[InContext]:
     for document in preparation.documents():
         lines = ["", *cased(document.tgt, preparation.lowercase), ""]
@@ -111,7 +112,7 @@ def _fetch(model: str, lang: str) -> object:
 
 CRC = Metric(
     "CRC",
-    crc_from_counts,
+    percent_from_counts,
     count_crc,
     prepare=prepare_crc,
     why_not=_why_not,

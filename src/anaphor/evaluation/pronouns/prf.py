@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from anaphor.evaluation.discourse.split_text import SplitText, target_text
-from anaphor.evaluation.metric import Counted, Counts, Metric, Segments
+from anaphor.evaluation.metric import Counted, Counts, Metric, Segments, percent_from_counts
 from anaphor.evaluation.pronouns.sets import origin_of_set, pronouns_of, why_no_set
 
 
@@ -34,23 +34,23 @@ def _in_each_line(text: SplitText, pronouns: Sequence[str]) -> Counts:
 
 
 def in_reference(counts: Counts) -> Counts:
+    """Map counts [..., 3] to the reference's pronouns, on which the scores rest."""
     return counts[..., 2]
 
 
 def f1_of(pronoun: str) -> Metric:
+    """Return the metric that counts one pronoun alone."""
     count = partial(count_pronouns, only=pronoun.lower())
     return Metric(f"F1 of “{pronoun}”", f1_from_counts, count, cases=in_reference)
 
 
-def precision_from_counts(counts: Counts) -> NDArray[np.float64]:
-    return 100 * counts[..., 0] / np.maximum(counts[..., 1], 1)
-
-
 def recall_from_counts(counts: Counts) -> NDArray[np.float64]:
+    """Map [..., (shared, produced, expected)] to a percentage."""
     return 100 * counts[..., 0] / np.maximum(counts[..., 2], 1)
 
 
 def f1_from_counts(counts: Counts) -> NDArray[np.float64]:
+    """Map [..., (shared, produced, expected)] to a percentage."""
     return 200 * counts[..., 0] / np.maximum(counts[..., 1] + counts[..., 2], 1)
 
 
@@ -59,7 +59,7 @@ def _why_not(src: str, tgt: str) -> str | None:
 
 
 PRECISION = Metric(
-    "Precision", precision_from_counts, count_pronouns, why_not=_why_not, cases=in_reference
+    "Precision", percent_from_counts, count_pronouns, why_not=_why_not, cases=in_reference
 )
 RECALL = Metric("Recall", recall_from_counts, count_pronouns, why_not=_why_not, cases=in_reference)
 F1 = Metric(

@@ -23,6 +23,7 @@ _WEIGHT_DECAY = 0.01
 
 
 def load_encoder(name: str, device: str) -> WordEncoder:
+    """Load a Hugging Face encoder that gives one state for each word."""
     model = S2EModel.untrained(S2ESettings(encoder=name, encoder_layers=None))
     return model.encoder.to(choose_device(device)).eval()
 

@@ -25,6 +25,7 @@ class InContext:
 
     @classmethod
     def of(cls, before: str, sentence: str, after: str) -> InContext:
+        """Split three English sentences into words."""
         return cls(*map(tuple, plain_words([before, sentence, after], "en")))
 
     @property

@@ -14,7 +14,7 @@ from anaphor.report.claims.evidence import Check, Evidence
 from anaphor.report.claims.rules import Verdict, all_of
 from anaphor.report.csv_files import read_records
 from anaphor.report.provenance import is_as_published
-from anaphor.report.published import Paper, PublishedTable
+from anaphor.report.published.papers import Paper, PublishedTable
 
 
 @dataclass(frozen=True)
@@ -46,10 +46,12 @@ class Finding:
 
     @classmethod
     def unbuilt(cls, claim: Claim) -> Finding:
+        """Stand in for the finding on a claim whose target has not been built."""
         return cls(claim, {}, comparable=False, is_built=False)
 
     @property
     def outcome(self) -> str:
+        """The verdict in a word, or else why there is none."""
         if self.measured:
             return self.verdict.value
         return "withheld" if self.withheld else "not computed"
@@ -64,6 +66,7 @@ class Finding:
 
     @property
     def measured(self) -> bool:
+        """Whether any check has an estimate."""
         return any(check.estimate for checks in self.checks.values() for check in checks)
 
     @property
@@ -74,6 +77,7 @@ class Finding:
 
     @property
     def reason(self) -> str:
+        """A sentence that counts the checks by outcome, or says why there are none."""
         claim = self.claim
         if not self.is_built:
             return f"Not computed: {claim.target} has not been built."
@@ -88,6 +92,7 @@ class Finding:
 
 
 def examine(claim: Claim, plan: Plan, paper: Paper) -> Finding:
+    """Make a claim's checks on the table or figure that it rests on, which must be built."""
     records = read_records(files_of(plan, claim.target)["csv"])
     published = paper.tables.get(claim.target, PublishedTable())
     corpora = [

@@ -15,10 +15,10 @@ from anaphor.experiment.run_name import Run
 from anaphor.planning.plan import Plan
 from anaphor.report.claims.rules import POSITIVE, Estimate, Rule, Verdict
 from anaphor.report.csv_files import NOT_AVAILABLE
-from anaphor.report.published import PublishedTable
+from anaphor.report.published.papers import PublishedTable
 from anaphor.report.results import Measure, Score, measure_of
 from anaphor.report.scores import judge_of
-from anaphor.report.vu.nbest import ORACLE_BLEU
+from anaphor.report.vu.figure5 import ORACLE_BLEU
 from anaphor.report.vu.table7 import MUC_F1
 from anaphor.report.vu.table8 import SUITE_ACCURACY
 from anaphor.report.vu.table10 import WE_ACCURACY
@@ -46,6 +46,7 @@ class Entry:
     setting: str = ""
 
     def at(self, setting: str) -> Entry:
+        """Return the same system's row at one value of a sweep."""
         return replace(self, setting=setting)
 
 
@@ -69,6 +70,7 @@ class Check:
 
     @property
     def outcome(self) -> str:
+        """The verdict in a word, or else why there is none."""
         if self.estimate:
             return self.verdict.value
         return "withheld" if self.withheld else "not computed"
@@ -94,6 +96,7 @@ class Evidence:
 
     @property
     def splits(self) -> list[str]:
+        """The splits and suites that the target scored."""
         return list(dict.fromkeys(each["split"] for each in self.records))
 
     def difference(

@@ -9,7 +9,7 @@ from anaphor.evaluation.pronouns.resolution import ANAPHORIC, CATAPHORIC, INTRAS
 from anaphor.report.claims.claim import Claim
 from anaphor.report.claims.evidence import Check, Entry, Evidence
 from anaphor.report.claims.rules import NEGATIVE, Rule
-from anaphor.report.wong.census import Census
+from anaphor.report.wong.pronoun_counts import Census
 
 _SENT, _NEXT, _PREV, _BOTH = map(Entry, ("base-sent", "han-next", "han-prev", "han-both"))
 _FULL, _NONE, _FUTURE, _PAST = map(_BOTH.at, ("-2,-1,1,2", "none", "1,2", "-2,-1"))

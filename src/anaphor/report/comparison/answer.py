@@ -24,10 +24,12 @@ _EXAMPLES = 3
 
 
 def is_phenomenon(metric: str) -> bool:
+    """Tell a metric of words that need context from one of overall quality."""
     return metric in (*PHENOMENA, *MUDA) or metric.startswith(BY_PRONOUN)
 
 
 def ranked(comparison: Comparison, metric: str) -> list[str]:
+    """Return the systems that have a rank by this metric, the best first."""
     return best_first(METRICS[metric], comparison.verdicts[metric])
 
 
@@ -42,6 +44,7 @@ def leading_metric(comparison: Comparison) -> str | None:
 
 
 def overall(comparison: Comparison) -> list[str]:
+    """Return sentences that say who is best, and which metrics disagree."""
     if not comparison.segments.references:
         return [_NO_REFERENCE]
     if (leading := leading_metric(comparison)) is None:

@@ -7,17 +7,20 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from anaphor import __version__
 from anaphor.analysis.compare import Comparison
 from anaphor.analysis.lists import COLUMNS, LISTS
 from anaphor.core.atomic import refuse_input, write_text
 from anaphor.core.languages import language_name
+from anaphor.report.colours import system_colours
 from anaphor.report.comparison import answer
 from anaphor.report.comparison.changes import change_table, changes_in_words
-from anaphor.report.comparison.differences import Differences
+from anaphor.report.comparison.differences import plot_differences
 from anaphor.report.comparison.tables import domain_table, problem_table, score_tables
 from anaphor.report.csv_files import csv_text
 from anaphor.report.escaping import markdown
-from anaphor.report.html.comparison import comparison_page
+from anaphor.report.html.browser import browser_sample, plain_lines
+from anaphor.report.html.rendering import render
 from anaphor.report.table import Table, plural
 
 
@@ -32,6 +35,7 @@ class Summary:
 
     @cached_property
     def tables(self) -> dict[str, Table]:
+        """Those that have something to show, by id."""
         others = {
             "changes": change_table(self.comparison),
             "domains": domain_table(self.comparison, self.domains),
@@ -41,6 +45,7 @@ class Summary:
 
     @property
     def test_set(self) -> str:
+        """A sentence on its languages and size."""
         segments = self.comparison.segments
         source = language_name(segments.src_lang)
         references = plural(len(segments.all_references), "reference")
@@ -53,6 +58,7 @@ class Summary:
 
     @property
     def answer(self) -> list[str]:
+        """The sentences that the summary opens on."""
         return [self.verdict] if self.verdict else answer.overall(self.comparison)
 
     @cached_property
@@ -69,11 +75,31 @@ class Summary:
         return "\n".join([*(each.to_markdown() for each in self.tables.values()), *ending]).strip()
 
     def to_latex(self) -> str:
+        """Return all tables, with the warnings under the first."""
         first, *others = self.tables.values()
         first = replace(first, notes=[*self.comparison.warnings(), *first.notes])
         return "\n".join(table.to_latex() for table in (first, *others))
 
+    def to_html(self) -> str:
+        """Return the page of `compare`, or of `probe`, whose systems are one model's conditions."""
+        comparison = self.comparison
+        colours, lines = system_colours(comparison.outputs), [*plain_lines(comparison.documents)]
+        names = [
+            " · ".join(filter(None, [domain, document.id]))
+            for document, domain in zip(comparison.documents, self.domains, strict=True)
+            if document.scored
+        ]
+        return render(
+            "comparison.html",
+            summary=self,
+            systems=plural(len(comparison.outputs), "system"),
+            colours=colours,
+            samples=[browser_sample(comparison, lines, names, colours)],
+            version=__version__,
+        )
+
     def save(self, folder: Path) -> None:
+        """Write the scores in each format, the lists behind them, the page and the figure."""
         scores = score_tables(self.comparison).values()
         records = [cell.record for table in scores for cell in table.cells]
         texts = {
@@ -84,7 +110,7 @@ class Summary:
                 f"{name}.csv": csv_text([*rows(self.comparison)], COLUMNS[name])
                 for name, rows in LISTS.items()
             },
-            "report.html": comparison_page(self),
+            "report.html": self.to_html(),
         }
         for name, output in self.comparison.outputs.items():
             if output.was_cut:
@@ -94,4 +120,5 @@ class Summary:
             refuse_input(folder / name)
         for name, text in texts.items():
             write_text(folder / name, text)
-        Differences(self.comparison).save({key: str(folder / name) for key, name in figure.items()})
+        files = {suffix: str(folder / name) for suffix, name in figure.items()}
+        plot_differences(self.comparison).save(files)

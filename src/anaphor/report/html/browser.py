@@ -108,6 +108,7 @@ def pieces(text: str, marks: Iterable[tuple[int, int, int]] = ()) -> list[Piece]
 
 
 def clipped(text: str, most: int) -> str:
+    """Cut text after `most` characters, and show that it was cut."""
     return text if len(text) <= most else f"{text[:most]}…"
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from anaphor.planning.plan import Plan
 from anaphor.report.provenance import is_as_published
-from anaphor.report.published import PublishedTable
+from anaphor.report.published.papers import PublishedTable
 from anaphor.report.table import Table
 
 MOST_PIXELS = 1600  # of a figure's width or height

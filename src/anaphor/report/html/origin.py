@@ -15,10 +15,9 @@ from importlib.metadata import PackageNotFoundError, version
 from itertools import product
 from pathlib import Path
 
-import yaml
-
 from anaphor import __version__
 from anaphor.core.digests import file_digest
+from anaphor.core.yaml_files import yaml_text
 from anaphor.experiment.machine import workflow_folder
 from anaphor.experiment.schema import READ_SPLITS
 from anaphor.planning.plan import Plan
@@ -53,13 +52,15 @@ class Origin:
         settings = shareable(settings)
         return cls(
             facts,
-            yaml.safe_dump(settings, sort_keys=False, allow_unicode=True, default_flow_style=None),
+            yaml_text(settings),
             dict(_checksums(plan, corpora)),
             job_seconds(Path(plan.paths.benchmark("job")).parent),
         )
 
 
 def code_version(folder: Path) -> str:
+    """Name the commit of a checkout, or else the release."""
+
     def git(*arguments: str) -> str:
         command = ["git", "--no-optional-locks", "-C", str(folder), *arguments]
         return subprocess.run(command, capture_output=True, check=True).stdout.decode().strip()

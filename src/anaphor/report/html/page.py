@@ -12,7 +12,7 @@ from anaphor.analysis.compare import Comparison
 from anaphor.core.atomic import write_text
 from anaphor.core.errors import AnaphorError
 from anaphor.experiment.run_name import Run
-from anaphor.planning.plan import Plan
+from anaphor.planning.plan import Plan, Target
 from anaphor.planning.targets import build_target, exhibits, files_of
 from anaphor.report import OF_VU, OF_WONG
 from anaphor.report.claims import vu, wong
@@ -26,9 +26,9 @@ from anaphor.report.html.curves import learning_curves
 from anaphor.report.html.exhibits import FigureExhibit, TableExhibit
 from anaphor.report.html.origin import Origin
 from anaphor.report.html.rendering import render
-from anaphor.report.html.sentences import comparisons, sentence_samples
+from anaphor.report.html.sentences import comparisons, sentence_files, sentence_samples
 from anaphor.report.provenance import shown_seed_notes
-from anaphor.report.published import Paper, PublishedTable, load_paper
+from anaphor.report.published.papers import Paper, PublishedTable, load_paper
 from anaphor.report.table import Table
 from anaphor.systems import SYSTEMS
 
@@ -49,6 +49,7 @@ class Chapter:
 
     @property
     def tally(self) -> Counter[str]:
+        """How many of the paper's claims have each outcome."""
         tally = Counter(dict.fromkeys((each.value for each in Verdict), 0))
         tally.update(each.outcome for each in self.findings)
         return tally
@@ -69,6 +70,7 @@ class Page:
 
     @classmethod
     def gather(cls, plan: Plan) -> Page:
+        """Collect all that the page shows, from tables and figures that have been built."""
         if not (shown := exhibits(plan, plan.target)):
             raise AnaphorError(
                 "no table or figure has been built with these corpora, systems and seeds",
@@ -173,3 +175,7 @@ def _scored_runs(records: Sequence[Mapping[str, str]]) -> Iterator[Run]:
     for record in records:
         if record.get("run") and record.get("value") != NOT_AVAILABLE:
             yield Run.parse(record["corpus"], record["run"])
+
+
+REPORT = Target(sentence_files, Page.gather, "page")
+REPORT_BUILT = Target(sentence_files, Page.gather, "page", only_built=True)

@@ -14,6 +14,7 @@ _SCRIPTS = ("place.js", "sorting.js", "curves.js", "marks.js", "cards.js", "sent
 
 
 def render(template: str, **values: object) -> str:
+    """Fill a template of this folder. Values are escaped, and only our own script may run."""
     import jinja2
 
     templates = jinja2.Environment(

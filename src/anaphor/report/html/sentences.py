@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
@@ -11,13 +10,10 @@ from typing import Any
 from anaphor.analysis.compare import Comparison
 from anaphor.annotators.windows import read_shards
 from anaphor.core.documents import Clusters, Sentence
-from anaphor.core.lines import read_lines
-from anaphor.corpus.stored import read_documents
 from anaphor.evaluation.discourse.case_metrics import JUDGES
-from anaphor.evaluation.metric import Segments
-from anaphor.evaluation.outputs import Output
 from anaphor.experiment.run_name import Run
 from anaphor.planning.plan import Plan
+from anaphor.report.declared_changes import compare_runs
 from anaphor.report.html.browser import Line, Piece, browser_sample, pieces, plain_lines
 from anaphor.text.tokenized import read_tokens
 
@@ -25,6 +21,7 @@ MOST_SENTENCES = 1000  # of all corpora together
 
 
 def sentence_files(plan: Plan) -> list[str]:
+    """Return the files that the translations side by side are read from."""
     return [
         path
         for corpus in _corpora(plan)
@@ -95,17 +92,11 @@ def _cluster_files(plan: Plan, corpus: str) -> list[str]:
 
 def _comparison(plan: Plan, corpus: str) -> Comparison:
     """What context fixed and broke shows against Base Sent, or else against the first system."""
-    documents = [*read_documents(plan.paths.documents(corpus, "test"))]
-    paths = _translations(plan, corpus)
-    segments = replace(
-        Segments.of(documents, (), plan.lang(corpus, "tgt")),
-        src_lang=plan.lang(corpus, "src"),
-        word_list=plan.files.word_list(corpus),
-    )
-    outputs = {run.label: Output([*read_lines(path)]) for run, path in paths.items()}
-    labels = [run.label for run in sorted(paths, key=lambda run: run.system != "base-sent")]
-    comparison = Comparison(segments, documents, outputs, dict.fromkeys(labels[1:], labels[0]))
-    if outputs:
+    runs = {run.label: run for run in _translations(plan, corpus)}
+    labels = sorted(runs, key=lambda label: runs[label].system != "base-sent")
+    baselines = dict.fromkeys(labels[1:], labels[0])
+    comparison = compare_runs(plan, corpus, runs, baselines)
+    if runs:
         comparison.measure([*JUDGES])
     return comparison
 

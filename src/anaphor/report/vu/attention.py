@@ -9,10 +9,9 @@ from anaphor.engines.options import Options
 from anaphor.experiment.marked_passage import read_marks
 from anaphor.planning.plan import Plan, Target
 from anaphor.report.csv_files import NOT_AVAILABLE
-from anaphor.report.heat_maps import HeatMaps, Panel
-from anaphor.report.plots import NoFigure
+from anaphor.report.heat_maps import between_mentions
+from anaphor.report.plots import Drawing, no_figure
 from anaphor.report.provenance import origin, origin_notes, shown_seed_notes
-from anaphor.systems import SYSTEMS
 
 
 def _corpus(plan: Plan) -> str:
@@ -31,11 +30,7 @@ def _folders(systems: Sequence[str], plan: Plan) -> dict[str, str]:
     return {run.system: plan.paths.model(run.corpus, run.name) for run in runs}
 
 
-def _needs(systems: Sequence[str], plan: Plan) -> list[str]:
-    return list(_folders(systems, plan).values())
-
-
-def _build(title: str, systems: Sequence[str], in_head: bool, plan: Plan) -> HeatMaps | NoFigure:
+def _build(title: str, systems: Sequence[str], in_head: bool, plan: Plan) -> Drawing:
     from anaphor.analysis.attention import mention_attention  # planning needs no torch
 
     corpus = _corpus(plan)
@@ -48,20 +43,23 @@ def _build(title: str, systems: Sequence[str], in_head: bool, plan: Plan) -> Hea
             {"system": system, "value": NOT_AVAILABLE, "note": why, **columns}
             for system, why in reasons.items()
         ]
-        return NoFigure(title, records, notes)
+        return no_figure(title, records, notes)
 
     sentences, mentions = read_marks(plan.experiment.heat_maps.passage)
-    marked = [(each.sentence, each.characters) for each in mentions]
-    panels, trust = [], plan.settings(corpus).named_parts
+    marked = [(mention.sentence, mention.characters) for mention in mentions]
+    panels, trust = {}, plan.settings(corpus).named_parts
     for system, folder in folders.items():
         model = Options(folder, device="cpu", trust=trust)
-        weights = mention_attention(model, sentences, marked, in_head)
-        panels.append(Panel(system, SYSTEMS[system].label, weights))
-    return HeatMaps(title, mentions, panels, [" ".join(sentences), *notes], columns)
+        panels[system] = mention_attention(model, sentences, marked, in_head)
+    return between_mentions(title, mentions, panels, [" ".join(sentences), *notes], columns)
 
 
 def _figure(title: str, systems: Sequence[str], in_head: bool) -> Target:
-    return Target(partial(_needs, systems), partial(_build, title, systems, in_head), "figure")
+    return Target(
+        lambda plan: [*_folders(systems, plan).values()],
+        partial(_build, title, systems, in_head),
+        "figure",
+    )
 
 
 FIGURE1 = _figure(

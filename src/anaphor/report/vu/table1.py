@@ -8,7 +8,7 @@ from itertools import product
 from anaphor.data.arrays import read_arrays
 from anaphor.experiment.schema import SPLITS
 from anaphor.planning.plan import Plan, Target
-from anaphor.report.csv_files import NOT_AVAILABLE
+from anaphor.report.csv_files import NOT_AVAILABLE, reasons_for_na
 from anaphor.report.provenance import origin, origin_notes
 from anaphor.report.table import Cell, Table
 
@@ -61,7 +61,7 @@ def _build(plan: Plan) -> Table:
         "A sample is the window around one scored sentence. Clusters: the annotator's mean for a "
         "window. A mention is dropped if it is too long or leaves its sentence."
     )
-    missing = [f"{name}: {why}." for name in corpora if (why := plan.why_no.clusters(name))]
+    missing = reasons_for_na((corpus, plan.why_no.clusters(corpus)) for corpus in corpora)
     notes = [*origin_notes(plan, corpora), legend, *missing]
     return Table("Table 1: Statistics of the corpora", "Corpus", cells, notes)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,10 +13,11 @@ from anaphor.core.languages import base_language
 from anaphor.core.lines import read_lines
 from anaphor.corpus.stored import scored_sentences
 from anaphor.evaluation.contrastive import accuracy_from_counts
-from anaphor.evaluation.metric import Counted
+from anaphor.evaluation.metric import Counted, Metric
 from anaphor.experiment.run_name import Run
 from anaphor.planning.plan import Plan
-from anaphor.report.scores import Grid, Measure, Score
+from anaphor.report.results import Measure, Score
+from anaphor.report.scores import Grid, against_base_doc
 
 _ENGLISH_WE = re.compile(r"\bwe\b", re.IGNORECASE)
 # Word segmenters join the two syllables with an underscore.
@@ -49,20 +51,19 @@ def _count(plan: Plan, run: Run, split: str) -> Counted:
 
 
 WE_ACCURACY = Measure(
-    "we-accuracy", "Accuracy", accuracy_from_counts, _files, _count, cases=lambda sums: sums[..., 1]
+    "we-accuracy",
+    Metric("Accuracy", accuracy_from_counts, None, cases=lambda sums: sums[..., 1]),
+    _files,
+    _count,
 )
 
 
 def _scores(plan: Plan) -> Iterator[Score]:
     for corpus in plan.target_corpora():
         pair = [base_language(plan.lang(corpus, side)) for side in ("src", "tgt")]
-        baseline = plan.runs.named(corpus, "base-doc")
         reason = None if pair == ["en", "vi"] else "the table needs an English-Vietnamese corpus"
-        for system in ("base-doc", "g-transformer", "trans-coref"):
-            run = plan.runs.named(corpus, system)
-            yield Score(
-                run.entry.label, corpus, run, WE_ACCURACY, baseline=baseline, missing=reason
-            )
+        for score in against_base_doc(plan, corpus, ("base-doc", "g-transformer", "trans-coref")):
+            yield replace(score, metric=WE_ACCURACY, missing=reason)
 
 
 def _corpora(plan: Plan) -> list[str]:

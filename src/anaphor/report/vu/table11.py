@@ -12,7 +12,8 @@ from anaphor.experiment.run_name import Run
 from anaphor.planning.plan import Plan, Target
 from anaphor.report.csv_files import NOT_AVAILABLE
 from anaphor.report.provenance import shown_seed_notes
-from anaphor.report.scores import Grid, Result, Score, why_missing
+from anaphor.report.results import Result, Score
+from anaphor.report.scores import Grid, against_base_doc, why_missing
 from anaphor.report.table import Cell, Table
 from anaphor.systems.recipe import Recipe
 from anaphor.text.subwords import Vocabulary
@@ -44,6 +45,7 @@ _LEGEND = (
 
 
 def at_base_size(recipe: Recipe) -> Recipe:
+    """Return the same system as a Transformer-base, unless a backbone fixes its size."""
     if recipe.backbone:
         return recipe
     model = ModelSettings(tie_embeddings=recipe.model.tie_embeddings)
@@ -57,9 +59,8 @@ def seconds_per_update(history: Sequence[Record]) -> float:
 
 def _scores(plan: Plan) -> Iterator[Score]:
     for corpus in plan.target_corpora():
-        baseline = plan.runs.named(corpus, "base-doc")
-        for run in (plan.runs.named(corpus, system) for system in _SYSTEMS):
-            yield Score(run.entry.label, "BLEU", run, baseline=baseline, section=corpus)
+        for score in against_base_doc(plan, corpus, _SYSTEMS):
+            yield replace(score, column="BLEU", section=corpus)
 
 
 _GRID = Grid(_scores)

@@ -7,15 +7,15 @@ from dataclasses import replace
 
 from anaphor.analysis.verdict import BOOTSTRAP
 from anaphor.planning.plan import Plan
-from anaphor.report.scores import Grid, Score
+from anaphor.report.results import Score
+from anaphor.report.scores import Grid, against_base_doc
+
+_SYSTEMS = ("base-sent", "base-doc", "g-transformer", "trans-coref")
 
 
 def _scores(plan: Plan) -> Iterator[Score]:
     for corpus in plan.target_corpora():
-        baseline = plan.runs.named(corpus, "base-doc")
-        for system in ("base-sent", "base-doc", "g-transformer", "trans-coref"):
-            run = plan.runs.named(corpus, system)
-            yield Score(run.entry.label, corpus, run, baseline=baseline)
+        yield from against_base_doc(plan, corpus, _SYSTEMS)
 
 
 def _corpora(plan: Plan) -> list[str]:

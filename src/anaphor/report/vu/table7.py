@@ -4,35 +4,32 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from anaphor.evaluation.metric import Counted, Scorer
+from anaphor.evaluation.metric import Counted, Metric, Scorer, percent_from_counts
 from anaphor.evaluation.pronouns.prf import (
     f1_from_counts,
-    precision_from_counts,
     recall_from_counts,
 )
 from anaphor.planning.plan import Plan
-from anaphor.report.scores import Grid, Measure, Score, never
-
-# MUC is precision and recall over links, which are counted as [right, predicted, expected].
-muc_precision, muc_recall, muc_f1 = precision_from_counts, recall_from_counts, f1_from_counts
+from anaphor.report.results import Measure, Score
+from anaphor.report.scores import Grid
 
 
 def _muc(name: str, score: Scorer) -> Measure:
+    """MUC is precision and recall over links, which are counted [right, predicted, expected]."""
     return Measure(
         name,
-        "MUC",
-        score,
+        Metric("MUC", score, None),
         lambda plan, run, _: [plan.paths.resolved(run.corpus, run.name)],
         lambda plan, run, _: Counted.load(plan.paths.resolved(run.corpus, run.name)),
-        reads_output=never,
+        reads_output=False,
     )
 
 
-MUC_F1 = _muc("muc-f1", muc_f1)
+MUC_F1 = _muc("muc-f1", f1_from_counts)
 _COLUMNS: dict[str, str | Measure] = {
     "BLEU": "bleu",
-    "MUC P": _muc("muc-precision", muc_precision),
-    "MUC R": _muc("muc-recall", muc_recall),
+    "MUC P": _muc("muc-precision", percent_from_counts),
+    "MUC R": _muc("muc-recall", recall_from_counts),
     "MUC F1": MUC_F1,
 }
 

@@ -8,11 +8,12 @@ from functools import partial
 
 from anaphor.corpus.suites.stored import ANSWERS
 from anaphor.evaluation.contrastive import accuracy_from_counts, chance, examples_by
-from anaphor.evaluation.metric import Counted
+from anaphor.evaluation.metric import Counted, Metric
 from anaphor.experiment.run_name import Run
 from anaphor.experiment.schema import suite_split
 from anaphor.planning.plan import Plan, Target
-from anaphor.report.scores import Grid, Measure, Result, Score, Subset, never
+from anaphor.report.results import Measure, Result, Score, Subset
+from anaphor.report.scores import Grid
 from anaphor.report.table import Cell, Table
 
 _SYSTEMS = ("base-sent", "base-doc", "trans-coref")
@@ -33,11 +34,10 @@ def _answers_file(plan: Plan, run: Run, split: str) -> str:
 
 SUITE_ACCURACY = Measure(
     "accuracy",
-    "Accuracy",
-    accuracy_from_counts,
+    Metric("Accuracy", accuracy_from_counts, None),
     lambda *scored: [_counts_file(*scored), _answers_file(*scored)],
     lambda *scored: Counted.load(_counts_file(*scored)),
-    reads_output=never,
+    reads_output=False,
 )
 
 

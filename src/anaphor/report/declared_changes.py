@@ -3,6 +3,7 @@ it: the cases that they fixed and broke, and a figure of their gains."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from anaphor.analysis.compare import Comparison
@@ -13,13 +14,16 @@ from anaphor.corpus.stored import read_documents
 from anaphor.evaluation.failed_requests import read_failed
 from anaphor.evaluation.metric import Counted, Segments
 from anaphor.evaluation.outputs import Output
+from anaphor.experiment.run_name import Run
 from anaphor.experiment.schema import OwnTable
 from anaphor.planning.plan import Plan, Target
 from anaphor.report.comparison.changes import change_table
-from anaphor.report.comparison.differences import Differences
+from anaphor.report.comparison.differences import plot_differences
+from anaphor.report.plots import Drawing
 from anaphor.report.provenance import origin_notes, shown_seed_notes
+from anaphor.report.results import Score
 from anaphor.report.rows_by_metric import declared_scores
-from anaphor.report.scores import Grid, Score, why_missing
+from anaphor.report.scores import Grid, why_missing
 from anaphor.report.table import Table
 
 
@@ -37,8 +41,10 @@ def _scores(plan: Plan) -> list[Score]:
     ]
 
 
-def _comparison(plan: Plan) -> Comparison:
-    scores, corpus = _scores(plan), plan.target_corpora()[0]
+def compare_runs(
+    plan: Plan, corpus: str, runs: Mapping[str, Run], baselines: Mapping[str, str]
+) -> Comparison:
+    """Set the test translations of `runs`, by their labels, side by side. Nothing is scored yet."""
     documents = [*read_documents(plan.paths.documents(corpus, "test"))]
     segments = replace(
         Segments.of(documents, (), plan.lang(corpus, "tgt")),
@@ -46,19 +52,21 @@ def _comparison(plan: Plan) -> Comparison:
         word_list=plan.files.word_list(corpus),
         lowercase=plan.settings(corpus).subwords.casing == "lowercase",
     )
+    paths = {row: plan.paths.translations(corpus, run.name) for row, run in runs.items()}
+    outputs = {row: Output([*read_lines(p)], failed=read_failed(p)) for row, p in paths.items()}
+    significance = BOOTSTRAP if plan.experiment.significance == "paper" else BY_DOCUMENT
+    return Comparison(segments, documents, outputs, baselines, significance)
+
+
+def _comparison(plan: Plan) -> Comparison:
+    scores = _scores(plan)
     runs = {score.row: plan.seeds.shown(score.run) for score in scores}
-    files = {row: plan.paths.translations(corpus, run.name) for row, run in runs.items()}
-    comparison = Comparison(
-        segments,
-        documents,
-        {row: Output([*read_lines(path)], failed=read_failed(path)) for row, path in files.items()},
-        {
-            score.row: score.baseline.label
-            for score in scores
-            if score.baseline and score.baseline != score.run and score.baseline.label in runs
-        },
-        BOOTSTRAP if plan.experiment.significance == "paper" else BY_DOCUMENT,
-    )
+    baselines = {
+        score.row: score.baseline.label
+        for score in scores
+        if score.baseline and score.baseline != score.run and score.baseline.label in runs
+    }
+    comparison = compare_runs(plan, plan.target_corpora()[0], runs, baselines)
     for metric in dict.fromkeys(score.measure.name for score in scores):
         counted = {row: Counted.load(plan.counts(run, metric)) for row, run in runs.items()}
         comparison.add(metric, counted)
@@ -80,8 +88,8 @@ def _table(plan: Plan) -> Table:
     return replace(table, title=_declared(plan).title or table.title, notes=notes)
 
 
-def _figure(plan: Plan) -> Differences:
-    return Differences(comparison := _comparison(plan), notes=_notes(plan, comparison))
+def _figure(plan: Plan) -> Drawing:
+    return plot_differences(comparison := _comparison(plan), _notes(plan, comparison))
 
 
 TABLE = Target(Grid(_scores).needs, _table)

@@ -1,4 +1,4 @@
-"""What Tables 1 and 7 of Wong et al. share: the sentences and document length of each split."""
+"""Tables 1 and 7 of Wong et al.: the sentences and document length of each split."""
 
 from __future__ import annotations
 
@@ -6,16 +6,16 @@ from collections.abc import Iterator, Mapping
 
 from anaphor.corpus.stored import read_documents
 from anaphor.planning.plan import Plan, Target
-from anaphor.report.csv_files import NOT_AVAILABLE
+from anaphor.report.csv_files import NOT_AVAILABLE, reasons_for_na
 from anaphor.report.provenance import WONG, origin, origin_notes
 from anaphor.report.table import Cell, Table
 
-SPLIT_NAMES = {"train": "Training", "valid": "Validation", "test": "Test"}
+_HEADINGS = {"train": "Training", "valid": "Validation", "test": "Test"}
 
 _LEGEND = "Sentences: those that are translated. Document length: the mean, in sentences."
 
 
-def sizes_table(title: str, splits: Mapping[str, str], legend: str = "") -> Target:
+def _sizes_table(title: str, splits: Mapping[str, str], legend: str = "") -> Target:
     """`splits` gives each split's heading."""
 
     def needs(plan: Plan) -> list[str]:
@@ -34,11 +34,7 @@ def sizes_table(title: str, splits: Mapping[str, str], legend: str = "") -> Targ
             for split, heading in splits.items()
             for cell in _cells(plan, corpus, split, heading)
         ]
-        reasons = dict.fromkeys(
-            f"{NOT_AVAILABLE} ({cell.row}): {cell.record['note']}."
-            for cell in cells
-            if cell.record["note"]
-        )
+        reasons = reasons_for_na((cell.row, cell.record["note"]) for cell in cells)
         notes = [*origin_notes(plan, corpora, WONG), f"{_LEGEND} {legend}".strip(), *reasons]
         return Table(title, "Corpus", cells, notes)
 
@@ -63,3 +59,14 @@ def _sizes(path: str) -> dict[str, float]:
         sentences += len(document.src)
         scored += len(document.scored)
     return {"sentences": scored, "document-length": round(sentences / max(documents, 1), 1)}
+
+
+TABLE1 = _sizes_table("Table 1: Sentences and document lengths", _HEADINGS)
+
+
+TABLE7 = _sizes_table(
+    "Table 7: Sentences and document lengths, with an external test set",
+    {**_HEADINGS, "external": "External test"},
+    "External test: what is left of it without the sentences of the training and validation sets. "
+    "The paper's is that of Voita et al. (2018).",
+)

@@ -1,19 +1,22 @@
-"""Figures 4 and 5 of Vu et al.: what reranking takes from N-best lists, and what they hold."""
+"""Figure 5 of Vu et al.: the best translations that N-best lists hold."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import partial
+from dataclasses import replace
 
 import numpy as np
 
 from anaphor.corpus.stored import scored_sentences
 from anaphor.decoding.nbest import read_nbest
-from anaphor.evaluation.bleu import bleu_from_counts, count_bleu
+from anaphor.evaluation import METRICS
+from anaphor.evaluation.bleu import count_bleu
 from anaphor.evaluation.metric import Counted, Segments
 from anaphor.experiment.run_name import Run
-from anaphor.planning.plan import Plan, Sweep
-from anaphor.report.scores import Grid, Measure, Score
+from anaphor.planning.plan import Plan
+from anaphor.report.results import Measure, Score
+from anaphor.report.scores import Grid
+from anaphor.report.vu.sweeps import BEAMS, PAIR, at_each_value
 
 
 def count_oracle(
@@ -47,34 +50,24 @@ def _files(plan: Plan, run: Run, split: str) -> list[str]:
 
 def _count(plan: Plan, run: Run, split: str) -> Counted:
     nbest, documents = _files(plan, run, split)
-    lists = [[each.text for each in candidates] for candidates in read_nbest(nbest)]
+    lists = [[candidate.text for candidate in candidates] for candidates in read_nbest(nbest)]
     lowercase = plan.settings(run.corpus).subwords.casing == "lowercase"
     return count_oracle(
         lists, scored_sentences(documents)[1], plan.lang(run.corpus, "tgt"), lowercase
     )
 
 
-ORACLE_BLEU = Measure("oracle-bleu", "BLEU", bleu_from_counts, _files, _count)
+ORACLE_BLEU = Measure("oracle-bleu", METRICS["bleu"], _files, _count)
 
 
-def _scores(systems: Sequence[str], metric: str | Measure, plan: Plan) -> Iterator[Score]:
-    for corpus in plan.target_corpora():
-        for beam in plan.target_values():
-            runs = [plan.runs.named(corpus, system, {"decoding.beam": beam}) for system in systems]
-            for run in runs:
-                yield Score(run.entry.label, corpus, run, metric, setting=beam, baseline=runs[0])
+def _scores(plan: Plan) -> Iterator[Score]:
+    return (replace(score, metric=ORACLE_BLEU) for score in at_each_value(PAIR, plan))
 
 
-_BEAMS = Sweep("decoding.beam", (5, 10, 20, 50))
-_SYSTEMS = ("base-doc", "trans-coref", "trans-coref-rr")
-
-FIGURE4 = Grid(partial(_scores, _SYSTEMS, "bleu")).figure(
-    "The size of the N-best list", "beam size (N)", "BLEU", "Test set.", _BEAMS
-)
-FIGURE5 = Grid(partial(_scores, _SYSTEMS[:2], ORACLE_BLEU)).figure(
+FIGURE5 = Grid(_scores).figure(
     "The best that an N-best list holds",
     "beam size (N)",
     "oracle BLEU",
     "Test set. The oracle reads the reference, and picks by sentence BLEU.",
-    _BEAMS,
+    BEAMS,
 )

@@ -10,7 +10,7 @@ from anaphor.corpus.overlap import Overlap
 from anaphor.decoding.beta import read_beta
 from anaphor.experiment.run_name import Run
 from anaphor.planning.plan import Plan
-from anaphor.report.csv_files import NOT_AVAILABLE
+from anaphor.report.csv_files import reasons_for_na
 from anaphor.report.provenance import decoding_notes, note_naming, origin_notes, split_label
 from anaphor.report.results import Result, Score
 from anaphor.report.table import cases_text
@@ -23,20 +23,21 @@ _TOLD_OPTIONS |= {"trust", "device", "clusters"}
 
 
 def score_notes(plan: Plan, results: Sequence[Result], legend: str, paper: str) -> list[str]:
-    measured = [each for each in results if each.value is not None]
-    runs = dict.fromkeys(each.score.run for each in measured)
+    """Return all the notes, in the order in which they stand."""
+    measured = [result for result in results if result.value is not None]
+    runs = dict.fromkeys(result.score.run for result in measured)
     engines = sorted({plan.runs.row(run).engine for run in runs})
     if not all(run.is_output for run in runs):
         legend += f" {_seeds(plan, measured)}; engine: {', '.join(engines)}."
-    searched = (each.score.run for each in measured if not each.score.is_contrastive)
+    searched = (result.score.run for result in measured if not result.score.is_contrastive)
     return [
         *_tests(measured),
-        *origin_notes(plan, [each.score.run.corpus for each in results], paper),
+        *origin_notes(plan, [result.score.run.corpus for result in results], paper),
         legend,
         *dict.fromkeys(
             f.note for result in measured for f in (*result.flaws, *result.baseline_flaws)
         ),
-        *_overlaps(plan, (each.score for each in measured)),
+        *_overlaps(plan, (result.score for result in measured)),
         *decoding_notes(plan, searched),
         *_named_engines(plan, runs),
         *_unequal_budgets(plan, runs),
@@ -44,14 +45,14 @@ def score_notes(plan: Plan, results: Sequence[Result], legend: str, paper: str) 
         *_betas(plan, runs),
         *_cases(measured),
         *_signatures(results),
-        *_reasons(results),
+        *reasons_for_na((result.score.run.corpus, result.note) for result in results),
     ]
 
 
 def beta_files(plan: Plan, run: Run) -> list[str]:
     """Return one for each seed, or none if the system has no β."""
     runs = plan.seeds.runs(run).values() if run.entry.reranks else ()
-    return [plan.paths.beta(each.corpus, each.decoded.name) for each in runs]
+    return [plan.paths.beta(seeded.corpus, seeded.decoded.name) for seeded in runs]
 
 
 def overlap_files(plan: Plan, score: Score) -> list[str]:
@@ -65,10 +66,10 @@ def overlap_files(plan: Plan, score: Score) -> list[str]:
 def _seeds(plan: Plan, results: Sequence[Result]) -> str:
     if len(seeds := max((result.by_seed(plan) for result in results), key=len)) > 1:
         listed = ", ".join(map(str, seeds))
-        if any(plan.seeds.are_of_head(each.score.run) for each in results):
+        if any(plan.seeds.are_of_head(result.score.run) for result in results):
             return f"One seed of each translator; ± is the deviation over head seeds {listed}"
         return f"Mean ± standard deviation over seeds {listed}"
-    corpora = (each.score.run.corpus for each in results)
+    corpora = (result.score.run.corpus for result in results)
     other = next((c for c in corpora if plan.seeds.shown_number(c) != plan.settings(c).seed), None)
     return f"Seed {plan.seeds.shown_number(other)} alone" if other else "One seed"
 
@@ -89,16 +90,16 @@ def _tests(results: Sequence[Result]) -> list[str]:
 def _named_engines(plan: Plan, runs: Iterable[Run]) -> list[str]:
     notes = {}
     for run in runs:
-        if own := plan.experiment.engine_settings(run.system):
-            context = "its default" if own.context is None else f"{own.context} sentence(s) of"
-            reads = "whole documents" if own.whole_documents else f"{context} context"
-            beam = f"a beam of {own.beam}" if own.beam else "its default search"
-            search = "on a server" if own.server else f"with {beam}"
-            prompt = f"the prompt {own.prompt}" if own.prompt else "if an LLM, the default prompt"
-            head = f", reranked by {own.reranker}" if own.reranker else ""
-            further = (item for item in own.stated().items() if item[0] not in _TOLD_OPTIONS)
+        if row := plan.experiment.engine_settings(run.system):
+            context = "its default" if row.context is None else f"{row.context} sentence(s) of"
+            reads = "whole documents" if row.whole_documents else f"{context} context"
+            beam = f"a beam of {row.beam}" if row.beam else "its default search"
+            search = "on a server" if row.server else f"with {beam}"
+            prompt = f"the prompt {row.prompt}" if row.prompt else "if an LLM, the default prompt"
+            head = f", reranked by {row.reranker}" if row.reranker else ""
+            further = (item for item in row.stated().items() if item[0] not in _TOLD_OPTIONS)
             head += "".join(f", {name} {value}" for name, value in further)
-            notes[run.label] = f"{run.label}: {own.model} {search}{head}; {reads}; {prompt}."
+            notes[run.label] = f"{run.label}: {row.model} {search}{head}; {reads}; {prompt}."
     return [*notes.values()]
 
 
@@ -143,9 +144,9 @@ def _betas(plan: Plan, runs: Iterable[Run]) -> list[str]:
             for run in alike
         )
         purpose = "for reranking " if alike[0].entry.rescores else ""
-        each = " for each seed" if len(plan.seeds.runs(alike[0])) > 1 else ""
+        per_seed = " for each seed" if len(plan.seeds.runs(alike[0])) > 1 else ""
         data = "held-out negatives" if alike[0].entry.aligned else "the validation set"
-        notes.append(f"{label} on {corpus}: β = {values}, chosen {purpose}on {data}{each}.")
+        notes.append(f"{label} on {corpus}: β = {values}, chosen {purpose}on {data}{per_seed}.")
     return notes
 
 
@@ -197,30 +198,24 @@ def _unequal_budgets(plan: Plan, runs: Iterable[Run]) -> list[str]:
 
 def _cases(results: Sequence[Result]) -> list[str]:
     cases: dict[str, list[int]] = {}
-    for each in results:
-        if each.verdict.cases is not None:
-            cases.setdefault(each.score.column, []).append(each.verdict.cases)
-    listed = "; ".join(f"{column} on {cases_text(own)}" for column, own in cases.items())
+    for result in results:
+        if result.verdict.cases is not None:
+            cases.setdefault(result.score.column, []).append(result.verdict.cases)
+    listed = "; ".join(f"{column} on {cases_text(counts)}" for column, counts in cases.items())
     return [f"What the scores rest on: {listed}."] if cases else []
 
 
 def _signatures(results: Sequence[Result]) -> list[str]:
     """One note for each metric, or for each of its signatures if corpora differ in them."""
     corpora: dict[str, dict[str, dict[str, None]]] = {}
-    for each in results:
-        if each.signature:
-            signatures = corpora.setdefault(each.score.measure.label, {})
-            signatures.setdefault(each.signature, {})[each.score.run.corpus] = None
+    for result in results:
+        if result.signature:
+            signatures = corpora.setdefault(result.score.measure.metric.label, {})
+            signatures.setdefault(result.signature, {})[result.score.run.corpus] = None
     return [
-        f"{label} ({', '.join(names)}): {signature}." if len(each) > 1 else f"{label}: {signature}."
-        for label, each in corpora.items()
-        for signature, names in each.items()
+        f"{label} ({', '.join(names)}): {signature}."
+        if len(found) > 1
+        else f"{label}: {signature}."
+        for label, found in corpora.items()
+        for signature, names in found.items()
     ]
-
-
-def _reasons(results: Sequence[Result]) -> list[str]:
-    corpora: dict[str, dict[str, None]] = {}
-    for each in results:
-        if each.value is None:
-            corpora.setdefault(each.note, {})[each.score.run.corpus] = None
-    return [f"{NOT_AVAILABLE} ({', '.join(names)}): {why}." for why, names in corpora.items()]
