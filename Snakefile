@@ -20,7 +20,7 @@ from anaphor.planning.resources import Needs
 from anaphor.planning.staleness import Receipts
 from anaphor.planning.targets import EVERYTHING, page_needs, target_files, target_needs
 from anaphor.planning.tools import environment, fetched, tools
-from anaphor.report import load_plan
+from anaphor.report.targets import load_plan
 from anaphor.stages.experiment_lock import lock_experiment
 from anaphor.stages.score import next_attempt
 

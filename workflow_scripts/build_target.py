@@ -1,6 +1,6 @@
 from anaphor.core.user_code import forget_loaded
 from anaphor.planning.targets import build_target
-from anaphor.report import load_plan
+from anaphor.report.targets import load_plan
 from anaphor.stages.job import job
 
 with job(snakemake):

@@ -11,7 +11,7 @@ from anaphor.bench.peer import TORCH_TRANSFORMER, Peer
 from anaphor.bench.setup import Setup, Size
 from anaphor.bench.text import Text
 from anaphor.core.settings import ModelSettings
-from anaphor.report import load_plan
+from anaphor.report.targets import load_plan
 
 # With no dropout, sides that do the same work have the same loss.
 MODEL = ModelSettings(2, 2, width=16, heads=2, feed_forward=32, dropout=0)

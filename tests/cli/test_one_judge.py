@@ -12,9 +12,9 @@ from anaphor.core.atomic import write_text
 from anaphor.core.documents import Document
 from anaphor.corpus.stored import write_documents
 from anaphor.evaluation.failed_requests import write_failed
-from anaphor.report import load_plan
 from anaphor.report.csv_files import read_records
 from anaphor.report.html.answer import answers
+from anaphor.report.targets import load_plan
 from anaphor.stages.score import score_translations
 from tests.report.sound import build_sound, find_target
 

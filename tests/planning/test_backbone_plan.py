@@ -4,7 +4,7 @@ from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import BackboneSettings
 from anaphor.planning.preflight import trained_runs
 from anaphor.planning.targets import EVERYTHING, target_files
-from anaphor.report import load_plan
+from anaphor.report.targets import load_plan
 
 CORPUS = "toy-en-de"
 CORPORA = """corpora:

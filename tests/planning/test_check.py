@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from anaphor.planning.check import describe_faults, find_faults
-from anaphor.report import load_plan
+from anaphor.report.targets import load_plan
 from tests.core.torch_builds import CUDA_13, H100, V100, Build
 
 VOITA = "voita-en-ru/acl19_good_translation_wrong_in_context.zip"

@@ -6,9 +6,9 @@ from anaphor.core.errors import AnaphorError
 from anaphor.experiment.machine import workflow_folder
 from anaphor.experiment.run_name import Run
 from anaphor.experiment.schema import Experiment
-from anaphor.report import load_plan
 from anaphor.report.results import Score
 from anaphor.report.scores import why_missing
+from anaphor.report.targets import load_plan
 
 CORPUS = """corpora:
   toy-en-de:

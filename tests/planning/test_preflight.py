@@ -13,7 +13,7 @@ from anaphor.planning.preflight import gpu_hours, preflight, trained_runs
 from anaphor.planning.resources import Needs
 from anaphor.planning.targets import target_files
 from anaphor.planning.tools import environment
-from anaphor.report import load_plan
+from anaphor.report.targets import load_plan
 from anaphor.stages.fetch import fetch_tool
 
 

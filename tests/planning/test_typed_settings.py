@@ -3,7 +3,7 @@
 import pytest
 
 from anaphor import AnaphorError
-from anaphor.report import load_plan
+from anaphor.report.targets import load_plan
 
 CORPUS = "corpora: {a-en-de: {synthetic: {train: 9, valid: 2, test: 2, pronouns: 2}}}\n"
 

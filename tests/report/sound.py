@@ -12,7 +12,7 @@ from anaphor.corpus.stored import write_documents
 from anaphor.evaluation.metric import Counted
 from anaphor.planning.plan import Target
 from anaphor.planning.targets import build_target, target_needs
-from anaphor.report import TARGETS
+from anaphor.report.targets import TARGETS
 
 SENTENCES = [f"Satz {number:02}" for number in range(40)]
 

@@ -8,8 +8,8 @@ from anaphor.corpus.stored import write_documents
 from anaphor.decoding.beta import BETA
 from anaphor.decoding.nbest import Candidate, write_nbest
 from anaphor.engines.options import Options
-from anaphor.report import load_plan
 from anaphor.report.context_use import TABLE_CONTEXT_USE
+from anaphor.report.targets import load_plan
 from anaphor.stages.own_engine import probe_with
 from tests.analysis.test_probe import stories
 from tests.engines.genders import Blind, Reads

@@ -7,10 +7,10 @@ import pytest
 from anaphor.analysis.verdict import BOOTSTRAP
 from anaphor.decoding.beta import BETA
 from anaphor.evaluation.metric import Counted
-from anaphor.report import load_plan
 from anaphor.report.provenance import WONG
 from anaphor.report.results import Score, Subset
 from anaphor.report.scores import Grid
+from anaphor.report.targets import load_plan
 from tests.report.sound import build_sound
 
 EXPERIMENT = """corpora:

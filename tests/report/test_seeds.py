@@ -14,7 +14,6 @@ from anaphor.decoding.beta import BETA
 from anaphor.evaluation import METRICS
 from anaphor.evaluation.metric import Counted
 from anaphor.experiment.run_name import Run
-from anaphor.report import load_plan
 from anaphor.report.claims import vu
 from anaphor.report.claims.claim import examine
 from anaphor.report.claims.evidence import best_minus_best
@@ -22,6 +21,7 @@ from anaphor.report.claims.rules import Verdict
 from anaphor.report.csv_files import read_records
 from anaphor.report.html.curves import learning_curves
 from anaphor.report.published.papers import load_paper
+from anaphor.report.targets import load_plan
 from anaphor.training.history import METRICS_LOG
 from tests.report.sound import FIGURES, TABLES, build_sound, find_target
 

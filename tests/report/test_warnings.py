@@ -7,11 +7,11 @@ from anaphor.core.atomic import write_text
 from anaphor.corpus.overlap import Overlap
 from anaphor.decoding.beta import BETA
 from anaphor.evaluation.metric import Counted
-from anaphor.report import load_plan
 from anaphor.report.claims import vu
 from anaphor.report.claims.claim import examine
 from anaphor.report.claims.rules import Verdict
 from anaphor.report.published.papers import load_paper
+from anaphor.report.targets import load_plan
 from tests.report.sound import SENTENCES, build_sound, find_target
 from tests.report.test_wong_systems import counts_of
 

@@ -4,7 +4,7 @@ import yaml
 from anaphor.core.documents import Document
 from anaphor.corpus.stored import write_documents
 from anaphor.evaluation.pronouns.resolution import PRONOUNS, Pronoun
-from anaphor.report import load_plan
+from anaphor.report.targets import load_plan
 from anaphor.report.wong.corpus_sizes import TABLE7
 from anaphor.report.wong.pronoun_counts import FIGURE1, FIGURE3, TABLE2
 from anaphor.report.wong.table10 import TABLE10

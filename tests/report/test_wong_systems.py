@@ -14,7 +14,7 @@ from anaphor.evaluation.metric import Counted
 from anaphor.evaluation.pronouns.cataphora import SUBSETS
 from anaphor.evaluation.pronouns.resolution import PRONOUNS, Pronoun
 from anaphor.experiment.run_name import Run
-from anaphor.report import load_plan
+from anaphor.report.targets import load_plan
 from anaphor.report.wong.figure2 import choose_example
 from tests.report.sound import build_sound, find_target
 

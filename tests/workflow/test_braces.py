@@ -6,7 +6,7 @@ from pathlib import Path
 
 import yaml
 
-from anaphor.report import load_plan
+from anaphor.report.targets import load_plan
 from tests.workflow.own_engine import ENGINE
 from tests.workflow.tiny import rows
 

@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from anaphor import AnaphorError, read_results
-from anaphor.report import load_plan
+from anaphor.report.targets import load_plan
 from tests.engines.mock_server import completion, serving, source_of
 
 REFERENCES = [[f"Kom je op dag {n}?", f"Dan toon ik je huis {n}."] for n in range(12)]

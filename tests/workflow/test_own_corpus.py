@@ -8,7 +8,7 @@ import pytest
 from anaphor.corpus.sources import read_source
 from anaphor.corpus.synthetic import generate_documents
 from anaphor.experiment.init import time_budget
-from anaphor.report import load_plan
+from anaphor.report.targets import load_plan
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ import yaml
 
 from anaphor.corpus.suites import write_suite
 from anaphor.corpus.synthetic import generate_suite
-from anaphor.report import load_plan
+from anaphor.report.targets import load_plan
 from tests.report.sound import FIGURES, TABLES, find_target
 from tests.workflow.tiny import TINY, rows
 

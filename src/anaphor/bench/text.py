@@ -15,7 +15,7 @@ from anaphor.corpus.downloads import fetch
 from anaphor.corpus.sources import Download, Source, read_source
 from anaphor.corpus.stored import write_documents
 from anaphor.planning.plan import Plan
-from anaphor.report import load_plan
+from anaphor.report.targets import load_plan
 from anaphor.stages.annotate import annotate_shard
 from anaphor.stages.encode import encode_split, learn_subwords
 from anaphor.stages.mentions import write_mentions

@@ -93,7 +93,7 @@ def compare(
 ) -> None:
     """sacreBLEU's time over ours for BLEU and chrF, and our time for the default metrics."""
     from anaphor.bench.compare import benchmark_compare
-    from anaphor.report import load_plan
+    from anaphor.report.targets import load_plan
 
     mirror = load_plan({}).machine.mirror_folder or Path()
     _show(benchmark_compare(data or mirror / "wmt24-general", lang, repeats), as_json)
@@ -121,7 +121,7 @@ def prepare(
 ) -> None:
     """Take a corpus, and then a tenth of it, from raw files to training arrays."""
     from anaphor.bench.prepare import benchmark_prepare
-    from anaphor.report import load_plan
+    from anaphor.report.targets import load_plan
 
     result = benchmark_prepare(load_plan({"experiment": experiment, "corpora": ()}))
     if as_json:

@@ -44,7 +44,7 @@ def run(
     """Build tables and figures, with all the data and models that they need."""
     from anaphor.planning.launcher import snakemake
     from anaphor.planning.targets import EVERYTHING, products, target_files
-    from anaphor.report import load_plan
+    from anaphor.report.targets import load_plan
 
     targets, options, config = _split(arguments)
     if experiment:

@@ -6,7 +6,7 @@ import pytest
 
 from anaphor.core.errors import AnaphorError
 from anaphor.corpus.sources import read_corpus, read_source
-from anaphor.report import load_plan
+from anaphor.report.targets import load_plan
 
 CHAT = {
     "x": [

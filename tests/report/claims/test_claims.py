@@ -12,13 +12,13 @@ from anaphor.corpus.stored import write_documents
 from anaphor.evaluation.contrastive import PRONOUN_ACCURACY
 from anaphor.evaluation.metric import Counted
 from anaphor.evaluation.pronouns.resolution import PRONOUNS, Pronoun
-from anaphor.report import load_plan
 from anaphor.report.claims import vu, wong
 from anaphor.report.claims.claim import examine
 from anaphor.report.claims.evidence import best_minus_best
 from anaphor.report.claims.rules import POSITIVE, Estimate, Rule, Verdict
 from anaphor.report.csv_files import csv_text
 from anaphor.report.published.papers import load_paper
+from anaphor.report.targets import load_plan
 from tests.report.sound import TABLES
 
 YES, NO, OPEN = Verdict

@@ -9,7 +9,6 @@ from anaphor.annotators.windows import CLUSTERS
 from anaphor.core.atomic import atomic_file, write_text
 from anaphor.core.documents import Document
 from anaphor.corpus.stored import write_documents
-from anaphor.report import load_plan
 from anaphor.report.claims import vu
 from anaphor.report.claims.claim import Finding
 from anaphor.report.claims.evidence import Check
@@ -22,6 +21,7 @@ from anaphor.report.html.page import Chapter, Page
 from anaphor.report.html.sentences import comparisons, sentence_samples
 from anaphor.report.published.papers import load_paper
 from anaphor.report.table import Cell, Table
+from anaphor.report.targets import load_plan
 from anaphor.text.tokenized import TOKENS
 from anaphor.training.history import METRICS_LOG
 

@@ -10,7 +10,7 @@ from anaphor.corpus.stored import write_documents
 from anaphor.evaluation.bleu import count_bleu
 from anaphor.evaluation.metric import Counted, Segments
 from anaphor.planning.targets import build_target, files_of
-from anaphor.report import load_plan
+from anaphor.report.targets import load_plan
 from tests.report.html.reading import count, document, follow, lines, texts
 from tests.report.sound import build_sound, find_target
 

@@ -9,12 +9,12 @@ import pytest
 
 from anaphor.core.atomic import write_text
 from anaphor.core.documents import Sentence
-from anaphor.report import load_plan
 from anaphor.report.html import browser, sentences
 from anaphor.report.html.curves import MOST_POINTS
 from anaphor.report.html.origin import code_version, job_seconds
 from anaphor.report.html.page import REPORT
 from anaphor.report.html.privacy import without_paths
+from anaphor.report.targets import load_plan
 
 
 class Parsed(HTMLParser):

@@ -7,7 +7,7 @@ from anaphor.core.atomic import write_text
 from anaphor.evaluation.bleu import count_bleu
 from anaphor.evaluation.metric import Segments
 from anaphor.planning.targets import build_target, files_of
-from anaphor.report import load_plan
+from anaphor.report.targets import load_plan
 from anaphor.training.history import METRICS_LOG
 from tests.report.html.reading import WIDTHS, texts
 from tests.report.sound import SENTENCES, build_sound, find_target

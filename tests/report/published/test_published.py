@@ -5,11 +5,12 @@ import pytest
 from anaphor.core.atomic import write_text
 from anaphor.corpus.suites.stored import ANSWERS
 from anaphor.evaluation.pronouns.cataphora import SUBSETS
-from anaphor.report import load_plan, scores
+from anaphor.report import scores
 from anaphor.report.claims import vu, wong
 from anaphor.report.claims.claim import examine
 from anaphor.report.csv_files import csv_text
 from anaphor.report.published.papers import load_paper
+from anaphor.report.targets import load_plan
 from anaphor.report.vu import table11
 from tests.report.sound import TABLES, find_target
 

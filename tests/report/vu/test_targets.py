@@ -12,7 +12,7 @@ from anaphor.corpus.stored import write_documents
 from anaphor.corpus.suites.stored import ANSWERS
 from anaphor.data.arrays import write_arrays
 from anaphor.evaluation.metric import Counted
-from anaphor.report import load_plan
+from anaphor.report.targets import load_plan
 from tests.report.sound import FIGURES, TABLES, build_sound, find_target
 
 SOURCES = "{train: &files {files: [a, b]}, valid: *files, test: *files}"

@@ -9,12 +9,12 @@ from fnmatch import fnmatchcase
 from anaphor.analysis.verdict import BOOTSTRAP, RANDOMISATION
 from anaphor.planning.plan import Plan
 from anaphor.planning.targets import files_of
-from anaphor.report import OF_WONG
 from anaphor.report.claims.evidence import Check, Evidence
 from anaphor.report.claims.rules import Verdict, all_of
 from anaphor.report.csv_files import read_records
 from anaphor.report.provenance import is_as_published
 from anaphor.report.published.papers import Paper, PublishedTable
+from anaphor.report.targets import OF_WONG
 
 
 @dataclass(frozen=True)

@@ -22,8 +22,8 @@ from anaphor.experiment.machine import workflow_folder
 from anaphor.experiment.schema import READ_SPLITS
 from anaphor.planning.plan import Plan
 from anaphor.planning.targets import exhibits
-from anaphor.report import TARGETS
 from anaphor.report.html.privacy import shareable
+from anaphor.report.targets import TARGETS
 
 _PACKAGES = "torch numpy scipy sacrebleu tokenizers transformers spacy eflomal snakemake matplotlib"
 

@@ -14,7 +14,6 @@ from anaphor.core.errors import AnaphorError
 from anaphor.experiment.run_name import Run
 from anaphor.planning.plan import Plan, Target
 from anaphor.planning.targets import build_target, exhibits, files_of
-from anaphor.report import OF_VU, OF_WONG
 from anaphor.report.claims import vu, wong
 from anaphor.report.claims.claim import Claim, Finding, examine
 from anaphor.report.claims.rules import Verdict
@@ -30,6 +29,7 @@ from anaphor.report.html.sentences import comparisons, sentence_files, sentence_
 from anaphor.report.provenance import shown_seed_notes
 from anaphor.report.published.papers import Paper, PublishedTable, load_paper
 from anaphor.report.table import Table
+from anaphor.report.targets import OF_VU, OF_WONG
 from anaphor.systems import SYSTEMS
 
 
