@@ -49,7 +49,7 @@ model:
   dropout: 0.15
   norm: pre
   tie_embeddings: all
-coreference: {alpha: 1, hidden: 64, keep_gold: true}
+coreference: {alpha: 1, hidden: 64}
 
 warm_start: &training
   updates: 3000

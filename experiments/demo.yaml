@@ -74,7 +74,7 @@ model:
   dropout: 0 # the models see too little to overfit
   norm: pre
   tie_embeddings: all
-coreference: {alpha: 1, hidden: 32, dropout: 0}
+coreference: {alpha: 1, hidden: 32, dropout: 0, frozen_updates: 150}
 
 warm_start:
   updates: 400

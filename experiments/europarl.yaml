@@ -14,7 +14,7 @@ model:
   dropout: 0 # it sees each pair about once, so it cannot overfit
   norm: pre
   tie_embeddings: all
-coreference: {alpha: 1, hidden: 64, keep_gold: true} # or a short run's head may link nothing
+coreference: {alpha: 1, hidden: 64}
 
 warm_start: &training
   updates: 4000

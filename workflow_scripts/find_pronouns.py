@@ -1,6 +1,7 @@
 from pathlib import Path
 
-from anaphor.annotators import WITHOUT_MODEL, load_annotator
+from anaphor.annotators import WITHOUT_MODEL
+from anaphor.annotators.loading import load_annotator
 from anaphor.core.gpus import claim_device
 from anaphor.evaluation.pronouns.resolution import find_pronouns
 from anaphor.stages.job import job

@@ -1,4 +1,4 @@
-from anaphor.annotators.conll import split_files
+from anaphor.annotators.conll.files import split_files
 from anaphor.annotators.s2e.settings import S2ESettings
 from anaphor.annotators.s2e.training import train_s2e
 from anaphor.model.hardware import claim_hardware

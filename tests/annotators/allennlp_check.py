@@ -17,7 +17,7 @@ from allennlp.models import Model
 from allennlp.models.archival import archive_model, load_archive
 from transformers import BertConfig, BertModel, BertTokenizerFast
 
-from anaphor.annotators import load_annotator
+from anaphor.annotators.loading import load_annotator
 from anaphor.core.documents import Passage
 
 WIDTH = 8

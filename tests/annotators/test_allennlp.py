@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from anaphor.annotators import load_annotator
+from anaphor.annotators.loading import load_annotator
 from anaphor.core.documents import tidy_clusters
 from anaphor.core.errors import AnaphorError
 

@@ -3,9 +3,9 @@ import sys
 
 import pytest
 
-from anaphor.annotators import check_annotator, load_annotator
 from anaphor.annotators.cache import CachedAnnotator
-from anaphor.annotators.rules import RulesAnnotator
+from anaphor.annotators.loading import check_annotator, load_annotator
+from anaphor.annotators.rules.annotator import RulesAnnotator
 from anaphor.core.errors import AnaphorError
 
 
@@ -29,13 +29,16 @@ def test_choices_that_cannot_work_are_refused(name, lang, path, message):
 def test_checking_imports_no_annotator():
     code = """
 import sys
-from anaphor.annotators import check_annotator
+from anaphor.annotators.loading import check_annotator
 check_annotator("allennlp", "en-GB", None)
 check_annotator("s2e", "de", "not/trained/yet")
 check_annotator("their.module:Annotator", "ja", None)
 print([name for name in sys.modules if name.startswith(("anaphor.annotators.", "torch"))])
 """
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
+    assert (
+        subprocess.check_output([sys.executable, "-c", code], text=True)
+        == "['anaphor.annotators.loading']\n"
+    )
 
 
 def test_only_neural_annotators_are_cached(tmp_path):

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from anaphor.annotators.conll import conll_files, format_conll, read_conll, split_files
+from anaphor.annotators.conll.documents import format_conll, read_conll
+from anaphor.annotators.conll.files import conll_files, split_files
 from anaphor.annotators.conll.sentences import infer_sentences
 from anaphor.core.errors import AnaphorError
 

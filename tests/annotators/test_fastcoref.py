@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from anaphor.annotators import load_annotator
+from anaphor.annotators.loading import load_annotator
 from anaphor.core.documents import Passage
 from anaphor.core.errors import AnaphorError
 

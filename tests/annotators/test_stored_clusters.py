@@ -1,4 +1,4 @@
-from anaphor.annotators import load_annotator
+from anaphor.annotators.loading import load_annotator
 from anaphor.annotators.stored import StoredAnnotator
 from anaphor.annotators.windows import annotate_windows
 from anaphor.core.documents import Passage

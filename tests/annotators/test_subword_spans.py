@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from anaphor.annotators import load_annotator
+from anaphor.annotators.loading import load_annotator
 from anaphor.annotators.subword_spans import locate_mentions
 from anaphor.annotators.windows import annotate_windows, read_shards
 from anaphor.core.documents import Document

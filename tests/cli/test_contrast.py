@@ -14,7 +14,7 @@ from anaphor.analysis import contrast as library
 from anaphor.analysis.probe import probe_model
 from anaphor.analysis.probe_verdict import Evidence, Findings
 from anaphor.analysis.translator import Translator
-from anaphor.annotators import load_annotator
+from anaphor.annotators.loading import load_annotator
 from anaphor.annotators.windows import CLUSTERS, annotate_windows
 from anaphor.cli.contrast import contrast
 from anaphor.core.documents import ContrastiveExample, Document

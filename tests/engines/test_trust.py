@@ -13,7 +13,7 @@ STORED = Path(__file__).parent.parent / "stored"
 TEXT = [["Laura bought a lamp.", "It is old."]]
 MODULE = """
 import os
-from anaphor.annotators.rules import RulesAnnotator as Annotator
+from anaphor.annotators.rules.annotator import RulesAnnotator as Annotator
 from anaphor.systems import SYSTEMS
 from anaphor.text.tokenizers.spacy import SpacyTokenizer as Tokenizer
 SYSTEM = SYSTEMS["trans-coref"]

@@ -17,7 +17,7 @@ from safetensors import safe_open
 
 import anaphor
 from anaphor import AnaphorError, Translator
-from anaphor.annotators import load_annotator
+from anaphor.annotators.loading import load_annotator
 from anaphor.annotators.s2e.model import S2EModel
 from anaphor.annotators.windows import read_shards
 from anaphor.core.formats import Format

@@ -31,7 +31,7 @@ TINY = {
         "feed_forward": 32,
         "norm": "pre",
     },
-    "coreference": {"hidden": 8},
+    "coreference": {"hidden": 8, "frozen_updates": 10},
     "warm_start": BUDGET,
     "training": BUDGET,
     "decoding": {"beam": 3, "max_length_ratio": 1.5, "max_length_extra": 4},

@@ -11,7 +11,7 @@ from os.path import commonprefix
 from pathlib import Path
 from typing import Any
 
-from anaphor.annotators.conll import read_conll
+from anaphor.annotators.conll.documents import read_conll
 from anaphor.core.documents import Clusters, Passage, Span, tidy_clusters
 from anaphor.core.errors import AnaphorError
 from anaphor.core.lines import read_lines

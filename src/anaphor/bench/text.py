@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from anaphor.annotators import load_annotator
+from anaphor.annotators.loading import load_annotator
 from anaphor.core.settings import AnnotationSettings, SubwordSettings, WindowSettings
 from anaphor.corpus.downloads import fetch
 from anaphor.corpus.sources import Download, Source, read_source

@@ -6,7 +6,8 @@ from typing import Annotated, Literal
 
 import typer
 
-from anaphor.annotators import ANNOTATORS, Annotator, load_annotator
+from anaphor.annotators import ANNOTATORS, Annotator
+from anaphor.annotators.loading import load_annotator
 from anaphor.annotators.marked_text import marked_lines
 from anaphor.cli.options import Trust
 from anaphor.core.chunks import gather
@@ -94,7 +95,7 @@ def _by_annotator(file: str, annotator: Annotator, lang: str) -> Resolved:
 
 
 def _annotate_conll(file: str, annotator: Annotator) -> None:
-    from anaphor.annotators.conll import format_conll, read_conll
+    from anaphor.annotators.conll.documents import format_conll, read_conll
 
     for batch in gather(read_conll(file), lambda _: 1, _DOCUMENTS_AT_ONCE):
         results = annotator.annotate([document.passage for document in batch])

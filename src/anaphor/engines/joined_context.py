@@ -9,7 +9,7 @@ from typing import Any
 
 from rapidfuzz import fuzz
 
-from anaphor.annotators.rules import RulesAnnotator
+from anaphor.annotators.rules.annotator import RulesAnnotator
 from anaphor.core.chunks import gather
 from anaphor.core.documents import Document, Passage
 from anaphor.core.errors import AnaphorError

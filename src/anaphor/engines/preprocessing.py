@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from anaphor.annotators import Annotator, load_annotator
+from anaphor.annotators import Annotator
+from anaphor.annotators.loading import load_annotator
 from anaphor.annotators.subword_spans import locate_mentions
 from anaphor.annotators.windows import annotate_windows
 from anaphor.core.documents import Document

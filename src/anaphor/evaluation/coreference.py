@@ -8,7 +8,7 @@ from __future__ import annotations
 import logging
 from collections.abc import Iterator
 
-from anaphor.annotators.conll import ConllDocument, read_conll
+from anaphor.annotators.conll.documents import ConllDocument, read_conll
 from anaphor.annotators.conll.files import Paths
 from anaphor.annotators.conll.metrics import (
     CoreferenceScores,

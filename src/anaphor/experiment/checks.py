@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from itertools import product
 
 from anaphor.analysis.baselines import baseline_of_each
-from anaphor.annotators import check_annotator
+from anaphor.annotators.loading import check_annotator
 from anaphor.core.errors import AnaphorError, suggest
 from anaphor.core.validation import SettingError, under
 from anaphor.corpus.synthetic import LANGUAGES

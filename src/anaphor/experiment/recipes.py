@@ -94,7 +94,7 @@ def _aligned(settings: Settings) -> AlignedSettings:
 
 def _training(run: Run, settings: Settings) -> TrainingSettings:
     if run.system != WARM_START:
-        return (settings.second_stage if run.entry.second_stage else None) or settings.training
+        return (run.entry.start == "second-stage" and settings.second_stage) or settings.training
     if settings.warm_start is None:
         raise AnaphorError("this experiment has no warm start", "Add a warm_start section")
     return settings.warm_start

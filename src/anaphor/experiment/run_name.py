@@ -96,7 +96,7 @@ class Run:
     def entry(self) -> System:
         """Of a row that an engine brings, anaphor trains nothing."""
         if engine := self.engine:
-            return System(engine.label, trains=False)
+            return System(engine.label, start="zero-shot")
         return SYSTEMS[self.system_id]
 
     @property

@@ -82,7 +82,7 @@ class RunResolver:
         if translator := self.recipe(run).frozen_translator:
             return self.plainest(replace(run.trained, system=translator))
         warm = self._settings_of(run).warm_start is not None
-        if run.entry.second_stage or (run.entry.fine_tunes and not warm):
+        if run.entry.start == "second-stage" or (run.entry.start == "trained" and not warm):
             return self.plainest(replace(run.trained, system="base-sent"))
         if warm and run.system != WARM_START:
             return self.plainest(replace(run.trained, system=WARM_START))

@@ -54,7 +54,7 @@ def output_flaws(plan: Plan, run: Run, split: str) -> Iterator[Flaw]:
 
 def link_files(plan: Plan, run: Run) -> list[str]:
     """Return one for each seed, or none if the system has no head that finds its own mentions."""
-    links = run.entry.explains_clusters and not run.entry.is_control
+    links = run.entry.explains_clusters and run.entry.clusters != "shuffled-head"
     runs = plan.seeds.runs(run).values() if links else ()
     return [plan.paths.resolved(each.corpus, each.trained.name) for each in runs]
 
@@ -66,8 +66,8 @@ def idle_heads(plan: Plan, run: Run) -> Iterator[Flaw]:
             note = (
                 f"The coreference head of {name} on {run.corpus} links next to nothing on the "
                 f"validation set ({figures}). Its scores are no evidence about the head or about "
-                "reranking. Set 'coreference.keep_gold: true', or if that is set, try more updates "
-                "or a 'coreference.mention_weight'."
+                "reranking. Leave 'coreference.keep_gold: true' and 'mention_weight: 1' as they "
+                "are by default, and if they are, train for longer."
             )
             yield Flaw(note, (NO_LINKS,))
 

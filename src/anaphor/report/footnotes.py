@@ -191,7 +191,7 @@ def _unequal_budgets(plan: Plan, runs: Iterable[Run]) -> list[str]:
             notes.append(f"{run.label} repeats its cases in an epoch, and so has more updates.")
         if (run.entry.examples or trains_on_negatives) and recipe and recipe.training.epochs:
             notes.append(f"{label} has more examples in an epoch, and so more updates.")
-        if run.entry.fine_tunes and start and start.system == "base-sent":
+        if run.entry.start == "trained" and start and start.system == "base-sent":
             notes.append(f"{label} trains on from Base Sent, and so has more updates.")
     return list(dict.fromkeys(notes))
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from anaphor.model.pretrained import convert_backbone
+from anaphor.model.pretrained.convert import convert_backbone
 from anaphor.model.weights import WEIGHTS, save_tensors
 
 

@@ -14,7 +14,7 @@ FETCHED = Format("fetched", 1)
 def fetch_tool(kind: str, name: str, model: str | None, lang: str, output: str) -> None:
     """This runs in the tool's environment, so it imports only what that tool needs."""
     if kind == "annotator":
-        from anaphor.annotators import load_annotator
+        from anaphor.annotators.loading import load_annotator
 
         passage = Passage("trial", [["She", "likes", "her", "new", "lamp", "."]])
         load_annotator(name, lang, model, "cpu").annotate([passage])
@@ -23,7 +23,7 @@ def fetch_tool(kind: str, name: str, model: str | None, lang: str, output: str) 
 
         load_tokenizer(lang, name)
     elif kind == "backbone":
-        from anaphor.model.pretrained import convert_backbone
+        from anaphor.model.pretrained.convert import convert_backbone
 
         assert model is not None
         convert_backbone(model, *lang.split("-"))

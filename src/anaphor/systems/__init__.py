@@ -15,8 +15,7 @@ _HEAD = "anaphor.model.coreference:CoreferenceTransformer"
 _TRANS_COREF = System(
     "Trans+COREF",
     deferred(_HEAD, reads_translation=True),
-    explains_clusters=True,
-    can_rerank=True,
+    clusters="translation-head",
     in_fairseq=True,
     about="Base Doc with a second task: finding, from source and translation, which words corefer.",
 )
@@ -30,18 +29,15 @@ _RERANKED = replace(
 _ALIGNED = System(
     "Trans+COREF, aligned (ours)",
     deferred("anaphor.model.aligned_head:AlignedTransformer"),
-    can_rerank=True,
-    aligned=True,
-    needs_negatives=True,
+    clusters="aligned-head",
     about="Its second task sees how each mention was translated, and learns from wrong pronouns.",
 )
 # Transformer-HAN (Wong et al.).
 _HAN = System(
     "HAN (next)",
     deferred("anaphor.model.han:HanTransformer"),
-    translates_context=False,
     offsets=(1,),
-    second_stage=True,
+    start="second-stage",
     about="Base Sent, trained on with attention to the source sentences that its name gives.",
 )
 
@@ -51,7 +47,7 @@ SYSTEMS: Registry[System] = Registry(
         "pretrained": System(
             "Pretrained, zero-shot",
             uses_context=False,
-            trains=False,
+            start="zero-shot",
             about="The pretrained model as it came, one sentence at a time.",
         ),
         "base-sent": System(
@@ -87,22 +83,22 @@ SYSTEMS: Registry[System] = Registry(
             "CoDoNMT",
             deferred("anaphor.systems.codonmt:CohesionTransformer"),
             about="Attends across sentences only between related words.",
-            fine_tunes=True,
-            reads_cohesion=True,
+            start="trained",
+            clusters="cohesion",
             on_backbone=False,
         ),
         "trans-c-embedding": System(
             "Trans+C-Embedding",
             deferred("anaphor.systems.trans_c_embedding:ClusterEmbeddingTransformer"),
             about="Base Doc, told in its input which words corefer.",
-            reads_clusters=True,
+            clusters="input",
             on_backbone=False,
         ),
         # Coreference as an ordinary second task, from the source alone (Vu et al., eq. 14).
         "trans-enc": System(
             "Trans+ENC",
             deferred(_HEAD, reads_translation=False),
-            explains_clusters=True,
+            clusters="source-head",
             about="Base Doc with a second task: finding, from the source, which words corefer.",
         ),
         "trans-coref": _TRANS_COREF,
@@ -113,7 +109,7 @@ SYSTEMS: Registry[System] = Registry(
             label="Trans+COREF, shuffled clusters",
             examples=methodcaller("with_shuffled_clusters"),
             in_fairseq=False,
-            is_control=True,
+            clusters="shuffled-head",
             about="Trans+COREF, trained on clusters whose mentions are moved to random words.",
         ),
         "trans-coref-beam": replace(
@@ -133,13 +129,13 @@ SYSTEMS: Registry[System] = Registry(
             "Base Doc + negatives (ours)",
             deferred("anaphor.systems.base_doc_negatives:ContrastedTransformer"),
             about="Base Doc, also trained to prefer a reference to a copy with a wrong pronoun.",
-            needs_negatives=True,
+            clusters="negatives",
         ),
         # The control for HAN: the same further updates, and no context.
         "base-sent-continued": System(
             "Base Sent, continued",
             uses_context=False,
-            second_stage=True,
+            start="second-stage",
             about="Base Sent with HAN's further updates, and no context.",
         ),
         "han-next": _HAN,

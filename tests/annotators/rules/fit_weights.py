@@ -13,8 +13,10 @@ from unittest.mock import patch
 import numpy as np
 from scipy import optimize, sparse
 
-from anaphor.annotators.conll import read_conll, split_files
-from anaphor.annotators.rules import RulesAnnotator, ranking, sieves
+from anaphor.annotators.conll.documents import read_conll
+from anaphor.annotators.conll.files import split_files
+from anaphor.annotators.rules import ranking, sieves
+from anaphor.annotators.rules.annotator import RulesAnnotator
 from anaphor.annotators.rules.lexicon import IT, THEY
 from anaphor.annotators.rules.salience import LOWEST_SALIENCE
 

@@ -9,7 +9,7 @@ way, but pass over earlier pronouns.
 
 import sys
 
-from anaphor.annotators.conll import read_conll
+from anaphor.annotators.conll.documents import read_conll
 
 PRONOUNS = ("it", "its", "itself", "this", "that")
 

@@ -5,9 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from anaphor.annotators.conll import read_conll, split_files
+from anaphor.annotators.conll.documents import read_conll
+from anaphor.annotators.conll.files import split_files
 from anaphor.annotators.conll.metrics import coreference_counts, coreference_scores
-from anaphor.annotators.rules import RulesAnnotator
+from anaphor.annotators.rules.annotator import RulesAnnotator
 from anaphor.core.documents import Passage, tidy_clusters
 from anaphor.corpus.synthetic import generate_gold
 from tests.annotators.rules.score_it import PRONOUNS, score_it

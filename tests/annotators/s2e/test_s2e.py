@@ -10,7 +10,7 @@ import torch
 from pydantic import TypeAdapter, ValidationError
 
 from anaphor.annotators import ANNOTATORS
-from anaphor.annotators.conll import read_conll
+from anaphor.annotators.conll.documents import read_conll
 from anaphor.annotators.conll.metrics import coreference_counts, coreference_scores
 from anaphor.annotators.s2e.clusters import CHUNK_WORDS
 from anaphor.annotators.s2e.model import S2EModel

@@ -8,7 +8,7 @@ nothing before it tells what its pronoun stands for, and the next sentence does.
 import pytest
 
 from anaphor.annotators.conll.documents import read_conll
-from anaphor.annotators.rules import RulesAnnotator
+from anaphor.annotators.rules.annotator import RulesAnnotator
 from anaphor.core.documents import Passage
 from anaphor.evaluation.pronouns.resolution import resolve_pronouns
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from anaphor.annotators import load_annotator
+from anaphor.annotators.loading import load_annotator
 from anaphor.core.documents import Document, Passage, tidy_clusters
 from anaphor.corpus.stored import read_documents, scored_sentences, write_documents
 from anaphor.corpus.synthetic import generate_documents

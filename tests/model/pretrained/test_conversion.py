@@ -14,7 +14,7 @@ from anaphor.corpus.sources import Source, read_source
 from anaphor.data.batch import Batch
 from anaphor.decoding.beam_search import beam_search
 from anaphor.engines.native.load_model import open_pretrained
-from anaphor.model.pretrained import convert_backbone
+from anaphor.model.pretrained.convert import convert_backbone
 from anaphor.text.missing_letters import UNWRITTEN
 from anaphor.text.spans import covering_pieces
 from anaphor.text.subwords import Vocabulary

@@ -44,7 +44,7 @@ def train(checkpoint, tmp_path):
         backbone=BackboneSettings(folder, "lora", 2),
         window=WindowSettings(3),
         model=ModelSettings(dropout=0),
-        coreference=CoreferenceSettings(hidden=8),
+        coreference=CoreferenceSettings(hidden=8, frozen_updates=2),
         warm_start=TRAINING,
         training=TRAINING,
     )

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from anaphor.annotators.conll import ConllDocument
+from anaphor.annotators.conll.documents import ConllDocument
 from anaphor.core.documents import Span
 
 

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from anaphor.annotators.chunks import annotate_in_chunks
-from anaphor.annotators.conll import ConllDocument, read_conll
+from anaphor.annotators.conll.documents import ConllDocument, read_conll
 from anaphor.annotators.conll.files import Paths
 from anaphor.annotators.conll.metrics import coreference_counts, coreference_scores
 from anaphor.annotators.s2e.clusters import CHUNK_WORDS, find_clusters

@@ -74,7 +74,7 @@ class Run:
         if system.offsets:
             window = WindowSettings(system.offsets[-1] + 3, ahead=system.offsets[-1])
             return WindowSet(self.text, None, window, whole_target=False, offsets=system.offsets)
-        mentions = self.mentions if system.explains_clusters or system.reads_clusters else None
+        mentions = self.mentions if system.explains_clusters or system.clusters == "input" else None
         return WindowSet(self.text, mentions, WindowSettings(WINDOW), limit_target=True)
 
     def network(self, device: str) -> Transformer:

@@ -27,7 +27,7 @@ from anaphor.engines.model_folder import (
 )
 from anaphor.engines.options import Options
 from anaphor.model.hardware import choose_device
-from anaphor.model.pretrained import convert_backbone
+from anaphor.model.pretrained.convert import convert_backbone
 from anaphor.model.transformer import Transformer
 from anaphor.model.weights import set_weights
 from anaphor.systems.networks import build_model, load_model

@@ -81,6 +81,7 @@ def _run(trainer: Trainer, recipe: Recipe, label: str) -> Tensors:
         # Every worker does it, so that none waits, and all then take the first one's head.
         warm_up_scorer(model, trainer.train, head.frozen_updates)
         set_weights(model.head, trainer.workers.gather(lambda: copy_weights(model.head))[0])
-    if head.mention_weight or head.keep_gold or not head.alpha or SYSTEMS[recipe.system].is_control:
+    is_meant_to_link = head.alpha and SYSTEMS[recipe.system].clusters != "shuffled-head"
+    if head.mention_weight or head.keep_gold or not is_meant_to_link:
         return trainer.run(label)
     return trainer.run(label, partial(stop_if_dead, model, trainer.valid, recipe.training))

@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from anaphor.annotators.rules import RulesAnnotator
+from anaphor.annotators.rules.annotator import RulesAnnotator
 from anaphor.annotators.rules.entities import Antecedent
 from anaphor.annotators.rules.tagging import HAVE, PREPOSITION, TO, VERB, VERBS, tag
 from anaphor.core.documents import Passage

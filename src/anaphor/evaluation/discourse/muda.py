@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from anaphor.annotators import load_annotator
+from anaphor.annotators.loading import load_annotator
 from anaphor.core.documents import Passage
 from anaphor.core.languages import base_language
 from anaphor.evaluation.discourse.split_text import SplitText, source_text, target_text

@@ -70,7 +70,7 @@ def size_from_scratch(sentences: int) -> dict[str, Any]:
 
 def size_on_backbone(backbone: str, src: str, tgt: str) -> dict[str, Any]:
     """Return the template's values for a pretrained model. It is opened, so a bad one shows now."""
-    from anaphor.model.pretrained import convert_backbone
+    from anaphor.model.pretrained.convert import convert_backbone
 
     vocabulary, _ = convert_backbone(backbone, src, tgt)
     shape = (vocabulary.backbone or {})["model"]
