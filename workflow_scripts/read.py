@@ -4,7 +4,7 @@ from anaphor.core.validation import parse
 from anaphor.corpus.overlap import without_overlap
 from anaphor.corpus.sources import Source, read_source
 from anaphor.corpus.stored import read_documents, write_documents
-from anaphor.corpus.synthetic import synthetic_documents
+from anaphor.corpus.synthetic.documents import synthetic_documents
 from anaphor.stages.job import job
 
 with job(snakemake):

@@ -1,8 +1,8 @@
 from anaphor.analysis.contrast import check_languages
 from anaphor.analysis.sampling import sample_rows
-from anaphor.corpus.suites import read_suite
+from anaphor.corpus.suites.contrastive import read_suite
 from anaphor.corpus.suites.stored import write_candidates
-from anaphor.corpus.synthetic import synthetic_suite
+from anaphor.corpus.synthetic.suite import synthetic_suite
 from anaphor.experiment.schema import language_pair
 from anaphor.stages.cases import Finder, case_suite
 from anaphor.stages.job import job

@@ -14,8 +14,8 @@ import pytest
 from anaphor.core.documents import ContrastiveExample, GenerativeExample
 from anaphor.core.lines import read_lines
 from anaphor.corpus.stored import read_documents
-from anaphor.corpus.suites import write_suite
-from anaphor.corpus.synthetic import generate_suite
+from anaphor.corpus.suites.stored import write_suite
+from anaphor.corpus.synthetic.suite import generate_suite
 from anaphor.evaluation.generative import judge
 
 SCRIPTS = Path(__file__).parents[2] / "workflow_scripts"

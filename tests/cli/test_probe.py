@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import anaphor as library
-from anaphor.corpus.synthetic import generate_suite
+from anaphor.corpus.synthetic.suite import generate_suite
 from tests.engines.genders import NOUNS, german
 from tests.engines.mock_server import completion, serving, source_of
 

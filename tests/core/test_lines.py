@@ -48,6 +48,11 @@ def test_only_a_line_feed_ends_a_line(lines_of, inside):
     assert lines_of(f"a{inside}b{inside}c\nd\n".encode()) == [f"a{inside}b{inside}c", "d"]
 
 
+def test_a_file_that_is_only_named_as_compressed_is_read(tmp_path):
+    (tmp_path / "text.gz").write_text("a\n")
+    assert [*read_lines(tmp_path / "text.gz")] == ["a"]
+
+
 def test_blank_lines_at_the_end_are_kept(lines_of):
     assert lines_of(b"a\n\n\n") == ["a", "", ""]
     assert lines_of(b"\n") == [""]

@@ -35,6 +35,7 @@ class Handler(BaseHTTPRequestHandler):
         self.send_response(206 if start else 200)
         if start:
             self.send_header("Content-Range", f"bytes {start}-{len(body) - 1}/{len(body)}")
+        self.send_header("Content-Type", "text/html" if body == PAGE else "text/plain")
         self.send_header("Content-Length", str(len(body) - start))
         self.end_headers()
         self.wfile.write(body[start : start + CUT if step == "cut" else None])
@@ -103,12 +104,11 @@ def test_stale_bytes_of_an_earlier_run_are_replaced(get, tmp_path):
     [
         (DATA[:-1], {"sha256": SHA256}, f"not {SHA256}"),
         (DATA, {"git_blob": "0" * 40}, "its checksum is"),
-        (PAGE, {"sha256": SHA256}, "HTML page"),
+        (PAGE, {"sha256": SHA256}, "its checksum is"),
         (PAGE, {}, "HTML page"),
-        (DATA, {"name": "c/x.zip"}, r"not a \.zip file"),
         (404, {}, "status 404"),
     ],
-    ids=range(6),
+    ids=range(5),
 )
 def test_a_wrong_file_is_refused_with_where_to_put_the_right_one(
     get, tmp_path, step, options, cause

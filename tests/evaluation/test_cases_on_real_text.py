@@ -18,7 +18,7 @@ import pytest
 from anaphor import Document, read_corpus
 from anaphor.analysis.cases import CorpusCases
 from anaphor.core.lines import read_lines
-from anaphor.corpus.suites import read_suite
+from anaphor.corpus.suites.contrastive import read_suite
 from anaphor.evaluation.discourse.case_metrics import judged_cases
 from anaphor.evaluation.metric import Segments
 from tests.evaluation.test_human_agreement import wmt23 as wmt23_outputs

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from anaphor.corpus.suites import read_suite
+from anaphor.corpus.suites.contrastive import read_suite
 from anaphor.evaluation.contrastive import (
     PRONOUN_ACCURACY,
     chance,

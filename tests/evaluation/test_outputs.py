@@ -89,7 +89,7 @@ def test_an_empty_translation_is_no_break(lines):
             json.dumps({"segments": ["a", "b", "c"]}) + '\n{"text": "b"}',
             "document 1 has 3 lines",
         ),
-        ("a.jsonl", '{"text": "a"}\n[', "2: the line is not a whole JSON object"),
+        ("a.jsonl", '{"text": "a"}\n[', "2: this is not valid JSON"),
     ],
 )
 def test_any_other_length_is_refused(tmp_path, name, text, message):

@@ -13,7 +13,7 @@ from anaphor.analysis.cases import CorpusCases
 from anaphor.core.settings import CaseSettings, SubwordSettings
 from anaphor.core.symbols import RESERVED
 from anaphor.corpus.stored import write_documents
-from anaphor.corpus.synthetic import synthetic_documents
+from anaphor.corpus.synthetic.documents import synthetic_documents
 from anaphor.data.arrays import read_arrays, write_arrays
 from anaphor.data.negatives import MOST_SUBWORDS
 from anaphor.experiment.run_name import Run

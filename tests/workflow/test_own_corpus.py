@@ -6,7 +6,7 @@ import re
 import pytest
 
 from anaphor.corpus.sources import read_source
-from anaphor.corpus.synthetic import generate_documents
+from anaphor.corpus.synthetic.documents import generate_documents
 from anaphor.experiment.init import time_budget
 from anaphor.report.targets import load_plan
 

@@ -12,7 +12,7 @@ import time
 import psutil
 import pytest
 
-from anaphor.corpus.synthetic import generate_documents
+from anaphor.corpus.synthetic.documents import generate_documents
 from anaphor.experiment.machine import workflow_folder
 from tests.workflow.test_stopping import is_alive, wait_for
 from tests.workflow.tiny import rows

@@ -22,7 +22,7 @@ from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Record
 from anaphor.core.lines import read_lines
 from anaphor.core.progress import counted
-from anaphor.corpus.suites import read_suite
+from anaphor.corpus.suites.contrastive import read_suite
 from anaphor.corpus.suites.generative import read_generative_suite
 from anaphor.corpus.suites.stored import read_answers
 from anaphor.engines.engine import Engine

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import logging
 import re
 import sys
@@ -20,13 +19,15 @@ from anaphor.core.logs import quietly
 from anaphor.core.pipes import bursts, is_pipe
 from anaphor.core.progress import counted
 from anaphor.corpus.files import File, unpacked_name
-from anaphor.corpus.layouts import Block, plain_blocks
+from anaphor.corpus.layouts.blocks import Block, plain_blocks
 from anaphor.corpus.layouts.subtitles import subtitle_blocks
 from anaphor.corpus.layouts.table import table_blocks
 from anaphor.corpus.long_documents import cut_pieces
-from anaphor.corpus.one_side import Item, as_turns, read_file_side, side_format
-from anaphor.corpus.readers.detection import opening
+from anaphor.corpus.one_side import Item, as_turns, read_file_side
+from anaphor.corpus.readers.detection import format_of
+from anaphor.corpus.readers.formats import PLAIN_TEXT
 from anaphor.corpus.readers.lines import document_starts
+from anaphor.corpus.readers.sgml import has_segments
 from anaphor.engines.engine import Engine
 from anaphor.engines.translation import Translation, mean_score
 from anaphor.evaluation.checks import KINDS
@@ -96,13 +97,14 @@ class FileTranslation:
         return src, self.engine.tgt or src
 
     def _blocks(self, file: File) -> Iterator[Block]:
-        (src, tgt), kind = self._languages, side_format(file)
+        src, tgt = self._languages
+        kind = format_of(file, src)
         if kind == "table" or self.column:
             return _saved_like(file, table_blocks(file, self.column, src), r"\n\Z")
         if kind == "subtitles":
             blocks = subtitle_blocks(file.lines(), partial(places_like, lang=tgt))
             return _saved_like(file, blocks, r"\n")
-        if kind == "lines" or (kind == "sgml" and "<seg" not in opening(file).lower()):
+        if kind in PLAIN_TEXT or (kind == "sgml" and not has_segments(file)):
             return plain_blocks(file.lines(), document_starts(self.path))
         return _as_plain_text(read_file_side(file, src, "source"))
 
@@ -113,7 +115,8 @@ class FileTranslation:
             start.append(line)
             if "".join(start[:-1]).strip() or not re.fullmatch(r"\s*\d*\s*", line):
                 break
-        if side_format(File.of_lines(self._name, start)) == "lines" and not self.column:
+        kind = format_of(File.of_lines(self._name, start), self._languages[0])
+        if kind in PLAIN_TEXT and not self.column:
             return plain_blocks(chain(start, lines))
         return self._blocks(File.of_lines(self._name, [*start, *lines]))
 
@@ -204,9 +207,9 @@ def _as_plain_text(items: Iterable[Item]) -> Iterator[Block]:
 
 def _saved_like(file: File, blocks: Iterable[Block], line_end: str) -> Iterator[Block]:
     """Keep a byte-order mark and CRLF, which spreadsheets and players may need."""
-    if file.head().startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    if file.has_byte_order_mark:
         yield Block.as_it_is(1, "\ufeff")
-    end = "\r\n" if opening(file).partition("\n")[0].endswith("\r") else "\n"
+    end = "\r\n" if file.opening().partition("\n")[0].endswith("\r") else "\n"
 
     def written(block: Block, texts: Sequence[str]) -> str:
         return re.sub(line_end, end, block.write(texts))

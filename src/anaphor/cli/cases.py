@@ -43,7 +43,7 @@ def cases(
     """Find the words that an earlier sentence decides, and say how dense they are."""
     from anaphor.analysis.cases import FARTHEST_CUE, CorpusCases
     from anaphor.corpus.sources import Source, read_source
-    from anaphor.corpus.suites import write_suite
+    from anaphor.corpus.suites.stored import write_suite
 
     source = Source(tuple(paths), format_name, columns=column_labels(columns))
     found = CorpusCases([*read_source(source, paths, src, tgt)], src, tgt, words)

@@ -11,7 +11,7 @@ import typer
 from anaphor.cli.options import Columns, column_labels
 from anaphor.core.errors import AnaphorError
 from anaphor.core.lines import json_line
-from anaphor.corpus.readers import READERS
+from anaphor.corpus.readers.formats import READERS
 
 
 def inspect(

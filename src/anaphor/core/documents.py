@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from anaphor.core.errors import AnaphorError
+
 Span = tuple[int, int]
 Clusters = list[list[Span]]
 
@@ -32,6 +34,7 @@ class Document:
 
     @property
     def scored(self) -> range:
+        """The numbers of the sentences that are not just there to be read."""
         return range(self.context, len(self.src) - self.lookahead)
 
     def with_translation(self, text: str) -> Document:
@@ -80,6 +83,7 @@ class ContrastiveExample:
 
     @property
     def generative(self) -> GenerativeExample:
+        """The same example, for judging a system's own translation."""
         sentences = [each[-1 - self.lookahead] for each in self.candidates]
         reference = sentences.pop(self.correct)
         return GenerativeExample(self.id, self.src, reference, "", sentences, "", self.lookahead)
@@ -109,7 +113,26 @@ class GenerativeExample:
 
     @property
     def document(self) -> Document:
+        """Its source, with just the one sentence to translate as scored."""
         return Document(self.id, self.src, (), len(self.src) - 1 - self.lookahead, self.lookahead)
+
+
+def check_sentences(
+    sentences: Sequence[str],
+    what: str,
+    path: str,
+    line: int | None = None,
+    limit: int | None = MAX_SENTENCE_CHARACTERS,
+) -> None:
+    """Refuse text that is too long, or that JSON has spelt with half of a surrogate pair."""
+    if limit and max(map(len, sentences), default=0) > limit:
+        cause = f"a sentence of {what} is longer than the limit of {limit:,} characters"
+        raise AnaphorError(cause, "Split it into sentences", path, line)
+    try:
+        "".join(sentences).encode()
+    except UnicodeEncodeError as error:
+        cause = f"{what} holds half of a character (a lone surrogate)"
+        raise AnaphorError(cause, "Repair the \\u escape", path, line) from error
 
 
 def tidy_clusters(clusters: Sequence[Sequence[Span]]) -> Clusters:

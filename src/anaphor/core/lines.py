@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -45,7 +46,8 @@ def open_bytes(path: str | Path) -> AbstractContextManager[IO[bytes]]:
             note_input(0)
             return nullcontext(sys.stdin.buffer)
         note_input(path)
-        return Path(path).open("rb")
+        # Without a name, xopen goes by the content: some published .gz files are plain text.
+        return os.fdopen(os.open(path, os.O_RDONLY), "rb")
     except OSError as error:
         raise AnaphorError(f"cannot be read ({error.strerror})", "Check the path", path) from error
 

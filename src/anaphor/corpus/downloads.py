@@ -14,37 +14,31 @@ from anaphor.core.atomic import atomic_file
 from anaphor.core.digests import file_digest
 from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Format
-from anaphor.corpus.files import ZIP_MAGIC, File
+from anaphor.corpus.files import File
 from anaphor.corpus.sources import Download
 
 logger = logging.getLogger(__name__)
 
 CHECKSUM = Format("checksum", 1)
 _PASSING_STATUSES = {408, 416, 429, 500, 502, 503, 504}
-_MAGIC = {
-    **dict.fromkeys((".gz", ".tgz"), b"\x1f\x8b"),
-    **dict.fromkeys((".zip", ".jar"), ZIP_MAGIC),
-    ".parquet": b"PAR1",
-}
-_WEB_PAGE = re.compile(rb"<!doctype\s+html|<html[\s>]", re.IGNORECASE)
 
 
 def fetch(download: Download, destination: Path, mirror: Path | None) -> None:
     """Put the checked file at `destination`, or leave nothing new there."""
     record = destination.with_name(f"{destination.name}.checksum.json")
-    if destination.is_file() and not _fault(destination, download, record):
-        pass
-    elif mirror and (copy := in_mirror(download, mirror)):
-        _copy_from_mirror(copy, download, destination, record)
-    else:
-        _download(download, destination, record, mirror)
-    if not (download.sha256 or download.git_blob or record.is_file()):
+    if not destination.is_file() or _mismatch(destination, download, record):
+        if mirror and (copy := in_mirror(download, mirror)):
+            _copy_from_mirror(copy, download, destination, record)
+        else:
+            _download(download, destination, record, mirror)
+    if not (download.has_checksum or record.is_file()):
         sha256 = file_digest(destination)
         CHECKSUM.write(record, {"url": shown_address(download), "sha256": sha256})
         logger.info("%s has no published checksum; recorded sha256 %s", download.name, sha256)
 
 
 def in_mirror(download: Download, mirror: Path) -> Path | None:
+    """Return the mirror's copy, which may be compressed with gzip."""
     copies = (mirror / download.name, mirror / f"{download.name}.gz")
     return next((copy for copy in copies if copy.is_file()), None)
 
@@ -61,7 +55,7 @@ def _copy_from_mirror(copy: Path, download: Download, destination: Path, record:
         else:
             with scratch.open("wb") as file:
                 file.writelines(File.at(copy).chunks())
-        if fault := _fault(scratch, download, record):
+        if fault := _mismatch(scratch, download, record):
             cure = f"Replace it with the file from {shown_address(download)}"
             raise AnaphorError(fault, cure, copy)
 
@@ -79,12 +73,14 @@ def _download(download: Download, destination: Path, record: Path, mirror: Path 
     logger.info("downloading %s", address)
     for _ in range(2 if partial.exists() else 1):  # what an earlier run left may be stale
         try:
-            _transfer(download, partial)
+            media_type = _transfer(download, partial)
         except requests.RequestException as error:
             # The library's own message holds the whole address.
             reason = f"status {_status(error)}" if _status(error) else type(error).__name__
             raise AnaphorError(f"the download failed ({reason})", by_hand, address) from None
-        if not (fault := _fault(partial, download, record)):
+        is_page = media_type.startswith("text/html") and not download.has_checksum
+        fault = "the server sent an HTML page" if is_page else _mismatch(partial, download, record)
+        if not fault:
             partial.replace(destination)
             return
         partial.unlink()
@@ -102,11 +98,12 @@ def _status(error: BaseException) -> int | None:
     stop=tenacity.stop_after_attempt(5),
     reraise=True,
 )
-def _transfer(download: Download, partial: Path) -> None:
+def _transfer(download: Download, partial: Path) -> str:
+    """Download the rest of the file, and return the type that the server gives it."""
     # Byte ranges and checksums are of the file itself, so it must not be compressed on the way.
     headers = {"Accept-Encoding": "identity"}
     # Only a checksum can tell whether the bytes of an earlier try belong to this file.
-    if not (download.sha256 or download.git_blob):
+    if not download.has_checksum:
         partial.unlink(missing_ok=True)
     elif partial.exists():
         headers["Range"] = f"bytes={partial.stat().st_size}-"
@@ -117,36 +114,19 @@ def _transfer(download: Download, partial: Path) -> None:
         response.raw.enforce_content_length = True  # urllib3 1 would accept half a file
         with partial.open("ab" if response.status_code == 206 else "wb") as file:
             file.writelines(response.iter_content(1 << 16))
+        return response.headers.get("Content-Type", "")
 
 
-def _fault(path: Path, download: Download, record: Path) -> str | None:
+def _mismatch(path: Path, download: Download, record: Path) -> str | None:
     """Say why this is not the declared file, or return None if it is."""
-    wrong_type = _wrong_type(path, download)
     for declared, algorithm, prefix in (
         (download.checksums("sha256"), "sha256", b""),
         (download.checksums("git_blob"), "sha1", b"blob %d\0" % path.stat().st_size),
     ):
         if declared and (found := file_digest(path, algorithm, prefix)) not in declared:
-            mismatch = f"its checksum is {found}, not {' or '.join(declared)}"
-            return ": ".join(filter(None, [wrong_type, mismatch]))
-    if download.sha256 or download.git_blob:
+            return f"its checksum is {found}, not {' or '.join(declared)}"
+    if download.has_checksum or not record.is_file():
         return None
-    if record.is_file() and not wrong_type:
-        recorded, found = CHECKSUM.read(record).get("sha256"), file_digest(path)
-        if found != recorded:
-            return (
-                f"its checksum is {found}, but {recorded} was recorded on first use "
-                f"(delete {record} to accept the change)"
-            )
-    return wrong_type
-
-
-def _wrong_type(path: Path, download: Download) -> str | None:
-    with path.open("rb") as file:
-        head = file.read(1024)
-    suffix = Path(download.name).suffix.lower()
-    if not head:
-        return "the file is empty"
-    if head.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<") and _WEB_PAGE.search(head):
-        return "this is an HTML page and not the file"
-    return None if head.startswith(_MAGIC.get(suffix, b"")) else f"this is not a {suffix} file"
+    recorded, found = CHECKSUM.read(record).get("sha256"), file_digest(path)
+    cause = f"its checksum is {found}, but {recorded} was recorded on first use"
+    return None if found == recorded else f"{cause} (delete {record} to accept the change)"

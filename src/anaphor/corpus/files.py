@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 import io
+import logging
 import os
 import shutil
 import stat
@@ -14,23 +15,34 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from functools import partial
-from itertools import count
+from functools import cached_property, partial
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import IO
 
+import webencodings
+
+from anaphor.core.chunks import gather
 from anaphor.core.documents import MAX_SENTENCE_CHARACTERS
 from anaphor.core.errors import AnaphorError
-from anaphor.core.lines import decode, open_bytes, read_chunks, refusing_damage, split_lines
+from anaphor.core.lines import (
+    decode,
+    open_bytes,
+    read_chunks,
+    refusing_damage,
+    shown_name,
+    split_lines,
+)
 
-COMPRESSED = (".gz", ".bz2", ".xz")
-ZIP_MAGIC = b"PK\x03\x04"
+logger = logging.getLogger(__name__)
+
+COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 MAX_RECORD_CHARACTERS = 10_000_000  # a record may hold a whole document, or many languages
 # An archive may unpack to so many times its size, or to so many bytes. Real text stays under 50.
 _MAX_UNPACKED_RATIO, _ALWAYS_UNPACKED_BYTES = 500, 100_000_000
-_HEAD_BYTES = 1 << 16
 _MOST_NAMES_COMPARED = 1000
 _NOT_DATA = ("readme", "license", "licence", "copying", "sha256sums", "thumbs.db", "~$")
+
+_Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
 
 @dataclass(frozen=True)
@@ -38,47 +50,57 @@ class File:
     """A file that can be read more than once. Compression is undone on the way."""
 
     name: str  # as messages show it; an archive counts as a folder
-    open: Callable[[], AbstractContextManager[IO[bytes]]]
+    open: _Opener
     # Its path from the folder or archive that it was found in, that one's own name included.
     found_as: str | None = None
 
     @classmethod
-    def at(cls, path: Path, found_as: str | None = None) -> File:
-        return cls(str(path), partial(open_bytes, path), found_as)
+    def at(cls, path: Path) -> File:
+        return cls(str(path), partial(open_bytes, path))
 
     @classmethod
     def of_lines(cls, name: str, lines: Sequence[str]) -> File:
+        """Return a file that is held in memory."""
         data = "".join(f"{line}\n" for line in lines).encode()
         return cls(name, lambda: io.BufferedReader(io.BytesIO(data)))
 
     @property
     def basename(self) -> str:
+        """Its name without any folder or suffix of compression."""
         return unpacked_name(Path(self.name).name)
 
+    @property
+    def suffix(self) -> str:
+        return Path(self.basename).suffix.lower()
+
+    @property
+    def has_byte_order_mark(self) -> bool:
+        """The decoder keeps to the encoding that it is given only if there is none."""
+        return webencodings.decode(next(self.chunks(), b""), "macintosh")[1].name != "macintosh"
+
+    def opening(self) -> str:
+        """Return about the first 64 kB as text. Bad bytes are for the reader to report."""
+        head = next(gather(self.chunks(), len, 1 << 16), [])
+        return webencodings.decode(b"".join(head), "utf-8")[0]
+
     def chunks(self) -> Iterator[bytes]:
+        """Yield its bytes, a piece at a time."""
         with refusing_damage(self.name), self.open() as stream:
             yield from read_chunks(stream, self.name)
 
-    def head(self) -> bytes:
-        head = b""
-        for chunk in self.chunks():
-            head += chunk
-            if len(head) >= _HEAD_BYTES:
-                break
-        return head
-
     def texts(self) -> Iterator[str]:
+        """Yield its text, a piece at a time."""
         return decode(self.chunks(), self.name)
 
     def lines(self, limit: int = MAX_SENTENCE_CHARACTERS) -> Iterator[str]:
+        """Yield its lines without their ends, and refuse one of over `limit` characters."""
         return split_lines(self.texts(), self.name, limit)
 
 
 @contextmanager
 def open_files(paths: Sequence[str | Path], members: Sequence[str] = ()) -> Iterator[list[File]]:
     """Yield the files at `paths`. Of a folder or archive, only those that match `members`."""
-    with ExitStack() as stack:
-        finder = _Finder(stack, members)
+    with _Finder(members) as finder:
         files = [file for path in paths for file in finder.files_at(Path(path))]
         for error in finder.unmatched(paths[0]):
             raise error
@@ -87,114 +109,120 @@ def open_files(paths: Sequence[str | Path], members: Sequence[str] = ()) -> Iter
 
 def missing_members(paths: Sequence[str | Path], members: Sequence[str]) -> list[AnaphorError]:
     """Return all that `open_files` would say of `members`, and unpack nothing."""
-    with ExitStack() as stack:
-        finder = _Finder(stack, members, unpacks=False)
+    with _Finder(members, unpacks=False) as finder:
         for path in paths:
             finder.files_at(Path(path))
         return [*finder.unmatched(paths[0])]
 
 
-class _Finder:
-    def __init__(self, stack: ExitStack, members: Sequence[str], unpacks: bool = True) -> None:
-        self.stack, self.members, self.unpacks = stack, members, unpacks
-        self.matched: set[str] = set()
-        self.seen: list[str] = []
-        self.copies = count()
-        self.scratch: Path | None = None
+def name_files(files: Sequence[File]) -> str:
+    """Return what a message calls some files."""
+    return files[0].name + (f" and {len(files) - 1} more" if len(files) > 1 else "")
+
+
+def warn_left_out(files: Sequence[File], count: int, what: str) -> None:
+    """Say how many things a reader has skipped, if any."""
+    if count:
+        logger.warning(f"{name_files(files)}: left out {count:,} {what}")
+
+
+def unpacked_name(name: str) -> str:
+    """Return a name without its suffix of compression."""
+    return name.rpartition(".")[0] if name.endswith(COMPRESSED) else name
+
+
+def leaves_its_folder(relative: str) -> bool:
+    """Whether a path is absolute or holds "..", with either kind of slash."""
+    path = PureWindowsPath(relative)
+    return bool(path.anchor) or ".." in path.parts
+
+
+class _Finder(ExitStack):
+    """Holds archives and copies open. No member is ever written under its own name."""
+
+    def __init__(self, members: Sequence[str], unpacks: bool = True) -> None:
+        super().__init__()
+        self._members, self._unpacks = members, unpacks
+        self._matched: set[str] = set()
+        self._seen: list[str] = []
 
     def files_at(self, path: Path) -> list[File]:
-        if path.is_dir():
-            return self._sorted(self._in_folder(path), path)
-        name = "<stdin>" if str(path) == "-" else str(path)
-        if str(path) == "-" or not path.is_file():
-            # A pipe can be read only once, and detection needs a first look.
-            with open_bytes(path) as stream:
+        name = shown_name(path)
+        if str(path) == "-" or not (path.is_file() or path.is_dir()):
+            with open_bytes(path) as stream:  # a pipe cannot be read twice
                 path = self._copy(stream)
-        file = File(name, partial(open_bytes, path))
-        head = file.head()
         with refusing_damage(name):
-            if head.startswith(ZIP_MAGIC):
-                return self._sorted(self._in_zip(path, name), name)
-            if head[257:263] in (b"ustar\0", b"ustar "):
-                return self._sorted(self._in_tar(path, name), name)
-        return [file]
+            if path.is_dir():
+                found, own_name = self._in_folder(path), path.resolve().name
+            elif tarfile.is_tarfile(path):
+                found, own_name = self._in_tar(path, name), Path(name).name
+            elif path.suffix == ".zip" or zipfile.is_zipfile(path):
+                found, own_name = self._in_zip(path, name), Path(name).name
+            else:
+                return [File(name, partial(open_bytes, path))]
+            files = [
+                File(str(PurePosixPath(name, member)), opener, str(PurePosixPath(own_name, member)))
+                for member, opener in found
+            ]
+        if not files and not self._members:
+            raise AnaphorError("there is no corpus file in it", "Check the path", name)
+        return sorted(files, key=lambda file: file.name)
 
     def unmatched(self, place: str | Path) -> Iterator[AnaphorError]:
-        for pattern in self.members:
-            if pattern not in self.matched:
+        for pattern in self._members:
+            if pattern not in self._matched:
                 cure = "Correct `members`, which chooses files in a folder or an archive"
-                if nearest := difflib.get_close_matches(pattern, self.seen, cutoff=0):
+                if nearest := difflib.get_close_matches(pattern, self._seen, cutoff=0):
                     cure += f". Nearest in it: {', '.join(nearest)}"
                 yield AnaphorError(f"no file in it matches '{pattern}'", cure, place)
 
-    def _sorted(self, found: Iterator[File], container: str | Path) -> list[File]:
-        files = sorted(found, key=lambda file: file.name)
-        if not files and not self.members:
-            raise AnaphorError("there is no corpus file in it", "Check the path", container)
-        return files
-
-    def _in_folder(self, folder: Path) -> Iterator[File]:
-        own_name = folder.resolve().name
+    def _in_folder(self, folder: Path) -> Iterator[tuple[str, _Opener]]:
         for parent, _, names in os.walk(folder):
             for path in (Path(parent, name) for name in names):
-                member = path.relative_to(folder).as_posix()
-                if self._wants(member):
-                    yield File.at(path, f"{own_name}/{member}")
+                if self._wants(member := path.relative_to(folder).as_posix()):
+                    yield member, partial(open_bytes, path)
 
-    def _in_zip(self, path: Path, name: str) -> Iterator[File]:
-        archive = self.stack.enter_context(zipfile.ZipFile(path))
+    def _in_zip(self, path: Path, name: str) -> Iterator[tuple[str, _Opener]]:
+        archive = self.enter_context(zipfile.ZipFile(path))
         if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
             raise AnaphorError("this is an office document", "Save it as CSV in UTF-8", name)
         _check_unpacked_size(sum(entry.file_size for entry in archive.infolist()), path, name)
         for entry in archive.infolist():
-            if entry.is_dir():  # nothing is unpacked there, and Dropbox names the top one "/"
-                continue
-            _check_member(entry.filename, stat.S_ISLNK(entry.external_attr >> 16), name)
-            if entry.flag_bits & 1:
-                raise AnaphorError("the archive is encrypted", "Unpack it first", name)
-            if self._wants(entry.filename):
-                yield _member(name, entry.filename, partial(archive.open, entry))
+            if not entry.is_dir():  # Dropbox names the top folder "/"
+                _check_member(entry.filename, stat.S_ISLNK(entry.external_attr >> 16), name)
+                if self._wants(entry.filename):
+                    yield entry.filename, partial(archive.open, entry)
 
-    def _in_tar(self, path: Path, name: str) -> Iterator[File]:
-        # A compressed tar has no index, so the wanted members are copied out in one pass.
+    def _in_tar(self, path: Path, name: str) -> Iterator[tuple[str, _Opener]]:
+        """A compressed tar has no index, so the wanted members are copied out in one pass."""
         with tarfile.open(path, tarinfo=_StrictHeader) as archive:
             for entry in archive:
                 _check_unpacked_size(entry.offset_data + entry.size, path, name)
                 _check_member(entry.name, not (entry.isfile() or entry.isdir()), name)
-                if entry.isfile() and self._wants(entry.name) and self.unpacks:
-                    if entry.size > shutil.disk_usage(tempfile.gettempdir()).free:
-                        raise AnaphorError(
-                            f"there is no room to unpack '{entry.name}' ({entry.size:,} bytes)",
-                            "Set TMPDIR to a folder on a larger disk",
-                            name,
-                        )
-                    stream = archive.extractfile(entry)
-                    assert stream is not None
-                    yield _member(name, entry.name, partial(open_bytes, self._copy(stream)))
+                stream = archive.extractfile(entry)
+                if stream and self._wants(entry.name) and self._unpacks:
+                    yield entry.name, partial(open_bytes, self._copy(stream))
 
     def _wants(self, member: str) -> bool:
         path = PurePosixPath(member)
         if any(part.startswith((".", "__MACOSX")) for part in path.parts):
             return False
-        if not self.members:
+        if not self._members:
             return not path.name.lower().startswith(_NOT_DATA)
-        matching = {
-            pattern
-            for pattern in self.members
-            if fnmatchcase(str(path), pattern) or fnmatchcase(str(path), f"*/{pattern}")
-        }
-        self.matched |= matching
-        if len(self.seen) < _MOST_NAMES_COMPARED:
-            self.seen.append(member)
+        matching = {pattern for pattern in self._members if fnmatchcase(f"/{path}", f"*/{pattern}")}
+        self._matched |= matching
+        if len(self._seen) < _MOST_NAMES_COMPARED:
+            self._seen.append(member)
         return bool(matching)
 
+    @cached_property
+    def _scratch(self) -> str:
+        return self.enter_context(tempfile.TemporaryDirectory())
+
     def _copy(self, stream: IO[bytes]) -> Path:
-        if self.scratch is None:
-            self.scratch = Path(self.stack.enter_context(tempfile.TemporaryDirectory()))
-        path = self.scratch / str(next(self.copies))
-        with path.open("wb") as copy:
+        with tempfile.NamedTemporaryFile(dir=self._scratch, delete=False) as copy:
             shutil.copyfileobj(stream, copy)
-        return path
+        return Path(copy.name)
 
 
 class _StrictHeader(tarfile.TarInfo):
@@ -217,22 +245,6 @@ def _check_unpacked_size(size: int, path: Path, name: str) -> None:
             "If you trust it, unpack it first",
             name,
         )
-
-
-def _member(
-    archive: str, member: str, open_member: Callable[[], AbstractContextManager[IO[bytes]]]
-) -> File:
-    inside = PurePosixPath(member)
-    return File(f"{archive}/{inside}", open_member, f"{Path(archive).name}/{inside}")
-
-
-def unpacked_name(name: str) -> str:
-    return name.rpartition(".")[0] if name.endswith(COMPRESSED) else name
-
-
-def leaves_its_folder(relative: str) -> bool:
-    path = PureWindowsPath(relative)  # it knows both kinds of slash
-    return bool(path.anchor) or ".." in path.parts
 
 
 def _check_member(member: str, is_link: bool, archive: str) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
 from anaphor.corpus.one_side import Item
-from anaphor.corpus.readers.wmt25 import PARAGRAPH_BREAK
+from anaphor.corpus.readers.records import PARAGRAPH_BREAK
 
 _LISTED = 3  # ids that a message names
 

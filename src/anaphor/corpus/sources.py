@@ -11,12 +11,12 @@ from dataclasses import dataclass, replace
 from operator import eq
 from pathlib import Path, PurePosixPath
 
-from anaphor.core.documents import MAX_SENTENCE_CHARACTERS, Document
+from anaphor.core.documents import Document, check_sentences
 from anaphor.core.errors import AnaphorError, suggest
 from anaphor.corpus.files import leaves_its_folder, open_files
-from anaphor.corpus.readers import READERS, Reading
+from anaphor.corpus.readers import Reading
 from anaphor.corpus.readers.detection import choose_format
-from anaphor.corpus.readers.json_records import refuse_half_characters
+from anaphor.corpus.readers.formats import READERS
 from anaphor.corpus.readers.markup import one_line
 
 logger = logging.getLogger(__name__)
@@ -61,6 +61,10 @@ class Download:
         """Return what `sha256` or `git_blob` allows."""
         declared = getattr(self, key)
         return [*map(str.lower, [declared] if isinstance(declared, str) else declared or ())]
+
+    @property
+    def has_checksum(self) -> bool:
+        return bool(self.sha256 or self.git_blob)
 
     @property
     def address(self) -> str:
@@ -149,7 +153,7 @@ def open_source(
             def wants(document_id: str) -> bool:
                 return start <= draw(document_id) < end
 
-            reading = Reading(files, src, tgt, source.columns, source.wong_filter, wants)
+            reading = Reading(files, src, tgt, tuple(source.columns), source.wong_filter, wants)
             return _wanted(READERS[name](reading), reading, paths[0])
 
         start, end = _PARTS[source.part] if source.part else (0, _WHOLE)
@@ -206,14 +210,7 @@ def _wanted(
 
 def _as_lines(sentences: Sequence[str], name: str, path: str | Path) -> list[str]:
     """Make sure that each sentence can be written as one line of UTF-8, and trim it."""
-    refuse_half_characters(sentences, f"document '{name}'", str(path))
-    if max(map(len, sentences), default=0) > MAX_SENTENCE_CHARACTERS:
-        raise AnaphorError(
-            f"a sentence of document '{name}' is longer than the limit of "
-            f"{MAX_SENTENCE_CHARACTERS:,} characters",
-            "Split it into sentences",
-            path,
-        )
+    check_sentences(sentences, f"document '{name}'", str(path))
     return [one_line(sentence) if "\n" in sentence else sentence.strip() for sentence in sentences]
 
 

@@ -11,6 +11,8 @@ DOCUMENTS = Format("documents", 2)  # version 1 has no speakers
 
 
 def write_documents(path: str, documents: Iterable[Document]) -> None:
+    """Store a split, with a document on each line."""
+
     def record(document: Document) -> Record:
         return {key: value for key, value in vars(document).items() if value or key != "speakers"}
 
@@ -18,6 +20,7 @@ def write_documents(path: str, documents: Iterable[Document]) -> None:
 
 
 def read_documents(path: str) -> Iterator[Document]:
+    """Yield the documents of a stored split."""
     return (Document(**record) for record in DOCUMENTS.read_lines(path))
 
 

@@ -14,8 +14,8 @@ from anaphor.core.errors import AnaphorError
 from anaphor.core.lines import read_lines
 from anaphor.corpus.one_side import as_turns, read_side
 from anaphor.corpus.pairing import paired
+from anaphor.corpus.readers import Role
 from anaphor.corpus.readers.lines import document_starts
-from anaphor.corpus.readers.text_column import Role
 from anaphor.corpus.shifts import shifts_from_references, shifts_from_sources
 from anaphor.evaluation.metric import Counted, Segments
 from anaphor.evaluation.outputs import Output, without_breaks

@@ -14,9 +14,9 @@ from typing import Any
 from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import AnnotationSettings
 from anaphor.core.validation import blaming, under
-from anaphor.corpus.readers.beside import found_beside
+from anaphor.corpus.readers.implied_files import implied_files
 from anaphor.corpus.sources import Download, Source
-from anaphor.corpus.synthetic import pronoun_genders
+from anaphor.corpus.synthetic.suite import pronoun_genders
 from anaphor.evaluation import METRICS
 from anaphor.experiment.machine import Machine
 from anaphor.experiment.schema import (
@@ -67,7 +67,7 @@ class InputFiles:
         """The files that a reader finds by itself: ids of documents, and OPUS's unpacked texts."""
         files = (file for file in self.by_split(corpus).get(split, ()) if isinstance(file, str))
         return sorted(
-            {str(path) for file in files for path in found_beside(Path(self.local(file)))}
+            {str(path) for file in files for path in implied_files(Path(self.local(file)))}
         )
 
     def located(self, file: str | Download) -> str:

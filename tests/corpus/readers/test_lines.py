@@ -5,7 +5,7 @@ import lzma
 import pytest
 
 from anaphor.core.errors import AnaphorError
-from anaphor.corpus.readers.beside import found_beside
+from anaphor.corpus.readers.implied_files import implied_files
 from anaphor.corpus.sources import Source, read_source
 
 TWO = [("1", ["a", "b"], ["A", "B"]), ("2", ["c"], ["C"])]
@@ -152,7 +152,7 @@ def test_compressed_files_are_paired_and_find_their_ids(read, end, pack):
 @pytest.mark.parametrize("ids", ["x.ids", "x.docids", "x.docs.gz", "DOCUMENT_IDS.tsv"])
 def test_the_workflow_is_told_of_each_id_file_that_is_read(read, tmp_path, ids):
     sides = {"x.en": "a\nb\n", "x.de": "A\nB\n"}
-    assert len(read(sides)) == 1 and not [*found_beside(tmp_path / "x.en")]
+    assert len(read(sides)) == 1 and not [*implied_files(tmp_path / "x.en")]
     text = gzip.compress(b"p\nq\n") if ids.endswith(".gz") else "p\nq\n"
     assert len(read({ids: text}, [*sides])) == 2
-    assert [*found_beside(tmp_path / "x.en")] == [tmp_path / ids]
+    assert [*implied_files(tmp_path / "x.en")] == [tmp_path / ids]

@@ -80,7 +80,7 @@ def test_each_turn_of_a_chat_is_put_in_the_asked_direction(read):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ('{"en": "a", "de": "A"}\n{"en": "b"', "j:2: the line is not a whole JSON object"),
+        ('{"en": "a", "de": "A"}\n{"en": "b"', "j:2: this is not valid JSON"),
         ('{"en": "a", "fr": "A"}', "j:1: .*among: en, fr"),
         ('{"src": ["a", "b"], "tgt": ["A"]}', "j:1: 'src' and 'tgt' do not match"),
         ('{"src_lang": "de", "src": "A", "tgt": "a"}', "j:1: 'src_lang' is 'de' here"),

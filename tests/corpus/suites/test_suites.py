@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 
 from anaphor.core.documents import ContrastiveExample
 from anaphor.core.errors import AnaphorError
-from anaphor.corpus.suites import read_suite, records, write_suite
+from anaphor.corpus import json_files
+from anaphor.corpus.suites.contrastive import read_suite
+from anaphor.corpus.suites.stored import write_suite
 
 OWN = {
     "src": ["A dog.", "It ran."],
@@ -120,6 +122,12 @@ def test_contrapro_is_read_as_its_own_script_extracts_it(tmp_path):
     assert second.candidates == [["", "", "Es regnet."], ["", "", "Er regnet."]]
 
 
+def test_contracats_groups_can_divide_the_extracted_text_too(tmp_path):
+    files = EXTRACTED | {"contrapro.json": None, "sentence_groups.txt": "0\n3\n5\n"}
+    first, second = read_suite([save(tmp_path, files)])
+    assert (len(first.candidates), len(second.candidates), first.distance) == (3, 2, None)
+
+
 def test_contrapros_json_alone_is_read_with_a_warning(tmp_path, caplog):
     first, _ = read_suite([save(tmp_path, JOINED) / "contrapro.json"])
     assert (first.src, first.candidates[0], first.distance) == (["It ran."], ["Er lief."], 1)
@@ -210,12 +218,12 @@ def test_a_faulty_example_is_refused_with_its_line(tmp_path, change, message):
         ("", "holds no example"),
         ('{"format": "anaphor-suite", "version": 2}', "Upgrade anaphor"),
         (f'{json.dumps(OWN)}\n{{"src": [', "own.jsonl:2: this is not valid JSON"),
-        ("[1]", "1 is not an example"),
-        (" " * 1001, "over 1,000 characters"),
+        ("[1]", "1 is not a JSON object"),
+        ("[" + " " * 1001 + "]", "over 1,000 characters"),
     ],
 )
 def test_a_faulty_file_is_refused(tmp_path, monkeypatch, text, message):
-    monkeypatch.setattr(records, "MAX_SUITE_CHARACTERS", 1000)
+    monkeypatch.setattr(json_files, "MAX_WHOLE_CHARACTERS", 1000)
     with pytest.raises(AnaphorError, match=message):
         read_suite([save(tmp_path, {"own.jsonl": text})])
 

@@ -9,16 +9,10 @@ from itertools import combinations, pairwise
 import pytest
 
 from anaphor.core.errors import AnaphorError
-from anaphor.corpus.synthetic import (
-    LANGUAGES,
-    generate_cataphora_suite,
-    generate_documents,
-    generate_gold,
-    generate_suite,
-    pronoun_genders,
-    splits,
-)
-from anaphor.corpus.synthetic.language import load_language
+from anaphor.corpus.synthetic import splits
+from anaphor.corpus.synthetic.documents import generate_documents, generate_gold
+from anaphor.corpus.synthetic.language import LANGUAGES, load_language
+from anaphor.corpus.synthetic.suite import generate_cataphora_suite, generate_suite, pronoun_genders
 
 GERMAN_PRONOUNS = {
     **dict.fromkeys(["armchair", "bucket", "hat", "mirror"], ("er", "ihn")),

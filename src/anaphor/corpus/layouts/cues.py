@@ -17,6 +17,11 @@ from anaphor.core.documents import Document
 
 _TIME = r"(?:\d+:)?\d+:\d+(?:[.,:]\d+)?"
 _TIMING = re.compile(rf"\s*({_TIME})\s*-+ ?>\s*({_TIME})")
+# A file's first lines may be its maker's credits.
+START = (
+    r"(?:\s*\S[^\n]*\n){0,4}?\s*"
+    rf"(?:(?P<vtt>WEBVTT)|(?P<ass>(?i:\[script info]))|{_TIME} *-+ ?> *{_TIME})"
+)
 _TAG = rf"</?[A-Za-z][^<>]*>|<{_TIME}>|\{{\\[^{{}}]*\}}"
 _VOICE = re.compile(r"<v(?:\.[^ >]*)? ([^>]*)>")  # WebVTT's name of a speaker
 _ASS_FIELDS = "layer, start, end, style, name, marginl, marginr, marginv, effect, text"
@@ -55,25 +60,10 @@ class CueLine:
     speaker: str = ""
 
 
-def are_subtitles(opening: Sequence[str]) -> bool:
-    return _syntax(opening) is not None
-
-
-def _syntax(opening: Sequence[str]) -> Syntax | None:
-    """Judge by a file's first lines, of which some may be its maker's credits."""
-    for line in [*filter(str.strip, opening[:20])][:5]:
-        if line.startswith("WEBVTT"):
-            return _WEBVTT
-        if line.lower().startswith("[script info]"):
-            return _ASS
-        if _TIMING.match(line):
-            return _SUBRIP
-    return None
-
-
 def read_cues(lines: Sequence[str]) -> tuple[Syntax, list[CueLine]]:
     """Return the lines that hold words, and last of all one without, for the rest of the file."""
-    syntax = _syntax(lines) or _SUBRIP
+    start = re.match(START, "\n".join(lines[:20]))
+    syntax = _WEBVTT if start and start["vtt"] else _ASS if start and start["ass"] else _SUBRIP
     return syntax, [*(_ass_lines(lines) if syntax is _ASS else _timed_lines(lines, syntax))]
 
 

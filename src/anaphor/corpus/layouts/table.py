@@ -9,11 +9,12 @@ from functools import partial
 from itertools import islice
 
 from anaphor.core.errors import AnaphorError, suggest
-from anaphor.corpus.files import File
-from anaphor.corpus.layouts import Block
-from anaphor.corpus.readers.cells import Cells, Header, is_quoted, rows_of, table_lines
-from anaphor.corpus.readers.columns import cell_text, document_label, speaker_label
-from anaphor.corpus.readers.text_column import label_in_language, table_header, text_labels
+from anaphor.corpus.files import MAX_RECORD_CHARACTERS, File
+from anaphor.corpus.layouts.blocks import Block
+from anaphor.corpus.readers.cells import Cells, Header, in_quotes, is_quoted, rows_of, side_header
+from anaphor.corpus.readers.columns import document_label, speaker_label, text_labels
+from anaphor.corpus.readers.directions import label_in_language
+from anaphor.corpus.readers.records import cell_text
 
 logger = logging.getLogger(__name__)
 
@@ -22,12 +23,13 @@ _STARTS_A_FORMULA = ("=", "+", "-", "@")
 
 def table_blocks(file: File, column: str | None, lang: str) -> Iterator[Block]:
     """A new value in the column of documents starts one, or without that column a blank row."""
-    header = table_header(file)
+    header = side_header(file, lang)
     label, quotes = _label(header.labels, column, lang, file), is_quoted(file, header)
     document, speaker = document_label(header.labels), speaker_label(header.labels)
     if column is None:
         logger.info("%s: translating the column '%s'", file.name, label)
-    yield Block.as_it_is(1, "".join(f"{e}\n" for e in islice(table_lines(file), header.line)))
+    above = islice(file.lines(MAX_RECORD_CHARACTERS), header.line)
+    yield Block.as_it_is(1, "".join(f"{line}\n" for line in above))
     name, foreign = "", 0
     for row in rows_of(file, header, [label]):
         if not row.fields:
@@ -47,13 +49,12 @@ def table_blocks(file: File, column: str | None, lang: str) -> Iterator[Block]:
         logger.warning(cause, file.name, foreign, label, lang)
 
 
-def _label(labels: list[str], column: str | None, lang: str, file: File) -> str:
+def _label(labels: tuple[str, ...], column: str | None, lang: str, file: File) -> str:
     if column is not None:
-        found = [e for e in labels if e == column] or [
-            e for e in labels if e.lower() == column.lower()
-        ]
+        alike = [label for label in labels if label.lower() == column.lower()]
+        found = [label for label in alike if label == column] or alike
     else:
-        found = text_labels(tuple(labels), lang, "source")
+        found = text_labels(labels, lang, "source")
     if len(found) != 1:
         cause = f"there is not exactly one column for '{column or lang}'"
         raise AnaphorError(cause, f"Give --column. {suggest(column or lang, labels)}", file.name)
@@ -74,6 +75,6 @@ def _with_cell(row: Cells, header: Header, label: str, quotes: bool, texts: Sequ
     if text.startswith(_STARTS_A_FORMULA) and text[0] != row.fields[label][:1]:
         text = f"'{text}"
     if quotes and (cells[index].lstrip().startswith('"') or {*text} & {separator, '"', "\n"}):
-        text = '"' + text.replace('"', '""') + '"'
+        text = in_quotes(text)
     cells[index] = text if quotes else text.replace("\t", " ")
     return separator.join(cells) + "\n"

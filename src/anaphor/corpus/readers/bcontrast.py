@@ -9,47 +9,32 @@ from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
 from anaphor.core.languages import base_language
 from anaphor.corpus.files import File
+from anaphor.corpus.json_files import json_objects
 from anaphor.corpus.readers import Reading
-from anaphor.corpus.readers.json_records import whole_json
+from anaphor.corpus.readers.rows import Row, runs_of
 
 _LANGUAGE_OF = {"agent": "en", "customer": "de"}
 
 
 def read_bcontrast(reading: Reading) -> Iterator[Document]:
-    src, tgt = base_language(reading.src), base_language(reading.tgt)
+    """Read each conversation whole, with every turn in the direction that is asked for."""
+    languages = base_language(reading.src), base_language(reading.tgt)
     for file in reading.files:
-        if {src, tgt} != set(_LANGUAGE_OF.values()):
-            raise AnaphorError(
-                f"BConTrasT has English and German, not {src} and {tgt}",
-                "Use the languages en and de",
-                file.name,
-            )
-        for name, turns in _conversations(file).items():
-            pairs = [_pair(turn, src, file, name) for turn in turns]
-            sources, targets = [pair[0] for pair in pairs], [pair[1] for pair in pairs]
-            speakers = [turn["speaker"].strip().lower() for turn in turns]
-            yield Document(name, sources, targets, speakers=speakers)
+        if not {*languages} <= {*_LANGUAGE_OF.values()}:
+            cause = f"BConTrasT has English and German, not {' and '.join(languages)}"
+            raise AnaphorError(cause, "Use the languages en and de", file.name)
+        for _, chats in json_objects(file):
+            for name, turns in chats.items():
+                listed = turns if isinstance(turns, list) else [turns]
+                yield from runs_of((_row(turn, name, languages, file) for turn in listed), file)
 
 
-def _conversations(file: File) -> dict[str, list[Any]]:
-    chats = whole_json(file)
-    if not isinstance(chats, dict) or not all(isinstance(chat, list) for chat in chats.values()):
-        raise AnaphorError(
-            "this is not an object that maps each conversation to a list of turns",
-            "Check the file and its format",
-            file.name,
-        )
-    return chats
-
-
-def _pair(turn: Any, src: str, file: File, conversation: str) -> tuple[str, str]:
-    fields = turn if isinstance(turn, dict) else {}
-    language = _LANGUAGE_OF.get(str(fields.get("speaker")).strip().lower())
-    written, translated = fields.get("source"), fields.get("target")
-    if language is None or not isinstance(written, str) or not isinstance(translated, str):
-        raise AnaphorError(
-            f"a turn of '{conversation}' is incomplete: {str(turn)[:200]}",
-            "Give each turn a `speaker` (agent or customer), a `source` and a `target`",
-            file.name,
-        )
-    return (written, translated) if language == src else (translated, written)
+def _row(turn: Any, conversation: str, languages: tuple[str, str], file: File) -> Row:
+    match turn:
+        case {"speaker": str(name), "source": str(written), "target": str(translated)}:
+            if spoken := _LANGUAGE_OF.get(speaker := name.strip().lower()):
+                src, tgt = (written if language == spoken else translated for language in languages)
+                return Row(conversation, src, tgt, speaker)
+    cause = f"a turn of '{conversation}' is incomplete: {turn!s:.200}"
+    cure = "Give each turn a `speaker` (agent or customer), a `source` and a `target`"
+    raise AnaphorError(cause, cure, file.name)

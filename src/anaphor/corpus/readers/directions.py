@@ -6,13 +6,14 @@ from __future__ import annotations
 
 import logging
 import re
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping
 
 from anaphor.core.errors import AnaphorError
 from anaphor.core.languages import base_language
-from anaphor.corpus.files import File
-from anaphor.corpus.readers import Reading, name_files
-from anaphor.corpus.readers.columns import Columns
+from anaphor.corpus.files import File, name_files
+from anaphor.corpus.readers import Reading
+from anaphor.corpus.readers.columns import Columns, columns_by_role
 from anaphor.corpus.readers.varieties import Varieties
 
 logger = logging.getLogger(__name__)
@@ -22,88 +23,77 @@ class Directions:
     """Judges each row of a split, and in `finish` the split as a whole."""
 
     def __init__(self, reading: Reading) -> None:
-        self._files = reading.files
-        self._varieties = Varieties(reading)
+        self._reading, self._varieties = reading, Varieties(reading)
         self._asked = base_language(reading.src), base_language(reading.tgt)
-        self._being_read = f"{reading.src}-{reading.tgt} is being read"
-        self._forward = self._opposite = 0
-        # These faults depend on later rows, so each waits with the first row that may have it.
-        self._if_none_is_forward: AnaphorError | None = None
-        self._if_any_is_opposite: AnaphorError | None = None
+        self._rows: Counter[str] = Counter()
+        # Whether such a row is at fault depends on later ones, so the first of each kind waits.
+        self._faults: dict[str, AnaphorError] = {}
 
     def is_opposite(
         self, columns: Columns, fields: Mapping[str, object], file: File, line: int | None
     ) -> bool:
         """Say whether to swap the sides of this row. A row of another pair is refused."""
-        labelled = (_stated(fields.get(label), sides) for label, sides in columns.languages.items())
-        for language in (columns.src, columns.tgt, *(e for row in labelled for _, e in row)):
+
+        def fault(label: str, cure: str) -> AnaphorError:
+            pair = f"{self._reading.src}-{self._reading.tgt}"
+            cause = f"'{label}' is '{fields.get(label) or ''}' here, but {pair} is being read"
+            return AnaphorError(cause, cure, file.name, line)
+
+        stated = [*_stated(columns, fields)]
+        for language in (columns.src, columns.tgt, *(language for *_, language in stated)):
             self._varieties.note(language, file, line)
         if not columns.languages or not (fields.get(columns.src) or fields.get(columns.tgt)):
             return False
-        stated = stated_languages(columns, fields)
-
-        def fault(label: str, cure: str) -> AnaphorError:
-            cause = f"'{label}' is '{fields.get(label) or ''}' here, but {self._being_read}"
-            return AnaphorError(cause, cure, file.name, line)
-
-        wrong = [label for label, side, found in stated if differs(found, self._asked[side])]
+        stated = [(label, side, base_language(language)) for label, side, language in stated]
+        wrong = [label for label, side, language in stated if language != self._asked[side]]
+        self._rows["opposite" if wrong else "forward" if stated else "unstated"] += 1
+        if not stated:
+            cure = "Other rows are of the opposite direction, so give every row its languages"
+            self._faults.setdefault("unstated", fault(next(iter(columns.languages)), cure))
         if not wrong:
-            if any(found == self._asked[side] for _, side, found in stated):
-                self._forward += 1
-            elif not self._if_any_is_opposite:
-                self._if_any_is_opposite = fault(
-                    next(iter(columns.languages)),
-                    "Other rows are of the opposite direction, so give every row its languages",
-                )
             return False
         # A label may fix its column's language, as in "source,de".
         is_fixed = self._asked[1] in map(base_language, re.split(r"[\W_]+", columns.tgt))
-        if is_fixed or any(found != self._asked[1 - side] for _, side, found in stated):
-            third = [label for label, _, found in stated if found not in self._asked]
-            raise fault(
-                (third or wrong)[0],
-                "Keep just the rows of that pair, or label the text columns by language",
-            )
-        self._opposite += 1
-        self._if_none_is_forward = self._if_none_is_forward or fault(
-            wrong[0],
+        if is_fixed or any(language != self._asked[1 - side] for _, side, language in stated):
+            third = [label for label, _, language in stated if language not in self._asked]
+            cure = "Keep just the rows of that pair, or label the text columns by language"
+            raise fault((third or wrong)[0], cure)
+        cure = (
             "No row is of that direction. Exchange the two languages, or to read the rows "
-            f"backwards give `columns: [{columns.tgt}, {columns.src}]` in the experiment",
+            f"backwards give `columns: [{columns.tgt}, {columns.src}]` in the experiment"
         )
+        self._faults.setdefault("opposite", fault(wrong[0], cure))
         return True
 
     def finish(self) -> None:
         """Report the swaps. If every row needed one, the languages were likely given backwards."""
-        if self._if_none_is_forward and not self._forward:
-            raise self._if_none_is_forward
-        if self._if_any_is_opposite and self._opposite:
-            raise self._if_any_is_opposite
-        if self._opposite:
-            logger.warning(
-                "%s: swapped the sides of %s of %s row(s), which are in the opposite direction",
-                name_files(self._files),
-                f"{self._opposite:,}",
-                f"{self._opposite + self._forward:,}",
+        if not (swapped := self._rows["opposite"]):
+            return
+        if self._rows["unstated"] or not self._rows["forward"]:
+            raise self._faults["unstated" if self._rows["forward"] else "opposite"]
+        logger.warning(
+            f"{name_files(self._reading.files)}: swapped the sides of {swapped:,} of "
+            f"{self._rows.total():,} row(s), which are in the opposite direction"
+        )
+
+
+def label_in_language(fields: Mapping[str, object], label: str, lang: str) -> str:
+    """Return the label of the side that a row says is in `lang`, or "" if it says that none is.
+    Return `label` if the row does not say."""
+    columns = columns_by_role(tuple(fields))
+    stated = {side: base_language(language) for _, side, language in _stated(columns, fields)}
+    if not (lang and stated and label in columns[:2]):
+        return label
+    sides = [side for side in stated if stated[side] == base_language(lang)] or {0, 1} - {*stated}
+    return next(filter(None, ((columns.src, columns.tgt)[side] for side in sides)), "")
+
+
+def _stated(columns: Columns, fields: Mapping[str, object]) -> Iterator[tuple[str, int, str]]:
+    """Yield (label, side, language) from cells such as "de", "en-de_DE" or "de_en"."""
+    for label, sides in columns.languages.items():
+        text = str(fields.get(label) or "").strip()
+        parts = [text] if len(sides) == 1 else text.split("-" if "-" in text else "_")
+        if text and len(parts) == len(sides):
+            yield from (
+                (label, side, part.strip()) for side, part in zip(sides, parts, strict=True)
             )
-
-
-def stated_languages(columns: Columns, fields: Mapping[str, object]) -> list[tuple[str, int, str]]:
-    """Return (label, side, language) for each language that a row states."""
-    return [
-        (label, side, base_language(language))
-        for label, sides in columns.languages.items()
-        for side, language in _stated(fields.get(label), sides)
-    ]
-
-
-def _stated(cell: object, sides: tuple[int, ...]) -> list[tuple[int, str]]:
-    """Return (side, language) for each language in a cell such as "de", "en-de_DE" or "de_en"."""
-    text = str(cell or "")
-    parts = [text] if len(sides) == 1 else text.split("-" if "-" in text else "_")
-    if len(parts) != len(sides):
-        return []
-    return [(side, part.strip()) for side, part in zip(sides, parts, strict=True) if part.strip()]
-
-
-def differs(found: str, asked: str) -> bool:
-    return found != asked and len(found) == 2

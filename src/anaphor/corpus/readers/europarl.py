@@ -9,8 +9,9 @@ from xml.etree.ElementTree import Element
 from anaphor.core.documents import Document
 from anaphor.core.languages import base_language
 from anaphor.corpus.files import File
-from anaphor.corpus.readers import Reading, warn_left_out
+from anaphor.corpus.readers import Reading
 from anaphor.corpus.readers.markup import elements
+from anaphor.corpus.readers.rows import Row, runs_of
 from anaphor.corpus.readers.sides import Side, join_sides
 
 _TAG = re.compile(r"<(CHAPTER|SPEAKER|P)\b.*>", re.IGNORECASE)
@@ -48,31 +49,24 @@ def _speeches(file: File) -> Iterator[Side]:
 def read_concodisco(reading: Reading) -> Iterator[Document]:
     """Read Laali and Kosseim's sentence-aligned copy, without its discourse annotation."""
     languages = base_language(reading.src), base_language(reading.tgt)
-    untranslated = 0
     for file in reading.files:
-        for count, chunks in enumerate(_chunks_by_speech(file), start=1):
-            sides = ((chunk.find(languages[0]), chunk.find(languages[1])) for chunk in chunks)
-            pairs = [(_text(a), _text(b)) for a, b in sides if a is not None and b is not None]
-            untranslated += len(chunks) - len(pairs)
-            yield Document(f"{_day(file)}/{count}", [p[0] for p in pairs], [p[1] for p in pairs])
-    warn_left_out(reading.files, untranslated, "chunk(s) with no translation")
+        yield from runs_of(_rows(file, languages), file)
 
 
-def _chunks_by_speech(file: File) -> Iterator[list[Element]]:
-    chunks: list[Element] = []
+def _rows(file: File, languages: tuple[str, str]) -> Iterator[Row]:
+    day, count = _day(file), 1
     for element in elements(file, ("Speaker", "ParallelChunk")):
-        chunks += element.iter("ParallelChunk")
-        if element.tag == "Speaker":
-            yield chunks
-            chunks = []
-    if chunks:
-        yield chunks
+        for chunk in element.iter("ParallelChunk"):
+            yield Row(f"{day}/{count}", _text(chunk, languages[0]), _text(chunk, languages[1]))
+        count += element.tag == "Speaker"
 
 
-def _text(sentence: Element) -> str:
+def _text(chunk: Element, language: str) -> str | None:
+    if (sentence := chunk.find(language)) is None:
+        return None
     # The annotation's tags are indented even in mid-sentence, where there was no space.
     joined = "".join(_INDENT.sub("", text) for text in sentence.itertext())
-    split = _SPLIT_ELISION.get(sentence.tag)
+    split = _SPLIT_ELISION.get(language)
     return split.sub(r"\1", joined) if split else joined
 
 

@@ -27,7 +27,7 @@ def elements(file: File, tags: Collection[str]) -> Iterator[Element]:
         if wanted is not None and element is not wanted:
             continue
         if event == "start":
-            if local_name(element) in tags:
+            if _local_name(element) in tags:
                 wanted = element
             else:
                 ancestors.append(element)
@@ -37,14 +37,14 @@ def elements(file: File, tags: Collection[str]) -> Iterator[Element]:
         else:
             if "}" in wanted.tag:
                 for part in wanted.iter():
-                    part.tag = local_name(part)
+                    part.tag = _local_name(part)
             yield wanted
             wanted = None
         if ancestors:
             ancestors[-1].remove(element)
 
 
-def local_name(element: Element) -> str:
+def _local_name(element: Element) -> str:
     return element.tag.rpartition("}")[2]
 
 
@@ -110,6 +110,7 @@ def tags(file: File, names: Collection[str]) -> Iterator[tuple[int, str, str, st
 
 
 def attributes(text: str) -> dict[str, str]:
+    """Return a tag's attributes, with their names in lower case."""
     return {name.lower(): unescape("".join(value)) for name, *value in _ATTRIBUTE.findall(text)}
 
 

@@ -10,9 +10,9 @@ from pathlib import Path, PurePosixPath
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
 from anaphor.core.languages import labels_of
-from anaphor.corpus.files import COMPRESSED, File, leaves_its_folder, unpacked_name
-from anaphor.corpus.readers import Reading, warn_left_out
-from anaphor.corpus.readers.detection import is_alignment_file
+from anaphor.corpus.files import COMPRESSED, File, leaves_its_folder, unpacked_name, warn_left_out
+from anaphor.corpus.readers import Reading
+from anaphor.corpus.readers.detection import format_of
 from anaphor.corpus.readers.markup import attributes, elements, one_line, tags
 
 # Wong et al. keep English subtitles of under 50 minutes with "sentences in the hundreds".
@@ -31,15 +31,10 @@ class _LinkGroup:
     links: list[tuple[list[str], list[str]]]
 
 
-@dataclass(frozen=True)
-class _Text:
-    sentences: dict[str, str]
-    minutes: float
-
-
 def read_opus(reading: Reading) -> Iterator[Document]:
+    """Read each pair of linked documents. One that is missing or damaged is left out."""
     named = [file for file in reading.files if file.found_as is None]
-    alignments = [*filter(is_alignment_file, named or reading.files)]
+    alignments = [file for file in named or reading.files if format_of(file) == "opus"]
     if not alignments:
         raise AnaphorError(
             "there is no <cesAlign> file of links", "Give it first", reading.files[0].name
@@ -79,7 +74,7 @@ def read_opus(reading: Reading) -> Iterator[Document]:
 
 
 def link_groups(file: File) -> Iterator[_LinkGroup]:
-    # Not the XML parser: published alignment files have stray quotes in their attributes.
+    """Yield each <linkGrp>. Published files have stray quotes, which no XML parser takes."""
     group = None
     for line, tag, inside, _ in tags(file, ("linkGrp", "/linkGrp", "link")):
         fields = attributes(inside)
@@ -122,20 +117,18 @@ def _pairs(
 ) -> list[tuple[str, str]] | None:
     """Return the linked text, or None for a film that the filter drops."""
 
-    def read(side: int) -> _Text:
+    def read(side: int) -> tuple[dict[str, str], float]:
         path = unpacked_name(group.paths[side])
         return _read_text(_find(path, by_basename.get(PurePosixPath(path).name, []), group))
 
     first = _side_of("en", group) if wong_filter else 0
-    text = read(first)
-    if wong_filter and not (
-        text.minutes < _WONG_MINUTES and len(text.sentences) in _WONG_SENTENCES
-    ):
+    sentences, minutes = read(first)
+    if wong_filter and not (minutes < _WONG_MINUTES and len(sentences) in _WONG_SENTENCES):
         return None
-    left, right = (read(0), text) if first else (text, read(1))
+    left, right = (read(0)[0], sentences) if first else (sentences, read(1)[0])
     try:
         return [
-            (" ".join(left.sentences[n] for n in a), " ".join(right.sentences[n] for n in b))
+            (" ".join(left[n] for n in a), " ".join(right[n] for n in b))
             for a, b in group.links
             if a and b
         ]
@@ -171,7 +164,8 @@ def _find(path: str, namesakes: Sequence[File], group: _LinkGroup) -> File:
     )
 
 
-def _read_text(file: File) -> _Text:
+def _read_text(file: File) -> tuple[dict[str, str], float]:
+    """Return the sentences by id, and the minute of the last time stamp."""
     sentences, minutes = {}, 0.0
     for sentence in elements(file, ("s",)):
         words = [(word.text or "").strip() for word in sentence.iter("w")]
@@ -181,4 +175,4 @@ def _read_text(file: File) -> _Text:
         for stamp in sentence.iter("time"):
             if time := _TIME.match(stamp.get("value", "")):
                 minutes = max(minutes, int(time[1]) * 60 + int(time[2]) + int(time[3]) / 60)
-    return _Text(sentences, minutes)
+    return sentences, minutes

@@ -1,84 +1,65 @@
-"""JSON and Parquet. A record is a sentence pair, or a document as two lists."""
+"""Records with labelled fields, as tables, JSON and Parquet all hold them. The text of a record
+is one sentence, or a document as a list of sentences."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+import json
+import logging
+import re
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeGuard
 
-from anaphor.core.documents import Document
-from anaphor.core.errors import AnaphorError, install_extra, require
+from anaphor.core.documents import Document, check_sentences
+from anaphor.core.errors import AnaphorError
 from anaphor.corpus.files import File
 from anaphor.corpus.readers import Reading
 from anaphor.corpus.readers.columns import (
-    Row,
-    cell_text,
+    TALK_NAME,
+    Columns,
+    document_label,
     find_columns,
-    group_rows,
-    implied_labels,
-    make_row,
-    no_columns,
-    report_columns,
+    speaker_label,
+    text_labels,
 )
-from anaphor.corpus.readers.directions import Directions
-from anaphor.corpus.readers.interleaved import gathered
-from anaphor.corpus.readers.json_records import NumberedRecord, json_records
-from anaphor.corpus.readers.wmt25 import from_wmt25
+from anaphor.corpus.readers.directions import Directions, label_in_language
+from anaphor.corpus.readers.markup import one_line, unescape
+from anaphor.corpus.readers.rows import Row, documents_of, runs_of
 
-_PARQUET_BATCH_ROWS = 512
-_find_columns = lru_cache(maxsize=256)(find_columns)
+logger = logging.getLogger(__name__)
+
+# Each with its line or row number, where it has one. None ends a document.
+Records = Iterator[tuple[int | None, dict[str, Any] | None]]
+
+PARAGRAPH_BREAK = "\n\n"  # in WMT25 a document is one text, with this between its lines
+_TED_VARIETIES = ("fr", "fr-ca", "pt", "pt-br", "zh", "zh-cn", "zh-tw")
+_TED_MISSING = re.compile("__NULL__|_ _ NULL _ _")
 
 
-def read_json_lines(reading: Reading) -> Iterator[Document]:
-    def has_text(record: dict[str, Any]) -> bool:
-        labels = tuple(flattened(record))
-        return bool(_find_columns(labels, reading.src, reading.tgt, tuple(reading.columns)))
-
+def read_pairs(
+    reading: Reading, records_of: Callable[[File, Reading], Records], are_shards: bool = False
+) -> Iterator[Document]:
+    """Read both languages. In the shards of one table, a document may go on in the next file."""
     directions = Directions(reading)
-    for file in reading.files:
-        records = from_wmt25(json_records(file, has_text), file, reading.src, reading.tgt)
-        yield from gathered(group_rows(_rows(records, file, reading, directions), file), file)
+    for files in [reading.files] if are_shards else ([file] for file in reading.files):
+        rows = (
+            row
+            for file in files
+            for row in _pairs(records_of(file, reading), file, reading, directions)
+        )
+        yield from documents_of(rows, files[0])
     directions.finish()
 
 
-def read_parquet(reading: Reading) -> Iterator[Document]:
-    directions = Directions(reading)
-    # The files are shards of one table, so a document may go on in the next one.
-    rows = (
-        row
-        for file in reading.files
-        for row in _rows(parquet_records(file), file, reading, directions)
-    )
-    yield from gathered(group_rows(rows, reading.files[0]), reading.files[0])
-    directions.finish()
-
-
-def parquet_records(file: File) -> Iterator[NumberedRecord]:
-    cure = install_extra("parquet")
-    arrow, parquet = require("pyarrow", cure), require("pyarrow.parquet", cure)
-    try:
-        with file.open() as stream:
-            batches = parquet.ParquetFile(stream).iter_batches(
-                _PARQUET_BATCH_ROWS, use_threads=False
-            )
-            yield from enumerate((row for batch in batches for row in batch.to_pylist()), start=1)
-    except (arrow.ArrowException, OSError, UnicodeDecodeError) as error:
-        raise AnaphorError(
-            f"this is not a whole Parquet file ({error})", "Fetch it again", file.name
-        ) from error
-
-
-def _rows(
-    records: Iterable[NumberedRecord], file: File, reading: Reading, directions: Directions
+def _pairs(
+    records: Records, file: File, reading: Reading, directions: Directions
 ) -> Iterator[Row | Document | None]:
-    src, tgt, named = reading.src, reading.tgt, tuple(reading.columns)
     has_reported = False
     for number, record in records:
         if record is None:
             yield None
             continue
         fields = flattened(record)
-        columns = _find_columns(tuple(fields), src, tgt, named)
+        columns = find_columns(tuple(fields), reading.src, reading.tgt, reading.columns)
         if columns is None:
             if fields.keys() == record.keys():
                 raise no_columns(fields, reading, file, number)
@@ -91,41 +72,126 @@ def _rows(
             columns = columns._replace(document="id")
         if not has_reported:
             has_reported = True
-            report_columns(columns, fields, file)
+            _report_columns(columns, fields, file)
+        name = cell_text(fields, columns.document)
         if all(side is None or isinstance(side, str) for side in (source, target)):
-            yield make_row(columns, fields, source, target)
-        elif are_sentences(source) and are_sentences(target) and len(source) == len(target):
-            known = speakers_of(source, fields, columns.speaker)
-            yield Document(cell_text(fields, columns.document), source, target, speakers=known)
+            if (columns.document or "").lower() == TALK_NAME:  # Moses's tokenizer escaped its text
+                is_whole = source and target and not _TED_MISSING.search(source + target)
+                source, target = map(unescape, (source, target)) if is_whole else (None, None)
+            yield Row(name, source, target, cell_text(fields, columns.speaker).strip())
+        elif _are_sentences(source) and _are_sentences(target) and len(source) == len(target):
+            speakers = _speakers(source, fields, columns.speaker)
+            yield Document(name, source, target, speakers=speakers)
         else:
-            raise AnaphorError(
-                f"'{columns.src}' and '{columns.tgt}' do not match",
-                "Give two strings, or two lists of strings of the same length",
-                file.name,
-                number,
-            )
+            cause = f"'{columns.src}' and '{columns.tgt}' do not match"
+            cure = "Give two strings, or two lists of strings of the same length"
+            raise AnaphorError(cause, cure, file.name, number)
+
+
+def read_texts(reading: Reading, records: Records) -> Iterator[str | Document]:
+    """Read one language: as documents if the records mark any, and else as lines."""
+    file, lang, role = reading.files[0], reading.src, reading.role
+    rows: list[Row | Document | None] = []
+    labels: dict[str, None] = {}
+    read: dict[str, None] = {}
+    for number, record in records:
+        if record is None:
+            rows.append(None)
+            continue
+        fields = flattened(record)
+        if len(found := text_labels(tuple(fields), lang, role)) != 1:
+            raise no_field(fields, reading, number)
+        label = found[0] if role == "output" else label_in_language(fields, found[0], lang)
+        if not label:
+            cause = f"the row says that it has no text in {lang}"
+            raise AnaphorError(cause, "Keep just the rows of one pair", file.name, number)
+        text, document, speaker = fields[label], document_label(fields), speaker_label(fields)
+        name = cell_text(fields, document)
+        if isinstance(text, str):
+            keeps_breaks = role == "output" and label == "hypothesis"  # as WMT25's systems write
+            parts = text.split(PARAGRAPH_BREAK) if keeps_breaks else [text]
+            line = PARAGRAPH_BREAK.join(map(one_line, parts))
+            rows.append(Row(name, line, "", cell_text(fields, speaker).strip()))
+        elif _are_sentences(text):
+            name, speakers = name or cell_text(fields, "id"), _speakers(text, fields, speaker)
+            rows.append(Document(name, [*map(one_line, text)], speakers=speakers))
+        else:
+            cause = f"'{label}' is {json.dumps(text, default=str):.60}, which is not text"
+            raise AnaphorError(cause, "Give a string or a list of strings", file.name, number)
+        check_sentences(text, "the text", file.name, number, limit=None)  # it may be a document
+        read[label] = None
+        labels |= dict.fromkeys(key for key in fields if key not in (document, speaker, "score"))
+    _warn_of_unused(file, f"{' and '.join(map(repr, read))} as the {role}", labels, read)
+    if any(row is None or (isinstance(row, Row) and row.document + row.speaker) for row in rows):
+        return runs_of(rows, file)
+    # So an empty text may be a blank line, and a text a whole document.
+    return (str(row.src) if isinstance(row, Row) else row for row in rows if row)
 
 
 def flattened(record: dict[str, Any]) -> dict[str, Any]:
     """Lift the languages out of the two nested layouts of Hugging Face's translation data."""
     fields: dict[str, Any] = {}
     for key, value in record.items():
-        if key.lower() not in ("translation", "translations") or not isinstance(value, dict):
+        if not isinstance(value, dict) or key.lower() not in ("translation", "translations"):
             fields[key] = value
-        elif are_sentences(value.get("language")) and isinstance(value.get("translation"), list):
-            fields.update(dict.fromkeys(implied_labels(record)))
+        elif _are_sentences(value.get("language")) and isinstance(value.get("translation"), list):
+            # Otherwise a talk with no French would be read in Canadian French.
+            fields.update(dict.fromkeys(_TED_VARIETIES if TALK_NAME in record else ()))
             fields.update(zip(value["language"], value["translation"], strict=False))
         else:
             fields.update(value)
     return fields
 
 
-def speakers_of(sentences: list[str], fields: dict[str, Any], label: str | None) -> Sequence[str]:
+def cell_text(fields: Mapping[str, object], label: str | None) -> str:
+    """Return a field as text, or "" if there is none."""
+    return "" if label is None or fields.get(label) is None else str(fields[label])
+
+
+def no_columns(labels: Iterable[str], asked: Reading, file: File, line: int | None) -> AnaphorError:
+    """Return the error that asks which labels are those of the two languages."""
+    wanted = " and ".join(f"'{name}'" for name in asked.columns or (asked.src, asked.tgt))
+    return AnaphorError(
+        f"there is not exactly one column each for {wanted} among: {', '.join(labels)[:400]}",
+        f"Label the columns '{asked.src}' and '{asked.tgt}', or 'source' and 'target', "
+        "or name them under `columns` in the experiment, or with --columns",
+        file.name,
+        line,
+    )
+
+
+def no_field(labels: Iterable[str], asked: Reading, line: int | None) -> AnaphorError:
+    """Return the error that asks which label is that of the one text."""
+    among = f"{', '.join(labels):.300}"
+    return AnaphorError(
+        f"there is not exactly one field with the {asked.role}'s text among: {among}",
+        f"Label it '{'hyp' if asked.role == 'output' else asked.src or asked.role}'",
+        asked.files[0].name,
+        line,
+    )
+
+
+def _report_columns(columns: Columns, labels: Iterable[str], file: File) -> None:
+    roles = zip(columns, ("the source", "the target", "documents", "speakers"), strict=False)
+    read = ", ".join(f"'{label}' as {role}" for label, role in roles if label)
+    cure = "" if columns.document else ". If one marks documents, name it third in `columns`"
+    _warn_of_unused(file, read, labels, [*columns[:4], *columns.languages], cure)
+
+
+def _warn_of_unused(
+    file: File, read: str, labels: Iterable[str], used: Container[object], cure: str = ""
+) -> None:
+    """An unused column may be the one that marks documents, so none is passed over in silence."""
+    if unused := ", ".join(f"'{label}'" for label in labels if label and label not in used):
+        logger.warning("%s: read %s; left unused %.300s%s", file.name, read, unused, cure)
+
+
+def _speakers(sentences: list[str], fields: dict[str, Any], label: str | None) -> Sequence[str]:
     speakers = fields.get(label or "")
-    if are_sentences(speakers) and len(speakers) == len(sentences):
+    if _are_sentences(speakers) and len(speakers) == len(sentences):
         return [*map(str.strip, speakers)]
     return ()
 
 
-def are_sentences(value: Any) -> TypeGuard[list[str]]:
+def _are_sentences(value: Any) -> TypeGuard[list[str]]:
     return isinstance(value, list) and all(isinstance(item, str) for item in value)

@@ -9,7 +9,6 @@ from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
 from anaphor.corpus.files import File
 from anaphor.corpus.readers import Reading
-from anaphor.corpus.readers.detection import opening
 from anaphor.corpus.readers.markup import attributes, one_line, tags, unescape
 from anaphor.corpus.readers.sides import Side, join_sides
 
@@ -20,12 +19,22 @@ _ABOUT_A_TALK = re.compile(
 
 
 def read_sgml(reading: Reading) -> Iterator[Document]:
-    return join_sides(reading, read_sgml_side)
+    """Read a file for each language, and pair their documents."""
+    return join_sides(reading, _sides)
 
 
-def read_sgml_side(file: File) -> Iterator[Side]:
-    has_segments = re.search(r"<seg[\s>]", opening(file), re.IGNORECASE)
-    return _segments(file) if has_segments else _talks(file)
+def read_sgml_side(reading: Reading) -> Iterator[Document]:
+    """Read the documents of one file."""
+    return (Document(side.id, side.sentences) for side in _sides(reading.files[0]))
+
+
+def has_segments(file: File) -> bool:
+    """Whether its sentences are in <seg> tags, and not on bare lines."""
+    return bool(re.search(r"<seg[\s>]", file.opening(), re.IGNORECASE))
+
+
+def _sides(file: File) -> Iterator[Side]:
+    return _segments(file) if has_segments(file) else _talks(file)
 
 
 def _segments(file: File) -> Iterator[Side]:

@@ -10,10 +10,10 @@ from xml.etree.ElementTree import Element
 from anaphor.core.documents import Document
 from anaphor.core.languages import labels_of
 from anaphor.corpus.files import File
-from anaphor.corpus.readers import Reading, warn_left_out
-from anaphor.corpus.readers.columns import is_document_label
-from anaphor.corpus.readers.interleaved import gathered
+from anaphor.corpus.readers import Reading
+from anaphor.corpus.readers.columns import document_label
 from anaphor.corpus.readers.markup import elements, one_line
+from anaphor.corpus.readers.rows import Row, documents_of
 from anaphor.corpus.readers.varieties import Varieties
 
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
@@ -25,32 +25,29 @@ _SPACING = re.compile(
 
 
 def read_tmx(reading: Reading) -> Iterator[Document]:
+    """Read the units that have both languages, without their formatting codes."""
     varieties = Varieties(reading)
     for file in reading.files:
-        yield from gathered(_runs(file, reading, varieties), file)
+        yield from documents_of(_rows(file, reading, varieties), file)
 
 
-def _runs(file: File, reading: Reading, varieties: Varieties) -> Iterator[Document]:
+def _rows(file: File, reading: Reading, varieties: Varieties) -> Iterator[Row | None]:
     def segment(unit: Element, language: str) -> str | None:
         versions = {v.get(_XML_LANG) or v.get("lang", ""): v for v in unit.iterfind("tuv")}
         for label in (labels := labels_of(language, versions)):
             varieties.note(label, file)
         return _text(versions[labels[0]].find("seg")) if labels else None
 
-    untranslated = 0
     for name, units in groupby(elements(file, ("tu",)), key=_document):
-        sides = [(segment(unit, reading.src), segment(unit, reading.tgt)) for unit in units]
-        pairs = [(a, b) for a, b in sides if a is not None and b is not None]
-        untranslated += len(sides) - len(pairs)
-        if pairs:
-            yield Document(name, [pair[0] for pair in pairs], [pair[1] for pair in pairs])
-    warn_left_out([file], untranslated, "unit(s) that lack one of the languages")
+        for unit in units:
+            yield Row(name, segment(unit, reading.src), segment(unit, reading.tgt))
+        yield None
 
 
 def _document(unit: Element) -> str:
     for prop in unit.iterfind("prop"):
         # The EU's memories call it "Txt::Doc. No.".
-        if is_document_label(prop.get("type", "").lower().removeprefix("x-").rpartition("::")[2]):
+        if document_label([prop.get("type", "").lower().removeprefix("x-").rpartition("::")[2]]):
             return (prop.text or "").strip()
     return ""
 

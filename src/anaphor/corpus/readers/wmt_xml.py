@@ -9,8 +9,8 @@ from xml.etree.ElementTree import Element
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
 from anaphor.core.languages import labels_of
-from anaphor.corpus.files import File
-from anaphor.corpus.readers import Reading, name_files, warn_left_out
+from anaphor.corpus.files import File, name_files, warn_left_out
+from anaphor.corpus.readers import Reading
 from anaphor.corpus.readers.markup import elements, one_line
 from anaphor.corpus.readers.varieties import Varieties
 
@@ -18,6 +18,7 @@ logger = logging.getLogger(__name__)
 
 
 def read_wmt_xml(reading: Reading) -> Iterator[Document]:
+    """Read the segments that have both languages, but for those of test suites."""
     untranslated = suites = 0
     translators = _Translators(Varieties(reading))
     for file in reading.files:

@@ -13,9 +13,8 @@ from itertools import accumulate, pairwise
 from anaphor.core.documents import ContrastiveExample
 from anaphor.core.errors import AnaphorError
 from anaphor.corpus.files import File
-from anaphor.corpus.readers.detection import opening
 from anaphor.corpus.readers.lines import aligned_lines
-from anaphor.corpus.suites.records import Record, bounded, read_records
+from anaphor.corpus.suites.records import Record, read_records
 
 _JSON, _GROUPS = "contrapro.json", "sentence_groups.txt"
 _JOINED = ("en.txt", "de.txt", _GROUPS)  # from ContraCAT (Stojanovski et al. 2020)
@@ -29,21 +28,20 @@ _Row = tuple[list[str], list[str]]  # the sentences of a source and of one candi
 log = logging.getLogger(__name__)
 
 
-def is_contrapro(file: File) -> bool:
-    return _role(file) is not None
-
-
 def read_contrapro(files: Sequence[File]) -> list[ContrastiveExample]:
+    """Read either form of its text, or its JSON, or both."""
     roles = _by_role(files)
     annotated = list(map(_annotated, read_records(roles[_JSON]))) if _JSON in roles else []
     if roles.keys() & _EXTRACTED:
-        en, de, en_context, de_context, _ = _all_of((*_EXTRACTED, _JSON), roles)
+        divider = _GROUPS if _GROUPS in roles else _JSON
+        en, de, en_context, de_context, groups = _all_of((*_EXTRACTED, divider), roles)
         rows = extracted_rows(en, de, en_context, de_context)
         bounds = [0, *accumulate(len(example.candidates) for example in annotated)]
-        examples = grouped(rows, bounds, en, roles[_JSON])
+        examples = grouped(rows, _bounds(groups) if divider == _GROUPS else bounds, en, groups)
     elif roles.keys() & _JOINED:
         en, de, groups = _all_of(_JOINED, roles)
-        examples = grouped(_joined_rows(en, de), _bounds(groups), en, groups)
+        rows = [(a.split(_SEPARATOR), b.split(_SEPARATOR)) for _, a, b in aligned_lines(en, de)]
+        examples = grouped(rows, _bounds(groups), en, groups)
     else:
         log.warning("%s holds no context; give ContraPro's text files too", roles[_JSON].name)
         return annotated
@@ -59,17 +57,18 @@ def read_contrapro(files: Sequence[File]) -> list[ContrastiveExample]:
     ]
 
 
-def _role(file: File) -> str | None:
+def contrapro_role(file: File) -> str | None:
+    """Return which of ContraPro's files this is, if any."""
     if file.basename in (*_JOINED, *_EXTRACTED):
         return file.basename
-    may_be_json = file.found_as is None or file.basename.lower().endswith(".json")
-    return _JSON if may_be_json and '"ante distance"' in opening(file) else None
+    may_be_json = file.found_as is None or file.suffix == ".json"
+    return _JSON if may_be_json and '"ante distance"' in file.opening() else None
 
 
 def _by_role(files: Sequence[File]) -> dict[str, File]:
     roles: dict[str, File] = {}
     for file in files:
-        role = _role(file)
+        role = contrapro_role(file)
         if role in roles or (role is None and file.found_as is None):
             raise AnaphorError(
                 "this file does not belong with ContraPro's others",
@@ -99,14 +98,10 @@ def _annotated(record: Record) -> ContrastiveExample:
     )
 
 
-def _joined_rows(en: File, de: File) -> list[_Row]:
-    return [(src.split(_SEPARATOR), tgt.split(_SEPARATOR)) for _, src, tgt in aligned_lines(en, de)]
-
-
 def extracted_rows(en: File, de: File, en_context: File, de_context: File) -> list[_Row]:
     """Each line of text has the same number of context lines, which are empty at a film's start."""
     pairs = list(aligned_lines(en, de))
-    sources, targets = (list(bounded(file.lines(), file)) for file in (en_context, de_context))
+    sources, targets = (list(file.lines()) for file in (en_context, de_context))
     size = len(sources) // max(len(pairs), 1)
     for file, context in ((en_context, sources), (de_context, targets)):
         if not size or any(context[size * len(pairs) :]) or len(context) < size * len(pairs):
@@ -123,22 +118,18 @@ def extracted_rows(en: File, de: File, en_context: File, de_context: File) -> li
 
 
 def _bounds(groups: File) -> list[int]:
-    bounds = []
-    for number, line in enumerate(bounded(groups.lines(), groups), start=1):
-        if not line.strip():
-            continue
-        try:
-            bounds.append(int(line))
-        except ValueError as error:
-            raise AnaphorError(
-                f"{line!r:.60} is not a line number", "Fetch the file again", groups.name, number
-            ) from error
-    return bounds
+    lines = [line.strip() for line in groups.lines()]
+    for number, line in enumerate(lines, start=1):
+        if line and not line.isdecimal():
+            cause = f"{line!r:.60} is not a line number"
+            raise AnaphorError(cause, "Fetch the file again", groups.name, number)
+    return [int(line) for line in lines if line]
 
 
 def grouped(
     rows: Sequence[_Row], bounds: Sequence[int], text: File, groups: File, name: str = "contrapro"
 ) -> list[ContrastiveExample]:
+    """Make an example of the rows between each two `bounds`. Its first candidate is right."""
     if list(bounds) != sorted({0, *bounds, len(rows)}) or bounds[0] or bounds[-1] != len(rows):
         raise AnaphorError(
             f"its examples do not divide the {len(rows)} lines of {text.name}",

@@ -10,8 +10,8 @@ from pathlib import Path
 from anaphor.core.documents import GenerativeExample
 from anaphor.core.errors import AnaphorError
 from anaphor.corpus.files import File, open_files
-from anaphor.corpus.readers.detection import opening
-from anaphor.corpus.suites.records import bounded, read_records
+from anaphor.corpus.readers.lines import without_blank_end
+from anaphor.corpus.suites.records import read_records
 
 _GENEVAL_ROLES = ("2to1", "original", "flipped")
 
@@ -32,7 +32,7 @@ def read_generative_suite(paths: Sequence[str | Path]) -> list[GenerativeExample
 
 
 def _is_ctxpro(file: File) -> bool:
-    return all(f'"{key}"' in opening(file) for key in ("expected", "rule", "src segment"))
+    return all(f'"{key}"' in file.opening() for key in ("expected", "rule", "src segment"))
 
 
 def _read_ctxpro(annotated: File, inputs: File | None) -> list[GenerativeExample]:
@@ -84,7 +84,7 @@ def _read_geneval(files: Sequence[File]) -> list[GenerativeExample]:
 
 
 def _lines(file: File, count: int | None = None, like: File | None = None) -> list[str]:
-    lines = "\n".join(bounded(file.lines(), file)).rstrip().split("\n")
+    lines = [*without_blank_end(file.lines())]
     if like and len(lines) != count:
         cause = f"it has {len(lines):,} lines, and {like.name} has {count:,} examples"
         raise AnaphorError(cause, "Give whole files that belong together", file.name)

@@ -16,10 +16,12 @@ _ENDINGS = (".current.src", ".current.trg", ".context.src", ".context.trg")
 
 
 def is_lopes(file: File) -> bool:
+    """Whether it is named as one of the suite's four files."""
     return file.basename.endswith(_ENDINGS)
 
 
 def read_lopes(files: Sequence[File]) -> list[ContrastiveExample]:
+    """Read the current sentences and their context, in both languages."""
     found = {end: [file for file in files if file.basename.endswith(end)] for end in _ENDINGS}
     for ending, own in found.items():
         if len(own) != 1:

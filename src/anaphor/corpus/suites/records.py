@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
-import json
 import math
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from anaphor.core.documents import MAX_SENTENCE_CHARACTERS, ContrastiveExample
+from anaphor.core.documents import ContrastiveExample, check_sentences
 from anaphor.core.errors import AnaphorError
 from anaphor.corpus.files import File
+from anaphor.corpus.json_files import json_objects
 
-MAX_SUITE_CHARACTERS = 100_000_000  # a suite is held in memory
-_NEXT_VALUE = re.compile(r"[^\s\ufeff]")
-_FORMS = "Give the suite as JSON, or as ContraPro's text files; docs/evaluation.md has the forms"
+_KINDS = ("a string", "a list of strings", "a list of lists of strings")
 
 
 @dataclass(frozen=True)
@@ -28,26 +25,18 @@ class Record:
     path: str
     line: int | None = None
 
-    def fault(self, cause: str, cure: str = _FORMS) -> AnaphorError:
+    def fault(self, cause: str, cure: str) -> AnaphorError:
+        """Return an error that says which example it is in."""
         return AnaphorError(f"in example '{self.name}', {cause}", cure, self.path, self.line)
 
-    def text(self, key: str) -> str:
-        if not isinstance(self.fields.get(key), str):
-            raise self._wrong(key, "a string")
+    def text(self, key: str, lists: int = 0) -> Any:
+        """Return the string under `key`, or the strings that lie so many `lists` deep."""
+        if not _is_nested(self.fields.get(key), str, lists):
+            raise self._wrong(key, _KINDS[lists])
         return self.fields[key]
-
-    def texts(self, key: str) -> list[str]:
-        if not _is_list_of(self.fields.get(key), str):
-            raise self._wrong(key, "a list of strings")
-        return self.fields[key]
-
-    def lists_of_texts(self, key: str) -> list[list[str]]:
-        value = self.fields.get(key)
-        if not (isinstance(value, list) and all(_is_list_of(each, str) for each in value)):
-            raise self._wrong(key, "a list of lists of strings")
-        return value
 
     def number(self, key: str) -> int:
+        """Return the whole number under `key`."""
         value = self.fields.get(key)
         if isinstance(value, float) and value.is_integer():  # as pandas writes a column with gaps
             return int(value)
@@ -56,16 +45,17 @@ class Record:
         return value
 
     def optional_number(self, key: str) -> int | None:
+        """Return the whole number under `key`, or None for a gap."""
         value = self.fields.get(key)
         is_gap = value is None or (isinstance(value, float) and math.isnan(value))
         return None if is_gap else self.number(key)
 
     def parts(self, key: str) -> list[Record]:
         """Return the object under `key`, or each of a list of them."""
-        value = self.fields.get(key)
+        value: Any = self.fields.get(key)
         if isinstance(value, dict):
             return [replace(self, fields=value)]
-        if not (isinstance(value, list) and _is_list_of(value, dict)):
+        if not _is_nested(value, dict, 1):
             raise self._wrong(key, "a list of objects")
         return [
             replace(self, fields=part, name=f"{self.name}.{number}")
@@ -98,18 +88,10 @@ class Record:
             raise self.fault(
                 f"`lookahead` is {lookahead}", f"Give a number from 0 to {len(src) - 1}"
             )
-        source, *targets = ([self._sentence(text) for text in side] for side in (src, *candidates))
+        sentences = [*src, *(sentence for candidate in candidates for sentence in candidate)]
+        check_sentences(sentences, f"example '{self.name}'", self.path, self.line)
+        source, *targets = ([*map(str.strip, side)] for side in (src, *candidates))
         return ContrastiveExample(self.name, source, targets, correct, distance, lookahead)
-
-    def _sentence(self, text: str) -> str:
-        if len(text) > MAX_SENTENCE_CHARACTERS:
-            raise self.fault(
-                f"a sentence is longer than the limit of {MAX_SENTENCE_CHARACTERS:,} characters",
-                "Split it into shorter sentences",
-            )
-        if half := re.search("[\ud800-\udfff]", text):
-            raise self.fault(f"{half[0]!a} is half of a character", "Complete it or remove it")
-        return text.strip()
 
     def _wrong(self, key: str, kind: str) -> AnaphorError:
         found = f"is {self.fields[key]!a:.60}" if key in self.fields else "is missing"
@@ -118,44 +100,12 @@ class Record:
 
 def read_records(file: File) -> list[Record]:
     """Return the objects of a JSON array or of JSON Lines, or the file's only object."""
-    records: list[Record] = []
     stem = Path(file.basename).stem
-    for line, value in _values(file):
-        for fields in value if isinstance(value, list) else [value]:
-            if not isinstance(fields, dict):
-                raise AnaphorError(f"{fields!a:.60} is not an example", _FORMS, file.name, line)
-            # Where an array starts says little about where one of its objects is.
-            place = line if fields is value else None
-            records.append(Record(fields, f"{stem}-{len(records) + 1}", file.name, place))
-    return records
+    numbered = enumerate(json_objects(file), start=1)
+    return [Record(fields, f"{stem}-{n}", file.name, line) for n, (line, fields) in numbered]
 
 
-def _values(file: File) -> Iterator[tuple[int, Any]]:
-    """Yield each JSON value in the file, with the line that it starts on."""
-    text, decoder = "".join(bounded(file.texts(), file)), json.JSONDecoder()
-    line, start, end = 1, 0, 0
-    while found := _NEXT_VALUE.search(text, end):
-        line += text.count("\n", start, found.start())
-        start = found.start()
-        try:
-            value, end = decoder.raw_decode(text, start)
-        except (ValueError, RecursionError) as error:
-            raise AnaphorError(
-                f"this is not valid JSON ({error})", _FORMS, file.name, line
-            ) from error
-        yield line, value
-
-
-def bounded(texts: Iterator[str], file: File) -> Iterator[str]:
-    size = 0
-    for text in texts:
-        size += len(text) + 1
-        if size > MAX_SUITE_CHARACTERS:
-            raise AnaphorError(
-                f"it has over {MAX_SUITE_CHARACTERS:,} characters", "Split it into parts", file.name
-            )
-        yield text
-
-
-def _is_list_of(value: Any, kind: type) -> bool:
-    return isinstance(value, list) and all(isinstance(item, kind) for item in value)
+def _is_nested(value: Any, kind: type, lists: int) -> bool:
+    if not lists:
+        return isinstance(value, kind)
+    return isinstance(value, list) and all(_is_nested(item, kind, lists - 1) for item in value)

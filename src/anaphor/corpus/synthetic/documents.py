@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from anaphor.core.documents import Clusters, Document, Passage, Span, tidy_clusters
@@ -32,6 +32,16 @@ def generate_documents(tgt: str, split: str, count: int, seed: int) -> Iterator[
     Their English is the same for any `tgt`.
     """
     return (document for document, _ in _translated(tgt, split, count, seed))
+
+
+def synthetic_documents(
+    src: str, tgt: str, split: str, count: int, seed: int
+) -> Iterator[Document]:
+    """Into English, a split is the same documents with their sides swapped."""
+    if src == "en":
+        return generate_documents(tgt, split, count, seed)
+    documents = generate_documents(src, split, count, seed)
+    return (replace(document, src=document.tgt, tgt=document.src) for document in documents)
 
 
 def generate_gold(tgt: str, split: str, count: int, seed: int) -> Iterator[GoldDocument]:

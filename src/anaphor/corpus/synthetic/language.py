@@ -79,6 +79,7 @@ class Language:
 
 @cache
 def load_language(code: str) -> Language:
+    """Read a language's words and patterns."""
     if code != "en" and code not in LANGUAGES:
         raise AnaphorError(f"the synthetic corpus has no '{code}'", suggest(code, LANGUAGES))
     data = read_data(f"languages/{code}.yaml")

@@ -32,6 +32,11 @@ def pronoun_genders(tgt: str) -> int:
     return len(load_language(tgt).genders)
 
 
+def synthetic_suite(suite: str, tgt: str, count: int, seed: int) -> list[ContrastiveExample]:
+    """Return the suite that an experiment calls `pronouns` or `cataphors`."""
+    return (generate_cataphora_suite if suite == "cataphors" else generate_suite)(tgt, count, seed)
+
+
 def generate_suite(tgt: str, count: int, seed: int) -> list[ContrastiveExample]:
     """Return `count` examples, rounded up so that each gender has as many at each distance.
 

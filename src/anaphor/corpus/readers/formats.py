@@ -1,0 +1,56 @@
+"""Every kind of file that anaphor knows: how it starts, and what reads it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from anaphor.core.documents import Document
+from anaphor.core.registry import Registry
+from anaphor.corpus.layouts import cues
+from anaphor.corpus.readers import Reading
+
+
+class Format(NamedTuple):
+    start: str = ""  # a pattern, which is matched after any prolog of XML
+    pairs: str = ""  # the reader of parallel text, as `module:function` of this package
+    side: str = ""  # the reader of one language
+    cure: str = "Give the language, or a file with just this text"  # where there is no reader
+
+
+_ROOT = r"(?i)\s*<(\w+:)?({})[\s/>]".format
+_JSON = r'\s*(\[\s*)?\{\s*"'
+_SUITE = rf'(?={_JSON})(.*"true_ind"|(?=.*"trg").*"incorrect")'
+_CHATS = r'(?=.*"source")\s*\{\s*"[^"]*"\s*:\s*\[\s*\{[^{}]*"speaker"\s*:\s*"(?i:agent|customer)"'
+_SGML = _ROOT("mteval|srcset|refset|tstset|doc|url|talkid")
+_PLAIN = "lines:read_plain_side"
+NO_HEADER = "a table with no header, since each line has a tab"
+UNKNOWN_XML = "XML of an unknown kind"
+
+# The first whose start matches counts.
+FORMATS = {
+    "lines": Format("", "lines:read_aligned_lines", _PLAIN),
+    "groups": Format("", "lines:read_groups", _PLAIN),
+    "table": Format("", "table:read_table", "table:read_table_side"),
+    "parquet": Format(r"PAR1.*\0", "parquet:read_parquet", "parquet:read_parquet_side"),
+    "a contrastive suite": Format(_SUITE, cure="Give it to `anaphor contrast`"),
+    "bcontrast": Format(_CHATS, "bcontrast:read_bcontrast", "bcontrast:read_bcontrast"),
+    "jsonl": Format(_JSON, "json_records:read_json", "json_records:read_json_side"),
+    "sgml": Format(_SGML, "sgml:read_sgml", "sgml:read_sgml_side"),
+    "wmt-xml": Format(_ROOT("dataset"), "wmt_xml:read_wmt_xml", "wmt_xml:read_wmt_xml"),
+    "tmx": Format(_ROOT("tmx"), "tmx:read_tmx", "tmx:read_tmx"),
+    "opus": Format(_ROOT("cesAlign"), "opus:read_opus"),
+    "europarl": Format(_ROOT("chapter|speaker"), "europarl:read_europarl", _PLAIN),
+    "concodisco": Format(_ROOT("document") + ".*ParallelChunk", "europarl:read_concodisco"),
+    "subtitles": Format(cues.START, "", "lines:read_cues_side", "Align their sentences first"),
+    NO_HEADER: Format("", "", _PLAIN, "Label its columns by language, or name the format 'lines'"),
+    "an empty file": Format(r"\Z", "", _PLAIN, "Check that the file was written in full"),
+    "a Git LFS pointer": Format(r"version https://git-lfs\.", cure="Run `git lfs pull`"),
+    "an HTML page": Format(_ROOT("html"), cure="Fetch the file itself"),
+    "a binary file, UTF-32 or unmarked UTF-16": Format(r".{0,3}\0", cure="Save it as UTF-8"),
+    UNKNOWN_XML: Format(_ROOT("document"), cure="For OPUS give the links; else name the format"),
+}
+PLAIN_TEXT = [name for name, kind in FORMATS.items() if kind.side == _PLAIN]
+READERS: Registry[Callable[[Reading], Iterator[Document]]] = Registry(
+    "format", {name: f"{__package__}.{kind.pairs}" for name, kind in FORMATS.items() if kind.pairs}
+)
