@@ -75,6 +75,7 @@ def atomic_folder(path: str | Path) -> Iterator[Path]:
 
 
 def write_text(path: str | Path, text: str) -> None:
+    """Write UTF-8 with its line ends as they are, atomically."""
     with atomic_file(path) as scratch:
         scratch.write_bytes(text.encode())
 
@@ -106,5 +107,6 @@ def _scratch_beside(path: Path) -> Iterator[Path]:
 
 
 def unwritable(path: str | Path, reason: object) -> AnaphorError:
+    """Return the error for a full disk."""
     cure = "Free some disk space; the file's previous version is kept"
     return AnaphorError(f"cannot be written ({reason})", cure, path)

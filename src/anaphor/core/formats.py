@@ -23,6 +23,7 @@ class Format:
 
     @property
     def stamp(self) -> Record:
+        """The fields by which a file names its format."""
         return {"format": f"anaphor-{self.name}", "version": self.version}
 
     def parse(self, text: str | bytes, path: str | Path) -> Record:
@@ -40,18 +41,22 @@ class Format:
         return fields
 
     def write(self, path: str | Path, fields: Mapping[str, Any]) -> None:
+        """Write one stamped JSON object."""
         write_text(path, json.dumps({**self.stamp, **fields}, ensure_ascii=False, indent=1) + "\n")
 
     def read(self, path: str | Path) -> Record:
+        """Return the fields that `write` was given."""
         return self.parse(self._existing(path).read_bytes(), path)
 
     def write_lines(self, path: str | Path, records: Iterable[Mapping[str, Any]]) -> None:
+        """Write the stamp, and then a record on each line."""
         encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
         with atomic_file(path) as scratch, scratch.open("wb") as file:
             file.write(f"{encode(self.stamp)}\n".encode())
             file.writelines(f"{encode(record)}\n".encode() for record in records)
 
     def read_lines(self, path: str | Path) -> Iterator[Record]:
+        """Yield the records that `write_lines` was given."""
         with self._existing(path).open("rb") as file:
             self.parse(file.readline(), path)
             for number, line in enumerate(file, start=2):

@@ -135,7 +135,11 @@ def _claim(gpus: dict[str, str], count: int) -> list[str]:
 
 
 def _lock(gpu: str) -> int | None:
-    """Return the open lock file of a GPU, or None if another process has it."""
+    """Return the open lock file of a GPU, or None if another process has it.
+
+    Not filelock: it opens the file for writing, which another user's does not allow, and AllenNLP
+    holds it at a release that cannot set a file's mode.
+    """
     import fcntl  # Windows has none, and translates without this module's locks
 
     path = _LOCK_FOLDER / f"anaphor-gpu-{gpu}.lock"

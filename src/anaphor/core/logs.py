@@ -9,6 +9,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def quietly(package: str) -> Iterator[None]:
+    """Within the block, a package logs only its errors."""
     logger = logging.getLogger(package)
     before = logger.level
     logger.setLevel(logging.ERROR)

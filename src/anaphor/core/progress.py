@@ -29,6 +29,8 @@ _counting: ContextVar[Meter | None] = ContextVar("counting", default=None)
 
 @dataclass(frozen=True)
 class Progress:
+    """One reading of a meter. Its text is the line that a log shows."""
+
     label: str
     done: int
     total: int | None
@@ -51,7 +53,7 @@ class Progress:
 
 
 class Meter:
-    """`done` is what an earlier run did, which says nothing of the speed."""
+    """Measures the pace of some work. `done` is what an earlier run did, and took no time."""
 
     def __init__(self, label: str, total: int | None, unit: str, done: int = 0) -> None:
         self._label, self._total, self._unit = label, total, unit
@@ -64,10 +66,12 @@ class Meter:
         return time.monotonic() - self._started
 
     def reach(self, done: int) -> None:
+        """Note that so many are done in all. The count never falls."""
         if (done := min(done, self._total or done)) > self.done:
             self.done, self._reached = done, time.monotonic()
 
     def skip(self, count: int) -> None:
+        """Count more that an earlier run did."""
         self.done, self._done_before = self.done + count, self._done_before + count
 
     def report(self, detail: str = "", *, is_over: bool = False) -> None:

@@ -29,6 +29,7 @@ def loaded_code() -> Code:
 
 
 def forget_loaded() -> None:
+    """Start the record afresh, so that a result depends only on the parts asked for from now."""
     _loaded.clear()
 
 

@@ -69,6 +69,7 @@ class SettingError(AnaphorError):
 
     @classmethod
     def at(cls, keys: Keys, cause: str, cure: str) -> SettingError:
+        """Return the error, with its keys before its cause."""
         error = cls(f"{'.'.join(map(str, keys))}: {cause}" if keys else cause, cure)
         error.keys = keys
         return error

@@ -1,4 +1,19 @@
-"""The documents of the synthetic corpus, bare or with their gold annotation."""
+"""The documents of the synthetic corpus, bare or with their gold annotation.
+
+A document has 6 to 10 sentences of 4 to 9 words, from 141 English words. These pronouns need
+context, in these shares of the sentences of `generate_documents("de", "train", 6000, 1)`:
+
+- Anaphoric "it" is the thing named last, one, two or three sentences back (12.9%, 7.8%, 5.1%).
+- "He" or "she" (6.3%) and "they" (1.6%) are the person or plural named last.
+- Cataphoric "it" (7.0%) and other cataphors (2.6%) stand in a sentence that ends in a colon, and
+  the next names them.
+- "You" (4.6%) is formal after Mr or Mrs Smith, and familiar after Mum or Dad.
+- "We" (2.0%) includes the listener after "Let us", but not after "Anna and I", which Vietnamese
+  distinguishes.
+
+Verbs and adjectives are independent of nouns, and the 24 things are spread evenly over the genders,
+except in Romanian. The gold clusters are only for analysis; systems get theirs from an annotator.
+"""
 
 from __future__ import annotations
 

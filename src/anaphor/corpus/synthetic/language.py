@@ -1,4 +1,14 @@
-"""Puts a sentence pattern into words, from a language's data file."""
+"""Puts a sentence pattern into words, from a language's data file.
+
+To add a language, copy a file in languages/ to CODE.yaml, and translate it:
+
+- `words` has, for each slot that you use, the forms of each word of en.yaml. A bare string is the
+  form `word`.
+- `classes` has the forms that all words of a `class` share. Those of `thing` are the genders.
+- `patterns` translates each pattern, whose first letter is capitalised for you. `{thing.object}`
+  is the form `object` of the word in the slot `thing`, `{.word}` is another form of the same word,
+  and `{adjective.{thing.gender}}` expresses agreement.
+"""
 
 from __future__ import annotations
 

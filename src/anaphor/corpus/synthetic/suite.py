@@ -1,4 +1,8 @@
-"""The contrastive suites: passages with an "it" whose noun is in another sentence."""
+"""The contrastive suites: passages with an "it" whose noun is in another sentence.
+
+A cataphor's noun differs from the things named before it, which lowers their genders' odds
+slightly (in German from 8/24 to 7/23).
+"""
 
 from __future__ import annotations
 

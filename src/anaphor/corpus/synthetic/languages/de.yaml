@@ -1,4 +1,4 @@
-# Model-written. docs/data.md explains the notation.
+# Model-written. ../language.py explains the notation.
 
 classes:
   m: {a: "ein {.word}", a_acc: "einen {.word}", the: "der {.word}", the_acc: "den {.word}", subject: er, object: ihn}

@@ -1,4 +1,4 @@
-# Model-written. docs/data.md explains the notation.
+# Model-written. ../language.py explains the notation.
 # This file also decides which words there are: the other languages translate its keys.
 
 classes:

@@ -1,4 +1,4 @@
-# Model-written. docs/data.md explains the notation.
+# Model-written. ../language.py explains the notation.
 
 classes:
   m: {gender: m, a: "un {.word}", the: "le {.word}", subject: il, object: "le ", elided: "l'", e: ""}

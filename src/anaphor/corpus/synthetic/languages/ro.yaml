@@ -1,4 +1,4 @@
-# Model-written. docs/data.md explains the notation.
+# Model-written. ../language.py explains the notation.
 # Neuter nouns agree as masculine in the singular and as feminine in the plural, and are listed so.
 
 classes:

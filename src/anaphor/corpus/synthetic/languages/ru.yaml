@@ -1,4 +1,4 @@
-# Model-written. docs/data.md explains the notation.
+# Model-written. ../language.py explains the notation.
 
 classes:
   m: {gender: m, acc: "{.word}", subject: он, object: его, past: "", needed: нужен, returned: вернулся}

@@ -1,4 +1,4 @@
-# Model-written. docs/data.md explains the notation.
+# Model-written. ../language.py explains the notation.
 # "We" is "chúng ta" when it includes the listener, and "chúng tôi" when it does not.
 
 classes:

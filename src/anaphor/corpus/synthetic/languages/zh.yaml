@@ -1,4 +1,4 @@
-# Model-written. docs/data.md explains the notation.
+# Model-written. ../language.py explains the notation.
 # Simplified Chinese.
 
 classes:
