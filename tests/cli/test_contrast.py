@@ -21,8 +21,8 @@ from anaphor.core.documents import ContrastiveExample, Document
 from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import CoreferenceSettings, ModelSettings, SubwordSettings
 from anaphor.corpus.stored import write_documents
-from anaphor.corpus.suites import write_suite
-from anaphor.corpus.synthetic import generate_cataphora_suite, generate_suite
+from anaphor.corpus.suites.stored import write_suite
+from anaphor.corpus.synthetic.suite import generate_cataphora_suite, generate_suite
 from anaphor.engines.engine import windows
 from anaphor.engines.model_folder import ModelCard, write_model_folder
 from anaphor.engines.options import Options

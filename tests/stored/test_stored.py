@@ -32,7 +32,7 @@ from anaphor.core.settings import (
 from anaphor.corpus.downloads import fetch
 from anaphor.corpus.sources import Download
 from anaphor.corpus.stored import read_documents, scored_sentences
-from anaphor.corpus.suites import read_suite
+from anaphor.corpus.suites.contrastive import read_suite
 from anaphor.corpus.suites.stored import ANSWERS
 from anaphor.data.arrays import read_arrays
 from anaphor.decoding.beta import read_beta

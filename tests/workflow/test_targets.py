@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 import yaml
 
-from anaphor.corpus.suites import write_suite
-from anaphor.corpus.synthetic import generate_suite
+from anaphor.corpus.suites.stored import write_suite
+from anaphor.corpus.synthetic.suite import generate_suite
 from anaphor.report.targets import load_plan
 from tests.report.sound import FIGURES, TABLES, find_target
 from tests.workflow.tiny import TINY, rows

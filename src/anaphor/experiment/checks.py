@@ -8,7 +8,7 @@ from anaphor.analysis.baselines import baseline_of_each
 from anaphor.annotators.loading import check_annotator
 from anaphor.core.errors import AnaphorError, suggest
 from anaphor.core.validation import SettingError, under
-from anaphor.corpus.synthetic import LANGUAGES
+from anaphor.corpus.synthetic.language import LANGUAGES
 from anaphor.evaluation import METRICS
 from anaphor.experiment.marked_passage import read_marks
 from anaphor.experiment.run_name import Run

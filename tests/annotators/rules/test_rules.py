@@ -10,7 +10,7 @@ from anaphor.annotators.conll.files import split_files
 from anaphor.annotators.conll.metrics import coreference_counts, coreference_scores
 from anaphor.annotators.rules.annotator import RulesAnnotator
 from anaphor.core.documents import Passage, tidy_clusters
-from anaphor.corpus.synthetic import generate_gold
+from anaphor.corpus.synthetic.documents import generate_gold
 from tests.annotators.rules.score_it import PRONOUNS, score_it
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from anaphor.annotators.loading import load_annotator
 from anaphor.core.documents import Document, Passage, tidy_clusters
 from anaphor.corpus.stored import read_documents, scored_sentences, write_documents
-from anaphor.corpus.synthetic import generate_documents
+from anaphor.corpus.synthetic.documents import generate_documents
 from anaphor.evaluation.pronouns import cataphora
 from anaphor.evaluation.pronouns.cataphora import (
     annotated_suite,

@@ -16,7 +16,7 @@ from anaphor.core.documents import Document
 from anaphor.core.formats import Format
 from anaphor.core.lines import json_line
 from anaphor.corpus.stored import read_documents, write_documents
-from anaphor.corpus.synthetic import GoldDocument, generate_gold
+from anaphor.corpus.synthetic.documents import GoldDocument, generate_gold
 from anaphor.evaluation.pronouns.resolution import Pronoun, read_pronouns, resolve_pronouns
 from anaphor.text.tokenized import read_tokens
 
