@@ -1,7 +1,5 @@
 # Models as they come, each with and without one sentence of context, on English-German TED talks
-# and ContraPro. Nothing is trained. The last rows read two models that ted-t5 trains, so first run
-#     anaphor run --experiment ted-t5 \
-#         results/ted-t5/models/ted-en-de/{base-doc-negatives,trans-coref-aligned}
+# and ContraPro. Nothing is trained.
 corpora:
   # The paper's whole test set, for the T5 models.
   ted-en-de:
@@ -21,13 +19,19 @@ corpora:
       pronouns:
         sample: 100
         files:
-          - url: &contrapro https://raw.githubusercontent.com/BennoKrojer/ContraCAT/c8b1f6a266ff9ae7074057cfc2391f91e126fa7c/data/adversarial_ContraPro/
-            name: contrapro/en.txt
-            sha256: 4368770f957e59bc146fa00bd806fec91baa0358544571d02bebfbe61b8f7b20
-          - url: *contrapro
-            name: contrapro/de.txt
-            sha256: f94f6e30317c1fa1c4fd1183bd7bae71b26a387a1fcb57c7be446eb8ea6d1cf0
-          - url: *contrapro
+          - url: &cased https://raw.githubusercontent.com/Pawel-M/context-mt-attention-analysis/c176756c376d9892994fd032525d0392b7b7fdea/data/ContraPro/ctx1/
+            name: contrapro-cased/contrapro.text.en
+            sha256: 3aa018e4a2a1d37191d48943bc7bf0a1c75285607f47184b2f138389c73a9960
+          - url: *cased
+            name: contrapro-cased/contrapro.text.de
+            sha256: acc04ab3abdce960bde041d382670279d5143798d307c7cca345373ace8b3e83
+          - url: *cased
+            name: contrapro-cased/contrapro.context.en
+            sha256: 2c29fed79fda14901a465091acbe683b05f972c9c4eddc2a3a517969c93e585d
+          - url: *cased
+            name: contrapro-cased/contrapro.context.de
+            sha256: 7f8e05c2b4b0ad4d8f924e15c8e03f5db7bddb0fd55e8651c70e3b149bbf2858
+          - url: https://raw.githubusercontent.com/BennoKrojer/ContraCAT/c8b1f6a266ff9ae7074057cfc2391f91e126fa7c/data/adversarial_ContraPro/
             name: contrapro/sentence_groups.txt
             sha256: b1a24df85ed6fdcba5bc461e1df7ca0fe2bcd0b7cfdcb884112ba4e7482b8c0d
 main_corpora: [ted-sample-en-de]
@@ -40,13 +44,6 @@ engines:
   t5-base.context: {model: google-t5/t5-base, beam: 1, context: 1}
   SmolLM2-135M: {model: HuggingFaceTB/SmolLM2-135M-Instruct}
   SmolLM2-135M.context: {model: HuggingFaceTB/SmolLM2-135M-Instruct, context: 1}
-  trained: {model: &trained ../results/ted-t5/models/ted-en-de/base-doc-negatives, beam: 1, context: 0}
-  trained.context: {model: *trained, beam: 1}
-  t5-small.reranked:
-    model: google-t5/t5-small
-    beam: 4
-    context: 1
-    reranker: ../results/ted-t5/models/ted-en-de/trans-coref-aligned
 
 systems:
   - engine.t5-small
@@ -55,15 +52,12 @@ systems:
   - engine.t5-base.context
   - engine.SmolLM2-135M
   - engine.SmolLM2-135M.context
-  - engine.trained
-  - engine.trained.context
-  - engine.t5-small.reranked
-metrics: [bleu, chrf, pronoun-accuracy]
+metrics: [bleu, chrf, pronoun-accuracy, pronoun-choice]
 
 tables:
   table-whole:
     title: T5 on the whole TED test set
     rows: [engine.t5-small, engine.t5-small.context, engine.t5-base.beam]
-    metrics: [bleu, chrf]
+    metrics: [bleu, chrf, pronoun-choice]
 targets:
   table-whole: {corpora: [ted-en-de]}

@@ -1,6 +1,8 @@
 # t5-small, adapted on TED talks and scored on the English-German test set of Vu et al. (2024).
 # This is a different condition from the paper's: the model is pretrained, it is adapted on the
 # paper's development talks and not on its training set, and its clusters come from rules.
+# One row reads Base Sent's folder, so first run
+#     anaphor run results/ted-t5/models/ted-en-de/base-sent --experiment ted-t5
 corpora:
   # IWSLT 2017, as Maruf et al. (2019) marked its documents.
   ted-en-de:
@@ -25,74 +27,68 @@ corpora:
         - url: *ted
           name: maruf-en-de/IWSLT2017/concatenated_en2de_test_de.txt
           sha256: 9a6bb0f3f79879a6af26b3012d584853ba0d53700972ccdb799bb92aeb7d6912
-    # The talks translate few linked pronouns, so WMT's news test sets give more negatives.
-    extra_train:
-      format: sgml
-      files:
-        - url: &news https://raw.githubusercontent.com/Jun1770watanabe/Seq2seq/e8f4c5b820ba30820cbb4b98b4113741693949c9/dev/
-          name: newstest2008-2012/news-test2008-src.en.sgm
-          sha256: c63344223807e84e8d74364618c027c75a3ac934c0d595fd85582391281f9d03
-        - {url: *news, name: newstest2008-2012/news-test2008-ref.de.sgm, sha256: 77f1f5f9819194bb501745d2cd841d9d60d8605c4014fd5403a5730652f73120}
-        - {url: *news, name: newstest2008-2012/newstest2009-src.en.sgm, sha256: 8f73000a3c1c2e4ec599f42f234a5542915798cd3ef07a809654efe969f4ef06}
-        - {url: *news, name: newstest2008-2012/newstest2009-ref.de.sgm, sha256: 5eefcbe054b4af7f08fa1cf840f47287f671857208967907cb67541dfe9cafbe}
-        - {url: *news, name: newstest2008-2012/newstest2010-src.en.sgm, sha256: 78b1f53cc7993fd677f3876621de3dbb3dd2dcf6eb8e7570da9f0fee5af26dae}
-        - {url: *news, name: newstest2008-2012/newstest2010-ref.de.sgm, sha256: 7b11c6e318db76a5e7bc3881af31f5e5dbed310c8f4734406e571b40296c9615}
-        - {url: *news, name: newstest2008-2012/newstest2011-src.en.sgm, sha256: bae8068a175d1d13aa8d755d49eb507914827edb8b6efb6a94124491759e2f3d}
-        - {url: *news, name: newstest2008-2012/newstest2011-ref.de.sgm, sha256: 1b6d92feb2caf8f30e78ae9cf50428790b9838d33e1bcd7268bcd83a4763424b}
-    extra_valid:
-      format: sgml
-      files:
-        - {url: *news, name: newstest2008-2012/newstest2012-src.en.sgm, sha256: 92363b2b06241ab23ee6c11751054054d5837d7ecbbb029ec67aa945fcfb3b75}
-        - {url: *news, name: newstest2008-2012/newstest2012-ref.de.sgm, sha256: ca6316af508d2771843f97b39a499934bc0192746a1baf3642ec56e32312035f}
     suites:
-      pronouns: # ContraPro (Müller et al. 2018); under this name it is a column of table3
-        sample: 3000 # of 12,000, which take a quarter of an hour for each system
+      pronouns: # ContraPro (Müller et al. 2018), cased; under this name it is a column of table3
+        sample: 1000 # of 12,000
         files:
-          - url: &contrapro https://raw.githubusercontent.com/BennoKrojer/ContraCAT/c8b1f6a266ff9ae7074057cfc2391f91e126fa7c/data/adversarial_ContraPro/
-            name: contrapro/en.txt
-            sha256: 4368770f957e59bc146fa00bd806fec91baa0358544571d02bebfbe61b8f7b20
-          - url: *contrapro
-            name: contrapro/de.txt
-            sha256: f94f6e30317c1fa1c4fd1183bd7bae71b26a387a1fcb57c7be446eb8ea6d1cf0
-          - url: *contrapro
+          - url: &cased https://raw.githubusercontent.com/Pawel-M/context-mt-attention-analysis/c176756c376d9892994fd032525d0392b7b7fdea/data/ContraPro/ctx1/
+            name: contrapro-cased/contrapro.text.en
+            sha256: 3aa018e4a2a1d37191d48943bc7bf0a1c75285607f47184b2f138389c73a9960
+          - url: *cased
+            name: contrapro-cased/contrapro.text.de
+            sha256: acc04ab3abdce960bde041d382670279d5143798d307c7cca345373ace8b3e83
+          - url: *cased
+            name: contrapro-cased/contrapro.context.en
+            sha256: 2c29fed79fda14901a465091acbe683b05f972c9c4eddc2a3a517969c93e585d
+          - url: *cased
+            name: contrapro-cased/contrapro.context.de
+            sha256: 7f8e05c2b4b0ad4d8f924e15c8e03f5db7bddb0fd55e8651c70e3b149bbf2858
+          - url: https://raw.githubusercontent.com/BennoKrojer/ContraCAT/c8b1f6a266ff9ae7074057cfc2391f91e126fa7c/data/adversarial_ContraPro/
             name: contrapro/sentence_groups.txt
             sha256: b1a24df85ed6fdcba5bc461e1df7ca0fe2bcd0b7cfdcb884112ba4e7482b8c0d
 
+engines:
+  t5-small.context: {model: google-t5/t5-small, beam: 1, context: 1}
+  base-sent.context: {model: ../results/ted-t5/models/ted-en-de/base-sent, context: 1}
+
 systems:
+  - pretrained
+  - engine.t5-small.context
   - base-sent
+  - engine.base-sent.context
   - base-doc
-  - base-doc-negatives
-  - trans-enc
   - trans-coref
-  - trans-coref-rr
-  - trans-coref-aligned
-  - trans-coref-aligned-rr
-  - trans-coref-aligned-rr+aligned.translator=base-doc-negatives
-head_seeds: [1, 2, 3]
-metrics: [bleu, chrf, pronoun-accuracy]
+metrics: [bleu, chrf, pronoun-accuracy, pronoun-choice]
 
 backbone: {name: google-t5/t5-small, tuning: lora, rank: 16}
 window: {size: 2, stride: 2, max_tokens: 256, sentence_aware: true}
 annotation: {annotator: rules, scope: window}
 model: {dropout: 0.1}
-# With the paper's loss alone, this short run's head finds no link in the validation set.
-coreference: {alpha: 1, hidden: 128, keep_gold: true}
-negatives: {share: 0.5}
-aligned: {translator: base-doc}
+coreference: {alpha: 1, hidden: 128}
 
 warm_start: &training
-  updates: 240 # about one epoch
+  updates: 150 # about two thirds of an epoch
   batch_tokens: 1200
   learning_rate: 1e-3
   warmup: 20
   schedule: linear
   label_smoothing: 0
   clip_norm: 1
-  validate_every: 80
+  validate_every: 150
 training:
   <<: *training
   updates: 160 # about a third of an epoch
   batch_tokens: 600
   warmup: 10
   validate_every: 160
-decoding: {beam: 4, mode: prefix}
+decoding: {beam: 1, mode: prefix}
+
+tables:
+  table-gains:
+    title: What context adds to each sentence model
+    rows: [pretrained, engine.t5-small.context, base-sent, engine.base-sent.context, base-doc, trans-coref]
+    baseline:
+      engine.t5-small.context: pretrained
+      engine.base-sent.context: base-sent
+      base-doc: base-sent
+      trans-coref: base-sent
