@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from anaphor import Document, Engine
-from anaphor.analysis.conditions import SWAPPED, conditions_of
 from anaphor.analysis.probe import Probe
+from anaphor.analysis.probe_conditions import SWAPPED, conditions_of
 from anaphor.analysis.sampling import sample_documents
 from anaphor.engines.joined_context import JoinedContext
 from anaphor.engines.options import Options

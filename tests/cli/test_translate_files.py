@@ -13,7 +13,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from anaphor import Translator
-from anaphor.analysis.files import FileTranslation
+from anaphor.analysis.translate_file import FileTranslation
 from anaphor.corpus.one_side import read_sources
 from tests.conftest import ROOT
 from tests.engines.copying import Copy

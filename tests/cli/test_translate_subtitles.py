@@ -6,7 +6,7 @@ import re
 import pytest
 
 from anaphor import Translator
-from anaphor.analysis.files import FileTranslation
+from anaphor.analysis.translate_file import FileTranslation
 from anaphor.corpus.one_side import read_sources
 from anaphor.text.proportion import places_like, word_starts
 from tests.engines.copying import Copy

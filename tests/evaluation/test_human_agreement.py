@@ -7,7 +7,7 @@ import pandas
 import pytest
 
 from anaphor import Document
-from anaphor.analysis.compare import Comparison
+from anaphor.analysis.comparison import Comparison
 from anaphor.core.lines import read_lines
 from anaphor.evaluation import METRICS
 from anaphor.evaluation.metric import Segments

@@ -1,1 +1,1 @@
-"""The library's front door: translating and scoring with any engine. It knows no workflow."""
+"""What the commands and the workflow share: translating with any engine, and judging outputs."""

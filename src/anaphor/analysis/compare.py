@@ -1,255 +1,65 @@
-"""Comparing any systems' translations of one test set, with no experiment."""
+"""`anaphor.compare`: a comparison's scores or one of its lists, as a DataFrame."""
 
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import TYPE_CHECKING
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Literal
 
-from anaphor.analysis import prose
-from anaphor.analysis.baselines import Baselines, baseline_of_each
-from anaphor.analysis.verdict import BY_DOCUMENT, Judge, Significance, Verdict, document_of_each
+import pandas
+
+from anaphor.analysis.baselines import Baselines
+from anaphor.analysis.comparison import Comparison
+from anaphor.analysis.lists import COLUMNS, LISTS
 from anaphor.core.documents import Document
-from anaphor.core.errors import AnaphorError
-from anaphor.core.formats import Record
-from anaphor.evaluation import BY_PRONOUN, METRICS
-from anaphor.evaluation.checks import Problem, why_spoiled
-from anaphor.evaluation.counting import count_outputs, prepared
-from anaphor.evaluation.discourse.case import Case
-from anaphor.evaluation.discourse.case_metrics import (
-    JUDGES,
-    WITHOUT_REFERENCE,
-    changes,
-    judged_cases,
-)
-from anaphor.evaluation.discourse.word_lists import word_list
-from anaphor.evaluation.metric import Counted, Segments
-from anaphor.evaluation.outputs import Output, Translations, fit_output
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
+from anaphor.core.errors import AnaphorError, suggest
+from anaphor.evaluation.checks import require_languages
+from anaphor.evaluation.discourse.case_metrics import JUDGES
+from anaphor.evaluation.metric import Segments
+from anaphor.evaluation.outputs import Translations, fit_output
 
 log = logging.getLogger(__name__)
 
-OVERALL = ("bleu", "chrf", "d-bleu")
-PHENOMENA = (
-    "gender",
-    "pronoun-choice",
-    "formality",
-    "formality-switches",
-    "term-consistency",
-    "pronoun-f1",
-)
-MUDA = ("muda-formality", "muda-pronouns", "muda-cohesion", "muda-verb-form")
 
-_FIGURES = ("value", "low", "high", "p_value")
+def compare(
+    translations: Mapping[str, Translations],
+    corpus: Sequence[Document],
+    *,
+    metrics: Sequence[str] | None = None,
+    baseline: Baselines = None,
+    other_references: Sequence[Translations] = (),
+    lang: str | None = None,
+    src_lang: str | None = None,
+    table: Literal["scores", "cases", "problems"] = "scores",
+) -> pandas.DataFrame:
+    """Return a row for each system and metric, with its interval and its test against `baseline`,
+    which by default is the first system. `{"llama-*": "llama-alone"}` gives systems their own.
 
+    A system's translations are a list of lines, a list with each document's text or lines, or a
+    file. A corpus from `read_corpus` knows its languages; other lists of documents need `lang`.
+    Documents without `tgt` get what needs no reference.
 
-@dataclass
-class Comparison:
-    """`segments` is the test set, and `documents` has its documents' ids and sentences.
-
-    `baselines` names what each system is tested against. `training` reads a corpus for the metrics
-    that learn, in place of the test set. `read` has the window that each system read for each line,
-    where that is known. `counted` and `verdicts` are by metric, and then by system. `faults` has
-    the reason for each metric that could not be counted at all.
+    `table="cases"` returns a row for each judged case instead, and `"problems"` one for each
+    problem that the checks find.
     """
-
-    segments: Segments
-    documents: Sequence[Document]
-    outputs: Mapping[str, Output]
-    baselines: Mapping[str, str]
-    significance: Significance = BY_DOCUMENT
-    training: Callable[[], Iterable[Document]] | None = None
-    sizes: Sequence[int] = ()  # of the documents that tests draw, if `documents` are excerpts
-    read: Mapping[str, Sequence[Document]] = field(default_factory=dict)
-    counted: dict[str, Mapping[str, Counted]] = field(default_factory=dict)
-    verdicts: dict[str, dict[str, Verdict]] = field(default_factory=dict)
-    faults: dict[str, AnaphorError] = field(default_factory=dict)
-
-    @classmethod
-    def of(
-        cls,
-        translations: Mapping[str, Translations],
-        segments: Segments,
-        documents: Sequence[Document],
-        baseline: Baselines = None,
-        breaks: Collection[int] = (),
-    ) -> Comparison:
-        """Fit each system's translations to the test set. `breaks` numbers the blank lines between
-        the documents in the reference's file."""
-        if not translations:
-            raise AnaphorError("there is no translation to compare", "Give at least one")
-        baselines, outputs = baseline_of_each(translations, baseline), {}
-        names = [document.id for document in documents]
-        for name, given in translations.items():
-            try:
-                outputs[name] = fit_output(given, segments, breaks, names)
-            except AnaphorError as error:
-                raise AnaphorError(
-                    error.cause, error.cure, error.path or name, error.line
-                ) from None
-        return cls(segments, documents, outputs, baselines)
-
-    @cached_property
-    def problems(self) -> dict[str, list[Problem]]:
-        """What the checks find in each output."""
-        return {name: output.problems(self.segments) for name, output in self.outputs.items()}
-
-    @cached_property
-    def unranked(self) -> list[str]:
-        """The systems whose problems leave their scores meaningless."""
-        return [name for name, problems in self.problems.items() if why_spoiled(problems)]
-
-    @cached_property
-    def tested(self) -> dict[str, str]:
-        """The baseline of each system that can be held against its own. Systems that share one
-        stand together."""
-        pairs = [pair for pair in self.baselines.items() if not {*pair} & {*self.unranked}]
-        order = [*self.baselines.values()]
-        return dict(sorted(pairs, key=lambda pair: order.index(pair[1])))
-
-    @property
-    def case_metrics(self) -> list[str]:
-        """The measured metrics that have a list of cases behind them."""
-        return [
-            metric
-            for metric, counted in self.counted.items()
-            if metric in JUDGES and not all(found.missing for found in counted.values())
-        ]
-
-    def measure(
-        self, metrics: Sequence[str] | None = None, models: Mapping[str, str] | None = None
-    ) -> None:
-        """Count and judge each output by some metrics, with the pretrained `models` of any.
-
-        By default those are all that need no such model, and the F1 of each pronoun apart.
-        """
-        pronouns = word_list(self.segments.lang, self.segments.word_list).pronouns.split()
-        usual = [*OVERALL, *PHENOMENA, *(BY_PRONOUN + pronoun for pronoun in pronouns)]
-        if not self.segments.references:
-            usual = [*WITHOUT_REFERENCE]
-        chosen = {name: METRICS[name] for name in metrics or usual}
-        for name, metric in chosen.items():
-            counted = self._count(name, (models or {}).get(name, metric.model))
-            self.add(name, dict(zip(self.outputs, counted, strict=True)))
-
-    def add(self, metric: str, counted: Mapping[str, Counted]) -> None:
-        """Judge the systems by their counts."""
-        counts = {name: [found.counts] for name, found in counted.items() if not found.missing}
-        verdicts = self.judge(metric).verdicts(counts, self.baselines, self.unranked)
-        self.counted[metric] = counted
-        self.verdicts[metric] = {name: verdicts.get(name, Verdict()) for name in counted}
-
-    def judge(self, metric: str) -> Judge:
-        """Return the judge of one metric on this test set."""
-        documents = document_of_each(self.sizes or [*map(len, self.segments.documents)])
-        return Judge(METRICS[metric], documents, self.significance)
-
-    def gains(self, metric: str) -> list[Record]:
-        """Return each system's score minus its baseline's, with the interval of the test that gave
-        its mark. One with too few cases is left out."""
-        verdicts, counted, gains = self.verdicts[metric], self.counted[metric], []
-        for system, baseline in self.tested.items():
-            is_ranked = verdicts[system].ranked and verdicts[baseline].ranked
-            sides = [counted[system].counts], [counted[baseline].counts]
-            if is_ranked and (found := self.judge(metric).difference(*sides)):
-                low, high = found.interval(self.significance.level)
-                names = {"system": system, "baseline": baseline, "metric": metric}
-                test = {"p_value": verdicts[system].p_value, "change": verdicts[system].change}
-                gains.append(names | {"difference": found.value, "low": low, "high": high} | test)
-        return gains
-
-    def cases(self, metric: str, system: str) -> list[tuple[Case, str]]:
-        """Return the cases behind a score, each with its change against the system's baseline.
-        That is "" if either has no rank."""
-        sides = system, self.baselines.get(system, system)
-        ours, theirs = (
-            judged_cases(metric, self.segments, self.outputs[side].lines) for side in sides
-        )
-        found = [""] * len(ours) if {*sides} & {*self.unranked} else changes(ours, theirs)
-        return [*zip(ours, found, strict=True)]
-
-    def warnings(self) -> list[str]:
-        """Say what a reader must know before trusting the scores."""
-        flawed = [
-            name for name in self.outputs if self.problems[name] and name not in self.unranked
-        ]
-        notes = [self._problems_note(name) for name in self.unranked]
-        if len(flawed) > prose.MOST_NAMES:
-            notes.append(f"{len(flawed)} ranked outputs have faulty lines, which cost them points.")
-        else:
-            notes += map(self._problems_note, flawed)
-        columns = {METRICS[metric].label: verdicts for metric, verdicts in self.verdicts.items()}
-        counted = (found for systems in self.counted.values() for found in systems.values())
-        notes += dict.fromkeys(filter(None, map(prose.warning_note, counted)))
-        return notes + prose.too_few_note(columns)
-
-    def record(self, metric: str, system: str) -> Record:
-        """Return all that is known of one score. `note` has the reason for an n/a, or else every
-        warning that bears on the score."""
-        verdict, counted = self.verdicts[metric][system], self.counted[metric][system]
-        baseline = self.baselines.get(system, "")
-        notes = [
-            self._problems_note(system),
-            self._problems_note(baseline) if baseline in self.unranked else "",
-            prose.warning_note(counted),
-            f"{prose.TOO_FEW}." if verdict.too_few else "",
-        ]
-        scored = self.segments.documents if METRICS[metric].of_documents else counted.counts
-        return {
-            "system": system,
-            "metric": metric,
-            **{name: getattr(verdict, name) for name in (*_FIGURES, "tied_with_best")},
-            "cases": None if counted.missing else verdict.cases or len(scored),
-            "signature": counted.signature,
-            "note": counted.missing or " ".join(filter(None, notes)),
-            "baseline": baseline,
-            "change": verdict.change,
-        }
-
-    def records(self) -> list[Record]:
-        """Return the `record` of each metric and system."""
-        return [
-            self.record(metric, name) for metric in self.counted for name in self.counted[metric]
-        ]
-
-    def frame(self) -> DataFrame:
-        """Return the `records` as a DataFrame, in which n/a is NaN."""
-        import pandas
-
-        return pandas.DataFrame(self.records()).astype(dict.fromkeys(_FIGURES, float))
-
-    def _problems_note(self, system: str) -> str:
-        return prose.problems_note(system, self.problems[system])
-
-    def _count(self, name: str, model: str | None) -> list[Counted]:
-        """What the languages, the files or a missing model rule out is n/a."""
-        training = self.training or (lambda: self.documents)
-        try:
-            self._require_inputs(name)
-            if name == "crc" and model and not self.training:
-                cure = "give `score` a corpus with --train"
-                log.warning("CRC's ranker learns from the references that it judges; %s", cure)
-            with prepared(name, replace(self.segments, model=model), training) as ready:
-                return count_outputs(
-                    name, ready, [output.lines for output in self.outputs.values()]
-                )
-        except AnaphorError as error:
-            if error.path:  # a user's own file is at fault
-                raise
-            self.faults[name] = error
-            return [Counted.absent(error.cause)] * len(self.outputs)
-
-    def _require_inputs(self, name: str) -> None:
-        metric, segments = METRICS[name], self.segments
-        if not segments.references and name not in WITHOUT_REFERENCE:
-            raise AnaphorError("it needs a reference", "Give --ref")
-        lacks_language = (metric.why_not or metric.cases) and not segments.src_lang
-        if metric.reads_sources and (lacks_language or not segments.sources):
-            cause = "it reads the sources too, and they or their language are not given"
-            raise AnaphorError(cause, "Give --src and --src-lang")
-        if metric.why_not and (reason := metric.why_not(segments.src_lang, segments.lang)):
-            raise AnaphorError(reason, f"Check the languages, or leave out '{name}'")
+    if table not in (tables := ["scores", *LISTS]):
+        raise AnaphorError(f"there is no table '{table}'", suggest(table, tables))
+    if not (lang := lang or getattr(corpus, "tgt", None)):
+        raise AnaphorError("the language of the translations is not known", "Give `lang`")
+    segments = Segments.of(corpus, (), lang, src_lang or getattr(corpus, "src", None) or "")
+    require_languages(segments)
+    if other_references and not segments.references:
+        raise AnaphorError("the corpus has no first reference", "Give its documents a `tgt`")
+    others = [fit_output(reference, segments).lines for reference in other_references]
+    segments = replace(segments, other_references=others)
+    comparison = Comparison.of(translations, segments, corpus, baseline)
+    if table != "problems":
+        chosen = metrics.split(",") if isinstance(metrics, str) else metrics
+        comparison.measure(chosen or ([*JUDGES] if table == "cases" else None))
+    for note in comparison.warnings():
+        log.warning(note)
+    if table == "scores":
+        return comparison.frame()
+    listed = pandas.DataFrame(LISTS[table](comparison), columns=COLUMNS[table])
+    return listed.astype({column: "Int64" for column in listed if column.endswith("sentence")})

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from anaphor.analysis.cases import FIELDS, case_record
-from anaphor.analysis.compare import Comparison
+from anaphor.analysis.comparison import Comparison
 from anaphor.core.formats import Record
 
 _JUDGED = ("system", "sentence", "kind", "expected", "got", "verdict", "change")

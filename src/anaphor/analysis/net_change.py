@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from anaphor.analysis.compare import Comparison
+from anaphor.analysis.comparison import Comparison
 from anaphor.analysis.verdict import Change
 from anaphor.evaluation.discourse.case_metrics import BROKEN, FIXED
 

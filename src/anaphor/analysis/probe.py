@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from anaphor.analysis.compare import Comparison
-from anaphor.analysis.conditions import NONE, REPEAT, TRUE, conditions_of
+from anaphor.analysis.comparison import Comparison
+from anaphor.analysis.probe_conditions import NONE, REPEAT, TRUE, conditions_of
 from anaphor.analysis.probe_verdict import (
     CASE_METRICS,
     CASES,

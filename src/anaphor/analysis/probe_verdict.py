@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from anaphor.analysis.conditions import NONE, REPEAT, SWAPPED, TRUE
+from anaphor.analysis.probe_conditions import NONE, REPEAT, SWAPPED, TRUE
 from anaphor.analysis.prose import listed
 from anaphor.analysis.verdict import (
     BY_DOCUMENT,

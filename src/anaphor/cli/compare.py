@@ -17,7 +17,7 @@ from anaphor.cli.options import Device, Docs, MetricModels, Words, metric_models
 from anaphor.core.errors import AnaphorError
 
 if TYPE_CHECKING:
-    from anaphor.analysis.compare import Comparison
+    from anaphor.analysis.comparison import Comparison
 
 log = logging.getLogger(__name__)
 
@@ -60,7 +60,7 @@ def compare(
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON object a line.")] = False,
 ) -> None:
     """Compare systems by their translations, overall and where context matters."""
-    from anaphor.analysis.compare import Comparison
+    from anaphor.analysis.comparison import Comparison
     from anaphor.evaluation.text_files import TextFiles
 
     files = TextFiles((), ref or [], lang, src, src_lang, word_list=words, docs=docs)

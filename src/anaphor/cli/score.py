@@ -14,7 +14,7 @@ from anaphor.cli.options import Device, Docs, MetricModels, Words, metric_models
 from anaphor.core.errors import AnaphorError
 
 if TYPE_CHECKING:
-    from anaphor.analysis.compare import Comparison
+    from anaphor.analysis.comparison import Comparison
     from anaphor.core.formats import Record
 
 log = logging.getLogger(__name__)
@@ -60,7 +60,7 @@ def score(
 ) -> None:
     """Score translations against references."""
     from anaphor.analysis import prose, verdict
-    from anaphor.analysis.compare import Comparison
+    from anaphor.analysis.comparison import Comparison
     from anaphor.corpus.sources import Source, read_source
     from anaphor.evaluation import METRICS
     from anaphor.evaluation.text_files import TextFiles

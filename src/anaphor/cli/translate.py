@@ -27,7 +27,7 @@ def translate(
     as_json: Annotated[bool, typer.Option("--json", help="Print text and score.")] = False,
 ) -> None:
     """Translate documents with any model."""
-    from anaphor.analysis.files import FileTranslation
+    from anaphor.analysis.translate_file import FileTranslation
     from anaphor.engines.opening import open_engine
 
     keep_lines = keep_lines or bool(options.clusters)

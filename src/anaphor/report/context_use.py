@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from anaphor.analysis.conditions import NONE, REPEAT, SWAPPED, TRUE
+from anaphor.analysis.probe_conditions import NONE, REPEAT, SWAPPED, TRUE
 from anaphor.analysis.probe_verdict import CHANGED, CHRF, MEASURES, Evidence, Findings
 from anaphor.analysis.sampling import TABLE_SENTENCES
 from anaphor.analysis.verdict import LEVEL

@@ -6,7 +6,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import replace
 
-from anaphor.analysis.compare import Comparison
+from anaphor.analysis.comparison import Comparison
 from anaphor.analysis.verdict import BOOTSTRAP, BY_DOCUMENT
 from anaphor.core.errors import AnaphorError
 from anaphor.core.lines import read_lines

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import sacrebleu
 
-from anaphor.analysis.costs import count_parameters
+from anaphor.analysis.run_size import count_parameters
 from anaphor.core.settings import ModelSettings
 from anaphor.evaluation.bleu import bleu_from_counts
 from anaphor.evaluation.metric import percent_from_counts

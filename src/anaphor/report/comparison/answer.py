@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from anaphor.analysis import prose
-from anaphor.analysis.compare import MUDA, PHENOMENA, Comparison
+from anaphor.analysis.comparison import MUDA, PHENOMENA, Comparison
 from anaphor.analysis.verdict import best_first
 from anaphor.evaluation import BY_PRONOUN, METRICS
 from anaphor.evaluation.discourse.case import WRONG, Case

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from anaphor.analysis import prose
-from anaphor.analysis.compare import Comparison
+from anaphor.analysis.comparison import Comparison
 from anaphor.analysis.net_change import NetChange
 from anaphor.analysis.verdict import Change
 from anaphor.evaluation import METRICS

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from anaphor.analysis import prose
-from anaphor.analysis.compare import Comparison
+from anaphor.analysis.comparison import Comparison
 from anaphor.core.formats import Record
 from anaphor.evaluation import BY_PRONOUN, METRICS
 from anaphor.report.plots import Drawing, no_figure

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from anaphor import __version__
-from anaphor.analysis.compare import Comparison
+from anaphor.analysis.comparison import Comparison
 from anaphor.analysis.lists import COLUMNS, LISTS
 from anaphor.core.atomic import refuse_input, write_text
 from anaphor.core.languages import language_name

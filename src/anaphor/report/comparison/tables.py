@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from anaphor.analysis import prose
-from anaphor.analysis.compare import MUDA, PHENOMENA, Comparison
+from anaphor.analysis.comparison import MUDA, PHENOMENA, Comparison
 from anaphor.analysis.verdict import FEWEST_DOCUMENTS
 from anaphor.evaluation import BY_PRONOUN, METRICS
 from anaphor.evaluation.checks import KINDS

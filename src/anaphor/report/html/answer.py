@@ -8,7 +8,7 @@ from itertools import permutations
 from pathlib import Path
 
 from anaphor.analysis import prose
-from anaphor.analysis.compare import Comparison
+from anaphor.analysis.comparison import Comparison
 from anaphor.analysis.verdict import Verdict
 from anaphor.core.languages import language_name
 from anaphor.evaluation import METRICS

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from anaphor.analysis.compare import Comparison
+from anaphor.analysis.comparison import Comparison
 from anaphor.core.documents import Document
 from anaphor.evaluation.chrf import chrf_from_counts, count_chrf_of_all
 from anaphor.evaluation.significance import by_document

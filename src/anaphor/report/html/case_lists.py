@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 from urllib.parse import urlencode
 
-from anaphor.analysis.compare import Comparison
+from anaphor.analysis.comparison import Comparison
 from anaphor.evaluation import METRICS
 from anaphor.evaluation.checks import KINDS
 from anaphor.evaluation.discourse.case import NEITHER, RIGHT, WRONG, Case, Place

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
 
-from anaphor.analysis.compare import Comparison
+from anaphor.analysis.comparison import Comparison
 from anaphor.core.atomic import write_text
 from anaphor.core.errors import AnaphorError
 from anaphor.experiment.run_name import Run

@@ -7,7 +7,7 @@ from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
 
-from anaphor.analysis.compare import Comparison
+from anaphor.analysis.comparison import Comparison
 from anaphor.annotators.windows import read_shards
 from anaphor.core.documents import Clusters, Sentence
 from anaphor.evaluation.discourse.case_metrics import JUDGES

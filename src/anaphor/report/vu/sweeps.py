@@ -66,7 +66,7 @@ def _sample_needs(plan: Plan) -> list[str]:
 
 def _plot_samples(plan: Plan) -> Plot:
     """A sample may be a share, or more than the corpus has. The axis shows what it came to."""
-    from anaphor.analysis.costs import epoch_size  # planning needs no torch
+    from anaphor.analysis.run_size import epoch_size  # planning needs no torch
 
     results, points = _BY_SAMPLE.results(plan), []
     for result in results:

@@ -76,7 +76,7 @@ def _needs(plan: Plan) -> list[str]:
 
 
 def _costs(plan: Plan, run: Run) -> dict[str, float]:
-    from anaphor.analysis.costs import count_parameters, epoch_size  # planning needs no torch
+    from anaphor.analysis.run_size import count_parameters, epoch_size  # planning needs no torch
 
     recipe, vocabulary = plan.runs.recipe(run), Vocabulary.load(plan.paths.subwords(run.corpus))
     base, plain = (

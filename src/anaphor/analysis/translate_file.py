@@ -54,7 +54,8 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class FileTranslation:
-    """With `keep_lines`, a line is one sentence, whatever it holds."""
+    """Translates plain text, subtitles or a table's column, and keeps all that is no text. With
+    `keep_lines`, a line is one sentence, whatever it holds."""
 
     engine: Engine
     path: str
@@ -77,12 +78,14 @@ class FileTranslation:
             with quietly("anaphor.corpus"):  # a bad line is refused before any work
                 blocks = map(self._check, self._blocks(file))
                 total = sum(
-                    len(self._paragraph(e).sentences) for e in islice(blocks, _MOST_COUNTED)
+                    len(self._paragraph(block).sentences) for block in islice(blocks, _MOST_COUNTED)
                 )
                 is_longer = sum(1 for _ in blocks)
             yield self._blocks(file), None if is_longer else total
         elif is_pipe(self.path):
-            for burst in bursts(self.path, self._streamed_blocks, lambda e: e.ends_document):
+            for burst in bursts(
+                self.path, self._streamed_blocks, lambda block: block.ends_document
+            ):
                 yield map(self._check, burst), None
         else:
             yield map(self._check, self._streamed_blocks(read_lines(self.path))), None
@@ -140,8 +143,8 @@ class FileTranslation:
         self, blocks: Iterable[Block], total: int | None, report: _Report
     ) -> Iterator[tuple[str, float | None]]:
         kept, ahead = tee((block, self._paragraph(block)) for block in blocks)
-        spoken = (each for each in ahead if each[0].ends_document or each[1].sentences)
-        runs = groupby(spoken, lambda each: each[0].ends_document)
+        spoken = ((block, text) for block, text in ahead if block.ends_document or text.sentences)
+        runs = groupby(spoken, lambda pair: pair[0].ends_document)
         texts = (
             ((sentence, block.speaker) for block, text in run for sentence in text.sentences)
             for ends, run in runs
@@ -157,11 +160,13 @@ class FileTranslation:
         if self.path != "-" or not sys.stdin.isatty():  # or it would write over what is typed
             translations = counted(translations, "translating", total)
         for block, paragraph in kept:
-            own = [*islice(translations, len(paragraph.sentences))]
-            for source, translation in zip(paragraph.sentences, own, strict=True):
+            found = [*islice(translations, len(paragraph.sentences))]
+            for source, translation in zip(paragraph.sentences, found, strict=True):
                 report.add(block.line, source, translation)
-            lines = paragraph.refilled([each.text for each in own], self._languages[1])
-            yield block.write(lines), mean_score(own)
+            lines = paragraph.refilled(
+                [translation.text for translation in found], self._languages[1]
+            )
+            yield block.write(lines), mean_score(found)
         next(translations, None)  # its warnings come at its end
 
 
@@ -173,6 +178,7 @@ class _Report:
         self._has_problems = self._has_translations = False
 
     def add(self, line: int, source: str, translation: Translation) -> None:
+        """Warn of what is wrong with one sentence of a line."""
         texts = translation.text, source, ""
         kind, detail = line_problem(texts, *self._languages, self._before) or ("", "")
         causes = [*map(_loss, translation.lost)]
@@ -186,6 +192,7 @@ class _Report:
         self._has_translations |= translation.text not in ("", source) and kind != "untranslated"
 
     def close(self) -> None:
+        """Fail if there were problems, and not one translation."""
         if self._has_problems and not self._has_translations:
             cure = "Check the model and its languages"
             raise AnaphorError("nothing was translated", cure, self._name)
@@ -214,7 +221,7 @@ def _saved_like(file: File, blocks: Iterable[Block], line_end: str) -> Iterator[
     def written(block: Block, texts: Sequence[str]) -> str:
         return re.sub(line_end, end, block.write(texts))
 
-    yield from (replace(each, write=partial(written, each)) for each in blocks)
+    yield from (replace(block, write=partial(written, block)) for block in blocks)
 
 
 def _loss(lost: str) -> str:
