@@ -163,6 +163,9 @@ def _departures(plan: Plan, runs: Iterable[Run]) -> list[str]:
         "Trained with the annotator's mentions kept from pruning, unlike in the paper": lambda r: (
             r.coreference.keep_gold
         ),
+        "With a span scorer that first learned alone, unlike in the paper": lambda r: (
+            r.coreference.frozen_updates
+        ),
     }
     notes = [
         note

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from anaphor.core.formats import Format, Record
 from anaphor.core.settings import AlignedSettings
@@ -105,8 +105,10 @@ def train_head(
     """Draw pairs by their weights, each update's from one of the `sets`. Leave in the model the
     head that had the best contrastive loss on `valid`."""
     model.requires_grad_(False)
-    learning = [weight.requires_grad_() for weight in _readers(model)]
-    optimizer = torch.optim.AdamW(learning, settings.learning_rate, weight_decay=_WEIGHT_DECAY)
+    learning = nn.ModuleList([model.head.anaphor, model.head.antecedent]).requires_grad_()
+    optimizer = torch.optim.AdamW(
+        learning.parameters(), settings.learning_rate, weight_decay=_WEIGHT_DECAY
+    )
     schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, settings.updates)
     sizes = torch.stack([pairs.weights.sum() for pairs in sets])
     equal = torch.full((_PAIRS_IN_UPDATE,), 1 / _PAIRS_IN_UPDATE, device=model.device)
@@ -135,11 +137,6 @@ def head_margins(model: AlignedTransformer, pairs: Pairs) -> np.ndarray:
     worded = (pairs.wordings(rows, model.device) for rows in batches)
     margins = [model.explain(right) - model.explain(wrong) for right, wrong in worded]
     return torch.cat(margins).cpu().numpy()
-
-
-def _readers(model: AlignedTransformer) -> Iterator[Tensor]:
-    yield from model.head.anaphor.parameters()
-    yield from model.head.antecedent.parameters()
 
 
 def read_pairs(path: str) -> Pairs:

@@ -1,6 +1,6 @@
 """Teaching the span scorer of Vu et al.'s head on a frozen encoder, before joint training.
 
-Fine-tuning is too short for a new head, whose random layer also drowns the encoder's states. So the
+Fine-tuning is too short for a new head, and its random layer hides what the encoder knows. So the
 layer starts as the identity, and the scorer learns alone from states that are computed once.
 """
 
