@@ -73,6 +73,25 @@ def test_sound_runs_get_no_warning(plan_of):
     assert not notes_with("collapsed", table) + notes_with("next to nothing", table)
 
 
+def test_a_table_says_if_all_its_translations_are_poor(plan_of, monkeypatch):
+    assert not notes_with("No system reaches", build(plan := plan_of()))
+    for system in RIGHTS:
+        monkeypatch.setitem(RIGHTS, system, 1)
+    assert notes_with("No system reaches 5 BLEU on toy-en-de", build(plan))
+
+
+def test_many_outputs_with_a_faulty_line_share_a_note_and_a_grave_one_keeps_its_own(plan_of):
+    plan = plan_of("metrics: [bleu]\nseeds: [1, 2]")
+    for path in find_target("table3").needs(plan):
+        if path.endswith("test.txt"):
+            write_text(path, "\n".join(["ja und " * 30, *SENTENCES[1:]]))
+    collapse(plan, "trans-coref-rr")
+    table = build(plan)
+    assert len(notes_with("The output of", table)) == len(notes_with("collapsed", table)) == 1
+    assert notes_with("7 ranked outputs have faulty lines", table)
+    assert "(sentence 1)" in column(table, "note")[0]
+
+
 def test_a_collapsed_output_keeps_its_score_and_loses_its_test_and_its_bold(plan_of):
     collapse(plan := plan_of(), "trans-coref-rr")
     table = build(plan)

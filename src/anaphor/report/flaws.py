@@ -26,6 +26,7 @@ class Flaw:
 
     note: str
     warnings: tuple[str, ...] = ()
+    is_slight: bool = False  # some faulty lines, which only cost points
 
     @property
     def spoils(self) -> bool:
@@ -49,7 +50,7 @@ def output_flaws(plan: Plan, run: Run, split: str) -> Iterator[Flaw]:
         if problems := find_problems([*read_lines(path)], *sides, *languages, read_failed(path)):
             kinds = dict.fromkeys(problem.kind for problem in problems if problem.spoils)
             output = f"{name} on {split_label(run.corpus, split)}"
-            yield Flaw(problems_note(output, problems), tuple(kinds))
+            yield Flaw(problems_note(output, problems), tuple(kinds), is_slight=not kinds)
 
 
 def link_files(plan: Plan, run: Run) -> list[str]:

@@ -20,6 +20,7 @@ from anaphor.systems.recipe import Recipe
 # An engine's options that its note words itself, or that change no translation.
 _TOLD_OPTIONS = {"model", "server", "context", "whole_documents", "beam", "prompt", "reranker"}
 _TOLD_OPTIONS |= {"trust", "device", "clusters"}
+_LEAST_USEFUL_BLEU = 5
 
 
 def score_notes(plan: Plan, results: Sequence[Result], legend: str, paper: str) -> list[str]:
@@ -33,10 +34,9 @@ def score_notes(plan: Plan, results: Sequence[Result], legend: str, paper: str) 
     return [
         *_tests(measured),
         *origin_notes(plan, [result.score.run.corpus for result in results], paper),
+        *_too_poor(measured),
         legend,
-        *dict.fromkeys(
-            f.note for result in measured for f in (*result.flaws, *result.baseline_flaws)
-        ),
+        *_flaws(measured),
         *_overlaps(plan, (result.score for result in measured)),
         *decoding_notes(plan, searched),
         *_named_engines(plan, runs),
@@ -72,6 +72,26 @@ def _seeds(plan: Plan, results: Sequence[Result]) -> str:
     corpora = (result.score.run.corpus for result in results)
     other = next((c for c in corpora if plan.seeds.shown_number(c) != plan.settings(c).seed), None)
     return f"Seed {plan.seeds.shown_number(other)} alone" if other else "One seed"
+
+
+def _too_poor(results: Sequence[Result]) -> list[str]:
+    bleus = [result for result in results if result.score.metric == "bleu"]
+    useful = {r.score.run.corpus for r in bleus if (r.value or 0) >= _LEAST_USEFUL_BLEU}
+    poor = ", ".join(sorted({result.score.run.corpus for result in bleus} - useful))
+    note = (
+        f"No system reaches {_LEAST_USEFUL_BLEU} BLEU on {poor}. Differences between such poor "
+        "translations say nothing about the methods, even if they are significant."
+    )
+    return [note] if poor else []
+
+
+def _flaws(results: Sequence[Result]) -> list[str]:
+    """On real text most outputs have some faulty lines, whose notes would bury the grave ones."""
+    flaws = dict.fromkeys(f for result in results for f in (*result.flaws, *result.baseline_flaws))
+    if (slight := sum(flaw.is_slight for flaw in flaws)) <= prose.MOST_NAMES:
+        return [flaw.note for flaw in flaws]
+    summary = f"{slight} ranked outputs have faulty lines, which cost them points (see the CSV)."
+    return [*(flaw.note for flaw in flaws if not flaw.is_slight), summary]
 
 
 def _tests(results: Sequence[Result]) -> list[str]:
