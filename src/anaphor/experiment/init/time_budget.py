@@ -11,10 +11,11 @@ log = logging.getLogger(__name__)
 
 VALIDATIONS = 3  # of the warm start; each system has about one
 _FEWEST_UPDATES = 20
-# What else a job costs, as a multiple of training on the same subwords.
-_SEARCHING, _VALIDATING = 2.5, 0.35
-# The workflow's other jobs, in seconds of one core.
-_FIXED_SECONDS, _SECONDS_A_SENTENCE = 150, 0.003
+# What else a job costs, as a multiple of training on the same subwords. A search in the prefix
+# mode took 14 to 20 times as long on a CPU, and a sentence model's 3 times.
+_SEARCHING, _VALIDATING = 14, 0.35
+# The workflow's other jobs and the head's first updates, in seconds of one core.
+_FIXED_SECONDS, _SECONDS_A_SENTENCE = 100, 0.0015
 _SHARE_FOR_SCORING = 0.3
 _MOST_USEFUL_CORES = 8
 
