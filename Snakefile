@@ -14,7 +14,7 @@ from anaphor.experiment.run_name import Run
 from anaphor.experiment.schema import OUTPUT, OUTPUT_NAME, READ_SPLITS, SUITE_NAME, suite_split
 from anaphor.planning.check import check_experiment
 from anaphor.planning.earlier_models import EarlierModels
-from anaphor.planning.handlers import start_run
+from anaphor.planning.run_start import start_run
 from anaphor.planning.inputs import corpora, engines, metrics, pronouns, runs
 from anaphor.planning.resources import Needs
 from anaphor.planning.staleness import Receipts

@@ -20,7 +20,7 @@ _MODULES = {
     "Translation": "anaphor.engines.translation",
     "Translator": "anaphor.analysis.translator",
     "cases": "anaphor.analysis.cases",
-    "compare": "anaphor.analysis.compare",
+    "compare": "anaphor.analysis.comparison_frame",
     "probe": "anaphor.analysis.probe",
     "read_corpus": "anaphor.corpus.sources",
     "read_results": "anaphor.report.csv_files",

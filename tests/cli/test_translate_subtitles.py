@@ -8,7 +8,7 @@ import pytest
 from anaphor import Translator
 from anaphor.analysis.translate_file import FileTranslation
 from anaphor.corpus.one_side import read_sources
-from anaphor.text.proportion import places_like, word_starts
+from anaphor.text.break_placement import places_like, word_starts
 from tests.engines.copying import Copy
 
 ASS = """[Script Info]

@@ -112,7 +112,7 @@ def test_an_environment_that_is_not_built_is_solved(tmp_path, monkeypatch, error
 def test_srun_inside_a_job_gets_slurm_conf_back(tmp_path):
     """test_slurm.py does this through the executor, on a real cluster."""
     program(tmp_path / "srun", 'echo "$SLURM_CONF $1"')
-    job = "import os; from anaphor.planning.handlers import slurm_variables"
+    job = "import os; from anaphor.planning.run_start import slurm_variables"
     job += "; os.environ.update(slurm_variables())" * 2
     job += "; del os.environ['SLURM_CONF']; os.system('srun \"a b\"')"
     inside = {"PATH": f"{tmp_path}:{os.environ['PATH']}", "SLURM_CONF": "/c"}

@@ -31,9 +31,9 @@ from anaphor.corpus.readers.sgml import has_segments
 from anaphor.engines.engine import Engine
 from anaphor.engines.translation import Translation, mean_score
 from anaphor.evaluation.checks import KINDS
+from anaphor.text.break_placement import places_like
 from anaphor.text.line_checks import line_problem
 from anaphor.text.missing_letters import UNWRITTEN
-from anaphor.text.proportion import places_like
 from anaphor.text.sentences import Paragraph
 
 _MOST_COUNTED = 20_000  # blocks, as splitting more would delay the first translation

@@ -7,8 +7,8 @@ from typing import ClassVar
 
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
-from anaphor.engines.limits import Limits
 from anaphor.engines.options import Options
+from anaphor.engines.pretrained_limits import Limits
 from anaphor.engines.translation import Translation
 
 

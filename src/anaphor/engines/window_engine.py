@@ -18,10 +18,10 @@ from anaphor.decoding.nbest import Candidate, warn_of_cut, warn_of_shortened
 from anaphor.engines.context import LimitedContext
 from anaphor.engines.engine import Engine
 from anaphor.engines.joined_context import JoinedContext
-from anaphor.engines.limits import Limits
 from anaphor.engines.model_folder import ModelCard
 from anaphor.engines.options import Options
 from anaphor.engines.preprocessing import Preprocessor
+from anaphor.engines.pretrained_limits import Limits
 from anaphor.engines.pronoun_choice import PronounChoice
 from anaphor.engines.translation import Translation
 from anaphor.systems import SYSTEMS

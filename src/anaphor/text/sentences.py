@@ -11,7 +11,7 @@ import regex
 
 from anaphor.core.documents import Span
 from anaphor.core.languages import UNSPACED, base_language
-from anaphor.text.proportion import places_like, word_starts
+from anaphor.text.break_placement import places_like, word_starts
 from anaphor.text.verbatim import VERBATIM
 
 _MAY_END_INSIDE = re.compile(r"[.!?]\S*\s+\S")

@@ -45,7 +45,7 @@ from anaphor.annotators.rules.tagging import (
     VERBS,
     tag,
 )
-from anaphor.annotators.rules.uses import DUMMY, uses_of_it
+from anaphor.annotators.rules.uses_of_it import DUMMY, uses_of_it
 
 _QUOTES = frozenset({'"', "“", "”", "``", "''"})
 _NO_MODIFIER = frozenset({BE, HAVE, MODAL, CONJUNCTION, ADVERB, DETERMINER})

@@ -13,7 +13,7 @@ from anaphor.annotators.rules.lexicon import DEMONSTRATIVES, HE, IT, SHE, THEY, 
 from anaphor.annotators.rules.phrases import OBJECT, OWNER, SUBJECT
 from anaphor.annotators.rules.salience import LOWEST_SALIENCE
 from anaphor.annotators.rules.tagging import ADVERB, NAME, PRONOUN, VERBS
-from anaphor.annotators.rules.uses import OF_THINGS
+from anaphor.annotators.rules.uses_of_it import OF_THINGS
 
 Features = dict[str, float]
 

@@ -14,7 +14,7 @@ from anaphor.annotators.rules.phrases import BARE, DEFINITE, Mention
 from anaphor.annotators.rules.ranking import probabilities
 from anaphor.annotators.rules.salience import LOWEST_SALIENCE, candidates, salience
 from anaphor.annotators.rules.tagging import NAME, NOUN, PRONOUN
-from anaphor.annotators.rules.uses import OF_THINGS
+from anaphor.annotators.rules.uses_of_it import OF_THINGS
 
 _SHORT_SENTENCE = 9  # tokens
 _LOWEST_PROBABILITY = 0.2  # of a link

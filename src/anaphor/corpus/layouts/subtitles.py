@@ -11,7 +11,7 @@ from itertools import accumulate, pairwise
 import regex
 
 from anaphor.corpus.layouts.blocks import Block
-from anaphor.corpus.layouts.cues import RUBY, CueLine, Syntax, read_cues
+from anaphor.corpus.layouts.subtitle_syntax import RUBY, CueLine, Syntax, read_cues
 
 # Finds in a translation the places that are like some in its source.
 Placer = Callable[[str, Sequence[int], str], list[int]]

@@ -12,7 +12,7 @@ from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
 from anaphor.core.languages import base_language
 from anaphor.corpus.files import COMPRESSED, File, unpacked_name
-from anaphor.corpus.layouts.cues import film_of
+from anaphor.corpus.layouts.subtitle_syntax import film_of
 from anaphor.corpus.readers import Reading
 from anaphor.corpus.readers.file_pairs import languages_in_name, pair_sides, pairs_by_name
 from anaphor.corpus.readers.rows import Row, documents_of, runs_of

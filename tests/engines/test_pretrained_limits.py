@@ -1,5 +1,5 @@
 from anaphor import Document, Translation
-from anaphor.engines.limits import Limits
+from anaphor.engines.pretrained_limits import Limits
 from tests.text.test_stand_ins import as_read
 
 
