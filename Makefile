@@ -39,16 +39,22 @@ test-slurm: $(INSTALLED)
 
 # Prepares English-French Europarl in .cache/gpu, to be copied to a GPU node with the checkout.
 gpu-arrays: $(INSTALLED)
-	$(BIN)/python -m anaphor.bench.gpu.pack
+	$(BIN)/python -m gpu_node.pack
 
-# These two install nothing. They need torch, numpy, safetensors and tokenizers, and no network.
-# ARGS=--rehearse runs them with tiny models on the CPU.
-ON_GPU := PYTHONPATH=src $(if $(wildcard $(INSTALLED)),$(BIN)/python,$(PYTHON)) -m anaphor.bench.gpu
+# These two install nothing, and need no network. They need torch, numpy, safetensors and tokenizers,
+# and the checks pytest and pytest-xdist. ARGS=--rehearse runs them with tiny models on the CPU.
+REHEARSAL := $(findstring --rehearse,$(ARGS))
+OUT := results/gpu$(if $(REHEARSAL),-rehearsal)
+ON_GPU := PYTHONPATH="src:$$PYTHONPATH" $(if $(wildcard $(INSTALLED)),$(BIN)/python,$(PYTHON)) -m
+# The benchmarks run even if a check fails.
 test-gpu:
-	$(ON_GPU) test $(ARGS)
+	PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 $(ON_GPU) pytest tests/gpu --confcutdir=tests/gpu -m gpu \
+		$(if $(REHEARSAL),,-p xdist --numprocesses=auto --maxprocesses=4) \
+		--junitxml='$(OUT)/checks.xml' -o junit_family=xunit1 $(ARGS); \
+	checks=$$?; $(ON_GPU) gpu_node.speed --out='$(OUT)' $(ARGS) && exit $$checks
 
 train-gpu:
-	$(ON_GPU) train $(ARGS)
+	$(ON_GPU) gpu_node.train --out='$(OUT)' $(ARGS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

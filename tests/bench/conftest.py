@@ -1,17 +1,20 @@
 import os
 import random
+import sys
 
 import pytest
 import torch
 import yaml
 
-from anaphor.bench.gpu.bundle import Bundle
-from anaphor.bench.gpu.pack import pack
-from anaphor.bench.peer import TORCH_TRANSFORMER, Peer
+from anaphor.bench import turns
 from anaphor.bench.setup import Setup, Size
 from anaphor.bench.text import Text
 from anaphor.core.settings import ModelSettings
 from anaphor.report.targets import load_plan
+from gpu_node.bundle import Bundle
+from gpu_node.pack import pack
+from tests.bench import torch_transformer
+from tests.conftest import ROOT
 
 # With no dropout, sides that do the same work have the same loss.
 MODEL = ModelSettings(2, 2, width=16, heads=2, feed_forward=32, dropout=0)
@@ -47,9 +50,15 @@ def bundle(setup, tmp_path_factory):
 @pytest.fixture(
     params=[pytest.param(name, marks=pytest.mark.slow) for name in ("torch", "fairseq")]
 )
-def peer(request):
-    if request.param == "torch":
-        return TORCH_TRANSFORMER
-    if python := os.environ.get("ANAPHOR_FAIRSEQ_PYTHON"):
-        return Peer("fairseq", python)
-    pytest.skip("set ANAPHOR_FAIRSEQ_PYTHON to the interpreter of envs/fairseq.yaml")
+def peer(request, monkeypatch):
+    """The peer's name and interpreter. torch's Transformer stands in where there is no fairseq."""
+    if request.param == "fairseq":
+        if python := os.environ.get("ANAPHOR_FAIRSEQ_PYTHON"):
+            return "fairseq", python
+        pytest.skip("set ANAPHOR_FAIRSEQ_PYTHON to the interpreter of envs/fairseq.yaml")
+    call, modules = turns._Worker.call, ("anaphor.bench.sides.fairseq", torch_transformer.__name__)
+    monkeypatch.setattr(
+        turns._Worker, "call", lambda side, name, *rest: call(side, name.replace(*modules), *rest)
+    )
+    monkeypatch.chdir(ROOT)
+    return "torch", sys.executable

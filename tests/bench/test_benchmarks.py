@@ -8,16 +8,18 @@ from anaphor.bench.train import benchmark_coref, benchmark_train
 
 
 def test_the_peer_trains_the_same_model_on_the_same_batches(setup, peer):
-    result = benchmark_train(setup, peer)
+    name, python = peer
+    result = benchmark_train(setup, python)
     tiny = result["sizes"]["tiny"]
-    assert tiny["peer"]["name"].startswith(peer.module.split("_")[0])
+    assert tiny["peer"]["name"].startswith(name)
     assert tiny["ours"]["last_loss"] == pytest.approx(tiny["peer"]["last_loss"], abs=2e-3)
     assert len(tiny["ours"]["seconds"]) == len(tiny["peer"]["seconds"]) == setup.repeats
     assert tiny["ratio_spread"][0] <= result["ratio"] <= tiny["ratio_spread"][1]
 
 
 def test_the_peer_finds_our_translations_in_as_many_steps(setup, peer):
-    result = benchmark_decode(setup, peer)
+    _, python = peer
+    result = benchmark_decode(setup, python)
     tiny = result["sizes"]["tiny"]
     assert tiny["windows"] > 1
     assert tiny["largest_score_gap"] < 1e-4

@@ -9,13 +9,14 @@ from torch.utils.flop_counter import FlopCounterMode
 
 from anaphor.bench import peer as peers
 from anaphor.bench.decode import with_middle_batch
-from anaphor.bench.sides import ours, torch_transformer
+from anaphor.bench.sides import ours
 from anaphor.bench.train import model_flops, with_updates
 from anaphor.bench.turns import Side, Timings, speed_ratio, take_turns
 from anaphor.core.errors import AnaphorError
 from anaphor.core.symbols import EOS
 from anaphor.data.batch import Batch
 from anaphor.model.weights import WEIGHTS, load_tensors
+from tests.bench import torch_transformer
 from tests.toys import DEVICES
 
 
@@ -81,10 +82,11 @@ def bare_machine(tmp_path, monkeypatch):
     return tmp_path
 
 
-def test_without_fairseq_a_cpu_is_refused_and_a_gpu_gets_torch(bare_machine):
+def test_without_fairseq_or_conda_it_is_refused(bare_machine):
     with pytest.raises(AnaphorError, match="conda, mamba or micromamba"):
-        peers.find_peer(bare_machine / "cache", on_gpu=False)
-    assert peers.find_peer(bare_machine / "cache", on_gpu=True) == peers.TORCH_TRANSFORMER
+        peers.fairseq_python(bare_machine / "cache", on_gpu=False)
+    with pytest.raises(AnaphorError, match=r"cuda/fairseq\.yaml"):
+        peers.fairseq_python(bare_machine / "cache", on_gpu=True)
 
 
 def test_an_environment_is_built_once_for_each_version_of_its_file(bare_machine):
@@ -95,10 +97,10 @@ def test_an_environment_is_built_once_for_each_version_of_its_file(bare_machine)
         "print('built', file=open('builds', 'a'))\n"
     )
     program.chmod(0o755)
-    first, again = (peers.find_peer(bare_machine / "cache", on_gpu=False) for _ in range(2))
+    first, again = (peers.fairseq_python(bare_machine / "cache", on_gpu=False) for _ in range(2))
     (bare_machine / "envs/fairseq.yaml").write_text("dependencies: [fairseq=2]\n")
-    assert first == again != peers.find_peer(bare_machine / "cache", on_gpu=False)
-    assert Path(first.python).exists()
+    assert first == again != peers.fairseq_python(bare_machine / "cache", on_gpu=False)
+    assert Path(first).exists()
     assert (bare_machine / "builds").read_text() == "built\n" * 2
 
 

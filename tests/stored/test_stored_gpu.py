@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from anaphor.bench.gpu.__main__ import RESULTS
-from anaphor.bench.gpu.bundle import Bundle
+from gpu_node.bundle import Bundle
+from gpu_node.speed import RESULTS
 
 STORED = Path(__file__).parent / "set10"
 

@@ -9,7 +9,6 @@ import re
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -96,18 +95,21 @@ class _Copies:
         return cls(lang, sources[0], references, outputs, documents[0])
 
     def ours(self, systems: int | None = None) -> list[str]:
+        """Return our command, for all systems or the first few."""
         references = (f"--ref={path}" for path in self.references)
         test_set = f"--src={self.source}", "--src-lang=en", f"--docs={self.documents}", *references
         return ["anaphor", "compare", *self.outputs[:systems], *test_set, f"--lang={self.lang}"]
 
     def peer(self) -> list[str]:
+        """Return sacreBLEU's command."""
         files = *self.references, "-i", *self.outputs, "-l", f"en-{self.lang}"
         layout = "--quiet", "--format=text", "--width=6"
         return ["sacrebleu", *files, "-m", "bleu", "chrf", "--paired-bs", *layout]
 
 
 def _run(command: Sequence[str]) -> _Finished:
-    started, environment = time.monotonic(), os.environ | {"OMP_NUM_THREADS": "1"}
+    """Its seconds are CPU time, so that other programs disturb them little."""
+    environment = os.environ | {"OMP_NUM_THREADS": "1"}
     with subprocess.Popen(
         [sys.executable, "-m", *command], stdout=subprocess.PIPE, env=environment, text=True
     ) as process:
@@ -116,7 +118,7 @@ def _run(command: Sequence[str]) -> _Finished:
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise AnaphorError(f"{command[0]} failed", "See its messages above")
-    seconds = time.monotonic() - started
+    seconds = usage.ru_utime + usage.ru_stime
     log.info("%s: %.1f s", command[0], seconds)
     unit = 1 if sys.platform == "darwin" else 1024
     return _Finished(printed, seconds, usage.ru_maxrss * unit // 10**6)

@@ -1,4 +1,4 @@
-"""Beam search: ours beside the peer's and CTranslate2's, and our two modes beside each other."""
+"""Beam search: ours beside fairseq's and CTranslate2's, and our two modes beside each other."""
 
 from __future__ import annotations
 
@@ -10,7 +10,6 @@ from pathlib import Path
 
 import numpy as np
 
-from anaphor.bench.peer import Peer
 from anaphor.bench.setup import Setup, Size
 from anaphor.bench.turns import Side, Timings, speed_ratio, take_turns
 from anaphor.bench.workload import DECODING, Workload
@@ -30,7 +29,8 @@ _DOCUMENTS_IN_FULL = 25
 _DOCUMENT_SENTENCES = range(6, 13)
 
 
-def benchmark_decode(setup: Setup, peer: Peer) -> Record:
+def benchmark_decode(setup: Setup, fairseq_python: str) -> Record:
+    """Return our rate over each peer's at each size. The first ratios are the least of them."""
     notes = ["the weights are random, and each sentence is made one subword longer than its source"]
     has_ctranslate2 = importlib.util.find_spec("ctranslate2") is not None
     if not has_ctranslate2:
@@ -39,15 +39,15 @@ def benchmark_decode(setup: Setup, peer: Peer) -> Record:
     for name, size in setup.sizes.items():
         with setup.workload(size, never_ending=True) as workload:
             batched = with_middle_batch(workload, size, setup.repeats)
-            sizes[name] = _against_peers(setup, batched, peer, has_ctranslate2)
+            sizes[name] = _against_peers(setup, batched, fairseq_python, has_ctranslate2)
             if size.documents and setup.window > 1:
                 sizes[name] |= _prefix_against_window(setup, batched, size.documents)
-    of_prefix = [each["prefix_ratio"] for each in sizes.values() if "prefix_ratio" in each]
+    of_prefix = [size["prefix_ratio"] for size in sizes.values() if "prefix_ratio" in size]
     if not of_prefix:
         notes.append("the prefix mode is n/a: it is timed at the small size, on windows")
     return {
-        "ratio": min(each["ratio"] for each in sizes.values()),
-        "best_ratio": min(each["best_ratio"] for each in sizes.values()),
+        "ratio": min(size["ratio"] for size in sizes.values()),
+        "best_ratio": min(size["best_ratio"] for size in sizes.values()),
         "prefix_ratio": min(of_prefix, default=None),
         **setup.describe(),
         "beam": DECODING.beam,
@@ -64,11 +64,13 @@ def with_middle_batch(workload: Workload, size: Size, repeats: int) -> Workload:
     return replace(workload, turns=[[warm_up], *[[middle]] * repeats])
 
 
-def _against_peers(setup: Setup, workload: Workload, peer: Peer, has_ctranslate2: bool) -> Record:
+def _against_peers(
+    setup: Setup, workload: Workload, fairseq_python: str, has_ctranslate2: bool
+) -> Record:
     job = asdict(workload)
     sides = {
         "ours": Side("ours:Decoding", job),
-        "peer": Side(f"{peer.module}:Decoding", job, peer.python),
+        "peer": Side("fairseq:Decoding", job, fairseq_python),
     }
     if has_bf16(setup.device):
         sides["ours_bf16"] = Side("ours:Decoding", asdict(replace(workload, precision="bf16")))
@@ -88,13 +90,13 @@ def _against_peers(setup: Setup, workload: Workload, peer: Peer, has_ctranslate2
         "vocabulary": workload.vocabulary,
         "windows": timings["ours"].turns[0]["amount"],
         **_same_work(timings["ours"], timings["peer"]),
-        **{name: each.report(_UNIT) for name, each in timings.items()},
+        **{name: side.report(_UNIT) for name, side in timings.items()},
     }
 
 
 def _fastest(timings: dict[str, Timings], family: str) -> Timings:
-    own = (each for name, each in timings.items() if name.startswith(family))
-    return max(own, key=lambda each: statistics.median(each.rates))
+    sides = (side for name, side in timings.items() if name.startswith(family))
+    return max(sides, key=lambda side: statistics.median(side.rates))
 
 
 def _same_work(ours: Timings, peer: Timings) -> Record:
@@ -113,12 +115,12 @@ def _same_work(ours: Timings, peer: Timings) -> Record:
 def _prefix_against_window(setup: Setup, workload: Workload, documents: int) -> Record:
     windows = workload.windows(training=False)
     whole = np.split(np.arange(len(windows)), np.flatnonzero(windows.first == windows.current))
-    chosen = [each for each in whole if len(each) in _DOCUMENT_SENTENCES][:documents]
+    chosen = [document for document in whole if len(document) in _DOCUMENT_SENTENCES][:documents]
     warm_up, together = chosen[0][:2].tolist(), np.concatenate(chosen).tolist()
     # The window mode's batches do not depend on one another, so an even sample of them will do.
     batches = batches_by_length(windows.lengths[together] * DECODING.beam, BATCH_TOKENS)
     every = min(math.ceil(len(chosen) / _DOCUMENTS_IN_FULL), len(batches))
-    sampled = [np.take(together, each).tolist() for each in batches[every // 2 :: every]]
+    sampled = [np.take(together, batch).tolist() for batch in batches[every // 2 :: every]]
 
     def side(mode: Mode, turn: list[list[int]]) -> Side:
         turns = [[warm_up], *[turn] * setup.repeats]
@@ -130,7 +132,7 @@ def _prefix_against_window(setup: Setup, workload: Workload, documents: int) -> 
         **speed_ratio("prefix_ratio", timings["prefix_mode"], timings["window_mode"]),
         "documents": len(chosen),
         "sentences": len(together),
-        **{name: each.report(_UNIT) for name, each in timings.items()},
+        **{name: side.report(_UNIT) for name, side in timings.items()},
     }
 
 

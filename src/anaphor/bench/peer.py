@@ -8,7 +8,6 @@ import os
 import shutil
 import subprocess
 import sys
-from dataclasses import dataclass
 from pathlib import Path
 
 from anaphor.core.digests import file_digest
@@ -20,34 +19,20 @@ _BUILT = ".env_setup_done"  # Snakemake's mark, beside an environment and the co
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class Peer:
-    """A module of `bench.sides`, and the interpreter that can run it."""
-
-    module: str
-    python: str = sys.executable
-
-
-TORCH_TRANSFORMER = Peer("torch_transformer")
-
-
-def find_peer(cache: Path, on_gpu: bool) -> Peer:
-    """Return fairseq. On a GPU, where no environment of it is built, return torch's Transformer."""
+def fairseq_python(cache: Path, on_gpu: bool) -> str:
+    """Return an interpreter that has fairseq: this one, or that of the workflow's environment."""
     if importlib.util.find_spec("fairseq"):
-        return Peer("fairseq")
+        return sys.executable
     file = workflow_folder() / "envs" / ("cuda" if on_gpu else "") / "fairseq.yaml"
-    own = cache.expanduser() / "conda"
-    folders = own, Path(".snakemake/conda"), workflow_folder() / ".cache/conda"
+    conda = cache.expanduser() / "conda"
     built = (
         copy.with_suffix("")
-        for folder in folders
+        for folder in (conda, Path(".snakemake/conda"), workflow_folder() / ".cache/conda")
         for copy in sorted(folder.glob("*.yaml"))
         if copy.with_suffix(_BUILT).exists() and copy.read_bytes() == file.read_bytes()
     )
-    prefix = next((each for each in built if (each / "bin/python").exists()), None)
-    if prefix is None and on_gpu:
-        return TORCH_TRANSFORMER
-    return Peer("fairseq", str((prefix or _build(file, own)).absolute() / "bin/python"))
+    prefix = next((prefix for prefix in built if (prefix / "bin/python").exists()), None)
+    return str((prefix or _build(file, conda)).absolute() / "bin/python")
 
 
 def _build(file: Path, folder: Path) -> Path:

@@ -10,10 +10,10 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import psutil
-import yaml
 
 from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Record
+from anaphor.core.yaml_files import yaml_text
 from anaphor.corpus.downloads import fetch
 from anaphor.corpus.sources import Download
 from anaphor.data.arrays import read_arrays
@@ -70,7 +70,7 @@ def _measure(plan: Plan, corpus: str, sources: dict[str, Record]) -> Measurement
         experiment["annotation"]["path"] = str(Path(path).resolve())
     with tempfile.TemporaryDirectory() as scratch:
         workdir = Path(scratch)
-        (workdir / "bench.yaml").write_text(yaml.safe_dump(experiment), "utf-8")
+        (workdir / "bench.yaml").write_text(yaml_text(experiment), "utf-8")
         started, peak = time.monotonic(), 0
         with snakemake(["prepare"], {"experiment": "bench.yaml"}, [], workdir) as process:
             while process.poll() is None:

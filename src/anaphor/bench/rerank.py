@@ -21,6 +21,7 @@ log = logging.getLogger(__name__)
 
 
 def benchmark_rerank(text: Text, repeats: int, sentences: int = 10_000, n_best: int = 50) -> Record:
+    """Return our rate of grid points over sacreBLEU's. It fails unless both choose the same β."""
     job: Record = {"documents": text.documents(), "lang": text.lang("tgt")}
     job |= {"sentences": sentences, "n_best": n_best}
     made = Lists(job)

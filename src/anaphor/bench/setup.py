@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import torch
 
-from anaphor.bench.peer import Peer, find_peer
+from anaphor.bench.peer import fairseq_python
 from anaphor.bench.text import Text
 from anaphor.bench.turns import processor
 from anaphor.bench.workload import SEED, TRAINING, Workload, forbid_endings
@@ -24,6 +24,8 @@ from anaphor.text.subwords import Vocabulary
 
 @dataclass(frozen=True)
 class Size:
+    """A model, and how much work it is given."""
+
     model: ModelSettings
     merges: int
     updates: int  # in one turn
@@ -42,6 +44,8 @@ SIZES = {
 
 @dataclass(frozen=True)
 class Setup:
+    """The options of `bench train`, `decode` and `coref`."""
+
     text: Text
     sizes: dict[str, Size]
     window: int
@@ -49,10 +53,12 @@ class Setup:
     threads: int
     device: torch.device
 
-    def find_peer(self) -> Peer:
-        return find_peer(self.text.plan.machine.cache, self.device.type == "cuda")
+    def fairseq_python(self) -> str:
+        """Return an interpreter that has fairseq for this device, building one if need be."""
+        return fairseq_python(self.text.plan.machine.cache, self.device.type == "cuda")
 
     def describe(self) -> Record:
+        """Return what a result says of how it was measured."""
         on_gpu = self.device.type == "cuda"
         return {
             "corpus": self.text.corpus,

@@ -36,6 +36,7 @@ class Text:
 
     @classmethod
     def europarl(cls) -> Text:
+        """Return the first sitting days of the `europarl` experiment."""
         return cls(load_plan({"experiment": "europarl", "corpora": (), "systems": ()}))
 
     @property
@@ -46,6 +47,8 @@ class Text:
         return self.plan.lang(self.corpus, side)
 
     def documents(self) -> str:
+        """Fetch and read the split."""
+
         def read(output: str) -> None:
             source = self._source(self.split)
             paths = [Path(self.plan.files.located(file)) for file in source.files]
@@ -57,15 +60,18 @@ class Text:
         return self._cached("documents.jsonl", read)
 
     def subwords(self, merges: int) -> str:
+        """Learn subwords from the training split."""
         train = replace(self, split="train")
         given = train._tokens("src"), train._tokens("tgt"), SubwordSettings(merges)
         return train._cached(f"{merges}/subwords.json", partial(learn_subwords, *given))
 
     def arrays(self, merges: int) -> str:
+        """Encode the split in subwords."""
         given = self._tokens("src"), self._tokens("tgt"), self.subwords(merges)
         return self._cached(f"{merges}/text", partial(encode_split, *given, self.split))
 
     def mentions(self, merges: int, size: int) -> str:
+        """Find the default annotator's mentions in windows of `size` sentences."""
         tokens, window, limits = self._tokens("src"), WindowSettings(size), AnnotationSettings()
 
         def annotate(output: str) -> None:

@@ -1,11 +1,10 @@
-"""Training: our update beside the peer's, and Trans+COREF's beside Base Doc's."""
+"""Training: our update beside fairseq's, and Trans+COREF's beside Base Doc's."""
 
 from __future__ import annotations
 
 from dataclasses import asdict, replace
 from itertools import cycle, islice
 
-from anaphor.bench.peer import Peer
 from anaphor.bench.setup import Setup, Size
 from anaphor.bench.turns import Side, Timings, speed_ratio, summary, take_turns
 from anaphor.bench.workload import SEED, TRAINING, Workload
@@ -17,11 +16,12 @@ from anaphor.model.hardware import trains_in_bf16
 _UNIT = "tokens_per_second"
 
 
-def benchmark_train(setup: Setup, peer: Peer) -> Record:
-    sizes = {name: _against_peer(setup, size, peer) for name, size in setup.sizes.items()}
-    in_bf16 = [each["bf16_ratio"] for each in sizes.values() if "bf16_ratio" in each]
+def benchmark_train(setup: Setup, fairseq_python: str) -> Record:
+    """Return our rate over fairseq's at each size. The first `ratio` is the least of them."""
+    sizes = {name: _against_peer(setup, size, fairseq_python) for name, size in setup.sizes.items()}
+    in_bf16 = [size["bf16_ratio"] for size in sizes.values() if "bf16_ratio" in size]
     return {
-        "ratio": min(each["ratio"] for each in sizes.values()),
+        "ratio": min(size["ratio"] for size in sizes.values()),
         "bf16_ratio": min(in_bf16, default=None),
         **setup.describe(),
         "sizes": sizes,
@@ -30,6 +30,8 @@ def benchmark_train(setup: Setup, peer: Peer) -> Record:
 
 
 def benchmark_coref(setup: Setup) -> Record:
+    """Return the time of Trans+COREF's update over Base Doc's. The first `ratio` is the largest
+    model's."""
     sizes = {name: _with_coreference(setup, size) for name, size in setup.sizes.items()}
     return {"ratio": [*sizes.values()][-1]["ratio"], **setup.describe(), "sizes": sizes}
 
@@ -54,21 +56,23 @@ def model_flops(workload: Workload, batch: Batch) -> int:
     return 6 * width * int((total + tgt * workload.vocabulary).sum())
 
 
-def _against_peer(setup: Setup, size: Size, peer: Peer) -> Record:
+def _against_peer(setup: Setup, size: Size, fairseq_python: str) -> Record:
     with setup.workload(size) as workload:
         workload = with_updates(workload, size, setup.repeats)
         fp32, bf16 = asdict(workload), asdict(replace(workload, precision="bf16"))
-        theirs = f"{peer.module}:Training"
-        sides = {"ours": Side("ours:Training", fp32), "peer": Side(theirs, fp32, peer.python)}
+        sides = {
+            "ours": Side("ours:Training", fp32),
+            "peer": Side("fairseq:Training", fp32, fairseq_python),
+        }
         if trains_in_bf16("auto", setup.device, size.model.width):
             sides["ours_bf16"] = Side("ours:Training", bf16)
             if setup.device.type == "cuda":  # on a CPU, fairseq trains only in fp32
-                sides["peer_16_bit"] = Side(theirs, bf16, peer.python)
+                sides["peer_16_bit"] = Side("fairseq:Training", bf16, fairseq_python)
         timings = take_turns(sides, setup.repeats, setup.threads)
     result = speed_ratio("ratio", timings["ours"], timings["peer"])
     if "ours_bf16" in timings:
-        peers = (each for name, each in timings.items() if name.startswith("peer"))
-        best = max(peers, key=lambda each: each.report(_UNIT)[_UNIT])
+        peers = (side for name, side in timings.items() if name.startswith("peer"))
+        best = max(peers, key=lambda side: side.report(_UNIT)[_UNIT])
         result |= speed_ratio("bf16_ratio", timings["ours_bf16"], best)
     return result | _matmul_share(workload, timings["ours"]) | _figures(workload, timings)
 
@@ -88,7 +92,7 @@ def _with_coreference(setup: Setup, size: Size) -> Record:
 def _matmul_share(workload: Workload, ours: Timings) -> Record:
     windows, shares = workload.windows(training=True), []
     for number, turn in enumerate(ours.turns, start=1):
-        flops = sum(model_flops(workload, windows.batch(each)) for each in workload.batches(number))
+        flops = sum(model_flops(workload, windows.batch(rows)) for rows in workload.batches(number))
         shares.append(flops / turn["seconds"] / (ours.about["matmul_gflops"] * 1e9))
     return summary("matmul_share", shares)
 
@@ -98,7 +102,7 @@ def _figures(workload: Workload, timings: dict[str, Timings]) -> Record:
         "vocabulary": workload.vocabulary,
         "target_tokens": [turn["amount"] for turn in timings["ours"].turns],
         **{
-            name: each.report(_UNIT) | {"last_loss": round(each.turns[-1]["loss"], 4)}
-            for name, each in timings.items()
+            name: side.report(_UNIT) | {"last_loss": round(side.turns[-1]["loss"], 4)}
+            for name, side in timings.items()
         },
     }

@@ -50,6 +50,7 @@ class Timings:
         return [turn["amount"] / turn["seconds"] for turn in self.turns]
 
     def report(self, unit: str) -> Record:
+        """Return the median rate under the name `unit`, each turn's time, and the peak memory."""
         seconds = [round(turn["seconds"], 3) for turn in self.turns]
         memory = self.turns[-1]["peak_memory_mb"]
         return {
@@ -61,6 +62,7 @@ class Timings:
 
 
 def processor() -> str:
+    """Return this machine's processor and its number of cores."""
     name = re.search(r"model name\s*: (.*)", cpu_description())
     return f"{name[1] if name else platform.machine()}, {os.cpu_count()} cores"
 

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import os
-import resource
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -14,12 +12,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import yaml
-
+from anaphor.bench.turns import summary
 from anaphor.core.digests import file_digest
 from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Record
-from anaphor.core.yaml_files import read_yaml
+from anaphor.core.yaml_files import read_yaml, yaml_text
 from anaphor.experiment.machine import workflow_folder
 from anaphor.planning.launcher import PLAIN_VARIABLE
 
@@ -42,7 +39,6 @@ _TIMED = ("table11.csv",)
 @dataclass(frozen=True)
 class Turn:
     seconds: float
-    cpu_seconds: float
     jobs: int
     digests: dict[str, str]
 
@@ -53,11 +49,12 @@ def brief_demo() -> Record:
     def shortened(section: Any) -> Any:
         if not isinstance(section, dict):
             return section
-        own = {key: shortened(value) for key, value in section.items()}
-        return own | _BRIEF_TRAINING if "updates" in own else own
+        keys = {key: shortened(value) for key, value in section.items()}
+        return keys | _BRIEF_TRAINING if "updates" in keys else keys
 
     demo = shortened(read_yaml(workflow_folder() / "experiments/demo.yaml"))
-    return demo | {"decoding": _BRIEF_SEARCH}
+    coreference = demo.get("coreference", {}) | {"frozen_updates": 0}
+    return demo | {"decoding": _BRIEF_SEARCH, "coreference": coreference}
 
 
 def benchmark_workflow(
@@ -73,16 +70,15 @@ def benchmark_workflow(
         for name, _ in sorted(turn.digests.items() ^ first.digests.items()):
             raise AnaphorError(f"two runs wrote different {name}", "Report this fault")
 
-    result: Record = {"jobs": first.jobs, "cores": os.cpu_count(), "same_files": len(first.digests)}
-    for prefix in ("", "cpu_"):
-        key = f"{prefix}seconds"
-        times = {side: [getattr(turn, key) for turn in own] for side, own in turns.items()}
-        for side, own in times.items():
-            result.setdefault(side, {})[key] = round(statistics.median(own), 1)
-        ratios = [round(a / b, 2) for a, b in zip(times["plain"], times["forked"], strict=True)]
-        result[f"{prefix}ratio"] = statistics.median(ratios)
-        result[f"{prefix}ratio_spread"] = [min(ratios), max(ratios)]
-    return result
+    forked, plain = ([turn.seconds for turn in turns[side]] for side in ("forked", "plain"))
+    return {
+        **summary("ratio", (slow / fast for slow, fast in zip(plain, forked, strict=True))),
+        "jobs": first.jobs,
+        "cores": os.cpu_count(),
+        "same_files": len(first.digests),
+        "forked": summary("seconds", forked),
+        "plain": summary("seconds", plain),
+    }
 
 
 def _turn(experiment: Record, targets: Sequence[str], settings: Sequence[str], plain: bool) -> Turn:
@@ -90,24 +86,19 @@ def _turn(experiment: Record, targets: Sequence[str], settings: Sequence[str], p
     command += ["--", "--config", "device=cpu", *settings]
     environment = os.environ | {PLAIN_VARIABLE: "1" if plain else ""}
     with tempfile.TemporaryDirectory() as scratch:
-        Path(scratch, "brief.yaml").write_text(yaml.safe_dump(experiment, sort_keys=False), "utf-8")
-        started, cpu_before = time.monotonic(), _cpu_seconds()
+        Path(scratch, "brief.yaml").write_text(yaml_text(experiment), "utf-8")
+        started = time.monotonic()
         done = subprocess.run(
             command, cwd=scratch, env=environment, capture_output=True, text=True, check=False
         )
-        seconds, cpu_seconds = time.monotonic() - started, _cpu_seconds() - cpu_before
+        seconds = time.monotonic() - started
         if done.returncode:
             raise AnaphorError(f"the workflow failed:\n{done.stderr}", "Report this fault")
         results = Path(scratch, "results/brief")
-        files = (path for each in _COMPARED for path in results.glob(each))
+        files = (path for pattern in _COMPARED for path in results.glob(pattern))
         digests = {
             str(path.relative_to(results)): file_digest(path)
             for path in files
             if path.name not in _TIMED and not path.name.startswith(".")
         }
-        return Turn(seconds, cpu_seconds, len([*results.glob("logs/**/*.log")]), digests)
-
-
-def _cpu_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
+        return Turn(seconds, len([*results.glob("logs/**/*.log")]), digests)

@@ -49,6 +49,7 @@ class Workload:
 
     @classmethod
     def of(cls, fields: Record) -> Workload:
+        """Undo `asdict`, by which a workload reaches a side's process."""
         return cls(**{**fields, "model": ModelSettings(**fields["model"])})
 
     @property
@@ -62,6 +63,7 @@ class Workload:
         return WindowSet(read_arrays(self.text), mentions, settings, limit_target=training)
 
     def batches(self, turn: int) -> list[Integers]:
+        """Return the numbers of the windows in each batch of a turn."""
         return [*map(np.array, self.turns[turn])]
 
 

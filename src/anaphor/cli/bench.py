@@ -38,7 +38,7 @@ def train(
     from anaphor.bench.train import benchmark_train
 
     setup = _setup(size, window, repeats, threads, device)
-    _show(benchmark_train(setup, setup.find_peer()), as_json)
+    _show(benchmark_train(setup, setup.fairseq_python()), as_json)
 
 
 @bench.command()
@@ -54,7 +54,7 @@ def decode(
     from anaphor.bench.decode import benchmark_decode
 
     setup = _setup(size, window, repeats, threads, device)
-    _show(benchmark_decode(setup, setup.find_peer()), as_json)
+    _show(benchmark_decode(setup, setup.fairseq_python()), as_json)
 
 
 @bench.command()

@@ -27,6 +27,8 @@ _STEPS_UNREAD = 8
 
 @dataclass(frozen=True)
 class Hypothesis:
+    """One finished translation of a window."""
+
     ids: list[int]  # the whole window, up to and including EOS
     score: float  # log p(y | x) of what the search wrote, normalised for its length
     sentence: list[int]  # the part that translates the window's current sentence
@@ -36,16 +38,10 @@ class Hypothesis:
     norm: float = 1.0  # what log p(y | x) was divided by
 
     @classmethod
-    def of(
-        cls,
-        ids: list[int],
-        score: float,
-        current: int,
-        limit: int,
-        coreference: float | None = None,
-    ) -> Hypothesis:
+    def of(cls, ids: list[int], score: float, current: int, limit: int) -> Hypothesis:
+        """Take sentence number `current` from a window's ids. It may have `limit` subwords."""
         sentence = ids[_sentence(ids, current)]
-        return cls(ids, score, sentence, 0 < limit <= len(sentence), coreference)
+        return cls(ids, score, sentence, 0 < limit <= len(sentence))
 
 
 @torch.inference_mode()
@@ -77,15 +73,17 @@ def beam_search(
         finished = _varied(finished, search, current)
 
     limits = SentenceConstraint.start(batch.translated_src, settings).limits[:, current].tolist()
-    owned = [(window, each) for window, found in finished.items() for each in found]
-    explained = [Explanation()] * len(owned)
-    if explainer and owned:
-        traces = [each.traces for _, each in owned if each.traces is not None]
-        explained = explainer.explain([w for w, _ in owned], [e.ids for _, e in owned], traces)
+    windows = [window for window, found in finished.items() for _ in found]
+    endings = [ending for found in finished.values() for ending in found]
+    explained = [Explanation()] * len(endings)
+    if explainer and endings:
+        traces = [ending.traces for ending in endings if ending.traces is not None]
+        explained = explainer.explain(windows, [ending.ids for ending in endings], traces)
     lists: list[list[Hypothesis]] = [[] for _ in batch.src]
-    for (window, each), (coreference, wording) in zip(owned, explained, strict=True):
-        found = Hypothesis.of(each.ids, each.score, current, limits[window], coreference)
-        lists[window].append(replace(found, wording=wording, norm=each.norm))
+    for window, ending, (coreference, wording) in zip(windows, endings, explained, strict=True):
+        found = Hypothesis.of(ending.ids, ending.score, current, limits[window])
+        found = replace(found, coreference=coreference, wording=wording, norm=ending.norm)
+        lists[window].append(found)
     return lists
 
 
@@ -102,8 +100,8 @@ def _varied(
 
     def distinct(found: list[Finished]) -> list[Finished]:
         first: dict[tuple[int, ...], Finished] = {}
-        for each in sorted(found, key=lambda each: -each.score):
-            first.setdefault(tuple(each.ids[_sentence(each.ids, current)]), each)
+        for ending in sorted(found, key=lambda ending: -ending.score):
+            first.setdefault(tuple(ending.ids[_sentence(ending.ids, current)]), ending)
         return list(first.values())[: search.settings.beam]
 
     lists, starts = {window: distinct(found) for window, found in finished.items()}, {}
@@ -115,7 +113,7 @@ def _varied(
     for window, more in search.run(starts).items() if starts else ():
         # The first stays the first, so that asking for a list changes no translation.
         best = lists[window][0].score
-        lists[window] = distinct(lists[window] + [each for each in more if each.score <= best])
+        lists[window] = distinct(lists[window] + [new for new in more if new.score <= best])
     return lists
 
 
@@ -198,8 +196,8 @@ class _Search:
         endings = parents[:, :beam], totals.where(ends, -torch.inf)[:, :beam]
         ranks = ranked.masked_fill(ends, -torch.inf).topk(beam).indices
         parents, self.tokens, self.totals = (
-            each.gather(1, ranks)
-            for each in (parents, tokens, totals.masked_fill(ends, -torch.inf))
+            values.gather(1, ranks)
+            for values in (parents, tokens, totals.masked_fill(ends, -torch.inf))
         )
         self.explained = self.explained.gather(1, parents)
         self.constraint = self.constraint.advance(parents, self.tokens)
@@ -210,20 +208,20 @@ class _Search:
     def _keep_traces(self, ancestries: Sequence[Tensor]) -> None:
         """Copy those of what finished in the last steps, before their slots are given away."""
         new = [
-            (row, each)
+            (row, ending)
             for row, owner in enumerate(self.owners)
-            for each in self.lattice.kept[owner]
-            if each.traces is None
+            for ending in self.lattice.kept[owner]
+            if ending.traces is None
         ]
         if not new:
             return
         first = len(self.lattice) - len(ancestries)
         steps, rows, beams = self._sent([(e.step - first, row, e.parent) for row, e in new]).T
         ancestry = torch.stack([*ancestries])[steps, rows, beams]
-        lengths = [self.forced[self.owners[row]] + each.step + 1 for row, each in new]
+        lengths = [self.forced[self.owners[row]] + ending.step + 1 for row, ending in new]
         found = searched_traces(self.model, self.cache, rows, ancestry, lengths)
-        for (_, each), traces in zip(new, found, strict=True):
-            each.traces = traces
+        for (_, ending), traces in zip(new, found, strict=True):
+            ending.traces = traces
 
     def _drop_done(self) -> None:
         """The last rows fill the gaps, so that few of them move."""
@@ -236,7 +234,7 @@ class _Search:
         self.cache.keep(torch.from_numpy(kept))
         self.constraint = self.constraint.select(rows)
         self.tokens, self.totals, self.explained, self.lengths = (
-            each[rows] for each in (self.tokens, self.totals, self.explained, self.lengths)
+            values[rows] for values in (self.tokens, self.totals, self.explained, self.lengths)
         )
 
     def _rescore(self) -> None:

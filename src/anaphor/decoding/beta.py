@@ -88,4 +88,5 @@ def calibrate_beta(translator: Floats, head: Floats, weights: Floats) -> float:
 
 
 def read_beta(path: str) -> float:
+    """Return the β that was chosen on the validation set."""
     return BETA.read(path)["beta"]

@@ -67,4 +67,5 @@ class SentenceConstraint:
         return SentenceConstraint(self.limits, sentence.clamp(max=self.limits.size(1) - 1), length)
 
     def select(self, rows: Tensor) -> SentenceConstraint:
+        """Keep these `rows` of the batch."""
         return SentenceConstraint(self.limits[rows], self.sentence[rows], self.length[rows])

@@ -29,10 +29,8 @@ def best_continuations(
     firsts = blocks % maxima.size(2) * _BLOCK
     tokens = (firsts[..., None] + torch.arange(_BLOCK, device=blocks.device)).view(batch, -1)
     past_end, tokens = tokens >= vocabulary, tokens.clamp(max=vocabulary - 1)
-    scores = log_probs.flatten(1).gather(1, parents * vocabulary + tokens) + totals.gather(
-        1, parents
-    )
-    scores = scores.masked_fill(past_end, -torch.inf)
+    scores = log_probs.flatten(1).gather(1, parents * vocabulary + tokens)
+    scores = (scores + totals.gather(1, parents)).masked_fill(past_end, -torch.inf)
     if (missing := count - scores.size(1)) > 0:  # a beam that is wider than the vocabulary
         scores = torch.nn.functional.pad(scores, (0, missing), value=-torch.inf)
     best, positions = scores.topk(count)

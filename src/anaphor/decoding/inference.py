@@ -138,8 +138,8 @@ def _whole_windows(
         return [found for batch in parts for found in search(model, batch, settings)]
 
     for chosen, batch in batches:
-        rows, own = [np.arange(len(chosen))], windows.select(chosen)
-        found = halving(partial(translate, batch), rows, own, model.device)
+        rows, in_batch = [np.arange(len(chosen))], windows.select(chosen)
+        found = halving(partial(translate, batch), rows, in_batch, model.device)
         yield from zip(chosen.tolist(), found, strict=True)
 
 
@@ -168,7 +168,7 @@ def _from_prefixes(
         return found
 
     for ready in rounds(windows):
-        batches = [ready[each] for each in batches_by_length(costs[ready], batch_tokens)]
+        batches = [ready[rows] for rows in batches_by_length(costs[ready], batch_tokens)]
         # Halved here, as a caller that took the windows apart would lose their prefixes.
         for window, found in halving(translate, batches, windows, model.device):
             yield window, found

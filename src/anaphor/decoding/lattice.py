@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -33,6 +33,8 @@ class Choices(NamedTuple):
 
 @dataclass
 class Finished:
+    """A hypothesis that has ended, by its place in the lattice."""
+
     step: int
     parent: int  # its beam before that step
     total: float
@@ -63,7 +65,7 @@ class Lattice:
         return len(self._steps)
 
     def add(self, windows: Integers, step: Choices) -> None:
-        """windows: [row]"""
+        """Note one step of the `windows` [row] that are still in the batch."""
         ends = np.isfinite(step.ending_totals) & self.is_open[windows, None]
         for row, rank in zip(*ends.nonzero(), strict=True):
             parent, total = int(step.ending_parents[row, rank]), step.ending_totals[row, rank]
@@ -75,16 +77,17 @@ class Lattice:
 
     def finished(self) -> list[list[Finished]]:
         """Return `kept`, having followed all of them back to the start at once."""
-        owned = [(window, each) for window, kept in enumerate(self.kept) for each in kept]
-        windows, beams, lasts = _columns((w, each.parent, each.step) for w, each in owned)
-        tokens, totals = np.zeros((2, len(owned), len(self)), np.float32)
+        endings = [(window, ending) for window, kept in enumerate(self.kept) for ending in kept]
+        places = [(window, ending.parent, ending.step) for window, ending in endings]
+        windows, beams, lasts = np.array(places, int).reshape(-1, 3).T
+        tokens, totals = np.zeros((2, len(endings), len(self)), np.float32)
         for number in reversed(range(len(self))):
             parents, tokens[:, number], totals[:, number] = self._steps[number][:, windows, beams]
             beams = np.where(number < lasts, parents.astype(int), beams)
-        for (window, each), ids, own in zip(owned, tokens.astype(int), totals, strict=True):
+        for (window, ending), ids, path in zip(endings, tokens.astype(int), totals, strict=True):
             forced, before = self._starts[window]
-            each.ids = [*forced, *ids[: each.step].tolist(), EOS]
-            each.totals = [*before, *own[: each.step].tolist(), each.total]
+            ending.ids = [*forced, *ids[: ending.step].tolist(), EOS]
+            ending.totals = [*before, *path[: ending.step].tolist(), ending.total]
         return self.kept
 
     def _finish(self, window: int, ending: Finished) -> None:
@@ -92,11 +95,7 @@ class Lattice:
         if self._bars[window] == math.inf:
             return
         kept.append(ending)
-        kept.sort(key=lambda each: -each.score)
+        kept.sort(key=lambda ending: -ending.score)
         del kept[beam:]
         if len(kept) == beam:
             self._bars[window] = math.inf if self._settings.early_stopping else kept[-1].score
-
-
-def _columns(rows: Iterable[tuple[int, int, int]]) -> Integers:
-    return np.array([*rows], int).reshape(-1, 3).T

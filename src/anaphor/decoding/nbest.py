@@ -38,6 +38,7 @@ def pick(candidates: Sequence[Candidate], beta: float) -> Candidate:
 
 
 def pick_all(lists: Sequence[Sequence[Candidate]], beta: float) -> list[Candidate]:
+    """Return each list's winner, and warn of those that were cut at the length limit."""
     best = [pick(candidates, beta) for candidates in lists]
     if cut := [number for number, candidate in enumerate(best, start=1) if candidate.cut]:
         warn_of_cut(len(cut), len(best), cut[0])
@@ -45,6 +46,7 @@ def pick_all(lists: Sequence[Sequence[Candidate]], beta: float) -> list[Candidat
 
 
 def warn_of_cut(cut: int, sentences: int, first: int) -> None:
+    """Say how many translations reached the length limit. `first` counts from 1."""
     log.warning(
         f"{cut} of {sentences} translations were cut at the length limit, "
         f"the first at sentence {first}"
@@ -52,14 +54,17 @@ def warn_of_cut(cut: int, sentences: int, first: int) -> None:
 
 
 def write_nbest(path: str | Path, lists: Iterable[Sequence[Candidate]]) -> None:
-    NBEST.write_lines(path, ({"candidates": [*map(vars, each)]} for each in lists))
+    """Write one line of JSON for each list."""
+    NBEST.write_lines(path, ({"candidates": [*map(vars, found)]} for found in lists))
 
 
 def read_nbest(path: str | Path) -> list[list[Candidate]]:
-    return [[Candidate(**each) for each in line["candidates"]] for line in NBEST.read_lines(path)]
+    """Read the lists, in any version of the format."""
+    return [[Candidate(**saved) for saved in line["candidates"]] for line in NBEST.read_lines(path)]
 
 
 def warn_of_shortened(shortened: int, windows: int, max_tokens: int) -> None:
+    """Say how many windows lost context, if any did."""
     if shortened:
         log.warning(
             f"{shortened} of {windows} windows lost their farthest sentences, "

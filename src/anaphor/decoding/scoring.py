@@ -38,6 +38,7 @@ class _Tree:
     nodes: dict[tuple[int, int], int] = field(default_factory=dict)  # by parent and token
 
     def add(self, row: int, tokens: Sequence[int]) -> None:
+        """Add the translation in this `row`, reusing the nodes of its beginning."""
         path = [0]
         for token in tokens[:-1]:
             path.append(self.nodes.setdefault((path[-1], token), len(self.nodes) + 1))
@@ -45,6 +46,7 @@ class _Tree:
         self.paths.append(path)
 
     def ancestry(self, size: int) -> NDArray[np.bool_]:
+        """Return [size, size], True on each node itself and on those above it."""
         reads = np.eye(size, dtype=bool)
         for (parent, _), node in self.nodes.items():
             reads[node] |= reads[parent]
@@ -60,13 +62,14 @@ def score_references(
 
 @torch.inference_mode()
 def score_terms(model: Transformer, windows: WindowSet, *, explain: bool) -> list[Terms]:
+    """Return log p(y | x) of each window's given translation, and to `explain`, the head's."""
     model.eval()
     terms: dict[int, Terms] = {}
     for chosen, batch in device_batches(model, windows, None, 1, BATCH_TOKENS):
         trees = _trees(batch)
         sizes = [max(len(tree.nodes) + 1, batch.src.size(1)) for tree in trees]
         for some in batches_by_length(sizes, _NODES_AT_ONCE):
-            group = [trees[each] for each in some]
+            group = [trees[number] for number in some]
             rows = chosen[[row for tree in group for row in tree.rows]].tolist()
             terms.update(zip(rows, _terms(model, batch, group, explain), strict=True))
             under_way(len(rows))
@@ -79,7 +82,7 @@ def _trees(batch: Batch) -> list[_Tree]:
         mentions[row] += mention
     trees: dict[tuple[tuple[int, ...], ...], _Tree] = defaultdict(_Tree)
     for row, (src, tgt) in enumerate(zip(batch.src.tolist(), batch.tgt.tolist(), strict=True)):
-        trees[tuple(src), tuple(mentions[row])].add(row, [each for each in tgt if each != PAD])
+        trees[tuple(src), tuple(mentions[row])].add(row, [token for token in tgt if token != PAD])
     return list(trees.values())
 
 
@@ -93,7 +96,7 @@ def _terms(model: Transformer, batch: Batch, trees: Sequence[_Tree], explain: bo
     explainer = Explainer(model, sources, encoded) if explain else None
     aligns = bool(explainer and explainer.aligns)
     decoded = decode_trees(model, sources, encoded, tokens, ancestry.to(tokens.device), aligns)
-    states, traces = (each.flatten(0, 1) for each in decoded)
+    states, traces = (values.flatten(0, 1) for values in decoded)
 
     owners = [number for number, tree in enumerate(trees) for _ in tree.rows]
     paths = [new(path) + size * number for number, tree in enumerate(trees) for path in tree.paths]
@@ -107,6 +110,6 @@ def _terms(model: Transformer, batch: Batch, trees: Sequence[_Tree], explain: bo
     if explainer:
         explained = explainer.explain(owners, ids, [traces[path] for path in paths])
     return [
-        Terms(total, len(own), *each)
-        for total, own, each in zip(totals, ids, explained, strict=True)
+        Terms(total, len(target), *explanation)
+        for total, target, explanation in zip(totals, ids, explained, strict=True)
     ]

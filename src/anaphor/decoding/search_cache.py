@@ -54,11 +54,13 @@ class SearchCache:
 
     @property
     def histories(self) -> list[History]:
+        """Each layer's keys and values of the target."""
         used = [store[:, :, : self.positions.size(1)] for store in self._stores[:-1]]
         return [History(*each, self.newest) for each in zip(used[::2], used[1::2], strict=True)]
 
     @property
     def view(self) -> DecoderView:
+        """Where the newest tokens stand, and what they may read."""
         positions, sentences = (
             each.gather(1, self.newest) for each in (self.positions, self.sentences)
         )
@@ -121,7 +123,7 @@ class SearchCache:
         row [hypothesis], the ancestry [hypothesis, slot] and the number of tokens of each."""
         order = self.positions[rows].masked_fill(~ancestry, ancestry.size(1)).argsort(dim=1)
         traces = self._stores[-1][rows[:, None], 0, order[:, : max(lengths)]]
-        return [own[:length] for own, length in zip(traces, lengths, strict=True)]
+        return [path[:length] for path, length in zip(traces, lengths, strict=True)]
 
     def follow(self, parents: Tensor) -> None:
         """Let each row's hypotheses continue its `parents` [batch, beam]."""

@@ -27,8 +27,9 @@ class Terms:
 
 def combined(terms: Sequence[Terms], beta: float | None) -> NDArray[np.float64]:
     """Vu et al., eq. 13. Unlike the beam, it does not divide by the length."""
-    return np.array([each.translation + (beta or 0) * (each.coreference or 0) for each in terms])
+    return np.array([pair.translation + (beta or 0) * (pair.coreference or 0) for pair in terms])
 
 
 def read_terms(path: str) -> list[Terms]:
+    """Read the terms of each candidate, in any version of the format."""
     return [Terms(**line) for line in SUITE_TERMS.read_lines(path)]

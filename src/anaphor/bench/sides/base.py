@@ -22,6 +22,8 @@ _MATMUL_TRIES = 5
 
 
 class TorchSide(ABC):
+    """The worker times `turn`, and at the end asks `about`."""
+
     name: str
 
     def __init__(self, job: Record) -> None:
@@ -43,11 +45,13 @@ class TorchSide(ABC):
         """Do a turn, and return its `amount` of work."""
 
     def turn(self, number: int) -> Record:
+        """Do a turn's work, and wait for the device to finish it."""
         done = self.work(number)
         self._wait()
         return done
 
     def about(self) -> Record:
+        """Return the side's name, and the best rate that its torch has on one large product."""
         on_gpu = self.device.type == "cuda"
         return {
             "name": self.name,
@@ -81,6 +85,8 @@ class DecodingSide(TorchSide):
     """Counts the steps of its search, so that the benchmark can see that sides did the same."""
 
     def count_steps_at(self, target_embedding: nn.Module) -> None:
+        """Count a step whenever this module is called."""
+
         def count(*_: object) -> None:
             self._steps += 1
 

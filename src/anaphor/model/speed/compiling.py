@@ -14,10 +14,14 @@ from anaphor.model.transformer import Transformer
 
 
 class CompiledLayers:
+    """Compiled versions of the methods that training spends its time in."""
+
     def __init__(self, model: Transformer) -> None:
         parts: list[tuple[object, str]] = [(layer, "forward") for layer in model.encoder]
         parts += [
-            (e, name) for e in model.decoder for name in ("attend_to_self", "attend_to_memory")
+            (layer, name)
+            for layer in model.decoder
+            for name in ("attend_to_self", "attend_to_memory")
         ]
         self._methods = [
             (layer, name, torch.compile(getattr(layer, name), dynamic=True))

@@ -9,6 +9,8 @@ from torch import Tensor
 
 
 class Packing:
+    """Moves the states of one batch between the padded layout and rows."""
+
     def __init__(self, real: Tensor) -> None:
         """real: [batch, token]"""
         self._shape, flat = real.shape, real.flatten()

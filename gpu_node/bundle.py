@@ -19,6 +19,7 @@ MANIFEST, SUBWORDS = "bundle.json", "subwords.json"
 
 
 def write_part(folder: Path, name: str, arrays: Arrays) -> None:
+    """Store each array in the narrowest type that holds it."""
     narrow = {
         key: values.astype(np.result_type(np.int8, *map(np.min_scalar_type, _extremes(values))))
         for key, values in arrays.items()

@@ -1,4 +1,4 @@
-"""`torch.nn.Transformer`, the peer on a GPU that has no fairseq."""
+"""`torch.nn.Transformer` as a side, to show without fairseq that ours does the work it should."""
 
 from __future__ import annotations
 

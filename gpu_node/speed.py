@@ -1,9 +1,12 @@
-"""How fast Transformer-base trains and searches on this GPU."""
+"""The second half of `make test-gpu`: how fast Transformer-base trains and searches on this GPU."""
 
 from __future__ import annotations
 
+import argparse
 import gc
+import tempfile
 import time
+import traceback
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -11,14 +14,18 @@ from pathlib import Path
 
 import torch
 
-from anaphor.bench.gpu.runs import Run
-from anaphor.bench.turns import summary
+from anaphor.bench.turns import processor, summary
 from anaphor.bench.workload import DECODING, SEED, forbid_endings
-from anaphor.core.formats import Record
+from anaphor.core.formats import Format, Record
 from anaphor.core.settings import Execution, ModelSettings, Precision, TrainingSettings
 from anaphor.data.batching import epoch_updates
 from anaphor.decoding.inference import BATCH_TOKENS, search_tokens, translate_windows
 from anaphor.training.loop import UNREAD_ON_GPU
+from gpu_node.bundle import Bundle
+from gpu_node.command import card_name, run_command
+from gpu_node.runs import Run
+
+RESULTS = Format("gpu-results", 1)
 
 # Those of experiments/paper.yaml. The updates are those of one turn.
 BASE = ModelSettings(attention_dropout=0.1, activation_dropout=0.1)
@@ -104,13 +111,39 @@ def _timed(
     }
 
 
+# Graphs come last, since after some errors CUDA stays unusable in a process.
 BENCHMARKS: dict[str, Callable[[Run, Path], Record]] = {
     "train_eager": partial(train, execution="eager"),
+    "train_eager_fp32": partial(train, execution="eager", precision="fp32"),
+    "search_speed": search,
     "train_graphs": partial(train, execution="graphs"),
     "train_graphs_trans_coref": partial(train, execution="graphs", system="trans-coref"),
     "train_graphs_fp16": partial(train, execution="graphs", precision="fp16"),
     "train_graphs_tf32": partial(train, execution="graphs", precision="tf32"),
-    "train_eager_fp32": partial(train, execution="eager", precision="fp32"),
-    "search_speed": search,
     "train_compiled": partial(train, execution="compiled"),
 }
+
+
+def measure(options: argparse.Namespace, bundle: Bundle, device: torch.device) -> int:
+    """The results are written after each benchmark, so a run that is cut short keeps them."""
+    run = replace(Run.on(bundle, BASE, PAPERS_BATCHES), device=str(device))
+    about = {"card": card_name(device), "torch": torch.__version__, "processor": processor()}
+    results: Record = {}
+    for name in options.only:
+        try:
+            _forget_memory()
+            with tempfile.TemporaryDirectory() as folder:
+                measured = BENCHMARKS[name](run if run.is_on_gpu else run.tiny(), Path(folder))
+            results[name] = {"passed": True, "measured": measured}
+        except Exception as error:  # a node is hard to get, so the others still run
+            traceback.print_exc()
+            results[name] = {"passed": False, "error": repr(error)}
+        print(name, results[name], flush=True)
+        RESULTS.write(options.out / "test-gpu.json", about | results)
+    return int(not all(result["passed"] for result in results.values()))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(prog="python -m gpu_node.speed")
+    parser.add_argument("--only", nargs="+", default=BENCHMARKS, choices=BENCHMARKS)
+    run_command(parser, measure)

@@ -5,13 +5,18 @@ As in the `europarl` experiment, all three go on from one sentence model, for th
 
 from __future__ import annotations
 
+import argparse
+import os
+import signal
+import threading
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from pathlib import Path
+from typing import get_args
 
 import torch
 
-from anaphor.bench.gpu.bundle import WINDOW, Bundle
-from anaphor.bench.gpu.runs import TINY_MODEL
 from anaphor.core.atomic import write_text
 from anaphor.core.settings import (
     CoreferenceSettings,
@@ -30,7 +35,14 @@ from anaphor.systems.datasets import windows_of
 from anaphor.systems.networks import build_model
 from anaphor.systems.recipe import Recipe
 from anaphor.text.subwords import Vocabulary
+from anaphor.training.interruptions import Stopped, handling_signals
 from anaphor.training.loop import Trainer
+from gpu_node.bundle import WINDOW, Bundle
+from gpu_node.command import card_name, run_command
+from gpu_node.runs import TINY_MODEL
+
+_SECONDS_TO_SAVE = 20
+_UNFINISHED = 75  # the status by which Unix programs ask to be run again
 
 
 @dataclass(frozen=True)
@@ -110,3 +122,39 @@ def train_systems(
 def _windows(bundle: Bundle, recipe: Recipe, split: str) -> WindowSet:
     mentions = bundle.mentions(split) if SYSTEMS[recipe.system].explains_clusters else None
     return windows_of(recipe, bundle.text(split), mentions, training=split != "test")
+
+
+def train_for(minutes: float, train: Callable[[], None]) -> int:
+    """Stop `train` in time for it to save its work."""
+
+    def stop(number: int) -> None:
+        if number == signal.SIGTERM:
+            raise Stopped
+
+    seconds = max(1, 60 * minutes - _SECONDS_TO_SAVE)
+    timer = threading.Timer(seconds, os.kill, (os.getpid(), signal.SIGTERM))
+    try:
+        with handling_signals(stop):
+            timer.start()
+            train()
+    except Stopped:
+        print("The time is up, and the work is saved. Run the same command to go on.")
+        return _UNFINISHED
+    finally:
+        timer.cancel()
+    return 0
+
+
+def _train(options: argparse.Namespace, bundle: Bundle, device: torch.device) -> int:
+    schedule = TINY if options.rehearse else BASE_SIZE
+    train = partial(train_systems, bundle, options.out, device, options.execution, schedule)
+    if not (status := train_for(options.minutes, train)):
+        print(f"The translations are in {options.out}, made on {card_name(device)}.")
+    return status
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(prog="python -m gpu_node.train")
+    parser.add_argument("--minutes", type=float, default=8, help="of one piece of training")
+    parser.add_argument("--execution", choices=get_args(Execution), default="eager")
+    run_command(parser, _train)

@@ -1,10 +1,8 @@
-"""Models with seeded random weights on the benchmarks' text, and counting a GPU's waits."""
+"""Models with seeded random weights on the benchmarks' text."""
 
 from __future__ import annotations
 
 import math
-import warnings
-from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -12,7 +10,6 @@ from typing import ClassVar
 
 import torch
 
-from anaphor.bench.gpu.bundle import WINDOW, Bundle
 from anaphor.bench.workload import SEED
 from anaphor.core.settings import (
     BackboneSettings,
@@ -31,6 +28,7 @@ from anaphor.model.transformer import Blueprint, Transformer
 from anaphor.model.tuning import tuned
 from anaphor.systems import SYSTEMS
 from anaphor.training.loop import Trainer
+from gpu_node.bundle import WINDOW, Bundle
 
 TINY_MODEL = ModelSettings(1, 1, width=16, heads=2, feed_forward=32, dropout=0)
 _MAX_SPAN = 10
@@ -38,6 +36,8 @@ _MAX_SPAN = 10
 
 @dataclass(frozen=True)
 class Run:
+    """Text, a network and settings, from which a check or benchmark makes its trainers."""
+
     text: Arrays
     mentions: Arrays
     vocabulary: int
@@ -96,15 +96,3 @@ class Run:
         valid = windows.select(windows.within_limit[: self.training.batch_windows or 32])
         given = windows, valid, self.training, SEED, folder
         return Trainer(self.network(device), *given, {}, execution=execution)
-
-
-def count_syncs(work: Callable[[], object]) -> int:
-    """Return how often `work` makes Python wait for the GPU, by torch's own count."""
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        torch.cuda.set_sync_debug_mode("warn")
-        try:
-            work()
-        finally:
-            torch.cuda.set_sync_debug_mode("default")
-    return sum("called a synchronizing" in str(each.message) for each in caught)

@@ -7,12 +7,12 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
-from anaphor.bench.gpu.bundle import BUNDLE, FOLDER, MANIFEST, SUBWORDS, WINDOW, write_part
 from anaphor.bench.text import Text
 from anaphor.core.atomic import atomic_folder
 from anaphor.corpus.stored import read_documents
 from anaphor.data.arrays import arrays_checksum, read_arrays
 from anaphor.text.subwords import Vocabulary
+from gpu_node.bundle import BUNDLE, FOLDER, MANIFEST, SUBWORDS, WINDOW, write_part
 
 _BENCH_MERGES = 32_000  # the paper's
 _TRAINING_MERGES = 8000  # 209,000 pairs are too few to learn more subwords' embeddings from
@@ -21,6 +21,7 @@ _TRAINING_MERGES = 8000  # 209,000 pairs are too few to learn more subwords' emb
 def pack(
     bench: Text, folder: Path, merges: tuple[int, int] = (_BENCH_MERGES, _TRAINING_MERGES)
 ) -> None:
+    """Write a `Bundle` to `folder`, with the test set's reference beside it."""
     splits = {
         split: replace(bench, split=split, files=None) for split in ("train", "valid", "test")
     }
