@@ -99,5 +99,6 @@ class SacreBleu(Lists):
                 summed += new - counts[sentence]
                 counts[sentence] = new
             counted, sums = winners, summed.tolist()
-            scores[beta] = sacrebleu.BLEU.compute_bleu(sums[:4], sums[4:8], *sums[8:], "exp").score
+            whole = sacrebleu.BLEU.compute_bleu(sums[:4], sums[4:8], sums[8], sums[9], "exp")
+            scores[beta] = whole.score
         return max(sorted(scores, key=abs), key=scores.__getitem__)
