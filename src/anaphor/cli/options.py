@@ -70,7 +70,10 @@ _OF_EVERY_COMMAND = {
     "beam": _option(int | None, "The model's own by default.", min=1, max=1000),
     "device": Device,
     "trust": Trust,
-    "precision": _option(Precision | None, "bf16 and int8 are faster, and change some words."),
+    "precision": _option(
+        Precision | None,
+        "bf16 changes some words, and is faster on some hardware. int8 needs an export.",
+    ),
 }
 _OF_SOME_COMMANDS = {
     "whole_documents": _option(bool, "Ask an LLM for each document at once.", "--whole-documents"),
