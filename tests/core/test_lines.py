@@ -8,6 +8,7 @@ import sys
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from xopen import xopen
 
 from anaphor.core.errors import AnaphorError
 from anaphor.core.lines import decode, read_lines, split_lines
@@ -46,6 +47,12 @@ def test_every_way_of_saving_reads_alike(lines_of, monkeypatch, way):
 @pytest.mark.parametrize("inside", ["\u2028", "\u2029", "\x85", "\f", "\v", "\x1c", "\r"])
 def test_only_a_line_feed_ends_a_line(lines_of, inside):
     assert lines_of(f"a{inside}b{inside}c\nd\n".encode()) == [f"a{inside}b{inside}c", "d"]
+
+
+def test_zstd_is_read(tmp_path):
+    with xopen(tmp_path / "text.zst", "wb", threads=0) as file:
+        file.write(b"a\n")
+    assert [*read_lines(tmp_path / "text.zst")] == ["a"]
 
 
 def test_a_file_that_is_only_named_as_compressed_is_read(tmp_path):

@@ -169,3 +169,18 @@ def test_a_zip_may_start_with_its_root_as_dropboxs_do(read):
         for name, text in {"/": "", "a.en": EN, "a.de": DE}.items():
             archive.writestr(name, text)
     assert read({"a.zip": packed.getvalue()}) == [("1", EN.split(), DE.split())]
+
+
+def test_two_films_subtitles_are_not_taken_for_aligned_lines(read):
+    cue = "1\n00:00:01,000 --> 00:00:02,000\n{}\n".format
+    with pytest.raises(AnaphorError, match="this is subtitles"):
+        read({"a.en.srt": cue("One."), "a.de.srt": cue("Eins.")})
+
+
+def test_words_that_are_also_codes_of_languages_make_no_header(read):
+    assert read({"a.en": "Hi, it\n", "a.de": "Ja, so\n"}) == [("1", ["Hi, it"], ["Ja, so"])]
+
+
+def test_a_long_first_record_does_not_hide_that_more_lines_follow(read):
+    text = '{"note": [' + "1," * 100_000 + '1], "en": "a", "de": "A"}\n{"en": "b", "de": "B"}'
+    assert read({"a.jsonl": text}) == [("1", ["a", "b"], ["A", "B"])]
