@@ -77,7 +77,7 @@ def test_a_table_says_if_all_its_translations_are_poor(plan_of, monkeypatch):
     assert not notes_with("No system reaches", build(plan := plan_of()))
     for system in RIGHTS:
         monkeypatch.setitem(RIGHTS, system, 1)
-    assert notes_with("No system reaches 5 BLEU on toy-en-de", build(plan))
+    assert notes_with("No system reaches 10 BLEU on toy-en-de", build(plan))
 
 
 def test_many_outputs_with_a_faulty_line_share_a_note_and_a_grave_one_keeps_its_own(plan_of):

@@ -20,7 +20,7 @@ from anaphor.systems.recipe import Recipe
 # An engine's options that its note words itself, or that change no translation.
 _TOLD_OPTIONS = {"model", "server", "context", "whole_documents", "beam", "prompt", "reranker"}
 _TOLD_OPTIONS |= {"trust", "device", "clusters"}
-_LEAST_USEFUL_BLEU = 5
+_LEAST_USEFUL_BLEU = 10
 
 
 def score_notes(plan: Plan, results: Sequence[Result], legend: str, paper: str) -> list[str]:
