@@ -13,7 +13,7 @@ _FROM_SCRATCH = {
     "further_share": 1 / 10,
     "further_rate": 1 / 4,
 }
-# Those of the experiment `ted-t5`.
+# After the experiment `ted-t5`.
 _ON_A_BACKBONE = {
     "epochs": 1,
     "window": 2,
