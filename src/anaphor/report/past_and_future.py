@@ -71,7 +71,8 @@ def _on_sentences(plan: Plan, row: Score, heading: str, kind: str) -> Iterator[S
     """Score the test set's sentences that have a pronoun of one kind."""
     corpus = row.run.corpus
     pronouns = plan.paths.pronouns(corpus, "test")
-    subset = Subset(kind, pronouns, lambda path: sentences_with(kind, read_pronouns(path)))
+    reason = f"the annotator finds no {kind} pronoun in the test set"
+    subset = Subset(kind, pronouns, lambda path: sentences_with(kind, read_pronouns(path)), reason)
     row = replace(row, subset=subset, missing=row.missing or why_no_pronouns(plan, corpus))
     yield replace(row, column=f"{heading}: BLEU", metric="bleu")
     yield replace(row, column=f"{heading}: F1", metric="pronoun-f1")

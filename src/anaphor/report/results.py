@@ -21,6 +21,8 @@ from anaphor.report.plots import Point
 from anaphor.report.provenance import origin
 from anaphor.report.table import Cell
 
+NO_EXAMPLE = "there is no example of this kind"
+
 
 @dataclass(frozen=True)
 class Measure:
@@ -41,6 +43,7 @@ class Subset:
     name: str
     file: str
     rows: Callable[[str], Sequence[int]]
+    if_empty: str = NO_EXAMPLE  # the reason for the n/a
 
 
 @dataclass(frozen=True)

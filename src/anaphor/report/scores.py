@@ -28,7 +28,7 @@ from anaphor.report.flaws import Flaw, idle_heads, link_files, output_files, out
 from anaphor.report.footnotes import beta_files, overlap_files, score_notes
 from anaphor.report.plots import Plot
 from anaphor.report.provenance import VU
-from anaphor.report.results import Measure, Result, Score
+from anaphor.report.results import NO_EXAMPLE, Measure, Result, Score
 from anaphor.report.table import Table
 
 
@@ -166,8 +166,9 @@ class _Stored:
             if seed.missing:
                 return seed.missing
         counts, cases = self.counts(score, run)[0], score.measure.metric.cases
-        has_cases = cases(counts).any() if cases else len(counts)
-        return None if has_cases else "there is no example of this kind"
+        if score.subset and not len(counts):
+            return score.subset.if_empty
+        return None if (cases(counts).any() if cases else len(counts)) else NO_EXAMPLE
 
 
 def judge_of(plan: Plan, score: Score, rows: int, of_paper: Significance) -> Judge:

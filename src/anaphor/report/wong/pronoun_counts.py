@@ -165,8 +165,9 @@ def _summary(census: Census) -> str:
     beyond = sum(count for (_, window), count in census.windows.items() if window > _WINDOWS[-1])
     return (
         f"{census.corpus}: {_intersentential(census):,} intersentential pronouns, {beyond:,} of "
-        f"them beyond {_WINDOWS[-1]} sentences. The next sentence resolves "
-        f"{census.windows[CATAPHORIC, 1]:,} of the {census.count(CATAPHORIC):,} cataphoric ones."
+        f"them beyond {_WINDOWS[-1]} sentences. Cataphoric ones: "
+        f"{census.count(CATAPHORIC):,}, of which the next sentence resolves "
+        f"{census.windows[CATAPHORIC, 1]:,}."
     )
 
 
