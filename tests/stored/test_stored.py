@@ -265,6 +265,8 @@ def test_the_terms_of_a_suite_are_reranked_without_the_model():
 
 def test_pronouns_and_cataphora_subsets():
     assert read_pronouns("set2/pronouns.jsonl")[1] == Pronoun(7, "it", -1, ["the", "bed"], 5)
+    assert not any(pronoun.is_cataphor for pronoun in read_pronouns("set2/pronouns.jsonl"))
+    assert [p.is_cataphor for p in read_pronouns("set14/pronouns.jsonl")] == [True, False]
     subsets = {"DET": [0, 3, 4, 5], "PROPN": [1], "NOUN": [0, 1, 2, 3, 4, 5]}
     assert read_subsets("set2/subsets.json") == subsets
     assert describe_suite("set2/subsets.json").startswith("6 examples")

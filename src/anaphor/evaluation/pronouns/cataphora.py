@@ -214,7 +214,8 @@ def describe_suite(path: str) -> str:
     """Say how large the cataphora suite is, and what it was made with."""
     suite = SUBSETS.read(path)
     tags = f", and sorted by {suite['tags']}" if suite["tags"] else ""
-    size = f"{suite['examples']:,} example(s), found with {suite['clusters']}{tags}."
-    if suite["examples"] < _FEWEST_EXAMPLES:
+    count = suite["examples"]
+    size = f"{count:,} example{'s' * (count != 1)}, found with {suite['clusters']}{tags}."
+    if count < _FEWEST_EXAMPLES:
         return f"{size} Under {_FEWEST_EXAMPLES} are too few to say how cataphors are translated."
     return size
