@@ -10,7 +10,6 @@ import torch
 
 from anaphor.annotators.conll.metrics import coreference_counts
 from anaphor.core.documents import Clusters, Span, tidy_clusters
-from anaphor.data.arrays import read_arrays
 from anaphor.data.batch import Batch
 from anaphor.data.batching import batches_by_length
 from anaphor.data.windows import WindowSet
@@ -18,20 +17,17 @@ from anaphor.decoding.inference import BATCH_TOKENS
 from anaphor.evaluation.metric import Counted
 from anaphor.model.clusters import follow_links
 from anaphor.model.coreference import CoreferenceTransformer
-from anaphor.systems.datasets import windows_of
-from anaphor.systems.networks import load_model
+from anaphor.stages.decode import open_run
 from anaphor.systems.recipe import Recipe
-from anaphor.text.subwords import Vocabulary
 
 
 def resolve_split(
     recipe: Recipe, inputs: Mapping[str, str], output: str, device: torch.device
 ) -> None:
     """`inputs` has `weights`, `subwords`, `text` and `mentions`."""
-    model = load_model(recipe, Vocabulary.load(inputs["subwords"]), inputs["weights"], device)
+    _, model, windows = open_run(recipe, inputs, device)
     assert isinstance(model, CoreferenceTransformer)
-    text, mentions = read_arrays(inputs["text"]), read_arrays(inputs["mentions"])
-    count_links(model, windows_of(recipe, text, mentions)).save(output)
+    count_links(model, windows).save(output)
 
 
 @torch.inference_mode()

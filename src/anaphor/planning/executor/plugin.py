@@ -9,6 +9,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+import tempfile
 import threading
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -46,6 +47,7 @@ _LATE_IMPORTS = {
 }
 # A user's engine may compute with any library, and only torch's threads can be set after a fork.
 _USERS_ENGINES = ("translate_with_engine", "contrast_with_engine", "probe_engine")
+_LONGEST_TMPDIR = 70  # the server's socket lies there, and a socket's path has at most 107 bytes
 
 
 class Executor(RealExecutor):  # type: ignore[misc]
@@ -91,7 +93,10 @@ class Executor(RealExecutor):  # type: ignore[misc]
     def _can_fork(self, job: Job) -> bool:
         """Neither a GPU's driver nor the system libraries of macOS survive a fork."""
         is_safe = sys.platform == "linux" and not job.resources.get("gpu")
-        return is_safe and self._has_own_script(job) and job.name not in _USERS_ENGINES
+        has_socket = len(os.fsencode(tempfile.gettempdir())) <= _LONGEST_TMPDIR
+        return (
+            is_safe and has_socket and self._has_own_script(job) and job.name not in _USERS_ENGINES
+        )
 
     def _run(self, submitted: SubmittedJobInfo) -> None:
         job = submitted.job

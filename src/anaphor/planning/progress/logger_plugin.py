@@ -11,7 +11,7 @@ from snakemake_interface_logger_plugins.common import LogEvent
 from anaphor.stages.messages import WORKFLOW, MessageWriter
 
 
-class LogHandler(LogHandlerBase):  # type: ignore[misc]
+class LogHandler(LogHandlerBase):
     """It leaves Snakemake's own output as it is."""
 
     writes_to_stream = writes_to_file = needs_rulegraph = False
