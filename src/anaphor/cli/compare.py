@@ -68,6 +68,10 @@ def compare(
     baselines = dict(_baseline(option, named) for option in baseline or [])
     segments = replace(files.segments, device=device)
     comparison = Comparison.of(named, segments, files.documents, baselines, files.breaks)
+    if out:
+        from anaphor.report.comparison.summary import refuse_overwriting
+
+        refuse_overwriting(out, comparison.outputs)
     chosen = [name.strip() for name in (metrics or "").split(",") if name.strip()]
     comparison.measure(chosen, metric_models(model, chosen))
     show(comparison, files.domains, out, as_json)

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from anaphor.cli.options import engine_options
+from anaphor.core.atomic import refuse_input, write_text
 from anaphor.core.lines import json_line
 from anaphor.engines.options import Options
 
@@ -24,6 +25,8 @@ def explain(
     from anaphor.corpus.one_side import read_sources
 
     documents = [*read_sources(file, options.src or "en")]
+    if out:
+        refuse_input(out)  # before the long work
     from anaphor.analysis.explain import explain as explain_documents
     from anaphor.engines.opening import open_engine
 
@@ -40,7 +43,6 @@ def explain(
         text = "\n".join([sentence.text, *reasons])
         print(json_line({"text": sentence.text, "words": words}) if as_json else text, flush=True)
     if out:
-        from anaphor.core.atomic import write_text
         from anaphor.report.html.rendering import render
 
         page = render("explanation.html", model=Path(options.model).name, sentences=sentences)

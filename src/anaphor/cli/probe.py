@@ -39,7 +39,10 @@ def probe(
 
     corpus = read_corpus(*paths, src=src, tgt=tgt)  # first, so that a wrong file fails at once
     from anaphor.analysis.probe import probe_model
+    from anaphor.report.comparison.summary import refuse_overwriting
 
+    if out:
+        refuse_overwriting(out, {})
     probed = probe_model(options, corpus, limit, cases)
     verdict, domains = probed.verdict, [""] * len(probed.documents)
     if as_json:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -12,6 +12,7 @@ from anaphor.analysis.comparison import Comparison
 from anaphor.analysis.lists import COLUMNS, LISTS
 from anaphor.core.atomic import refuse_input, write_text
 from anaphor.core.languages import language_name
+from anaphor.evaluation.outputs import Output
 from anaphor.report.colours import system_colours
 from anaphor.report.comparison import answer
 from anaphor.report.comparison.changes import change_table, changes_in_words
@@ -22,6 +23,11 @@ from anaphor.report.escaping import markdown
 from anaphor.report.html.browser import browser_sample, plain_lines
 from anaphor.report.html.rendering import render
 from anaphor.report.table import Table, plural
+
+FILES = (
+    *("scores.csv", "scores.md", "scores.tex", "cases.csv", "problems.csv", "report.html"),
+    *("differences.csv", "differences.pdf", "differences.png"),
+)
 
 
 @dataclass
@@ -115,10 +121,16 @@ class Summary:
         for name, output in self.comparison.outputs.items():
             if output.was_cut:
                 texts[f"segments/{name}.txt"] = "".join(f"{line}\n" for line in output.lines)
-        figure = {suffix: f"differences.{suffix}" for suffix in ("csv", "pdf", "png")}
-        for name in (*texts, *figure.values()):  # before any is written
-            refuse_input(folder / name)
+        refuse_overwriting(folder, self.comparison.outputs)  # before any is written
         for name, text in texts.items():
             write_text(folder / name, text)
-        files = {suffix: str(folder / name) for suffix, name in figure.items()}
+        files = {suffix: str(folder / f"differences.{suffix}") for suffix in ("csv", "pdf", "png")}
         plot_differences(self.comparison).save(files)
+
+
+def refuse_overwriting(folder: Path, outputs: Mapping[str, Output]) -> None:
+    """Refuse a folder in which `Summary.save` would replace an input. It needs no scores, so a
+    command can ask before its long work."""
+    cut = (f"segments/{name}.txt" for name, output in outputs.items() if output.was_cut)
+    for name in (*FILES, *cut):
+        refuse_input(folder / name)
