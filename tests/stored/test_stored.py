@@ -51,6 +51,7 @@ from anaphor.systems.recipe import Recipe
 from anaphor.text.subwords import Vocabulary
 from anaphor.text.tokenized import read_tokens
 from anaphor.training.history import METRICS_LOG
+from tests.conftest import ROOT
 from tests.toys import DEVICES
 
 STORED = Path(__file__).parent
@@ -90,7 +91,8 @@ def _in_a_copy(tmp_path, monkeypatch):
 
 
 def formats_in_source():
-    for path in Path(anaphor.__file__).parent.rglob("*.py"):
+    folders = Path(anaphor.__file__).parent, ROOT / "gpu_node"
+    for path in (path for folder in folders for path in folder.rglob("*.py")):
         source = path.read_text("utf-8")
         for node in ast.walk(ast.parse(source)) if "Format(" in source else ():
             if isinstance(node, ast.Call) and ast.unparse(node.func).split(".")[-1] == "Format":
