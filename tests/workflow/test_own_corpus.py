@@ -37,13 +37,20 @@ def test_init_then_run_needs_no_edit(init, tmp_path, command):
     done = command(tmp_path, "run", "table3")
     assert done.returncode == 0, done.stderr
     assert "| Trans+COREF+RR" in done.stdout and "real data" in done.stdout
-    assert "Pronoun choice" in done.stdout and "cases" in load_plan({}).suites("mine-en-de")
+
+
+def test_init_adds_the_metrics_and_suites_that_the_test_set_supports(init):
+    assert init().code == 0
+    plan = load_plan({})
+    assert "pronoun-choice" in plan.experiment.metrics and plan.suites("mine-en-de") == ["cases"]
+    assert plan.why_no.split("mine-en-de", "cataphora") is None
 
 
 def test_init_leaves_out_coreference_where_no_annotator_reads_the_source(init):
     assert init("plans/back.yaml", "de", "en").code == 0
     plan = load_plan({})
     assert [run.name for run in plan.runs.listed("back-de-en")] == ["base-sent", "base-doc"]
+    assert "pronoun-choice" not in plan.experiment.metrics
     assert plan.files.source_files("back-de-en", "test") == [
         "my data: test #1.src",
         "my data: test #1.tgt",
