@@ -62,7 +62,9 @@ def test_with_no_annotator_the_targets_say_why(init, tmp_path, command):
     assert command(tmp_path, "run", "reproduce-all", "--", "--dry-run").returncode == 0
     table = command(tmp_path, "run", "table1", "figure1").stdout
     assert "reads English only" in (tmp_path / "results/back/figures/figure1.csv").read_text()
-    assert table.count("n/a") == 6 and "reads English only" in table
+    assert table.count("n/a |") == 6 and re.search(
+        r"n/a \(back-de-en\): .*reads English only", table
+    )
 
 
 def test_init_overwrites_nothing_and_writes_nothing_for_a_bad_corpus(init, tmp_path):
@@ -126,6 +128,7 @@ def test_a_hurried_init_cuts_the_given_sets_and_says_if_that_is_not_enough(
 
 
 def test_init_warns_of_a_test_set_that_is_trained_on(init, anaphor, caplog):
+    init()  # for its files
     sides = "my data: train #1.src", "my data: train #1.tgt"
     anaphor("init", "a.yaml", "--src", "en", "--tgt", "de", "--train", *sides, "--test", *sides)
     assert re.search(r"[78]\d.\d% of the test set's sources are in the training", caplog.text)
@@ -151,7 +154,7 @@ def test_a_missing_file_or_target_is_refused_before_any_job(init, tmp_path, anap
     (tmp_path / "my data: train #1.tgt").unlink()
     refused = anaphor("run", "table3")
     assert (
-        refused.code == 2 and "mine.yaml:6: " in refused.err and "there is no file" in refused.err
+        refused.code == 2 and "mine.yaml:7: " in refused.err and "there is no file" in refused.err
     )
     assert not (tmp_path / "results").exists()
 
