@@ -66,6 +66,7 @@ def draft_experiment(
                 f"{splits[name].sentences:,} sentences. Delete its `only` in {file} to have all"
             )
             splits[name] = kept
+    for name in ("test", "valid"):  # now that the training set is final
         warn_of_overlap(name, splits[name].source, splits["train"].source, src, tgt)
 
     folder = file.resolve().parent
