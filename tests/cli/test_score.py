@@ -162,3 +162,16 @@ def test_options_that_do_not_fit_together_are_refused(score, options, cure):
 def test_an_output_may_lack_the_references_breaks_and_have_an_empty_line(score, ref):
     hyp = "\n" + "\n".join(REFERENCE[1:])
     assert score(hyp=hyp, ref=ref.format(*REFERENCE)).out == score(hyp=hyp).out != ""
+
+
+def test_an_outputs_blank_lines_mark_no_documents_for_score_or_compare(score, anaphor):
+    reference = [f"Die Lampe {number} steht seit Jahren in der Küche." for number in range(600)]
+    lines = [
+        line.replace("Küche", "Stube", number % 7 // 5) for number, line in enumerate(reference)
+    ]
+    marked = "\n\n".join("\n".join(lines[start : start + 10]) for start in range(0, 600, 10))
+    scored = json.loads(score("--json", hyp=marked, ref="\n".join(reference)).out)["bleu"]
+    options = "--ref", "ref", "--lang", "de", "--metrics", "bleu", "--json"
+    compared = json.loads(anaphor("compare", "hyp", *options).out)
+    assert scored["low"] < scored["high"]
+    assert (scored["low"], scored["high"]) == (compared["low"], compared["high"])

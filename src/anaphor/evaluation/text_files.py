@@ -78,6 +78,9 @@ class TextFiles:
             files[self._src] = self._read(src, src_lang, "source")
         for path in filter(None, [docs, *alignments]):
             files[path] = [line.strip() for line in read_lines(path)]
+        # An output's blank lines mark no documents: a test must not depend on who takes it.
+        test_set = (lines for path, lines in files.items() if path not in self._systems)
+        self._has_breaks = not all(all(lines[: sum(map(bool, lines))]) for lines in test_set)
         self._numbers, self._lines = _aligned_lines(files)
         for path in refs:
             require_language(self._lines[path], lang, "the reference", path)
@@ -165,7 +168,8 @@ class TextFiles:
         def key(row: int) -> str:
             if self._docs:
                 return self._lines[self._docs][row]
-            return str(self._numbers[row] - row + bisect_right(starts, self._numbers[row] + 1))
+            line = self._numbers[row] if self._has_breaks else row
+            return str(line - row + bisect_right(starts, line + 1))
 
         seen: dict[tuple[str, str], None] = {}
         for label, run in groupby(range(len(self._numbers)), key):
