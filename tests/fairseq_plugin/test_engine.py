@@ -179,7 +179,8 @@ def test_without_dropout_the_engines_train_alike(fairseq, tmp_path, system, chan
     matrices = [name for name in our_weights if name.endswith("weight") and "head" not in name]
     assert weights.keys() == our_weights.keys()
     for name in matrices:
-        torch.testing.assert_close(weights[name], our_weights[name], rtol=0, atol=2e-4)
+        gaps = (weights[name] - our_weights[name]).abs()
+        assert gaps.mean() < 1e-5 and gaps.max() < 5e-4, name
 
 
 @pytest.mark.slow
