@@ -1,5 +1,6 @@
 # A test of Vu et al. (2024) in their own conditions, at a size for two cores: real English-German
-# documents, from scratch, plain windows, and trained until validation stops improving.
+# documents, from scratch, and plain windows. As in the paper, training ends after 40 epochs, or once
+# validation stops improving.
 #
 # Written before the runs. All tests are of BLEU on the test set, by document and over the seeds.
 # - The conditions hold if Base Doc is below Base Sent, and the head has a MUC F1 of 70 or more.
