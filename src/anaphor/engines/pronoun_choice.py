@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import accumulate, islice
 
 import numpy as np
@@ -42,8 +43,9 @@ class PronounChoice(JoinedContext):
         scores = [*self._engine.score(alone)]
         rows = [row for row, window in enumerate(windows) if window.context]
         joined = self._joined_scores([windows[row] for row in rows]) if rows else []
+        chances = cache(self._chances)  # rivals share their source too
         for row, in_context in zip(rows, joined, strict=True):
-            weight = _LEAST_WEIGHT + self._chances(windows[row].src)[-1]
+            weight = _LEAST_WEIGHT + chances(tuple(windows[row].src))[-1]
             scores[row] += weight * (in_context - scores[row])
             scores[row] -= self._table.handicap(windows[row].tgt[-1])
         return scores
