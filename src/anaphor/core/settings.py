@@ -21,6 +21,8 @@ Precision = Literal["fp32", "bf16", "int8"]
 Execution = Literal["eager", "graphs", "compiled"]
 CaseKind = Literal["gender", "register", "term"]
 
+# A head that makes under this share of its annotator's links is dead (docs/tables-and-report.md).
+LEAST_LINK_SHARE = 0.05
 _FARTHEST_OFFSET = 32
 
 

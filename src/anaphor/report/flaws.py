@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from anaphor.analysis.prose import problems_note
 from anaphor.core.lines import read_lines
+from anaphor.core.settings import LEAST_LINK_SHARE
 from anaphor.corpus.stored import scored_sentences
 from anaphor.evaluation.checks import find_problems
 from anaphor.evaluation.failed_requests import read_failed
@@ -16,8 +17,6 @@ from anaphor.planning.plan import Plan
 from anaphor.report.provenance import split_label
 
 NO_LINKS = "no-links"
-
-_MIN_LINK_RATIO = 0.05  # docs/tables-and-report.md states it
 
 
 @dataclass(frozen=True)
@@ -79,7 +78,7 @@ def why_unlinked(links: Counts) -> str | None:
     links: [window, (right, predicted, expected)]
     """
     _, predicted, expected = links.reshape(-1, 3).sum(0)
-    if predicted < _MIN_LINK_RATIO * expected:
+    if predicted < LEAST_LINK_SHARE * expected:
         return f"links: {predicted:,}, where the annotator has {expected:,}"
     return None
 

@@ -7,13 +7,12 @@ mentions is then right to link nothing, and no gradient brings them back.
 import torch
 
 from anaphor.core.errors import AnaphorError
-from anaphor.core.settings import TrainingSettings
+from anaphor.core.settings import LEAST_LINK_SHARE, TrainingSettings
 from anaphor.data.batching import validation_batches
 from anaphor.data.windows import WindowSet
 from anaphor.model.coreference import CoreferenceTransformer
 
 GRACE_UPDATES = 5000  # a new head prunes at random, and takes long to find the mentions
-_LEAST_SHARE = 0.05
 _BATCHES = 32
 
 
@@ -30,7 +29,7 @@ def stop_if_dead(
         batch = valid.batch(chosen)
         predicted += int(model.predict_links(batch.to(model.device)).scores.argmax(-1).bool().sum())
         expected += len(batch.mentions) - len(batch.mentions[:, [0, 3]].unique(dim=0))
-    if predicted < _LEAST_SHARE * expected:
+    if predicted < LEAST_LINK_SHARE * expected:
         raise AnaphorError(
             f"the coreference head is dead: after {updates:,} updates with the paper's loss it "
             f"makes {predicted:,} links in validation text where the annotator has {expected:,}",
