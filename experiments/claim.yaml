@@ -1,6 +1,6 @@
 # A test of Vu et al. (2024) in their own conditions, at a size for two cores: real English-German
-# documents, from scratch, and plain windows. As in the paper, training ends after 40 epochs, or once
-# validation stops improving.
+# documents, from scratch, and plain windows. Training goes on until validation stops improving,
+# which at this size can take more than the paper's 40 epochs.
 #
 # Written before the runs. All tests are of BLEU on the test set, by document and over the seeds.
 # - The conditions hold if Base Doc is below Base Sent, and the head has a MUC F1 of 70 or more.
@@ -54,7 +54,6 @@ model:
 # have: without it, a head of this size had a MUC F1 of 33 on the validation set.
 coreference: {alpha: 2, hidden: 64, dropout: 0.1}
 training:
-  epochs: 40 # the paper's limit
   batch_tokens: 1200
   learning_rate: 1e-2
   warmup: 300
