@@ -26,7 +26,7 @@ from anaphor.model.architecture import PLAIN, Architecture
 from anaphor.model.separator import add_separator_inputs
 from anaphor.model.transformer import Blueprint, Transformer
 from anaphor.model.tuning import tuned
-from anaphor.systems import SYSTEMS
+from anaphor.systems.registry import SYSTEMS
 from anaphor.training.loop import Trainer
 from gpu_node.bundle import WINDOW, Bundle
 

@@ -30,10 +30,10 @@ from anaphor.data.windows import WindowSet
 from anaphor.decoding.inference import translate_windows
 from anaphor.model.transformer import Transformer
 from anaphor.model.weights import Tensors, set_weights, weights_digest
-from anaphor.systems import SYSTEMS
 from anaphor.systems.datasets import windows_of
 from anaphor.systems.networks import build_model
 from anaphor.systems.recipe import Recipe
+from anaphor.systems.registry import SYSTEMS
 from anaphor.text.subwords import Vocabulary
 from anaphor.training.interruptions import Stopped, handling_signals
 from anaphor.training.loop import Trainer

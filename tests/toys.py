@@ -11,7 +11,7 @@ from anaphor.core.settings import PAPER_HEAD, ModelSettings, WindowSettings
 from anaphor.core.symbols import RESERVED, SEPARATOR
 from anaphor.data.windows import WindowSet
 from anaphor.model.transformer import Blueprint
-from anaphor.systems import SYSTEMS
+from anaphor.systems.registry import SYSTEMS
 
 VOCABULARY = 12
 MAX_SPAN = 3

@@ -30,8 +30,8 @@ from anaphor.experiment.recipes import recipe_of
 from anaphor.experiment.run_name import Run
 from anaphor.experiment.schema import Settings
 from anaphor.model.weights import WEIGHTS, copy_weights, save_tensors
-from anaphor.systems import SYSTEMS
 from anaphor.systems.networks import build_model
+from anaphor.systems.registry import SYSTEMS
 from anaphor.text.subwords import Vocabulary
 from anaphor.text.tokenized import TOKENS, TokenizedDocument
 from anaphor.text.tokenizers import load_tokenizer

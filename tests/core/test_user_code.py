@@ -43,4 +43,4 @@ def test_all_that_a_part_imports_of_the_users_is_found_and_none_of_it_is_run(tmp
 def test_of_installed_packages_only_the_named_one_is_the_users(tmp_path, install):
     install(tmp_path / "site-packages")
     assert code_of("mine.part:later").keys() == USED - {"lazy", "loose.inner.leaf"}
-    assert not code_of("base-doc") and not code_of("anaphor.systems:SYSTEMS")
+    assert not code_of("base-doc") and not code_of("anaphor.systems.registry:SYSTEMS")

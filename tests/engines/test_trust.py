@@ -14,7 +14,7 @@ TEXT = [["Laura bought a lamp.", "It is old."]]
 MODULE = """
 import os
 from anaphor.annotators.rules.annotator import RulesAnnotator as Annotator
-from anaphor.systems import SYSTEMS
+from anaphor.systems.registry import SYSTEMS
 from anaphor.text.tokenizers.spacy import SpacyTokenizer as Tokenizer
 SYSTEM = SYSTEMS["trans-coref"]
 """

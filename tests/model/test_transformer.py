@@ -12,7 +12,7 @@ from anaphor.model.span_scorer import cluster_log_prob
 from anaphor.model.speed.dropout import Dropout
 from anaphor.model.transformer import Blueprint
 from anaphor.model.weights import copy_weights, set_weights
-from anaphor.systems import SYSTEMS
+from anaphor.systems.registry import SYSTEMS
 from tests.toys import DEVICES, toy_model, toy_windows, whole_batch
 
 

@@ -12,7 +12,7 @@ from anaphor.decoding.beam_search import beam_search
 from anaphor.decoding.stepping import search_step, start_search
 from anaphor.model.transformer import Blueprint
 from anaphor.model.weights import copy_weights, set_weights
-from anaphor.systems import SYSTEMS
+from anaphor.systems.registry import SYSTEMS
 from tests.systems.baseline_toys import stirred_model
 from tests.toys import DEVICES, toy_documents, toy_model, toy_windows, whole_batch
 

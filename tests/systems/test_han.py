@@ -22,7 +22,7 @@ from anaphor.decoding.scoring import score_references
 from anaphor.model.han import HierarchicalAttention
 from anaphor.model.transformer import Blueprint, Transformer
 from anaphor.model.weights import copy_weights, set_weights
-from anaphor.systems import SYSTEMS
+from anaphor.systems.registry import SYSTEMS
 from tests.toys import (
     DEVICES,
     MAX_SPAN,

@@ -15,7 +15,7 @@ QUICK = TrainingSettings(
 
 # Forks of a process that has imported torch and run nothing, so no thread pool is inherited.
 FORKS = multiprocessing.get_context("forkserver")
-FORKS.set_forkserver_preload(["torch._dynamo", "anaphor.systems", "pytest", __name__])
+FORKS.set_forkserver_preload(["torch._dynamo", "pytest", __name__])
 
 
 def small_model(dropout=0.1):

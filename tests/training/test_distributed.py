@@ -11,9 +11,10 @@ from torch import distributed, nn
 
 from anaphor.core.errors import AnaphorError
 from anaphor.model.weights import copy_weights
-from anaphor.systems import SYSTEMS, codonmt
+from anaphor.systems import codonmt
 from anaphor.systems.datasets import training_examples, windows_of
 from anaphor.systems.networks import build_model
+from anaphor.systems.registry import SYSTEMS
 from anaphor.training import checkpoint
 from anaphor.training.distributed import Workers
 from tests.stages.toy_runs import toy_recipe

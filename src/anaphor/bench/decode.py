@@ -19,7 +19,7 @@ from anaphor.core.settings import Mode
 from anaphor.data.batching import batches_by_length
 from anaphor.decoding.inference import BATCH_TOKENS
 from anaphor.engines.ctranslate2.conversion import Quantization, export_network
-from anaphor.model.hardware import has_bf16
+from anaphor.model.precision import has_bf16
 from anaphor.model.transformer import Transformer
 from anaphor.model.weights import WEIGHTS, load_tensors, set_weights
 

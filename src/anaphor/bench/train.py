@@ -11,7 +11,7 @@ from anaphor.bench.workload import SEED, TRAINING, Workload
 from anaphor.core.formats import Record
 from anaphor.data.batch import Batch
 from anaphor.data.batching import epoch_updates
-from anaphor.model.hardware import trains_in_bf16
+from anaphor.model.precision import trains_in_bf16
 
 _UNIT = "tokens_per_second"
 

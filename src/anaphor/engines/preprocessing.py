@@ -16,8 +16,8 @@ from anaphor.data.arrays import Arrays, join_chunks
 from anaphor.data.encoding import check_translatable, encode_documents
 from anaphor.data.windows import WindowSet
 from anaphor.engines.model_folder import ModelCard
-from anaphor.systems import SYSTEMS
 from anaphor.systems.datasets import windows_of
+from anaphor.systems.registry import SYSTEMS
 from anaphor.text.subwords import Vocabulary
 from anaphor.text.tokenized import TokenizedDocument
 from anaphor.text.tokenizers import Tokenizer, default_tokenizer, load_tokenizer

@@ -24,7 +24,7 @@ from anaphor.engines.preprocessing import Preprocessor
 from anaphor.engines.pretrained_limits import Limits
 from anaphor.engines.pronoun_choice import PronounChoice
 from anaphor.engines.translation import Translation
-from anaphor.systems import SYSTEMS
+from anaphor.systems.registry import SYSTEMS
 from anaphor.text.agreement import table_of_choices
 from anaphor.text.pretrained import PretrainedSubwords
 from anaphor.text.subwords import Vocabulary

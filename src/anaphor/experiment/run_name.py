@@ -12,7 +12,7 @@ from anaphor.core.errors import AnaphorError
 from anaphor.core.registry import Registry
 from anaphor.engines.engine import Engine, defines
 from anaphor.experiment.schema import ENGINE, OUTPUT, Settings
-from anaphor.systems import SYSTEMS
+from anaphor.systems.registry import SYSTEMS
 from anaphor.systems.system import System
 
 WARM_START = "warm-start"

@@ -31,7 +31,7 @@ from anaphor.data.batching import epoch_updates, validation_batches
 from anaphor.data.windows import WindowSet
 from anaphor.fairseq_plugin.job import Job, out_of_patience, validations_since_best
 from anaphor.fairseq_plugin.network import Network, numbered_dictionary
-from anaphor.model.hardware import trains_in_bf16
+from anaphor.model.precision import trains_in_bf16
 from anaphor.model.weights import WEIGHTS, save_tensors
 from anaphor.training.history import METRICS_LOG
 from anaphor.training.loop import learning_rate

@@ -1,13 +1,10 @@
-"""Choosing a device and its fastest number format."""
+"""Choosing a device, and claiming it."""
 
 import torch
 
-from anaphor.core.cpu import cpu_description
 from anaphor.core.errors import AnaphorError
 from anaphor.core.gpus import claim_device, refuse_unusable_gpus
 from anaphor.model.speed.process import tune_process
-
-_NARROWEST_BF16_ON_CPU = 128  # narrower models spend their time outside matrix products
 
 
 def choose_device(name: str) -> torch.device:
@@ -23,20 +20,6 @@ def choose_device(name: str) -> torch.device:
             f"this machine has no device '{name}'", f"Choose from: auto, {', '.join(present)}"
         )
     return torch.device(name)
-
-
-def has_bf16(device: torch.device) -> bool:
-    """Whether it multiplies in bf16 by instructions of its own, and so faster than in fp32."""
-    if device.type == "cuda":
-        return torch.cuda.get_device_capability(device) >= (8, 0)
-    return device.type == "cpu" and "avx512_bf16" in cpu_description()
-
-
-def trains_in_bf16(precision: str, device: torch.device, width: int) -> bool:
-    """Whether training uses bf16. With "auto" it does wherever that is faster."""
-    if precision != "auto":
-        return precision == "bf16"
-    return has_bf16(device) and (device.type == "cuda" or width >= _NARROWEST_BF16_ON_CPU)
 
 
 def claim_hardware(device: str, threads: int) -> torch.device:

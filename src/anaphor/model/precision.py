@@ -1,4 +1,4 @@
-"""The number formats that a model computes in, and a GPU's choice of kernels."""
+"""Choosing the number format that a model computes in, and a GPU's choice of kernels."""
 
 from __future__ import annotations
 
@@ -9,13 +9,28 @@ from functools import cache
 
 import torch
 
-from anaphor.model.hardware import has_bf16, trains_in_bf16
+from anaphor.core.cpu import cpu_description
 from anaphor.model.speed.linear import packed_weights
 from anaphor.model.transformer import Transformer
 
 SIXTEEN_BITS = {"bf16": torch.bfloat16, "fp16": torch.float16}
+_NARROWEST_BF16_ON_CPU = 128  # narrower models spend their time outside matrix products
 
 log = logging.getLogger(__name__)
+
+
+def has_bf16(device: torch.device) -> bool:
+    """Whether it multiplies in bf16 by instructions of its own, and so faster than in fp32."""
+    if device.type == "cuda":
+        return torch.cuda.get_device_capability(device) >= (8, 0)
+    return device.type == "cpu" and "avx512_bf16" in cpu_description()
+
+
+def trains_in_bf16(precision: str, device: torch.device, width: int) -> bool:
+    """Whether training uses bf16. With "auto" it does wherever that is faster."""
+    if precision != "auto":
+        return precision == "bf16"
+    return has_bf16(device) and (device.type == "cuda" or width >= _NARROWEST_BF16_ON_CPU)
 
 
 def training_precision(asked: str, model: Transformer) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from itertools import chain, cycle
 
-from anaphor.systems import SYSTEMS
+from anaphor.systems.registry import SYSTEMS
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart, goes to the commonest systems.
 _CLEAREST = ("#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9")

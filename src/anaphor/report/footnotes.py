@@ -14,8 +14,8 @@ from anaphor.report.csv_files import reasons_for_na
 from anaphor.report.provenance import decoding_notes, note_naming, origin_notes, split_label
 from anaphor.report.results import Result, Score
 from anaphor.report.table import cases_text
-from anaphor.systems import SYSTEMS
 from anaphor.systems.recipe import Recipe
+from anaphor.systems.registry import SYSTEMS
 
 # An engine's options that its note words itself, or that change no translation.
 _TOLD_OPTIONS = {"model", "server", "context", "whole_documents", "beam", "prompt", "reranker"}

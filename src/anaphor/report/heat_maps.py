@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from anaphor.experiment.marked_passage import Mention
 from anaphor.report.plots import Drawing
-from anaphor.systems import SYSTEMS
+from anaphor.systems.registry import SYSTEMS
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

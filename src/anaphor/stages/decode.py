@@ -22,10 +22,10 @@ from anaphor.decoding.inference import translate_windows
 from anaphor.decoding.nbest import Candidate, warn_of_shortened, write_nbest
 from anaphor.model.memory import halving
 from anaphor.model.transformer import Transformer
-from anaphor.systems import SYSTEMS
 from anaphor.systems.datasets import windows_of
 from anaphor.systems.networks import load_model
 from anaphor.systems.recipe import Recipe
+from anaphor.systems.registry import SYSTEMS
 from anaphor.text.subwords import Vocabulary
 
 _PART_WINDOWS = 2000

@@ -28,10 +28,10 @@ from anaphor.model.weights import (
 )
 from anaphor.stages.aligned_head import train_on_frozen
 from anaphor.stages.job import forward_log
-from anaphor.systems import SYSTEMS
 from anaphor.systems.datasets import contrasted_windows
 from anaphor.systems.networks import build_model
 from anaphor.systems.recipe import Recipe
+from anaphor.systems.registry import SYSTEMS
 from anaphor.text.subwords import Vocabulary
 from anaphor.training.launch import launch, serve
 from anaphor.training.loop import CHECKPOINT_MINUTES

@@ -10,8 +10,8 @@ from anaphor.data.arrays import Arrays, Integers, join_chunks, read_arrays
 from anaphor.data.negatives import ContrastedWindows
 from anaphor.data.subsampling import prune_mentions, sample_windows, with_cases_repeated
 from anaphor.data.windows import WindowSet
-from anaphor.systems import SYSTEMS
 from anaphor.systems.recipe import Recipe
+from anaphor.systems.registry import SYSTEMS
 
 
 def windows_of(

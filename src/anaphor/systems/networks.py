@@ -11,8 +11,8 @@ from anaphor.model.pretrained.shapes import stored_shape
 from anaphor.model.separator import add_separator_inputs
 from anaphor.model.transformer import Blueprint, Transformer
 from anaphor.model.weights import WEIGHTS, load_tensors, set_weights
-from anaphor.systems import SYSTEMS
 from anaphor.systems.recipe import Recipe, why_unsuited
+from anaphor.systems.registry import SYSTEMS
 from anaphor.text.subwords import Vocabulary
 
 

@@ -13,7 +13,7 @@ from anaphor.decoding.inference import translate_windows
 from anaphor.model.speed.process import keep_few_kernels
 from anaphor.model.transformer import Transformer
 from anaphor.model.weights import Tensors, set_weights
-from anaphor.systems import SYSTEMS
+from anaphor.systems.registry import SYSTEMS
 from anaphor.training.loop import Trainer
 from anaphor.training.passes import Tally
 

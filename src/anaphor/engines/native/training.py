@@ -17,9 +17,9 @@ from anaphor.model.coreference import CoreferenceTransformer
 from anaphor.model.transformer import Transformer
 from anaphor.model.tuning import tuned
 from anaphor.model.weights import WEIGHTS, Tensors, copy_weights, save_tensors, set_weights
-from anaphor.systems import SYSTEMS
 from anaphor.systems.datasets import training_sets
 from anaphor.systems.recipe import Recipe
+from anaphor.systems.registry import SYSTEMS
 from anaphor.training.dead_head import stop_if_dead
 from anaphor.training.loop import Trainer
 from anaphor.training.scorer_warm_up import warm_up_scorer

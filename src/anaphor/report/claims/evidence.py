@@ -22,7 +22,7 @@ from anaphor.report.vu.figure5 import ORACLE_BLEU
 from anaphor.report.vu.table7 import MUC_F1
 from anaphor.report.vu.table8 import SUITE_ACCURACY
 from anaphor.report.vu.table10 import WE_ACCURACY
-from anaphor.systems import SYSTEMS
+from anaphor.systems.registry import SYSTEMS
 
 Record = Mapping[str, str]
 

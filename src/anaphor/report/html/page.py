@@ -30,7 +30,7 @@ from anaphor.report.provenance import shown_seed_notes
 from anaphor.report.published.papers import Paper, PublishedTable, load_paper
 from anaphor.report.table import Table
 from anaphor.report.targets import OF_VU, OF_WONG
-from anaphor.systems import SYSTEMS
+from anaphor.systems.registry import SYSTEMS
 
 
 @dataclass(frozen=True)

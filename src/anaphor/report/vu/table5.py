@@ -16,7 +16,7 @@ from anaphor.planning.plan import Plan, Target
 from anaphor.report.csv_files import NOT_AVAILABLE
 from anaphor.report.provenance import decoding_notes, origin, origin_notes, shown_seed_notes
 from anaphor.report.table import Cell, Table
-from anaphor.systems import SYSTEMS
+from anaphor.systems.registry import SYSTEMS
 
 _BASELINE, _PROPOSED = "base-doc", "trans-coref-rr"
 _SYSTEMS = (_BASELINE, "g-transformer", "trans-c-embedding", _PROPOSED)

@@ -15,7 +15,7 @@ from anaphor.report.provenance import WONG
 from anaphor.report.results import Result, Score
 from anaphor.report.scores import Grid
 from anaphor.report.table import Cell, Table
-from anaphor.systems import SYSTEMS
+from anaphor.systems.registry import SYSTEMS
 
 BASELINE, CONTROL = BASELINES = ("base-sent", "base-sent-continued")
 BLEUS = ("tokenized-bleu", "bleu")  # the paper's, and the standard one
