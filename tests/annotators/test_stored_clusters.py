@@ -4,7 +4,7 @@ from anaphor.annotators.windows import annotate_windows
 from anaphor.core.documents import Passage
 from anaphor.core.settings import WindowSettings
 from anaphor.text.tokenized import TokenizedDocument
-from anaphor.text.tokenizers import load_tokenizer
+from anaphor.text.tokenizers.registry import load_tokenizer
 
 TEXTS = [
     ["Laura bought a lamp.", "She likes it.", "Laura said that she was late.", "She ran."],

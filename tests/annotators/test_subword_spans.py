@@ -14,7 +14,7 @@ from anaphor.stages.annotate import annotate_shard
 from anaphor.stages.tokenize import tokenize_side
 from anaphor.text.subwords import Vocabulary
 from anaphor.text.tokenized import TokenizedDocument, read_tokens
-from anaphor.text.tokenizers import load_tokenizer
+from anaphor.text.tokenizers.registry import load_tokenizer
 
 ENGLISH = load_tokenizer("en")
 STORY = ["Laura bought a lamp.", "The shoes are dirty.", "She likes the lamp.", "It is old."]

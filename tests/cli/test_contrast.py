@@ -34,7 +34,7 @@ from anaphor.systems.networks import build_model
 from anaphor.systems.registry import SYSTEMS
 from anaphor.text.subwords import Vocabulary
 from anaphor.text.tokenized import TOKENS, TokenizedDocument
-from anaphor.text.tokenizers import load_tokenizer
+from anaphor.text.tokenizers.registry import load_tokenizer
 
 SCRIPTS = Path(__file__).parents[2] / "workflow_scripts"
 SETTINGS = Settings(

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from anaphor.core.settings import SubwordSettings
 from anaphor.core.symbols import RESERVED
 from anaphor.text.subwords import Vocabulary
-from anaphor.text.tokenizers import load_tokenizer
+from anaphor.text.tokenizers.registry import load_tokenizer
 
 ENGLISH = load_tokenizer("en")
 SOURCE = ENGLISH.tokenize(["The lamp is old.", "We saw the lamp in Paris, and it's old."] * 3)

@@ -18,7 +18,7 @@ from anaphor.engines.native.engine import NativeEngine
 from anaphor.engines.options import Options
 from anaphor.model.coreference import CoreferenceTransformer
 from anaphor.model.han import HanTransformer
-from anaphor.text.spans import covering_pieces
+from anaphor.text.pieces import covering_pieces
 from anaphor.text.tokenized import TokenizedDocument
 
 

@@ -20,7 +20,7 @@ from anaphor.engines.native.engine import NativeEngine
 from anaphor.engines.options import Options
 from anaphor.model.clusters import follow_links
 from anaphor.model.coreference import CoreferenceTransformer
-from anaphor.text.spans import covering_pieces
+from anaphor.text.pieces import covering_pieces
 
 
 class HeadResolver:

@@ -8,8 +8,7 @@ from anaphor.annotators.cohesion import cohesion_chains
 from anaphor.core.documents import Clusters
 from anaphor.core.settings import AnnotationSettings, WindowSettings
 from anaphor.data.arrays import Arrays, Integers
-from anaphor.text.pieces import Subwords
-from anaphor.text.spans import covering_pieces
+from anaphor.text.pieces import Subwords, covering_pieces
 from anaphor.text.tokenized import TokenizedDocument
 
 

@@ -81,7 +81,7 @@ def _by_head(file: str, options: Options) -> Resolved:
 def _by_annotator(file: str, annotator: Annotator, lang: str) -> Resolved:
     from anaphor.corpus.one_side import read_sources
     from anaphor.text.tokenized import TokenizedDocument
-    from anaphor.text.tokenizers import load_tokenizer
+    from anaphor.text.tokenizers.registry import load_tokenizer
 
     tokenizer = load_tokenizer(lang)
     documents = (

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from anaphor.core.lines import json_line, read_lines
-from anaphor.text.tokenizers import TOKENIZERS, load_tokenizer
+from anaphor.text.tokenizers.registry import TOKENIZERS, load_tokenizer
 
 
 def tokenize(

@@ -21,7 +21,7 @@ from anaphor.engines.translation import Translation
 from anaphor.text.language_files import pronoun_lists
 from anaphor.text.line_checks import line_problem
 from anaphor.text.sentences import sentence_spans
-from anaphor.text.tokenizers import load_tokenizer
+from anaphor.text.tokenizers.registry import load_tokenizer
 
 Place = tuple[int, int]  # a document of a chunk, and a sentence of it
 Lists = Mapping[Place, Sequence[Translation]]

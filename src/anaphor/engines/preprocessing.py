@@ -20,7 +20,7 @@ from anaphor.systems.datasets import windows_of
 from anaphor.systems.registry import SYSTEMS
 from anaphor.text.subwords import Vocabulary
 from anaphor.text.tokenized import TokenizedDocument
-from anaphor.text.tokenizers import Tokenizer, default_tokenizer, load_tokenizer
+from anaphor.text.tokenizers.registry import Tokenizer, default_tokenizer, load_tokenizer
 
 
 class Preprocessor:

@@ -10,7 +10,7 @@ from itertools import islice
 from anaphor.core.errors import require
 from anaphor.core.languages import UNSPACED, base_language
 from anaphor.evaluation.metric import Preparation
-from anaphor.text.tokenizers import load_tokenizer
+from anaphor.text.tokenizers.registry import load_tokenizer
 
 Words = list[str]
 

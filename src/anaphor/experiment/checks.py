@@ -25,7 +25,7 @@ from anaphor.experiment.schema import (
     language_pair,
 )
 from anaphor.text.agreement import bundled_table
-from anaphor.text.tokenizers import TOKENIZERS
+from anaphor.text.tokenizers.registry import TOKENIZERS
 
 
 def check_experiment(experiment: Experiment) -> dict[str, Settings]:

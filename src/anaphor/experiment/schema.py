@@ -30,7 +30,7 @@ from anaphor.core.validation import Schema, located, parse_typed
 from anaphor.corpus.sources import Download, Source
 from anaphor.engines.options import Options
 from anaphor.experiment.marked_passage import GRANDMA
-from anaphor.text.tokenizers import default_tokenizer
+from anaphor.text.tokenizers.registry import default_tokenizer
 
 SPLITS = ("train", "valid", "test")
 # Those that come from a source.

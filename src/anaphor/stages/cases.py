@@ -16,7 +16,7 @@ from anaphor.core.documents import ContrastiveExample, Document
 from anaphor.core.errors import AnaphorError
 from anaphor.corpus.stored import read_documents
 from anaphor.data.arrays import Arrays, read_arrays, write_arrays
-from anaphor.text.spans import covering_pieces
+from anaphor.text.pieces import covering_pieces
 from anaphor.text.subwords import Vocabulary
 from anaphor.text.tokenized import read_tokens
 

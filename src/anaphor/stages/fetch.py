@@ -19,7 +19,7 @@ def fetch_tool(kind: str, name: str, model: str | None, lang: str, output: str) 
         passage = Passage("trial", [["She", "likes", "her", "new", "lamp", "."]])
         load_annotator(name, lang, model, "cpu").annotate([passage])
     elif kind == "tokenizer":
-        from anaphor.text.tokenizers import load_tokenizer
+        from anaphor.text.tokenizers.registry import load_tokenizer
 
         load_tokenizer(lang, name)
     elif kind == "backbone":

@@ -13,8 +13,7 @@ from anaphor.core.symbols import PAD
 from anaphor.data.arrays import Arrays, Integers, read_arrays, write_arrays
 from anaphor.data.negatives import MOST_SUBWORDS
 from anaphor.text.agreement import AgreementTable, read_table
-from anaphor.text.pieces import Pieces
-from anaphor.text.spans import covering_pieces
+from anaphor.text.pieces import Pieces, covering_pieces
 from anaphor.text.subwords import Vocabulary
 from anaphor.text.tokenized import read_tokens
 

@@ -17,8 +17,7 @@ from anaphor.core.symbols import PAD
 from anaphor.data.arrays import write_arrays
 from anaphor.model.alignment import WORDS
 from anaphor.text.agreement import AgreementTable, read_table
-from anaphor.text.pieces import Subwords
-from anaphor.text.spans import covering_pieces
+from anaphor.text.pieces import Subwords, covering_pieces
 from anaphor.text.subwords import Vocabulary
 from anaphor.text.tokenized import read_tokens
 

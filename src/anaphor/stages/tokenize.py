@@ -6,7 +6,7 @@ from itertools import chain
 
 from anaphor.corpus.stored import read_documents
 from anaphor.text.tokenized import TOKENS
-from anaphor.text.tokenizers import load_tokenizer
+from anaphor.text.tokenizers.registry import load_tokenizer
 
 
 def tokenize_side(documents: str, side: str, lang: str, tokenizer_name: str, output: str) -> None:

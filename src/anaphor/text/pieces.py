@@ -1,4 +1,4 @@
-"""What every kind of subwords offers, whether it was learned here or came with a model."""
+"""What every kind of subwords offers, and which of them cover a span of characters."""
 
 from __future__ import annotations
 
@@ -45,3 +45,15 @@ class Subwords(ABC):
     @abstractmethod
     def to_record(self) -> Record:
         """Return what subwords.json stores of them."""
+
+
+def covering_pieces(
+    piece_offsets: NDArray[np.int64], character_spans: NDArray[np.int64]
+) -> NDArray[np.int64]:
+    """Return [span, 2]: the run of pieces that overlaps each span of characters.
+
+    piece_offsets: [piece, 2] in text order. character_spans: [span, 2].
+    """
+    starts = np.searchsorted(piece_offsets[:, 1], character_spans[:, 0], side="right")
+    ends = np.searchsorted(piece_offsets[:, 0], character_spans[:, 1], side="left")
+    return np.stack([starts, ends], axis=1)

@@ -258,7 +258,7 @@ def test_gold_clusters_join_each_it_to_its_noun():
 
 
 def test_gold_tokens_are_spacys_and_postcedents_come_in_three_kinds():
-    from anaphor.text.tokenizers import load_tokenizer
+    from anaphor.text.tokenizers.registry import load_tokenizer
 
     tokenizer, postcedents = load_tokenizer("en"), set()
     for gold in generate_gold("de", "train", 300, seed=1):

@@ -16,7 +16,7 @@ from anaphor.decoding.beam_search import beam_search
 from anaphor.engines.native.load_model import open_pretrained
 from anaphor.model.pretrained.convert import convert_backbone
 from anaphor.text.missing_letters import UNWRITTEN
-from anaphor.text.spans import covering_pieces
+from anaphor.text.pieces import covering_pieces
 from anaphor.text.subwords import Vocabulary
 from tests.model.pretrained.checkpoints import FAMILIES, LINES, PROMPT
 from tests.toys import DEVICES

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from anaphor.core.documents import MAX_SENTENCE_CHARACTERS
 from anaphor.core.errors import AnaphorError
 from anaphor.core.lines import read_lines
-from anaphor.text.tokenizers import default_tokenizer, load_tokenizer
+from anaphor.text.tokenizers.registry import default_tokenizer, load_tokenizer
 
 EVERY_TOKENIZER = pytest.mark.parametrize(
     ("lang", "name"),
@@ -143,7 +143,7 @@ def test_the_modules_import_with_the_standard_library_alone():
 
     script = (
         f"import sys; sys.path.append({anaphor.__path__[0]!r} + '/..')\n"
-        "from anaphor.text.tokenizers import TOKENIZERS\n"
+        "from anaphor.text.tokenizers.registry import TOKENIZERS\n"
         "print(*(TOKENIZERS[name].name for name in TOKENIZERS))"
     )
     done = subprocess.run([sys.executable, "-IS", "-c", script], capture_output=True, text=True)

@@ -8,7 +8,8 @@ from types import SimpleNamespace
 import pytest
 
 from anaphor.core.errors import AnaphorError
-from anaphor.text.tokenizers import load_tokenizer, vietnamese
+from anaphor.text.tokenizers import vietnamese
+from anaphor.text.tokenizers.registry import load_tokenizer
 
 
 class StandIn:

@@ -33,7 +33,7 @@ from anaphor.model.weights import set_weights
 from anaphor.systems.networks import build_model, load_model
 from anaphor.systems.recipe import Recipe
 from anaphor.text.subwords import Vocabulary
-from anaphor.text.tokenizers import default_tokenizer
+from anaphor.text.tokenizers.registry import default_tokenizer
 
 
 def load_named(options: Options) -> tuple[ModelCard, Vocabulary, Transformer]:

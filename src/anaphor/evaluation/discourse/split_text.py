@@ -22,7 +22,7 @@ from anaphor.evaluation.discourse.case import Word
 from anaphor.evaluation.discourse.russian_nouns import russian_noun
 from anaphor.evaluation.discourse.word_lists import WordList, target_list, word_list
 from anaphor.evaluation.metric import Segments, shared
-from anaphor.text.tokenizers import load_tokenizer
+from anaphor.text.tokenizers.registry import load_tokenizer
 
 _ANY_WORD = r"[\w\u0300-\u036f]+|\S"
 _WORD_OR_MARK = re.compile(f"({_ANY_WORD})")

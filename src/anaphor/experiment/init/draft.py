@@ -20,7 +20,7 @@ from anaphor.experiment.init.model_size import size_from_scratch, size_on_backbo
 from anaphor.experiment.init.splits import Split, documents_of, warn_of_overlap
 from anaphor.experiment.init.time_budget import VALIDATIONS, TimeBudget
 from anaphor.experiment.schema import Experiment, language_pair
-from anaphor.text.tokenizers import default_tokenizer, load_tokenizer
+from anaphor.text.tokenizers.registry import default_tokenizer, load_tokenizer
 
 log = logging.getLogger(__name__)
 
