@@ -1,4 +1,4 @@
-"""Beam search with no cache and no batch, to check the real one against."""
+"""Beam search and scoring with no cache and no shared work, to check the real ones against."""
 
 from dataclasses import replace
 
@@ -6,6 +6,8 @@ import torch
 
 from anaphor.core.settings import DecodingSettings
 from anaphor.core.symbols import EOS, RESERVED, SEPARATOR
+from anaphor.model.aligned_head import AlignedTransformer
+from anaphor.model.alignment import Wordings
 from tests.toys import VOCABULARY
 
 SHORT = DecodingSettings(max_length_ratio=1, max_length_extra=1)
@@ -29,6 +31,16 @@ def allowed_after(prefix, src, settings):
     return end if length >= limit else [*range(RESERVED, VOCABULARY), *(end if length else [])]
 
 
+def plain_coreference(model, batch):
+    """Return log p(C | y, x) of each window by either head, [batch] (Vu et al., eq. 11)."""
+    encoded = model.encode(batch)
+    if isinstance(model, AlignedTransformer):
+        _, alignment = model.decode_aligned(batch, encoded)
+        return model.explain(Wordings.of(batch.src, batch.mentions, batch.tgt, alignment))
+    prepared = model.head.prepare(model.unframed(encoded), batch.src_real)
+    return model.head.log_prob(batch, *prepared, model.decode(batch, encoded), batch.tgt_real)
+
+
 @torch.no_grad()
 def plain_search(model, batch, settings, written=(), beta=0.0):
     """One window, one hypothesis at a time, with the whole prefix decoded anew at each step."""
@@ -41,7 +53,7 @@ def plain_search(model, batch, settings, written=(), beta=0.0):
         for total, explained, prefix in live:
             so_far = replace(batch, tgt=torch.tensor([[*prefix, EOS]], device=batch.src.device))
             log_probs = model.next_log_probs(model.decode(so_far, encoded))[0, -1].tolist()
-            renewed = model.coreference_log_prob(so_far).item() if due else explained
+            renewed = plain_coreference(model, so_far).item() if due else explained
             for token in allowed_after(prefix, src, settings):
                 candidates.append((total + log_probs[token], renewed, [*prefix, token]))
         candidates.sort(key=lambda each: -(each[0] / norm + beta * each[1]))

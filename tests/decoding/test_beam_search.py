@@ -10,7 +10,7 @@ from anaphor.decoding.beam_search import beam_search
 from anaphor.decoding.inference import translate_windows
 from anaphor.decoding.nbest import pick_all, read_nbest, write_nbest
 from anaphor.decoding.scoring import score_references
-from tests.decoding.plain import SHORT, plain_search, sentences_of
+from tests.decoding.plain import SHORT, plain_coreference, plain_search, sentences_of
 from tests.toys import DEVICES, VOCABULARY, toy_documents, toy_model, toy_windows, whole_batch
 
 
@@ -121,5 +121,5 @@ def test_a_list_for_reranking_repeats_no_sentence_and_keeps_its_best_and_true_sc
             total = model.translation_log_prob(forced).item()
             assert each.score == pytest.approx(total / len(each.ids), abs=1e-4)
             assert each.coreference == pytest.approx(
-                model.coreference_log_prob(forced).item(), abs=1e-3
+                plain_coreference(model, forced).item(), abs=1e-3
             )

@@ -9,7 +9,7 @@ from anaphor.core.symbols import EOS, SEPARATOR
 from anaphor.data.windows import WindowSet
 from anaphor.decoding.inference import translate_windows
 from anaphor.decoding.prefixes import rounds
-from tests.decoding.plain import SHORT, plain_search, sentences_of
+from tests.decoding.plain import SHORT, plain_coreference, plain_search, sentences_of
 from tests.toys import DEVICES, text_arrays, toy_documents, toy_model, toy_windows
 
 PREFIX = replace(SHORT, beam=3, mode="prefix")
@@ -39,7 +39,7 @@ def test_each_sentence_is_the_plain_search_after_the_earlier_translations(system
             whole = replace(
                 batch, tgt=torch.tensor([[*written, *found[0].text, EOS]], device=device)
             )
-            expected = model.coreference_log_prob(whole).item()
+            expected = plain_coreference(model, whole).item()
             assert found[0].coreference == pytest.approx(expected, abs=1e-4)
 
 

@@ -4,6 +4,7 @@ import pytest
 import torch
 
 from anaphor.decoding import scoring
+from tests.decoding.plain import plain_coreference
 from tests.toys import DEVICES, toy_model, toy_windows, whole_batch
 
 CONTEXT = [3, 4, 3], [5, 6]
@@ -24,9 +25,7 @@ def test_scoring_as_trees_equals_scoring_each_translation_apart(system, device, 
     with torch.no_grad():
         assert translation == pytest.approx(model.translation_log_prob(batch).tolist(), abs=1e-4)
         if explain:
-            assert coreference == pytest.approx(
-                model.coreference_log_prob(batch).tolist(), abs=1e-4
-            )
+            assert coreference == pytest.approx(plain_coreference(model, batch).tolist(), abs=1e-4)
     assert length == batch.tgt_real.sum(1).tolist()
 
 

@@ -109,13 +109,16 @@ def _gaps(model, recipe, windows):
     gaps = {"subword": 0.0, "head": 0.0}
     for chosen in np.array_split(np.argsort(windows.lengths), len(windows) // 25 + 1):
         batch = windows.batch(chosen)
-        ours = model.logits(model.decode(batch, model.encode(batch)))[batch.tgt_real]
+        decoded = model.decode(batch, encoded := model.encode(batch))
+        ours = model.logits(decoded)[batch.tgt_real]
         src, previous = (turn_ids(ids, INTO_FAIRSEQ) for ids in (batch.src, batch.decoder_input))
         theirs = network.module(src, None, previous)[0][batch.tgt_real]
         gap = ours.log_softmax(-1) - turn_rows(theirs.log_softmax(-1).T, OUT_OF_FAIRSEQ).T
         gaps["subword"] = max(gaps["subword"], gap.abs().max().item())
         if hasattr(model, "head"):
-            gap = model.coreference_log_prob(batch) - network.coreference_log_prob(batch)
+            prepared = model.head.prepare(encoded, batch.src_real)
+            explained = model.head.log_prob(batch, *prepared, decoded, batch.tgt_real)
+            gap = explained - network.coreference_log_prob(batch)
             gaps["head"] = max(gaps["head"], gap.abs().max().item())
     return gaps
 

@@ -15,7 +15,7 @@ from anaphor.model.alignment import Wordings
 from anaphor.model.weights import copy_weights
 from anaphor.stages.contrast import with_other_antecedents
 from anaphor.training.aligned_head import Pairs, head_margins, train_head
-from tests.decoding.plain import SHORT
+from tests.decoding.plain import SHORT, plain_coreference
 from tests.toys import DEVICES, toy_model, toy_windows, whole_batch
 
 ALIGNED = "trans-coref-aligned"
@@ -54,7 +54,7 @@ def test_a_token_is_aligned_only_to_words_of_its_own_sentence():
 def test_trees_and_single_windows_give_the_head_the_same_scores(aware, device):
     model, windows = toy_model(ALIGNED, sentence_aware=aware).to(device), toy_windows()
     alone = [
-        model.coreference_log_prob(windows.batch(np.array([n])).to(device)).item()
+        plain_coreference(model, windows.batch(np.array([n])).to(device)).item()
         for n in range(len(windows))
     ]
     assert min(alone) < 0

@@ -9,6 +9,7 @@ from anaphor.core.settings import PAPER_HEAD, ModelSettings
 from anaphor.model.coreference import CoreferenceTransformer
 from anaphor.model.span_scorer import cluster_log_prob
 from anaphor.model.transformer import Blueprint
+from tests.decoding.plain import plain_coreference
 from tests.toys import DEVICES, MAX_SPAN, VOCABULARY, toy_model, toy_windows, whole_batch
 
 
@@ -87,7 +88,7 @@ def one_window(translation):
 def test_all_translations_are_scored_over_one_set_of_spans_that_holds_the_mentions():
     model, batches = toy_model(), [one_window([word] * 3) for word in range(3, VOCABULARY)]
     pruned = [kept_spans(model, partial(model.losses, each, 0))[0] for each in batches]
-    scored = [kept_spans(model, partial(model.coreference_log_prob, each))[0] for each in batches]
+    scored = [kept_spans(model, partial(plain_coreference, model, each))[0] for each in batches]
     assert any(each != pruned[0] for each in pruned)
     assert all(each == scored[0] for each in scored) and scored[0] >= {(0, 1), (8, 9)}
 

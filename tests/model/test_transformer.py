@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from anaphor.model.speed.dropout import Dropout
 from anaphor.model.transformer import Blueprint
 from anaphor.model.weights import copy_weights, set_weights
 from anaphor.systems.registry import SYSTEMS
+from tests.decoding.plain import plain_coreference
 from tests.toys import DEVICES, toy_model, toy_windows, whole_batch
 
 
@@ -24,7 +26,7 @@ def test_padding_changes_no_score(system, norm, device):
     assert len(set(windows.lengths)) > 3
     scorers = [model.translation_log_prob]
     if SYSTEMS[system].explains_clusters:
-        scorers.append(model.coreference_log_prob)
+        scorers.append(partial(plain_coreference, model))
     for score in scorers:
         alone = [score(windows.batch(np.array([n])).to(device)) for n in range(len(windows))]
         together = score(whole_batch(windows).to(device))
@@ -57,7 +59,9 @@ def test_decoder_layer_and_its_attention_weights_equal_torchs(norm):
     future = torch.ones(5, 5, dtype=torch.bool).triu(1)
 
     expected = theirs(states, memory, tgt_mask=future, memory_key_padding_mask=~real)
-    torch.testing.assert_close(layer(states, memory, padding_mask(real)), expected)
+    attended = layer.attend_to_self(states, None)
+    found = layer.attend_to_memory(attended, cross.read(memory), padding_mask(real))
+    torch.testing.assert_close(found, expected)
     entered = layer.around_self.enter(states)
     _, attention = theirs.self_attn(entered, entered, entered, ~real, average_attn_weights=False)
     torch.testing.assert_close(layer.self_attention_weights(states, padding_mask(real)), attention)
@@ -92,8 +96,16 @@ def test_at_base_size_the_head_adds_what_table_11_says():
 def test_only_the_head_of_trans_coref_reads_the_translation(system, reads):
     model, batch = toy_model(system), whole_batch(toy_windows())
     other = replace(batch, tgt=batch.tgt.masked_fill(batch.tgt > RESERVED, RESERVED))
-    same = torch.equal(model.coreference_log_prob(batch), model.coreference_log_prob(other))
+    same = torch.equal(plain_coreference(model, batch), plain_coreference(model, other))
     assert same != reads
+
+
+def test_trans_enc_finds_its_links_without_running_the_decoder():
+    model, batch = toy_model("trans-enc"), whole_batch(toy_windows())
+    encoded = model.encode(batch)
+    expected = model.links(batch, encoded, model.decode(batch, encoded))
+    model.decoder_norm.register_forward_hook(lambda *_: pytest.fail("the decoder ran"))
+    assert torch.equal(model.predict_links(batch).scores, expected.scores)
 
 
 def test_the_heads_self_attention_is_not_causal():

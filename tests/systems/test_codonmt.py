@@ -19,7 +19,7 @@ def window(chains=CHAINS, sources=([3, 4], [5, 6], [7, 8, 9])):
 
 @pytest.mark.parametrize(
     ("current", "ties"),
-    [(2, [[6, 0], [6, 1], [6, 4]]), (-1, [[6, 0], [6, 1], [6, 4]]), (1, [[3, 0], [4, 6]])],
+    [(2, [[6, 0], [6, 1], [6, 4]]), (1, [[3, 0], [4, 6]])],
 )
 def test_ties_lead_from_the_translated_sentence_to_its_context(current, ties):
     assert cohesion_ties(replace(window(), current=current))[0].nonzero().tolist() == ties

@@ -22,7 +22,9 @@ from anaphor.decoding.scoring import score_references
 from anaphor.model.han import HierarchicalAttention
 from anaphor.model.transformer import Blueprint, Transformer
 from anaphor.model.weights import copy_weights, set_weights
+from anaphor.systems.datasets import windows_of
 from anaphor.systems.registry import SYSTEMS
+from tests.stages.toy_runs import toy_recipe
 from tests.toys import (
     DEVICES,
     MAX_SPAN,
@@ -142,16 +144,8 @@ def assert_same_lists(one, other):
 @pytest.mark.parametrize("device", DEVICES)
 @pytest.mark.parametrize(("read", "batch_tokens"), [(None, 1), (None, 40), ((-2, 1), 10_000)])
 def test_translating_equals_search_on_each_whole_window(read, batch_tokens, device):
-    model, settings = han(BOTH).to(device), replace(SHORT, offsets=read)
-    lists = translate_windows(
-        model,
-        han_windows(DOCUMENTS, BOTH),
-        settings,
-        list,
-        explain=False,
-        batch_tokens=batch_tokens,
-    )
-    windows = han_windows(DOCUMENTS, BOTH, read)
+    model, windows = han(BOTH).to(device), han_windows(DOCUMENTS, BOTH, read)
+    lists = translate_windows(model, windows, SHORT, list, explain=False, batch_tokens=batch_tokens)
     for number, found in enumerate(lists):
         (plain,) = beam_search(model, windows.batch(np.array([number])).to(device), SHORT)
         assert [each.text for each in found] == [each.sentence for each in plain]
@@ -161,18 +155,30 @@ def test_translating_equals_search_on_each_whole_window(read, batch_tokens, devi
 
 
 def test_with_no_context_it_translates_as_the_sentence_model_in_it():
-    model, settings = han(BOTH), replace(SHORT, offsets=())
-    sentences = toy_windows(DOCUMENTS, size=1)
+    model, sentences = han(BOTH), toy_windows(DOCUMENTS, size=1)
     assert_same_lists(
-        translate_windows(model, han_windows(DOCUMENTS, BOTH), settings, list, explain=False),
+        translate_windows(model, han_windows(DOCUMENTS, BOTH, ()), SHORT, list, explain=False),
         translate_windows(sentence_model(model), sentences, SHORT, list, explain=False),
     )
 
 
-def test_an_offset_that_it_was_not_trained_with_is_refused():
-    windows, settings = han_windows(DOCUMENTS, (-2, 1)), replace(SHORT, offsets=(-1, 1))
-    with pytest.raises(AnaphorError, match="not trained to read the sentence at offset -1"):
-        translate_windows(han((-2, 1)), windows, settings, list, explain=False)
+def test_decoding_reads_the_offsets_that_it_is_given_and_refuses_untrained_ones():
+    recipe, text = toy_recipe("han-both"), text_arrays(DOCUMENTS)
+    assert windows_of(recipe, text, None, decoding=replace(SHORT, offsets=(1,))).offsets == (1,)
+    with pytest.raises(AnaphorError, match=r"cannot decode with \[-3, 1\]"):
+        windows_of(recipe, text, None, decoding=replace(SHORT, offsets=(-3, 1)))
+
+
+def test_a_batch_that_runs_out_of_memory_still_reads_its_context():
+    model, windows = han(BOTH), han_windows(DOCUMENTS, BOTH)
+    expected = translate_windows(model, windows, SHORT, list, explain=False)
+
+    def cramped(_layer, _inputs, states):
+        if len(states) > 2:
+            raise MemoryError
+
+    model.decoder_norm.register_forward_hook(cramped)
+    assert_same_lists(translate_windows(model, windows, SHORT, list, explain=False), expected)
 
 
 @pytest.mark.parametrize("batch_tokens", [1, 30, 10_000])

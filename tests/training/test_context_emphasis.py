@@ -4,8 +4,12 @@ import numpy as np
 import pytest
 import torch
 
+from anaphor.core.settings import WindowSettings
 from anaphor.core.symbols import PAD
 from anaphor.data.multi_resolution import at_every_resolution
+from anaphor.experiment.recipes import recipe_of
+from anaphor.experiment.run_name import Run
+from anaphor.experiment.schema import Settings
 from anaphor.training.context_emphasis import discount_context, drop_current_words
 from anaphor.training.passes import Passes, read_tallies
 from tests.toys import DEVICES, toy_documents, toy_model, toy_windows, whole_batch
@@ -65,16 +69,25 @@ def test_validation_has_the_discounted_loss_and_hides_nothing(device):
 
 
 @pytest.mark.parametrize(
-    ("windows", "settings", "changes"),
+    ("system", "size", "expected"),
     [
-        (toy_windows(), QUICK, False),
-        (toy_windows(size=1), BOTH, False),
-        (toy_windows(whole_target=False), replace(QUICK, context_discount=0.1), False),
-        (toy_windows(), replace(QUICK, coword_dropout=0.3), True),
+        ("base-doc", 3, (0.1, 0.3)),
+        ("base-doc", 1, (None, 0)),
+        ("base-sent", 3, (None, 0)),
+        ("han-next", 3, (None, 0.3)),
     ],
 )
-def test_an_option_that_does_not_apply_draws_and_changes_nothing(windows, settings, changes):
-    model = toy_model("base-doc", dropout=0)
+def test_a_recipe_has_only_the_options_that_apply_to_its_windows(system, size, expected):
+    settings = Settings(window=WindowSettings(size), training=BOTH)
+    training = recipe_of(Run("toy", system), settings).training
+    assert (training.context_discount, training.coword_dropout) == expected
+
+
+@pytest.mark.parametrize(
+    ("settings", "changes"), [(QUICK, False), (replace(QUICK, coword_dropout=0.3), True)]
+)
+def test_an_option_that_is_not_set_draws_and_changes_nothing(settings, changes):
+    model, windows = toy_model("base-doc", dropout=0), toy_windows()
     plain = model.losses(whole_batch(windows), settings.label_smoothing).objective.item()
     state = torch.get_rng_state()
     (tally,) = read_tallies(Passes(model, settings).run(windows, [everything(windows)], divisor=1))

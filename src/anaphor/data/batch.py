@@ -37,7 +37,7 @@ class Batch:
     src: Tensor
     tgt: Tensor
     mentions: Tensor
-    current: int = -1
+    current: int = 0
     whole_target: bool = True
     src_hidden: Tensor | None = None
     tgt_weights: Tensor | None = None
@@ -68,9 +68,7 @@ class Batch:
         if self.whole_target:
             return self.src
         separators = self.src == SEPARATOR
-        sentence = separators.cumsum(1)
-        other = sentence != self.current % (sentence[:, -1:] + 1)
-        return self.src.masked_fill(other | separators, PAD)
+        return self.src.masked_fill((separators.cumsum(1) != self.current) | separators, PAD)
 
     def to(self, device: torch.device) -> Batch:
         """Return the batch on a device, without waiting for a GPU."""

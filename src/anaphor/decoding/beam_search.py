@@ -19,7 +19,7 @@ from anaphor.decoding.constraint import SentenceConstraint
 from anaphor.decoding.continuations import best_continuations
 from anaphor.decoding.coreference_scores import Explainer, Explanation
 from anaphor.decoding.lattice import Choices, Finished, Lattice, Start
-from anaphor.decoding.stepping import search_step, searched_traces, start_search
+from anaphor.decoding.stepping import search_step, start_search
 from anaphor.model.transformer import Transformer
 
 _STEPS_UNREAD = 8
@@ -31,16 +31,20 @@ class Hypothesis:
 
     ids: list[int]  # the whole window, up to and including EOS
     score: float  # log p(y | x) of what the search wrote, normalised for its length
-    sentence: list[int]  # the part that translates the window's current sentence
+    sentence: list[int]  # what the search wrote of the window's current sentence
     cut: bool  # that part ended because it reached its length limit
     coreference: float | None = None  # as in `Explanation`
     wording: Wording | None = None
     norm: float = 1.0  # what log p(y | x) was divided by
 
     @classmethod
-    def of(cls, ids: list[int], score: float, current: int, limit: int) -> Hypothesis:
-        """Take sentence number `current` from a window's ids. It may have `limit` subwords."""
-        sentence = ids[_sentence(ids, current)]
+    def of(
+        cls, ids: list[int], score: float, current: int, limit: int, given: int = 0
+    ) -> Hypothesis:
+        """Take sentence number `current` from a window's ids, without any of the first `given`.
+        It may have `limit` subwords."""
+        place = _sentence(ids, current)
+        sentence = ids[max(place.start, given) : place.stop]
         return cls(ids, score, sentence, 0 < limit <= len(sentence))
 
 
@@ -57,7 +61,7 @@ def beam_search(
 ) -> list[list[Hypothesis]]:
     """Return up to `beam` hypotheses for each window, the most probable first.
 
-    written: [batch, token] whole sentences that each translation must begin with, padded.
+    written: [batch, token] how each translation must begin, padded.
     explain: give each hypothesis what a reranker needs, and vary the list.
     beta:    also rank the live hypotheses by eq. 13, with this β.
     varied:  give each hypothesis of a list another current sentence.
@@ -81,7 +85,9 @@ def beam_search(
         explained = explainer.explain(windows, [ending.ids for ending in endings], traces)
     lists: list[list[Hypothesis]] = [[] for _ in batch.src]
     for window, ending, (coreference, wording) in zip(windows, endings, explained, strict=True):
-        found = Hypothesis.of(ending.ids, ending.score, current, limits[window])
+        found = Hypothesis.of(
+            ending.ids, ending.score, current, limits[window], len(forced[window])
+        )
         found = replace(found, coreference=coreference, wording=wording, norm=ending.norm)
         lists[window].append(found)
     return lists
@@ -136,10 +142,9 @@ class _Search:
 
     def run(self, starts: dict[int, Start]) -> dict[int, list[Finished]]:
         """Search some windows, each from its first ids and their totals."""
-        self.windows, self.forced = [*starts], [len(ids) for ids, _ in starts.values()]
-        self.lattice = Lattice([*starts.values()], self.settings)
+        self.windows, self.lattice = [*starts], Lattice([*starts.values()], self.settings)
         self.owners = np.arange(len(starts))  # of each row that is in the batch, among `starts`
-        self._start([*starts.values()])
+        self._start(starts)
         # Scoring by the head reads the hypotheses at every step.
         stretch = 1 if self.encoded.is_cpu or self.beta is not None else _STEPS_UNREAD
         most_alive = None
@@ -154,13 +159,14 @@ class _Search:
             most_alive = max(self.cache.alive.sum(1).tolist(), default=0)
         return dict(zip(starts, self.lattice.finished(), strict=True))
 
-    def _start(self, starts: Sequence[Start]) -> None:
+    def _start(self, starts: dict[int, Start]) -> None:
         """Decode what is forced. Each window then has one hypothesis."""
         batch, encoded, explainer = self.batch, self.encoded, self.explainer
         if len(starts) < len(encoded):
             rows = self._sent(self.windows)
             batch, encoded = batch.select(rows), encoded[rows]
-        written = self._sent([ids + [PAD] * (max(self.forced) - len(ids)) for ids, _ in starts])
+        longest = max(len(ids) for ids, _ in starts.values())
+        written = self._sent([ids + [PAD] * (longest - len(ids)) for ids, _ in starts.values()])
         self.constraint = SentenceConstraint.start(batch.translated_src, self.settings).after(
             written
         )
@@ -168,10 +174,12 @@ class _Search:
         self.cache, self.tokens = start_search(
             self.model, batch, encoded, written, bool(explainer), aligns
         )
-        self.totals = self._sent([(totals or [0.0])[-1:] for _, totals in starts], torch.float32)
+        self.totals = self._sent(
+            [(totals or [0.0])[-1:] for _, totals in starts.values()], torch.float32
+        )
         self.explained = torch.zeros_like(self.totals)
         self.lengths = self._sent(
-            [[count - self.given[w]] for w, count in zip(self.windows, self.forced, strict=True)]
+            [[len(ids) - self.given[window]] for window, (ids, _) in starts.items()]
         )
 
     def _step(self) -> tuple[Tensor, Tensor]:
@@ -218,9 +226,7 @@ class _Search:
         first = len(self.lattice) - len(ancestries)
         steps, rows, beams = self._sent([(e.step - first, row, e.parent) for row, e in new]).T
         ancestry = torch.stack([*ancestries])[steps, rows, beams]
-        lengths = [self.forced[self.owners[row]] + ending.step + 1 for row, ending in new]
-        found = searched_traces(self.model, self.cache, rows, ancestry, lengths)
-        for (_, ending), traces in zip(new, found, strict=True):
+        for (_, ending), traces in zip(new, self.cache.paths(rows, ancestry), strict=True):
             ending.traces = traces
 
     def _drop_done(self) -> None:
@@ -252,10 +258,9 @@ class _Search:
         rows, beams = due[:, None].expand_as(tokens).nonzero(as_tuple=True)
         if not (length and len(rows)):
             return
-        owners, ancestry = self.owners[rows.tolist()], self.cache.ancestry[rows, beams]
-        lengths = [self.forced[owner] + length + 1 for owner in owners]
-        states = searched_traces(self.model, self.cache, rows, ancestry, lengths)
-        renewed = self.explainer.log_probs([self.windows[owner] for owner in owners], states)
+        windows = [self.windows[owner] for owner in self.owners[rows.tolist()]]
+        states = self.cache.paths(rows, self.cache.ancestry[rows, beams])
+        renewed = self.explainer.log_probs(windows, states)
         self.explained = self.explained.index_put((rows, beams), renewed)
 
     def _sent(self, values: ArrayLike, kind: torch.dtype = torch.long) -> Tensor:

@@ -1,7 +1,5 @@
 """Choosing β of Vu et al., eq. 13: the exact best of their grid, without scoring every point."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

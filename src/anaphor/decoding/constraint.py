@@ -37,17 +37,12 @@ class SentenceConstraint:
         return cls(limits * (lengths > 0), nothing, nothing)
 
     def after(self, written: Tensor) -> SentenceConstraint:
-        """Start after `written` [batch, token], which is whole sentences."""
+        """Start after `written` [batch, token], whose tokens count towards no limit."""
         return replace(self, sentence=(written == SEPARATOR).sum(1, keepdim=True))
-
-    @property
-    def at_limit(self) -> Tensor:
-        """[batch, beam] True where the sentence must end now."""
-        return self.length >= self.limits.gather(1, self.sentence)
 
     def forbid(self, log_probs: Tensor) -> None:
         """Give -inf to what may not come next, in `log_probs` [batch, beam, vocabulary]."""
-        at_limit = self.at_limit
+        at_limit = self.length >= self.limits.gather(1, self.sentence)
         in_last = self.sentence == self.limits.size(1) - 1
         too_short = (self.length == 0) & ~at_limit
         log_probs[..., PAD].fill_(-torch.inf)

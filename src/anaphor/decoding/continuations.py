@@ -1,7 +1,5 @@
 """Choosing the best next tokens of a beam."""
 
-from __future__ import annotations
-
 import torch
 from torch import Tensor
 

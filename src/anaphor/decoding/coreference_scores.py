@@ -1,7 +1,5 @@
 """What a coreference head needs, or makes, of many translations of the same windows."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -34,7 +32,7 @@ class Explainer:
         self._model, self._batch = model, batch
         self.aligns = not isinstance(model, CoreferenceTransformer)
         if isinstance(model, CoreferenceTransformer):
-            self._prepared = model.head.prepare(model.unframed(batch, encoded), batch.src_real)
+            self._prepared = model.head.prepare(model.unframed(encoded), batch.src_real)
 
     def explain(
         self, windows: Sequence[int], ids: Sequence[Sequence[int]], traces: Sequence[Tensor]
@@ -47,7 +45,7 @@ class Explainer:
         alignment = pad_sequence(list(traces), batch_first=True)
         wordings = Wordings.of(batch.src, batch.mentions, tgt, alignment).to_lists()
         if not isinstance(self._model, AlignedTransformer):
-            return [Explanation(wording=each) for each in wordings]
+            return [Explanation(wording=wording) for wording in wordings]
         return [*map(Explanation, explain_wordings(self._model, wordings), wordings)]
 
     def log_probs(self, windows: Sequence[int], decoded: Sequence[Tensor]) -> Tensor:
@@ -61,7 +59,7 @@ class Explainer:
         rows, lengths = new(windows), new([*map(len, decoded)])
         memory = pad_sequence(list(decoded), batch_first=True)
         tgt_real = torch.arange(memory.size(1), device=memory.device) < lengths[:, None]
-        source, ranking = (each[rows] for each in self._prepared)
+        source, ranking = (part[rows] for part in self._prepared)
         return self._model.head.log_prob(
             self._batch.select(rows), source, ranking, memory, tgt_real
         )
@@ -71,9 +69,11 @@ class Explainer:
 def explain_wordings(model: AlignedTransformer, found: Iterable[Wording | None]) -> list[float]:
     """Return log p(C | y, x) by the aligned head."""
     wordings = [*map(_noted, found)]
-    some = (wordings[n : n + _WORDINGS_AT_ONCE] for n in range(0, len(wordings), _WORDINGS_AT_ONCE))
-    scores = (model.explain(Wordings.from_lists(each).to(model.device)) for each in some)
-    return [score for each in scores for score in each.tolist()]
+    scores: list[float] = []
+    for start in range(0, len(wordings), _WORDINGS_AT_ONCE):
+        batch = Wordings.from_lists(wordings[start : start + _WORDINGS_AT_ONCE])
+        scores += model.explain(batch.to(model.device)).tolist()
+    return scores
 
 
 def _noted(wording: Wording | None) -> Wording:

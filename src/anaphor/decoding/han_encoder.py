@@ -1,15 +1,12 @@
 """HAN's encoder over a whole text: a sentence is encoded once, however many others read it."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from anaphor.core.errors import AnaphorError
 from anaphor.core.symbols import PAD
 from anaphor.data.arrays import Integers
 from anaphor.data.batching import batches_by_length
@@ -21,18 +18,14 @@ _BATCH_TOKENS_PER_WINDOW = 8
 
 
 def encoded_batches(
-    model: HanTransformer,
-    windows: WindowSet,
-    offsets: Sequence[int] | None,
-    beam: int,
-    batch_tokens: int,
+    model: HanTransformer, windows: WindowSet, beam: int, batch_tokens: int
 ) -> Iterator[tuple[Integers, EncodedBatch]]:
-    """Yield batches that have read their neighbours at `offsets`, with their windows' numbers.
+    """Yield batches that have read their neighbours, with their windows' numbers.
 
     The text is taken a block at a time. Of one block's states, only those that the next block
     reads are kept, so memory does not grow with the length of a document.
     """
-    slots = [windows.back + offset for offset in (0, *_checked(model, offsets))]
+    slots = [windows.back + offset for offset in (0, *sorted({*(windows.offsets or ())}))]
     size, costs = max(1, batch_tokens // _BATCH_TOKENS_PER_WINDOW), windows.lengths * beam
     alone: dict[int, Tensor] = {}
     for start in range(0, len(windows), size):
@@ -52,17 +45,6 @@ def encoded_batches(
             batch = windows.batch(block[chosen]).to(model.device)
             states = pad_sequence([encoded[row] for row in chosen], batch_first=True)
             yield block[chosen], EncodedBatch(**vars(batch), encoded=states)
-
-
-def _checked(model: HanTransformer, offsets: Sequence[int] | None) -> Sequence[int]:
-    if offsets is None:
-        return model.offsets
-    if untrained := sorted({*offsets} - {*model.offsets}):
-        raise AnaphorError(
-            f"the model was not trained to read the sentence at offset {untrained[0]}",
-            f"Decode with some of {list(model.offsets)}, or with none",
-        )
-    return sorted({*offsets})
 
 
 def _encode_alone(
@@ -89,7 +71,7 @@ def _read_neighbours(
         return encoded
     nothing = torch.zeros_like(encoded[0][:1])  # as long as an empty sentence
     neighbours = [
-        [nothing if number == EMPTY else model.without_frame(alone[number]) for number in row]
+        [nothing if number == EMPTY else model.unframed(alone[number]) for number in row]
         for row in numbers[:, 1:].tolist()
     ]
     lengths = np.array([[*map(len, row)] for row in neighbours])

@@ -1,12 +1,9 @@
 """Translating a set of windows, in batches of like length."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
 import torch
 
 from anaphor.core.errors import AnaphorError
@@ -19,7 +16,7 @@ from anaphor.data.batching import batches_by_length
 from anaphor.data.windows import WindowSet
 from anaphor.decoding.beam_search import Hypothesis, beam_search
 from anaphor.decoding.han_encoder import encoded_batches
-from anaphor.decoding.nbest import Candidate
+from anaphor.decoding.nbest import Candidate, pick
 from anaphor.decoding.prefixes import rounds, written_so_far
 from anaphor.model.han import HanTransformer
 from anaphor.model.memory import halving
@@ -29,8 +26,6 @@ from anaphor.model.transformer import Transformer
 BATCH_TOKENS = 16_000
 _SHARE_OF_GPU = 0.25
 _RESCORE_EVERY = 8  # tokens, in the prefix mode, where a search meets no end of a sentence
-
-Search = Callable[..., list[list[Hypothesis]]]
 
 
 @torch.inference_mode()
@@ -56,30 +51,55 @@ def translate_windows(
     model.eval()
     batch_tokens = batch_tokens or search_tokens(model, settings.beam)
     forces = settings.mode == "prefix" and windows.whole_target and windows.back > 0
-    run = partial(_from_prefixes, beta=beta) if forces else _whole_windows
-    search: Search = partial(beam_search, explain=explain, beta=beta, varied=varied)
-    if continues:
-        search = partial(_continued, search)
+    if forces:
+        settings = replace(settings, rescore_every=settings.rescore_every or _RESCORE_EVERY)
+    known: dict[int, list[int]] = {}  # each sentence's translation, for the prefixes of later ones
+
+    def search(whole: Batch, pieces: Sequence[Integers]) -> list[list[Hypothesis]]:
+        """Search a batch, or if that did not fit in memory, its pieces."""
+        found: list[list[Hypothesis]] = []
+        for chosen in pieces:
+            batch = whole if len(pieces) == 1 else windows.batch(chosen).to(model.device)
+            written = written_so_far(windows, chosen, known).to(model.device) if forces else None
+            if continues:
+                written = batch.tgt.masked_fill(batch.tgt == EOS, PAD)
+            found += beam_search(
+                model, batch, settings, written=written, explain=explain, beta=beta, varied=varied
+            )
+        return found
+
+    batches = _batches_in_rounds if forces else device_batches
     lists: list[list[Candidate]] = [[] for _ in range(len(windows))]
     with searching(model, precision):
-        for window, found in run(search, model, windows, settings, batch_tokens):
-            if not found:
-                raise AnaphorError("the model's scores are not finite", "Train the model again")
-            # An aligned head's β weighs it against the whole of log p(y | x), not against its mean.
-            scale = 1.0 if found[0].wording is None else 1 / found[0].norm
-            lists[window] = [
-                Candidate(
-                    detokenize(each.sentence),
-                    each.score,
-                    each.coreference,
-                    each.cut,
-                    each.wording,
-                    scale,
-                )
-                for each in found
-            ]
-            under_way(1)
+        for chosen, batch in batches(model, windows, settings.beam, batch_tokens):
+            searched = halving(partial(search, batch), [chosen], windows, model.device)
+            for window, found in zip(chosen.tolist(), searched, strict=True):
+                lists[window] = candidates = _candidates(found, detokenize)
+                # The search's own best, so that the lists do not depend on a later reranking.
+                best = found[candidates.index(pick(candidates, beta or 0.0))]
+                known[int(windows.current[window])] = best.sentence
+            under_way(len(chosen))
     return lists
+
+
+def _candidates(
+    found: Sequence[Hypothesis], detokenize: Callable[[Sequence[int]], str]
+) -> list[Candidate]:
+    if not found:
+        raise AnaphorError("the model's scores are not finite", "Train the model again")
+    # An aligned head's β weighs it against the whole of log p(y | x), not against its mean.
+    scale = 1.0 if found[0].wording is None else 1 / found[0].norm
+    return [
+        Candidate(
+            detokenize(hypothesis.sentence),
+            hypothesis.score,
+            hypothesis.coreference,
+            hypothesis.cut,
+            hypothesis.wording,
+            scale,
+        )
+        for hypothesis in found
+    ]
 
 
 def search_tokens(model: Transformer, beam: int) -> int:
@@ -97,80 +117,23 @@ def search_tokens(model: Transformer, beam: int) -> int:
 
 
 def device_batches(
-    model: Transformer,
-    windows: WindowSet,
-    offsets: Sequence[int] | None,
-    beam: int,
-    batch_tokens: int,
+    model: Transformer, windows: WindowSet, beam: int, batch_tokens: int
 ) -> Iterator[tuple[Integers, Batch]]:
     """Yield each batch, on the model's device, with the numbers of its windows."""
     if isinstance(model, HanTransformer):
-        offsets = windows.offsets if offsets is None else offsets
-        yield from encoded_batches(model, windows, offsets, beam, batch_tokens)
+        yield from encoded_batches(model, windows, beam, batch_tokens)
     else:
         for chosen in batches_by_length(windows.lengths * beam, batch_tokens):
             yield chosen, windows.batch(chosen).to(model.device)
 
 
-def _continued(
-    search: Search, model: Transformer, batch: Batch, settings: DecodingSettings
-) -> list[list[Hypothesis]]:
-    written = batch.tgt.masked_fill(batch.tgt == EOS, PAD)
-    lists, sizes = search(model, batch, settings, written=written), (written != PAD).sum(1).tolist()
-    return [
-        [replace(each, sentence=each.sentence[size:]) for each in found]
-        for found, size in zip(lists, sizes, strict=True)
-    ]
-
-
-def _whole_windows(
-    search: Search,
-    model: Transformer,
-    windows: WindowSet,
-    settings: DecodingSettings,
-    batch_tokens: int,
-) -> Iterator[tuple[int, list[Hypothesis]]]:
-    batches = device_batches(model, windows, settings.offsets, settings.beam, batch_tokens)
-
-    def translate(whole: Batch, pieces: Sequence[Integers]) -> list[list[Hypothesis]]:
-        some = (whole.select(whole.src.new_tensor(rows)) for rows in pieces)
-        parts = [whole] if len(pieces) == 1 else some
-        return [found for batch in parts for found in search(model, batch, settings)]
-
-    for chosen, batch in batches:
-        rows, in_batch = [np.arange(len(chosen))], windows.select(chosen)
-        found = halving(partial(translate, batch), rows, in_batch, model.device)
-        yield from zip(chosen.tolist(), found, strict=True)
-
-
-def _from_prefixes(
-    search: Search,
-    model: Transformer,
-    windows: WindowSet,
-    settings: DecodingSettings,
-    batch_tokens: int,
-    beta: float | None,
-) -> Iterator[tuple[int, list[Hypothesis]]]:
-    """The prefix is the search's own best, so the lists do not depend on a later reranking."""
-    known: dict[int, list[int]] = {}
-    settings = replace(settings, rescore_every=settings.rescore_every or _RESCORE_EVERY)
+def _batches_in_rounds(
+    model: Transformer, windows: WindowSet, beam: int, batch_tokens: int
+) -> Iterator[tuple[Integers, Batch]]:
+    """The same for the prefix mode, in which a window comes after those of its context."""
     # All beams share the prefix, so only its own sentences count for each of them.
-    copies = windows.back + settings.beam * (windows.size - windows.back)
+    copies = windows.back + beam * (windows.size - windows.back)
     costs = windows.lengths * copies // windows.size
-
-    def translate(batches: Sequence[Integers]) -> list[tuple[int, list[Hypothesis]]]:
-        found: list[tuple[int, list[Hypothesis]]] = []
-        for chosen in batches:
-            batch = windows.batch(chosen).to(model.device)
-            written = written_so_far(windows, chosen, known).to(model.device)
-            lists = search(model, batch, settings, written=written)
-            found += zip(chosen.tolist(), lists, strict=True)
-        return found
-
     for ready in rounds(windows):
-        batches = [ready[rows] for rows in batches_by_length(costs[ready], batch_tokens)]
-        # Halved here, as a caller that took the windows apart would lose their prefixes.
-        for window, found in halving(translate, batches, windows, model.device):
-            yield window, found
-            best = max(found, key=lambda each: each.score + (beta or 0) * (each.coreference or 0))
-            known[int(windows.current[window])] = best.sentence
+        for rows in batches_by_length(costs[ready], batch_tokens):
+            yield ready[rows], windows.batch(ready[rows]).to(model.device)

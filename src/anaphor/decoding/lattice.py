@@ -1,7 +1,5 @@
 """A search's books, which are kept on the CPU: what each step chose, and what has finished."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field

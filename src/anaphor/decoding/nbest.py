@@ -1,7 +1,5 @@
 """N-best lists as text with scores, and their file."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """The prefix mode: a window starts from the translations of its earlier sentences."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np

@@ -4,8 +4,6 @@ A suite's candidates share their source and much of their text. So a source is e
 its translations are decoded as one tree, in which a common beginning stands once.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -65,7 +63,7 @@ def score_terms(model: Transformer, windows: WindowSet, *, explain: bool) -> lis
     """Return log p(y | x) of each window's given translation, and to `explain`, the head's."""
     model.eval()
     terms: dict[int, Terms] = {}
-    for chosen, batch in device_batches(model, windows, None, 1, BATCH_TOKENS):
+    for chosen, batch in device_batches(model, windows, 1, BATCH_TOKENS):
         trees = _trees(batch)
         sizes = [max(len(tree.nodes) + 1, batch.src.size(1)) for tree in trees]
         for some in batches_by_length(sizes, _NODES_AT_ONCE):

@@ -6,9 +6,6 @@ hypotheses have in common, such as a forced prefix, is stored and read once. New
 slots of branches that have died.
 """
 
-from __future__ import annotations
-
-from collections.abc import Sequence
 from itertools import chain
 
 import torch
@@ -34,20 +31,27 @@ class SearchCache:
     """
 
     def __init__(
-        self, src: Tensor, source: list[KeysValues], source_mask: Tensor, width: int, aligns: bool
+        self,
+        src: Tensor,
+        source: list[KeysValues],
+        source_mask: Tensor,
+        frame: int,
+        width: int,
+        aligns: bool,
     ) -> None:
         """A layer's self-attention must have the heads of its cross-attention.
 
         Each token leaves a trace for a coreference head to read: its top state [width], or if the
-        cache `aligns`, its alignment [src].
+        cache `aligns`, its alignment [src]. The first `frame` tokens, such as a language
+        code, predict no part of the translation.
         """
-        self.aligns = aligns
+        self.aligns, self._frame = aligns, frame
         self.src, self.source, self.source_mask = src, source, source_mask
         self.ancestry = src.new_zeros(len(src), 1, 0, dtype=torch.bool)
         self.newest = self.positions = self.sentences = self._free = src.new_zeros(len(src), 0)
         self._separators = self.positions.bool()
         # Each is [batch, head, room, width]: all layers' keys and values, then the traces.
-        self._stores = [each[:, :, :0] for each in chain(*source)]
+        self._stores = [keys_or_values[:, :, :0] for keys_or_values in chain(*source)]
         self._stores.append(
             torch.empty(len(src), 1, 0, src.size(1) if aligns else width, device=src.device)
         )
@@ -56,13 +60,13 @@ class SearchCache:
     def histories(self) -> list[History]:
         """Each layer's keys and values of the target."""
         used = [store[:, :, : self.positions.size(1)] for store in self._stores[:-1]]
-        return [History(*each, self.newest) for each in zip(used[::2], used[1::2], strict=True)]
+        return [History(*pair, self.newest) for pair in zip(used[::2], used[1::2], strict=True)]
 
     @property
     def view(self) -> DecoderView:
         """Where the newest tokens stand, and what they may read."""
         positions, sentences = (
-            each.gather(1, self.newest) for each in (self.positions, self.sentences)
+            by_slot.gather(1, self.newest) for by_slot in (self.positions, self.sentences)
         )
         return DecoderView(
             self.src,
@@ -104,11 +108,6 @@ class SearchCache:
         self.positions = self.positions.scatter(1, self.newest, self.ancestry.sum(2) - 1)
         self.sentences = self.sentences.scatter(1, self.newest, ends)
 
-    def add_step(self, tokens: Tensor) -> None:
-        """Give a slot to the next token of each hypothesis, [batch, beam]."""
-        apart = torch.eye(tokens.size(1), dtype=torch.bool, device=tokens.device)
-        self.add_trees(tokens, apart[None])
-
     def branch(self, real: Tensor) -> None:
         """Let all hypotheses grow from a prefix that was added first, with the mask `real`."""
         self.ancestry = real[:, None]
@@ -118,12 +117,13 @@ class SearchCache:
         rows = torch.arange(len(traces), device=traces.device)[:, None]
         self._stores[-1][rows, 0, self.newest] = traces.float()
 
-    def paths(self, rows: Tensor, ancestry: Tensor, lengths: Sequence[int]) -> list[Tensor]:
+    def paths(self, rows: Tensor, ancestry: Tensor) -> list[Tensor]:
         """Return the traces [token, trace] of some hypotheses since the last `reserve`, given the
-        row [hypothesis], the ancestry [hypothesis, slot] and the number of tokens of each."""
+        row [hypothesis] and the ancestry [hypothesis, slot] of each."""
+        lengths = ancestry.sum(1).tolist()
         order = self.positions[rows].masked_fill(~ancestry, ancestry.size(1)).argsort(dim=1)
         traces = self._stores[-1][rows[:, None], 0, order[:, : max(lengths)]]
-        return [path[:length] for path, length in zip(traces, lengths, strict=True)]
+        return [path[self._frame : length] for path, length in zip(traces, lengths, strict=True)]
 
     def follow(self, parents: Tensor) -> None:
         """Let each row's hypotheses continue its `parents` [batch, beam]."""
@@ -148,8 +148,8 @@ class SearchCache:
 
     def _add_slots(self, count: int) -> None:
         self.ancestry, self.positions, self.sentences, self._separators = (
-            nn.functional.pad(each, (0, count))
-            for each in (self.ancestry, self.positions, self.sentences, self._separators)
+            nn.functional.pad(by_slot, (0, count))
+            for by_slot in (self.ancestry, self.positions, self.sentences, self._separators)
         )
         slots, room = self.positions.size(1), self._stores[0].size(2)
         if slots > room:

@@ -1,9 +1,5 @@
 """Running a Transformer's decoder a few tokens at a time, over a `SearchCache`."""
 
-from __future__ import annotations
-
-from collections.abc import Sequence
-
 import torch
 from torch import Tensor
 
@@ -29,16 +25,18 @@ def start_search(
     traces are computed only if the search `explains`, as no later token reads them.
     """
     source = [layer.cross_attention.read(encoded) for layer in model.decoder]
+    frame = len(model.architecture.tgt_prefix) - 1
     cache = SearchCache(
         batch.src,
         [(_laid_out(keys), values.contiguous()) for keys, values in source],
         model.source_mask(batch),
+        frame,
         model.width,
         aligns,
     )
     written = batch.src[:, :0] if written is None else written
     prefix = framed(written, model.architecture.tgt_prefix)
-    last = (written != PAD).sum(1, keepdim=True) + len(model.architecture.tgt_prefix) - 1
+    last = (written != PAD).sum(1, keepdim=True) + frame
     if prefix.size(1) > 1:
         positions = running_positions(prefix[:, :-1])
         cache.add_trees(prefix[:, :-1], (positions <= positions.T)[None])
@@ -73,16 +71,9 @@ def decode_trees(
 
 def search_step(model: Transformer, tokens: Tensor, cache: SearchCache) -> Tensor:
     """Return log-probabilities [batch, beam, vocabulary] after `tokens` [batch, beam]."""
-    cache.add_step(tokens)
+    apart = torch.eye(tokens.size(1), dtype=torch.bool, device=tokens.device)
+    cache.add_trees(tokens, apart[None])
     return model.next_log_probs(_decode_newest(model, tokens, cache)[0])
-
-
-def searched_traces(
-    model: Transformer, cache: SearchCache, rows: Tensor, ancestry: Tensor, lengths: Sequence[int]
-) -> list[Tensor]:
-    """Return what `cache.paths` does, for hypotheses of these `lengths` without their frame."""
-    frame = len(model.architecture.tgt_prefix) - 1
-    return [path[frame:] for path in cache.paths(rows, ancestry, [frame + n for n in lengths])]
 
 
 def _decode_newest(

@@ -1,7 +1,5 @@
 """The two terms of eq. 13 for each candidate of a contrastive suite, and their file."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

@@ -124,11 +124,6 @@ class AlignedTransformer(Transformer):
         terms = {"translation": translation, "contrast": head.terms["contrast"]}
         return Losses(translation + head.objective, terms)
 
-    def coreference_log_prob(self, batch: Batch) -> Tensor:
-        """Return log p(C | y, x) of each window, [batch]."""
-        _, alignment = self.decode_aligned(batch, self.encode(batch))
-        return self.explain(Wordings.of(batch.src, batch.mentions, batch.tgt, alignment))
-
 
 def contrasted_wordings(batch: Batch, alignment: Tensor) -> tuple[Wordings, Wordings]:
     """Return the wordings of the reference and of the negative, a row for each of the batch's
@@ -136,10 +131,8 @@ def contrasted_wordings(batch: Batch, alignment: Tensor) -> tuple[Wordings, Word
     of the decoder, and leaves the head no clue but the word."""
     negatives = batch.negatives
     assert negatives is not None
-    copied, borrowed = (
-        batch.select(negatives.rows),
-        alignment[negatives.rows[:, None], negatives.positions],
-    )
+    copied = batch.select(negatives.rows)
+    borrowed = alignment[negatives.rows[:, None], negatives.positions]
     return (
         Wordings.of(copied.src, copied.mentions, copied.tgt, alignment[negatives.rows]),
         Wordings.of(copied.src, copied.mentions, negatives.tgt, borrowed),

@@ -36,5 +36,10 @@ class Architecture:
     src_suffix: tuple[int, ...] = ()
     tgt_prefix: tuple[int, ...] = (EOS,)
 
+    @property
+    def src_frame(self) -> tuple[int, int]:
+        """How many ids stand before the source, and how many after it."""
+        return len(self.src_prefix), len(self.src_suffix)
+
 
 PLAIN = Architecture()

@@ -38,14 +38,14 @@ class CoreferenceHead(nn.Module):
         self,
         encoded: Tensor,
         src_real: Tensor,
-        decoded: Tensor,
+        decoded: Tensor | None,
         tgt_real: Tensor,
         gold: Tensor | None = None,
     ) -> Links:
         """Score the source's spans, with the translation (eq. 11) or without it (eq. 14).
 
         encoded: [batch, src, width], with its mask src_real [batch, src].
-        decoded: [batch, tgt, width], with its mask tgt_real [batch, tgt].
+        decoded: [batch, tgt, width], with its mask tgt_real [batch, tgt]. Only eq. 11 needs it.
         gold:    [mention, 4] the annotator's mentions, which `keep_gold` saves from pruning.
         """
         states = self._read_translation(self._read_source(encoded, src_real), decoded, tgt_real)
@@ -72,8 +72,9 @@ class CoreferenceHead(nn.Module):
     def _read_source(self, encoded: Tensor, src_real: Tensor) -> Tensor:
         return self.layer.attend_to_self(encoded, padding_mask(src_real))
 
-    def _read_translation(self, source: Tensor, decoded: Tensor, tgt_real: Tensor) -> Tensor:
+    def _read_translation(self, source: Tensor, decoded: Tensor | None, tgt_real: Tensor) -> Tensor:
         if isinstance(self.layer, DecoderLayer):
+            assert decoded is not None
             read = self.layer.cross_attention.read(decoded)
             return self.norm(self.layer.attend_to_memory(source, read, padding_mask(tgt_real)))
         return self.norm(self.layer.transform(source))
@@ -114,30 +115,22 @@ class CoreferenceTransformer(Transformer, replayable=True):
         links = self.links(batch, encoded, decoded, batch.mentions)
         return self.head.joint_losses(translation, links, batch.mentions)
 
-    def coreference_log_prob(self, batch: Batch) -> Tensor:
-        """Return log p(C | y, x) of each window, [batch] (eq. 11)."""
-        encoded = self.encode(batch)
-        prepared = self.head.prepare(self.unframed(batch, encoded), batch.src_real)
-        return self.head.log_prob(batch, *prepared, self.decode(batch, encoded), batch.tgt_real)
-
     def predict_links(self, batch: Batch) -> Links:
         """Return the head's scores when it prunes for itself, knowing no annotator's mention."""
         encoded = self.encode(batch)
-        return self.links(batch, encoded, self.decode(batch, encoded))
+        decoded = self.decode(batch, encoded) if self.head.reads_translation else None
+        return self.links(batch, encoded, decoded)
 
     def head_attention(self, batch: Batch) -> Tensor:
         """Return the head's self-attention, [batch, head, src, src].
 
         It comes before the head's cross-attention, so it needs no translation.
         """
-        mask = padding_mask(batch.src_real)
-        return self.head.layer.self_attention_weights(
-            self.unframed(batch, self.encode(batch)), mask
-        )
+        encoded = self.unframed(self.encode(batch))
+        return self.head.layer.self_attention_weights(encoded, padding_mask(batch.src_real))
 
     def links(
-        self, batch: Batch, encoded: Tensor, decoded: Tensor, gold: Tensor | None = None
+        self, batch: Batch, encoded: Tensor, decoded: Tensor | None, gold: Tensor | None = None
     ) -> Links:
         """Return the head's scores, given what `encode` and `decode` returned."""
-        source = self.unframed(batch, encoded)
-        return self.head(source, batch.src_real, decoded, batch.tgt_real, gold)
+        return self.head(self.unframed(encoded), batch.src_real, decoded, batch.tgt_real, gold)

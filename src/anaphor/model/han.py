@@ -1,7 +1,5 @@
 """The HAN encoder (Miculicich et al. 2018), on any set of neighbouring sentences (Wong et al.)."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 import torch
@@ -60,8 +58,7 @@ class HierarchicalAttention(nn.Module):
         summary = self._over_sentences(
             states, self._over_words(states, context), present | alone[:, None]
         )
-        around = self.around_feed_forward
-        summary = around.leave(summary, self.feed_forward(around.enter(summary)))
+        summary = self.around_feed_forward(summary, self.feed_forward)
         return torch.where(alone[:, None, None], states, self.gate(states, summary))
 
     def scaled(self, states: Tensor) -> Tensor:
@@ -135,11 +132,11 @@ class HanTransformer(Transformer):
         """Return the states of the translated sentence alone, [batch, token, width]."""
         if isinstance(batch, EncodedBatch):
             return batch.encoded[:, : self.source_mask(batch).size(-1)]
-        own, hidden = _pick(batch, batch.src, 0), batch.src_hidden
+        current, hidden = _pick(batch, batch.src, 0), batch.src_hidden
         if hidden is not None:  # only subwords are hidden, so marking them moves no sentence
-            hidden = _pick(batch, batch.src + hidden, 0) != own
+            hidden = _pick(batch, batch.src + hidden, 0) != current
         # This comes first, or autocast would reuse weights that it had cast without gradient.
-        states = self.encode_alone(own, hidden)
+        states = self.encode_alone(current, hidden)
         return self.context_layer(states, self._encode_context(batch, states))
 
     def encode_alone(self, sentences: Tensor, hidden: Tensor | None = None) -> Tensor:
@@ -147,15 +144,10 @@ class HanTransformer(Transformer):
         no_mentions = sentences.new_zeros(0, 4)
         return super().encode(Batch(sentences, sentences[:, :0], no_mentions, src_hidden=hidden))
 
-    def without_frame(self, states: Tensor) -> Tensor:
-        """Cut a backbone's prompt or language codes off states [..., framed token, width]."""
-        before, after = len(self.architecture.src_prefix), len(self.architecture.src_suffix)
-        return states[..., before : states.size(-2) - after, :]
-
     def context_attention(self, sentence: Tensor, neighbour: Tensor) -> Tensor:
         """Return the attention [head, query, key] from a sentence [query] to another [key]."""
         states, memory = (
-            self.context_layer.scaled(self.without_frame(self.encode_alone(ids[None])))
+            self.context_layer.scaled(self.unframed(self.encode_alone(ids[None])))
             for ids in (sentence, neighbour)
         )
         attention, mask = self.context_layer.word_attention, padding_mask(neighbour[None] != PAD)
@@ -166,12 +158,13 @@ class HanTransformer(Transformer):
         picked = [_pick(batch, batch.src, offset).T for offset in self.offsets]
         sentences = pad_sequence(picked, padding_value=PAD).permute(2, 1, 0).flatten(0, 1)
         if not sentences.is_cpu:  # counting the empty ones would make a GPU wait
-            states = self.without_frame(self.encode_alone(sentences)).to(like.dtype)
+            states = self.unframed(self.encode_alone(sentences)).to(like.dtype)
         else:
             states = like.new_zeros(*sentences.shape, self.width)
             if (present := sentences[:, 0] >= RESERVED).any():
-                encoded = self.encode_alone(sentences[present])
-                states[present] = self.without_frame(encoded).to(like.dtype)
+                states[present] = self.unframed(self.encode_alone(sentences[present])).to(
+                    like.dtype
+                )
         shape = len(batch.src), len(self.offsets)
         return Context(states.unflatten(0, shape), (sentences != PAD).sum(1).view(shape))
 

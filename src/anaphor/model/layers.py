@@ -54,13 +54,17 @@ def new_norm(width: int, architecture: Architecture) -> nn.Module:
 
 
 class Residual(nn.Module):
-    """The connection around one sublayer: `leave(states, sublayer(enter(states)))`."""
+    """The connection around one sublayer, with its norm and dropout."""
 
     def __init__(self, settings: ModelSettings, architecture: Architecture = PLAIN) -> None:
         super().__init__()
         self.norm_first = settings.norm == "pre"
         self.norm = new_norm(settings.width, architecture)
         self.dropout = Dropout(settings.dropout)
+
+    def forward(self, states: Tensor, sublayer: Callable[..., Tensor], *others: object) -> Tensor:
+        """Add to states [..., width] what `sublayer` makes of them and its `others` arguments."""
+        return self.leave(states, sublayer(self.enter(states), *others))
 
     def enter(self, states: Tensor) -> Tensor:
         """Return the sublayer's input, [..., width]."""
@@ -95,14 +99,12 @@ class _Layer(nn.Module):
         return self.self_attention.weights(self.around_self.enter(states), mask)
 
     def attend_to_self(self, states: Tensor, mask: Tensor | None) -> Tensor:
-        """Do the self-attention sublayer on states [batch, token, width]."""
-        around = self.around_self
-        return around.leave(states, self.self_attention(around.enter(states), mask))
+        """Do the self-attention sublayer on states [batch, token, width]. No mask is causal."""
+        return self.around_self(states, self.self_attention, mask)
 
     def transform(self, states: Tensor) -> Tensor:
         """Do the feed-forward sublayer on states [..., width]."""
-        around = self.around_feed_forward
-        return around.leave(states, self.feed_forward(around.enter(states)))
+        return self.around_feed_forward(states, self.feed_forward)
 
 
 class EncoderLayer(_Layer):
@@ -110,33 +112,25 @@ class EncoderLayer(_Layer):
 
     def forward(self, rows: Tensor, packing: Packing, mask: Tensor) -> Tensor:
         """Map packed rows [token, width] to the same shape. Only attention sees the padding."""
-        around = self.around_self
-        attended = self.self_attention(packing.unpack(around.enter(rows)), mask)
-        return self.transform(around.leave(rows, packing.pack(attended)))
+        attended = self.self_attention(packing.unpack(self.around_self.enter(rows)), mask)
+        return self.transform(self.around_self.leave(rows, packing.pack(attended)))
 
 
 class DecoderLayer(_Layer):
-    """Self-attention, cross-attention and a feed-forward block (eq. 4)."""
+    """Self-attention, cross-attention and a feed-forward block (eq. 4).
+
+    It runs in two parts: `attend_to_self`, or in a search `attend_to_history`, and then
+    `attend_to_memory`.
+    """
 
     def __init__(self, settings: ModelSettings, architecture: Architecture = PLAIN) -> None:
         super().__init__(settings, architecture)
         self.cross_attention = CrossAttention(settings, architecture)
         self.around_cross = Residual(settings, architecture)
 
-    def forward(
-        self, states: Tensor, memory: Tensor, memory_mask: Tensor, mask: Tensor | None = None
-    ) -> Tensor:
-        """Map [batch, token, width] to the same shape, reading memory [batch, key, width].
-
-        Self-attention is causal unless it is given a mask.
-        """
-        states = self.attend_to_self(states, mask)
-        return self.attend_to_memory(states, self.cross_attention.read(memory), memory_mask)
-
     def attend_to_history(self, states: Tensor, history: History, mask: Tensor) -> Tensor:
         """Do the self-attention of a search's newest tokens, [batch, newest, width]."""
-        around = self.around_self
-        return around.leave(states, self.self_attention.step(around.enter(states), history, mask))
+        return self.around_self(states, self.self_attention.step, history, mask)
 
     def cross_attention_weights(self, states: Tensor, read: KeysValues, mask: Tensor) -> Tensor:
         """Return [batch, head, query, key], given what `attend_to_memory` is given."""
@@ -146,8 +140,7 @@ class DecoderLayer(_Layer):
         self, states: Tensor, read: KeysValues, mask: Tensor, packing: Packing | None = None
     ) -> Tensor:
         """Do the rest of the layer. A window's beams are queries of one row, so share its keys."""
-        around = self.around_cross
-        states = around.leave(states, self.cross_attention(around.enter(states), read, mask))
+        states = self.around_cross(states, self.cross_attention, read, mask)
         if packing is None:
             return self.transform(states)
         return packing.unpack(self.transform(packing.pack(states)))

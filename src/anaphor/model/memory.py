@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from functools import cache
 from typing import TypeVar
 
 import numpy as np
@@ -23,7 +23,7 @@ _OUT_OF_MEMORY = (
 )
 
 
-log = logging.getLogger(__name__)
+_warn_once = cache(logging.getLogger(__name__).warning)
 
 
 def halving(
@@ -34,35 +34,25 @@ def halving(
 ) -> Result:
     """Return `work` of some batches of `windows`. Whenever memory runs out, it starts again with
     each batch in two halves."""
-    while (result := _unless_out_of_memory(partial(work, batches))) is None:
+    while True:
+        try:
+            return work(batches)
+        except (MemoryError, RuntimeError) as error:
+            if not is_out_of_memory(error):
+                raise
+        # Not in the handler, where the traceback still holds the tensors.
+        torch.cuda.empty_cache()
         if max(map(len, batches)) == 1:
             longest = windows.lengths[np.concatenate(batches)].max()
             raise AnaphorError(
                 f"one window of {longest} subwords does not fit in the memory of {device}",
                 "Give the job more memory, or lower window.max_tokens",
             )
-        _warn_once()
+        _warn_once("a batch ran out of memory; such batches are split, which takes longer")
         batches = [half for batch in batches for half in np.array_split(batch, 2) if len(half)]
-    return result
-
-
-@cache
-def _warn_once() -> None:
-    log.warning("a batch ran out of memory; such batches are split, which takes longer")
 
 
 def is_out_of_memory(error: Exception) -> bool:
     """Whether the error is one that a smaller batch may cure."""
     signs = (sign in str(error).lower() for sign in _OUT_OF_MEMORY)
     return isinstance(error, MemoryError | torch.cuda.OutOfMemoryError) or any(signs)
-
-
-def _unless_out_of_memory(work: Callable[[], Result]) -> Result | None:
-    try:
-        return work()
-    except (MemoryError, RuntimeError) as error:
-        if not is_out_of_memory(error):
-            raise
-    # Not in the handler, where the traceback still holds the tensors.
-    torch.cuda.empty_cache()
-    return None

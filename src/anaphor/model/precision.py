@@ -1,7 +1,5 @@
 """Choosing the number format that a model computes in, and a GPU's choice of kernels."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -16,7 +14,7 @@ from anaphor.model.transformer import Transformer
 SIXTEEN_BITS = {"bf16": torch.bfloat16, "fp16": torch.float16}
 _NARROWEST_BF16_ON_CPU = 128  # narrower models spend their time outside matrix products
 
-log = logging.getLogger(__name__)
+_warn_once = cache(logging.getLogger(__name__).warning)
 
 
 def has_bf16(device: torch.device) -> bool:
@@ -56,11 +54,6 @@ def search_precision(asked: str | None, device: torch.device) -> str:
     elif taken != asked:
         _warn_once(f"this {device} has no instructions for bf16, so fp32 is used, which is faster")
     return taken
-
-
-@cache
-def _warn_once(message: str) -> None:
-    log.warning(message)
 
 
 @contextmanager

@@ -20,7 +20,7 @@ from anaphor.model.attention import (
 )
 from anaphor.model.sentences import DecoderView, source_sentences
 from anaphor.model.transformer import Blueprint, Transformer
-from anaphor.model.window_layout import Restarting
+from anaphor.model.window_layout import SentenceAware
 
 HIDDEN = -(2**30)
 
@@ -74,7 +74,7 @@ class SentenceWiseTransformer(Transformer):
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__(blueprint)
         if blueprint.sentence_aware:  # these attentions need no bias
-            self.layout = Restarting(blueprint.model, blueprint.architecture)
+            self.layout = SentenceAware(blueprint.model, blueprint.architecture)
         for layer in [*self.encoder, *self.decoder]:
             layer.self_attention = GroupSelfAttention(blueprint.model)
         for layer in self.decoder:

@@ -26,6 +26,8 @@ from anaphor.model.speed.output_layer import log_probs, summed_loss
 from anaphor.model.speed.packing import Packing
 from anaphor.model.window_layout import Local, Running
 
+CrossInput = tuple[Tensor, KeysValues]  # the states and the source that a cross-attention is given
+
 
 @dataclass(frozen=True)
 class Blueprint:
@@ -107,24 +109,17 @@ class Transformer(Packable):
 
     def embed_source(self, batch: Batch) -> Tensor:
         """Return the encoder's input before dropout, [batch, src, width]."""
-        return self.src_norm(self.embed_words(batch, self.layout.source_positions(batch.src)))
-
-    def embed_words(self, batch: Batch, positions: Tensor) -> Tensor:
-        """Return the source's embeddings [batch, src, width] at `positions` [batch or 1, src]."""
+        positions = self.layout.source_positions(batch.src)
         ids = self._framed(self.layout.as_ends(batch.src), batch.src_hidden)
         self.src_positions.check(positions, ids.size(1))
-        return self.src_positions(self._scaled(self.src_embedding(ids)), positions)
+        return self.src_norm(self.src_positions(self._scaled(self.src_embedding(ids)), positions))
 
     def embed_target(self, ids: Tensor, view: DecoderView) -> Tensor:
         """Return the decoder's input before dropout, [batch, query, width]."""
         words = self._scaled(self.tgt_embedding(self.layout.as_starts(ids)))
-        positions = self.target_positions(view)
+        positions = self.layout.target_positions(view)
         self.tgt_positions.check(positions, view.key_positions.size(1))
         return self.tgt_norm(self.tgt_positions(words, positions))
-
-    def target_positions(self, view: DecoderView) -> Tensor:
-        """Return the position of each of the view's queries, [batch or 1, query]."""
-        return self.layout.target_positions(view)
 
     def encoder_masks(self, batch: Batch) -> Sequence[Tensor]:
         """Return the mask of each encoder layer, [batch, 1 or head, 1 or src, src]."""
@@ -145,9 +140,10 @@ class Transformer(Packable):
         """Return the top encoder states, [batch, src, width] (eq. 3)."""
         return self.encoder_norm(self._run_encoder(batch, self.encoder_masks(batch)))
 
-    def unframed(self, batch: Batch, states: Tensor, axis: int = 1) -> Tensor:
-        """Keep, of the encoder's states, those that stand for `batch.src`."""
-        return states.narrow(axis, len(self.architecture.src_prefix), batch.src.size(1))
+    def unframed(self, states: Tensor, axis: int = -2) -> Tensor:
+        """Cut the frame off the encoder's states [..., framed src, width], or off another axis."""
+        before, after = self.architecture.src_frame
+        return states.narrow(axis, before, states.size(axis) - before - after)
 
     def source_mask(self, batch: Batch) -> Tensor:
         """Return which of the encoder's states the decoder may read, [batch, 1, 1, src]."""
@@ -155,31 +151,26 @@ class Transformer(Packable):
 
     def decode(self, batch: Batch, encoded: Tensor) -> Tensor:
         """Return the top decoder states given the target, [batch, tgt, width] (eq. 4)."""
-        return self._run_decoder(batch, encoded, aligns=False)[0]
+        return self._run_decoder(batch, encoded)[0]
 
     def decode_aligned(self, batch: Batch, encoded: Tensor) -> tuple[Tensor, Tensor]:
         """Return what `decode` does, and the `alignment` of the target, [batch, tgt, src]."""
-        decoded, alignment = self._run_decoder(batch, encoded, aligns=True)
-        assert alignment is not None
-        return decoded, alignment
+        decoded, view, inputs = self._run_decoder(batch, encoded)
+        return decoded, self.alignment(view, inputs)[:, -batch.tgt.size(1) :]
 
-    def alignment(self, view: DecoderView, inputs: Sequence[tuple[Tensor, KeysValues]]) -> Tensor:
+    def alignment(self, view: DecoderView, inputs: Sequence[CrossInput]) -> Tensor:
         """Return [batch, query, src]: how each query divides its attention among the words of the
         sentence that it translates, given the inputs of each layer's cross-attention.
 
         Only the upper half of the layers counts. The lower often attends to the word after.
         """
-        translated = view.to_source == 0
-        before, after = len(self.architecture.src_prefix), len(self.architecture.src_suffix)
-        mask = (
-            view.source_mask & nn.functional.pad(translated, (before, after), value=True)[:, None]
-        )
+        translated = nn.functional.pad(view.to_source == 0, self.architecture.src_frame, value=True)
+        mask = view.source_mask & translated[:, None]
         upper = list(zip(self.decoder, inputs, strict=True))[len(self.decoder) // 2 :]
         shares = torch.cat(
             [layer.cross_attention_weights(*given, mask) for layer, given in upper], 1
         )
-        on_words = shares.float().sum(1).narrow(2, before, translated.size(2))
-        on_words = on_words * (view.src >= RESERVED)[:, None]
+        on_words = self.unframed(shares.float().sum(1), 2) * (view.src >= RESERVED)[:, None]
         return on_words / on_words.sum(-1, keepdim=True).clamp(min=1e-9)
 
     def logits(self, decoded: Tensor) -> Tensor:
@@ -242,11 +233,12 @@ class Transformer(Packable):
         """Return the last encoder layer's self-attention, [batch, head, src, src]."""
         *below, last = self.encoder_masks(batch)
         weights = self.encoder[-1].self_attention_weights(self._run_encoder(batch, below), last)
-        return self.unframed(batch, self.unframed(batch, weights, 2), 3)
+        return self.unframed(self.unframed(weights, 2), 3)
 
     def _run_decoder(
-        self, batch: Batch, encoded: Tensor, aligns: bool
-    ) -> tuple[Tensor, Tensor | None]:
+        self, batch: Batch, encoded: Tensor
+    ) -> tuple[Tensor, DecoderView, list[CrossInput]]:
+        """Return the top states, and what `alignment` takes."""
         ids = framed(batch.tgt, self.architecture.tgt_prefix)[:, :-1]
         view = DecoderView.causal(batch.src, self.source_mask(batch), ids)
         states, inputs = self.dropout(self.embed_target(ids, view)), []
@@ -254,9 +246,7 @@ class Transformer(Packable):
             states, read = layer.attend_to_self(states, mask), layer.cross_attention.read(encoded)
             inputs.append((states, read))
             states = layer.attend_to_memory(states, read, source_mask)
-        unframed = slice(ids.size(1) - batch.tgt.size(1), None)
-        alignment = self.alignment(view, inputs)[:, unframed] if aligns else None
-        return self.decoder_norm(states[:, unframed]), alignment
+        return self.decoder_norm(states[:, -batch.tgt.size(1) :]), view, inputs
 
     def _run_encoder(self, batch: Batch, masks: Sequence[Tensor]) -> Tensor:
         """Run as many layers as there are masks."""
@@ -267,12 +257,11 @@ class Transformer(Packable):
         return packing.unpack(rows)
 
     def _framed(self, src: Tensor, hidden: Tensor | None = None) -> Tensor:
-        before, after = self.architecture.src_prefix, self.architecture.src_suffix
-        ids = framed(src, before, after)
+        ids = framed(src, self.architecture.src_prefix, self.architecture.src_suffix)
         if hidden is None:
             return ids
         # No real token has PAD's embedding, so it serves as the mask symbol.
-        return ids.masked_fill(nn.functional.pad(hidden, (len(before), len(after))), PAD)
+        return ids.masked_fill(nn.functional.pad(hidden, self.architecture.src_frame), PAD)
 
     def _scaled(self, words: Tensor) -> Tensor:
         return words * self.width**0.5 if self.architecture.scales_embeddings else words

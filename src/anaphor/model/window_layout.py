@@ -67,20 +67,23 @@ class Running(nn.Module):
 
     def _framed(self, values: Tensor) -> Tensor:
         """Widen [..., src] to the framed source, with zeros."""
-        frame = len(self.architecture.src_prefix), len(self.architecture.src_suffix)
-        return nn.functional.pad(values, frame)
+        return nn.functional.pad(values, self.architecture.src_frame)
 
 
 class Restarting(Running):
-    """Each sentence has the positions, the start token and the end token of a single one."""
+    """Each sentence has the positions of a single one."""
 
     def source_positions(self, src: Tensor) -> Tensor:
-        positions = super().source_positions(src)
-        return positions - self._sentence_starts(src)
+        earlier = running_positions(src) - positions_in_sentence(source_sentences(src))
+        return super().source_positions(src) - self._framed(earlier).cummax(1).values
 
     def target_positions(self, view: DecoderView) -> Tensor:
         frame = len(self.architecture.tgt_prefix) - 1
         return view.positions_in_sentence + frame * (view.sentences > 0)
+
+
+class SentenceAware(Restarting):
+    """Each sentence also has the start token and the end token of a single one."""
 
     def as_ends(self, ids: Tensor) -> Tensor:
         return ids.masked_fill(ids == SEPARATOR, EOS)
@@ -93,13 +96,8 @@ class Restarting(Running):
         log_probs[..., SEPARATOR] = log_probs[..., EOS]
         return log_probs
 
-    def _sentence_starts(self, src: Tensor) -> Tensor:
-        """Return [batch, framed src]: how many tokens the earlier sentences have."""
-        starts = running_positions(src) - positions_in_sentence(source_sentences(src))
-        return self._framed(starts).cummax(1).values
 
-
-class Local(Restarting):
+class Local(SentenceAware):
     """All three attentions also prefer a token's own sentence, by a bias that they learn."""
 
     def __init__(self, settings: ModelSettings, architecture: Architecture) -> None:

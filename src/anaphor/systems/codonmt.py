@@ -32,8 +32,7 @@ def cohesion_ties(batch: Batch) -> Tensor:
 
 
 def _in_current_sentence(batch: Batch) -> Tensor:
-    sentences = source_sentences(batch.src)
-    return sentences == batch.current % (sentences[:, -1:] + 1)
+    return source_sentences(batch.src) == batch.current
 
 
 def _unread(mask: Tensor) -> float | bool:

@@ -8,8 +8,9 @@ from anaphor.core.settings import ModelSettings
 from anaphor.data.batch import Batch
 from anaphor.model.attention import KeysValues, SelfAttention
 from anaphor.model.sentence_wise import HIDDEN, Gate, SentenceWiseTransformer
-from anaphor.model.sentences import DecoderView, positions_in_sentence, source_sentences
+from anaphor.model.sentences import source_sentences
 from anaphor.model.transformer import Blueprint
+from anaphor.model.window_layout import Restarting
 
 _FARTHEST = 19  # sentence numbers and distances beyond this share its embeddings
 _MEMORY_BIAS = -3.0  # a sentence model has never seen a memory, so it starts faint
@@ -67,6 +68,8 @@ class HybridContextTransformer(SentenceWiseTransformer, replayable=True):
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__(blueprint)
         settings = blueprint.model
+        if not blueprint.sentence_aware:  # its positions restart in any case
+            self.layout = Restarting(settings, blueprint.architecture)
         self.segment_embedding = nn.Embedding(_FARTHEST + 1, self.width)
         nn.init.zeros_(self.segment_embedding.weight)
         self.across, self.gate = SegmentRelativeAttention(settings), Gate(self.width)
@@ -74,12 +77,8 @@ class HybridContextTransformer(SentenceWiseTransformer, replayable=True):
             layer.self_attention = MemoryAttention(settings)
 
     def embed_source(self, batch: Batch) -> Tensor:
-        sentences = source_sentences(batch.src)
-        words = self.embed_words(batch, positions_in_sentence(sentences))
-        return words + self.segment_embedding(sentences.clamp(max=_FARTHEST))
-
-    def target_positions(self, view: DecoderView) -> Tensor:
-        return view.positions_in_sentence
+        segments = source_sentences(batch.src).clamp(max=_FARTHEST)
+        return super().embed_source(batch) + self.segment_embedding(segments)
 
     def encode(self, batch: Batch) -> Tensor:
         """Return [batch, src, width]: the local states, gated with the global layer's."""

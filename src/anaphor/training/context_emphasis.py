@@ -16,8 +16,6 @@ def discount_context(batch: Batch, slots: Integers, discount: float) -> Batch:
     slots: [batch] which sentence of each window is the current one. A separator counts with the
     sentence that it ends.
     """
-    if not batch.whole_target:
-        return batch
     weights = torch.where(in_sentence(batch.tgt, slots), 1.0, discount)
     if batch.tgt_weights is not None:
         weights *= batch.tgt_weights

@@ -123,8 +123,6 @@ class Passes:
     def _batch(self, windows: WindowSet, chosen: Integers, trains: bool) -> Batch:
         """Validation is discounted too, so the best weights are the best on current sentences."""
         batch, settings = windows.batch(chosen), self._settings
-        if windows.size == 1:
-            return batch
         if settings.context_discount is not None:
             batch = discount_context(batch, windows.slots(chosen), settings.context_discount)
         if settings.coword_dropout and trains:

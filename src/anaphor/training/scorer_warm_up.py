@@ -65,5 +65,5 @@ def _frozen_states(
 ) -> tuple[Batch, Tensor]:
     """Return the batch, and the states [batch, src, width] that an identity layer passes on."""
     with autocast(precision, model.device):
-        encoded = model.unframed(batch, model.encode(batch))
+        encoded = model.unframed(model.encode(batch))
     return batch, nn.functional.layer_norm(encoded.float(), [model.width]).bfloat16()

@@ -19,7 +19,7 @@ def sentence_log_probs(model: Transformer, windows: WindowSet) -> NDArray[np.flo
     """Return [window]: the mean log p of a token in the reference of the current sentence, its
     end included, after the reference of the earlier ones."""
     means = np.zeros(len(windows))
-    for chosen, batch in device_batches(model, windows, None, 1, _BATCH_TOKENS):
+    for chosen, batch in device_batches(model, windows, 1, _BATCH_TOKENS):
         wanted = batch.tgt_real
         if batch.whole_target:
             wanted &= in_sentence(batch.tgt, windows.slots(chosen))

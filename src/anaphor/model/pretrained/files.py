@@ -32,7 +32,7 @@ class CheckpointFiles:
                 name,
             )
         self.config = self.record("config.json")
-        self.family = self.config.get("model_type")
+        self.family = str(self.config.get("model_type"))
         if self.family not in FAMILIES:
             raise AnaphorError(
                 f"a model of the type '{self.family}' cannot be a backbone",

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Record
 from anaphor.core.settings import ModelSettings
-from anaphor.model.architecture import Activation, Architecture
+from anaphor.model.architecture import Activation, Architecture, Positions
 from anaphor.model.pretrained.files import CheckpointFiles
 
 _ACTIVATIONS: dict[str, Activation] = {
@@ -16,6 +16,7 @@ _ACTIVATIONS: dict[str, Activation] = {
     "silu": "swish",
     "swish": "swish",
 }
+_POSITIONS: dict[str, Positions] = {"marian": "marian", "mbart": "learned", "m2m_100": "fairseq"}
 
 
 @dataclass(frozen=True)
@@ -87,16 +88,12 @@ def _bart(files: CheckpointFiles) -> tuple[Shape, Architecture]:
         norm="post" if family == "marian" else "pre",
     )
     activation = config.get("activation_function", "relu" if family == "m2m_100" else "gelu")
-    architecture = Architecture(
+    return shape, Architecture(
         activation=_activation(activation, files),
-        positions="marian" if family == "marian" else "fairseq",
+        positions=_POSITIONS[family],
+        max_positions=config["max_position_embeddings"] if family == "mbart" else 0,
         scales_embeddings=config.get("scale_embedding", family == "m2m_100"),
-    )
-    if family != "mbart":
-        return shape, architecture
-    limit = config["max_position_embeddings"]
-    return shape, replace(
-        architecture, positions="learned", max_positions=limit, embedding_norm=True
+        embedding_norm=family == "mbart",
     )
 
 

@@ -3,8 +3,6 @@
 All layers and shapes share a few compiled functions, so compiling is done once, and early.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 

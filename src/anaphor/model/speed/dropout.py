@@ -1,7 +1,5 @@
 """Dropout that spends less time on random numbers."""
 
-from __future__ import annotations
-
 import numpy as np
 import torch
 from torch import Tensor, nn

@@ -1,7 +1,5 @@
 """Linear layers that take the fastest product, in training and in a search."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial

@@ -4,8 +4,6 @@ torch hands an fp32 product to oneDNN only when it is allowed to round the facto
 takes that leave on Intel's AMX alone, and elsewhere multiplies in full precision.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache

@@ -3,8 +3,6 @@
 The logits of a whole batch are the largest tensor of a step, and no one needs them at once.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from contextlib import nullcontext

@@ -3,8 +3,6 @@
 Their number would have to be read from a GPU, and differs for each batch. There padding stays.
 """
 
-from __future__ import annotations
-
 from torch import Tensor
 
 

@@ -1,7 +1,5 @@
 """Settings of the whole process: how its threads wait, and what it does with freed memory."""
 
-from __future__ import annotations
-
 import ctypes
 import os
 import platform
