@@ -3,7 +3,8 @@ import csv
 import matplotlib
 import pytest
 
-from anaphor.report.plots import Plot, Point, no_figure
+from anaphor.report.plots import Plot, no_figure
+from anaphor.report.table import Cell
 
 
 @pytest.fixture
@@ -21,10 +22,11 @@ def test_every_script_has_a_font_and_no_text_is_mathematics(bars, files):
         "chúng tôi β",
         r"=_50% $\nothing{$ <script>",
     ]
-    points = [Point(name, 1, 2.5, {"system": name}, "known", "↑") for name in names]
-    points.append(Point(names[0], 1, None, {"system": "none"}, "unknown"))
+    point = {"setting": 1, "value": 2.5}
+    cells = [Cell(name, "known", "2.5", {"system": name, **point}, mark="↑") for name in names]
+    cells.append(Cell(names[0], "unknown", "n/a", {"system": "none"}))
     with matplotlib.rc_context({"text.usetex": True}):
-        Plot(names[3], names[0], names[1], points, names, bars).save(files)
+        Plot(names[3], names[0], names[1], cells, names, bars).save(files)
 
     rows = list(csv.DictReader(files["csv"].read_text().splitlines()))
     assert [row["system"] for row in rows] == [*names[:3], f"'{names[3]}", "none"]

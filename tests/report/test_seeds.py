@@ -20,7 +20,6 @@ from anaphor.report.claims.evidence import best_minus_best
 from anaphor.report.claims.rules import Verdict
 from anaphor.report.csv_files import read_records
 from anaphor.report.html.curves import learning_curves
-from anaphor.report.published.papers import load_paper
 from anaphor.report.targets import load_plan
 from anaphor.training.history import METRICS_LOG
 from tests.report.sound import FIGURES, TABLES, build_sound, find_target
@@ -140,7 +139,7 @@ def test_a_gain_that_the_next_seed_takes_back_loses_its_mark_and_its_claim(plan_
     def judged(ours, **config):
         plan = plan_of(systems="trans-c-embedding, trans-coref", **config)
         table = table3(plan, {"trans-c-embedding": [20] * len(ours), "trans-coref": ours})
-        return table.cells[1].mark, examine(claim, plan, load_paper("vu")).verdict
+        return table.cells[1].mark, examine(claim, plan).verdict
 
     assert judged([22], seeds=1) == ("↑", Verdict.SUPPORTED)
     assert judged([22, 19, 21]) == ("", Verdict.INCONCLUSIVE)

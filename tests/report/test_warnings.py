@@ -10,7 +10,6 @@ from anaphor.evaluation.metric import Counted
 from anaphor.report.claims import vu
 from anaphor.report.claims.claim import examine
 from anaphor.report.claims.rules import Verdict
-from anaphor.report.published.papers import load_paper
 from anaphor.report.targets import load_plan
 from tests.report.sound import SENTENCES, build_sound, find_target
 from tests.report.test_wong_systems import counts_of
@@ -147,8 +146,16 @@ def test_a_suite_reads_no_output_and_has_no_overlap(plan_of):
 def test_a_figure_warns_too(plan_of):
     collapse(plan := plan_of("targets: {figure3: {values: [2, 4]}}"), "base-doc+window.size=2")
     figure = build(plan, "figure3")
-    assert [each.mark for each in figure.points if each.series == "Trans+COREF"] == ["", "↑"]
+    assert [cell.mark for cell in figure.cells if cell.row == "Trans+COREF"] == ["", "↑"]
     assert "Base Doc (window.size=2) on" in notes_with("collapsed", figure)[0]
+
+
+def test_a_sweeps_note_names_a_system_once_and_a_run_only_where_its_system_differs(plan_of):
+    figure = build(plan_of("targets: {figure3: {values: [2, 3, 4]}}"), "figure3")
+    assert notes_with("mention loss", figure)[0].endswith("have: Trans+COREF.")
+    rows = "[trans-coref+coreference.mention_weight=0, trans-coref+window.size=2]"
+    table = build(plan_of(f"metrics: [bleu]\ntables: {{table-own: {{rows: {rows}}}}}"), "table-own")
+    assert notes_with("mention loss", table)[0].endswith("have: Trans+COREF (window.size=2).")
 
 
 def test_han_gets_no_mark_against_a_collapsed_control(plan_of):
@@ -198,14 +205,15 @@ def test_no_verdict_rests_on_a_flawed_run(plan_of, spoil, run, words):
     def judged(text):
         (claim,) = (each for each in vu.CLAIMS if text in each.text)
         build(plan).save(plan.paths.table("table3"))
-        return examine(claim, plan, load_paper("vu"))
+        return examine(claim, plan)
 
     plan = plan_of()
     assert judged("with and without reranking").verdict == Verdict.SUPPORTED
     spoil(plan, run)
     finding = judged("with and without reranking")
-    assert finding.verdict == Verdict.INCONCLUSIVE and "withheld" in finding.reason
-    assert finding.withheld == (spoil is unlink or run == "base-doc")  # else +RR is still judged
+    is_withheld = spoil is unlink or run == "base-doc"  # else +RR is still judged
+    assert finding.verdict == (Verdict.WITHHELD if is_withheld else Verdict.INCONCLUSIVE)
+    assert "withheld" in finding.reason
     assert words in finding.checks[CORPUS][0].missing
     # The table's baseline plays no part in a check between two other rows.
     against_base_sent = judged("beats Base Sent and the four").checks[CORPUS][0]

@@ -44,10 +44,13 @@ def test_table2_gives_shares_and_counts_a_source_of_two_splits_once(plan_of):
 def test_a_window_is_a_share_of_all_intersentential_pronouns(plan_of):
     plan = plan_of({"a-en-de": SPLITS, "b-en-fr": SPLITS})
     plot = build(FIGURE1, plan)
-    bars = {(each.panel, each.series, each.x): each.y for each in plot.points if each.y}
+    shares = {
+        (bar.column, bar.row, bar.record["setting"]): bar.record["value"] for bar in plot.cells
+    }
+    bars = {place: share for place, share in shares.items() if share}
     assert bars == {("a-en-de", "Anaphoric", 1): 33.33, ("a-en-de", "Cataphoric", 1): 33.33}
     assert "6 intersentential pronouns, 2 of them beyond 10" in plot.notes[-1]
-    assert {each.panel for each in build(FIGURE3, plan).points} == {"a-en-de", "b-en-fr"}
+    assert {bar.column for bar in build(FIGURE3, plan).cells} == {"a-en-de", "b-en-fr"}
 
 
 @pytest.mark.parametrize(
@@ -64,7 +67,7 @@ def test_what_cannot_be_counted_is_not_available(plan_of, tmp_path, corpus, anno
     path = None if annotator == "rules" else "."
     plan = plan_of({corpus: SPLITS}, annotation={"annotator": annotator, "path": path})
     table, plot = build(TABLE2, plan, []), build(FIGURE1, plan, [])
-    assert {each.record["value"] for each in [*table.cells, *plot.points]} == {"n/a"}
+    assert {each.record["value"] for each in [*table.cells, *plot.cells]} == {"n/a"}
     assert reason in table.notes[-1] and reason in plot.notes[-1]
 
 

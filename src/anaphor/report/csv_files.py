@@ -5,7 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -25,16 +25,6 @@ def csv_text(rows: Sequence[Mapping[str, object]], columns: Sequence[str] = ()) 
     names = columns or list(dict.fromkeys(name for row in rows for name in row))
     lines = (_csv_line([row.get(name, "") for name in names]) for row in rows)
     return _csv_line(names) + "".join(lines)
-
-
-def reasons_for_na(missing: Iterable[tuple[str, object]]) -> list[str]:
-    """Return a note for each reason among pairs (corpus, reason). An empty reason is none."""
-    corpora: dict[object, dict[str, None]] = {}
-    for corpus, reason in missing:
-        corpora.setdefault(reason, {})[corpus] = None
-    return [
-        f"{NOT_AVAILABLE} ({', '.join(names)}): {why}." for why, names in corpora.items() if why
-    ]
 
 
 def read_results(folder: str | Path, table: str) -> DataFrame:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from anaphor.analysis import prose
 from anaphor.analysis.verdict import Verdict
@@ -10,11 +10,15 @@ from anaphor.corpus.overlap import Overlap
 from anaphor.decoding.beta import read_beta
 from anaphor.experiment.run_name import Run
 from anaphor.planning.plan import Plan
-from anaphor.report.csv_files import reasons_for_na
-from anaphor.report.provenance import decoding_notes, note_naming, origin_notes, split_label
+from anaphor.report.provenance import (
+    decoding_notes,
+    notes_on_runs,
+    origin_notes,
+    reasons_for_na,
+    split_label,
+)
 from anaphor.report.results import Result, Score
-from anaphor.report.table import cases_text
-from anaphor.systems.recipe import Recipe
+from anaphor.report.table import cases_text, grouped
 from anaphor.systems.registry import SYSTEMS
 
 # An engine's options that its note words itself, or that change no translation.
@@ -26,7 +30,7 @@ _LEAST_USEFUL_BLEU = 10
 def score_notes(plan: Plan, results: Sequence[Result], legend: str, paper: str) -> list[str]:
     """Return all the notes, in the order in which they stand."""
     measured = [result for result in results if result.value is not None]
-    runs = dict.fromkeys(result.score.run for result in measured)
+    runs = [*dict.fromkeys(result.score.run for result in measured)]
     engines = sorted({plan.runs.row(run).engine for run in runs})
     if not all(run.is_output for run in runs):
         legend += f" {_seeds(plan, measured)}; engine: {', '.join(engines)}."
@@ -40,8 +44,7 @@ def score_notes(plan: Plan, results: Sequence[Result], legend: str, paper: str) 
         *_overlaps(plan, (result.score for result in measured)),
         *decoding_notes(plan, searched),
         *_named_engines(plan, runs),
-        *_unequal_budgets(plan, runs),
-        *_departures(plan, runs),
+        *notes_on_runs(runs, lambda run: _departures(plan, run)),
         *_betas(plan, runs),
         *_cases(measured),
         *_signatures(results),
@@ -125,11 +128,9 @@ def _named_engines(plan: Plan, runs: Iterable[Run]) -> list[str]:
 
 def _baseline_names(baselines: Iterable[Run]) -> str:
     """Where a sweep changes the baseline too, one name stands for all its runs."""
-    labels: dict[str, set[str]] = {}
-    for run in baselines:
-        labels.setdefault(run.entry.label, set()).add(run.label)
+    labels = grouped((run.entry.label, run.label) for run in baselines)
     return " or ".join(
-        runs.pop() if len(runs) == 1 else f"{system} with the same setting"
+        runs[0] if len(runs) == 1 else f"{system} with the same setting"
         for system, runs in labels.items()
     )
 
@@ -152,10 +153,7 @@ def _overlaps(plan: Plan, scores: Iterable[Score]) -> list[str]:
 
 
 def _betas(plan: Plan, runs: Iterable[Run]) -> list[str]:
-    by_system: dict[tuple[str, str], list[Run]] = {}
-    for run in runs:
-        if run.entry.reranks:
-            by_system.setdefault((run.entry.label, run.corpus), []).append(run)
+    by_system = grouped(((run.entry.label, run.corpus), run) for run in runs if run.entry.reranks)
     notes = []
     for (label, corpus), alike in by_system.items():
         values = ", ".join(
@@ -170,75 +168,54 @@ def _betas(plan: Plan, runs: Iterable[Run]) -> list[str]:
     return notes
 
 
-def _departures(plan: Plan, runs: Iterable[Run]) -> list[str]:
-    """Name the runs that have a setting of ours."""
-    recipes = {run: recipe for run in runs if (recipe := plan.runs.row(run).recipe)}
-    settings: dict[str, Callable[[Recipe], object]] = {
-        "With sentence-aware windows, which the paper does not have": lambda r: (
-            r.window.sentence_aware
+def _departures(plan: Plan, run: Run) -> dict[str, object]:
+    """Return whether each statement holds: on an unequal budget, or on a setting of ours."""
+    if not (recipe := plan.runs.row(run).recipe):
+        return {}
+    entry, start, head = run.entry, plan.runs.start(run), recipe.coreference
+    on_negatives = entry.needs_negatives and not plan.runs.translator(run)
+    translator = recipe.frozen_translator and SYSTEMS[recipe.frozen_translator].label
+    return {
+        "Also trained to translate the sentences that it draws from extra_train": (
+            on_negatives and plan.source(run.corpus, "extra_train")
         ),
-        "Trained with a mention loss, which the paper does not have": lambda r: (
-            r.coreference.mention_weight
+        "With its cases repeated in an epoch, and so with more updates": (
+            recipe.training.epochs and recipe.cases and recipe.cases.repeat > 1
         ),
-        "Trained with the annotator's mentions kept from pruning, unlike in the paper": lambda r: (
-            r.coreference.keep_gold
+        "With more examples in an epoch, and so with more updates": (
+            recipe.training.epochs and (entry.examples or on_negatives)
         ),
-        "With a span scorer that first learned alone, unlike in the paper": lambda r: (
-            r.coreference.frozen_updates
+        "Trained on from Base Sent, and so with more updates": (
+            entry.start == "trained" and start and start.system == "base-sent"
         ),
+        "With sentence-aware windows, which the paper does not have": recipe.window.sentence_aware,
+        "Trained with a mention loss, which the paper does not have": head.mention_weight,
+        "Trained with the annotator's mentions kept from pruning, unlike in the paper": (
+            head.keep_gold
+        ),
+        "With a span scorer that first learned alone, unlike in the paper": head.frozen_updates,
+        f"The head is trained alone, on the finished {translator}": translator,
     }
-    notes = [
-        note
-        for statement, holds in settings.items()
-        for note in note_naming(statement, (run for run in recipes if holds(recipes[run])))
-    ]
-    for system in dict.fromkeys(filter(None, (r.frozen_translator for r in recipes.values()))):
-        statement = f"The head is trained alone, on the finished {SYSTEMS[system].label}"
-        notes += note_naming(
-            statement, (run for run, r in recipes.items() if r.frozen_translator == system)
-        )
-    return notes
-
-
-def _unequal_budgets(plan: Plan, runs: Iterable[Run]) -> list[str]:
-    notes = []
-    for run in runs:
-        label, start = run.entry.label, plan.runs.start(run)
-        trains_on_negatives = run.entry.needs_negatives and not plan.runs.translator(run)
-        if trains_on_negatives and plan.source(run.corpus, "extra_train"):
-            notes.append(
-                f"{label} also learns to translate the sentences it draws from extra_train."
-            )
-        recipe = plan.runs.row(run).recipe
-        if recipe and recipe.training.epochs and recipe.cases and recipe.cases.repeat > 1:
-            notes.append(f"{run.label} repeats its cases in an epoch, and so has more updates.")
-        if (run.entry.examples or trains_on_negatives) and recipe and recipe.training.epochs:
-            notes.append(f"{label} has more examples in an epoch, and so more updates.")
-        if run.entry.start == "trained" and start and start.system == "base-sent":
-            notes.append(f"{label} trains on from Base Sent, and so has more updates.")
-    return list(dict.fromkeys(notes))
 
 
 def _cases(results: Sequence[Result]) -> list[str]:
-    cases: dict[str, list[int]] = {}
-    for result in results:
-        if result.verdict.cases is not None:
-            cases.setdefault(result.score.column, []).append(result.verdict.cases)
+    counts = ((result.score.column, result.verdict.cases) for result in results)
+    cases = grouped((column, count) for column, count in counts if count is not None)
     listed = "; ".join(f"{column} on {cases_text(counts)}" for column, counts in cases.items())
     return [f"What the scores rest on: {listed}."] if cases else []
 
 
 def _signatures(results: Sequence[Result]) -> list[str]:
     """One note for each metric, or for each of its signatures if corpora differ in them."""
-    corpora: dict[str, dict[str, dict[str, None]]] = {}
-    for result in results:
-        if result.signature:
-            signatures = corpora.setdefault(result.score.measure.metric.label, {})
-            signatures.setdefault(result.signature, {})[result.score.run.corpus] = None
+    corpora = grouped(
+        ((result.score.measure.metric.label, result.signature), result.score.run.corpus)
+        for result in results
+        if result.signature
+    )
     return [
-        f"{label} ({', '.join(names)}): {signature}."
-        if len(found) > 1
+        f"{label} ({', '.join(corpora[label, signature])}): {signature}."
+        if len(signatures) > 1
         else f"{label}: {signature}."
-        for label, found in corpora.items()
-        for signature, names in found.items()
+        for label, signatures in grouped(corpora.keys()).items()
+        for signature in signatures
     ]

@@ -18,7 +18,8 @@ from anaphor.experiment.schema import suite_split
 from anaphor.planning.inputs.pronouns import why_no_pronouns
 from anaphor.planning.plan import Plan
 from anaphor.report.results import Score, Subset
-from anaphor.report.wong.han_tables import BASELINES, HanTable, run_of
+from anaphor.report.scores import Grid
+from anaphor.report.wong.han_tables import BASELINES, han_table, run_of
 
 _HAN = {"past": "han-prev", "future": "han-next", "both": "han-both"}
 
@@ -60,11 +61,10 @@ def _on_suite(row: Score, column: str, metric: str) -> Score:
 
 def _adjacent(plan: Plan, corpus: str) -> Subset:
     def rows(answers: str) -> list[int]:
-        distances = [each["distance"] for each in ANSWERS.read_lines(answers)]
+        distances = [answer["distance"] for answer in ANSWERS.read_lines(answers)]
         return examples_by(distances).get(1, [])
 
-    answers = plan.paths.answers(corpus, "pronouns")
-    return Subset("distance 1", answers, rows)
+    return Subset("distance 1", plan.paths.answers(corpus, "pronouns"), rows)
 
 
 def _on_sentences(plan: Plan, row: Score, heading: str, kind: str) -> Iterator[Score]:
@@ -72,13 +72,15 @@ def _on_sentences(plan: Plan, row: Score, heading: str, kind: str) -> Iterator[S
     corpus = row.run.corpus
     pronouns = plan.paths.pronouns(corpus, "test")
     reason = f"the annotator finds no {kind} pronoun in the test set"
-    subset = Subset(kind, pronouns, lambda path: sentences_with(kind, read_pronouns(path)), reason)
+    subset = Subset(
+        kind, pronouns, lambda path: sentences_with(kind, read_pronouns(path)), lambda _: reason
+    )
     row = replace(row, subset=subset, missing=row.missing or why_no_pronouns(plan, corpus))
     yield replace(row, column=f"{heading}: BLEU", metric="bleu")
     yield replace(row, column=f"{heading}: F1", metric="pronoun-f1")
 
 
-TABLE_CONTEXT = HanTable(
+TABLE_CONTEXT = han_table(
     "Past and future context, on anaphora and on cataphora",
     "System",
     "Accuracy is on the contrastive suites. BLEU and pronoun F1 are on the test sentences in "
@@ -87,5 +89,5 @@ TABLE_CONTEXT = HanTable(
     "HAN is not level with them: it has had a second stage of training, and in the suites it "
     "reads only the source of the context, while they also get its reference translation. "
     "Anaphoric examples end on the pronoun's sentence, so they have no future to read.",
-    _scores,
-).target
+    Grid(_scores),
+)

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 from anaphor.core.atomic import atomic_file, write_text
 from anaphor.report.colours import system_colours
 from anaphor.report.csv_files import NOT_AVAILABLE, csv_text
+from anaphor.report.table import Cell
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -75,46 +76,34 @@ def no_figure(title: str, records: Records, notes: Sequence[str]) -> Drawing:
 
 
 @dataclass(frozen=True)
-class Point:
-    """`record` is the point's row in the CSV. `y` is None where there is no value."""
-
-    series: str
-    x: float
-    y: float | None
-    record: Mapping[str, object]
-    panel: str = ""
-    mark: str = ""
-    error: float | None = None  # how far its error bar reaches either way
-
-
-@dataclass(frozen=True)
 class Plot:
-    """Lines over a numeric axis, or groups of bars that start from zero."""
+    """Lines over a numeric axis, or groups of bars that start from zero.
+
+    A cell's record has its `value`, any `std` for an error bar, and under the key `x` its place.
+    """
 
     title: str
     x_label: str
     y_label: str
-    points: Sequence[Point]
+    cells: Sequence[Cell]
     notes: Sequence[str]
     bars: bool = False
+    x: str = "setting"
 
     def save(self, files: Mapping[str, str]) -> None:
-        records = [point.record for point in self.points]
+        records = [cell.record for cell in self.cells]
         Drawing(self.title, records, self.notes, self._draw).save(files)
 
     def _draw(self, figure: Figure) -> None:
-        panels = list(dict.fromkeys(point.panel for point in self.points))
+        panels = list(dict.fromkeys(cell.column for cell in self.cells))
         columns = min(len(panels), _PANELS_IN_A_ROW)
         rows = -(-len(panels) // columns)
         figure.set_size_inches(1.8 + 3 * columns, 2.7 * rows)
         legend: dict[str, Any] = {}
         for number, panel in enumerate(panels, start=1):
             axes = figure.add_subplot(rows, columns, number, title=panel)
-            points = [
-                point for point in self.points if point.panel == panel and point.y is not None
-            ]
-            if points:
-                legend |= self._draw_panel(axes, points)
+            if cells := [c for c in self.cells if c.column == panel and c.text != NOT_AVAILABLE]:
+                legend |= self._draw_panel(axes, cells)
             else:
                 _draw_nothing(axes)
         if legend:
@@ -122,32 +111,32 @@ class Plot:
                 legend.values(), legend, loc="upper left", bbox_to_anchor=(1, 1), frameon=False
             )
 
-    def _draw_panel(self, axes: Axes, points: Sequence[Point]) -> dict[str, Any]:
+    def _draw_panel(self, axes: Axes, cells: Sequence[Cell]) -> dict[str, Any]:
         """Return what was drawn for each series. A series looks the same in every panel."""
-        ticks = sorted({point.x for point in points})
+        cells = sorted(cells, key=lambda cell: cell.record[self.x])
+        ticks = list(dict.fromkeys(cell.record[self.x] for cell in cells))
         places = {x: number if self.bars else x for number, x in enumerate(ticks)}
-        names = list(dict.fromkeys(point.series for point in self.points))
-        colours = system_colours(names).values()
-        looks = zip(colours, *map(cycle, (_MARKERS, _DASHES, _HATCHES)), strict=False)
+        colours = system_colours(cell.row for cell in self.cells)
+        looks = zip(colours.items(), cycle(_MARKERS), cycle(_DASHES), cycle(_HATCHES))
         drawn: dict[str, Any] = {}
-        for name, (colour, marker, dashes, hatch) in zip(names, looks, strict=False):
-            series = sorted((point for point in points if point.series == name), key=lambda p: p.x)
-            if not series:
+        for number, ((name, colour), marker, dashes, hatch) in enumerate(looks):
+            if not (series := [cell for cell in cells if cell.row == name]):
                 continue
-            xs, ys = [places[point.x] for point in series], [point.y or 0.0 for point in series]
+            xs = [places[cell.record[self.x]] for cell in series]
+            ys = [cell.record["value"] for cell in series]
             if self.bars:
-                width = 0.8 / len(names)
-                xs = [x - 0.4 + (names.index(name) + 0.5) * width for x in xs]
+                width = 0.8 / len(colours)
+                xs = [x - 0.4 + (number + 0.5) * width for x in xs]
                 drawn[name] = axes.bar(xs, ys, width, color=colour, hatch=hatch, edgecolor="white")
             else:
                 (drawn[name],) = axes.plot(xs, ys, color=colour, marker=marker, linestyle=dashes)
-            for x, y, point in zip(xs, ys, series, strict=True):
+            for x, y, cell in zip(xs, ys, series, strict=True):
                 offset = (0, 5)
-                if point.error is not None:
-                    axes.errorbar(x, y, point.error, color=colour, elinewidth=1, capsize=3)
+                if (error := cell.record.get("std", "")) != "":
+                    axes.errorbar(x, y, error, color=colour, elinewidth=1, capsize=3)
                     offset = (8, 3)  # clear of the bars
                 axes.annotate(
-                    point.mark, (x, y), offset, textcoords="offset points", ha="center", c=colour
+                    cell.mark, (x, y), offset, textcoords="offset points", ha="center", c=colour
                 )
         ticks = ticks[:: -(-len(ticks) // _MOST_TICKS)]
         axes.set_xticks([places[x] for x in ticks], [f"{x:,.10g}" for x in ticks])

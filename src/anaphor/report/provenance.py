@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from anaphor.experiment.run_name import Run
 from anaphor.planning.plan import Plan
+from anaphor.report.csv_files import NOT_AVAILABLE
+from anaphor.report.table import grouped
 
 VU = "Vu et al. (2024)"
 WONG = "Wong et al. (2020)"
@@ -34,18 +36,17 @@ def origin(plan: Plan, corpus: str) -> dict[str, str]:
     }
 
 
+def corpus_record(
+    plan: Plan, corpus: str, why_missing: str | None, **columns: object
+) -> dict[str, object]:
+    """Return a row of a CSV that holds no scores. Given a reason, its `value` is n/a."""
+    missing = {"value": NOT_AVAILABLE, "note": why_missing} if why_missing else {"note": ""}
+    return {"corpus": corpus, **columns, **missing, **origin(plan, corpus)}
+
+
 def origin_notes(plan: Plan, corpora: Sequence[str], paper: str = VU) -> list[str]:
     """Say what data an exhibit rests on, and whether it can be set beside the paper."""
-    by_kind: dict[str, list[str]] = {}
-    for corpus in dict.fromkeys(corpora):
-        kind = "{data} data, clusters from the '{annotator}' annotator".format(
-            **origin(plan, corpus)
-        )
-        if not plan.experiment.corpora[corpus].can_train:
-            kind = "a real test set"
-        elif backbone := plan.settings(corpus).backbone:
-            kind += f", the pretrained backbone {backbone.name}, {_TUNINGS[backbone.tuning]}"
-        by_kind.setdefault(kind, []).append(corpus)
+    by_kind = grouped((_kind_of_data(plan, corpus), corpus) for corpus in corpora)
     data = "; ".join(f"{kind} ({', '.join(names)})" for kind, names in by_kind.items())
     notes = [f"Experiment '{plan.name}': {data}."]
     if any(plan.settings(corpus).backbone for corpus in corpora):
@@ -56,6 +57,21 @@ def origin_notes(plan: Plan, corpora: Sequence[str], paper: str = VU) -> list[st
     elif not plan.experiment.as_published:
         notes.append(f"Not comparable with {paper}: the data or the settings differ.")
     return notes
+
+
+def _kind_of_data(plan: Plan, corpus: str) -> str:
+    if not plan.experiment.corpora[corpus].can_train:
+        return "a real test set"
+    kind = "{data} data, clusters from the '{annotator}' annotator".format(**origin(plan, corpus))
+    if backbone := plan.settings(corpus).backbone:
+        kind += f", the pretrained backbone {backbone.name}, {_TUNINGS[backbone.tuning]}"
+    return kind
+
+
+def reasons_for_na(missing: Iterable[tuple[str, str | None]]) -> list[str]:
+    """Return a note for each reason among pairs (corpus, reason). An empty reason is none."""
+    corpora = grouped((reason, corpus) for corpus, reason in missing if reason)
+    return [f"{NOT_AVAILABLE} ({', '.join(names)}): {why}." for why, names in corpora.items()]
 
 
 def split_label(corpus: str, split: str) -> str:
@@ -76,14 +92,25 @@ def shown_seed_notes(plan: Plan, corpora: Sequence[str]) -> list[str]:
 
 def decoding_notes(plan: Plan, runs: Iterable[Run]) -> list[str]:
     """Name the runs that are searched otherwise than in the paper."""
-    return note_naming(
+    statement = (
         "Decoded in prefix mode, which forces the earlier translations where the paper translates "
-        "each window anew",
-        (run for run in runs if not run.engine and plan.runs.decoding(run).mode == "prefix"),
+        "each window anew"
     )
+    own = [run for run in runs if not run.engine]
+    return notes_on_runs(own, lambda run: {statement: plan.runs.decoding(run).mode == "prefix"})
 
 
-def note_naming(statement: str, runs: Iterable[Run]) -> list[str]:
-    """Return a note that says which runs the statement holds for, or none if there are none."""
-    labels = dict.fromkeys(run.label for run in runs)
-    return [f"{statement}: {'; '.join(labels)}."] if labels else []
+def notes_on_runs(
+    runs: Sequence[Run], statements: Callable[[Run], Mapping[str, object]]
+) -> list[str]:
+    """Return a note for each statement that holds of some run, with their names. Where it holds of
+    all runs of a system, as in a sweep, the system's name stands for them."""
+    true = (
+        (statement, run) for run in runs for statement, holds in statements(run).items() if holds
+    )
+    notes = []
+    for statement, named in grouped(true).items():
+        split = {run.entry.label for run in runs if run not in named}
+        labels = (run.label if run.entry.label in split else run.entry.label for run in named)
+        notes.append(f"{statement}: {'; '.join(dict.fromkeys(labels))}.")
+    return notes

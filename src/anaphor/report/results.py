@@ -17,7 +17,6 @@ from anaphor.experiment.schema import suite_split
 from anaphor.planning.plan import Plan
 from anaphor.report.csv_files import NOT_AVAILABLE
 from anaphor.report.flaws import Flaw
-from anaphor.report.plots import Point
 from anaphor.report.provenance import origin
 from anaphor.report.table import Cell
 
@@ -35,6 +34,10 @@ class Measure:
     # Whether it judges what the run translates, so that the problems of that output bear on it.
     reads_output: bool = True
 
+    def of_seeds(self, plan: Plan, run: Run, split: str) -> list[Counted]:
+        """Return the counts of a run with each of its seeds."""
+        return [self.count(plan, seeded, split) for seeded in plan.seeds.runs(run).values()]
+
 
 @dataclass(frozen=True)
 class Subset:
@@ -43,7 +46,7 @@ class Subset:
     name: str
     file: str
     rows: Callable[[str], Sequence[int]]
-    if_empty: str = NO_EXAMPLE  # the reason for the n/a
+    why_empty: Callable[[str], str | None] = lambda _: NO_EXAMPLE  # of the file, for the n/a
 
 
 @dataclass(frozen=True)
@@ -103,13 +106,6 @@ class Result:
         return self._rounded(self.verdict.value)
 
     @property
-    def remarks(self) -> str:
-        """The reason for an n/a, or else what is wrong with the value or keeps it from a test."""
-        notes = [flaw.note for flaw in (*self.flaws, *self.baseline_flaws)]
-        notes += [f"{prose.TOO_FEW}."] * self.verdict.too_few
-        return self.note or " ".join(dict.fromkeys(notes))
-
-    @property
     def deviation(self) -> float | None:
         """The sample standard deviation between seeds."""
         seeds = self.verdict.seeds
@@ -121,8 +117,11 @@ class Result:
         return dict(zip(plan.seeds.runs(self.score.run), seeds, strict=True)) if seeds else {}
 
     def record(self, plan: Plan) -> dict[str, object]:
-        """Return its row in the CSV."""
+        """Return its row in the CSV. `note` has the reason for an n/a, or else what is wrong with
+        the value or keeps it from a test."""
         score, run, verdict = self.score, self.score.run, self.verdict
+        remarks = [flaw.note for flaw in (*self.flaws, *self.baseline_flaws)]
+        remarks += [f"{prose.TOO_FEW}."] * verdict.too_few
         return {
             "corpus": run.corpus,
             "system": run.system,
@@ -135,7 +134,7 @@ class Result:
             "p_value": "" if verdict.p_value is None else round(verdict.p_value, 4),
             "baseline": score.baseline.name if score.baseline else "",
             "signature": self.signature,
-            "note": self.remarks,
+            "note": self.note or " ".join(dict.fromkeys(remarks)),
             "warning": " ".join(
                 dict.fromkeys(kind for flaw in self.flaws for kind in flaw.warnings)
             ),
@@ -166,12 +165,6 @@ class Result:
         return Cell(
             score.row, score.column, text, record, *marks, score.section, aside, self.verdict
         )
-
-    def point(self, plan: Plan) -> Point:
-        """Return it as a point of a figure, at the swept setting."""
-        score, record, x = self.score, self.record(plan), float(self.score.setting)
-        mark = prose.mark(self.verdict)
-        return Point(score.row, x, self.value, record, score.column, mark, self.deviation)
 
     def _rounded(self, number: float | None) -> float | None:
         return None if number is None else round(number, self.score.measure.metric.decimals)

@@ -17,21 +17,20 @@ Declaration = Callable[[Plan], OwnTable]
 
 def rows_by_metric(declare: Declaration) -> Target:
     """Return the table that `declare` gives the rows, baselines and metrics of."""
-    grid = Grid(partial(declared_scores, declare))
+    scores = partial(declared_scores, declare)
 
-    def needs(plan: Plan) -> list[str]:
-        """The models behind the table come with it, from one seed."""
-        runs = {plan.seeds.shown(score.run).trained for score in grid.scores(plan)}
+    def models(plan: Plan) -> list[str]:
+        """Those behind the table come with it, from one seed."""
+        runs = {plan.seeds.shown(score.run).trained for score in scores(plan)}
         own = (run for run in runs if not (run.engine or plan.why_no.run(run.corpus, run.system)))
-        return grid.needs(plan) + sorted(plan.paths.model(run.corpus, run.name) for run in own)
+        return sorted(plan.paths.model(run.corpus, run.name) for run in own)
 
     def build(plan: Plan) -> Table:
-        results = grid.results(plan)
-        notes = grid.notes(plan, results, "Test set.")
-        cells = [each.cell(plan, by_run=True) for each in results]
-        return Table(declare(plan).title or plan.target, "System", cells, notes)
+        title = declare(plan).title or plan.target
+        return Table(title, "System", *grid.contents(plan, "Test set."))
 
-    return Target(needs, build)
+    grid = Grid(scores, cells=lambda plan, row: [row.cell(plan, by_run=True)], more_files=models)
+    return Target(grid.needs, build)
 
 
 def declared_scores(declare: Declaration, plan: Plan) -> Iterator[Score]:

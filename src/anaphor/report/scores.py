@@ -5,7 +5,7 @@ vu/table4.py is the shortest example.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -28,40 +28,52 @@ from anaphor.report.flaws import Flaw, idle_heads, link_files, output_files, out
 from anaphor.report.footnotes import beta_files, overlap_files, score_notes
 from anaphor.report.plots import Plot
 from anaphor.report.provenance import VU
-from anaphor.report.results import NO_EXAMPLE, Measure, Result, Score
-from anaphor.report.table import Table
+from anaphor.report.results import NO_EXAMPLE, Result, Score
+from anaphor.report.table import Cell, Table, grouped
 
 
 @dataclass(frozen=True)
 class Grid:
     """`significance` is the paper's test, which an experiment has to ask for. Without `ranks`, no
-    score is called the best or tied with it."""
+    score is called the best or tied with it.
+
+    `cells` shows a result, with any facts beside it. Those and `more_notes` may read `more_files`.
+    """
 
     scores: Callable[[Plan], Iterable[Score]]
     paper: str = VU
     significance: Significance = BOOTSTRAP
     corpora: Callable[[Plan], list[str]] | None = None  # as a `Target` has them
     ranks: bool = True
+    cells: Callable[[Plan, Result], Iterable[Cell]] = lambda plan, result: [result.cell(plan)]
+    more_notes: Callable[[Plan], Iterable[str]] = lambda _: ()
+    more_files: Callable[[Plan], Iterable[str]] = lambda _: ()
 
     def table(self, title: str, corner: str, legend: str, sweep: Sweep | None = None) -> Target:
         """Return the target that shows the scores as a table. `corner` heads its rows."""
 
         def build(plan: Plan) -> Table:
-            results = self.results(plan)
-            notes = self.notes(plan, results, legend)
-            return Table(title, corner, [result.cell(plan) for result in results], notes)
+            return Table(title, corner, *self.contents(plan, legend))
 
         return Target(self.needs, build, "table", sweep, self.corpora)
 
-    def figure(self, title: str, x_label: str, y_label: str, legend: str, sweep: Sweep) -> Target:
-        """Return the target that plots the scores over the values of `sweep`."""
+    def figure(
+        self, title: str, x_label: str, y_label: str, legend: str, sweep: Sweep, x: str = "setting"
+    ) -> Target:
+        """Return the target that plots the scores over the values of `sweep`, or over another
+        column `x` of their records."""
 
         def build(plan: Plan) -> Plot:
-            results = replace(self, ranks=False).results(plan)
-            points = [result.point(plan) for result in results]
-            return Plot(title, x_label, y_label, points, self.notes(plan, results, legend))
+            contents = replace(self, ranks=False).contents(plan, legend)
+            return Plot(title, x_label, y_label, *contents, x=x)
 
         return Target(self.needs, build, "figure", sweep, self.corpora)
+
+    def contents(self, plan: Plan, legend: str) -> tuple[list[Cell], list[str]]:
+        """Return the cells, and the notes that stand under them."""
+        results = self.results(plan)
+        cells = [cell for result in results for cell in self.cells(plan, result)]
+        return cells, self.notes(plan, results, legend)
 
     def needs(self, plan: Plan) -> list[str]:
         """Return the files that the scores, their tests and their notes read."""
@@ -80,25 +92,25 @@ class Grid:
             files += overlap_files(plan, score)
             if not score.is_contrastive:
                 files.append(plan.paths.documents(score.run.corpus, score.split))
-        return list(dict.fromkeys(files))
+        return list(dict.fromkeys([*files, *self.more_files(plan)]))
 
     def results(self, plan: Plan) -> list[Result]:
         """Return one for each score, in their order."""
         scores, stored = [*self.scores(plan)], _Stored(plan)
-        results = {}
-        rivalries: dict[Hashable, dict[int, Score]] = {}
+        results, measured = {}, []
         for place, score in enumerate(scores):
             if reason := why_missing(plan, score) or stored.why_uncounted(score, score.run):
                 results[place] = Result(score, note=reason)
             else:
-                rivalries.setdefault(score.rivalry if self.ranks else place, {})[place] = score
-        for rivals in rivalries.values():
-            results.update(zip(rivals, self._judged(stored, [*rivals.values()]), strict=True))
+                measured.append((score.rivalry if self.ranks else place, place))
+        for places in grouped(measured).values():
+            rivals = [scores[place] for place in places]
+            results.update(zip(places, self._judged(stored, rivals), strict=True))
         return [results[place] for place in range(len(scores))]
 
     def notes(self, plan: Plan, results: Sequence[Result], legend: str) -> list[str]:
         """Return what stands under the table or figure."""
-        return score_notes(plan, results, legend, self.paper)
+        return [*score_notes(plan, results, legend, self.paper), *self.more_notes(plan)]
 
     def _judged(self, stored: _Stored, scores: Sequence[Score]) -> Iterator[Result]:
         """The scores differ only in their runs and baselines."""
@@ -144,11 +156,8 @@ class _Stored:
     """What a table's runs have left in files, read once for all its cells."""
 
     def __init__(self, plan: Plan) -> None:
-        @cache
-        def count(measure: Measure, run: Run, split: str) -> list[Counted]:
-            return [measure.count(plan, seeded, split) for seeded in plan.seeds.runs(run).values()]
-
-        self.plan, self._count = plan, count
+        self.plan = plan
+        self._count = cache(lambda measure, run, split: measure.of_seeds(plan, run, split))
         self._check = cache(lambda run, split: [*output_flaws(plan, run, split)])
 
     def counted(self, score: Score, run: Run) -> list[Counted]:
@@ -167,7 +176,7 @@ class _Stored:
                 return seed.missing
         counts, cases = self.counts(score, run)[0], score.measure.metric.cases
         if score.subset and not len(counts):
-            return score.subset.if_empty
+            return score.subset.why_empty(score.subset.file)
         return None if (cases(counts).any() if cases else len(counts)) else NO_EXAMPLE
 
 

@@ -4,11 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any, TypeVar
 
 from anaphor.analysis.verdict import Verdict
 from anaphor.core.atomic import write_text
-from anaphor.report.csv_files import csv_text
+from anaphor.report.csv_files import NOT_AVAILABLE, csv_text
 from anaphor.report.escaping import latex, markdown
+
+Key = TypeVar("Key")
+Member = TypeVar("Member")
 
 _NO_CELL = "–"
 _LONG_TEXT = 30  # characters; longer text wraps in LaTeX, and pads no other line of Markdown
@@ -16,17 +20,29 @@ _LONG_TEXT = 30  # characters; longer text wraps in LaTeX, and pads no other lin
 
 @dataclass(frozen=True)
 class Cell:
-    """`record` is the cell's row in the CSV. The rest is how people see it."""
+    """`record` is the cell's row in the CSV. The rest is how people see it.
+
+    In a plot, its row is a line or a kind of bar, and its column is a panel.
+    """
 
     row: str
     column: str
     text: str
-    record: Mapping[str, object]
+    record: Mapping[str, Any]
     best: bool = False
     mark: str = ""
     section: str = ""  # a heading that a block of rows stands under
     aside: str = ""  # such as an interval, which is never bold
-    verdict: Verdict | None = None  # behind `best` and `mark`, for a summary to tell
+    verdict: Verdict = Verdict()  # noqa: RUF009  # behind `best` and `mark`, for a summary to tell
+
+    @classmethod
+    def of(
+        cls, row: str, column: str, record: Mapping[str, Any], style: str = ",", section: str = ""
+    ) -> Cell:
+        """Show a record's value in the format `style`, unless it is n/a."""
+        value = record["value"]
+        text = value if value == NOT_AVAILABLE else format(value, style)
+        return cls(row, column, text, record, section=section)
 
 
 @dataclass(frozen=True)
@@ -142,6 +158,14 @@ class Table:
                 for row, cells in rows.items()
             ]
             yield escape(section) if len(sections) > 1 else "", grid
+
+
+def grouped(pairs: Iterable[tuple[Key, Member]]) -> dict[Key, list[Member]]:
+    """Return the distinct members of each key, both in the order in which they first come."""
+    groups: dict[Key, list[Member]] = {}
+    for key, member in dict.fromkeys(pairs):
+        groups.setdefault(key, []).append(member)
+    return groups
 
 
 def cases_text(cases: Iterable[int]) -> str:

@@ -17,11 +17,10 @@ from anaphor.report.claims.claim import examine
 from anaphor.report.claims.evidence import best_minus_best
 from anaphor.report.claims.rules import POSITIVE, Estimate, Rule, Verdict
 from anaphor.report.csv_files import csv_text
-from anaphor.report.published.papers import load_paper
 from anaphor.report.targets import load_plan
 from tests.report.sound import TABLES
 
-YES, NO, OPEN = Verdict
+YES, NO, OPEN = Verdict.SUPPORTED, Verdict.CONTRADICTED, Verdict.INCONCLUSIVE
 SENTENCES = 200
 
 
@@ -47,7 +46,7 @@ def study(tmp_path, monkeypatch):
         for name, distances in {"test": pronouns or [], "valid": []}.items():
             found = (vars(Pronoun(0, "it", distance, ["lamp"], 0)) for distance in distances)
             PRONOUNS.write_lines(plan.paths.pronouns(corpus, name), found)
-        return examine(claim, plan, load_paper("vu" if claim in vu.CLAIMS else "wong"))
+        return examine(claim, plan)
 
     return judge
 
@@ -96,7 +95,7 @@ ALPHAS = [("trans-coref", alpha) for alpha in (0.5, 1, 4, 10)]
     ],
 )
 def test_a_difference_comes_out_each_way(study, words, cells, levels):
-    for level, verdict in zip(levels, Verdict, strict=True):
+    for level, verdict in zip(levels, (YES, NO, OPEN), strict=True):
         assert level is None or study(words, cells(level)).verdict == verdict
 
 
@@ -142,7 +141,7 @@ def test_a_part_that_was_not_computed_withholds_support_but_not_contradiction(st
 
 def test_a_claim_about_one_language_is_not_judged_on_another(study):
     finding = study("On English-Russian, Base Doc", against(DOC, [("base-sent", "")])(40))
-    assert (finding.verdict, finding.measured) == (OPEN, False)
+    assert (finding.verdict, finding.measured) == (Verdict.NOT_COMPUTED, False)
     assert "*-en-ru" in finding.reason
 
 

@@ -13,13 +13,7 @@ from anaphor.report.claims import vu
 from anaphor.report.claims.claim import Finding
 from anaphor.report.claims.evidence import Check
 from anaphor.report.claims.rules import Estimate
-from anaphor.report.colours import system_colours
-from anaphor.report.html.curves import learning_curves
-from anaphor.report.html.exhibits import FigureExhibit, TableExhibit
-from anaphor.report.html.origin import Origin
-from anaphor.report.html.page import Chapter, Page
-from anaphor.report.html.sentences import comparisons, sentence_samples
-from anaphor.report.published.papers import load_paper
+from anaphor.report.html import page as report
 from anaphor.report.table import Cell, Table
 from anaphor.report.targets import load_plan
 from anaphor.text.tokenized import TOKENS
@@ -103,24 +97,29 @@ def tokenized(document):
 
 
 @pytest.fixture
-def page(plan, markup, tmp_path):
-    paper, record = load_paper("vu"), {"corpus": CORPUS, "system": "base-doc", "metric": "bleu"}
+def page_of(markup, tmp_path, monkeypatch):
+    """Gather a page from a made-up Table 3, Figure 1 and finding."""
+    record = {"corpus": CORPUS, "system": "base-doc", "metric": "bleu", "value": 12.34}
     cells = [Cell("Base Doc", "BLEU", "12.34", record), Cell(markup, markup, markup, {})]
     table = Table("Table 3", "System", cells, [markup, f"COMET: model:{tmp_path}/comet.ckpt|n:1"])
-    with atomic_file(plan.paths.figure("figure1")["png"]) as scratch:
-        Image.new("RGB", (3200, 400), "grey").save(scratch, "png")
     checks = [Check("BLEU", estimate=Estimate(1, 0.001, 2)), Check("chrF", missing=markup)]
-    chapter = Chapter(
-        "vu",
-        paper,
-        [Finding(vu.CLAIMS[0], {CORPUS: checks}, comparable=False)],
-        [TableExhibit.of(plan, "table3", table, paper.tables["table3"])],
-        [FigureExhibit.of(plan, "figure1")],
-    )
-    colours = system_colours(["Base Sent", "Base Doc"])
-    curves = learning_curves(plan, plan.runs.listed(CORPUS), colours)
-    samples, origin = (
-        sentence_samples(plan, comparisons(plan), colours),
-        Origin.gather(plan, [CORPUS]),
-    )
-    return Page(plan, [], [], {}, colours, [chapter], curves, samples, origin, [])
+    monkeypatch.setattr(report, "exhibits", lambda *_: ["table3", "figure1"])
+    monkeypatch.setattr(report, "build_target", lambda *_: table)
+    monkeypatch.setattr(report, "answers", lambda *_: [])
+    monkeypatch.setattr(report, "examine", lambda claim, _: Finding(claim, {CORPUS: checks}))
+    monkeypatch.setattr(vu, "CLAIMS", vu.CLAIMS[:1])
+
+    def gather(plan):
+        figure, runs = plan.paths.figure("figure1"), f"corpus,run\n{CORPUS},base-sent\n"
+        with atomic_file(figure["png"]) as scratch:
+            Image.new("RGB", (3200, 400), "grey").save(scratch, "png")
+        write_text(plan.paths.table("table3")["csv"], runs)
+        write_text(figure["csv"], runs.replace("sent", "doc"))
+        return report.gather(plan)
+
+    return gather
+
+
+@pytest.fixture
+def page(plan, page_of):
+    return page_of(plan)

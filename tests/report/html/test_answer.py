@@ -66,14 +66,16 @@ def mostly_right(number):
     ],
 )
 def test_it_opens_on_whether_context_helped(report, sent, doc, said):
-    (answer,) = report({"base-sent": sent, "base-doc": doc}).answers
+    (answer,) = report({"base-sent": sent, "base-doc": doc}).contents["answers"]
     assert answer.startswith(f"English to German ({CORPUS}). {said}")
 
 
 @pytest.mark.parametrize(("model", "is_said"), [("org/one", True), ("org/other", False)])
 def test_only_one_model_with_and_without_context_tells_its_effect(report, model, is_said):
     engines = {"alone": {"model": "org/one"}, "reads": {"model": model, "context": 2}}
-    (answer,) = report({"engine.alone": neuter, "engine.reads": right}, engines=engines).answers
+    (answer,) = report({"engine.alone": neuter, "engine.reads": right}, engines=engines).contents[
+        "answers"
+    ]
     assert ("Context helps" in answer) == is_said
 
 

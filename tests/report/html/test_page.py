@@ -1,7 +1,6 @@
 import hashlib
 import json
 import subprocess
-from dataclasses import replace
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -11,9 +10,11 @@ from anaphor.core.atomic import write_text
 from anaphor.core.documents import Sentence
 from anaphor.report.html import browser, sentences
 from anaphor.report.html.curves import MOST_POINTS
+from anaphor.report.html.exhibits import table_exhibit
 from anaphor.report.html.origin import code_version, job_seconds
 from anaphor.report.html.page import REPORT
 from anaphor.report.html.privacy import without_paths
+from anaphor.report.table import Cell, Table
 from anaphor.report.targets import load_plan
 
 
@@ -30,8 +31,13 @@ class Parsed(HTMLParser):
         self.texts.append(data.strip())
 
 
+def html_of(page):
+    page.save({"html": "report.html"})
+    return Path("report.html").read_text("utf-8")
+
+
 def test_markup_in_corpus_text_stays_text(page, markup):
-    parsed = Parsed(page.to_html())
+    parsed = Parsed(html_of(page))
     names = [tag for tag, _ in parsed.tags]
     assert (names.count("script"), names.count("img")) == (3, 1)
     assert parsed.texts.count(markup) == 4
@@ -40,7 +46,7 @@ def test_markup_in_corpus_text_stays_text(page, markup):
 
 
 def test_every_address_points_into_the_page(page):
-    tags = [attributes for _, attributes in Parsed(page.to_html()).tags]
+    tags = [attributes for _, attributes in Parsed(html_of(page)).tags]
     anchors = {f"#{each['id']}" for each in tags if "id" in each}
     addresses = {each[name] for each in tags for name in ("href", "src") if name in each}
     assert "#table3" in addresses
@@ -48,13 +54,20 @@ def test_every_address_points_into_the_page(page):
 
 
 def test_a_published_value_of_another_corpus_is_marked(page):
-    texts = [text for text in Parsed(page.to_html()).texts if text]
+    texts = [text for text in Parsed(html_of(page)).texts if text]
     assert texts[texts.index("12.34") + 1] == "≠ 21.54"
     assert "0.0010 to 2.00" in texts
 
 
+def test_a_caveat_on_a_metric_stands_only_under_a_table_that_has_it(plan, page):
+    assert "1.14 BLEU" in html_of(page) and "wmt20-comet-da" not in html_of(page)
+    table = Table("", "", [Cell("Base Doc", "COMET", "70.00", {"metric": "comet"})], [])
+    comet, _ = table_exhibit(plan, "table3", table)["caveats"]
+    assert "wmt20-comet-da" in comet
+
+
 def test_the_page_names_no_folder_of_this_machine(page, tmp_path):
-    html = page.to_html()
+    html = html_of(page)
     assert tmp_path.name not in html
     assert "…/a.tsv" in html
     assert "model:…/comet.ckpt|n:1" in html
@@ -74,7 +87,7 @@ def test_paths_and_keys_are_cut_from_messages(text, shown):
 
 
 def test_a_sentence_comes_with_its_window_clusters_and_translations(page):
-    (sample,) = page.samples
+    (sample,) = page.contents["samples"]
     row, after_the_edge = sample["rows"][1], sample["rows"][3]
     assert row["before"] == [("A lamp", 1), (" .", 0)]
     assert row["source"] == [("It", 1), (" shines .", 0)]
@@ -86,7 +99,9 @@ def test_a_sentence_comes_with_its_window_clusters_and_translations(page):
 
 def test_a_corpus_without_clusters_is_shown_plain(plan, page, monkeypatch):
     monkeypatch.setattr(plan.why_no, "clusters", lambda _: "no annotator reads this language")
-    (sample,) = sentences.sentence_samples(plan, sentences.comparisons(plan), page.colours)
+    (sample,) = sentences.sentence_samples(
+        plan, sentences.comparisons(plan), page.contents["colours"]
+    )
     assert (len(sample["rows"]), sample["rows"][1]["source"]) == (12, [("It shines .", 0)])
     assert not [path for path in REPORT.needs(plan) if "clusters" in path]
 
@@ -105,22 +120,26 @@ def test_the_inner_of_nested_mentions_shows():
 def test_sentences_are_limited_in_number_and_length(plan, page, monkeypatch):
     monkeypatch.setattr(sentences, "MOST_SENTENCES", 2)
     monkeypatch.setattr(browser, "MOST_CHARACTERS", 4)
-    (sample,) = sentences.sentence_samples(plan, sentences.comparisons(plan), page.colours)
+    (sample,) = sentences.sentence_samples(
+        plan, sentences.comparisons(plan), page.contents["colours"]
+    )
     assert (len(sample["rows"]), sample["total"]) == (2, 12)
     assert sample["rows"][1]["before"] == [("A la", 1), ("…", 0)]
     assert sample["rows"][1]["outputs"][0] == "Es g…"
 
 
 def test_a_long_curve_is_thinned_and_keeps_its_ends(page):
-    first, _ = page.curves["toy-en-de"]
+    first, _ = page.contents["curves"]["toy-en-de"]
     points = first["losses"]["translation, validation set"]
     assert len(points) == MOST_POINTS
     assert (points[0], points[-1]) == ((1, 1), (1000, 0.001))
 
 
-def test_the_checksum_is_that_of_the_documents(page):
-    digest = hashlib.sha256(Path(page.plan.paths.documents("toy-en-de", "test")).read_bytes())
-    assert page.origin.checksums == {"toy-en-de, test": f"sha256 {digest.hexdigest()}"}
+def test_the_checksum_is_that_of_the_documents(plan, page):
+    digest = hashlib.sha256(Path(plan.paths.documents("toy-en-de", "test")).read_bytes())
+    assert page.contents["origin"]["checksums"] == {
+        "toy-en-de, test": f"sha256 {digest.hexdigest()}"
+    }
 
 
 def test_jobs_are_summed_by_kind(tmp_path):
@@ -141,10 +160,10 @@ def test_only_a_change_outside_results_makes_a_checkout_dirty(tmp_path):
     assert code_version(tmp_path / "installed").startswith("anaphor 0.")
 
 
-def test_the_page_says_what_its_intervals_cover_and_whose_model_it_shows(page):
-    seeded = replace(page, plan=load_plan({"experiment": "toy.yaml", "seeds": "1,2"})).to_html()
+def test_the_page_says_what_its_intervals_cover_and_whose_model_it_shows(page, page_of):
+    seeded = html_of(page_of(load_plan({"experiment": "toy.yaml", "seeds": "1,2"})))
     assert "means over seeds 1, 2." in seeded
     assert seeded.count("This shows seed 1 alone.") == 2
     assert "not training seeds" not in seeded
-    assert "not training seeds" in page.to_html()
-    assert "This shows seed" not in page.to_html()
+    assert "not training seeds" in html_of(page)
+    assert "This shows seed" not in html_of(page)

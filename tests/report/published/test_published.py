@@ -37,8 +37,7 @@ def paper_plan(tmp_path, monkeypatch):
 
 
 def records_of(plan, target):
-    product = find_target(target).build(plan)
-    return [each.record for each in (product.cells if target in TABLES else product.points)]
+    return [cell.record for cell in find_target(target).build(plan).cells]
 
 
 @pytest.mark.parametrize("name", PAPERS)
@@ -58,7 +57,7 @@ def test_every_claim_finds_its_cells_in_the_paper_experiment(paper_plan, name):
         files = paper_plan.paths.table if target in TABLES else paper_plan.paths.figure
         write_text(files(target)["csv"], csv_text(records_of(paper_plan, target)))
     for claim in claims:
-        finding = examine(claim, paper_plan, load_paper(name))
+        finding = examine(claim, paper_plan)
         reasons = {check.missing for checks in finding.checks.values() for check in checks}
         assert (finding.comparable, reasons) == (True, {NOT_RUN}), claim.text
 

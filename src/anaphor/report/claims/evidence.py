@@ -2,29 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import chain, product
 
 import numpy as np
 
 from anaphor.analysis.prose import TOO_FEW
 from anaphor.analysis.verdict import BOOTSTRAP, LEVEL, Judge, Seeds, Significance
+from anaphor.core.formats import Record
 from anaphor.evaluation import METRICS
 from anaphor.experiment.run_name import Run
 from anaphor.planning.plan import Plan
 from anaphor.report.claims.rules import POSITIVE, Estimate, Rule, Verdict
 from anaphor.report.csv_files import NOT_AVAILABLE
 from anaphor.report.published.papers import PublishedTable
-from anaphor.report.results import Measure, Score, measure_of
+from anaphor.report.results import Score
 from anaphor.report.scores import judge_of
 from anaphor.report.vu.figure5 import ORACLE_BLEU
 from anaphor.report.vu.table7 import MUC_F1
 from anaphor.report.vu.table8 import SUITE_ACCURACY
 from anaphor.report.vu.table10 import WE_ACCURACY
 from anaphor.systems.registry import SYSTEMS
-
-Record = Mapping[str, str]
 
 # What targets measure beside the registered metrics.
 _LABELS = {
@@ -35,7 +34,7 @@ _LABELS = {
     "parameters": "Parameters",
     "epoch-seconds": "Seconds an epoch",
 }
-_MEASURES = {each.name: each for each in (ORACLE_BLEU, WE_ACCURACY, SUITE_ACCURACY, MUC_F1)}
+_MEASURES = {m.name: m for m in (ORACLE_BLEU, WE_ACCURACY, SUITE_ACCURACY, MUC_F1)}
 
 
 @dataclass(frozen=True)
@@ -62,18 +61,11 @@ class Check:
     estimate: Estimate | None = None
     missing: str = ""
     published: float | None = None
-    withheld: bool = False  # the scores are there, but one of them has a warning
+    otherwise: Verdict = Verdict.NOT_COMPUTED  # without an estimate
 
     @property
     def verdict(self) -> Verdict:
-        return self.rule.judge(self.estimate) if self.estimate else Verdict.INCONCLUSIVE
-
-    @property
-    def outcome(self) -> str:
-        """The verdict in a word, or else why there is none."""
-        if self.estimate:
-            return self.verdict.value
-        return "withheld" if self.withheld else "not computed"
+        return self.rule.judge(self.estimate) if self.estimate else self.otherwise
 
 
 class _MissingError(Exception):
@@ -82,6 +74,8 @@ class _MissingError(Exception):
 
 @dataclass(frozen=True)
 class Evidence:
+    """`records` are the rows of the target's CSV for one corpus."""
+
     plan: Plan
     corpus: str
     records: Sequence[Record]
@@ -91,13 +85,8 @@ class Evidence:
 
     def settings(self, entry: Entry) -> list[str]:
         """Return the values of a numeric sweep, from the least."""
-        own = (each["setting"] for each in self.records if each["system"] == entry.system)
-        return sorted({*own} - {""}, key=float)
-
-    @property
-    def splits(self) -> list[str]:
-        """The splits and suites that the target scored."""
-        return list(dict.fromkeys(each["split"] for each in self.records))
+        swept = {record["setting"] for record in self.records if record["system"] == entry.system}
+        return sorted(swept - {""}, key=float)
 
     def difference(
         self, ours: Side, theirs: Side, metric: str = "bleu", rule: Rule = POSITIVE, split: str = ""
@@ -107,26 +96,25 @@ class Evidence:
         scope = ", ".join(filter(None, (_label(metric), split)))
         label = f"{scope}: {' − '.join(map(self._side_label, sides))}"
         try:
-            found = [[self._find(each, metric, split) for each in side] for side in sides]
-            counts = [[self._counts(record) for record in side] for side in found]
+            found = [[self._find(entry, metric, split) for entry in side] for side in sides]
         except _MissingError as reason:
             return Check(label, rule, missing=str(reason))
         # A run that failed outright says nothing for or against its method.
-        if flawed := [each["note"] for side in found for each in side if each.get("warning")]:
-            return Check(label, rule, missing=flawed[0], withheld=True)
-        run, record = Run.parse(self.corpus, found[0][0]["run"]), found[0][0]
-        score = Score("", "", run, _MEASURES.get(metric, metric), record["split"])
+        if flawed := [record["note"] for record in chain(*found) if record.get("warning")]:
+            return Check(label, rule, missing=flawed[0], otherwise=Verdict.WITHHELD)
+        counts = [[self._counts(record) for record in side] for side in found]
+        score = self._score(found[0][0])
         judge = judge_of(self.plan, score, len(counts[0][0][0]), self.significance)
         if (estimate := best_minus_best(judge, *counts)) is None:
-            return Check(label, rule, missing=TOO_FEW.lower(), withheld=True)
-        return Check(label, rule, estimate, published=self._published_difference(*found))
+            return Check(label, rule, missing=TOO_FEW.lower(), otherwise=Verdict.WITHHELD)
+        return Check(label, rule, estimate, published=self._published_difference(found))
 
     def cost(self, ours: Entry, theirs: Entry, metric: str, rule: Rule, noise: float = 0) -> Check:
         """Check by how many percent one cost exceeds another. Each was measured once, so `noise`
         stands in for the half-width of an interval."""
         label = f"{_label(metric)}: {self._name(ours)} over {self._name(theirs)}, in percent"
         try:
-            records = [self._find(each, metric) for each in (ours, theirs)]
+            records = [self._find(entry, metric) for entry in (ours, theirs)]
         except _MissingError as reason:
             return Check(label, rule, missing=str(reason))
         own, other = (float(record["value"]) for record in records)
@@ -142,7 +130,7 @@ class Evidence:
         from scipy.stats import binomtest
 
         if not total:
-            reason = next((each["note"] for each in self.records if each["note"]), "")
+            reason = next((record["note"] for record in self.records if record["note"]), "")
             return Check(label, rule, missing=reason or "the annotator finds no such pronoun")
         low, high = binomtest(count, total).proportion_ci(method="wilson")
         return Check(label, rule, Estimate(100 * count / total, 100 * low, 100 * high))
@@ -157,21 +145,20 @@ class Evidence:
                 return record
         raise _MissingError(f"the experiment gives no {_label(metric)} for {self._name(entry)}")
 
-    def _counts(self, record: Record) -> Seeds:
-        runs = self.plan.seeds.runs(Run.parse(self.corpus, record["run"])).values()
-        count = _measure(record["metric"]).count
-        return [count(self.plan, run, record["split"]).counts for run in runs]
+    def _score(self, record: Record) -> Score:
+        run, metric = Run.parse(self.corpus, record["run"]), record["metric"]
+        return Score("", "", run, _MEASURES.get(metric, metric), record["split"])
 
-    def _published_difference(
-        self, ours: Sequence[Record], theirs: Sequence[Record]
-    ) -> float | None:
-        best = []
-        for side in (ours, theirs):
-            values = [float(each.text) for each in map(self.published.beside, side) if each]
-            if len(values) < len(side):
-                return None
-            best.append(max(values))
-        return best[0] - best[1]
+    def _counts(self, record: Record) -> Seeds:
+        score = self._score(record)
+        return [seed.counts for seed in score.measure.of_seeds(self.plan, score.run, score.split)]
+
+    def _published_difference(self, sides: Sequence[Sequence[Record]]) -> float | None:
+        values = [[*map(self.published.beside, side)] for side in sides]
+        if not all(chain(*values)):
+            return None
+        ours, theirs = (max(float(value.text) for value in side if value) for side in values)
+        return ours - theirs
 
     def _name(self, entry: Entry) -> str:
         label = SYSTEMS[entry.system].label
@@ -180,9 +167,9 @@ class Evidence:
     def _side_label(self, side: Sequence[Entry]) -> str:
         if len(side) == 1:
             return self._name(side[0])
-        if len({each.system for each in side}) > 1:
+        if len({entry.system for entry in side}) > 1:
             return f"the best of {', '.join(map(self._name, side))}"
-        return f"the best of {self._name(side[0].at(', '.join(each.setting for each in side)))}"
+        return f"the best of {self._name(side[0].at(', '.join(entry.setting for entry in side)))}"
 
 
 def best_minus_best(
@@ -199,10 +186,6 @@ def best_minus_best(
             return None
         bounds.append((difference.value, *difference.interval(level)))
     return Estimate(*np.reshape(bounds, (len(ours), len(theirs), 3)).min(1).max(0).tolist())
-
-
-def _measure(metric: str) -> Measure:
-    return _MEASURES.get(metric) or measure_of(metric)
 
 
 def _label(metric: str) -> str:

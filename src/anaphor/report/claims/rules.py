@@ -12,6 +12,8 @@ class Verdict(Enum):
     SUPPORTED = "supported"
     CONTRADICTED = "contradicted"
     INCONCLUSIVE = "inconclusive"
+    WITHHELD = "withheld"  # the scores are there, but have a warning or too few cases
+    NOT_COMPUTED = "not computed"
 
 
 @dataclass(frozen=True)
@@ -57,4 +59,6 @@ def all_of(verdicts: Iterable[Verdict]) -> Verdict:
     found = set(verdicts)
     if Verdict.CONTRADICTED in found:
         return Verdict.CONTRADICTED
-    return Verdict.SUPPORTED if found == {Verdict.SUPPORTED} else Verdict.INCONCLUSIVE
+    if found & {Verdict.SUPPORTED, Verdict.INCONCLUSIVE}:
+        return Verdict.SUPPORTED if found == {Verdict.SUPPORTED} else Verdict.INCONCLUSIVE
+    return Verdict.WITHHELD if Verdict.WITHHELD in found else Verdict.NOT_COMPUTED

@@ -26,8 +26,8 @@ _TIMING_NOTE = (
 
 def _best_alpha(evidence: Evidence) -> Iterator[Check]:
     swept = [_COREF.at(alpha) for alpha in evidence.settings(_COREF)]
-    inside = [each for each in swept if 0.8 <= float(each.setting) <= 2]
-    outside = [each for each in swept if each not in inside]
+    inside = [entry for entry in swept if 0.8 <= float(entry.setting) <= 2]
+    outside = [entry for entry in swept if entry not in inside]
     if inside and outside:
         yield evidence.difference(inside, outside)
     else:
@@ -58,8 +58,8 @@ def _pruned_against_base_doc(evidence: Evidence) -> Iterator[Check]:
 
 def _on_each_suite(evidence: Evidence) -> Iterator[Check]:
     # The paper's systems and suites look back only.
-    splits = [split for split in evidence.splits if split != suite_split("cataphors")]
-    for split in splits or evidence.splits:
+    splits = dict.fromkeys(record["split"] for record in evidence.records)
+    for split in [split for split in splits if split != suite_split("cataphors")] or splits:
         yield evidence.difference(_COREF, _DOC, "accuracy", split=split)
 
 

@@ -39,7 +39,7 @@ def _share(evidence: Evidence, kind: str, among: Sequence[str], rule: Rule) -> C
     census = Census.take(evidence.plan, evidence.corpus)
     whole = "resolved" if among == KINDS else " and ".join(among)
     label = f"Percent of {whole} pronouns that are {kind}"
-    return evidence.share(label, census.count(kind), sum(map(census.count, among)), rule)
+    return evidence.share(label, census.count(kind), census.count(*among), rule)
 
 
 def _cataphora_in_subtitles(evidence: Evidence) -> Iterator[Check]:

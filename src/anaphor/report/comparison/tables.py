@@ -16,7 +16,7 @@ from anaphor.evaluation.checks import KINDS
 from anaphor.evaluation.significance import RESAMPLES, by_document
 from anaphor.report.comparison.answer import is_phenomenon, leading_metric, ranked
 from anaphor.report.csv_files import NOT_AVAILABLE
-from anaphor.report.table import Cell, Table, cases_text
+from anaphor.report.table import Cell, Table, cases_text, grouped
 
 
 def score_tables(comparison: Comparison) -> dict[str, Table]:
@@ -135,7 +135,7 @@ def _key(comparison: Comparison) -> list[str]:
 
 
 def _about(comparison: Comparison, metrics: Sequence[str]) -> Iterator[str]:
-    missing: dict[str, dict[str, None]] = {}  # the metrics, by the reason
+    missing = []
     has_several = bool(comparison.segments.other_references)
     for name in metrics:
         metric = METRICS[name]
@@ -149,9 +149,7 @@ def _about(comparison: Comparison, metrics: Sequence[str]) -> Iterator[str]:
                 *dict.fromkeys(record["signature"] for record in scored),
             ]
             yield f"{metric.label}: {'; '.join(filter(None, parts))}."
-        for record in records:
-            if record["value"] is None:
-                missing.setdefault(record["note"], {})[metric.label] = None
-    for reason, labels in missing.items():
+        missing += [(record["note"], metric.label) for record in records if record["value"] is None]
+    for reason, labels in grouped(missing).items():
         verb = "are" if len(labels) > 1 else "is"
-        yield f"{prose.listed([*labels])} {verb} {NOT_AVAILABLE}: {reason}."
+        yield f"{prose.listed(labels)} {verb} {NOT_AVAILABLE}: {reason}."

@@ -31,10 +31,9 @@ def answers(plan: Plan, table: Table, judged: Mapping[str, Comparison]) -> Itera
     """Yield a paragraph for each corpus of a table like Table 3. `judged` has their cases."""
     columns: dict[str, dict[str, list[Cell]]] = {}
     for cell in table.cells:
-        corpus, metric = (str(cell.record[key]) for key in ("corpus", "metric"))
-        by_metric = columns.setdefault(corpus, {})
+        by_metric = columns.setdefault(cell.record["corpus"], {})
         if cell.text != NOT_AVAILABLE:
-            by_metric.setdefault(metric, []).append(cell)
+            by_metric.setdefault(cell.record["metric"], []).append(cell)
     for corpus, by_metric in columns.items():
         src, tgt = (language_name(plan.lang(corpus, side)) for side in ("src", "tgt"))
         kind = ", synthetic text" if plan.experiment.corpora[corpus].synthetic else ""
@@ -48,7 +47,7 @@ def answers(plan: Plan, table: Table, judged: Mapping[str, Comparison]) -> Itera
         rankings = [_ranking(corpus, name, by_metric[name]) for name in chosen]
         found = [*effects, *rankings[: 1 if effects else None]]
         if _CHOSEN in chosen:
-            best = max(by_metric[_CHOSEN], key=lambda cell: float(str(cell.record["value"])))
+            best = max(by_metric[_CHOSEN], key=lambda cell: cell.record["value"])
             found.append(_chosen_and_written(best, judged))
         found = found or ["There is no score; the table's notes say why."]
         yield " ".join([f"{src} to {tgt} ({corpus}{kind}).", *found])
@@ -73,8 +72,8 @@ def with_written_pronouns(table: Table, judged: Mapping[str, Comparison]) -> Tab
 
 
 def _ranking(corpus: str, metric: str, cells: Sequence[Cell]) -> str:
-    verdicts = {cell.row: cell.verdict for cell in cells if cell.verdict}
-    baselines = {cell.row: Run.parse(corpus, str(cell.record["baseline"])).label for cell in cells}
+    verdicts = {cell.row: cell.verdict for cell in cells}
+    baselines = {cell.row: Run.parse(corpus, cell.record["baseline"]).label for cell in cells}
     return " ".join(prose.ranking(METRICS[metric], verdicts, baselines))
 
 
@@ -83,7 +82,7 @@ def _context_effects(plan: Plan, columns: Mapping[str, Sequence[Cell]]) -> Itera
     gains: dict[tuple[str, str], dict[str, int]] = {}
     for metric, cells in columns.items():
         for reader, blind in permutations(cells, 2):
-            if _differ_in_context(plan, str(reader.record["run"]), str(blind.record["run"])):
+            if _differ_in_context(plan, reader.record["run"], blind.record["run"]):
                 gains.setdefault((reader.row, blind.row), {}).update(_gain(metric, reader, blind))
     for (reader_name, blind_name), signs in gains.items():
         if signs:
@@ -108,23 +107,23 @@ def _differ_in_context(plan: Plan, reader: str, blind: str) -> bool:
 def _gain(name: str, reader: Cell, blind: Cell) -> dict[str, int]:
     """Put a tested difference in words, with its sign if it is significant, and else with 0."""
     metric, ours, theirs = METRICS[name], reader.verdict, blind.verdict
-    if not (ours and theirs and ours.ranked and theirs.ranked):
-        return {}
-    if reader.record["baseline"] == blind.record["run"]:
-        change = ours.change
-    elif blind.record["baseline"] == reader.record["run"]:
-        change = theirs.change
-    else:
+    pairs = permutations([reader, blind])
+    tests = [
+        cell.verdict for cell, other in pairs if cell.record["baseline"] == other.record["run"]
+    ]
+    if not (tests and ours.ranked and theirs.ranked):
         return {}
     gain = ((ours.value or 0) - (theirs.value or 0)) * (1 if metric.higher_is_better else -1)
     verb = "loses" if gain < 0 else "gains"
     words = f"{verb} {prose.figure(metric, abs(gain))} in {metric.label}"
-    return {words: 1 if gain > 0 else -1} if change else {f"{words} (which may be chance)": 0}
+    return (
+        {words: 1 if gain > 0 else -1} if tests[0].change else {f"{words} (which may be chance)": 0}
+    )
 
 
 def _written(cell: Cell, judged: Mapping[str, Comparison]) -> Verdict | None:
     """Return how a system's own pronouns fare, if the cell is its choice among given ones."""
-    comparison = judged.get(str(cell.record.get("corpus")))
+    comparison = judged.get(cell.record.get("corpus", ""))
     if not comparison or cell.record.get("metric") != _CHOSEN:
         return None
     verdict = comparison.verdicts.get(_WRITTEN, {}).get(cell.row)

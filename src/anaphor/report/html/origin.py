@@ -9,11 +9,11 @@ import subprocess
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import datetime, timezone
 from importlib.metadata import PackageNotFoundError, version
 from itertools import product
 from pathlib import Path
+from typing import Any
 
 from anaphor import __version__
 from anaphor.core.digests import file_digest
@@ -28,17 +28,12 @@ from anaphor.report.targets import TARGETS
 _PACKAGES = "torch numpy scipy sacrebleu tokenizers transformers spacy eflomal snakemake matplotlib"
 
 
-@dataclass(frozen=True)
-class Origin:
-    facts: dict[str, str]
-    settings: str
-    checksums: dict[str, str]
-    job_seconds: dict[str, list[float]]
-
-    @classmethod
-    def gather(cls, plan: Plan, corpora: Sequence[str]) -> Origin:
-        """`corpora` are those that the page's tables used."""
-        facts = {
+def origin_of(plan: Plan, corpora: Sequence[str]) -> dict[str, Any]:
+    """Return what a page says of itself. `corpora` are those that its tables used."""
+    unused = {"corpora": {*plan.experiment.corpora} - {*corpora}}
+    settings = plan.experiment.model_dump(mode="json", exclude_none=True, exclude=unused)
+    return {
+        "facts": {
             "Command": _command(plan),
             "Corpora": ", ".join(corpora),
             "Code": code_version(workflow_folder()),
@@ -46,16 +41,11 @@ class Origin:
             "Made on": f"{platform.system()} {platform.machine()}, "
             f"Python {platform.python_version()}",
             "Packages": ", ".join(_package_versions()),
-        }
-        unused = {"corpora": {*plan.experiment.corpora} - {*corpora}}
-        settings = plan.experiment.model_dump(mode="json", exclude_none=True, exclude=unused)
-        settings = shareable(settings)
-        return cls(
-            facts,
-            yaml_text(settings),
-            dict(_checksums(plan, corpora)),
-            job_seconds(Path(plan.paths.benchmark("job")).parent),
-        )
+        },
+        "settings": yaml_text(shareable(settings)),
+        "checksums": dict(_checksums(plan, corpora)),
+        "job_seconds": job_seconds(Path(plan.paths.benchmark("job")).parent),
+    }
 
 
 def code_version(folder: Path) -> str:
@@ -116,7 +106,7 @@ def _checksums(plan: Plan, corpora: Sequence[str]) -> Iterator[tuple[str, str]]:
         if (path := Path(plan.paths.documents(corpus, split))).is_file():
             yield f"{corpus}, {split}", f"sha256 {file_digest(path)}"
     used = (download for corpus in corpora for download in plan.files.published_files(corpus))
-    for name, download in {each.name: each for each in used}.items():
+    for name, download in {download.name: download for download in used}.items():
         if not (path := Path(plan.files.download_path(name))).is_file():
             continue
         if download.git_blob:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
@@ -54,25 +54,25 @@ def sentence_samples(
 
 def mark_clusters(sentences: Sequence[Sentence], clusters: Clusters) -> list[list[Piece]]:
     """Cut each sentence of a window into pieces. Where mentions nest, the inner one shows."""
-    places = [(number, *span) for number, each in enumerate(sentences) for span in each.offsets]
+    places = [(number, *span) for number, text in enumerate(sentences) for span in text.offsets]
     marks: list[list[tuple[int, int, int]]] = [[] for _ in sentences]
     mentions = [(*span, number) for number, cluster in enumerate(clusters, 1) for span in cluster]
     for start, end, cluster in sorted(mentions, key=lambda mention: mention[0] - mention[1]):
         for sentence, tokens in groupby(places[start:end], key=lambda place: place[0]):
             _, starts, ends = zip(*tokens, strict=True)
             marks[sentence].append((starts[0], ends[-1], cluster))
-    return [pieces(each.text, own) for each, own in zip(sentences, marks, strict=True)]
+    return [pieces(sentence.text, marks[number]) for number, sentence in enumerate(sentences)]
 
 
-def _can_show(plan: Plan) -> Callable[[str], bool]:
+def _can_show(plan: Plan, *paths: str) -> bool:
     """A page of what has been built asks for no further file."""
     only_built = plan.target and plan.targets[plan.target].only_built
-    return lambda path: not only_built or Path(path).exists()
+    return not only_built or all(Path(path).exists() for path in paths)
 
 
 def _corpora(plan: Plan) -> list[str]:
     corpora = plan.for_target("table3").target_corpora()
-    return [each for each in corpora if _can_show(plan)(plan.paths.documents(each, "test"))]
+    return [corpus for corpus in corpora if _can_show(plan, plan.paths.documents(corpus, "test"))]
 
 
 def _translations(plan: Plan, corpus: str) -> dict[Run, str]:
@@ -80,14 +80,14 @@ def _translations(plan: Plan, corpus: str) -> dict[Run, str]:
     paths = {
         run: plan.paths.translations(corpus, run.name) for run in map(plan.seeds.shown, possible)
     }
-    return {run: path for run, path in paths.items() if _can_show(plan)(path)}
+    return {run: path for run, path in paths.items() if _can_show(plan, path)}
 
 
 def _cluster_files(plan: Plan, corpus: str) -> list[str]:
     """Return the source's tokens and then their clusters, or nothing."""
     shards = plan.cluster_shards(corpus, "test", plan.settings(corpus).window)
     files = [plan.paths.tokens(corpus, "test", "src"), *shards]
-    return files if not plan.why_no.clusters(corpus) and all(map(_can_show(plan), files)) else []
+    return files if not plan.why_no.clusters(corpus) and _can_show(plan, *files) else []
 
 
 def _comparison(plan: Plan, corpus: str) -> Comparison:
@@ -106,15 +106,15 @@ def _windows(plan: Plan, corpus: str) -> Iterator[tuple[list[list[Piece]], int]]
     tokens, *shards = _cluster_files(plan, corpus)
     for source, clusters in zip(read_tokens(tokens), read_shards(shards), strict=True):
         windows = source.windows(plan.settings(corpus).window)
-        for own, (start, end), found in zip(source.scored, windows, clusters, strict=True):
-            yield mark_clusters(source.sentences[start:end], found), own - start
+        for scored, (start, end), found in zip(source.scored, windows, clusters, strict=True):
+            yield mark_clusters(source.sentences[start:end], found), scored - start
 
 
 def _in_window(line: Line, window: tuple[list[list[Piece]], int]) -> Line:
     """The next sentence shows even outside the window, since a pronoun may point there."""
 
     def joined(some: Sequence[list[Piece]]) -> list[Piece]:
-        return [piece for each in some for piece in [(" ", 0), *each]][1:]
+        return [piece for sentence in some for piece in [(" ", 0), *sentence]][1:]
 
     sentences, own = window
     before, after = joined(sentences[:own]), joined(sentences[own + 1 :])

@@ -28,9 +28,12 @@ class Value:
 
 @dataclass(frozen=True)
 class PublishedTable:
+    """`caveats_by_metric` concern only a table of ours that has the metric."""
+
     columns: Sequence[str] = ()
     rows: Mapping[str, Sequence[Value]] = field(default_factory=dict)
     caveats: Sequence[str] = ()
+    caveats_by_metric: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def values(self) -> list[Value]:
@@ -69,6 +72,11 @@ def load_paper(name: str) -> Paper:
     return Paper(paper["authors"], paper["title"], tables)
 
 
+def published_table(target: str) -> PublishedTable:
+    """Return what either paper prints for a target, which is empty if neither has it."""
+    return {**load_paper("vu").tables, **load_paper("wong").tables}.get(target, PublishedTable())
+
+
 def _pair_of(corpus: str) -> str:
     return "-".join(map(base_language, language_pair(corpus)))
 
@@ -85,7 +93,9 @@ def _table(table: Mapping[str, Any]) -> PublishedTable:
         ]
         for label, (key, *texts) in table.get("rows", {}).items()
     }
-    return PublishedTable(list(columns), rows, table.get("caveats", ()))
+    return PublishedTable(
+        list(columns), rows, table.get("caveats", ()), table.get("caveats_by_metric", {})
+    )
 
 
 def _fits(field: str, wanted: str) -> bool:

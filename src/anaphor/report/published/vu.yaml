@@ -37,10 +37,11 @@ tables:
       Trans+C-Embedding: [{system: trans-c-embedding}, 30.13, -9.522, 83.43, 22.54, -6.092, 68.80]
       Trans+COREF: [{system: trans-coref}, 30.39, -9.501, 83.56, 23.57, -6.088, 69.17]
       Trans+COREF+RR: [{system: trans-coref-rr}, 30.43, -9.500, 83.56, 23.60, -6.086, 69.21]
-    caveats:
-      - A BARTScore near −9.5 is little better than a uniform guess over mBART's vocabulary, so the
+    caveats_by_metric:
+      bartscore: A BARTScore near −9.5 is little better than a uniform guess over mBART's vocabulary, so the
         paper probably left the language codes unset. We set them, and the scales may differ.
-      - The paper names wmt20-comet-da, but its COMET values are on the scale of wmt22-comet-da.
+      comet: The paper names wmt20-comet-da, but its COMET values are on the scale of wmt22-comet-da.
+    caveats:
       - Its text puts Trans+COREF 1.14 BLEU above G-Transformer on En-De; its table gives 0.96.
 
   table4:

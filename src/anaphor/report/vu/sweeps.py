@@ -7,10 +7,10 @@ from dataclasses import replace
 from functools import partial
 from itertools import product
 
-from anaphor.planning.plan import Plan, Sweep, Target
-from anaphor.report.plots import Plot
-from anaphor.report.results import Score
+from anaphor.planning.plan import Plan, Sweep
+from anaphor.report.results import Result, Score
 from anaphor.report.scores import Grid, against_base_doc
+from anaphor.report.table import Cell
 
 PAIR = ("base-doc", "trans-coref")
 BEAMS = Sweep("decoding.beam", (5, 10, 20, 50))
@@ -56,25 +56,13 @@ def _by_window_size(plan: Plan) -> Iterator[Score]:
         yield Score(run.entry.label, corpus, run, setting=1)
 
 
-_BY_SAMPLE = Grid(partial(at_each_value, PAIR), ranks=False)
-
-
-def _sample_needs(plan: Plan) -> list[str]:
-    texts = [plan.paths.text(corpus, "train") for corpus in plan.target_corpora()]
-    return _BY_SAMPLE.needs(plan) + texts
-
-
-def _plot_samples(plan: Plan) -> Plot:
+def _with_windows(plan: Plan, result: Result) -> Iterator[Cell]:
     """A sample may be a share, or more than the corpus has. The axis shows what it came to."""
     from anaphor.analysis.run_size import epoch_size  # planning needs no torch
 
-    results, points = _BY_SAMPLE.results(plan), []
-    for result in results:
-        run, point = result.score.run, result.point(plan)
-        windows, _ = epoch_size(plan.runs.recipe(run), plan.paths.text(run.corpus, "train"))
-        points.append(replace(point, x=windows, record={**point.record, "windows": windows}))
-    notes = _BY_SAMPLE.notes(plan, results, "Test set. Subwords are learnt from the whole corpus.")
-    return Plot("The size of the training set", "training windows", "BLEU", points, notes)
+    run, cell = result.score.run, result.cell(plan)
+    windows, _ = epoch_size(plan.runs.recipe(run), plan.paths.text(run.corpus, "train"))
+    yield replace(cell, record={**cell.record, "windows": windows})
 
 
 TABLE6 = Grid(_by_alpha).table(
@@ -99,5 +87,16 @@ FIGURE3 = Grid(_by_window_size).figure(
 FIGURE4 = Grid(partial(at_each_value, [*PAIR, "trans-coref-rr"])).figure(
     "The size of the N-best list", "beam size (N)", "BLEU", "Test set.", BEAMS
 )
-# The paper's 200k, 500k and 1M of 1.5M, as shares, so that they suit any corpus.
-FIGURE6 = Target(_sample_needs, _plot_samples, "figure", Sweep("sample", (0.13, 0.33, 0.67)))
+FIGURE6 = Grid(
+    partial(at_each_value, PAIR),
+    cells=_with_windows,
+    more_files=lambda plan: (plan.paths.text(corpus, "train") for corpus in plan.target_corpora()),
+).figure(
+    "The size of the training set",
+    "training windows",
+    "BLEU",
+    "Test set. Subwords are learnt from the whole corpus.",
+    # The paper's 200k, 500k and 1M of 1.5M, as shares, so that they suit any corpus.
+    Sweep("sample", (0.13, 0.33, 0.67)),
+    x="windows",
+)

@@ -8,8 +8,7 @@ from itertools import product
 from anaphor.data.arrays import read_arrays
 from anaphor.experiment.schema import SPLITS
 from anaphor.planning.plan import Plan, Target
-from anaphor.report.csv_files import NOT_AVAILABLE, reasons_for_na
-from anaphor.report.provenance import origin, origin_notes
+from anaphor.report.provenance import corpus_record, origin_notes, reasons_for_na
 from anaphor.report.table import Cell, Table
 
 _COLUMNS = {
@@ -41,17 +40,11 @@ def _statistics(plan: Plan, corpus: str, split: str) -> dict[str, float]:
 def _row(plan: Plan, corpus: str, split: str) -> Iterator[Cell]:
     statistics = _statistics(plan, corpus, split)
     for name, (heading, style) in _COLUMNS.items():
-        known = name in statistics
-        record = {
-            "corpus": corpus,
-            "split": split,
-            "metric": name,
-            "value": statistics.get(name, NOT_AVAILABLE),
-            "note": "" if known else plan.why_no.clusters(corpus),
-            **origin(plan, corpus),
-        }
-        text = format(statistics[name], style) if known else NOT_AVAILABLE
-        yield Cell(f"{corpus} {split}", heading, text, record)
+        reason = None if name in statistics else plan.why_no.clusters(corpus)
+        record = corpus_record(
+            plan, corpus, reason, split=split, metric=name, value=statistics.get(name)
+        )
+        yield Cell.of(f"{corpus} {split}", heading, record, style)
 
 
 def _build(plan: Plan) -> Table:

@@ -9,12 +9,12 @@ from pathlib import Path
 from anaphor.core.formats import Record
 from anaphor.core.settings import CoreferenceSettings, ModelSettings
 from anaphor.experiment.run_name import Run
-from anaphor.planning.plan import Plan, Target
+from anaphor.planning.plan import Plan
 from anaphor.report.csv_files import NOT_AVAILABLE
 from anaphor.report.provenance import shown_seed_notes
 from anaphor.report.results import Result, Score
 from anaphor.report.scores import Grid, against_base_doc, why_missing
-from anaphor.report.table import Cell, Table
+from anaphor.report.table import Cell
 from anaphor.systems.recipe import Recipe
 from anaphor.text.subwords import Vocabulary
 from anaphor.training.history import METRICS_LOG
@@ -63,16 +63,12 @@ def _scores(plan: Plan) -> Iterator[Score]:
             yield replace(score, column="BLEU", section=corpus)
 
 
-_GRID = Grid(_scores)
-
-
-def _needs(plan: Plan) -> list[str]:
+def _files(plan: Plan) -> Iterator[str]:
     """The training log lies beside the weights."""
-    paths, files = plan.paths, _GRID.needs(plan)
     for run in (score.run for score in _scores(plan) if not why_missing(plan, score)):
-        files += [paths.subwords(run.corpus), paths.text(run.corpus, "train")]
-        files.append(paths.weights(run.corpus, plan.seeds.shown(run).name))
-    return list(dict.fromkeys(files))
+        yield plan.paths.subwords(run.corpus)
+        yield plan.paths.text(run.corpus, "train")
+        yield plan.paths.weights(run.corpus, plan.seeds.shown(run).name)
 
 
 def _costs(plan: Plan, run: Run) -> dict[str, float]:
@@ -104,22 +100,16 @@ def _row(plan: Plan, bleu: Result) -> Iterator[Cell]:
     reason = why_missing(plan, score)
     costs = {} if reason else _costs(plan, plan.seeds.shown(score.run))
     for name, (heading, style) in _COLUMNS.items():
-        if name in costs:
-            text, record = format(costs[name], style), bleu.fact(plan, name, costs[name])
-        else:
-            text, record = NOT_AVAILABLE, bleu.fact(plan, name, NOT_AVAILABLE)
-            record["note"] = reason or _WHY_NOT[name]
-        yield Cell(score.row, heading, text, record, section=score.section)
+        record = bleu.fact(plan, name, costs.get(name, NOT_AVAILABLE))
+        record["note"] = "" if name in costs else reason or _WHY_NOT[name]
+        yield Cell.of(score.row, heading, record, style, score.section)
     yield bleu.cell(plan)
 
 
-def _build(plan: Plan) -> Table:
-    results = _GRID.results(plan)
-    cells = [cell for result in results for cell in _row(plan, result)]
-    notes = _GRID.notes(plan, results, _LEGEND)
-    corpora = plan.target_corpora()
-    notes += [f"Seconds an epoch: {note}" for note in shown_seed_notes(plan, corpora)]
-    return Table("Table 11: Parameters and training time", "System", cells, notes)
+def _seed_notes(plan: Plan) -> list[str]:
+    return [f"Seconds an epoch: {note}" for note in shown_seed_notes(plan, plan.target_corpora())]
 
 
-TABLE11 = Target(_needs, _build)
+TABLE11 = Grid(_scores, cells=_row, more_notes=_seed_notes, more_files=_files).table(
+    "Table 11: Parameters and training time", "System", _LEGEND
+)

@@ -14,7 +14,7 @@ from anaphor.evaluation.metric import Segments
 from anaphor.experiment.run_name import Run
 from anaphor.planning.plan import Plan, Target
 from anaphor.report.csv_files import NOT_AVAILABLE
-from anaphor.report.provenance import decoding_notes, origin, origin_notes, shown_seed_notes
+from anaphor.report.provenance import corpus_record, decoding_notes, origin_notes, shown_seed_notes
 from anaphor.report.table import Cell, Table
 from anaphor.systems.registry import SYSTEMS
 
@@ -79,17 +79,19 @@ def _needs(plan: Plan) -> list[str]:
 
 def _examples(plan: Plan, corpus: str) -> Iterator[Cell]:
     def cell(kind: str, place: str, system: str, row: str, text: str, why: str | None) -> Cell:
-        text = NOT_AVAILABLE if why else text
-        record = {"corpus": corpus, "example": kind, "sentence": place, "system": system}
-        record |= {"value": text, "note": why or "", **origin(plan, corpus)}
+        record = corpus_record(
+            plan, corpus, why, example=kind, sentence=place, system=system, value=text
+        )
         section = ", ".join(filter(None, [corpus, kind and f"largest {kind}", place]))
-        return Cell(row, "Text", f"{text}: {why}" if why else text, record, section=section)
+        return Cell(
+            row, "Text", f"{NOT_AVAILABLE}: {why}" if why else text, record, section=section
+        )
 
     if reason := _why_not(plan, corpus):
         yield cell("", "", "", "Example", "", reason)
         return
     documents = read_documents(plan.paths.documents(corpus, "test"))
-    places = [(each, number) for each in documents for number in each.scored]
+    places = [(document, number) for document in documents for number in document.scored]
     outputs = {name: [*read_lines(path)] for name, path in _translations(plan, corpus).items()}
     references = [document.tgt[number] for document, number in places]
     among = linked_windows(read_arrays(plan.mentions(corpus, "test")))
@@ -101,15 +103,16 @@ def _examples(plan: Plan, corpus: str) -> Iterator[Cell]:
         document, number = places[chosen]
         before = slice(max(0, number - plan.settings(corpus).window.back), number)
         place = f"{document.id}:{number + 1}"
-        for name, side in (("source", document.src), ("reference", document.tgt)):
-            row = name.capitalize()
-            yield cell(
-                kind, place, f"{name}-context", f"{row} context", " ".join(side[before]), None
-            )
-            yield cell(kind, place, name, row, side[number], None)
-        # A pronoun may point there, though no system of this table reads it.
-        following = " ".join(document.src[number + 1 : number + 2])
-        yield cell(kind, place, "source-next", "Next source sentence", following, None)
+        # A pronoun may point to the next sentence, though no system of this table reads it.
+        given = {
+            ("source-context", "Source context"): document.src[before],
+            ("source", "Source"): [document.src[number]],
+            ("reference-context", "Reference context"): document.tgt[before],
+            ("reference", "Reference"): [document.tgt[number]],
+            ("source-next", "Next source sentence"): document.src[number + 1 : number + 2],
+        }
+        for (name, row), sentences in given.items():
+            yield cell(kind, place, name, row, " ".join(sentences), None)
         for system in _SYSTEMS:
             text = outputs[system][chosen] if system in outputs else ""
             why = plan.why_no.run(corpus, system)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from anaphor.corpus.suites.stored import ANSWERS
+from anaphor.corpus.suites.stored import ANSWERS, read_answers
 from anaphor.evaluation.contrastive import accuracy_from_counts, chance, examples_by
 from anaphor.evaluation.metric import Counted, Metric
 from anaphor.experiment.run_name import Run
@@ -20,23 +20,17 @@ _SYSTEMS = ("base-sent", "base-doc", "trans-coref")
 _FAR = 4  # this distance stands for all greater ones too, as ContraPro's tail is long and thin
 
 
-def _suite(split: str) -> str:
-    return split.removeprefix(suite_split(""))
-
-
-def _counts_file(plan: Plan, run: Run, split: str) -> str:
-    return plan.paths.suite_counts(run.corpus, run.name, _suite(split))
-
-
-def _answers_file(plan: Plan, run: Run, split: str) -> str:
-    return plan.paths.answers(run.corpus, _suite(split))
+def _files(plan: Plan, run: Run, split: str) -> list[str]:
+    """Return a run's counts on a suite, and the suite's answers."""
+    paths, suite = plan.paths, split.removeprefix(suite_split(""))
+    return [paths.suite_counts(run.corpus, run.name, suite), paths.answers(run.corpus, suite)]
 
 
 SUITE_ACCURACY = Measure(
     "accuracy",
     Metric("Accuracy", accuracy_from_counts, None),
-    lambda *scored: [_counts_file(*scored), _answers_file(*scored)],
-    lambda *scored: Counted.load(_counts_file(*scored)),
+    _files,
+    lambda plan, run, split: Counted.load(_files(plan, run, split)[0]),
     reads_output=False,
 )
 
@@ -81,16 +75,14 @@ def _scores(plan: Plan, by_distance: bool = False) -> Iterator[Score]:
 def _facts(plan: Plan, result: Result) -> Iterator[Cell]:
     """Yield the cells that describe the examples of a result's row."""
     score = result.score
-    answers = _answers_file(plan, score.run, score.split)
-    sizes = [each["candidates"] for each in ANSWERS.read_lines(answers)]
+    _, answers = _files(plan, score.run, score.split)
+    sizes, _ = read_answers(answers)
     if score.subset:
         sizes = [sizes[row] for row in score.subset.rows(answers)]
     facts = [("examples", len(sizes), ","), ("chance", round(chance(sizes), 2), ".2f")]
     for name, value, style in facts:
         record = result.fact(plan, name, value) | {"system": "", "run": "", "engine": ""}
-        yield Cell(
-            score.row, name.capitalize(), format(value, style), record, section=score.section
-        )
+        yield Cell.of(score.row, name.capitalize(), record, style, score.section)
 
 
 def _build(plan: Plan) -> Table:

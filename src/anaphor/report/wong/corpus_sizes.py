@@ -6,8 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from anaphor.corpus.stored import read_documents
 from anaphor.planning.plan import Plan, Target
-from anaphor.report.csv_files import NOT_AVAILABLE, reasons_for_na
-from anaphor.report.provenance import WONG, origin, origin_notes
+from anaphor.report.provenance import WONG, corpus_record, origin_notes, reasons_for_na
 from anaphor.report.table import Cell, Table
 
 _HEADINGS = {"train": "Training", "valid": "Validation", "test": "Test"}
@@ -45,20 +44,18 @@ def _cells(plan: Plan, corpus: str, split: str, heading: str) -> Iterator[Cell]:
     reason = plan.why_no.split(corpus, split)
     values = {} if reason else _sizes(plan.paths.documents(corpus, split))
     for metric, section in (("sentences", "Sentences"), ("document-length", "Document length")):
-        value = values.get(metric, NOT_AVAILABLE)
-        record = {"corpus": corpus, "split": split, "metric": metric, "value": value}
-        record |= {"note": reason or "", **origin(plan, corpus)}
-        text = NOT_AVAILABLE if reason else f"{value:,}"
-        yield Cell(corpus, heading, text, record, section=section)
+        record = corpus_record(
+            plan, corpus, reason, split=split, metric=metric, value=values.get(metric)
+        )
+        yield Cell.of(corpus, heading, record, section=section)
 
 
 def _sizes(path: str) -> dict[str, float]:
-    documents = sentences = scored = 0
-    for document in read_documents(path):
-        documents += 1
-        sentences += len(document.src)
-        scored += len(document.scored)
-    return {"sentences": scored, "document-length": round(sentences / max(documents, 1), 1)}
+    sizes = [(len(document.src), len(document.scored)) for document in read_documents(path)]
+    return {
+        "sentences": sum(scored for _, scored in sizes),
+        "document-length": round(sum(length for length, _ in sizes) / max(len(sizes), 1), 1),
+    }
 
 
 TABLE1 = _sizes_table("Table 1: Sentences and document lengths", _HEADINGS)

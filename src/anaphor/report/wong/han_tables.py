@@ -45,89 +45,73 @@ _CONTROL = Rival(
     "control",
     "†",
     f"the control, '{SYSTEMS[CONTROL].label}', which has HAN's budget of updates",
-    lambda plan, corpus: run_of(plan, corpus, CONTROL),
+    partial(run_of, system=CONTROL),
 )
 
 
-@dataclass(frozen=True)
-class HanTable:
-    """A table in which every score is tested against Base Sent, and HAN's against its rivals."""
+def han_table(title: str, corner: str, legend: str, grid: Grid, *rivals: Rival) -> Target:
+    """Return a table in which every score of `grid` is tested against Base Sent, and HAN's also
+    against the control and the `rivals`."""
+    rivals = _CONTROL, *rivals
+    legend += "".join(f" {r.mark}: significantly better than {r.label}." for r in rivals)
+    tested = replace(
+        grid, scores=partial(_against_base_sent, grid), paper=WONG, significance=_RANDOMISATION
+    )
 
-    title: str
-    corner: str
-    legend: str
-    scores: Callable[[Plan], Iterable[Score]]
-    rivals: Sequence[Rival] = ()
-
-    @property
-    def target(self) -> Target:
-        """The table as the workflow builds it."""
-        return Target(self.needs, self.build)
-
-    def needs(self, plan: Plan) -> list[str]:
-        return _grid(self._tested(plan)).needs(plan)
-
-    def build(self, plan: Plan) -> Table:
-        """Mark each score against Base Sent, and then against the control and each rival."""
-        grid = _grid(self._tested(plan))
-        results = grid.results(plan)
-        retests = [(rival, _retested(rival, plan, results)) for rival in (_CONTROL, *self.rivals)]
-        for _, retested in retests:
-            results = [*map(_with_flaws_of_rival, results, retested)]
-        cells = [result.cell(plan) for result in results]
-        legend = self.legend
-        for rival, retested in retests:
-            cells = [_marked(cell, rival, each) for cell, each in zip(cells, retested, strict=True)]
-            legend += f" {rival.mark}: significantly better than {rival.label}."
-        return Table(self.title, self.corner, cells, grid.notes(plan, results, legend))
-
-    def _tested(self, plan: Plan) -> list[Score]:
-        return [
-            replace(score, baseline=run_of(plan, score.run.corpus, BASELINE))
-            for score in self.scores(plan)
+    def build(plan: Plan) -> Table:
+        results = tested.results(plan)
+        retests = [
+            replace(tested, scores=partial(_against_rival, rival, grid), ranks=False).results(plan)
+            for rival in rivals
         ]
+        cells = []
+        for place, retested in enumerate(zip(*retests, strict=True)):
+            # The cell's note must explain each of its p-values that is missing.
+            flaws = [flaw for test in (results[place], *retested) for flaw in test.baseline_flaws]
+            results[place] = replace(results[place], baseline_flaws=flaws)
+            cells.append(_marked(results[place].cell(plan), zip(rivals, retested, strict=True)))
+        return Table(title, corner, cells, tested.notes(plan, results, legend))
+
+    return Target(tested.needs, build)
 
 
-def _grid(scores: Sequence[Score]) -> Grid:
-    return Grid(lambda _: scores, WONG, _RANDOMISATION)
+def _against_base_sent(grid: Grid, plan: Plan) -> Iterator[Score]:
+    for score in grid.scores(plan):
+        yield replace(score, baseline=run_of(plan, score.run.corpus, BASELINE))
 
 
-def _retested(rival: Rival, plan: Plan, results: Sequence[Result]) -> list[Result]:
-    def against(score: Score) -> Score:
-        run = score.run
-        return replace(score, baseline=rival.run(plan, run.corpus) if run.entry.offsets else None)
-
-    return replace(_grid([against(result.score) for result in results]), ranks=False).results(plan)
+def _against_rival(rival: Rival, grid: Grid, plan: Plan) -> Iterator[Score]:
+    for score in grid.scores(plan):
+        is_han = score.run.entry.offsets
+        yield replace(score, baseline=rival.run(plan, score.run.corpus) if is_han else None)
 
 
-def _with_flaws_of_rival(result: Result, retested: Result) -> Result:
-    """The cell's note must explain each of its p-values that is missing."""
-    return replace(result, baseline_flaws=[*result.baseline_flaws, *retested.baseline_flaws])
+def _marked(cell: Cell, tests: Iterable[tuple[Rival, Result]]) -> Cell:
+    for rival, result in tests:
+        p_value, is_better = result.verdict.p_value, result.verdict.change == "better"
+        column = {f"p_value_{rival.name}": "" if p_value is None else round(p_value, 4)}
+        cell = replace(
+            cell, record={**cell.record, **column}, mark=cell.mark + rival.mark * is_better
+        )
+    return cell
 
 
-def _marked(cell: Cell, rival: Rival, result: Result) -> Cell:
-    verdict = result.verdict
-    p_value = "" if verdict.p_value is None else round(verdict.p_value, 4)
-    record = {**cell.record, f"p_value_{rival.name}": p_value}
-    return replace(cell, record=record, mark=cell.mark + rival.mark * (verdict.change == "better"))
-
-
-def bleu_by_corpus(systems: Sequence[str], plan: Plan) -> Iterator[Score]:
+def bleu_by_corpus(plan: Plan) -> Iterator[Score]:
     """A row for each of the target's corpora, and a column for each baseline and system."""
     for metric, corpus in product(BLEUS, plan.target_corpora()):
         label = METRICS[metric].label
-        for system in (*BASELINES, *systems):
+        for system in (*BASELINES, "han-next", "han-prev"):
             run = run_of(plan, corpus, system)
             yield Score(corpus, run.entry.label, run, metric, section=label, group=(metric, corpus))
 
 
-TABLE3 = HanTable(
+TABLE3 = han_table(
     "Table 3: The next sentence and the previous one as context",
     "Corpus",
     "BLEU on the test set.",
-    partial(bleu_by_corpus, ["han-next", "han-prev"]),
-    [Rival("previous", "‡", "HAN (previous)", partial(run_of, system="han-prev"))],
-).target
+    Grid(bleu_by_corpus),
+    Rival("previous", "‡", "HAN (previous)", partial(run_of, system="han-prev")),
+)
 
 
 def _pronoun_scores(plan: Plan) -> Iterator[Score]:
@@ -138,7 +122,7 @@ def _pronoun_scores(plan: Plan) -> Iterator[Score]:
                 yield Score(run.entry.label, METRICS[metric].label, run, metric, section=corpus)
 
 
-TABLE4 = HanTable("Table 4: Pronoun metrics", "System", "On the test set.", _pronoun_scores).target
+TABLE4 = han_table("Table 4: Pronoun metrics", "System", "On the test set.", Grid(_pronoun_scores))
 
 
 _READ = ((), (1, 2), (-2, -1), (-2, -1, 1, 2))
@@ -158,17 +142,17 @@ def _with_less_context(plan: Plan) -> Iterator[Score]:
                 yield Score(label, column, run, metric, setting=setting, section=corpus)
 
 
-TABLE5 = HanTable(
+TABLE5 = han_table(
     "Table 5: Less context in decoding than in training",
     "System",
     "On the test set. HAN is one model, trained with two sentences on either side.",
-    _with_less_context,
-    [Rival("no_context", "‡", "HAN with no context", partial(run_of, system="han-both", read=()))],
-).target
+    Grid(_with_less_context),
+    Rival("no_context", "‡", "HAN with no context", partial(run_of, system="han-both", read=())),
+)
 
 
 def _on_both_test_sets(plan: Plan) -> Iterator[Score]:
-    for own in bleu_by_corpus(["han-next", "han-prev"], plan):
+    for own in bleu_by_corpus(plan):
         yield replace(own, row=f"{own.row}, own")
         yield replace(
             own,
@@ -178,9 +162,9 @@ def _on_both_test_sets(plan: Plan) -> Iterator[Score]:
         )
 
 
-TABLE8 = HanTable(
+TABLE8 = han_table(
     "Table 8: The corpus's own test set and an external one",
     "Test set",
     "BLEU. The paper's external set is that of Voita et al. (2018).",
-    _on_both_test_sets,
-).target
+    Grid(_on_both_test_sets),
+)

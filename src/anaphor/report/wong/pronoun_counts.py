@@ -17,9 +17,8 @@ from anaphor.evaluation.pronouns.resolution import (
 )
 from anaphor.planning.inputs.pronouns import why_no_pronouns
 from anaphor.planning.plan import Plan, Target
-from anaphor.report.csv_files import NOT_AVAILABLE, reasons_for_na
-from anaphor.report.plots import Plot, Point
-from anaphor.report.provenance import WONG, origin, origin_notes
+from anaphor.report.plots import Plot
+from anaphor.report.provenance import WONG, corpus_record, origin_notes, reasons_for_na
 from anaphor.report.table import Cell, Table
 
 _LEGEND = (
@@ -47,23 +46,18 @@ class Census:
         missing = _why_no_census(plan, corpus) or "the annotator resolves no such pronoun"
         return cls(corpus, windows, None if windows else missing)
 
-    def count(self, kind: str) -> int:
-        """Return how many pronouns are of one kind, at any distance."""
-        return sum(count for (other, _), count in self.windows.items() if other == kind)
+    def count(self, *kinds: str) -> int:
+        """Return how many pronouns are of some kinds, at any distance."""
+        return sum(count for (kind, _), count in self.windows.items() if kind in kinds)
 
     def record(
-        self, plan: Plan, metric: str, value: float | None, count: int, window: int | str = ""
+        self, plan: Plan, metric: str, share: float, count: int, window: int | str = ""
     ) -> dict[str, object]:
         """Return a row of the CSV."""
-        return {
-            "corpus": self.corpus,
-            "metric": metric,
-            "setting": window,
-            "value": NOT_AVAILABLE if value is None else value,
-            "count": "" if value is None else count,
-            "note": self.missing or "",
-            **origin(plan, self.corpus),
-        }
+        found = {"value": share, "count": "" if self.missing else count}
+        return corpus_record(
+            plan, self.corpus, self.missing, metric=metric, setting=window, **found
+        )
 
 
 def _pronoun_files(plan: Plan, corpora: Iterable[str]) -> list[str]:
@@ -88,10 +82,9 @@ def _splits(plan: Plan, corpus: str) -> list[str]:
 def _column(plan: Plan, census: Census, section: str, prefix: str = "") -> Iterator[Cell]:
     for kind in KINDS:
         count = census.count(kind)
-        share = None if census.missing else round(100 * count / census.windows.total(), 1)
-        text = NOT_AVAILABLE if share is None else f"{share:.1f}"
+        share = round(100 * count / max(census.windows.total(), 1), 1)
         record = census.record(plan, prefix + kind, share, count)
-        yield Cell(kind.title(), census.corpus, text, record, section=section)
+        yield Cell.of(kind.title(), census.corpus, record, ".1f", section)
 
 
 def _build_table(plan: Plan) -> Table:
@@ -123,6 +116,7 @@ TABLE2 = Target(lambda plan: _pronoun_files(plan, plan.target_corpora()), _build
 
 
 _WINDOWS = range(1, 11)
+_INTERSENTENTIAL = ANAPHORIC, CATAPHORIC
 
 
 def _figure(number: int, corpora: Callable[[Plan], list[str]]) -> Target:
@@ -134,7 +128,7 @@ def _figure(number: int, corpora: Callable[[Plan], list[str]]) -> Target:
             f"Figure {number}: Intersentential pronouns by resolution window",
             "Window (sentences away)",
             "Intersentential pronouns (%)",
-            [point for census in censuses for point in _points(plan, census)],
+            [bar for census in censuses for bar in _bars(plan, census)],
             notes + reasons_for_na((census.corpus, census.missing) for census in censuses),
             bars=True,
         )
@@ -144,28 +138,23 @@ def _figure(number: int, corpora: Callable[[Plan], list[str]]) -> Target:
 
 def _census(plan: Plan, corpus: str) -> Census:
     census = Census.take(plan, corpus)
-    if census.missing or _intersentential(census):
+    if census.missing or census.count(*_INTERSENTENTIAL):
         return census
     return replace(census, missing="the annotator resolves no pronoun in another sentence")
 
 
-def _intersentential(census: Census) -> int:
-    return census.count(ANAPHORIC) + census.count(CATAPHORIC)
-
-
-def _points(plan: Plan, census: Census) -> Iterator[Point]:
-    for kind, window in product((ANAPHORIC, CATAPHORIC), _WINDOWS):
+def _bars(plan: Plan, census: Census) -> Iterator[Cell]:
+    for kind, window in product(_INTERSENTENTIAL, _WINDOWS):
         count = census.windows[kind, window]
-        share = None if census.missing else round(100 * count / _intersentential(census), 2)
-        record = census.record(plan, kind, share, count, window)
-        yield Point(kind.title(), window, share, record, census.corpus)
+        share = round(100 * count / max(census.count(*_INTERSENTENTIAL), 1), 2)
+        yield Cell.of(kind.title(), census.corpus, census.record(plan, kind, share, count, window))
 
 
 def _summary(census: Census) -> str:
     beyond = sum(count for (_, window), count in census.windows.items() if window > _WINDOWS[-1])
     return (
-        f"{census.corpus}: {_intersentential(census):,} intersentential pronouns, {beyond:,} of "
-        f"them beyond {_WINDOWS[-1]} sentences. Cataphoric ones: "
+        f"{census.corpus}: {census.count(*_INTERSENTENTIAL):,} intersentential pronouns, "
+        f"{beyond:,} of them beyond {_WINDOWS[-1]} sentences. Cataphoric ones: "
         f"{census.count(CATAPHORIC):,}, of which the next sentence resolves "
         f"{census.windows[CATAPHORIC, 1]:,}."
     )

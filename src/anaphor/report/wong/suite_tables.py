@@ -5,7 +5,7 @@ Which parts of the suite are empty is known only once it is made.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import product
@@ -13,15 +13,16 @@ from itertools import product
 from anaphor.evaluation import METRICS
 from anaphor.evaluation.pronouns.cataphora import (
     PARTS_OF_SPEECH,
+    SUBSETS,
     describe_suite,
     read_subsets,
     why_no_examples,
 )
 from anaphor.planning.inputs.pronouns import why_no_pronouns
-from anaphor.planning.plan import Plan, Target
+from anaphor.planning.plan import Plan
 from anaphor.report.results import Score, Subset
-from anaphor.report.table import Table
-from anaphor.report.wong.han_tables import BASELINES, BLEUS, HanTable, bleu_by_corpus, run_of
+from anaphor.report.scores import Grid
+from anaphor.report.wong.han_tables import BASELINES, BLEUS, bleu_by_corpus, han_table, run_of
 
 SUITE = "cataphora"
 
@@ -34,69 +35,48 @@ def why_no_suite(plan: Plan, corpus: str) -> str | None:
     )
 
 
-def _on_the_suite(table: HanTable) -> Target:
-    """Return the table of `table`, with every score taken on the suite."""
+def _on_the_suite(plan: Plan, score: Score, part: str = "") -> Score:
+    """Take a score on the suite, or on the `part` of it that has one kind of postcedent."""
 
-    def planned(plan: Plan) -> list[Score]:
-        return [
-            replace(score, split=SUITE, missing=why_no_suite(plan, score.run.corpus))
-            for score in table.scores(plan)
-        ]
+    def rows(path: str) -> Sequence[int]:
+        return read_subsets(path)[part] if part else range(SUBSETS.read(path)["examples"])
 
-    def made(plan: Plan) -> list[Score]:
-        return [replace(score, missing=_why_empty(plan, score)) for score in planned(plan)]
-
-    def suites(plan: Plan) -> dict[str, str]:
-        corpora = (score.run.corpus for score in planned(plan) if not score.missing)
-        return {corpus: plan.paths.subsets(corpus) for corpus in corpora}
-
-    def needs(plan: Plan) -> list[str]:
-        return [*replace(table, scores=planned).needs(plan), *suites(plan).values()]
-
-    def build(plan: Plan) -> Table:
-        built = replace(table, scores=made).build(plan)
-        sizes = (f"{corpus}: {describe_suite(path)}" for corpus, path in suites(plan).items())
-        return replace(built, notes=[*built.notes, *sizes])
-
-    return Target(needs, build)
+    corpus = score.run.corpus
+    subset = Subset(
+        part, plan.paths.subsets(corpus), rows, partial(why_no_examples, subset=part or None)
+    )
+    return replace(score, split=SUITE, subset=subset, missing=why_no_suite(plan, corpus))
 
 
-def _why_empty(plan: Plan, score: Score) -> str | None:
-    subset = score.subset.name if score.subset else None
-    return score.missing or why_no_examples(plan.paths.subsets(score.run.corpus), subset)
-
-
-def _subset(plan: Plan, corpus: str, name: str) -> Subset:
-    return Subset(name, plan.paths.subsets(corpus), lambda path: read_subsets(path)[name])
+def _sizes(plan: Plan) -> list[str]:
+    corpora = (corpus for corpus in plan.target_corpora() if not why_no_suite(plan, corpus))
+    return [f"{corpus}: {describe_suite(plan.paths.subsets(corpus))}" for corpus in corpora]
 
 
 def _by_subset(plan: Plan) -> Iterator[Score]:
     for metric, corpus in product(BLEUS, plan.target_corpora()):
         section = f"{corpus}, {METRICS[metric].label}"
-        subsets = {name: _subset(plan, corpus, name) for name in PARTS_OF_SPEECH}
-        for system in (*BASELINES, "han-next"):
+        for system, part in product((*BASELINES, "han-next"), ("", *PARTS_OF_SPEECH)):
             run = run_of(plan, corpus, system)
-            for column, subset in {"Cataphora": None, **subsets}.items():
-                yield Score(run.entry.label, column, run, metric, subset=subset, section=section)
+            score = Score(run.entry.label, part or "Cataphora", run, metric, section=section)
+            yield _on_the_suite(plan, score, part)
 
 
-TABLE6 = _on_the_suite(
-    HanTable(
-        "Table 6: The next sentence on the cataphora suite",
-        "System",
-        "BLEU on held-out sentences with a pronoun whose postcedent is in the next sentence, "
-        "and on subsets by its part of speech, which overlap.",
-        _by_subset,
-    )
+def _by_corpus(plan: Plan) -> list[Score]:
+    return [_on_the_suite(plan, score) for score in bleu_by_corpus(plan)]
+
+
+TABLE6 = han_table(
+    "Table 6: The next sentence on the cataphora suite",
+    "System",
+    "BLEU on held-out sentences with a pronoun whose postcedent is in the next sentence, "
+    "and on subsets by its part of speech, which overlap.",
+    Grid(_by_subset, more_notes=_sizes),
 )
-
-
-TABLE9 = _on_the_suite(
-    HanTable(
-        "Table 9: The previous sentence on the cataphora suite",
-        "Corpus",
-        "BLEU on held-out sentences with a pronoun whose postcedent is in the next sentence. "
-        "HAN (next) is that of Table 6.",
-        partial(bleu_by_corpus, ["han-next", "han-prev"]),
-    )
+TABLE9 = han_table(
+    "Table 9: The previous sentence on the cataphora suite",
+    "Corpus",
+    "BLEU on held-out sentences with a pronoun whose postcedent is in the next sentence. "
+    "HAN (next) is that of Table 6.",
+    Grid(_by_corpus, more_notes=_sizes),
 )
