@@ -1,7 +1,5 @@
 """What the aligned head is worth on contrastive suites, beside its controls."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial

@@ -1,7 +1,5 @@
 """One colour for each system, in every figure and on every page."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from itertools import chain, cycle
 

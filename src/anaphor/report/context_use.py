@@ -1,7 +1,5 @@
 """Whether each system uses its context, and whether its reranker has anything to choose by."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """A system's accuracy on a suite, as a table for the terminal."""
 
-from __future__ import annotations
-
 from anaphor.analysis.verdict import FEWEST_DOCUMENTS
 from anaphor.core.formats import Record
 

@@ -1,8 +1,6 @@
 """What the rows of an experiment's own table changed against their baselines, as `compare` shows
 it: the cases that they fixed and broke, and a figure of their gains."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import replace
 

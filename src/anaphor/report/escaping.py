@@ -1,7 +1,5 @@
 """Keeping text as text in Markdown and LaTeX."""
 
-from __future__ import annotations
-
 import re
 
 _LATEX = str.maketrans(

@@ -1,7 +1,5 @@
 """What makes a score misleading though it was measured: an output's problems, or an idle head."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 

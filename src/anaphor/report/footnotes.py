@@ -1,7 +1,5 @@
 """The notes under a table or figure of scores."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 
 from anaphor.analysis import prose

@@ -1,7 +1,5 @@
 """Past, future and both as context, for the architectures of both papers."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 

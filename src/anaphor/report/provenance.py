@@ -1,7 +1,5 @@
 """What every table and figure says about where it comes from."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from anaphor.experiment.run_name import Run

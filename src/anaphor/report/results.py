@@ -1,7 +1,5 @@
 """One cell of a table or point of a figure: what is to be scored, and how it came out."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache

@@ -1,7 +1,5 @@
 """A row for each system and a column for each metric: Table 3, and an experiment's own tables."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from functools import partial
 

@@ -1,7 +1,5 @@
 """A claim of a paper, and what an experiment finds about it."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """What Vu et al. (2024) claim, in our words."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import partial
 

@@ -1,7 +1,5 @@
 """What Wong et al. (2020) claim, in our words."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from anaphor.core.languages import base_language

@@ -1,7 +1,5 @@
 """A comparison in plain words: which system is best, how surely, and where context shows."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import product
 

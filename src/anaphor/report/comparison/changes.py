@@ -1,7 +1,5 @@
 """How many cases each system fixed and broke against its baseline, as a table and in words."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

@@ -1,7 +1,5 @@
 """A comparison as Markdown, CSV, LaTeX and one page."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property

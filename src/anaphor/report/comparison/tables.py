@@ -1,7 +1,5 @@
 """A comparison's tables: overall, by phenomenon, by domain, and the outputs' problems."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

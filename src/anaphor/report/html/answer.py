@@ -1,7 +1,5 @@
 """What an experiment's main table comes to, in plain words."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import permutations

@@ -1,7 +1,5 @@
 """Translations side by side with their cases, as data for a page to search and filter."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby

@@ -1,7 +1,5 @@
 """The lists that a page's counts lead to: each system's cases, and its output's problems."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 from urllib.parse import urlencode

@@ -1,7 +1,5 @@
 """The losses that training logged, for the page to draw."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Tables and figures as the page shows them."""
 
-from __future__ import annotations
-
 import base64
 import io
 from typing import Any

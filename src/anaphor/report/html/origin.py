@@ -1,7 +1,5 @@
 """Where a report comes from: the code, the settings, the data, the packages and the time."""
 
-from __future__ import annotations
-
 import csv
 import platform
 import shlex

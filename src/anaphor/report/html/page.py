@@ -1,7 +1,5 @@
 """An experiment's page: its own results first, then the papers' tables, figures and claims."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace

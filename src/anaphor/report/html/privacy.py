@@ -1,7 +1,5 @@
 """A report gets passed on, so it names no folder of its maker's and no key of theirs."""
 
-from __future__ import annotations
-
 import re
 from pathlib import Path
 from typing import Any

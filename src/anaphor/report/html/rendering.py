@@ -1,7 +1,5 @@
 """A template as one offline file, with its style and its script inside."""
 
-from __future__ import annotations
-
 import base64
 import hashlib
 from datetime import timedelta

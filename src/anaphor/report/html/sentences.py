@@ -1,7 +1,5 @@
 """The start of an experiment's test sets, with their clusters and each system's translation."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, islice
 from pathlib import Path

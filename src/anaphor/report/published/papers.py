@@ -1,7 +1,5 @@
 """Reading the papers' values, and how the records of our tables find them."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache

@@ -1,7 +1,5 @@
 """Figures 1 and 2 of Vu et al.: self-attention between the mentions of one passage."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import partial
 

@@ -1,7 +1,5 @@
 """Figure 5 of Vu et al.: the best translations that N-best lists hold."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 

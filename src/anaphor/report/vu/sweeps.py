@@ -1,7 +1,5 @@
 """Tables 6 and 9 and Figures 3, 4 and 6 of Vu et al.: BLEU as one setting is swept."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial

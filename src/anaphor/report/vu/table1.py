@@ -1,7 +1,5 @@
 """Table 1 of Vu et al.: the size of each corpus, and how many clusters its windows hold."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import product
 

@@ -1,7 +1,5 @@
 """Table 10 of Vu et al.: Vietnamese "we", with the listener (chúng ta) or without (chúng tôi)."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """Table 11 of Vu et al.: what each system costs, in parameters and in training time."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path

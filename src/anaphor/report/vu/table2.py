@@ -1,7 +1,5 @@
 """Table 2 of Vu et al.: properties of their languages. These are published facts, not results."""
 
-from __future__ import annotations
-
 from anaphor.planning.plan import Plan, Target
 from anaphor.report.table import Cell, Table
 

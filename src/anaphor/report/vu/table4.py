@@ -1,7 +1,5 @@
 """Table 4 of Vu et al.: four systems on more languages."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """Table 5 of Vu et al.: translations side by side, chosen by a rule and never by eye."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Table 7 of Vu et al.: a head that reads the translation, against one that does not."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from anaphor.evaluation.metric import Counted, Metric, Scorer, percent_from_counts

@@ -1,7 +1,5 @@
 """Table 8 of Vu et al.: contrastive suites, with chance, and by the antecedent's distance."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial

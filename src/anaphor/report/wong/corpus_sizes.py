@@ -1,7 +1,5 @@
 """Tables 1 and 7 of Wong et al.: the sentences and document length of each split."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 
 from anaphor.corpus.stored import read_documents

@@ -1,7 +1,5 @@
 """Figure 2 of Wong et al.: where a sentence with a cataphor attends in the next sentence."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 
 from anaphor.core.documents import Document

@@ -1,7 +1,5 @@
 """Tables 3, 4, 5 and 8 of Wong et al.: HAN on the test set, against Base Sent and the control."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial

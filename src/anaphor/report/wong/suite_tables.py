@@ -3,8 +3,6 @@
 Which parts of the suite are empty is known only once it is made.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial

@@ -1,7 +1,5 @@
 """Table 10 of Wong et al.: the words that the pronoun metrics count."""
 
-from __future__ import annotations
-
 from anaphor.evaluation.pronouns.sets import PRONOUNS, origin_of_set
 from anaphor.planning.plan import Plan, Target
 from anaphor.report.table import Cell, Table
