@@ -50,7 +50,7 @@ def test_every_address_points_into_the_page(page):
     anchors = {f"#{each['id']}" for each in tags if "id" in each}
     addresses = {each[name] for each in tags for name in ("href", "src") if name in each}
     assert "#table3" in addresses
-    assert {each for each in addresses if not each.startswith("data:")} <= anchors
+    assert {each.partition("?")[0] for each in addresses if not each.startswith("data:")} <= anchors
 
 
 def test_a_published_value_of_another_corpus_is_marked(page):
