@@ -12,10 +12,10 @@ import pytest
 import torch
 
 from anaphor.core.errors import AnaphorError
-from anaphor.core.symbols import EOS, PAD, SEPARATOR
+from anaphor.core.symbols import EOS, PAD, RESERVED, SEPARATOR
 from anaphor.engines.fairseq.exchange import export_model, import_checkpoint
 from anaphor.fairseq_plugin.checkpoints import Checkpoint
-from anaphor.fairseq_plugin.dictionaries import SPECIALS, Match, read_dictionary
+from anaphor.fairseq_plugin.dictionaries import SPECIALS, matching_rows, read_dictionary
 from anaphor.model.weights import WEIGHTS, load_tensors
 from tests.fairseq_plugin.toy_runs import recipe, sentence, vocabulary, write_model
 
@@ -72,14 +72,23 @@ def test_a_model_comes_back_from_fairseq_unchanged_but_for_its_head(tmp_path, ca
 )
 def test_subwords_are_found_by_their_text_or_made_of_pieces(symbols, expected):
     subwords, symbols = vocabulary().src, [*SPECIALS, *symbols]
-    match = Match.of(subwords, symbols)
+    rows, _ = matching_rows(subwords, symbols)
     ids = subwords.ids(sentence("the cat's houseboat grün der"))
-    assert [[symbols[row] for row in match.rows[number]] for number in ids] == expected
-    ends = [symbols[match.rows[number][0]] for number in (PAD, EOS, SEPARATOR)]
+    assert [[symbols[row] for row in rows[number]] for number in ids] == expected
+    ends = [symbols[rows[number][0]] for number in (PAD, EOS, SEPARATOR)]
     assert ends == ["<pad>", "</s>", "</s>"]
-    table = torch.randn(len(symbols), 4)
-    pieces = [table[symbols.index(piece)] for piece in expected[3]]
-    torch.testing.assert_close(match.embeddings(table)[ids[3]], sum(pieces) / 2)
+
+
+def test_a_subword_that_a_dictionary_lacks_gets_the_mean_of_its_pieces(tmp_path):
+    inputs, subwords = exported(tmp_path), vocabulary().tgt
+    before = imported(inputs)["tgt_embedding.weight"]
+    kept = {"Ġ", "i", "s"}
+    entries = inputs["tgt_dictionary"].read_text("utf-8").splitlines()
+    renamed = (entry if entry.split()[0] in kept else f"Ġother{entry}" for entry in entries)
+    inputs["tgt_dictionary"].write_text("\n".join(renamed), "utf-8")
+    (word,), row_of = subwords.ids(sentence("is")), subwords.to_record()["bpe"]["model"]["vocab"]
+    expected = before[[RESERVED + row_of[piece] for piece in kept]].mean(0)
+    torch.testing.assert_close(imported(inputs)["tgt_embedding.weight"][word], expected)
 
 
 def test_a_dictionary_keeps_odd_symbols_in_their_rows(tmp_path):
@@ -135,7 +144,7 @@ def test_code_in_a_checkpoint_does_not_run(tmp_path):
 
     torch.save({"args": MakesAFolder()}, tmp_path / "model.pt")
     with pytest.raises(AnaphorError, match=r"would run the code of 'os\.makedirs'"):
-        Checkpoint.read(tmp_path / "model.pt")
+        Checkpoint(tmp_path / "model.pt")
     assert not (tmp_path / "made").exists()
 
 

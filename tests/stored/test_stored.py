@@ -181,13 +181,11 @@ def test_a_checkpoint_resumes_and_ends_as_the_unbroken_run_did(folder, update, c
 
 
 def test_a_fairseq_job_opens_and_keeps_its_folder(monkeypatch):
-    job = fairseq.open_job("set2/run/fairseq/job.json")
-    assert (len(job.train), job.updates, job.settings) == (23, 9, RECIPE.training)
-
-    def stop(*_):
+    def stop(recipe, updates, *_):
+        assert (updates, recipe.training) == (9, RECIPE.training)
         raise InterruptedError
 
-    checkpoint = job.folder / "checkpoint_last.pt"
+    checkpoint = Path("set2/run/fairseq/checkpoint_last.pt")
     checkpoint.touch()
     monkeypatch.setattr(fairseq, "fairseq_train", stop)
     with pytest.raises(InterruptedError):

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from argparse import Namespace
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -61,20 +60,10 @@ _ALLOWED: list[Any] = [
 ]
 
 
-@dataclass(frozen=True)
 class Checkpoint:
-    """The options and weights of a file that fairseq wrote."""
+    """The options and weights of a file that fairseq wrote. No code that its pickle names runs."""
 
-    path: str | Path
-    options: dict[str, Any]
-    state: Tensors
-
-    @classmethod
-    def read(cls, path: str | Path) -> Checkpoint:
-        """Read a checkpoint without running any code that its pickle names."""
-        if torch.__version__ < "2.6":  # compares as a version
-            cause = f"PyTorch {torch.__version__} cannot keep the code in a pickle from running"
-            raise AnaphorError(cause, "Install PyTorch 2.6 or later", path)
+    def __init__(self, path: str | Path) -> None:
         try:
             with torch.serialization.safe_globals(_ALLOWED):
                 saved = _as_dict(torch.load(path, "cpu", weights_only=True))
@@ -99,7 +88,7 @@ class Checkpoint:
             options |= {
                 f"{stack}_{key}": value for key, value in _as_dict(options.get(stack)).items()
             }
-        return cls(path, options, _upgraded(state))
+        self.path, self.options, self.state = path, options, _upgraded(state)
 
     def check_architecture(self, model: ModelSettings) -> None:
         """Refuse a network that we cannot be, or that `model` does not describe."""

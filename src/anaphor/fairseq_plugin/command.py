@@ -19,7 +19,7 @@ import torch
 from anaphor.core.errors import AnaphorError
 from anaphor.core.gpus import child_environment
 from anaphor.fairseq_plugin.conversion import architecture
-from anaphor.fairseq_plugin.job import Job
+from anaphor.systems.recipe import Recipe
 
 USE_ITS_ENVIRONMENT = "Run the workflow with `--sdm conda`, which builds envs/fairseq.yaml"
 
@@ -31,17 +31,15 @@ _WORTH_SHOWING = re.compile(
 log = logging.getLogger(__name__)
 
 
-def fairseq_train(job: Job, opener: str, job_file: Path, device: torch.device, label: str) -> None:
-    """Train to the end, from the newest checkpoint in the job's folder if there is one.
-
-    The new process gets the job by calling `opener`, a `module:function`, on `job_file`.
-    """
-    options = _options(job) | {"job_opener": opener, "job_file": job_file, "job_owner": os.getpid()}
-    options |= {"cpu": device.type == "cpu", "restore_file": _newest_checkpoint(job.folder)}
+def fairseq_train(
+    recipe: Recipe, updates: int, folder: Path, device: torch.device, label: str
+) -> None:
+    """Train the job in `folder` to its end, from its newest checkpoint if there is one."""
+    options = _options(recipe, updates, folder) | {"cpu": device.type == "cpu"}
     program = Path(sys.executable).with_name("fairseq-train")
     if not program.exists():
         raise AnaphorError("fairseq is not installed here", USE_ITS_ENVIRONMENT)
-    log_file, line, diverged = job.folder / "train.log", "", False
+    log_file, line, diverged = folder / "train.log", "", False
     with (
         log_file.open("a", buffering=1, encoding="utf-8") as transcript,
         _supervised([sys.executable, str(program), *_flags(options)], device) as process,
@@ -62,16 +60,19 @@ def fairseq_train(job: Job, opener: str, job_file: Path, device: torch.device, l
         raise AnaphorError(f"fairseq-train failed ({line.strip()})", cure, log_file)
 
 
-def _options(job: Job) -> dict[str, Any]:
-    """The task makes the batches, and applies the patience, precision and label smoothing."""
-    settings = job.settings
+def _options(recipe: Recipe, updates: int, folder: Path) -> dict[str, Any]:
+    """The task makes the batches, and applies the rates, patience, precision and smoothing."""
+    settings = recipe.training
     return {
         "user_dir": Path(__file__).parent,
         "task": "anaphor",
+        "job_folder": folder,
+        "job_updates": updates,
+        "job_owner": os.getpid(),
         "criterion": "anaphor",
-        **architecture(job.blueprint.model),
-        "seed": job.seed,
-        "max_update": job.updates,
+        **architecture(recipe.model),
+        "seed": recipe.seed,
+        "max_update": updates,
         "max_tokens": settings.batch_tokens,
         "update_freq": settings.accumulate,
         "optimizer": "adam",
@@ -80,15 +81,13 @@ def _options(job: Job) -> dict[str, Any]:
         "weight_decay": settings.weight_decay,
         "clip_norm": settings.clip_norm,
         "lr_scheduler": "anaphor",
-        "schedule": settings.schedule,
-        "lr": settings.learning_rate,
-        "warmup_updates": settings.warmup,
         "validate_interval_updates": settings.validate_every,
         "save_interval_updates": settings.validate_every,
         # These two count epochs.
         "validate_interval": _NEVER,
         "save_interval": _NEVER,
-        "save_dir": job.folder,
+        "save_dir": folder,
+        "restore_file": _newest_checkpoint(folder),
         "keep_interval_updates": 1,
         "no_epoch_checkpoints": True,
         "best_checkpoint_metric": "translation",

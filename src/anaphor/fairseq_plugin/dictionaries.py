@@ -5,12 +5,9 @@ from __future__ import annotations
 import html
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
-import torch
 from tokenizers.pre_tokenizers import ByteLevel
-from torch import Tensor
 
 from anaphor.core.errors import AnaphorError
 from anaphor.core.lines import read_lines
@@ -55,31 +52,15 @@ def as_dictionary(subwords: Subwords) -> tuple[str, list[int]]:
     return text, [bos, PAD, EOS, unknown, *ids.values()]
 
 
-@dataclass(frozen=True)
-class Match:
-    """For each of our ids, the rows of a dictionary that stand for it."""
-
-    rows: list[list[int]]
-    share: float  # of our subwords, those that the dictionary has whole
-
-    @classmethod
-    def of(cls, subwords: Subwords, symbols: Sequence[str]) -> Match:
-        """A subword that is missing is spelled with the longest symbols that are there."""
-        known = _spellings(symbols)
-        ends = _SEPARATOR_SYMBOL in symbols
-        reserved = {
-            PAD: _PAD_ROW,
-            EOS: _EOS_ROW,
-            SEPARATOR: symbols.index(_SEPARATOR_SYMBOL) if ends else _EOS_ROW,
-        }
-        ours = _ids(subwords)
-        rows = [[reserved[number]] for number in range(RESERVED)]
-        rows += [_spell(subword, known) for subword in ours]
-        return cls(rows, sum(subword in known for subword in ours) / len(ours))
-
-    def embeddings(self, table: Tensor) -> Tensor:
-        """Map [their vocabulary, width] to [our vocabulary, width], by the mean of the rows."""
-        return torch.stack([table[rows].mean(0) for rows in self.rows])
+def matching_rows(subwords: Subwords, symbols: Sequence[str]) -> tuple[list[list[int]], float]:
+    """Return the rows of a dictionary that stand for each of our ids, and the share of our subwords
+    that it has whole. The others are spelled with the longest symbols that are there."""
+    known, ours = _spellings(symbols), _ids(subwords)
+    separator = symbols.index(_SEPARATOR_SYMBOL) if _SEPARATOR_SYMBOL in symbols else _EOS_ROW
+    reserved = {PAD: _PAD_ROW, EOS: _EOS_ROW, SEPARATOR: separator}
+    rows = [[reserved[number]] for number in range(RESERVED)]
+    rows += [_spell(subword, known) for subword in ours]
+    return rows, sum(subword in known for subword in ours) / len(ours)
 
 
 def _ids(subwords: Subwords) -> dict[str, int]:

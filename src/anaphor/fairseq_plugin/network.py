@@ -18,6 +18,7 @@ from anaphor.fairseq_plugin.conversion import EMBEDDINGS, architecture, from_fai
 from anaphor.model.coreference import CoreferenceHead
 from anaphor.model.transformer import Blueprint, Losses
 from anaphor.model.weights import Tensors
+from anaphor.systems.recipe import Recipe
 
 # fairseq pads with 1 and ends with 2. Turning PAD, EOS and SEPARATOR by one place gives it that,
 # and leaves the subwords where they are.
@@ -34,7 +35,7 @@ def turn_rows(table: Tensor, direction: int) -> Tensor:
     return torch.cat([table[:RESERVED].roll(direction, 0), table[RESERVED:]])
 
 
-def numbered_dictionary(size: int) -> Dictionary:
+def _numbered_dictionary(size: int) -> Dictionary:
     """Return a dictionary for text that is ids already."""
     dictionary = Dictionary()
     for number in range(len(dictionary), size):
@@ -48,8 +49,8 @@ class Network:
     def __init__(self, blueprint: Blueprint, weights: Mapping[str, Tensor]) -> None:
         """`weights` have our names. They decide whether there is a head."""
         dictionaries = SimpleNamespace(
-            source_dictionary=numbered_dictionary(blueprint.src_vocabulary),
-            target_dictionary=numbered_dictionary(blueprint.tgt_vocabulary),
+            source_dictionary=_numbered_dictionary(blueprint.src_vocabulary),
+            target_dictionary=_numbered_dictionary(blueprint.tgt_vocabulary),
         )
         options = Namespace(**architecture(blueprint.model))
         self.module = TransformerModel.build_model(options, dictionaries)
@@ -57,6 +58,13 @@ class Network:
             self.module.head = CoreferenceHead(blueprint, reads_translation=True)
         self.module.load_state_dict(to_fairseq(_turned(weights.items(), INTO_FAIRSEQ)))
         self._names = list(weights)
+
+    @classmethod
+    def of(cls, recipe: Recipe, weights: Mapping[str, Tensor]) -> Network:
+        """Return the network of a run, whose weights tell the sizes of its vocabularies."""
+        tgt = weights["tgt_embedding.weight"]
+        sizes = len(weights.get("src_embedding.weight", tgt)), len(tgt)
+        return cls(Blueprint(*sizes, recipe.model, recipe.coreference, recipe.max_span), weights)
 
     @property
     def device(self) -> torch.device:

@@ -1,16 +1,16 @@
-"""What `fairseq-train` finds here: a task on our windows, eq. 12, and our schedule.
+"""What `fairseq-train` finds here: a task with our windows and learning rates, and eq. 12.
 
 fairseq reads the types of its configurations as it runs, so annotations are not postponed.
 """
 
 import math
 import os
-import pkgutil
 import sys
 import time
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -22,17 +22,18 @@ from fairseq.dataclass import FairseqDataclass
 from fairseq.logging import metrics
 from fairseq.optim.lr_scheduler import FairseqLRScheduler, register_lr_scheduler
 from fairseq.tasks import FairseqTask, register_task
-from omegaconf import II
 from torch import Tensor, nn
 
 from anaphor.core.formats import Record
-from anaphor.core.settings import TrainingSettings
+from anaphor.core.validation import parse
 from anaphor.data.batching import epoch_updates, validation_batches
 from anaphor.data.windows import WindowSet
-from anaphor.fairseq_plugin.job import Job, out_of_patience, validations_since_best
-from anaphor.fairseq_plugin.network import Network, numbered_dictionary
+from anaphor.fairseq_plugin.job import BEST_FILE, FAIRSEQ_JOB, HISTORY_FILE, JOB_FILE, START_FILE
+from anaphor.fairseq_plugin.network import Network
 from anaphor.model.precision import trains_in_bf16
-from anaphor.model.weights import WEIGHTS, save_tensors
+from anaphor.model.weights import WEIGHTS, load_tensors, save_tensors
+from anaphor.systems.datasets import training_sets
+from anaphor.systems.recipe import Recipe
 from anaphor.training.history import METRICS_LOG
 from anaphor.training.loop import learning_rate
 
@@ -61,8 +62,8 @@ class _Windows(FairseqDataset):  # type: ignore[misc]
 class TaskConfig(FairseqDataclass):  # type: ignore[misc]
     """How the task finds its job. Each field is a flag of `fairseq-train`."""
 
-    job_opener: str = field(default="", metadata={"help": "module:function that returns the Job"})
-    job_file: str = field(default="", metadata={"help": "that function's argument"})
+    job_folder: str = field(default="", metadata={"help": "where the job's files are"})
+    job_updates: int = field(default=0, metadata={"help": "how many the settings allow"})
     job_owner: int = field(default=0, metadata={"help": "the process to end with"})
 
 
@@ -72,32 +73,34 @@ class WindowTask(FairseqTask):  # type: ignore[misc]
 
     def __init__(self, cfg: TaskConfig) -> None:
         super().__init__(cfg)
-        self.job: Job = pkgutil.resolve_name(cfg.job_opener)(cfg.job_file)
-        self.network = Network(self.job.blueprint, self.job.start)
-        self.datasets = {"train": _Windows(self.job.train), "valid": _Windows(self.job.valid)}
-        self._total, self._epoch, self._rate = self.job.updates, 0, 0.0
-        path = self.job.history_file
-        self._history = list(METRICS_LOG.read_lines(path)) if path.exists() else []
+        self._folder = folder = Path(cfg.job_folder)
+        job = FAIRSEQ_JOB.read(folder / JOB_FILE)
+        self.recipe = parse(Recipe, job["recipe"])
+        self.network = Network.of(self.recipe, load_tensors(folder / START_FILE, WEIGHTS)[0])
+        train, valid = training_sets(self.recipe, job["inputs"])
+        self.datasets = {"train": _Windows(train), "valid": _Windows(valid)}
+        history = folder / HISTORY_FILE
+        self._history = list(METRICS_LOG.read_lines(history)) if history.exists() else []
         self._start_tallies()
 
     @property
     def target_dictionary(self) -> Dictionary:
-        return numbered_dictionary(self.job.blueprint.tgt_vocabulary)
+        return self.network.module.decoder.dictionary
 
     def load_dataset(self, split: str, **_: object) -> None:
-        """The job has opened both splits."""
+        """Both splits are open already."""
 
     def build_model(self, cfg: FairseqDataclass) -> nn.Module:
         return self.network.module
 
     def get_batch_iterator(self, dataset: _Windows, epoch: int, **_: object) -> EpochBatchIterator:
         """Give the batches of one epoch, which fairseq counts from 1."""
-        job = self.job
-        if dataset.windows is job.train:
-            updates = epoch_updates(job.train, job.settings, job.seed, epoch - 1)
+        windows, settings = dataset.windows, self.recipe.training
+        if dataset is self.datasets["train"]:
+            updates = epoch_updates(windows, settings, self.recipe.seed, epoch - 1)
             batches = [batch for update in updates for batch in update]
         else:
-            batches = validation_batches(job.valid, job.settings)
+            batches = validation_batches(windows, settings)
         return EpochBatchIterator(
             dataset, dataset.collater, batches, epoch=epoch, disable_shuffling=True
         )
@@ -119,10 +122,10 @@ class WindowTask(FairseqTask):  # type: ignore[misc]
             sys.exit("the job that started this training has been killed")
         # A validation is recorded before its checkpoint is saved, so it may have to be redone.
         self._history = [record for record in self._history if record["update"] <= update_num]
-        # fairseq's own patience follows one loss, and starts again when training resumes.
-        if update_num >= self._total or out_of_patience(self._history, self.job.settings.patience):
+        if update_num >= self.cfg.job_updates or self._is_out_of_patience():
             sys.exit(0)
-        self._rate = optimizer.get_lr()
+        self._rate = learning_rate(self.recipe.training, update_num + 1, self.cfg.job_updates)
+        optimizer.set_lr(self._rate)
         step = super().train_step(sample, model, criterion, optimizer, update_num, ignore_grad)
         self._trained.update(step[2])
         return step
@@ -151,10 +154,21 @@ class WindowTask(FairseqTask):  # type: ignore[misc]
                 "valid": losses,
             }
         )
-        if validations_since_best(self._history, "translation") == 0:
-            save_tensors(self.job.best_file, WEIGHTS, self.network.weights(), {})
-        METRICS_LOG.write_lines(self.job.history_file, self._history)
+        if self._validations_since_best("translation") == 0:
+            save_tensors(self._folder / BEST_FILE, WEIGHTS, self.network.weights(), {})
+        METRICS_LOG.write_lines(self._folder / HISTORY_FILE, self._history)
         self._start_tallies()
+
+    def _validations_since_best(self, term: str) -> int:
+        losses = [record["valid"][term] for record in self._history]
+        return len(losses) - 1 - losses.index(min(losses))
+
+    def _is_out_of_patience(self) -> bool:
+        """Any term that improves renews it. fairseq's own follows one loss, and starts again when
+        training resumes."""
+        terms = self._history[-1]["valid"] if self._history else {}
+        stale = min(map(self._validations_since_best, terms), default=0)
+        return stale >= (self.recipe.training.patience or math.inf)
 
     def _start_tallies(self) -> None:
         self._trained: Counter[str] = Counter()
@@ -167,12 +181,11 @@ class JointCriterion(FairseqCriterion):  # type: ignore[misc]
     """L_MT + α L_COREF (Vu et al., eq. 12), which fairseq divides by the target tokens."""
 
     def forward(self, model: nn.Module, sample: Record) -> Step:
-        network, job = self.task.network, self.task.job
-        batch, precision = sample["batch"], job.settings.precision
+        network, recipe, batch = self.task.network, self.task.recipe, sample["batch"]
         # fairseq's --bf16 rounds the weights themselves, and fails on a CPU.
-        bf16 = trains_in_bf16(precision, network.device, job.blueprint.model.width)
+        bf16 = trains_in_bf16(recipe.training.precision, network.device, recipe.model.width)
         with torch.autocast(network.device.type, torch.bfloat16, enabled=bf16):
-            losses = network.losses(batch.to(network.device), job.settings.label_smoothing)
+            losses = network.losses(batch.to(network.device), recipe.training.label_smoothing)
         tokens = int(batch.tgt_real.sum())
         sums = {name: value.item() for name, value in losses.terms.items()}
         sums |= {"loss": losses.objective.item(), "ntokens": tokens, "nsentences": len(batch.src)}
@@ -188,27 +201,9 @@ class JointCriterion(FairseqCriterion):  # type: ignore[misc]
                 metrics.log_scalar(name, total / tokens, tokens, round=4)
 
 
-@dataclass
-class ScheduleConfig(FairseqDataclass):  # type: ignore[misc]
-    """The flags of `Schedule`."""
-
-    schedule: str = field(default="inverse-sqrt", metadata={"help": "or linear"})
-    warmup_updates: int = field(default=4000, metadata={"help": "of linear warm-up"})
-    lr: list[float] = field(default=II("optimization.lr"))
-    max_update: int = field(default=II("optimization.max_update"))
-
-
-@register_lr_scheduler("anaphor", dataclass=ScheduleConfig)
-class Schedule(FairseqLRScheduler):  # type: ignore[misc]
-    """The native engine's rates. fairseq's linear decay jumps back up as each epoch starts."""
-
-    def step_update(self, num_updates: int) -> float:
-        cfg = self.cfg
-        settings = TrainingSettings(
-            learning_rate=cfg.lr[0], warmup=cfg.warmup_updates, schedule=cfg.schedule
-        )
-        self.optimizer.set_lr(learning_rate(settings, num_updates + 1, cfg.max_update))
-        return self.optimizer.get_lr()
+@register_lr_scheduler("anaphor")
+class NoSchedule(FairseqLRScheduler):  # type: ignore[misc]
+    """Leaves the rate as the task sets it. fairseq's linear decay jumps back up with each epoch."""
 
 
 def _per_token(sums: Counter[str]) -> dict[str, float]:

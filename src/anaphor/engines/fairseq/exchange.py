@@ -6,6 +6,8 @@ import logging
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
+import torch
+
 from anaphor.core.atomic import atomic_folder
 from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import CoreferenceSettings, ModelSettings
@@ -13,7 +15,7 @@ from anaphor.engines.model_folder import require_empty
 from anaphor.engines.native.load_model import load_folder
 from anaphor.fairseq_plugin.checkpoints import Checkpoint, write_checkpoint
 from anaphor.fairseq_plugin.conversion import EMBEDDINGS
-from anaphor.fairseq_plugin.dictionaries import Match, as_dictionary, read_dictionary
+from anaphor.fairseq_plugin.dictionaries import as_dictionary, matching_rows, read_dictionary
 from anaphor.model.coreference import CoreferenceTransformer
 from anaphor.model.transformer import Blueprint, Transformer
 from anaphor.model.weights import WEIGHTS, Tensors, copy_weights, save_tensors
@@ -27,7 +29,7 @@ def import_checkpoint(settings: ModelSettings, inputs: Mapping[str, str], output
 
     `inputs` has `checkpoint`, `src_dictionary`, `tgt_dictionary` and our `subwords`.
     """
-    checkpoint = Checkpoint.read(inputs["checkpoint"])
+    checkpoint = Checkpoint(inputs["checkpoint"])
     checkpoint.check_architecture(settings)
     vocabulary = Vocabulary.load(inputs["subwords"])
     sizes = len(vocabulary.src), len(vocabulary.tgt)
@@ -36,7 +38,7 @@ def import_checkpoint(settings: ModelSettings, inputs: Mapping[str, str], output
     for side, subwords in (("src", vocabulary.src), ("tgt", vocabulary.tgt)):
         path = inputs[f"{side}_dictionary"]
         symbols = read_dictionary(path)
-        match = Match.of(subwords, symbols)
+        rows, share = matching_rows(subwords, symbols)
         for name in _tables(weights, side):
             if len(weights[name]) != len(symbols):
                 raise AnaphorError(
@@ -45,8 +47,8 @@ def import_checkpoint(settings: ModelSettings, inputs: Mapping[str, str], output
                     "Give the dictionary that the checkpoint was trained with",
                     path,
                 )
-            weights[name] = match.embeddings(weights[name])
-        log.info(f"{path} has {match.share:.1%} of our subwords; the rest are made of its pieces")
+            weights[name] = torch.stack([weights[name][pieces].mean(0) for pieces in rows])
+        log.info(f"{path} has {share:.1%} of our subwords; the rest are made of its pieces")
     save_tensors(output, WEIGHTS, weights, {})
 
 
