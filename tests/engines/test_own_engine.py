@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from anaphor import AnaphorError, Document, Engine, Translation, Translator, read_corpus
@@ -100,6 +102,12 @@ def test_a_document_keeps_its_id_speakers_and_sentences_that_are_only_context():
 def test_an_option_that_would_be_ignored_is_refused(options, message):
     with pytest.raises(AnaphorError, match=message):
         Translator(f"{__name__}:Upper", **options)
+
+
+@pytest.mark.parametrize("option", [{"request": {"seed": 1}}, {"whole_documents": True}])
+def test_a_model_folder_refuses_the_options_of_an_llm(option):
+    with pytest.raises(AnaphorError, match=f"no LLM cannot take the option '{min(option)}'"):
+        Translator(Path(__file__).parents[1] / "stored/set1/model", **option)
 
 
 def test_an_engine_can_do_what_the_one_that_it_wraps_can():

@@ -32,6 +32,7 @@ from anaphor.text.subwords import Vocabulary
 PIECE_SENTENCES = 1000  # the prefix mode starts afresh after so many of one document
 # The prefix mode takes one sentence of each piece at a time, so it needs many to fill a batch.
 CHUNK_SENTENCES = {"window": 2000, "prefix": 20_000}
+_OPTIONS = ("clusters", "precision", "beam", "mode", "rerank", "rescore", "batch_tokens")
 
 log = logging.getLogger(__name__)
 
@@ -97,8 +98,7 @@ class WindowEngine(Engine):
         return self.card.beta if self.options.rerank or self.options.rescore else None
 
     def with_options(self, options: Options) -> Engine:
-        if options.prompt or options.whole_documents:
-            raise AnaphorError("only an LLM takes a prompt or whole documents", "Leave that out")
+        options.allow_only("a model that is no LLM", *_OPTIONS)
         if options.rescore and self.card.recipe.aligned:
             raise AnaphorError("the aligned head cannot score inside the search", "Rerank instead")
         if (options.rerank or options.rescore) and self.card.beta is None:
