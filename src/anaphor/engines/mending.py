@@ -9,7 +9,7 @@ from __future__ import annotations
 import logging
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import count, islice, tee
 
 from anaphor.core.documents import Document
@@ -27,20 +27,33 @@ Translate = Callable[[Iterable[Document]], Iterator[Translation]]
 _TRIES = ((True, True, 0), (False, False, 0), (False, True, 0), (False, True, 1), (False, True, 2))
 _FINAL_FAULTS = ("refused", *PASSING_FAULTS)  # these are no matter of wording
 _MENDED_TOGETHER = 500  # sentences, so that the tries fill batches
+_CODE = re.compile(r"X\d+")
 
 log = logging.getLogger(__name__)
 
 
-@dataclass
-class _Failure:
-    window: Document  # the sentence in its context
-    first: Translation
-    before: Texts
-    asked: set[tuple[str, ...]] = field(default_factory=set)
+@dataclass(frozen=True)
+class _Try:
+    """Another way to ask for the sentence `source`, whose line follows the one `before`."""
 
-    @property
-    def source(self) -> str:
-        return self.window.src[self.window.context]
+    source: str
+    before: Texts
+    documents: list[Document]  # each scores one piece of it
+    originals: dict[str, str]  # what its codes stand for
+
+    def result(self, engine: Engine, lines: Sequence[Translation]) -> Translation | None:
+        """Join the pieces' translations, unless they fail a check, or drop or double a code."""
+        pieces = [document.src[document.context] for document in self.documents]
+        for line, piece in zip(lines, pieces, strict=True):
+            if line.fault or _fails(engine, (line.text, piece, "")):
+                return None
+        text = joined_clauses(pieces, [line.text for line in lines], engine.tgt or "")
+        text = text.upper() if self.source.isupper() else text
+        if any(_CODE.findall(text).count(code) != 1 for code in self.originals):
+            return None
+        text = _CODE.sub(lambda code: self.originals.get(code[0], code[0]), text)
+        passes = text and not _fails(engine, (text, self.source, ""), self.before)
+        return Translation(text, mean_score(lines)) if passes else None
 
 
 def mended(
@@ -52,16 +65,16 @@ def mended(
     places = ((document, number) for document in kept for number in document.scored)
     total = 0
     while chunk := [*islice(zip(found, places, strict=True), _MENDED_TOGETHER)]:
-        lines = [line for line, _ in chunk]
-        failures = dict(_failures(engine, chunk))
-        for keeps_context, protects, halvings in _TRIES:
-            tries = {
-                row: _Try(failure, keeps_context, protects, halvings, engine.src or "")
-                for row, failure in failures.items()
-            }
-            for row, line in _answers(engine, translate, tries):
-                lines[row], total = line, total + 1
-                del failures[row]
+        lines, untried = [line for line, _ in chunk], dict(_failures(engine, chunk))
+        # A round makes the next try of each line that still fails.
+        while tries := {row: new for row, rest in untried.items() if (new := next(rest, None))}:
+            with quietly("anaphor"):  # an engine's warnings would count the tries as sentences
+                asked = [document for attempt in tries.values() for document in attempt.documents]
+                answers = iter([*translate(asked)])
+            for row, attempt in tries.items():
+                if line := attempt.result(engine, [*islice(answers, len(attempt.documents))]):
+                    lines[row], total = line, total + 1
+                    del untried[row]
         yield from lines
     if total:
         log.info("%d translation(s) failed a check, and were mended", total)
@@ -69,47 +82,38 @@ def mended(
 
 def _failures(
     engine: Engine, chunk: Sequence[tuple[Translation, tuple[Document, int]]]
-) -> Iterator[tuple[int, _Failure]]:
+) -> Iterator[tuple[int, Iterator[_Try]]]:
+    """Yield the row of each line that fails, with its tries."""
     before = "", "", ""
     for row, (line, (document, number)) in enumerate(chunk):
         texts = line.text, document.src[number], ""
         is_cut = line.fault == "cut at the token limit"
         if line.fault not in _FINAL_FAULTS and (is_cut or _fails(engine, texts, before)):
             alone = replace(document, context=number, lookahead=len(document.src) - number - 1)
-            (read,), (window,) = engine.windows([alone]), windows([alone], *engine.reach)
-            yield row, _Failure(window, line, before, {tuple(read.src)})
+            yield row, _tries(engine, alone, line.text, before)
         before = texts
+
+
+def _tries(engine: Engine, document: Document, failed: str, before: Texts) -> Iterator[_Try]:
+    """Yield the ways to ask for a document's one scored sentence that give the model a new text."""
+    (read,), (window,) = engine.windows([document]), windows([document], *engine.reach)
+    source, asked = window.src[window.context], [[*read.src]]
+    for keeps_context, protects, halvings in _TRIES:
+        text, originals = _protected(source, failed) if protects else (source, {})
+        if keeps_context:
+            request = [*window.src[: window.context], text, *window.src[window.context + 1 :]]
+            documents = [replace(window, src=request)]
+        else:
+            request = clauses(text, halvings, engine.src or "")
+            documents = [Document(window.id, [piece]) for piece in request]
+        if request not in asked:
+            asked.append(request)
+            yield _Try(source, before, documents, originals)
 
 
 def _fails(engine: Engine, texts: Texts, before: Texts = ("", "", "")) -> bool:
     src = engine.src or "en"
     return line_problem(texts, src, engine.tgt or src, before) is not None
-
-
-class _Try:
-    """Another way to ask for a sentence. `documents` has one scored sentence for each piece."""
-
-    def __init__(
-        self, failure: _Failure, keeps_context: bool, protects: bool, halvings: int, lang: str
-    ) -> None:
-        self.failure, window = failure, failure.window
-        text, self._originals = failure.source, dict[str, str]()
-        if protects:
-            text, self._originals = _protected(text, failure.first.text)
-        self.pieces = clauses(text, halvings, lang)
-        self.documents = [Document(window.id, [piece]) for piece in self.pieces]
-        if keeps_context:
-            src = [*window.src[: window.context], text, *window.src[window.context + 1 :]]
-            self.documents = [replace(window, src=src)]
-
-    def text(self, translations: Sequence[str], lang: str) -> str | None:
-        """Put the pieces together, unless the model has dropped or doubled a code."""
-        text = joined_clauses(self.pieces, translations, lang)
-        text = text.upper() if self.failure.source.isupper() else text
-        codes = re.findall(r"X\d+", text)
-        if any(codes.count(code) != 1 for code in self._originals):
-            return None
-        return re.sub(r"X\d+", lambda code: self._originals.get(code[0], code[0]), text)
 
 
 def _protected(source: str, failed: str) -> tuple[str, dict[str, str]]:
@@ -124,27 +128,3 @@ def _protected(source: str, failed: str) -> tuple[str, dict[str, str]]:
             text, done = text + lower(source[done : item.start()]) + code, item.end()
     text += lower(source[done:])
     return (text[:1].upper() + text[1:] if source.isupper() else text), originals
-
-
-def _answers(
-    engine: Engine, translate: Translate, tries: dict[int, _Try]
-) -> Iterator[tuple[int, Translation]]:
-    """Make the tries that ask for something new, and yield the translations that pass."""
-    new = {}
-    for row, attempt in tries.items():
-        request = tuple(text for document in attempt.documents for text in document.src)
-        if request not in attempt.failure.asked:
-            attempt.failure.asked.add(request)
-            new[row] = attempt
-    documents = [document for attempt in new.values() for document in attempt.documents]
-    with quietly("anaphor"):  # an engine's warnings would count the tries as sentences
-        found = iter([*translate(documents)] if documents else [])
-    for row, attempt in new.items():
-        lines, failure = [*islice(found, len(attempt.pieces))], attempt.failure
-        text = attempt.text([line.text for line in lines], engine.tgt or "")
-        pieces_pass = not any(
-            line.fault or _fails(engine, (line.text, piece, ""))
-            for line, piece in zip(lines, attempt.pieces, strict=True)
-        )
-        if text and pieces_pass and not _fails(engine, (text, failure.source, ""), failure.before):
-            yield row, Translation(text, mean_score(lines))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from itertools import accumulate
 
@@ -14,9 +14,9 @@ from anaphor.core.languages import base_language
 _AFTER_A_PAUSE = regex.compile(r"[,;:–—…，、；：]\s*$")
 _PAUSE_IS_WORTH = 0.25  # of the sentence's length
 _PARSERS = {
-    "ja": budoux.load_default_japanese_parser,
-    "th": budoux.load_default_thai_parser,
-    "zh": budoux.load_default_simplified_chinese_parser,
+    "ja": cache(budoux.load_default_japanese_parser),
+    "th": cache(budoux.load_default_thai_parser),
+    "zh": cache(budoux.load_default_simplified_chinese_parser),
 }
 # A number, a word in an alphabet, and a sign with what it belongs to.
 _INSEPARABLE = regex.compile(
@@ -59,14 +59,9 @@ def word_starts(text: str, lang: str) -> list[int]:
     script that it does not know, only spaces and pauses are sure to part words."""
     starts = {gap.end() for gap in regex.finditer(r"[\s\u200b，、་]+", text)}
     if (lang := base_language(lang)) in _PARSERS:
-        starts |= {*accumulate(map(len, _phrases(lang)(text)))}
+        starts |= {*accumulate(map(len, _PARSERS[lang]().parse(text)))}
     inner = (start for start in sorted(starts) if text[start : start + 1].strip())
     return [start for start in inner if not _INSEPARABLE.match(text, start)]
-
-
-@cache
-def _phrases(lang: str) -> Callable[[str], list[str]]:
-    return _PARSERS[lang]().parse
 
 
 def _pauses(text: str, place: int) -> bool:

@@ -16,13 +16,13 @@ from anaphor.engines.model_folder import (
     EXPORT_FILE,
     SUBWORDS_FILE,
     ModelCard,
+    check_trust,
     require_empty,
 )
 from anaphor.engines.native.load_model import load_folder
 from anaphor.model.architecture import Architecture
 
 EXPORT = Format("export", 1)
-
 
 log = logging.getLogger(__name__)
 
@@ -57,8 +57,10 @@ def export_folder(
         log.warning("the export translates in the window mode, unlike the model")
 
 
-def read_export_card(folder: Path) -> ExportCard:
-    """Read the description of an exported folder."""
-    fields = EXPORT.read(folder / EXPORT_FILE)
-    with blaming(folder / EXPORT_FILE), under():
-        return parse(ExportCard, fields)
+def read_export_card(folder: Path, trust: Collection[str]) -> ExportCard:
+    """Read the description of an exported folder. It may name only such code as `trust` lists."""
+    fields = EXPORT.read(path := folder / EXPORT_FILE)
+    with blaming(path), under():
+        card = parse(ExportCard, fields)
+    check_trust(card.model, trust, path)
+    return card

@@ -77,14 +77,12 @@ def _search(
 ) -> tuple[list[Ids], list[float] | None]:
     """Return what transformers writes, `beam` texts for each prompt, and a beam's scores."""
     ids, mask, cache = after_shared_start(model, prompts, 1, beam)
-    most = ids.new_tensor(limits) + ids.size(1)
     output = model.generate(
         ids,
         attention_mask=mask,
         **{cache_key(model): cache},
         use_cache=True,  # or it would read the shared start again, after its own cache
         max_new_tokens=max(limits),
-        stopping_criteria=[lambda written, *_: written.size(1) >= most] if beam == 1 else [],
         do_sample=False,
         num_beams=beam,
         num_return_sequences=beam,
