@@ -1,7 +1,5 @@
 """An engine that limits how much context another one reads."""
 
-from __future__ import annotations
-
 import copy
 from collections.abc import Iterable, Sequence
 from dataclasses import replace

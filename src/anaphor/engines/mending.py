@@ -4,8 +4,6 @@ A new translation replaces the first only if it passes every check. Otherwise th
 the caller to report.
 """
 
-from __future__ import annotations
-
 import logging
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence

@@ -1,7 +1,5 @@
 """A model folder: all that translating needs, whole by itself."""
 
-from __future__ import annotations
-
 import shlex
 import shutil
 from collections.abc import Collection

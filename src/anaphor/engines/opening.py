@@ -3,8 +3,6 @@
 Each engine is imported only when it is chosen, so that a server or a user's engine needs no torch.
 """
 
-from __future__ import annotations
-
 import json
 import logging
 import re

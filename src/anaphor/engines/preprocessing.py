@@ -1,7 +1,5 @@
 """Raw documents as a model folder's windows: the workflow's stages, in memory."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property

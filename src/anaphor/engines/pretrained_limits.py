@@ -1,7 +1,5 @@
 """What a pretrained model cannot take as it is, and the way round that."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice, tee

@@ -4,8 +4,6 @@ Either way, the model folder is the native engine's. A toolkit's code is importe
 called, so that a workflow is planned without torch.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """What an engine makes of a sentence, with what went wrong."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from statistics import fmean

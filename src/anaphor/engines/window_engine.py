@@ -1,7 +1,5 @@
 """The engines of our model folders, which read a text as windows of subwords."""
 
-from __future__ import annotations
-
 import copy
 import logging
 from collections.abc import Iterable, Iterator

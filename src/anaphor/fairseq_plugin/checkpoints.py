@@ -1,7 +1,5 @@
 """Checkpoints of fairseq's own Transformer, read and written without fairseq."""
 
-from __future__ import annotations
-
 import re
 from argparse import Namespace
 from collections.abc import Mapping

@@ -1,7 +1,5 @@
 """Running `fairseq-train` on a job."""
 
-from __future__ import annotations
-
 import logging
 import os
 import re

@@ -1,7 +1,5 @@
 """Our Transformer's weights and settings under fairseq's names, and back."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Mapping
 from typing import Any

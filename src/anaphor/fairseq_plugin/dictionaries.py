@@ -1,7 +1,5 @@
 """fairseq's dictionaries: writing our subwords as one, and finding them in somebody else's."""
 
-from __future__ import annotations
-
 import html
 import re
 from collections.abc import Callable, Sequence

@@ -1,7 +1,5 @@
 """Translating windows with fairseq's SequenceGenerator, under our sentence constraint."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import chain

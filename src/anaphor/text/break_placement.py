@@ -1,7 +1,5 @@
 """Finding in a translation the places where its source had line breaks or tags."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cache
 from itertools import accumulate

@@ -3,8 +3,6 @@
 A wrong refusal stops a user's work, so whatever is doubtful passes.
 """
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence

@@ -3,8 +3,6 @@
 docs/checks.md says what each kind means, and how often a human translation is flagged.
 """
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """The letters that a pretrained model cannot write. T5 has no Ö, and writes "<unk>sterreich"."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Mapping
 from functools import cache

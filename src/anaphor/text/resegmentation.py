@@ -5,8 +5,6 @@ often a few words off, so each is then chosen among its neighbours, with a prefe
 of a sentence.
 """
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_left
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """Running text as sentences, and their translations as the lines that the text had."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Sequence
 from functools import cache

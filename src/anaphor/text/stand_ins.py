@@ -4,8 +4,6 @@ The model gets a name in plain letters, or a short code in place of a sign. It c
 real text is then put back.
 """
 
-from __future__ import annotations
-
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """One side of a corpus as words, with their offsets."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice

@@ -1,7 +1,5 @@
 """What must come through a translation as it is: addresses, code, placeholders and numbers."""
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 

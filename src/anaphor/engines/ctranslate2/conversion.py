@@ -1,7 +1,5 @@
 """Writing a Transformer as a CTranslate2 model."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal

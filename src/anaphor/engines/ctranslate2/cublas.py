@@ -1,7 +1,5 @@
 """CTranslate2 opens cuBLAS 12 at its first product on a GPU, and PyPI's torch brings cuBLAS 13."""
 
-from __future__ import annotations
-
 import ctypes
 import sys
 from contextlib import suppress

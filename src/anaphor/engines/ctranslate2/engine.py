@@ -1,7 +1,5 @@
 """The engine of an export."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Sequence
 from pathlib import Path

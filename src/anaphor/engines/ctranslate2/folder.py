@@ -1,7 +1,5 @@
 """An exported folder: a CTranslate2 model, with all that it takes to go from text to text."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Collection
 from dataclasses import asdict, dataclass, replace

@@ -1,7 +1,5 @@
 """Exchanging models with fairseq: its checkpoints as our weights, and our folders as its files."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Collection, Mapping
 from pathlib import Path

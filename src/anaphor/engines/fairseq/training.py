@@ -1,7 +1,5 @@
 """Handing a run to fairseq: to train it, or to translate with it."""
 
-from __future__ import annotations
-
 import logging
 import shutil
 from collections.abc import Callable, Sequence

@@ -1,7 +1,5 @@
 """A chat model of Hugging Face's transformers, of which only the text model is used."""
 
-from __future__ import annotations
-
 import json
 import sys
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """Translating documents in a conversation, where the context is the earlier turns."""
 
-from __future__ import annotations
-
 import copy
 import logging
 import sys

@@ -1,7 +1,5 @@
 """Asking any server that speaks OpenAI's chat protocol, in a way that it accepts."""
 
-from __future__ import annotations
-
 import json
 import logging
 import os

@@ -1,7 +1,5 @@
 """Searching and scoring with a causal model, in batches that read their shared start only once."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import ceil

@@ -4,8 +4,6 @@ In a batch, `generate` reads the prompts with their padding, computes every row 
 ended, and copies its whole cache for each token. On a CPU that spends all that batching gains.
 """
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
 from copy import deepcopy
 from typing import Any

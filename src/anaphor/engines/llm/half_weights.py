@@ -3,8 +3,6 @@
 A search on a CPU reads every weight for each token, and mostly waits for the memory.
 """
 
-from __future__ import annotations
-
 import torch
 from torch import Tensor, nn
 

@@ -1,7 +1,5 @@
 """The start that several texts share, which a causal model need read only once."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from inspect import signature
 from itertools import takewhile

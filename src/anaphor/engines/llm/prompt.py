@@ -1,7 +1,5 @@
 """What an LLM is asked."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 

@@ -4,8 +4,6 @@ Thoughts, remarks and refusals are told by what they are: text before a mark tha
 not have, text in another language, or text that the source has no place for.
 """
 
-from __future__ import annotations
-
 import html
 import re
 from bisect import bisect

@@ -1,7 +1,5 @@
 """An LLM on a server, whose good replies are cached."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 from collections.abc import Sequence

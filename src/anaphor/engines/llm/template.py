@@ -1,7 +1,5 @@
 """A conversation as the token ids that a model's chat template makes of it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from typing import Any

@@ -1,7 +1,5 @@
 """A model folder or a Hugging Face encoder-decoder, in anaphor's own Transformer."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 

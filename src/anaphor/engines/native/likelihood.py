@@ -1,7 +1,5 @@
 """How probable one sentence's translation is, apart from that of its context."""
 
-from __future__ import annotations
-
 import numpy as np
 import torch
 from numpy.typing import NDArray

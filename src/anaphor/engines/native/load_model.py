@@ -1,7 +1,5 @@
 """Loading a model folder or a Hugging Face model, and telling which of the two a name means."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """What an engine is given to train a model, and how the native one does it."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass

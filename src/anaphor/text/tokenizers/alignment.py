@@ -1,7 +1,5 @@
 """Offsets for word segmenters that return only the words."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from abc import ABC, abstractmethod

@@ -1,7 +1,5 @@
 """Jieba, for Chinese."""
 
-from __future__ import annotations
-
 from anaphor.core.errors import install_extra, require
 from anaphor.text.tokenizers.alignment import Segmenter
 

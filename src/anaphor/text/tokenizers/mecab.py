@@ -1,7 +1,5 @@
 """MeCab, for Japanese."""
 
-from __future__ import annotations
-
 import shlex
 from pathlib import Path
 

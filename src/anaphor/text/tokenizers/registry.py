@@ -1,7 +1,5 @@
 """The tokenizers by name, and the default of each language."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import Protocol
 

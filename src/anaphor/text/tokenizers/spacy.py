@@ -1,7 +1,5 @@
 """spaCy's rule-based tokenizer, which needs no model."""
 
-from __future__ import annotations
-
 import logging
 import re
 from collections.abc import Sequence

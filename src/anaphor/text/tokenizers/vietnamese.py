@@ -1,7 +1,5 @@
 """VnCoreNLP and pyvi, for Vietnamese. A word of several syllables is one token, spaces included."""
 
-from __future__ import annotations
-
 import os
 import sys
 from collections.abc import Callable, Iterator
