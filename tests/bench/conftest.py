@@ -6,7 +6,7 @@ import pytest
 import torch
 import yaml
 
-from anaphor.bench import turns
+from anaphor.bench import decode, train
 from anaphor.bench.setup import Setup, Size
 from anaphor.bench.text import Text
 from anaphor.core.settings import ModelSettings
@@ -56,9 +56,7 @@ def peer(request, monkeypatch):
         if python := os.environ.get("ANAPHOR_FAIRSEQ_PYTHON"):
             return "fairseq", python
         pytest.skip("set ANAPHOR_FAIRSEQ_PYTHON to the interpreter of envs/fairseq.yaml")
-    call, modules = turns._Worker.call, ("anaphor.bench.sides.fairseq", torch_transformer.__name__)
-    monkeypatch.setattr(
-        turns._Worker, "call", lambda side, name, *rest: call(side, name.replace(*modules), *rest)
-    )
+    monkeypatch.setattr(train, "_FAIRSEQ", f"{torch_transformer.__name__}:Training")
+    monkeypatch.setattr(decode, "_FAIRSEQ", f"{torch_transformer.__name__}:Decoding")
     monkeypatch.chdir(ROOT)
     return "torch", sys.executable

@@ -59,7 +59,7 @@ def test_the_flops_are_those_that_torch_counts_less_half_of_causal_attention(set
 
 def test_a_ratio_pairs_the_turns():
     def timings(*seconds):
-        return Timings({}, [{"amount": 6, "seconds": each} for each in seconds], {})
+        return Timings([{"amount": 6, "seconds": each} for each in seconds], {})
 
     ratio = speed_ratio("ratio", timings(1, 10, 2), timings(2, 30, 8))
     assert ratio == {"ratio": 3, "ratio_spread": [2, 4]}
@@ -107,4 +107,4 @@ def test_an_environment_is_built_once_for_each_version_of_its_file(bare_machine)
 def test_an_unknown_size_is_refused(anaphor):
     result = anaphor("bench", "train", "--size", "bass")
     assert result.code == 2
-    assert "Did you mean 'base'?" in result.err
+    assert all(size in result.err for size in ("'bass'", "'small'", "'base'"))

@@ -6,7 +6,7 @@ import pytest
 import torch
 
 from anaphor import AnaphorError, Document, Translation, Translator
-from anaphor.bench.sides.llm import plain_ids, plain_loop, plain_model
+from anaphor.bench.llm import plain_ids, plain_loop, plain_model
 from anaphor.engines.llm.half_weights import HalfLinear, pack_half_weights
 from anaphor.engines.opening import open_engine
 from anaphor.engines.options import Options

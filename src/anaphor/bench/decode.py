@@ -1,21 +1,17 @@
 """Beam search: ours beside fairseq's and CTranslate2's, and our two modes beside each other."""
 
-from __future__ import annotations
-
 import importlib.util
 import math
-import statistics
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from anaphor.bench.setup import Setup, Size
-from anaphor.bench.turns import Side, Timings, speed_ratio, take_turns
+from anaphor.bench.turns import Side, Timings, fastest, speed_ratio, take_turns
 from anaphor.bench.workload import DECODING, Workload
 from anaphor.core.errors import AnaphorError, install_extra
 from anaphor.core.formats import Record
-from anaphor.core.settings import Mode
 from anaphor.data.batching import batches_by_length
 from anaphor.decoding.inference import BATCH_TOKENS
 from anaphor.engines.ctranslate2.conversion import Quantization, export_network
@@ -23,6 +19,7 @@ from anaphor.model.precision import has_bf16
 from anaphor.model.transformer import Transformer
 from anaphor.model.weights import WEIGHTS, load_tensors, set_weights
 
+_OURS, _FAIRSEQ = "anaphor.bench.sides.ours:Decoding", "anaphor.bench.sides.fairseq:Decoding"
 _UNIT = "sentences_per_second"
 _WARM_UP_WINDOWS = 4
 _DOCUMENTS_IN_FULL = 25
@@ -42,18 +39,10 @@ def benchmark_decode(setup: Setup, fairseq_python: str) -> Record:
             sizes[name] = _against_peers(setup, batched, fairseq_python, has_ctranslate2)
             if size.documents and setup.window > 1:
                 sizes[name] |= _prefix_against_window(setup, batched, size.documents)
-    of_prefix = [size["prefix_ratio"] for size in sizes.values() if "prefix_ratio" in size]
-    if not of_prefix:
+    result = setup.report(sizes, "ratio", "best_ratio", "prefix_ratio")
+    if not result["prefix_ratio"]:
         notes.append("the prefix mode is n/a: it is timed at the small size, on windows")
-    return {
-        "ratio": min(size["ratio"] for size in sizes.values()),
-        "best_ratio": min(size["best_ratio"] for size in sizes.values()),
-        "prefix_ratio": min(of_prefix, default=None),
-        **setup.describe(),
-        "beam": DECODING.beam,
-        "sizes": sizes,
-        "notes": notes,
-    }
+    return result | {"beam": DECODING.beam, "notes": notes}
 
 
 def with_middle_batch(workload: Workload, size: Size, repeats: int) -> Workload:
@@ -67,24 +56,20 @@ def with_middle_batch(workload: Workload, size: Size, repeats: int) -> Workload:
 def _against_peers(
     setup: Setup, workload: Workload, fairseq_python: str, has_ctranslate2: bool
 ) -> Record:
-    job = asdict(workload)
-    sides = {
-        "ours": Side("ours:Decoding", job),
-        "peer": Side("fairseq:Decoding", job, fairseq_python),
-    }
+    sides = {"ours": Side(_OURS, workload), "peer": Side(_FAIRSEQ, workload, fairseq_python)}
     if has_bf16(setup.device):
-        sides["ours_bf16"] = Side("ours:Decoding", asdict(replace(workload, precision="bf16")))
+        sides["ours_bf16"] = Side(_OURS, replace(workload, precision="bf16"))
     if has_ctranslate2:
         sides["ctranslate2_fp32"] = _exported(workload, "float32")
         sides["ctranslate2_int8"] = _exported(workload, "int8")
     timings = take_turns(sides, setup.repeats, setup.threads)
     result = speed_ratio("ratio", timings["ours"], timings["peer"])
-    best = _fastest(timings, "ours")
+    best = fastest(timings, "ours")
     result |= speed_ratio("best_ratio", best, timings["peer"])
     if has_ctranslate2:
         for name in ("ctranslate2_fp32", "ctranslate2_int8"):
             result |= speed_ratio(f"{name}_ratio", timings["ours"], timings[name])
-        result |= speed_ratio("best_ctranslate2_ratio", best, _fastest(timings, "ctranslate2"))
+        result |= speed_ratio("best_ctranslate2_ratio", best, fastest(timings, "ctranslate2"))
     return {
         **result,
         "vocabulary": workload.vocabulary,
@@ -92,11 +77,6 @@ def _against_peers(
         **_same_work(timings["ours"], timings["peer"]),
         **{name: side.report(_UNIT) for name, side in timings.items()},
     }
-
-
-def _fastest(timings: dict[str, Timings], family: str) -> Timings:
-    sides = (side for name, side in timings.items() if name.startswith(family))
-    return max(sides, key=lambda side: statistics.median(side.rates))
 
 
 def _same_work(ours: Timings, peer: Timings) -> Record:
@@ -122,11 +102,9 @@ def _prefix_against_window(setup: Setup, workload: Workload, documents: int) -> 
     every = min(math.ceil(len(chosen) / _DOCUMENTS_IN_FULL), len(batches))
     sampled = [np.take(together, batch).tolist() for batch in batches[every // 2 :: every]]
 
-    def side(mode: Mode, turn: list[list[int]]) -> Side:
-        turns = [[warm_up], *[turn] * setup.repeats]
-        return Side("ours:Decoding", asdict(replace(workload, mode=mode, turns=turns)))
-
-    sides = {"prefix_mode": side("prefix", [together]), "window_mode": side("window", sampled)}
+    prefix = replace(workload, mode="prefix", turns=[[warm_up], *[[together]] * setup.repeats])
+    window = replace(workload, mode="window", turns=[[warm_up], *[sampled] * setup.repeats])
+    sides = {"prefix_mode": Side(_OURS, prefix), "window_mode": Side(_OURS, window)}
     timings = take_turns(sides, setup.repeats, setup.threads)
     return {
         **speed_ratio("prefix_ratio", timings["prefix_mode"], timings["window_mode"]),
@@ -140,5 +118,5 @@ def _exported(workload: Workload, quantization: Quantization) -> Side:
     model, folder = Transformer(workload.blueprint), Path(workload.weights).with_name(quantization)
     set_weights(model, load_tensors(workload.weights, WEIGHTS)[0])
     export_network(model, folder, quantization)
-    job = {"workload": asdict(workload), "folder": str(folder), "compute_type": quantization}
-    return Side("ctranslate2:Decoding", job)
+    job = {"workload": workload, "folder": str(folder), "compute_type": quantization}
+    return Side("anaphor.bench.sides.ctranslate2:Decoding", job)

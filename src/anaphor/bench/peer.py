@@ -1,7 +1,5 @@
 """Finding fairseq, or building its environment."""
 
-from __future__ import annotations
-
 import importlib.util
 import logging
 import os

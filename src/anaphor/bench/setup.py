@@ -1,18 +1,15 @@
 """A benchmark's options, and the model and text that follow from them."""
 
-from __future__ import annotations
-
 import math
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from tempfile import TemporaryDirectory
 
 import torch
 
 from anaphor.bench.peer import fairseq_python
 from anaphor.bench.text import Text
-from anaphor.bench.turns import processor
 from anaphor.bench.workload import SEED, TRAINING, Workload, forbid_endings
 from anaphor.core.formats import Record
 from anaphor.core.settings import ModelSettings
@@ -57,16 +54,21 @@ class Setup:
         """Return an interpreter that has fairseq for this device, building one if need be."""
         return fairseq_python(self.text.plan.machine.cache, self.device.type == "cuda")
 
-    def describe(self) -> Record:
-        """Return what a result says of how it was measured."""
+    def report(self, sizes: Record, *ratios: str) -> Record:
+        """Return the least of each ratio over the sizes that have it, how they were measured, and
+        the results at each size."""
         on_gpu = self.device.type == "cuda"
         return {
+            **{
+                ratio: min((size[ratio] for size in sizes.values() if ratio in size), default=None)
+                for ratio in ratios
+            },
             "corpus": self.text.corpus,
             "window": self.window,
             "repeats": self.repeats,
             "threads": self.threads,
             "device": torch.cuda.get_device_name(self.device) if on_gpu else "cpu",
-            "processor": processor(),
+            "sizes": sizes,
         }
 
     @contextmanager
@@ -74,17 +76,15 @@ class Setup:
         """Yield seeded random weights and their text, with no batches chosen yet."""
         # fairseq's own dictionaries are padded so, and its output layer is slower otherwise.
         vocabulary = math.ceil(len(Vocabulary.load(self.text.subwords(size.merges)).tgt) / 8) * 8
-        with tempfile.TemporaryDirectory() as folder:
+        with TemporaryDirectory() as folder:
             workload = Workload(
                 text=self.text.arrays(size.merges),
-                mentions=None,
                 vocabulary=vocabulary,
                 window=self.window,
                 model=size.model,
                 weights=f"{folder}/weights.safetensors",
                 device=str(self.device),
                 threads=self.threads,
-                turns=[],
             )
             torch.manual_seed(SEED)
             model = Transformer(workload.blueprint)

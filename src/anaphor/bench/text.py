@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from anaphor.annotators.loading import load_annotator
+from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import AnnotationSettings, SubwordSettings, WindowSettings
 from anaphor.corpus.downloads import fetch
 from anaphor.corpus.sources import Download, Source, read_source
@@ -28,7 +29,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Text:
-    """Each method returns a path, and first makes what belongs there if that is missing."""
+    """A split of an experiment's first corpus. Its files are made when they are asked for."""
 
     plan: Plan
     split: str = "train"
@@ -46,15 +47,21 @@ class Text:
     def lang(self, side: str) -> str:
         return self.plan.lang(self.corpus, side)
 
+    def fetched(self) -> Source:
+        """Download what the split lacks, and return it as a source of local files."""
+        source = self._source(self.split)
+        paths = [Path(self.plan.files.located(file)).absolute() for file in source.files]
+        for file, path in zip(source.files, paths, strict=True):
+            if isinstance(file, Download):
+                fetch(file, path, self.plan.machine.mirror_folder)
+        return replace(source, files=tuple(map(str, paths)))
+
     def documents(self) -> str:
         """Fetch and read the split."""
 
         def read(output: str) -> None:
-            source = self._source(self.split)
-            paths = [Path(self.plan.files.located(file)) for file in source.files]
-            for file, path in zip(source.files, paths, strict=True):
-                if isinstance(file, Download):
-                    fetch(file, path, self.plan.machine.mirror_folder)
+            source = self.fetched()
+            paths = [*map(str, source.files)]
             write_documents(output, read_source(source, paths, self.lang("src"), self.lang("tgt")))
 
         return self._cached("documents.jsonl", read)
@@ -88,7 +95,9 @@ class Text:
 
     def _source(self, split: str) -> Source:
         source = self.plan.source(self.corpus, split)
-        assert source is not None
+        if source is None:
+            cure = "Choose an experiment on real data"
+            raise AnaphorError(f"'{self.corpus}' has no raw files", cure)
         return replace(source, files=source.files[: self.files]) if split == "train" else source
 
     def _cached(self, name: str, write: Callable[[str], None]) -> str:

@@ -1,39 +1,33 @@
 """Training: our update beside fairseq's, and Trans+COREF's beside Base Doc's."""
 
-from __future__ import annotations
-
-from dataclasses import asdict, replace
+from dataclasses import replace
 from itertools import cycle, islice
 
 from anaphor.bench.setup import Setup, Size
-from anaphor.bench.turns import Side, Timings, speed_ratio, summary, take_turns
+from anaphor.bench.turns import Side, Timings, fastest, speed_ratio, summary, take_turns
 from anaphor.bench.workload import SEED, TRAINING, Workload
 from anaphor.core.formats import Record
 from anaphor.data.batch import Batch
 from anaphor.data.batching import epoch_updates
 from anaphor.model.precision import trains_in_bf16
 
+_OURS, _FAIRSEQ = "anaphor.bench.sides.ours:Training", "anaphor.bench.sides.fairseq:Training"
 _UNIT = "tokens_per_second"
 
 
 def benchmark_train(setup: Setup, fairseq_python: str) -> Record:
     """Return our rate over fairseq's at each size. The first `ratio` is the least of them."""
     sizes = {name: _against_peer(setup, size, fairseq_python) for name, size in setup.sizes.items()}
-    in_bf16 = [size["bf16_ratio"] for size in sizes.values() if "bf16_ratio" in size]
-    return {
-        "ratio": min(size["ratio"] for size in sizes.values()),
-        "bf16_ratio": min(in_bf16, default=None),
-        **setup.describe(),
-        "sizes": sizes,
-        "notes": [] if in_bf16 else ["bf16 is n/a: this hardware does not have it"],
-    }
+    result = setup.report(sizes, "ratio", "bf16_ratio")
+    notes = [] if result["bf16_ratio"] else ["bf16 is n/a: this hardware does not have it"]
+    return result | {"notes": notes}
 
 
 def benchmark_coref(setup: Setup) -> Record:
     """Return the time of Trans+COREF's update over Base Doc's. The first `ratio` is the largest
     model's."""
     sizes = {name: _with_coreference(setup, size) for name, size in setup.sizes.items()}
-    return {"ratio": [*sizes.values()][-1]["ratio"], **setup.describe(), "sizes": sizes}
+    return {"ratio": [*sizes.values()][-1]["ratio"], **setup.report(sizes)}
 
 
 def with_updates(workload: Workload, size: Size, repeats: int) -> Workload:
@@ -59,21 +53,16 @@ def model_flops(workload: Workload, batch: Batch) -> int:
 def _against_peer(setup: Setup, size: Size, fairseq_python: str) -> Record:
     with setup.workload(size) as workload:
         workload = with_updates(workload, size, setup.repeats)
-        fp32, bf16 = asdict(workload), asdict(replace(workload, precision="bf16"))
-        sides = {
-            "ours": Side("ours:Training", fp32),
-            "peer": Side("fairseq:Training", fp32, fairseq_python),
-        }
+        bf16 = replace(workload, precision="bf16")
+        sides = {"ours": Side(_OURS, workload), "peer": Side(_FAIRSEQ, workload, fairseq_python)}
         if trains_in_bf16("auto", setup.device, size.model.width):
-            sides["ours_bf16"] = Side("ours:Training", bf16)
+            sides["ours_bf16"] = Side(_OURS, bf16)
             if setup.device.type == "cuda":  # on a CPU, fairseq trains only in fp32
-                sides["peer_16_bit"] = Side("fairseq:Training", bf16, fairseq_python)
+                sides["peer_16_bit"] = Side(_FAIRSEQ, bf16, fairseq_python)
         timings = take_turns(sides, setup.repeats, setup.threads)
     result = speed_ratio("ratio", timings["ours"], timings["peer"])
     if "ours_bf16" in timings:
-        peers = (side for name, side in timings.items() if name.startswith("peer"))
-        best = max(peers, key=lambda side: side.report(_UNIT)[_UNIT])
-        result |= speed_ratio("bf16_ratio", timings["ours_bf16"], best)
+        result |= speed_ratio("bf16_ratio", timings["ours_bf16"], fastest(timings, "peer"))
     return result | _matmul_share(workload, timings["ours"]) | _figures(workload, timings)
 
 
@@ -82,8 +71,8 @@ def _with_coreference(setup: Setup, size: Size) -> Record:
     with setup.workload(size) as workload:
         workload = with_updates(workload, replace(size, updates=1), setup.repeats * size.updates)
         sides = {
-            "ours": Side("ours:CoreferenceTraining", asdict(replace(workload, mentions=mentions))),
-            "peer": Side("ours:Training", asdict(workload)),
+            "ours": Side(_OURS, replace(workload, mentions=mentions)),
+            "peer": Side(_OURS, workload),
         }
         timings = take_turns(sides, len(workload.turns) - 1, setup.threads)
     return speed_ratio("ratio", timings["peer"], timings["ours"]) | _figures(workload, timings)

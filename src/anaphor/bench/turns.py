@@ -1,7 +1,5 @@
 """Long-lived processes that take turns at the same work, and the figures that come of it."""
 
-from __future__ import annotations
-
 import json
 import logging
 import os
@@ -10,12 +8,12 @@ import re
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import anaphor
 from anaphor.core.cpu import cpu_description
@@ -30,18 +28,17 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Side:
-    """`entry` is a `module:Class` of `bench.sides`, which `python` makes from `job`."""
+    """`entry` is a `module:Class`, which `python` makes from `job`, as that comes out of JSON."""
 
     entry: str
-    job: Record
+    job: object
     python: str = sys.executable
 
 
 @dataclass(frozen=True)
 class Timings:
-    """A side's answers. Each turn has its `seconds` and its `amount` of work."""
+    """A side's answers. Each timed turn has its `seconds` and its `amount` of work."""
 
-    warm_up: Record
     turns: list[Record]
     about: Record
 
@@ -51,13 +48,11 @@ class Timings:
 
     def report(self, unit: str) -> Record:
         """Return the median rate under the name `unit`, each turn's time, and the peak memory."""
-        seconds = [round(turn["seconds"], 3) for turn in self.turns]
-        memory = self.turns[-1]["peak_memory_mb"]
         return {
             **self.about,
             **summary(unit, self.rates),
-            "seconds": seconds,
-            "peak_memory_mb": memory,
+            "seconds": [round(turn["seconds"], 3) for turn in self.turns],
+            "peak_memory_mb": self.turns[-1]["peak_memory_mb"],
         }
 
 
@@ -81,63 +76,45 @@ def speed_ratio(name: str, ours: Timings, theirs: Timings) -> Record:
     return summary(name, (a / b for a, b in zip(ours.rates, theirs.rates, strict=True)))
 
 
+def fastest(timings: Mapping[str, Timings], family: str) -> Timings:
+    """Return the fastest of the sides whose names start with `family`."""
+    sides = (side for name, side in timings.items() if name.startswith(family))
+    return max(sides, key=lambda side: statistics.median(side.rates))
+
+
 def take_turns(sides: Mapping[str, Side], repeats: int, threads: int) -> dict[str, Timings]:
     """Warm each side up, then time it `repeats` times. The order turns round after each round."""
     answers: dict[str, list[Record]] = {name: [] for name in sides}
     with ExitStack() as stack:
-        environment = stack.enter_context(_environment(threads))
-        workers = {
-            name: stack.enter_context(_started(name, side, environment))
-            for name, side in sides.items()
-        }
+        ask = {name: stack.enter_context(_started(name, sides[name], threads)) for name in sides}
         for turn in range(repeats + 1):
             for name in reversed([*sides]) if turn % 2 else sides:
                 time.sleep(_SECONDS_TO_SETTLE)
-                answers[name].append(answer := workers[name].call("turn", turn))
+                answers[name].append(answer := ask[name]("turn", turn))
                 what = f"{turn} of {repeats}" if turn else "warm-up"
                 log.info("%s, %s: %.2f s", name, what, answer["seconds"])
-        return {
-            name: Timings(warm_up, turns, workers[name].call("about"))
-            for name, (warm_up, *turns) in answers.items()
-        }
+        return {name: Timings(answers[name][1:], ask[name]("about")) for name in sides}
 
 
-@dataclass(frozen=True)
-class _Worker:
-    name: str
-    process: subprocess.Popen[str]
+@contextmanager
+def _started(name: str, side: Side, threads: int) -> Iterator[Callable[..., Record]]:
+    """Make a side in a process of its own, and yield what calls its methods there."""
 
-    def call(self, *message: object) -> Record:
-        assert self.process.stdin and self.process.stdout
+    def ask(*message: object) -> Record:
+        assert process.stdin and process.stdout
         with suppress(BrokenPipeError):
-            print(json.dumps(message), file=self.process.stdin, flush=True)
-        if answer := self.process.stdout.readline():
+            print(json.dumps(message, default=asdict), file=process.stdin, flush=True)
+        if answer := process.stdout.readline():
             return json.loads(answer)
         raise AnaphorError(
-            f"the process of '{self.name}' ended with status {self.process.wait()}",
+            f"the process of '{name}' ended with status {process.wait()}",
             "See its messages above. If there are none, it probably ran out of memory",
         )
 
-
-@contextmanager
-def _started(name: str, side: Side, environment: Mapping[str, str]) -> Iterator[_Worker]:
-    command, pipe = [side.python, "-m", "anaphor.bench.worker"], subprocess.PIPE
-    with subprocess.Popen(command, stdin=pipe, stdout=pipe, env=environment, text=True) as process:
-        try:
-            worker = _Worker(name, process)
-            worker.call(f"anaphor.bench.sides.{side.entry}", side.job)
-            yield worker
-        finally:
-            process.kill()
-
-
-@contextmanager
-def _environment(threads: int) -> Iterator[dict[str, str]]:
-    """Make anaphor importable alone: the packages that lie beside it would hide a peer's own."""
-    with tempfile.TemporaryDirectory() as folder:
+    with TemporaryDirectory() as folder:
+        # Make anaphor importable alone: the packages that lie beside it would hide a peer's own.
         Path(folder, "anaphor").symlink_to(Path(anaphor.__file__).parent)
-        yield {
-            **os.environ,
+        environment = os.environ | {
             "PYTHONPATH": folder,
             "OMP_NUM_THREADS": str(threads),
             "MKL_NUM_THREADS": str(threads),
@@ -145,3 +122,12 @@ def _environment(threads: int) -> Iterator[dict[str, str]]:
             "MALLOC_MMAP_MAX_": "0",
             "MALLOC_TRIM_THRESHOLD_": str(2**40),
         }
+        command, pipe = [side.python, "-m", "anaphor.bench.worker"], subprocess.PIPE
+        with subprocess.Popen(
+            command, stdin=pipe, stdout=pipe, env=environment, text=True
+        ) as process:
+            try:
+                ask(side.entry, side.job)
+                yield ask
+            finally:
+                process.kill()

@@ -1,7 +1,5 @@
 """The process of one side. It reads calls on stdin and answers on stdout, a JSON line each."""
 
-from __future__ import annotations
-
 import json
 import logging
 import os

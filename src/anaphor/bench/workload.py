@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,6 +21,7 @@ from anaphor.core.settings import (
 )
 from anaphor.core.symbols import RESERVED
 from anaphor.data.arrays import Integers, read_arrays
+from anaphor.data.batch import Batch
 from anaphor.data.windows import WindowSet
 from anaphor.model.transformer import Blueprint, Transformer
 
@@ -36,20 +38,20 @@ class Workload:
     """`turns` holds the batches of each turn, as numbers of windows. The first turn warms up."""
 
     text: str
-    mentions: str | None
     vocabulary: int
     window: int
     model: ModelSettings
     weights: str
     device: str
     threads: int
-    turns: list[list[list[int]]]
+    turns: Sequence[list[list[int]]] = ()
+    mentions: str | None = None
     precision: Precision = "fp32"
     mode: Mode = "window"
 
     @classmethod
     def of(cls, fields: Record) -> Workload:
-        """Undo `asdict`, by which a workload reaches a side's process."""
+        """Make a workload again from the JSON in which it reaches a side's process."""
         return cls(**{**fields, "model": ModelSettings(**fields["model"])})
 
     @property
@@ -65,6 +67,11 @@ class Workload:
     def batches(self, turn: int) -> list[Integers]:
         """Return the numbers of the windows in each batch of a turn."""
         return [*map(np.array, self.turns[turn])]
+
+    def built_batches(self, *, training: bool) -> list[list[Batch]]:
+        """Return the batches of every turn, for those who are not timed in building them."""
+        windows = self.windows(training=training)
+        return [[*map(windows.batch, self.batches(turn))] for turn in range(len(self.turns))]
 
 
 @torch.no_grad()

@@ -5,19 +5,18 @@ from __future__ import annotations
 import json
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from anaphor.cli.options import Device
-from anaphor.core.errors import AnaphorError, suggest
 from anaphor.core.formats import Record
 
 if TYPE_CHECKING:
     from anaphor.bench.setup import Setup
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
-Sizes = Annotated[str | None, typer.Option(metavar="small|base", help="One size; default: both.")]
+Sizes = Annotated[Literal["small", "base"] | None, typer.Option(help="One size; default: both.")]
 Window = Annotated[int, typer.Option(min=1, max=16, help="Sentences in a window.")]
 Repeats = Annotated[int, typer.Option(min=1, max=1000, help="Timed turns of each side.")]
 Threads = Annotated[int | None, typer.Option(min=1, help="Of each side; default: all cores.")]
@@ -69,8 +68,7 @@ def coref(
     """The time of an update: Trans+COREF's over Base Doc's."""
     from anaphor.bench.train import benchmark_coref
 
-    setup = _setup(size, window, repeats, threads, device)
-    _show(benchmark_coref(setup), as_json)
+    _show(benchmark_coref(_setup(size, window, repeats, threads, device)), as_json)
 
 
 @bench.command()
@@ -79,7 +77,9 @@ def rerank(repeats: Repeats = 3, as_json: AsJson = False) -> None:
     from anaphor.bench.rerank import benchmark_rerank
     from anaphor.bench.text import Text
 
-    _show(benchmark_rerank(Text.europarl(), repeats), as_json)
+    text = Text.europarl()
+    result = benchmark_rerank(text.documents(), text.lang("tgt"), repeats)
+    _show(result | {"corpus": text.corpus}, as_json)
 
 
 @bench.command()
@@ -111,7 +111,8 @@ def llm(
     from anaphor.bench.llm import benchmark_llm
 
     setup = _setup(None, 1, repeats, threads, device)
-    _show(benchmark_llm(setup.text, model, repeats, setup.threads, str(setup.device)), as_json)
+    text = setup.text.documents(), setup.text.lang("src"), setup.text.lang("tgt")
+    _show(benchmark_llm(*text, model, repeats, setup.threads, str(setup.device)), as_json)
 
 
 @bench.command()
@@ -119,32 +120,18 @@ def prepare(
     experiment: Annotated[str, typer.Option(metavar="NAME|FILE")] = "europarl",
     as_json: AsJson = False,
 ) -> None:
-    """Take a corpus, and then a tenth of it, from raw files to training arrays."""
-    from anaphor.bench.prepare import benchmark_prepare
+    """The time and memory from raw files to training arrays: a corpus's over a tenth's."""
+    from anaphor.bench.workflow import benchmark_prepare
     from anaphor.report.targets import load_plan
 
-    result = benchmark_prepare(load_plan({"experiment": experiment, "corpora": ()}))
-    if as_json:
-        print(json.dumps(result))
-        return
-    print("{corpus}, annotated by {annotator}, on {cores} cores".format(**result))
-    for run in (result, result["tenth"]):
-        pairs = sum(run["pairs"].values())
-        print(f"{pairs:>12,} pairs {run['seconds']:>8.1f} s {run['peak_memory_mb']:>7,} MB")
-    print(
-        "ten times the data: {ratio} times the time, {memory_ratio} times the memory".format(
-            **result
-        )
-    )
+    _show(benchmark_prepare(load_plan({"experiment": experiment, "corpora": ()})), as_json)
 
 
 @bench.command()
 def workflow(
     size: Annotated[
-        str,
-        typer.Option(
-            metavar="demo|table4|all", help="`make demo`, a table on six corpora, or all targets."
-        ),
+        Literal["demo", "table4", "all"],
+        typer.Option(help="`make demo`, a table on six corpora, or all targets."),
     ] = "demo",
     repeats: Repeats = 1,
     as_json: AsJson = False,
@@ -152,8 +139,6 @@ def workflow(
     """The demo's time outside training and search: a new process for each job, over forks."""
     from anaphor.bench.workflow import SIZES, benchmark_workflow, brief_demo
 
-    if size not in SIZES:
-        raise AnaphorError(f"there is no size '{size}'", suggest(size, SIZES))
     _show(benchmark_workflow(brief_demo(), *SIZES[size], repeats), as_json)
 
 
@@ -162,15 +147,17 @@ def _setup(size: str | None, window: int, repeats: int, threads: int | None, dev
     from anaphor.bench.text import Text
     from anaphor.model.hardware import choose_device
 
-    if size is not None and size not in SIZES:
-        raise AnaphorError(f"there is no size '{size}'", suggest(size, SIZES))
     sizes = {size: SIZES[size]} if size else SIZES
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    chosen = choose_device(device)
-    return Setup(Text.europarl(), sizes, window, repeats, threads or cores or 1, chosen)
+    return Setup(
+        Text.europarl(), sizes, window, repeats, threads or cores or 1, choose_device(device)
+    )
 
 
 def _show(result: Record, as_json: bool) -> None:
+    from anaphor.bench.turns import processor
+
+    result = result | {"processor": processor()}
     print(json.dumps(result) if as_json else "\n".join(_lines(result)))
 
 

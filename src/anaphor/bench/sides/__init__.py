@@ -1,1 +1,1 @@
-"""What is timed. Each side runs in a process of its own, and in its own environment."""
+"""The programs that train and decode. Each runs in its own process and environment."""

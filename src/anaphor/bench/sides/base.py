@@ -1,10 +1,6 @@
 """What the sides that run a model with torch share."""
 
-from __future__ import annotations
-
-import time
 from abc import ABC, abstractmethod
-from contextlib import nullcontext
 
 import torch
 from torch import Tensor, nn
@@ -13,12 +9,8 @@ from anaphor.bench.workload import DECODING, SEED, Workload
 from anaphor.core.formats import Record
 from anaphor.core.symbols import EOS, PAD, SEPARATOR
 from anaphor.decoding.constraint import SentenceConstraint
-from anaphor.model.speed.onednn import onednn_products, suits_onednn
 from anaphor.model.speed.process import tune_process
 from anaphor.model.weights import WEIGHTS, Tensors, load_tensors
-
-_MATMUL_WIDTHS = {"cpu": 4, "cuda": 16}  # the order of the square matrices, in model widths
-_MATMUL_TRIES = 5
 
 
 class TorchSide(ABC):
@@ -34,7 +26,6 @@ class TorchSide(ABC):
         if self.device.index is not None:
             torch.cuda.set_device(self.device)
         self.start(load_tensors(self.workload.weights, WEIGHTS)[0])
-        self._matmul_gflops = self._matmul_rate()
 
     @abstractmethod
     def start(self, weights: Tensors) -> None:
@@ -51,30 +42,11 @@ class TorchSide(ABC):
         return done
 
     def about(self) -> Record:
-        """Return the side's name, and the best rate that its torch has on one large product."""
-        on_gpu = self.device.type == "cuda"
-        return {
-            "name": self.name,
-            "torch": torch.__version__,
-            "matmul_gflops": round(max(self._matmul_gflops, self._matmul_rate()), 1),
-            **({"peak_gpu_memory_mb": self._peak_gpu_bytes // 10**6} if on_gpu else {}),
-        }
-
-    def _matmul_rate(self) -> float:
-        """Return the best GFLOP/s of the fastest product of two square fp32 matrices."""
-        if self.device.type == "cuda":  # read first, as the matrices are no part of the work
-            self._peak_gpu_bytes = torch.cuda.max_memory_allocated()
-        order = self.workload.model.width * _MATMUL_WIDTHS[self.device.type]
-        left, right, product = torch.ones(3, order, order, device=self.device)
-        times = []
-        for _ in range(_MATMUL_TRIES):
-            self._wait()
-            started = time.perf_counter()
-            with onednn_products() if suits_onednn(right) else nullcontext():
-                torch.mm(left, right, out=product)
-            self._wait()
-            times.append(time.perf_counter() - started)
-        return 2 * order**3 / min(times) / 1e9
+        """Return the side's name, the version of its torch, and the most that it held on a GPU."""
+        about: Record = {"name": self.name, "torch": torch.__version__}
+        if self.device.type == "cuda":
+            about["peak_gpu_memory_mb"] = torch.cuda.max_memory_allocated() // 10**6
+        return about
 
     def _wait(self) -> None:
         if self.device.type == "cuda":

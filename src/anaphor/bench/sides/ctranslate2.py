@@ -1,7 +1,5 @@
 """CTranslate2's search, on the exported model."""
 
-from __future__ import annotations
-
 import ctranslate2
 import torch
 
@@ -17,7 +15,7 @@ class Decoding:
 
     def __init__(self, job: Record) -> None:
         workload = Workload.of(job["workload"])
-        device, windows = torch.device(workload.device), workload.windows(training=False)
+        device = torch.device(workload.device)
         self._translator = ctranslate2.Translator(
             job["folder"],
             device.type,
@@ -25,10 +23,7 @@ class Decoding:
             compute_type=job["compute_type"],
             intra_threads=workload.threads,
         )
-        self._jobs = [
-            [_job(windows.batch(chosen)) for chosen in workload.batches(turn)]
-            for turn in range(len(workload.turns))
-        ]
+        self._jobs = [[*map(_job, turn)] for turn in workload.built_batches(training=False)]
 
     def turn(self, number: int) -> Record:
         found = [

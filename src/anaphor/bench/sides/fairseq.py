@@ -1,7 +1,5 @@
 """fairseq's own Trainer and SequenceGenerator. Its batches are built before it is timed."""
 
-from __future__ import annotations
-
 import math
 
 import fairseq
@@ -15,7 +13,7 @@ from fairseq.trainer import Trainer
 from torch import Tensor
 
 from anaphor.bench.sides.base import DecodingSide, TorchSide, endings, force, last_sentence_length
-from anaphor.bench.workload import DECODING, SEED, TRAINING, Workload
+from anaphor.bench.workload import DECODING, SEED, TRAINING
 from anaphor.core.formats import Record
 from anaphor.data.batch import Batch
 from anaphor.fairseq_plugin.network import INTO_FAIRSEQ, OUT_OF_FAIRSEQ, Network, turn_ids
@@ -44,7 +42,9 @@ class Training(TorchSide):
         task = TranslationTask(config.task, model.encoder.dictionary, model.decoder.dictionary)
         self._trainer = Trainer(config, task, model, task.build_criterion(config.criterion))
         self._trainer.begin_epoch(1)
-        self._samples = [[*map(_sample, turn)] for turn in _batches(self.workload, training=True)]
+        self._samples = [
+            [*map(_sample, turn)] for turn in self.workload.built_batches(training=True)
+        ]
 
     def work(self, turn: int) -> Record:
         tokens, bits = 0, 0.0
@@ -67,7 +67,7 @@ class Decoding(DecodingSide):
         self.count_steps_at(self._model.decoder.embed_tokens)
         self._jobs = [
             [self._job(batch.to(self.device)) for batch in turn]
-            for turn in _batches(self.workload, training=False)
+            for turn in self.workload.built_batches(training=False)
         ]
 
     def translate(self, turn: int) -> list[tuple[int, float]]:
@@ -105,11 +105,6 @@ class _WithEndings(BeamSearch):  # type: ignore[misc]
     ) -> tuple[Tensor, Tensor, Tensor]:
         force(log_probs, self._forced[windows, step], self.pad)
         return super().step(step, log_probs, scores)
-
-
-def _batches(workload: Workload, *, training: bool) -> list[list[Batch]]:
-    windows = workload.windows(training=training)
-    return [[*map(windows.batch, workload.batches(turn))] for turn in range(len(workload.turns))]
 
 
 def _source(batch: Batch) -> Record:
