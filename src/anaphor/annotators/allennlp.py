@@ -10,6 +10,7 @@ from typing import Any
 
 from anaphor.annotators import DEFAULT_MODELS
 from anaphor.annotators.chunks import annotate_in_chunks
+from anaphor.core.chunks import gather
 from anaphor.core.documents import Clusters, Passage
 from anaphor.core.errors import AnaphorError, require
 from anaphor.core.hub import cache_first
@@ -36,49 +37,37 @@ class AllenNLPAnnotator:
         from anaphor.model.hardware import choose_device
 
         address, chosen = path or DEFAULT_MODELS["allennlp"], choose_device(device)
-        if "://" not in address and not Path(address).exists():
-            raise AnaphorError("there is no model archive here", "Check the path", address)
         try:
             archive = _load_archive(address)
         except Exception as error:  # each step of the loader has its own exceptions
             raise AnaphorError(
                 f"the archive cannot be loaded ({error})",
-                "Run `fetch` where there is a network, or give the path of a coreference archive",
+                "Give the path of a coreference archive, or run `fetch` where there is a network",
                 address,
             ) from error
         self._reader = archive.validation_dataset_reader
-        if getattr(self._reader, "_wordpiece_modeling_tokenizer", True):
-            raise AnaphorError(
-                "this model does not find coreference between whole words",
-                "Use an archive whose reader is 'coref', with no wordpiece_modeling_tokenizer",
-                address,
-            )
-        self._reader._max_sentences = None  # or it would drop later sentences without a word
         # The coreference predictor adds only spaCy's sentence splitter, which needs a download.
         self._predictor = Predictor(archive.model.to(chosen), self._reader)
 
     def annotate(self, passages: Sequence[Passage]) -> list[Clusters]:
-        return annotate_in_chunks(self._annotate_chunks, passages, _CHUNK_TOKENS)
+        return annotate_in_chunks(self._annotate_chunks, passages, _CHUNK_TOKENS, _FEWEST_TOKENS)
 
     def _annotate_chunks(self, chunks: Sequence[Passage]) -> list[Clusters]:
         # Padding would raise the number of spans that are kept, so a batch has one length.
         by_length = defaultdict(list)
         for index, chunk in enumerate(chunks):
-            if (length := len(chunk.tokens)) >= _FEWEST_TOKENS:
-                by_length[length].append(index)
-        results: list[Clusters] = [[] for _ in chunks]
+            by_length[len(chunk.tokens)].append(index)
+        found: dict[int, Clusters] = {}
         for length, indexes in by_length.items():
-            size = _BATCH_TOKENS // length
-            for first in range(0, len(indexes), size):
-                batch = indexes[first : first + size]
+            for batch in gather(indexes, lambda _: 1, _BATCH_TOKENS // length):
                 instances = [self._reader.text_to_instance(chunks[at].sentences) for at in batch]
                 outputs = self._predictor.predict_batch_instance(instances)
                 for at, output in zip(batch, outputs, strict=True):
-                    results[at] = [
+                    found[at] = [
                         [(start, last + 1) for start, last in cluster]
                         for cluster in output["clusters"]
                     ]
-        return results
+        return [found[index] for index in range(len(chunks))]
 
 
 def _load_archive(address: str) -> Any:
@@ -90,9 +79,14 @@ def _load_archive(address: str) -> Any:
     local = cached_path(address)
     with nullcontext(local) if Path(local).is_dir() else extracted_archive(local) as folder:
         config = json.loads(Path(folder, "config.json").read_text("utf-8"))
-        overrides: dict[str, str | bool] = {}
-        for part in ("dataset_reader", "validation_dataset_reader", "model"):
-            for key, name in _encoders_on_the_hub(config.get(part), part):
+        readers = [key for key in ("dataset_reader", "validation_dataset_reader") if key in config]
+        used = config[readers[-1]]
+        if used["type"] not in ("coref", "preco") or used.get("wordpiece_modeling_tokenizer"):
+            raise ValueError("its reader is not one for coreference between whole words")
+        # With a limit, it would drop later sentences without a word.
+        overrides: dict[str, object] = {f"{readers[-1]}.max_sentences": None}
+        for part in (*readers, "model"):
+            for key, name in _encoders_on_the_hub(config[part], part):
                 overrides[f"{key}.model_name"] = cache_first(partial(_fetch_encoder, name))
                 if part == "model":  # the archive has the encoder's weights too
                     overrides[f"{key}.load_weights"] = False

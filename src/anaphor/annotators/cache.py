@@ -8,13 +8,12 @@ import hashlib
 import json
 import logging
 import uuid
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from functools import cached_property
+from collections.abc import Sequence
+from functools import cache
 from itertools import islice
 from pathlib import Path
 
-from anaphor.annotators import ANNOTATORS, Annotator
+from anaphor.annotators import ANNOTATORS
 from anaphor.core.chunks import gather
 from anaphor.core.digests import file_digest
 from anaphor.core.documents import Clusters, Passage, tidy_clusters
@@ -35,7 +34,7 @@ class CachedAnnotator:
     def __init__(
         self, name: str, lang: str, path: str | None, device: str, cache_folder: str | Path
     ) -> None:
-        self._name, self._lang, self._path, self._device = name, lang, path, device
+        self._annotator = cache(lambda: ANNOTATORS[name](lang, path, device))
         identity = _digest([_PACK.version, name, lang, _fingerprint(path)])
         self._folder = Path(cache_folder) / identity
         self._pack_of: dict[str, Path] = {}
@@ -45,32 +44,24 @@ class CachedAnnotator:
     def annotate(self, passages: Sequence[Passage]) -> list[Clusters]:
         """Return the stored clusters of known passages, and annotate and store the others."""
         keys = [_digest([list(tokens) for tokens in passage.sentences]) for passage in passages]
-        known = self._stored(keys)
+        known = self._stored(set(keys))
         new = {
             key: passage for key, passage in zip(keys, passages, strict=True) if key not in known
         }
         for batch in gather(new, lambda _: 1, _PASSAGES_IN_A_PACK):
-            results = self._annotator.annotate([new[key] for key in batch])
+            results = self._annotator().annotate([new[key] for key in batch])
             known.update(zip(batch, results, strict=True))
             pack = self._folder / f"{uuid.uuid4().hex}.jsonl"
             _PACK.write_lines(pack, [{"keys": batch}, {"clusters": results}])
             self._pack_of.update(dict.fromkeys(batch, pack))
         return [tidy_clusters(known[key]) for key in keys]
 
-    @cached_property
-    def _annotator(self) -> Annotator:
-        return ANNOTATORS[self._name](self._lang, self._path, self._device)
-
-    def _stored(self, keys: Iterable[str]) -> dict[str, Clusters]:
-        wanted = defaultdict(set)
-        for key in keys:
-            if pack := self._pack_of.get(key):
-                wanted[pack].add(key)
+    def _stored(self, keys: set[str]) -> dict[str, Clusters]:
         stored: dict[str, Clusters] = {}
-        for pack, pack_keys in wanted.items():
+        for pack in {self._pack_of[key] for key in keys if key in self._pack_of}:
             fields = _read_pack(pack, records=2)
             entries = zip(fields.get("keys", ()), fields.get("clusters", ()), strict=False)
-            stored.update(entry for entry in entries if entry[0] in pack_keys)
+            stored.update((key, clusters) for key, clusters in entries if key in keys)
         return stored
 
 

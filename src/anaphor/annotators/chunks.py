@@ -10,13 +10,18 @@ def annotate_in_chunks(
     annotate: Callable[[Sequence[Passage]], list[Clusters]],
     passages: Sequence[Passage],
     max_tokens: int,
+    min_tokens: int = 1,
 ) -> list[Clusters]:
-    """Call `annotate` once, on chunks of whole sentences that hold 1 to `max_tokens` tokens.
+    """Call `annotate` once, on chunks of whole sentences that hold up to `max_tokens` tokens.
 
     A chunk repeats up to a third of its length from the one before, and clusters that share a
-    mention there are joined. No chunk holds an empty sentence.
+    mention there are joined. No chunk holds an empty sentence. One of fewer than `min_tokens`
+    tokens is not annotated, and has no clusters.
     """
-    chunked = [list(_cut(passage, max_tokens)) for passage in passages]
+    chunked = [
+        [(at, chunk) for at, chunk in _cut(passage, max_tokens) if len(chunk.tokens) >= min_tokens]
+        for passage in passages
+    ]
     chunks = [chunk for parts in chunked for _, chunk in parts]
     results = iter(annotate(chunks) if chunks else [])
     return [

@@ -36,18 +36,12 @@ class FastcorefAnnotator:
             ) from error
 
     def annotate(self, passages: Sequence[Passage]) -> list[Clusters]:
-        return annotate_in_chunks(self._annotate_chunks, passages, _CHUNK_TOKENS)
+        return annotate_in_chunks(self._annotate_chunks, passages, _CHUNK_TOKENS, _FEWEST_TOKENS)
 
     def _annotate_chunks(self, chunks: Sequence[Passage]) -> list[Clusters]:
-        texts = {
-            at: chunk.tokens
-            for at, chunk in enumerate(chunks)
-            if len(chunk.tokens) >= _FEWEST_TOKENS
-        }
-        found = self._model.predict(list(texts.values()), is_split_into_words=True) if texts else []
-        results: list[Clusters] = [[] for _ in chunks]
-        for result, at in zip(found, texts, strict=True):
-            # Given words, it counts words. A mention that touches a special token is None.
-            clusters = result.get_clusters(as_strings=False)
-            results[at] = [list(filter(None, cluster)) for cluster in clusters]
-        return results
+        found = self._model.predict([chunk.tokens for chunk in chunks], is_split_into_words=True)
+        # Given words, it counts words. A mention that touches a special token is None.
+        return [
+            [list(filter(None, cluster)) for cluster in result.get_clusters(as_strings=False)]
+            for result in found
+        ]

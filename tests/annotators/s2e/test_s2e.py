@@ -12,7 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 from anaphor.annotators import ANNOTATORS
 from anaphor.annotators.conll.documents import read_conll
 from anaphor.annotators.conll.metrics import coreference_counts, coreference_scores
-from anaphor.annotators.s2e.clusters import CHUNK_WORDS
+from anaphor.annotators.s2e.head import CHUNK_WORDS
 from anaphor.annotators.s2e.model import S2EModel
 from anaphor.annotators.s2e.settings import S2ESettings
 from anaphor.annotators.s2e.training import train_s2e

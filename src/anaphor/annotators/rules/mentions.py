@@ -113,7 +113,7 @@ def _assign_roles(phrases: list[Mention], words: list[str], tags: list[str]) -> 
         phrase.clause, phrase.verb_at, reached = clause, verb_at, phrase.end
 
 
-def _role(phrases: list[Mention], index: int, words: list[str], tags: list[str]) -> int:
+def _role(phrases: list[Mention], index: int, words: list[str], tags: list[str]) -> str:
     phrase = phrases[index]
     if phrase.head in SUBJECT_PRONOUNS:
         return SUBJECT

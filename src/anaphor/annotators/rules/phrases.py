@@ -25,7 +25,8 @@ from anaphor.annotators.rules.tagging import (
     PUNCTUATION,
 )
 
-SUBJECT, OBJECT, PREDICATE, OWNER, OBLIQUE, LOCATION, MODIFIER = range(7)
+SUBJECT, OBJECT, PREDICATE, OWNER = "subject", "object", "predicate", "owner"
+OBLIQUE, LOCATION, MODIFIER = "oblique", "location", "modifier"
 DEFINITE, INDEFINITE, BARE = range(3)
 
 _DEFINITE_WORDS = frozenset({"the", "this", "that", "these", "those"})
@@ -54,7 +55,7 @@ class Mention:
     prominent: bool = True  # False for times, amounts and the like
     owner: str = ""  # the word before `words`, if that is a possessive
     complement: str = ""  # the head of an "of" phrase that follows
-    role: int = OBJECT
+    role: str = OBJECT
     clause: int = 0
     quotes_before: int = 0
     verb_at: int = -1  # the last verb before it

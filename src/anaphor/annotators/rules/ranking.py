@@ -22,7 +22,6 @@ _CLASS_OF_NOUN = {
     for name in ("abstract", "thing", "place", "group", "animal", "person")
     for noun in inflected(name)
 }
-_ROLES = ("subject", "object", "predicate", "owner", "oblique", "location", "modifier")
 _AGENTS = frozenset({"name", "place", "group", "animal"})
 _OF_AGENTS = (("subject of other verb",), ("subject of verb of thought",))
 _AFTER_SUBJECT = VERBS | {ADVERB}
@@ -69,7 +68,7 @@ def _features(entities: Entities, index: int, candidate: int, salience: float) -
     sentence = entities.sentences[entities.sentence_of[candidate]]
     features: Features = {
         "salience": salience,
-        _ROLES[other.role]: 1,
+        other.role: 1,
         "log of mentions between": log(index - candidate),
         "log of the entity's mentions": log(min(entities.size[entity], _MOST_COUNTED)),
     }

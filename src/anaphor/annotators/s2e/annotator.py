@@ -6,7 +6,7 @@ from pathlib import Path
 import torch
 
 from anaphor.annotators.chunks import annotate_in_chunks
-from anaphor.annotators.s2e.clusters import CHUNK_WORDS, find_clusters
+from anaphor.annotators.s2e.head import CHUNK_WORDS
 from anaphor.annotators.s2e.model import S2EModel, read_settings
 from anaphor.core.documents import Clusters, Passage
 from anaphor.core.errors import AnaphorError
@@ -39,6 +39,6 @@ class S2EAnnotator:
         found: dict[int, Clusters] = {}
         for batch in batches_by_length([len(chunk.tokens) for chunk in chunks], _WORDS_IN_MEMORY):
             texts = [chunks[index].tokens for index in batch]
-            clusters = find_clusters(self._model.head, texts, self._model.encoder(texts))
+            clusters = self._model.head.clusters(texts, self._model.encoder(texts))
             found.update(zip(batch, clusters, strict=True))
         return [found[index] for index in range(len(chunks))]

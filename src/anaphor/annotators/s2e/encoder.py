@@ -1,7 +1,6 @@
 """A Hugging Face encoder that gives one state for each word, however long the text."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
@@ -16,14 +15,7 @@ MAX_WORD_SUBWORDS = 16
 BATCH_SUBWORDS = 2048
 
 Subwords = list[int]
-
-
-@dataclass(frozen=True)
-class _Segment:
-    """What the encoder reads at once: ids, and for each the index of its word, or -1."""
-
-    ids: Subwords
-    words: list[int]
+Segment = list[tuple[int, int]]  # read at once: ids, each with the index of its word, or -1
 
 
 class WordEncoder(nn.Module):
@@ -35,8 +27,8 @@ class WordEncoder(nn.Module):
         self.width: int = transformer.config.hidden_size
         sample = tokenizer("a", return_special_tokens_mask=True)
         text = [i for i, special in enumerate(sample["special_tokens_mask"]) if not special]
-        self._opening = sample["input_ids"][: text[0]]
-        self._closing = sample["input_ids"][text[-1] + 1 :]
+        self._opening = [(subword, -1) for subword in sample["input_ids"][: text[0]]]
+        self._closing = [(subword, -1) for subword in sample["input_ids"][text[-1] + 1 :]]
         # RoBERTa's family never uses the first two of its positions.
         positions = getattr(transformer.config, "max_position_embeddings", 2**20) - 2
         longest = min(MAX_SEGMENT_SUBWORDS, tokenizer.model_max_length, positions)
@@ -45,7 +37,7 @@ class WordEncoder(nn.Module):
     def forward(self, texts: Sequence[Sequence[str]]) -> list[Tensor]:
         """Return [word, width] for each text: the mean state of each word's subwords."""
         subwords = self._subwords(set(chain.from_iterable(texts)))
-        segments: list[_Segment] = []
+        segments: list[Segment] = []
         words = 0
         for text in texts:
             segments += self._cut([subwords[word] for word in text], words)
@@ -53,9 +45,9 @@ class WordEncoder(nn.Module):
 
         device = self.transformer.device
         sums = torch.zeros(words, self.width, device=device)
-        for batch in batches_by_length([len(segment.ids) for segment in segments], BATCH_SUBWORDS):
-            ids = _padded([segments[i].ids for i in batch], -1).to(device)
-            owners = _padded([segments[i].words for i in batch], -1).to(device)
+        for batch in batches_by_length([*map(len, segments)], BATCH_SUBWORDS):
+            rows = [torch.tensor(segments[i], device=device) for i in batch]
+            ids, owners = pad_sequence(rows, batch_first=True, padding_value=-1).unbind(-1)
             real = ids >= 0
             states = self.transformer(
                 input_ids=ids.masked_fill(~real, self.tokenizer.pad_token_id or 0),
@@ -75,26 +67,14 @@ class WordEncoder(nn.Module):
         most, unknown = min(MAX_WORD_SUBWORDS, self._room), [self.tokenizer.unk_token_id or 0]
         return {w: ids[:most] or unknown for w, ids in zip(words, found["input_ids"], strict=True)}
 
-    def _cut(self, words: list[Subwords], first_word: int) -> Iterator[_Segment]:
+    def _cut(self, words: list[Subwords], first_word: int) -> Iterator[Segment]:
         """Cut between words, into segments of about one size, so that none lacks context."""
         total = sum(map(len, words))
         size = min(self._room, total // (total // self._room + 1) + MAX_WORD_SUBWORDS)
-        ids: Subwords = []
-        owners: list[int] = []
+        held: Segment = []
         for index, word in enumerate(words, start=first_word):
-            if len(ids) + len(word) > size:
-                yield self._framed(ids, owners)
-                ids, owners = [], []
-            ids += word
-            owners += [index] * len(word)
-        yield self._framed(ids, owners)
-
-    def _framed(self, ids: Subwords, owners: list[int]) -> _Segment:
-        return _Segment(
-            self._opening + ids + self._closing,
-            [-1] * len(self._opening) + owners + [-1] * len(self._closing),
-        )
-
-
-def _padded(rows: list[list[int]], fill: int) -> Tensor:
-    return pad_sequence([torch.tensor(row) for row in rows], batch_first=True, padding_value=fill)
+            if len(held) + len(word) > size:
+                yield self._opening + held + self._closing
+                held = []
+            held += [(subword, index) for subword in word]
+        yield self._opening + held + self._closing

@@ -13,9 +13,13 @@ from torch.nn.utils.rnn import pad_sequence
 
 from anaphor.annotators.s2e.pairs import PairScorer
 from anaphor.annotators.s2e.settings import S2ESettings
+from anaphor.core.documents import Clusters
+from anaphor.data.batching import batches_by_length
+from anaphor.model.clusters import follow_links
 from anaphor.model.span_scorer import MENTION_LOG_ODDS, Links, SpanScorer
 from anaphor.model.speed.dropout import Dropout
 
+CHUNK_WORDS = 2048  # the most that the head reads at once: its memory grows with the square
 _KEEP_RATIO = 0.3
 _MIN_KEPT = 16  # the ratio alone would leave "I lost my keys" one span, and so no link
 
@@ -58,6 +62,15 @@ class CoreferenceHead(nn.Module):
         links = self.scorer(states, real, self._span_prior(states))
         extra = self.pairs(links, texts, plain, states)
         return replace(links, scores=links.scores + nn.functional.pad(extra, (1, 0)))
+
+    @torch.no_grad()
+    def clusters(self, texts: Sequence[Sequence[str]], encoded: Sequence[Tensor]) -> list[Clusters]:
+        """Return the clusters of each text, given its encoder states [word, encoder width]."""
+        found: dict[int, Clusters] = {}
+        for batch in batches_by_length([len(text) for text in texts], CHUNK_WORDS):
+            links = self([texts[i] for i in batch], [encoded[i] for i in batch])
+            found.update(zip(batch, follow_links(links), strict=True))
+        return [found[index] for index in range(len(texts))]
 
     def _in_context(self, states: Tensor, real: Tensor) -> Tensor:
         """Add a BiLSTM's output to states [batch, word, width]."""

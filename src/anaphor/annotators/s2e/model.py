@@ -79,25 +79,22 @@ def read_settings(folder: Path) -> S2ESettings:
 
 
 def _load_encoder(name: str, layers: int | None, cure: str) -> WordEncoder:
+    """Keep the bottom `layers`, or all of them for None."""
     with _quiet_transformers() as transformers:
         try:
-            return _open_encoder(transformers, name, layers)
+            config = from_pretrained(transformers.AutoConfig, name)
+            config.num_hidden_layers = _checked_depth(config, layers, name)
+            transformer, report = from_pretrained(
+                transformers.AutoModel, name, config=config, output_loading_info=True
+            )
+            tokenizer = from_pretrained(transformers.AutoTokenizer, name)
+            # Checkpoints often lack the pooler, whose output is never read here.
+            if random := [key for key in report["missing_keys"] if "pooler" not in key]:
+                raise ValueError(f"it has no weights for {min(random)}")
+            return WordEncoder(transformer.float(), tokenizer)
         except (OSError, ValueError, SafetensorError) as error:
             cause = f"the encoder '{name}' cannot be loaded ({_first_line(error)})"
             raise AnaphorError(cause, cure) from error
-
-
-def _open_encoder(transformers: Any, name: str, layers: int | None) -> WordEncoder:
-    config = from_pretrained(transformers.AutoConfig, name)
-    config.num_hidden_layers = _checked_depth(config, layers, name)
-    transformer, report = from_pretrained(
-        transformers.AutoModel, name, config=config, output_loading_info=True
-    )
-    tokenizer = from_pretrained(transformers.AutoTokenizer, name)
-    # Checkpoints often lack the pooler, whose output is never read here.
-    if random := [key for key in report["missing_keys"] if "pooler" not in key]:
-        raise ValueError(f"it has no weights for {min(random)}")
-    return WordEncoder(transformer.float(), tokenizer)
 
 
 def _checked_depth(config: Any, layers: int | None, name: str) -> int:

@@ -13,8 +13,8 @@ from anaphor.annotators.chunks import annotate_in_chunks
 from anaphor.annotators.conll.documents import ConllDocument, read_conll
 from anaphor.annotators.conll.files import Paths
 from anaphor.annotators.conll.metrics import coreference_counts, coreference_scores
-from anaphor.annotators.s2e.clusters import CHUNK_WORDS, find_clusters
 from anaphor.annotators.s2e.examples import Example, even_parts
+from anaphor.annotators.s2e.head import CHUNK_WORDS
 from anaphor.annotators.s2e.model import SETTINGS_FILE, S2EModel
 from anaphor.annotators.s2e.settings import S2ESettings
 from anaphor.core.atomic import atomic_folder
@@ -167,7 +167,7 @@ def _train_epoch(
 def _validate(model: S2EModel, encode: Encode, documents: list[ConllDocument]) -> float:
     def annotate(chunks: Sequence[Passage]) -> list[Clusters]:
         texts = [tuple(chunk.tokens) for chunk in chunks]
-        return [find_clusters(model.head, [text], [encode(text)])[0] for text in texts]
+        return [model.head.clusters([text], [encode(text)])[0] for text in texts]
 
     model.eval()
     found = annotate_in_chunks(annotate, [document.passage for document in documents], CHUNK_WORDS)
