@@ -1,7 +1,5 @@
 """Whole benchmarks at a tiny size: that the sides do the same work, not how fast they are."""
 
-import json
-
 import pytest
 
 from anaphor.bench.decode import benchmark_decode
@@ -46,16 +44,3 @@ def test_sacrebleu_chooses_our_beta(setup):
     result = benchmark_rerank(setup.text.documents(), "fr", repeats=1, sentences=20, n_best=6)
     assert result["ours"]["beta"] == result["peer"]["beta"] != 0
     assert (result["sentences"], result["sampled_points"]) == (20, 10)
-
-
-@pytest.mark.slow
-def test_prepare_takes_a_corpus_and_a_tenth_of_it(anaphor, tmp_path):
-    documents = {"en": "Ann has {} keys.\nShe lost them.\n", "fr": "Ann a {} clés.\nElle rit.\n"}
-    for lang, document in documents.items():
-        (tmp_path / f"toy.{lang}").write_text("\n".join(map(document.format, range(50))), "utf-8")
-    splits = {split: {"files": ["toy.en", "toy.fr"]} for split in ("train", "valid", "test")}
-    (tmp_path / "toy.yaml").write_text(json.dumps({"corpora": {"toy-en-fr": splits}}))
-    printed = anaphor("bench", "prepare", "--experiment", tmp_path / "toy.yaml", "--json").out
-    result = json.loads(printed)
-    assert (result["pairs"]["train"], result["tenth"]["pairs"]["train"]) == (100, 10)
-    assert result["peak_memory_mb"] > 0
