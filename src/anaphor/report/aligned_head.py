@@ -46,7 +46,7 @@ def _measure(name: str, count: Counter, *, alone: bool = False, swapped: bool = 
     def counted(plan: Plan, run: Run, split: str) -> Counted:
         path, answers, *beta = _files(swapped, plan, run, split)
         terms = read_terms(path)
-        head = np.array([each.coreference or 0.0 for each in terms])
+        head = np.array([term.coreference or 0.0 for term in terms])
         scores = head if alone else combined(terms, read_beta(beta[0]) if beta else None)
         return replace(count(scores, *read_answers(answers)), signature="")
 

@@ -68,7 +68,7 @@ def _of_lists(
         beta = read_beta(plan.paths.beta(run.corpus, run.decoded.name))
         lists = read_nbest(*files(plan, run, split))
         values = [value(found, max(found, key=lambda c: c.score(beta))) for found in lists]
-        return Counted(np.column_stack([values, np.ones(len(values))]), "")
+        return Counted.of_values(values)
 
     return Measure(name, Metric(name, mean_from_counts, None, decimals=decimals), files, count)
 

@@ -34,7 +34,7 @@ class Flaw:
 def output_files(plan: Plan, run: Run, split: str) -> list[str]:
     """Return the split's documents, and then each seed's translations."""
     paths, runs = plan.paths, plan.seeds.runs(run).values()
-    translations = (paths.translations(each.corpus, each.name, split) for each in runs)
+    translations = (paths.translations(seeded.corpus, seeded.name, split) for seeded in runs)
     return [paths.documents(run.corpus, split), *translations]
 
 
@@ -54,7 +54,7 @@ def link_files(plan: Plan, run: Run) -> list[str]:
     """Return one for each seed, or none if the system has no head that finds its own mentions."""
     links = run.entry.explains_clusters and run.entry.clusters != "shuffled-head"
     runs = plan.seeds.runs(run).values() if links else ()
-    return [plan.paths.resolved(each.corpus, each.trained.name) for each in runs]
+    return [plan.paths.resolved(seeded.corpus, seeded.trained.name) for seeded in runs]
 
 
 def idle_heads(plan: Plan, run: Run) -> Iterator[Flaw]:

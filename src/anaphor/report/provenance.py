@@ -94,8 +94,8 @@ def decoding_notes(plan: Plan, runs: Iterable[Run]) -> list[str]:
         "Decoded in prefix mode, which forces the earlier translations where the paper translates "
         "each window anew"
     )
-    own = [run for run in runs if not run.engine]
-    return notes_on_runs(own, lambda run: {statement: plan.runs.decoding(run).mode == "prefix"})
+    decoded = [run for run in runs if not run.engine]
+    return notes_on_runs(decoded, lambda run: {statement: plan.runs.decoding(run).mode == "prefix"})
 
 
 def notes_on_runs(

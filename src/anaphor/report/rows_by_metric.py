@@ -20,8 +20,10 @@ def rows_by_metric(declare: Declaration) -> Target:
     def models(plan: Plan) -> list[str]:
         """Those behind the table come with it, from one seed."""
         runs = {plan.seeds.shown(score.run).trained for score in scores(plan)}
-        own = (run for run in runs if not (run.engine or plan.why_no.run(run.corpus, run.system)))
-        return sorted(plan.paths.model(run.corpus, run.name) for run in own)
+        trained = (
+            run for run in runs if not (run.engine or plan.why_no.run(run.corpus, run.system))
+        )
+        return sorted(plan.paths.model(run.corpus, run.name) for run in trained)
 
     def build(plan: Plan) -> Table:
         title = declare(plan).title or plan.target

@@ -209,8 +209,8 @@ def why_missing(plan: Plan, score: Score) -> str | None:
 
 
 def _can_score(plan: Plan, run: Run) -> bool:
-    own = plan.experiment.engine_settings(run.system)
-    return plan.runs.row(run).scores and not (own and (own.server or own.whole_documents))
+    engine = plan.experiment.engine_settings(run.system)
+    return plan.runs.row(run).scores and not (engine and (engine.server or engine.whole_documents))
 
 
 def _baseline(plan: Plan, score: Score) -> Run | None:

@@ -77,7 +77,10 @@ def load_plan(config: Mapping[str, Any]) -> Plan:
 
 
 def _targets(experiment: Experiment) -> Registry[Target]:
-    own = {n: each if isinstance(each, str) else _DECLARED for n, each in experiment.tables.items()}
+    own = {
+        name: table if isinstance(table, str) else _DECLARED
+        for name, table in experiment.tables.items()
+    }
     figures = {}
     for name, table in experiment.declared_tables.items():
         if table.changes:

@@ -163,7 +163,7 @@ def test_only_a_change_outside_results_makes_a_checkout_dirty(tmp_path):
 def test_the_page_says_what_its_intervals_cover_and_whose_model_it_shows(page, page_of):
     seeded = html_of(page_of(load_plan({"experiment": "toy.yaml", "seeds": "1,2"})))
     assert "means over seeds 1, 2." in seeded
-    assert seeded.count("This shows seed 1 alone.") == 2
+    assert seeded.count("This shows seed 1 alone.") == 3  # the changes, sentences and curves
     assert "not training seeds" not in seeded
     assert "not training seeds" in html_of(page)
     assert "This shows seed" not in html_of(page)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, product
 
@@ -68,10 +68,6 @@ class Check:
         return self.rule.judge(self.estimate) if self.estimate else self.otherwise
 
 
-class _MissingError(Exception):
-    """A value that a check needs was not computed."""
-
-
 @dataclass(frozen=True)
 class Evidence:
     """`records` are the rows of the target's CSV for one corpus."""
@@ -95,10 +91,9 @@ class Evidence:
         sides = [[side] if isinstance(side, Entry) else side for side in (ours, theirs)]
         scope = ", ".join(filter(None, (_label(metric), split)))
         label = f"{scope}: {' − '.join(map(self._side_label, sides))}"
-        try:
-            found = [[self._find(entry, metric, split) for entry in side] for side in sides]
-        except _MissingError as reason:
-            return Check(label, rule, missing=str(reason))
+        found = [[self._find(entry, metric, split) for entry in side] for side in sides]
+        if reasons := _why_missing(chain(*found)):
+            return Check(label, rule, missing=reasons[0])
         # A run that failed outright says nothing for or against its method.
         if flawed := [record["note"] for record in chain(*found) if record.get("warning")]:
             return Check(label, rule, missing=flawed[0], otherwise=Verdict.WITHHELD)
@@ -113,16 +108,15 @@ class Evidence:
         """Check by how many percent one cost exceeds another. Each was measured once, so `noise`
         stands in for the half-width of an interval."""
         label = f"{_label(metric)}: {self._name(ours)} over {self._name(theirs)}, in percent"
-        try:
-            records = [self._find(entry, metric) for entry in (ours, theirs)]
-        except _MissingError as reason:
-            return Check(label, rule, missing=str(reason))
-        own, other = (float(record["value"]) for record in records)
+        records = [self._find(entry, metric) for entry in (ours, theirs)]
+        if reasons := _why_missing(records):
+            return Check(label, rule, missing=reasons[0])
+        cost, other = (float(record["value"]) for record in records)
         if noise and len({record.get("engine") for record in records}) > 1:
             return Check(label, rule, missing="the two were trained by different engines")
         if not other:
             return Check(label, rule, missing="the cost is too small to measure")
-        excess = 100 * (own / other - 1)
+        excess = 100 * (cost / other - 1)
         return Check(label, rule, Estimate(excess, excess - noise, excess + noise))
 
     def share(self, label: str, count: int, total: int, rule: Rule) -> Check:
@@ -136,18 +130,17 @@ class Evidence:
         return Check(label, rule, Estimate(100 * count / total, 100 * low, 100 * high))
 
     def _find(self, entry: Entry, metric: str, split: str = "") -> Record:
-        wanted = (entry.system, entry.setting, metric, "")
+        """A row that the target lacks is n/a."""
+        wanted = {"system": entry.system, "setting": entry.setting, "metric": metric, "subset": ""}
         for record in self.records:
-            own = (record["system"], record["setting"], record["metric"], record["subset"])
-            if own == wanted and split in ("", record["split"]):
-                if record["value"] == NOT_AVAILABLE:
-                    raise _MissingError(record["note"])
+            if wanted.items() <= record.items() and split in ("", record["split"]):
                 return record
-        raise _MissingError(f"the experiment gives no {_label(metric)} for {self._name(entry)}")
+        note = f"the experiment gives no {_label(metric)} for {self._name(entry)}"
+        return {"value": NOT_AVAILABLE, "note": note}
 
     def _score(self, record: Record) -> Score:
         run, metric = Run.parse(self.corpus, record["run"]), record["metric"]
-        return Score("", "", run, _MEASURES.get(metric, metric), record["split"])
+        return Score("", "", run, _MEASURES.get(metric) or metric, record["split"])
 
     def _counts(self, record: Record) -> Seeds:
         score = self._score(record)
@@ -186,6 +179,10 @@ def best_minus_best(
             return None
         bounds.append((difference.value, *difference.interval(level)))
     return Estimate(*np.reshape(bounds, (len(ours), len(theirs), 3)).min(1).max(0).tolist())
+
+
+def _why_missing(records: Iterable[Record]) -> list[str]:
+    return [record["note"] for record in records if record["value"] == NOT_AVAILABLE]
 
 
 def _label(metric: str) -> str:

@@ -76,7 +76,9 @@ class Summary:
         found = " ".join([self.test_set, *self.answer])
         points = [*self.comparison.warnings(), *self.phenomena]
         ending = ["## In short", "", markdown(found), "", *(f"- {markdown(e)}" for e in points)]
-        return "\n".join([*(each.to_markdown() for each in self.tables.values()), *ending]).strip()
+        return "\n".join(
+            [*(table.to_markdown() for table in self.tables.values()), *ending]
+        ).strip()
 
     def to_latex(self) -> str:
         """Return all tables, with the warnings under the first."""

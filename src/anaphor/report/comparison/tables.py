@@ -21,10 +21,10 @@ def score_tables(comparison: Comparison) -> dict[str, Table]:
     """Return them by id. Their cells hold every score, and the first explains the marks of all."""
     metrics = comparison.verdicts
     groups = {
-        ("overall", "Overall"): [each for each in metrics if not is_phenomenon(each)],
-        ("phenomena", "By phenomenon"): [each for each in metrics if each in PHENOMENA],
-        ("muda", "By MuDA's tags"): [each for each in metrics if each in MUDA],
-        ("pronouns", "By pronoun"): [each for each in metrics if each.startswith(BY_PRONOUN)],
+        ("overall", "Overall"): [name for name in metrics if not is_phenomenon(name)],
+        ("phenomena", "By phenomenon"): [name for name in metrics if name in PHENOMENA],
+        ("muda", "By MuDA's tags"): [name for name in metrics if name in MUDA],
+        ("pronouns", "By pronoun"): [name for name in metrics if name.startswith(BY_PRONOUN)],
     }
     tables = {name: _scores(comparison, title, ids) for (name, title), ids in groups.items() if ids}
     name, first = next(iter(tables.items()))

@@ -27,8 +27,8 @@ def render(template: str, **values: object) -> str:
     templates.globals["address"] = address
     script = "".join(map(_asset, _SCRIPTS))
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    own = {"style": _asset("page.css"), "script": script, "script_hash": digest}
-    return templates.get_template(template).render(values | own)
+    assets = {"style": _asset("page.css"), "script": script, "script_hash": digest}
+    return templates.get_template(template).render(values | assets)
 
 
 def _asset(name: str) -> str:

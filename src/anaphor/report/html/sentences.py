@@ -114,6 +114,6 @@ def _in_window(line: Line, window: tuple[list[list[Piece]], int]) -> Line:
     def joined(some: Sequence[list[Piece]]) -> list[Piece]:
         return [piece for sentence in some for piece in [(" ", 0), *sentence]][1:]
 
-    sentences, own = window
-    before, after = joined(sentences[:own]), joined(sentences[own + 1 :])
-    return Line(before or line.before, sentences[own], after or line.after)
+    sentences, scored = window
+    before, after = joined(sentences[:scored]), joined(sentences[scored + 1 :])
+    return Line(before or line.before, sentences[scored], after or line.after)

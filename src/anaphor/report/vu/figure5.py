@@ -59,7 +59,7 @@ ORACLE_BLEU = Measure("oracle-bleu", METRICS["bleu"], _files, _count)
 
 
 def _scores(plan: Plan) -> Iterator[Score]:
-    return (replace(score, metric=ORACLE_BLEU) for score in at_each_value(PAIR, plan))
+    return (replace(score, metric=ORACLE_BLEU) for score in at_each_value(BEAMS, PAIR, plan))
 
 
 FIGURE5 = Grid(_scores).figure(

@@ -12,12 +12,12 @@ from anaphor.report.table import Cell
 
 PAIR = ("base-doc", "trans-coref")
 BEAMS = Sweep("decoding.beam", (5, 10, 20, 50))
+# The paper's 200k, 500k and 1M of 1.5M, as shares, so that they suit any corpus.
+_SAMPLES = Sweep("sample", (0.13, 0.33, 0.67))
 
 
-def at_each_value(systems: Sequence[str], plan: Plan) -> Iterator[Score]:
+def at_each_value(sweep: Sweep, systems: Sequence[str], plan: Plan) -> Iterator[Score]:
     """Yield each system's BLEU at each value of the target's sweep, against Base Doc's there."""
-    sweep = plan.targets[plan.target].sweep
-    assert sweep
     for corpus, value in product(plan.target_corpora(), plan.target_values()):
         for score in against_base_doc(plan, corpus, systems, {sweep.key: value}):
             yield replace(score, setting=value)
@@ -82,11 +82,11 @@ FIGURE3 = Grid(_by_window_size).figure(
     "Test set.",
     Sweep("window.size", (2, 3, 4)),
 )
-FIGURE4 = Grid(partial(at_each_value, [*PAIR, "trans-coref-rr"])).figure(
+FIGURE4 = Grid(partial(at_each_value, BEAMS, [*PAIR, "trans-coref-rr"])).figure(
     "The size of the N-best list", "beam size (N)", "BLEU", "Test set.", BEAMS
 )
 FIGURE6 = Grid(
-    partial(at_each_value, PAIR),
+    partial(at_each_value, _SAMPLES, PAIR),
     cells=_with_windows,
     more_files=lambda plan: (plan.paths.text(corpus, "train") for corpus in plan.target_corpora()),
 ).figure(
@@ -94,7 +94,6 @@ FIGURE6 = Grid(
     "training windows",
     "BLEU",
     "Test set. Subwords are learnt from the whole corpus.",
-    # The paper's 200k, 500k and 1M of 1.5M, as shares, so that they suit any corpus.
-    Sweep("sample", (0.13, 0.33, 0.67)),
+    _SAMPLES,
     x="windows",
 )

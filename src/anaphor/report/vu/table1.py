@@ -1,6 +1,5 @@
 """Table 1 of Vu et al.: the size of each corpus, and how many clusters its windows hold."""
 
-from collections.abc import Iterator
 from itertools import product
 
 from anaphor.data.arrays import read_arrays
@@ -35,19 +34,16 @@ def _statistics(plan: Plan, corpus: str, split: str) -> dict[str, float]:
     return statistics
 
 
-def _row(plan: Plan, corpus: str, split: str) -> Iterator[Cell]:
-    statistics = _statistics(plan, corpus, split)
-    for name, (heading, style) in _COLUMNS.items():
-        reason = None if name in statistics else plan.why_no.clusters(corpus)
-        record = corpus_record(
-            plan, corpus, reason, split=split, metric=name, value=statistics.get(name)
-        )
-        yield Cell.of(f"{corpus} {split}", heading, record, style)
-
-
 def _build(plan: Plan) -> Table:
-    corpora = plan.target_corpora()
-    cells = [cell for row in product(corpora, SPLITS) for cell in _row(plan, *row)]
+    corpora, cells = plan.target_corpora(), []
+    for corpus, split in product(corpora, SPLITS):
+        statistics = _statistics(plan, corpus, split)
+        for name, (heading, style) in _COLUMNS.items():
+            reason = None if name in statistics else plan.why_no.clusters(corpus)
+            record = corpus_record(
+                plan, corpus, reason, split=split, metric=name, value=statistics.get(name)
+            )
+            cells.append(Cell.of(f"{corpus} {split}", heading, record, style))
     legend = (
         "A sample is the window around one scored sentence. Clusters: the annotator's mean for a "
         "window. A mention is dropped if it is too long or leaves its sentence."

@@ -74,8 +74,8 @@ def _costs(plan: Plan, run: Run) -> dict[str, float]:
 
     recipe, vocabulary = plan.runs.recipe(run), Vocabulary.load(plan.paths.subwords(run.corpus))
     base, plain = (
-        count_parameters(at_base_size(plan.runs.recipe(each)), vocabulary)
-        for each in (run, plan.runs.named(run.corpus, "base-doc"))
+        count_parameters(at_base_size(plan.runs.recipe(system)), vocabulary)
+        for system in (run, plan.runs.named(run.corpus, "base-doc"))
     )
     costs: dict[str, float] = {
         "parameters": count_parameters(recipe, vocabulary),

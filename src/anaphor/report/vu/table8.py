@@ -35,7 +35,7 @@ SUITE_ACCURACY = Measure(
 
 def distance_subsets(answers: str) -> list[Subset]:
     """A suite whose examples all lie at one distance has no parts."""
-    distances = (each["distance"] for each in ANSWERS.read_lines(answers))
+    distances = (answer["distance"] for answer in ANSWERS.read_lines(answers))
     parts = examples_by([None if d is None else min(d, _FAR) for d in distances])
 
     def subset(distance: int) -> Subset:
@@ -96,7 +96,7 @@ def _build(plan: Plan) -> Table:
         "between the ambiguous word and what decides it."
     )
     # A suite's signature only repeats its Examples and Chance.
-    notes = grid.notes(plan, [replace(each, signature="") for each in results], legend)
+    notes = grid.notes(plan, [replace(result, signature="") for result in results], legend)
     return Table("Table 8: Contrastive suites", "Suite", cells, notes)
 
 

@@ -24,9 +24,9 @@ _RANDOMISATION = replace(RANDOMISATION, level=0.005)
 def run_of(plan: Plan, corpus: str, system: str, read: Sequence[int] | None = None) -> Run:
     """Return a system's run, decoded with the offsets `read`. HAN keeps the offsets that its
     name stands for, whatever the experiment sets."""
-    own = SYSTEMS[system].offsets
-    offsets = {"han.offsets": own, "decoding.offsets": own if read is None else read}
-    return plan.runs.named(corpus, system, offsets if own else {})
+    trained = SYSTEMS[system].offsets
+    offsets = {"han.offsets": trained, "decoding.offsets": trained if read is None else read}
+    return plan.runs.named(corpus, system, offsets if trained else {})
 
 
 @dataclass(frozen=True)
@@ -150,14 +150,9 @@ TABLE5 = han_table(
 
 
 def _on_both_test_sets(plan: Plan) -> Iterator[Score]:
-    for own in bleu_by_corpus(plan):
-        yield replace(own, row=f"{own.row}, own")
-        yield replace(
-            own,
-            row=f"{own.row}, external",
-            split="external",
-            group=(own.group, "external"),
-        )
+    for score in bleu_by_corpus(plan):
+        yield replace(score, row=f"{score.row}, own")
+        yield replace(score, row=f"{score.row}, external", split="external")
 
 
 TABLE8 = han_table(
