@@ -110,7 +110,8 @@ def framed(ids: Tensor, prefix: Sequence[int], suffix: Sequence[int] = ()) -> Te
 
 @dataclass(frozen=True)
 class Negatives:
-    """
+    """Copies of a batch's references, each with one wrong pronoun.
+
     rows:      [negative] the batch's row that each one is a copy of.
     tgt:       [negative, token] the whole window, padded.
     positions: [negative, token] the reference's position that each token stands for.

@@ -51,7 +51,7 @@ def encode_documents(
 def check_translatable(
     text: Arrays, documents: Sequence[TokenizedDocument], targets_too: bool = False
 ) -> None:
-    """`targets_too` is for translations that a model is to score."""
+    """Refuse a sentence that is too long. `targets_too` is for translations to be scored."""
     lengths = np.maximum(text["src_lengths"], text["tgt_lengths"] * targets_too) - 1
     if lengths.max() > MAX_SENTENCE_SUBWORDS:
         first = int((lengths > MAX_SENTENCE_SUBWORDS).argmax())

@@ -60,12 +60,8 @@ class WindowSet:
         case_weight: float = 1.0,
     ) -> None:
         self.size, self.back, self.stride = settings.size, settings.back, settings.stride
-        self.max_tokens, self.whole_target, self.offsets = (
-            settings.max_tokens,
-            whole_target,
-            offsets,
-        )
-        self.text, self.case_weight = text, case_weight
+        self.max_tokens, self.offsets = settings.max_tokens, offsets
+        self.text, self.whole_target, self.case_weight = text, whole_target, case_weight
         self._starts = {side: _starts(text[f"{side}_lengths"]) for side in ("src", "tgt")}
         self._sides = ("src", "tgt") if limit_target else ("src",)
 

@@ -167,9 +167,8 @@ class _Search:
             batch, encoded = batch.select(rows), encoded[rows]
         longest = max(len(ids) for ids, _ in starts.values())
         written = self._sent([ids + [PAD] * (longest - len(ids)) for ids, _ in starts.values()])
-        self.constraint = SentenceConstraint.start(batch.translated_src, self.settings).after(
-            written
-        )
+        constraint = SentenceConstraint.start(batch.translated_src, self.settings)
+        self.constraint = constraint.after(written)
         aligns = bool(explainer and explainer.aligns)
         self.cache, self.tokens = start_search(
             self.model, batch, encoded, written, bool(explainer), aligns

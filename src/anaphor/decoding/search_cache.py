@@ -20,7 +20,8 @@ _SPARE_SLOTS = 64
 
 
 class SearchCache:
-    """
+    """The source of each window, and the tree of its hypotheses.
+
     src:         [batch, src] ids.
     source:      each layer's keys and values of the source, [batch, head, src, head width].
     source_mask: [batch, 1, 1, src]

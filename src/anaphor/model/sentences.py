@@ -51,10 +51,8 @@ class DecoderView:
     @classmethod
     def causal(cls, src: Tensor, source_mask: Tensor, decoder_input: Tensor) -> DecoderView:
         """Return the view of training, in which all of `decoder_input` [batch, tgt] are queries."""
-        positions, sentences = (
-            running_positions(decoder_input),
-            (decoder_input == SEPARATOR).cumsum(-1),
-        )
+        positions = running_positions(decoder_input)
+        sentences = (decoder_input == SEPARATOR).cumsum(-1)
         return cls(src, source_mask, positions, positions, sentences, sentences)
 
     @property

@@ -54,7 +54,8 @@ class Losses:
 
 
 class Transformer(Packable):
-    """The encoder's states include those of the architecture's frame. The decoder's do not.
+    """An encoder and a decoder. A backbone's prompt or language codes are its *frame*: the
+    encoder's states include the frame's, and the decoder's do not.
 
     A subclass that is declared `replayable=True` promises that `losses` runs the same operations
     for all batches of one shape, and reads no value of a tensor. A GPU then records them once.

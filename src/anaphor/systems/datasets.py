@@ -59,10 +59,8 @@ def training_sets(recipe: Recipe, files: Mapping[str, str]) -> tuple[WindowSet, 
     if not recipe.negatives:
         return training_examples(recipe, windows("train")), windows("valid")
     # The extra text only gives negatives, and has no say in which weights are kept.
-    train, ordinary = (
-        contrasted_windows(recipe, files, "train"),
-        _repeated(recipe, windows("train")),
-    )
+    train = contrasted_windows(recipe, files, "train")
+    ordinary = _repeated(recipe, windows("train"))
     valid = ContrastedWindows(windows("valid"), read_arrays(files["valid_negatives"]))
     return train.enriched(ordinary, recipe.negatives.share, recipe.seed), valid
 

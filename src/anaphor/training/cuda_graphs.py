@@ -37,7 +37,10 @@ class _Recording:
 
 
 class CudaGraphs:
-    """If the work `compiles`, any new shape may make it do so again, and is rehearsed."""
+    """A model's recorded passes, one for each shape of batch.
+
+    If the work `compiles`, any new shape may make it do so again, and is rehearsed.
+    """
 
     def __init__(
         self, model: Transformer, exchange: GradientExchange | None, compiles: bool

@@ -15,7 +15,7 @@ Result = TypeVar("Result")
 
 
 class Workers:
-    """Every worker must make the same calls in the same order."""
+    """One process's view of its group. All must make the same calls in the same order."""
 
     def __init__(self, model: nn.Module) -> None:
         self.rank, self.size = 0, 1

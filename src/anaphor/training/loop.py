@@ -222,11 +222,8 @@ class Trainer:
         progress.finished = progress.updates == total or out_of_patience
 
     def _validation_losses(self) -> dict[str, float]:
-        batches, workers, summed = (
-            validation_batches(self.valid, self.settings),
-            self.workers,
-            Tally(),
-        )
+        batches = validation_batches(self.valid, self.settings)
+        workers, summed = self.workers, Tally()
         for start in range(0, len(batches), workers.size):
             share = workers.share(batches[start : start + workers.size])
             for tally in chain(*workers.gather(partial(self._validation_tallies, share))):

@@ -56,7 +56,10 @@ def read_tallies(passes: Sequence[Unread]) -> list[Tally]:
 
 
 class Passes:
-    """In fp16 the gradients come times the factor of `scaler`, or small ones would vanish."""
+    """Runs batches through a model, in its precision and `execution`.
+
+    In fp16 the gradients come times the factor of `scaler`, or small ones would vanish.
+    """
 
     def __init__(
         self,
