@@ -94,8 +94,8 @@ def test_of_a_failed_group_only_the_job_that_broke_off_is_blamed(tmp_path, monke
     rules = ["pick_translations", "score", "package"]
     planned = [{"id": n, "rule": rule, "log": rule} for n, rule in enumerate(rules)]
     workflow.write(planned=planned, cores=None, gpus=None)
-    MessageWriter("pick_translations").write(ended=True)
-    MessageWriter("score").write(began=True)
+    MessageWriter("pick_translations").write(has_ended=True)
+    MessageWriter("score").write()
     for number in range(3):
         workflow.write(started=number, time=0)
         workflow.write(failed=number, logs=[], in_group=True)
@@ -104,10 +104,10 @@ def test_of_a_failed_group_only_the_job_that_broke_off_is_blamed(tmp_path, monke
 
 
 def test_a_note_is_read_once_it_is_whole(tmp_path):
-    reader = MessageReader(tmp_path, "job")
-    assert reader.new_messages() == []
+    reader = MessageReader(tmp_path)
+    assert [*reader.new_messages("job")] == []
     (file,) = tmp_path.iterdir()
     file.write_text('{"a": 1}\n{"b"')
-    assert reader.new_messages() == [{"a": 1}]
+    assert [*reader.new_messages("job")] == [{"a": 1}]
     file.write_text('{"a": 1}\n{"b": 2}\n')
-    assert reader.new_messages() == [{"b": 2}]
+    assert [*reader.new_messages("job")] == [{"b": 2}]

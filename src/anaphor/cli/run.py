@@ -1,19 +1,17 @@
 """`anaphor run`: build targets of the workflow, and show the results."""
 
-from __future__ import annotations
-
 import argparse
+import contextlib
 import os
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from itertools import takewhile
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from anaphor.core.errors import AnaphorError, suggest
+from anaphor.core.errors import AnaphorError, require, suggest
 
 _DATA_TARGETS = ("check", "fetch", "prepare", "train_s2e")
 # Snakemake's dry run, also among other short flags as in -np, and its queries.
@@ -42,10 +40,11 @@ def run(
     ] = False,
 ) -> None:
     """Build tables and figures, with all the data and models that they need."""
-    from anaphor.planning.launcher import snakemake
+    from anaphor.planning.launcher import run_workflow
     from anaphor.planning.targets import EVERYTHING, products, target_files
     from anaphor.report.targets import load_plan
 
+    require("snakemake", "The workflow needs Python 3.11 or later")
     targets, options, config = _split(arguments)
     if experiment:
         config["experiment"] = (
@@ -58,7 +57,7 @@ def run(
         if folder.exists() and not os.access(folder, os.W_OK):
             cure = "Change its permissions, or give --workdir"
             raise AnaphorError("this folder cannot be written to", cure, folder.resolve())
-    with _inside(workdir):
+    with contextlib.chdir(workdir):
         plan = load_plan(config)
         plan.files.check(plan.main_corpora)
         shown: dict[str, dict[str, str]] = {}
@@ -69,14 +68,15 @@ def run(
             elif target not in _DATA_TARGETS and "/" not in target:
                 cure = suggest(target, [EVERYTHING, *plan.targets, *_DATA_TARGETS])
                 raise AnaphorError(f"unknown target '{target}'", cure)
-    with snakemake(
-        targets, config, options, workdir, verbose=verbose, plain_jobs=plain_jobs
-    ) as process:
-        process.wait()
-    if process.returncode or any(map(_BUILDS_NOTHING.fullmatch, options)):
-        raise typer.Exit(process.returncode)
+    if config:
+        options += ["--config", *map("=".join, config.items())]
+    status = run_workflow(targets, options, workdir, verbose, plain_jobs)
+    if status or any(map(_BUILDS_NOTHING.fullmatch, options)):
+        raise typer.Exit(status)
     for name, files in shown.items():
-        _show(name, [workdir / path for path in files.values()])
+        if "md" in files and (table := workdir / files["md"]).exists():
+            print(f"\n{table.read_text('utf-8')}")
+        print(f"{name}: {', '.join(str(workdir / path) for path in files.values())}")
 
 
 def _split(arguments: Sequence[str]) -> tuple[list[str], list[str], dict[str, str]]:
@@ -88,20 +88,3 @@ def _split(arguments: Sequence[str]) -> tuple[list[str], list[str], dict[str, st
     parser.add_argument("--config", "-C", nargs="*", action="extend", default=[])
     parsed, options = parser.parse_known_args(arguments[len(targets) :])
     return targets, options, dict(setting.partition("=")[::2] for setting in parsed.config)
-
-
-@contextmanager
-def _inside(folder: Path) -> Iterator[None]:
-    before = Path.cwd()
-    os.chdir(folder)
-    try:
-        yield
-    finally:
-        os.chdir(before)
-
-
-def _show(target: str, paths: list[Path]) -> None:
-    for path in paths:
-        if path.suffix == ".md" and path.exists():
-            print(f"\n{path.read_text('utf-8')}")
-    print(f"{target}: {', '.join(map(str, paths))}")

@@ -1,23 +1,19 @@
 """Running the Snakemake workflow that ships with the package."""
 
-from __future__ import annotations
-
 import logging
 import os
 import signal
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
-import psutil
-
-from anaphor.core.errors import require
 from anaphor.experiment.machine import workflow_folder
 from anaphor.planning import stopping
-from anaphor.planning.progress.watcher import Watcher, watching
+from anaphor.planning.progress.watcher import Watcher
 from anaphor.stages.experiment_lock import LOCKS, can_lock
 from anaphor.stages.messages import FOLDER_VARIABLE, is_any_stopping
 
@@ -28,43 +24,29 @@ _DRY_RUN = {"-n", "--dry-run", "--dryrun"}
 log = logging.getLogger(__name__)
 
 
-@contextmanager
-def snakemake(
-    targets: Sequence[str],
-    config: Mapping[str, str],
-    options: Sequence[str],
-    workdir: Path,
-    *,
-    verbose: bool = False,
-    plain_jobs: bool = False,
-) -> Iterator[subprocess.Popen[bytes]]:
-    """Start the workflow, show its progress, and wait for it when the block ends.
+def run_workflow(
+    targets: Sequence[str], options: Sequence[str], workdir: Path, verbose: bool, plain_jobs: bool
+) -> int:
+    """Run Snakemake, show its progress, and return its exit status.
 
     `options` override our own. If a job stopped at bad input, that is raised here.
     """
-    require("snakemake", "The workflow needs Python 3.11 or later")
     command = [sys.executable, "-m", stopping.__name__, str(os.getpid()), *targets]
     command += ["--snakefile", str(workflow_folder() / "Snakefile"), "--directory", str(workdir)]
-    command += ["--quiet", "host", *["rules"] * bool(_DRY_RUN.intersection(options))]
+    command += ["--quiet", "host", *(["rules"] if _DRY_RUN.intersection(options) else [])]
     command += ["--cores", "all", "--rerun-incomplete", "--logger", "anaphor"]
-    with watching(workdir, verbose) as watcher:
+    with Watcher(workdir, verbose) as watcher:
         if can_lock(watcher.messages / "trial"):
             command.append("--nolock")  # Snakemake's locks would outlast a kill, and ours do not
             _wait_for_stopped_run(workdir)
         command += [word for option in options for word in _completed(option)]
-        if config:
-            command += ["--config", *(f"{key}={value}" for key, value in config.items())]
         environment = os.environ | {FOLDER_VARIABLE: str(watcher.messages)}
         if not (plain_jobs or os.environ.get(PLAIN_VARIABLE)):
             # Given in this way, it yields to any profile or executor that the user names.
             environment.setdefault("SNAKEMAKE_PROFILE", str(workflow_folder() / "profiles/local"))
-        with _signalled_with_us(command, environment, watcher) as process:
-            yield process
-    if watcher.stopped_by:
-        log.warning("stopped. The same command goes on from here")
-        raise SystemExit(128 + watcher.stopped_by)
-    if process.returncode:
-        watcher.explain_failure()
+        status = _supervise(command, environment, watcher)
+        watcher.conclude(has_failed=bool(status))
+    return status
 
 
 def _completed(option: str) -> list[str]:
@@ -86,39 +68,42 @@ def _wait_for_stopped_run(workdir: Path) -> None:
         time.sleep(0.1)
 
 
-@contextmanager
-def _signalled_with_us(
-    command: Sequence[str], environment: Mapping[str, str], watcher: Watcher
-) -> Iterator[subprocess.Popen[bytes]]:
-    """At Ctrl-C or SIGTERM, let Snakemake cancel, and wait until the jobs have saved. Pass on
-    SIGUSR1, at which they save and go on. If Snakemake dies, stop the jobs that it leaves."""
-    told: set[psutil.Process] = set()
+def _supervise(command: Sequence[str], environment: dict[str, str], watcher: Watcher) -> int:
+    """Follow Snakemake until it and its jobs have ended, and pass our signals on to them."""
+    stopped_by = 0
 
-    def jobs() -> set[psutil.Process]:
-        return stopping.running_jobs(process.pid, watcher.messages)
+    def on_signal(number: int, _: object) -> None:
+        nonlocal stopped_by
+        if number == signal.SIGUSR1:  # training saves, and goes on
+            run.signal_jobs(number)
+        elif not stopped_by:
+            stopped_by = number
+            run.stop()
 
-    def stop(number: int, _: object) -> None:
-        if not watcher.stopped_by:
-            watcher.stopped_by = number
-            told.update(stopping.stop_workflow(process.pid, watcher.messages))
-
-    # All that is started now ignores these and a closed terminal, and waits for our word.
-    ignored = [signal.SIGUSR1, signal.SIGINT]
-    ignored += [signal.SIGHUP] * (signal.getsignal(signal.SIGHUP) != signal.SIG_IGN)
-    before = {number: signal.signal(number, signal.SIG_IGN) for number in ignored}
-    try:
-        with subprocess.Popen(
+    from_terminal = [signal.SIGUSR1, signal.SIGINT]
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under nohup
+        from_terminal.append(signal.SIGHUP)
+    # Snakemake and its jobs inherit that these are ignored, and so wait for our word.
+    with (
+        _handling(from_terminal, signal.SIG_IGN),
+        subprocess.Popen(
             command, env=environment, stdout=watcher.stdout, stderr=watcher.stderr
-        ) as process:
-            signal.signal(signal.SIGUSR1, lambda number, _: stopping.send(number, jobs()))
-            for number in ignored[1:]:
-                signal.signal(number, stop)
-            before[signal.SIGTERM] = signal.signal(signal.SIGTERM, stop)
-            yield process
-        while (process.returncode or watcher.stopped_by) and (left := jobs()):
-            stopping.send(signal.SIGTERM, left - told)
-            told.update(left)
-            time.sleep(0.05)
+        ) as process,
+    ):
+        run = stopping.Processes(process.pid, watcher.messages)
+        with _handling([*from_terminal, signal.SIGTERM], on_signal):
+            watcher.follow(process)
+            # A Snakemake that has died or cancelled leaves its jobs behind.
+            while (process.returncode or stopped_by) and run.signal_jobs(signal.SIGTERM):
+                time.sleep(0.05)
+    return 128 + stopped_by if stopped_by else process.returncode
+
+
+@contextmanager
+def _handling(numbers: Iterable[int], handler: Any) -> Iterator[None]:
+    before = {number: signal.signal(number, handler) for number in numbers}
+    try:
+        yield
     finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
+        for number, earlier in before.items():
+            signal.signal(number, earlier)

@@ -4,8 +4,6 @@ Snakemake and its jobs ignore Ctrl-C and a closed terminal. `anaphor run` gets t
 SIGUSR2 to Snakemake, which cancels, and SIGTERM to each job.
 """
 
-from __future__ import annotations
-
 import atexit
 import os
 import runpy
@@ -14,7 +12,6 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -23,33 +20,43 @@ import psutil
 from anaphor.stages.messages import FOLDER_VARIABLE, ask_to_stop
 
 
-def stop_workflow(snakemake: int, messages: Path) -> set[psutil.Process]:
-    """Let the Snakemake with this process id cancel, and its jobs save. Return those jobs."""
-    ask_to_stop(messages)
-    jobs = running_jobs(snakemake, messages)
-    with suppress(ProcessLookupError):
-        os.kill(snakemake, signal.SIGUSR2)
-    send(signal.SIGTERM, jobs)
-    return jobs
+class Processes:
+    """Those of one run on this machine: the Snakemake with this process id, and its jobs."""
 
+    def __init__(self, snakemake: int, messages: Path) -> None:
+        self._snakemake, self._messages = snakemake, messages
+        self._terminated: set[psutil.Process] = set()
 
-def running_jobs(snakemake: int, messages: Path) -> set[psutil.Process]:
-    """Find the run's jobs on this machine by their environment, since they may have lost their
-    parent. A job itself tells the workers that it has put in a process group of their own."""
-    jobs = set()
-    for job in psutil.process_iter():
-        with suppress(psutil.Error, OSError):
-            is_ours = job.pid != snakemake and os.getpgid(job.pid) == os.getpgrp()
-            if is_ours and job.environ().get(FOLDER_VARIABLE) == str(messages):
-                jobs.add(job)
-    return jobs
+    def stop(self) -> None:
+        """Let Snakemake cancel, and its jobs save."""
+        ask_to_stop(self._messages)
+        with suppress(ProcessLookupError):
+            os.kill(self._snakemake, signal.SIGUSR2)
+        self.signal_jobs(signal.SIGTERM)
 
+    def signal_jobs(self, number: int) -> int:
+        """Signal each job that is not already saving after SIGTERM, and count all that are alive.
 
-def send(number: int, jobs: Iterable[psutil.Process]) -> None:
-    """Send a signal to each job that is still there."""
-    for job in jobs:
-        with suppress(psutil.Error):
-            job.send_signal(number)
+        Jobs are known by their environment, since they may have lost their parent. A job itself
+        tells the workers that it has put in a process group of their own.
+        """
+        alive = 0
+        for job in psutil.process_iter():
+            with suppress(psutil.Error, OSError):
+                if self._is_job(job):
+                    alive += 1
+                    if job not in self._terminated:
+                        job.send_signal(number)
+                    if number == signal.SIGTERM:
+                        self._terminated.add(job)
+        return alive
+
+    def _is_job(self, process: psutil.Process) -> bool:
+        return (
+            process.pid != self._snakemake
+            and os.getpgid(process.pid) == os.getpgrp()
+            and process.environ().get(FOLDER_VARIABLE) == str(self._messages)
+        )
 
 
 def _stop_without(launcher: int) -> None:
@@ -58,7 +65,7 @@ def _stop_without(launcher: int) -> None:
         time.sleep(0.1)
     messages = Path(os.environ[FOLDER_VARIABLE])
     atexit.register(shutil.rmtree, messages, ignore_errors=True)
-    stop_workflow(os.getpid(), messages)
+    Processes(os.getpid(), messages).stop()
 
 
 def _run_snakemake() -> None:

@@ -41,12 +41,12 @@ def job(snakemake: Job) -> Iterator[dict[str, Any]]:
     messages = forward_log(log.handlers)
     logging.getLogger().addHandler(_OthersWarnings(logging.WARNING))
     logging.captureWarnings(True)
-    messages.write(began=True)
+    messages.write()  # any message shows that the job has left a cluster's queue
     try:
         with receipted(snakemake):
             named = snakemake.input.items()
             yield {name: files for name, files in named if files and name not in (AWAITED, STALE)}
-        messages.write(ended=True)
+        messages.write(has_ended=True)
     except AnaphorError as error:
         log.error("%s", error, extra={"is_failure": True})
         messages.write(fault=error.args)

@@ -10,6 +10,8 @@ import hashlib
 import json
 import logging
 import os
+from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
@@ -18,7 +20,7 @@ from anaphor.core.formats import Record
 
 FOLDER_VARIABLE = "ANAPHOR_MESSAGES"
 WORKFLOW = "workflow"  # the name that Snakemake writes under; a job's is the path of its log
-_STOP = "stop"
+STOP = "stop"  # the file that is there once the run has been told to stop
 
 
 class MessageWriter(logging.Handler):
@@ -48,40 +50,38 @@ class MessageWriter(logging.Handler):
 
 
 class MessageReader:
-    """It follows what is written under one name."""
+    """It follows what is written in a run's folder of messages."""
 
-    def __init__(self, folder: Path, name: str) -> None:
-        self._path, self._offset = _path(folder, name), 0
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._offsets = folder, Counter[str]()
 
-    def new_messages(self) -> list[Record]:
-        """Return the whole messages that have come since the last call."""
+    def new_messages(self, name: str) -> Iterator[Record]:
+        """Yield the whole messages that have come under this name since the last call."""
         # NFS shows what another node wrote only to a new opening, and remembers an absent file.
-        with self._path.open("a+b") as file:
-            file.seek(self._offset)
+        with _path(self._folder, name).open("a+b") as file:
+            file.seek(self._offsets[name])
             lines = file.read().split(b"\n")[:-1]
-        self._offset += sum(len(line) + 1 for line in lines)
-        messages = []
+        self._offsets[name] += sum(len(line) + 1 for line in lines)
         for line in lines:
             with suppress(ValueError):  # its writer was killed halfway, and tried again
-                messages.append(json.loads(line))
-        return messages
+                yield json.loads(line)
 
 
 def ask_to_stop(folder: Path) -> None:
     """For a job that is about to start, and so will miss the signal that the others get."""
     with suppress(OSError):
-        (folder / _STOP).touch()
+        (folder / STOP).touch()
 
 
 def is_asked_to_stop() -> bool:
     """In a job: whether its run is stopping."""
     folder = os.environ.get(FOLDER_VARIABLE)
-    return bool(folder and Path(folder, _STOP).exists())
+    return bool(folder and Path(folder, STOP).exists())
 
 
 def is_any_stopping(workdir: Path) -> bool:
     """Whether a run in this folder has been told to stop, and has not yet cleared up."""
-    return any(workdir.glob(f".snakemake/anaphor/messages-*/{_STOP}"))
+    return any(workdir.glob(f".snakemake/anaphor/messages-*/{STOP}"))
 
 
 def _path(folder: Path, name: str) -> Path:

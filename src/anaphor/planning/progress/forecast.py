@@ -38,13 +38,9 @@ def seconds_left(jobs: Mapping[int, Job], cores: int, gpus: int, now: float) -> 
     for number in TopologicalSorter({number: jobs[number].after for number in left}).static_order():
         before = (ends[other] for other in jobs[number].after) if number in left else ()
         ends[number] = left.get(number, 0) + max(before, default=0)
-    on_cores = sum(remaining * jobs[number].threads for number, remaining in left.items()) / max(
-        1, cores
-    )
-    on_gpus = sum(remaining * jobs[number].gpus for number, remaining in left.items()) / max(
-        1, gpus
-    )
-    return max(on_cores, on_gpus, *ends.values())
+    on_cores = sum(remaining * jobs[number].threads for number, remaining in left.items())
+    on_gpus = sum(remaining * jobs[number].gpus for number, remaining in left.items())
+    return max(on_cores / max(1, cores), on_gpus / max(1, gpus), *ends.values())
 
 
 def _kinds(job: Job) -> list[Hashable]:

@@ -59,7 +59,6 @@ STAGES = {
     },
     "tables and figures": {"table": "writing", "figure": "drawing", "page": "writing"},
 }
-_STAGE_OF = {rule: stage for stage, rules in STAGES.items() for rule in rules}
 _UNSAID = ("corpus", "run", "back", "ahead", "shard")
 
 
@@ -92,13 +91,24 @@ class Job:
     fault: Sequence[Any] = ()  # the arguments of its AnaphorError
     logs: Sequence[str] = ()  # of its last failure, with the cluster's
 
+    def start(self, when: float, is_queued: bool) -> None:
+        """A job that has failed may be started again."""
+        self.started, self.begun = when, None if is_queued else when
+        self.has_ended = self.has_failed = False
+        self.progress, self.news, self.error, self.fault = None, "", "", ()
+
     @property
     def is_running(self) -> bool:
         return self.started is not None and self.finished is None and not self.has_failed
 
     @property
+    def outcome(self) -> str:
+        """Its latest news, without the name of the run that they open with."""
+        return self.news.rpartition(": ")[2]
+
+    @property
     def stage(self) -> str:
-        return _STAGE_OF[self.rule]
+        return next(stage for stage, rules in STAGES.items() if self.rule in rules)
 
     @property
     def corpus(self) -> str:

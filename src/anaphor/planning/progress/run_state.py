@@ -1,7 +1,5 @@
 """Where a run stands, as the messages of Snakemake and its jobs tell."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -10,7 +8,7 @@ from anaphor.core.formats import Record
 from anaphor.core.progress import Progress, clock
 from anaphor.planning.progress.forecast import seconds_left
 from anaphor.planning.progress.jobs import TRAINING, Job
-from anaphor.stages.messages import WORKFLOW, MessageReader
+from anaphor.stages.messages import STOP, WORKFLOW, MessageReader
 
 
 class RunState:
@@ -22,16 +20,17 @@ class RunState:
     def __init__(
         self, messages: Path, workdir: Path, say: Callable[[str], None], is_shown: bool = False
     ) -> None:
-        self._messages, self._workdir, self._say = messages, workdir, say
-        self._is_shown = is_shown
-        self._workflow = MessageReader(messages, WORKFLOW)
-        self._readers: dict[int, MessageReader] = {}
+        self._messages, self.workdir, self._say, self._is_shown = messages, workdir, say, is_shown
+        self._reader = MessageReader(messages)
         self._warned: set[str] = set()
         self._is_local, self._cores, self._gpus = True, 0, 0
-        self.began = time.time()
+        self.began, self.has_plan = time.time(), False
         self.jobs: dict[int, Job] = {}
         self.errors: list[str] = []  # Snakemake's
-        self.has_plan = self.is_stopping = False
+
+    @property
+    def is_stopping(self) -> bool:
+        return (self._messages / STOP).exists()
 
     @property
     def running(self) -> list[Job]:
@@ -42,7 +41,7 @@ class RunState:
 
     def update(self) -> None:
         """Take in the messages that have come since the last call."""
-        for event in self._workflow.new_messages():
+        for event in self._reader.new_messages(WORKFLOW):
             self._take_event(event)
         for job in self.running:
             self._read(job)
@@ -60,16 +59,13 @@ class RunState:
         left = seconds_left(self.jobs, self._cores, self._gpus, now)
         return text if left is None else f"{text}, about {clock(_rounded(left))} left"
 
-    def path(self, file: str) -> Path:
-        return self._workdir / file
-
     def _take_event(self, event: Record) -> None:
         if "planned" in event:
             self.jobs = {fields["id"]: Job(**fields) for fields in event["planned"]}
             self.has_plan, self._is_local = True, event["cores"] is not None
             self._cores, self._gpus = event["cores"] or 0, event["gpus"] or 0
         elif job := self.jobs.get(event.get("started", -1)):
-            self._start(job, event["time"])
+            job.start(event["time"], is_queued=not self._is_local)
         elif job := self.jobs.get(event.get("finished", -1)):
             self._read(job)
             job.finished = event["time"]
@@ -80,7 +76,7 @@ class RunState:
                 job.started = job.begun = None  # another job of its group failed
             elif not (self.is_stopping or job.has_failed):
                 job.has_failed, job.logs = True, event["logs"]
-                self._say(f"anaphor: {job.name} failed; its log is {self.path(job.log)}")
+                self._say(f"anaphor: {job.name} failed; its log is {self.workdir / job.log}")
         elif "error" in event:
             self.errors.append(event["error"])
         elif "warning" in event:
@@ -88,27 +84,15 @@ class RunState:
         elif "news" in event and not self.is_stopping:
             self._say(event["news"])
 
-    def _start(self, job: Job, when: float) -> None:
-        """A job that has failed may be started again."""
-        job.started, job.begun, job.has_failed = when, when if self._is_local else None, False
-        job.progress, job.news, job.error, job.fault, job.has_ended = None, "", "", (), False
-        self._readers.setdefault(job.id, MessageReader(self._messages, job.log))
-
     def _read(self, job: Job) -> None:
-        for message in self._readers[job.id].new_messages():
+        for message in self._reader.new_messages(job.log):
             job.begun = job.begun or time.time()
             if "progress" in message:
                 job.progress, job.reported = Progress(**message["progress"]), time.time()
-            elif "ended" in message:
-                job.has_ended = True
             elif "warning" in message:
                 self._warn(message["warning"].rstrip(), job.subject)
-            else:
-                job.news = message.get("news", job.news)
-                job.error, job.fault = (
-                    message.get("error", job.error),
-                    message.get("fault", job.fault),
-                )
+            else:  # it names fields of the job
+                vars(job).update(message)
 
     def _warn(self, text: str, subject: str = "") -> None:
         is_named = not subject or text.startswith(subject.split()[0])
@@ -119,8 +103,7 @@ class RunState:
 
     def _announce(self, job: Job) -> None:
         if job.stage == TRAINING:
-            outcome = job.news.rpartition(": ")[2]
-            done = f"{job.subject or 's2e'}: trained{f', {outcome}' if outcome else ''}"
+            done = ", ".join(filter(None, [f"{job.subject or 's2e'}: trained", job.outcome]))
         elif all(
             other.finished is not None
             for other in self.jobs.values()
