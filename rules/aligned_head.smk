@@ -3,12 +3,12 @@ rule make_negatives:
     input:
         src=paths.tokens(side="src"),
         tgt=paths.tokens(side="tgt"),
-        mentions=paths.mentions(),
+        mentions=paths.in_windows("mentions"),
         subwords=paths.subwords(),
         table=lambda job: plan.files.agreement_table(job.corpus),
         stale=receipts.check("make_negatives"),
     output:
-        directory(paths.negatives()),
+        directory(paths.in_windows("negatives")),
     log:
         paths.log("{corpus}/make_negatives.{split}.{back}-{ahead}"),
     benchmark:

@@ -27,7 +27,7 @@ rule annotate:
         annotator=lambda job: plan.files.annotator_files(job.corpus),
         stale=receipts.check("annotate"),
     output:
-        paths.clusters(),
+        paths.in_windows("clusters.{shard}.jsonl"),
     log:
         paths.log("{corpus}/annotate.{split}.{back}-{ahead}.{shard}"),
     benchmark:

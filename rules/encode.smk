@@ -84,7 +84,7 @@ rule locate_mentions:
         subwords=paths.subwords(),
         stale=receipts.check("locate_mentions"),
     output:
-        directory(paths.mentions(kind="{kind}")),
+        directory(paths.in_windows("{kind}")),
     log:
         paths.log("{corpus}/locate_{kind}.{split}.{back}-{ahead}"),
     benchmark:

@@ -40,7 +40,7 @@ rule score:
         model=lambda job: metrics.local_model(plan, job.metric),
         stale=receipts.check("score"),
     output:
-        paths.counts(split="{split}"),
+        paths.counts(),
     log:
         paths.log("{corpus}/{run}/score.{split}.{metric}"),
     benchmark:

@@ -1,5 +1,5 @@
 from anaphor.core.validation import parse
-from anaphor.stages.contrast import swap_antecedents
+from anaphor.stages.aligned_head import swap_antecedents
 from anaphor.stages.job import job
 from anaphor.systems.recipe import Recipe
 

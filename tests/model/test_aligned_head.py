@@ -13,7 +13,7 @@ from anaphor.decoding.beta import calibrate_beta
 from anaphor.decoding.scoring import score_terms
 from anaphor.model.alignment import Wordings
 from anaphor.model.weights import copy_weights
-from anaphor.stages.contrast import with_other_antecedents
+from anaphor.stages.aligned_head import with_other_antecedents
 from anaphor.training.aligned_head import Pairs, head_margins, train_head
 from tests.decoding.plain import SHORT, plain_coreference
 from tests.toys import DEVICES, toy_model, toy_windows, whole_batch

@@ -69,7 +69,7 @@ def contrast(recipe, settings, inputs, output, device):
 
 
 @pytest.fixture(
-    params=[(decode_split, decode, "search"), (contrast, contrast_stage, "score_terms")]
+    params=[(decode_split, decode, "translate_windows"), (contrast, contrast_stage, "score_terms")]
 )
 def stage(request, inputs, monkeypatch, tmp_path):
     """`stage(name)` runs the stage into that folder, and returns how many parts it computed."""

@@ -103,10 +103,15 @@ def _check_row(run: Run, settings: Settings, experiment: Experiment) -> None:
             f"'{run.corpus}' has only a test set, and '{run.system}' needs more",
             "Give all of train, valid and test, or list only outputs and engines",
         )
-    if run.entry.needs_clusters:
-        check_annotation(run.corpus, settings, experiment)
+    check_needs(run, settings, experiment)
+
+
+def check_needs(run: Run, settings: Settings, experiment: Experiment) -> None:
+    """Refuse a system that needs negatives or clusters which its corpus cannot give."""
     if run.entry.needs_negatives and not settings.negatives.table:
         bundled_table(*language_pair(run.corpus))
+    if run.entry.needs_clusters:
+        check_annotation(run.corpus, settings, experiment)
 
 
 def check_run(run: Run, of_corpus: Settings) -> None:

@@ -12,6 +12,7 @@ from anaphor.core.errors import AnaphorError
 from anaphor.core.registry import Registry
 from anaphor.engines.engine import Engine, defines
 from anaphor.experiment.schema import ENGINE, OUTPUT, Settings
+from anaphor.systems.recipe import Recipe
 from anaphor.systems.registry import SYSTEMS
 from anaphor.systems.system import System
 
@@ -46,12 +47,14 @@ _CHANGEABLE = re.compile(rf"{'|'.join(map(re.escape, _KEYS))}|({'|'.join(_SECTIO
 
 
 @dataclass(frozen=True)
-class OutsideRow:
-    """What is known of an engine's or a file's row before anything is opened."""
+class Row:
+    """What makes a run's scores, as far as that is known before anything is opened."""
 
     label: str
-    scores: bool  # given translations
+    engine: str
     environment: str = "core"
+    scores: bool = True  # given translations, as a contrastive suite needs
+    recipe: Recipe | None = None  # only a model of anaphor's own has one
 
 
 @dataclass(frozen=True)
@@ -100,14 +103,17 @@ class Run:
         return SYSTEMS[self.system_id]
 
     @property
-    def engine(self) -> OutsideRow | None:
+    def engine(self) -> Row | None:
         """What makes this row, if it is no model of the experiment's own."""
         if self.system.startswith((OUTPUT, ENGINE)):
-            return OutsideRow(self.system.partition(".")[2], scores=not self.is_output)
+            engine = "outside" if self.is_output else self.system
+            return Row(self.system.partition(".")[2], engine, scores=not self.is_output)
         part = _OWN_ROWS[self.system] if ":" in self.system else None
         if not isinstance(part, type):
             return None
-        return OutsideRow(part.label or part.__name__, defines(part, "score"), part.environment)
+        return Row(
+            part.label or part.__name__, self.system, part.environment, defines(part, "score")
+        )
 
     @property
     def is_output(self) -> bool:

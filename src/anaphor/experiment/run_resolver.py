@@ -2,26 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 
 from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import DecodingSettings
 from anaphor.engines.toolkits import TOOLKITS
 from anaphor.experiment.recipes import recipe_of
-from anaphor.experiment.run_name import WARM_START, Run
+from anaphor.experiment.run_name import WARM_START, Row, Run
 from anaphor.experiment.schema import Settings
 from anaphor.systems.recipe import Recipe
-
-
-@dataclass(frozen=True)
-class Row:
-    """What a table can ask of a run. Only a model of anaphor's own has a recipe."""
-
-    engine: str
-    environment: str
-    scores: bool  # given translations, as a contrastive suite needs
-    recipe: Recipe | None
 
 
 class RunResolver:
@@ -44,10 +34,9 @@ class RunResolver:
     def row(self, run: Run) -> Row:
         """Return what makes a run's scores, be it a trained model, an engine or a file."""
         if outside := run.engine:
-            name = "outside" if run.is_output else run.system
-            return Row(name, outside.environment, outside.scores, None)
+            return outside
         recipe = self.recipe(run)
-        return Row(recipe.engine, TOOLKITS[recipe.engine].environment, True, recipe)
+        return Row(run.label, recipe.engine, TOOLKITS[recipe.engine].environment, recipe=recipe)
 
     def recipe(self, run: Run) -> Recipe:
         """Return all that decides a run's weights."""
@@ -79,8 +68,8 @@ class RunResolver:
         """Return the run whose weights this one starts from."""
         if not run.entry.trains:
             return None
-        if translator := self.recipe(run).frozen_translator:
-            return self.plainest(replace(run.trained, system=translator))
+        if translator := self.translator(run.trained):
+            return translator
         warm = self._settings_of(run).warm_start is not None
         if run.entry.start == "second-stage" or (run.entry.start == "trained" and not warm):
             return self.plainest(replace(run.trained, system="base-sent"))

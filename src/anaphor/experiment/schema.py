@@ -157,6 +157,20 @@ class Corpus(Schema):
     def can_train(self) -> bool:
         return bool(self.train or self.synthetic)
 
+    @property
+    def sources(self) -> dict[str, Source]:
+        """Those of the splits that it reads, and does not generate."""
+        return {split: source for split in READ_SPLITS if (source := getattr(self, split))}
+
+    @property
+    def files(self) -> dict[str, tuple[str | Download, ...]]:
+        """Those of each split, output and suite that it reads."""
+        return {
+            **{split: source.files for split, source in self.sources.items()},
+            **{OUTPUT + name: (file,) for name, file in self.outputs.items()},
+            **{suite_split(name): suite.files for name, suite in self.suites.items()},
+        }
+
 
 class TargetSettings(Schema):
     """Which corpora a table or figure covers, and which values it sweeps."""

@@ -19,7 +19,6 @@ from anaphor.core.gpus import claimable_gpus, refuse_unusable_gpus, visible_gpus
 from anaphor.corpus.downloads import in_mirror
 from anaphor.corpus.files import missing_members
 from anaphor.corpus.sources import Download
-from anaphor.experiment.schema import READ_SPLITS
 from anaphor.planning.plan import Plan
 from anaphor.planning.preflight import preflight
 from anaphor.planning.targets import EVERYTHING, target_files
@@ -123,8 +122,9 @@ def _of_gpus_in(folder: Path, file: str, device: str) -> Iterator[AnaphorError]:
 
 def _of_archives(plan: Plan) -> Iterator[AnaphorError | Untried]:
     patterns: dict[tuple[str | Download, ...], dict[str, None]] = defaultdict(dict)
-    for source in (plan.source(corpus, split) for corpus in plan.corpora for split in READ_SPLITS):
-        if source and source.members:
+    corpora = (plan.experiment.corpora[name] for name in plan.corpora)
+    for source in (source for corpus in corpora for source in corpus.sources.values()):
+        if source.members:
             patterns[source.files].update(dict.fromkeys(source.members))
     for files, members in patterns.items():
         paths = [_copy_at_hand(plan, file) for file in files]

@@ -15,19 +15,11 @@ from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import AnnotationSettings
 from anaphor.core.validation import blaming, under
 from anaphor.corpus.readers.implied_files import implied_files
-from anaphor.corpus.sources import Download, Source
+from anaphor.corpus.sources import Download
 from anaphor.corpus.synthetic.suite import pronoun_genders
 from anaphor.evaluation import METRICS
 from anaphor.experiment.machine import Machine
-from anaphor.experiment.schema import (
-    OUTPUT,
-    READ_SPLITS,
-    SPLITS,
-    Experiment,
-    Settings,
-    language_pair,
-    suite_split,
-)
+from anaphor.experiment.schema import OUTPUT, SPLITS, Experiment, Settings, language_pair
 from anaphor.planning.paths import Paths
 from anaphor.text.agreement import bundled_table
 
@@ -43,16 +35,12 @@ class InputFiles:
         paths: Paths,
     ) -> None:
         self._experiment, self._settings, self._machine = experiment, settings, machine
-        self._file, self._paths = machine.experiment_file, paths
+        self._file, self._paths, self._corpora = machine.experiment_file, paths, experiment.corpora
         self.downloads = self._gather_downloads()
-
-    def source(self, corpus: str, split: str) -> Source | None:
-        """Return where a split is read from, unless it is generated or absent."""
-        return getattr(self._experiment.corpora[corpus], split)
 
     def suites(self, corpus: str) -> list[str]:
         """Return the names of a corpus's contrastive suites, made here or listed."""
-        described, (src, tgt) = self._experiment.corpora[corpus], language_pair(corpus)
+        described, (src, tgt) = self._corpora[corpus], language_pair(corpus)
         generates = described.synthetic and src == "en" and pronoun_genders(tgt) > 1
         made = ["pronouns", "cataphors"] if generates else []
         if "case-accuracy" in self._experiment.all_metrics:
@@ -61,14 +49,12 @@ class InputFiles:
 
     def source_files(self, corpus: str, split: str) -> list[str]:
         """The files that a split, a suite or an output is read from, as jobs see them."""
-        return [*map(self.located, self.by_split(corpus).get(split, ()))]
+        return [*map(self.located, self._corpora[corpus].files.get(split, ()))]
 
     def files_beside(self, corpus: str, split: str) -> list[str]:
         """The files that a reader finds by itself: ids of documents, and OPUS's unpacked texts."""
-        files = (file for file in self.by_split(corpus).get(split, ()) if isinstance(file, str))
-        return sorted(
-            {str(path) for file in files for path in implied_files(Path(self.local(file)))}
-        )
+        paths = (Path(self.local(file)) for file in self._users_files(corpus, split))
+        return sorted({str(implied) for path in paths for implied in implied_files(path)})
 
     def located(self, file: str | Download) -> str:
         """Return the path of a user's file, or where a download will lie."""
@@ -76,13 +62,17 @@ class InputFiles:
 
     def absent_files(self, corpus: str, split: str | None = None) -> list[str]:
         """The user's own files, of one split or of all, that are not there."""
-        lists = (files for name, files in self.by_split(corpus).items() if split in (None, name))
-        users = (file for files in lists for file in files if isinstance(file, str))
-        return [file for file in users if not Path(self.local(file)).exists()]
+        files = self._users_files(corpus, split)
+        return [file for file in files if not Path(self.local(file)).exists()]
+
+    def _users_files(self, corpus: str, split: str | None) -> Iterator[str]:
+        parts = self._corpora[corpus].files
+        lists = parts.values() if split is None else [parts.get(split, ())]
+        return (file for files in lists for file in files if isinstance(file, str))
 
     def published_files(self, corpus: str) -> Iterator[Download]:
         """Yield the downloads of a corpus's splits and suites."""
-        lists = self.by_split(corpus).values()
+        lists = self._corpora[corpus].files.values()
         return (file for files in lists for file in files if isinstance(file, Download))
 
     def needed_downloads(self, corpora: list[str]) -> list[Download]:
@@ -96,10 +86,8 @@ class InputFiles:
     def check(self, corpora: list[str]) -> None:
         """Refuse a corpus whose own files are missing."""
         for corpus in corpora:
-            outputs = self._experiment.corpora[corpus].outputs
-            keys = {name: (name,) for name in SPLITS} | {
-                OUTPUT + name: ("outputs", name) for name in outputs
-            }
+            keys: dict[str, tuple[str, ...]] = {split: (split,) for split in SPLITS}
+            keys |= {OUTPUT + name: ("outputs", name) for name in self._corpora[corpus].outputs}
             for part, key in keys.items():
                 with blaming(self._file), under("corpora", corpus, *key):
                     for file in self.absent_files(corpus, part):
@@ -187,19 +175,11 @@ class InputFiles:
         """Return a path on this machine, or else the name on a hub."""
         return self.local(name) if Path(self.local(name)).exists() else name
 
-    def by_split(self, corpus: str) -> dict[str, tuple[str | Download, ...]]:
-        """Return the files of each split, output and suite that is read from files."""
-        described = self._experiment.corpora[corpus]
-        sources = {split: self.source(corpus, split) for split in READ_SPLITS}
-        files = {split: source.files for split, source in sources.items() if source}
-        files |= {OUTPUT + name: (file,) for name, file in described.outputs.items()}
-        return files | {suite_split(name): suite.files for name, suite in described.suites.items()}
-
     def _gather_downloads(self) -> dict[str, Download]:
         downloads: dict[str, Download] = {}
-        s2e, corpora = self._experiment.s2e, self._experiment.corpora
+        s2e = self._experiment.s2e
         named: dict[tuple[str, ...], Iterable[str | Download]] = {
-            **{("corpora", corpus): self.published_files(corpus) for corpus in corpora},
+            **{("corpora", corpus): self.published_files(corpus) for corpus in self._corpora},
             ("s2e",): (*s2e.train, *s2e.valid) if s2e else (),
         }
         for keys, files in named.items():

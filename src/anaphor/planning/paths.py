@@ -1,190 +1,95 @@
 """Where an experiment's files lie. An argument that is left out stays a Snakemake wildcard."""
 
-from __future__ import annotations
-
-from dataclasses import dataclass
+import re
 
 from anaphor.core.settings import WindowSettings
 from anaphor.experiment.schema import suite_split
 
-TABLE_FORMATS = ("csv", "md", "tex")
-FIGURE_FORMATS = ("pdf", "png", "csv")
+_WILDCARD = re.compile(r"\{(\w+)\}")
 
 
-@dataclass(frozen=True)
+class Pattern:
+    """A path with wildcards. Call it with their values, in the order of the path or by name."""
+
+    def __init__(self, *parts: str) -> None:
+        self._path = "/".join(parts)
+
+    def __call__(self, *values: str, **named: str) -> str:
+        named.update(zip(_WILDCARD.findall(self._path), values, strict=False))
+        return _WILDCARD.sub(lambda found: named.get(found[1], found[0]), self._path)
+
+
 class Paths:
-    """`root` is results/EXPERIMENT. Each method returns a file or folder under it."""
+    """`root` is results/EXPERIMENT. Each pattern and method gives a file or folder under it."""
 
-    root: str
+    def __init__(self, root: str) -> None:
+        self.root, suite = root, suite_split()
+        corpus, run = root + "/data/{corpus}", root + "/runs/{corpus}/{run}"
 
-    def documents(self, corpus: str = "{corpus}", split: str = "{split}") -> str:
-        """A split as it was read, in one format for all corpora."""
-        return self._data(corpus, split, "documents.jsonl")
+        # Of a corpus.
+        self.documents = Pattern(corpus, "{split}/documents.jsonl")  # as read, in our format
+        self.tokens = Pattern(corpus, "{split}/{side}.tokens.jsonl")  # as words
+        self.text = Pattern(corpus, "{split}/text")  # as arrays of subwords
+        self.subwords = Pattern(corpus, "subwords.json")  # the vocabulary of both sides
+        self.overlap = Pattern(corpus, "{split}/overlap.json")  # with the training set
+        self.answers = Pattern(corpus, suite, "answers.jsonl")  # which candidates are right
+        self.pronouns = Pattern(corpus, "{split}/pronouns.jsonl")  # where each is resolved
+        self.subsets = Pattern(corpus, "cataphora/subsets.json")  # that suite's sentences, by kind
+        self.cases = Pattern(corpus, "train/cases")  # which subwords need context
+        self.phrases = Pattern(corpus, "phrases")  # noun phrases that show their gender
+        self.imported = Pattern(corpus, "imported.safetensors")  # of a backbone, or of fairseq
 
-    def answers(self, corpus: str = "{corpus}", suite: str = "{suite}") -> str:
-        """Which of a suite's candidates are right."""
-        return self._data(corpus, suite_split(suite), "answers.jsonl")
+        # Of a run. Training writes its `curves` as it goes and no rule declares them, so what
+        # reads them depends on the `weights`.
+        self.weights = Pattern(run, "weights.safetensors")
+        self.curves = Pattern(run, "metrics.jsonl")
+        self.nbest = Pattern(run, "{split}.nbest.jsonl")
+        self.pairs = Pattern(run, "{split}.pairs.jsonl")  # the words aligned with each mention
+        self.beta = Pattern(run, "beta.json")  # the weight of the coreference score in reranking
+        self.counts = Pattern(run, "{split}.{metric}.counts.jsonl")  # statistics by sentence
+        self.suite_counts = Pattern(run, f"{suite}.counts.jsonl")  # which examples it got right
+        self.suite_terms = Pattern(run, f"{suite}.terms.jsonl")  # the scores of each candidate
+        self.suite_controls = Pattern(run, f"{suite}.controls.jsonl")  # with antecedents swapped
+        self.resolved = Pattern(run, "valid.resolved.jsonl")  # the links that its head finds
+        self.probed = Pattern(run, "{split}.probe.jsonl")  # with true, absent and foreign context
+        self.model = Pattern(root, "models/{corpus}/{run}")  # a folder that `--model` takes
 
-    def pronouns(self, corpus: str = "{corpus}", split: str = "{split}") -> str:
-        """Where each English pronoun is resolved."""
-        return self._data(corpus, split, "pronouns.jsonl")
+        self.s2e = Pattern(root, "annotators/s2e")  # the annotator that the experiment trains
+        self.prepared_metric = Pattern(root, "metrics/{corpus}/{metric}")  # fetched or learned
+        self.log = Pattern(root, "logs/{job}.log")
+        self.benchmark = Pattern(root, "benchmarks/{job}.tsv")
 
-    def subsets(self, corpus: str = "{corpus}") -> str:
-        """The cataphora suite's sentences, by kind."""
-        return self._data(corpus, "cataphora", "subsets.json")
-
-    def overlap(self, corpus: str = "{corpus}", split: str = "{split}") -> str:
-        """How much of a split also occurs in training."""
-        return self._data(corpus, split, "overlap.json")
-
-    def tokens(self, corpus: str = "{corpus}", split: str = "{split}", side: str = "{side}") -> str:
-        """One side of a split as words."""
-        return self._data(corpus, split, f"{side}.tokens.jsonl")
-
-    def clusters(
+    def in_windows(
         self,
+        name: str,
         corpus: str = "{corpus}",
         split: str = "{split}",
         window: WindowSettings | None = None,
-        shard: int | str = "{shard}",
     ) -> str:
-        """The coreference of each window, as spans of words."""
-        return self._data(corpus, split, f"{_reach(window)}/clusters.{shard}.jsonl")
+        """What is made for a split in windows of one reach. `name` is one of these:
 
-    def subwords(self, corpus: str = "{corpus}") -> str:
-        """The vocabulary of both sides."""
-        return f"{self.root}/data/{corpus}/subwords.json"
-
-    def text(self, corpus: str = "{corpus}", split: str = "{split}") -> str:
-        """A split as arrays of subwords."""
-        return self._data(corpus, split, "text")
-
-    def mentions(
-        self,
-        corpus: str = "{corpus}",
-        split: str = "{split}",
-        window: WindowSettings | None = None,
-        kind: str = "mentions",
-    ) -> str:
-        """`kind` is "mentions", or "cohesion" for clusters widened to chains of related words."""
-        return self._data(corpus, split, f"{_reach(window)}/{kind}")
-
-    def negatives(
-        self, corpus: str = "{corpus}", split: str = "{split}", window: WindowSettings | None = None
-    ) -> str:
-        """References in which a linked pronoun was made wrong."""
-        return self._data(corpus, split, f"{_reach(window)}/negatives")
-
-    def cases(self, corpus: str = "{corpus}") -> str:
-        """Which subwords of the training set need context."""
-        return self._data(corpus, "train", "cases")
-
-    def phrases(self, corpus: str = "{corpus}") -> str:
-        """Noun phrases that show their gender."""
-        return f"{self.root}/data/{corpus}/phrases"
-
-    def s2e(self) -> str:
-        """The annotator that the experiment trains."""
-        return f"{self.root}/annotators/s2e"
-
-    def prepared_metric(self, corpus: str = "{corpus}", metric: str = "{metric}") -> str:
-        """What a metric has fetched or learned, for all runs on a corpus."""
-        return f"{self.root}/metrics/{corpus}/{metric}"
-
-    def imported(self, corpus: str = "{corpus}") -> str:
-        """Weights to start from, made of a backbone or a fairseq checkpoint."""
-        return f"{self.root}/data/{corpus}/imported.safetensors"
-
-    def weights(self, corpus: str = "{corpus}", run: str = "{run}") -> str:
-        """A finished training's weights."""
-        return self._run(corpus, run, "weights.safetensors")
-
-    def curves(self, corpus: str = "{corpus}", run: str = "{run}") -> str:
-        """Training writes this as it goes, so no rule declares it. Depend on the weights."""
-        return self._run(corpus, run, "metrics.jsonl")
-
-    def nbest(self, corpus: str = "{corpus}", run: str = "{run}", split: str = "{split}") -> str:
-        """The N best translations of each sentence."""
-        return self._run(corpus, run, f"{split}.nbest.jsonl")
-
-    def pairs(self, corpus: str = "{corpus}", run: str = "{run}", split: str = "{split}") -> str:
-        """The words that a translator aligns with each mention."""
-        return self._run(corpus, run, f"{split}.pairs.jsonl")
-
-    def beta(self, corpus: str = "{corpus}", run: str = "{run}") -> str:
-        """The weight of the coreference score in reranking."""
-        return self._run(corpus, run, "beta.json")
+        clusters.SHARD.jsonl  the coreference of each window, as spans of words
+        mentions              the same as spans of subwords
+        cohesion              those, widened to chains of related words
+        negatives             references in which a linked pronoun was made wrong
+        """
+        reach = f"back{window.back}-ahead{window.ahead}" if window else "back{back}-ahead{ahead}"
+        return f"{self.root}/data/{corpus}/{split}/{reach}/{name}"
 
     def translations(
         self, corpus: str = "{corpus}", run: str = "{run}", split: str = "test"
     ) -> str:
         """One line of text for each sentence."""
-        return self._run(corpus, run, f"{split}.txt")
-
-    def counts(
-        self,
-        corpus: str = "{corpus}",
-        run: str = "{run}",
-        metric: str = "{metric}",
-        split: str = "test",
-    ) -> str:
-        """A metric's statistics for each sentence."""
-        return self._run(corpus, run, f"{split}.{metric}.counts.jsonl")
-
-    def suite_counts(
-        self, corpus: str = "{corpus}", run: str = "{run}", suite: str = "{suite}"
-    ) -> str:
-        """Which examples of a suite a run got right."""
-        return self._run(corpus, run, f"{suite_split(suite)}.counts.jsonl")
-
-    def suite_terms(
-        self, corpus: str = "{corpus}", run: str = "{run}", suite: str = "{suite}"
-    ) -> str:
-        """The translation and coreference scores of a suite's candidates."""
-        return self._run(corpus, run, f"{suite_split(suite)}.terms.jsonl")
-
-    def suite_controls(
-        self, corpus: str = "{corpus}", run: str = "{run}", suite: str = "{suite}"
-    ) -> str:
-        """`suite_terms` again, with antecedents swapped between examples."""
-        return self._run(corpus, run, f"{suite_split(suite)}.controls.jsonl")
-
-    def resolved(self, corpus: str = "{corpus}", run: str = "{run}") -> str:
-        """How many of the annotator's links a head finds."""
-        return self._run(corpus, run, "valid.resolved.jsonl")
-
-    def probed(self, corpus: str = "{corpus}", run: str = "{run}", split: str = "{split}") -> str:
-        """What a run does with true, absent and foreign context."""
-        return self._run(corpus, run, f"{split}.probe.jsonl")
-
-    def model(self, corpus: str = "{corpus}", run: str = "{run}") -> str:
-        """A folder that `--model` takes."""
-        return f"{self.root}/models/{corpus}/{run}"
+        return f"{self.root}/runs/{corpus}/{run}/{split}.txt"
 
     def table(self, name: str = "{table}") -> dict[str, str]:
         """A table's files, by format."""
-        return {suffix: f"{self.root}/tables/{name}.{suffix}" for suffix in TABLE_FORMATS}
+        return {suffix: f"{self.root}/tables/{name}.{suffix}" for suffix in ("csv", "md", "tex")}
 
     def figure(self, name: str = "{figure}") -> dict[str, str]:
         """A figure's files, by format."""
-        return {suffix: f"{self.root}/figures/{name}.{suffix}" for suffix in FIGURE_FORMATS}
+        return {suffix: f"{self.root}/figures/{name}.{suffix}" for suffix in ("pdf", "png", "csv")}
 
     def page(self, name: str = "{page}") -> dict[str, str]:
         """A page's files, by format."""
         return {"html": f"{self.root}/{name}.html"}
-
-    def log(self, job: str) -> str:
-        return f"{self.root}/logs/{job}.log"
-
-    def benchmark(self, job: str) -> str:
-        return f"{self.root}/benchmarks/{job}.tsv"
-
-    def _data(self, corpus: str, split: str, name: str) -> str:
-        return f"{self.root}/data/{corpus}/{split}/{name}"
-
-    def _run(self, corpus: str, run: str, name: str) -> str:
-        return f"{self.root}/runs/{corpus}/{run}/{name}"
-
-
-def _reach(window: WindowSettings | None) -> str:
-    return f"back{window.back}-ahead{window.ahead}" if window else "back{back}-ahead{ahead}"

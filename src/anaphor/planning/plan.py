@@ -15,11 +15,7 @@ from anaphor.core.validation import blaming, parse_typed, under
 from anaphor.core.yaml_files import read_yaml
 from anaphor.corpus.sources import Source
 from anaphor.evaluation import METRICS
-from anaphor.experiment.checks import (
-    check_experiment,
-    check_listed,
-    check_run,
-)
+from anaphor.experiment.checks import check_experiment, check_listed, check_run
 from anaphor.experiment.machine import CONFIG_FILE, Machine, read_config
 from anaphor.experiment.run_name import Run
 from anaphor.experiment.run_resolver import RunResolver
@@ -123,7 +119,7 @@ class Plan:
 
     def source(self, corpus: str, split: str) -> Source | None:
         """Return where a split is read from, unless it is generated or absent."""
-        return self.files.source(corpus, split)
+        return self.experiment.corpora[corpus].sources.get(split)
 
     def suites(self, corpus: str) -> list[str]:
         """Return the names of a corpus's contrastive suites."""
@@ -161,16 +157,16 @@ class Plan:
         """Return the file of a run's statistics, for a metric of translations or of a suite."""
         if suite := METRICS[metric].suite:
             return self.paths.suite_counts(run.corpus, run.name, suite)
-        return self.paths.counts(run.corpus, run.name, metric, split)
+        return self.paths.counts(run.corpus, run.name, split, metric)
 
     def mentions(self, corpus: str, split: str) -> str:
         """The mentions in the corpus's own windows."""
-        return self.paths.mentions(corpus, split, self.settings(corpus).window)
+        return self.paths.in_windows("mentions", corpus, split, self.settings(corpus).window)
 
     def cluster_shards(self, corpus: str, split: str, window: WindowSettings) -> list[str]:
         """Return the files of a split's clusters. Only training data has several."""
         shards = range(self.settings(corpus).annotation.shards if split == "train" else 1)
-        return [self.paths.clusters(corpus, split, window, shard) for shard in shards]
+        return [self.paths.in_windows(f"clusters.{n}.jsonl", corpus, split, window) for n in shards]
 
     def prepared_files(self, corpora: list[str] | None = None) -> list[str]:
         """The arrays of each corpus: its text, and its mentions if the annotator can read it."""

@@ -35,7 +35,9 @@ def preflight(
 ) -> str:
     """Describe what is missing before the given results can be built. The `stale` files are to be
     made even if they are there."""
-    needed = [tool for tool in tools(plan, files).values() if not _was_fetched(plan, tool)]
+    needed = [
+        tool for tool in tools(plan, files).values() if not Path(fetched(plan, tool.id)).exists()
+    ]
     missing = {
         "data": list(dict.fromkeys(_missing_data(plan))),
         "models": [f"{tool.model} ({tool.name})" for tool in needed if _lacks_model(tool)],
@@ -107,10 +109,6 @@ def _training_size(plan: Plan, corpus: str) -> tuple[float, float] | None:
         return int(text["scored"].sum()), len(text["tgt_ids"]) / len(text["scored"])
     expected = plan.experiment.corpora[corpus].expected
     return (expected.sentences, expected.length) if expected else None
-
-
-def _was_fetched(plan: Plan, tool: Tool) -> bool:
-    return Path(fetched(plan, tool.id)).exists()
 
 
 def _missing_data(plan: Plan) -> Iterator[str]:

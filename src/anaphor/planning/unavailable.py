@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -11,7 +11,7 @@ from anaphor.core.errors import AnaphorError
 from anaphor.core.languages import base_language
 from anaphor.corpus.sources import Source, open_source
 from anaphor.evaluation import METRICS
-from anaphor.experiment.checks import check_annotation
+from anaphor.experiment.checks import check_annotation, check_needs
 from anaphor.experiment.run_name import Run
 from anaphor.experiment.schema import READ_SPLITS, Experiment, Settings, language_pair, suite_split
 from anaphor.planning.input_files import InputFiles
@@ -28,11 +28,7 @@ class Unavailable:
 
     def clusters(self, corpus: str) -> str | None:
         """Why the corpus's source cannot be annotated."""
-        try:
-            check_annotation(corpus, self._settings[corpus], self._experiment)
-        except AnaphorError as error:
-            return error.cause
-        return None
+        return _refusal(check_annotation, corpus, self._settings[corpus], self._experiment)
 
     def run(self, corpus: str, system: str) -> str | None:
         """Why a system can have no row on this corpus."""
@@ -43,21 +39,15 @@ class Unavailable:
             return None
         if not self._experiment.corpora[corpus].can_train:
             return "the corpus has only a test set"
-        entry = run.entry
-        if reason := why_unsuited(entry, self._settings[corpus].backbone is not None):
-            return reason
-        if entry.needs_negatives:
-            try:
-                self._files.agreement_table(corpus)
-            except AnaphorError as error:
-                return error.cause
-        return self.clusters(corpus) if entry.needs_clusters else None
+        settings = self._settings[corpus]
+        unsuited = why_unsuited(run.entry, settings.backbone is not None)
+        return unsuited or _refusal(check_needs, run, settings, self._experiment)
 
     def metric(self, corpus: str, metric: str) -> str | None:
         """Why a metric cannot judge this corpus."""
-        if suite := METRICS[metric].suite:
-            return self.split(corpus, suite_split(suite))
         entry = METRICS[metric]
+        if entry.suite:
+            return self.split(corpus, suite_split(entry.suite))
         if entry.why_not and (reason := entry.why_not(*language_pair(corpus))):
             return reason
         if self._experiment.metric_models.get(metric, "its own") is None:
@@ -77,7 +67,7 @@ class Unavailable:
             if "en" not in map(base_language, pair):
                 return "the cataphora suite is found on the English side, and there is none"
             return self.split(corpus, "held_out")
-        if split in self._files.by_split(corpus):
+        if split in described.files:
             absent = self._files.absent_files(corpus, split)
             return f"there is no file '{absent[0]}'" if absent else None
         if split in READ_SPLITS:
@@ -91,11 +81,19 @@ class Unavailable:
 
     def _format(self, corpus: str, split: str) -> str | None:
         """The stated format, or else the one that files on this machine turn out to have."""
-        source = self._files.source(corpus, split) if split in READ_SPLITS else None
+        source = self._experiment.corpora[corpus].sources.get(split)
         if source is None or source.format:
             return source.format if source else None
         files = tuple(str(Path(file).resolve()) for file in self._files.source_files(corpus, split))
         return _detected_format(replace(source, max_sentences=None), files, *language_pair(corpus))
+
+
+def _refusal(check: Callable[..., None], *arguments: object) -> str | None:
+    try:
+        check(*arguments)
+    except AnaphorError as error:
+        return error.cause
+    return None
 
 
 @cache

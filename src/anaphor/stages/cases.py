@@ -16,7 +16,6 @@ from anaphor.core.documents import ContrastiveExample, Document
 from anaphor.core.errors import AnaphorError
 from anaphor.corpus.stored import read_documents
 from anaphor.data.arrays import Arrays, read_arrays, write_arrays
-from anaphor.text.pieces import covering_pieces
 from anaphor.text.subwords import Vocabulary
 from anaphor.text.tokenized import read_tokens
 
@@ -62,8 +61,7 @@ def mark_cases(documents: str, tgt_tokens: str, subwords: str, find: Finder, out
             marks = np.zeros(starts[-1], np.int32)
             for line, _, word in (case.word for case in find(part).cases):
                 assert word
-                offsets = target.pieces(sentences[line]).offsets
-                start, end = covering_pieces(offsets, np.array([[word.start, word.end]]))[0]
+                start, end = target.pieces(sentences[line]).covering((word.start, word.end))
                 marks[starts[line] + start : starts[line] + end] = 1
             yield {"tgt_cases": marks}
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
-from typing import get_args
 
 import numpy as np
 import torch
@@ -14,7 +13,7 @@ from anaphor.core.digests import checksums
 from anaphor.core.formats import Record
 from anaphor.core.progress import counted
 from anaphor.core.resumable import in_parts
-from anaphor.core.settings import DecodingSettings, FrozenTranslator
+from anaphor.core.settings import DecodingSettings
 from anaphor.data.arrays import Integers, read_arrays
 from anaphor.data.windows import WindowSet
 from anaphor.decoding.beta import read_beta
@@ -44,10 +43,20 @@ def decode_split(
     """`inputs` has `weights`, `subwords`, `text`, `mentions` if the system uses them, and `beta`
     if it rescores the beam."""
     vocabulary, model, windows = open_run(recipe, inputs, device, settings)
+    explain, detokenize = explains(recipe, inputs), vocabulary.tgt.decode
+    beta = read_beta(inputs["beta"]) if "beta" in inputs else None
+
+    def search(some: WindowSet) -> list[list[Candidate]]:
+        if recipe.engine == "fairseq":
+            from anaphor.engines.fairseq.training import translate_with_fairseq
+
+            return translate_with_fairseq(model, recipe, some, settings, detokenize, explain)
+        return translate_windows(
+            model, some, settings, detokenize, explain=explain, beta=beta, varied=True
+        )
 
     def translate(some: WindowSet) -> list[Record]:
-        lists = search(model, recipe, settings, vocabulary, inputs, some)
-        return [{"found": [*map(vars, candidates)]} for candidates in lists]
+        return [{"found": [*map(vars, candidates)]} for candidates in search(some)]
 
     with resumably(translate, device, windows, recipe, settings, inputs, output) as records:
         write_nbest(output, ([Candidate(**fields) for fields in line["found"]] for line in records))
@@ -55,28 +64,7 @@ def decode_split(
 
 def explains(recipe: Recipe, inputs: Mapping[str, str]) -> bool:
     """Whether a job is given mentions for a head's sake, and not as its model's input."""
-    is_read = SYSTEMS[recipe.system].can_rerank or recipe.system in get_args(FrozenTranslator)
-    return is_read and "mentions" in inputs
-
-
-def search(
-    model: Transformer,
-    recipe: Recipe,
-    settings: DecodingSettings,
-    vocabulary: Vocabulary,
-    inputs: Mapping[str, str],
-    windows: WindowSet,
-) -> list[list[Candidate]]:
-    """Return the N-best lists of the run's engine. With `beta` among `inputs`, it rescores."""
-    explain, detokenize = explains(recipe, inputs), vocabulary.tgt.decode
-    beta = read_beta(inputs["beta"]) if "beta" in inputs else None
-    if recipe.engine == "fairseq":
-        from anaphor.engines.fairseq.training import translate_with_fairseq
-
-        return translate_with_fairseq(model, recipe, windows, settings, detokenize, explain)
-    return translate_windows(
-        model, windows, settings, detokenize, explain=explain, beta=beta, varied=True
-    )
+    return "mentions" in inputs and not SYSTEMS[recipe.system].needs_input_clusters
 
 
 def open_run(

@@ -13,7 +13,6 @@ from anaphor.core.symbols import PAD
 from anaphor.data.arrays import Arrays, Integers, read_arrays, write_arrays
 from anaphor.data.negatives import MOST_SUBWORDS
 from anaphor.text.agreement import AgreementTable, read_table
-from anaphor.text.pieces import Pieces, covering_pieces
 from anaphor.text.subwords import Vocabulary
 from anaphor.text.tokenized import read_tokens
 
@@ -55,7 +54,7 @@ class NegativeMaker:
         for ids, span in self._linked_pronouns(src, tgt, spans):
             pronouns += ids
             reference = self.vocabulary.tgt.pieces(tgt)
-            start, end = _subwords(reference, span)
+            start, end = reference.covering(span)
             for swap in self.table.swaps(tgt, span):
                 copy = self.vocabulary.tgt.ids(swap.sentence)
                 new = copy[start : len(copy) - len(reference.ids) + end]
@@ -84,10 +83,5 @@ class NegativeMaker:
                 linked.add((start, end))
             seen.add(cluster)
         for anaphor, translation in pairs:
-            if (span := _subwords(pieces, anaphor)) in linked:
+            if (span := pieces.covering(anaphor)) in linked:
                 yield pieces.ids[slice(*span)], translation
-
-
-def _subwords(pieces: Pieces, characters: Span) -> Span:
-    start, end = covering_pieces(pieces.offsets, np.array([characters]))[0].tolist()
-    return start, end

@@ -17,7 +17,7 @@ from anaphor.core.symbols import PAD
 from anaphor.data.arrays import write_arrays
 from anaphor.model.alignment import WORDS
 from anaphor.text.agreement import AgreementTable, read_table
-from anaphor.text.pieces import Subwords, covering_pieces
+from anaphor.text.pieces import Subwords
 from anaphor.text.subwords import Vocabulary
 from anaphor.text.tokenized import read_tokens
 
@@ -59,5 +59,4 @@ def _phrases(
 
 def _ids(subwords: Subwords, sentence: Sentence, characters: Span) -> list[int]:
     pieces = subwords.pieces(sentence)
-    start, end = covering_pieces(pieces.offsets, np.array([characters]))[0]
-    return pieces.ids[start:end]
+    return pieces.ids[slice(*pieces.covering(characters))]

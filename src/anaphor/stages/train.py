@@ -26,9 +26,8 @@ from anaphor.model.weights import (
     set_weights,
     weights_digest,
 )
-from anaphor.stages.aligned_head import train_on_frozen
+from anaphor.stages.aligned_head import teach_pronouns, train_on_frozen
 from anaphor.stages.job import forward_log
-from anaphor.systems.datasets import contrasted_windows
 from anaphor.systems.networks import build_model
 from anaphor.systems.recipe import Recipe
 from anaphor.systems.registry import SYSTEMS
@@ -96,9 +95,7 @@ def train_run(
         origin["start"] = weights_digest(weights)
         del weights
     if isinstance(model, AlignedTransformer):
-        model.head.learn_pronouns(
-            contrasted_windows(recipe, inputs, "train").swaps.pronouns.tolist()
-        )
+        teach_pronouns(model, recipe, inputs)
 
     job = TrainingJob(
         recipe, inputs, model, origin, Path(output), device, checkpoint_minutes, execution

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from anaphor.core.documents import Sentence
+from anaphor.core.documents import Sentence, Span
 from anaphor.core.formats import Record
 
 
@@ -22,6 +22,11 @@ class Pieces:
 
     ids: list[int]
     offsets: NDArray[np.int64]
+
+    def covering(self, characters: Span) -> Span:
+        """Return the run of pieces that overlaps a span of characters."""
+        start, end = covering_pieces(self.offsets, np.array([characters]))[0].tolist()
+        return start, end
 
 
 class Subwords(ABC):

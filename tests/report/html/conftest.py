@@ -76,7 +76,7 @@ def plan(tmp_path, monkeypatch, markup):
     write_documents(paths.documents(CORPUS, "test"), documents)
     TOKENS.write_lines(paths.tokens(CORPUS, "test", "src"), map(tokenized, documents))
     CLUSTERS.write_lines(
-        paths.clusters(CORPUS, "test", plan.settings(CORPUS).window, 0),
+        plan.cluster_shards(CORPUS, "test", plan.settings(CORPUS).window)[0],
         [{"windows": [[], [[[0, 2], [3, 4]]], []]}, {"windows": [[]] * 9}],
     )
     for system, pronoun in (("base-sent", "Es"), ("base-doc", "Sie")):

@@ -1,8 +1,13 @@
-"""The executor. No job runs in the fork server itself, so none sees what another has done."""
+"""The executor. No job runs in the fork server itself, so none sees what another has done.
+
+Snakemake's interface for executors does not give a job's script, its params, the names of its files
+or the config. Only `_script` and `_script_object` read those, and `--plain-jobs` needs neither.
+"""
 
 from __future__ import annotations
 
 import ast
+import json
 import multiprocessing
 import os
 import shlex
@@ -88,7 +93,7 @@ class Executor(RealExecutor):  # type: ignore[misc]
         return f"cd {shlex.quote(self.workflow.workdir_init)}"
 
     def _has_own_script(self, job: Job) -> bool:
-        return bool(job.rule.script) and not self.workflow.deployment_settings.deployment_method
+        return bool(_script(job)) and not self.workflow.deployment_settings.deployment_method
 
     def _can_fork(self, job: Job) -> bool:
         """Neither a GPU's driver nor the system libraries of macOS survive a fork."""
@@ -118,21 +123,16 @@ class Executor(RealExecutor):  # type: ignore[misc]
             if path.is_dir() and not path.is_symlink():
                 shutil.rmtree(path)
             path.unlink(missing_ok=True)
-        snakemake = SimpleNamespace(
-            input=NamedList.of_paths(job.input),
-            output=NamedList.of_paths(job.output),
-            log=NamedList.of_paths(job.log),
-            params=NamedList(job.params, job.params.items()),
-            wildcards=NamedList(job.wildcards, job.wildcards.items()),
-            threads=job.threads,
-            config=self.workflow.config,
-            rule=job.name,
-        )
         environment = os.environ | dict.fromkeys(_THREAD_VARIABLES, str(job.threads))
         environment["TMPDIR"] = job.resources.get("tmpdir")
         Path(environment["TMPDIR"]).mkdir(parents=True, exist_ok=True)
         context: Any = multiprocessing.get_context("forkserver" if self._can_fork(job) else "spawn")
-        arguments = _script(job), snakemake, environment, str(job.benchmark)
+        arguments = (
+            _script(job),
+            _script_object(job, self.workflow),
+            environment,
+            str(job.benchmark),
+        )
         process = context.Process(target=run_script, args=arguments)
         with self._starting:  # a start polls the other processes, and could take their status
             process.start()
@@ -144,7 +144,24 @@ class Executor(RealExecutor):  # type: ignore[misc]
 
 
 def _script(job: Job) -> str:
-    return os.path.normpath(Path(job.rule.snakefile).parent / job.rule.script)
+    """Return the path of the job's script, or "" if it has none."""
+    script = job.rule.script
+    return os.path.normpath(Path(job.rule.snakefile).parent / script) if script else ""
+
+
+def _script_object(job: Job, workflow: Any) -> SimpleNamespace:
+    """Return what a script knows as `snakemake`, in a form that another process can be sent."""
+    wildcards = job.get_target_spec()[0].wildcards_dict
+    return SimpleNamespace(
+        input=NamedList.of_paths(job.input),
+        output=NamedList.of_paths(job.output),
+        log=NamedList.of_paths(job.log),
+        params=NamedList(job.params, job.params.items()),
+        wildcards=NamedList(wildcards.values(), wildcards.items()),
+        threads=job.threads,
+        config=workflow.config,
+        rule=job.name,
+    )
 
 
 def _imports(jobs: Iterable[Job]) -> Iterator[str]:
@@ -153,7 +170,10 @@ def _imports(jobs: Iterable[Job]) -> Iterator[str]:
     for job in jobs:
         scripts.add(_script(job))
         yield from _LATE_IMPORTS.get(job.name, ())
-        if job.name == "tokenize" and job.params.tokenizer == "spacy":
+        if (
+            job.name == "tokenize"
+            and json.loads(job.properties())["params"]["tokenizer"] == "spacy"
+        ):
             yield "spacy"
     for script in sorted(scripts):
         for statement in ast.parse(Path(script).read_bytes()).body:

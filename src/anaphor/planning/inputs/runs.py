@@ -29,7 +29,7 @@ def weights(plan: Plan, run: Run) -> str:
 def mentions(plan: Plan, run: Run, split: str) -> str:
     """Return a split's mentions in the run's windows."""
     kind = "cohesion" if run.entry.reads_cohesion else "mentions"
-    return plan.paths.mentions(run.corpus, split, plan.runs.recipe(run).window, kind)
+    return plan.paths.in_windows(kind, run.corpus, split, plan.runs.recipe(run).window)
 
 
 def beta(plan: Plan, run: Run) -> File:
@@ -42,7 +42,7 @@ def beta(plan: Plan, run: Run) -> File:
 
 def start(plan: Plan, run: Run) -> File:
     """Return the weights that training starts from: an earlier run's, or imported ones."""
-    if earlier := plan.runs.translator(run) or plan.runs.start(run):
+    if earlier := plan.runs.start(run):
         return plan.paths.weights(run.corpus, earlier.name)
     settings = plan.settings(run.corpus)
     return plan.paths.imported(run.corpus) if settings.fairseq_start or settings.backbone else []
@@ -73,7 +73,7 @@ def with_negatives(plan: Plan, run: Run, split: str) -> Files:
     for part in with_extra(plan, run.corpus, split):
         files[f"{part}_text"] = plan.paths.text(run.corpus, part)
         files[f"{part}_mentions"] = mentions(plan, run, part)
-        files[f"{part}_negatives"] = plan.paths.negatives(run.corpus, part, window)
+        files[f"{part}_negatives"] = plan.paths.in_windows("negatives", run.corpus, part, window)
     return files
 
 

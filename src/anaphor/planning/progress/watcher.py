@@ -35,7 +35,9 @@ class Watcher(ExitStack):
         self.stdout = None if verbose else self.enter_context(printed.open("ab"))
         self.stderr = None if verbose else self.enter_context(self._log.open("ab"))
         console = Console(stderr=True)
-        self._live = Live(console=console, auto_refresh=False, transient=True, redirect_stdout=False)
+        self._live = Live(
+            console=console, auto_refresh=False, transient=True, redirect_stdout=False
+        )
         self._is_live = console.is_interactive and sys.stderr.isatty() and not verbose
         self._state = RunState(self.messages, workdir, self._say, self._is_live)
 
