@@ -1,8 +1,6 @@
 """The target `check`. It finds what is there but would make a job fail: a GPU, an archive or a
 conda file. What is missing is found by `preflight`."""
 
-from __future__ import annotations
-
 import json
 import logging
 import os

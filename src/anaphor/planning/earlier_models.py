@@ -3,8 +3,6 @@
 Snakemake deletes a job's outputs before the job starts, so they are set aside before any job has.
 """
 
-from __future__ import annotations
-
 import os
 import shutil
 from collections.abc import Iterable, Iterator

@@ -1,7 +1,5 @@
 """Where the files and models are that an experiment names, as its jobs see them."""
 
-from __future__ import annotations
-
 import hashlib
 import os
 from collections.abc import Iterable, Iterator, Mapping

@@ -1,7 +1,5 @@
 """What an experiment still lacks, and what its training will cost. It uses no network."""
 
-from __future__ import annotations
-
 import importlib.util
 import math
 import os

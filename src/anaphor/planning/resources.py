@@ -1,7 +1,5 @@
 """What each kind of job asks a cluster for. A profile's `set-resources` overrides any of it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

@@ -1,7 +1,5 @@
 """What happens once Snakemake has chosen its jobs, before the first one starts."""
 
-from __future__ import annotations
-
 import logging
 import os
 from pathlib import Path

@@ -5,8 +5,6 @@ job's settings only while .snakemake/ is there. So each rule has the input `stal
 while the job's receipt holds, and otherwise a file that is newer than any result.
 """
 
-from __future__ import annotations
-
 import os
 import re
 import tempfile

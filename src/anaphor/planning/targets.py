@@ -1,7 +1,5 @@
 """A table, figure or page declares the files that it needs, and the DAG follows from that."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable
 

@@ -1,7 +1,5 @@
 """What an experiment needs from outside: pretrained models, and tools with their environments."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial

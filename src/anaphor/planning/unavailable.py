@@ -1,7 +1,5 @@
 """Why a cell of a table is n/a, as far as that is known before any job has run."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cache

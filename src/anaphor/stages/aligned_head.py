@@ -1,8 +1,6 @@
 """The aligned head on what its translator has already written: training it, choosing its β, and
 scoring N-best lists and suites. None of these runs the translator again, so seeds are cheap."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """The clusters of every window, as spans of its words."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from itertools import islice

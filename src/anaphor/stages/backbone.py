@@ -1,7 +1,5 @@
 """A Hugging Face checkpoint as the subwords and weights that runs start from."""
 
-from __future__ import annotations
-
 from anaphor.model.pretrained.convert import convert_backbone
 from anaphor.model.weights import WEIGHTS, save_tensors
 

@@ -1,8 +1,6 @@
 """An experiment's cases: those of its test set as a suite, and those of its training set as marks
 on the subwords."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass

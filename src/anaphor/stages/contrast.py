@@ -1,7 +1,5 @@
 """A trained run's scores on a contrastive suite."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 import torch

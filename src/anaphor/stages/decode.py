@@ -1,7 +1,5 @@
 """A trained run on a prepared split: its N-best lists, made in parts that a kill does not lose."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict

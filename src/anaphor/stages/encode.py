@@ -1,7 +1,5 @@
 """Learning subwords, and turning a corpus into the arrays of `WindowSet`."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress

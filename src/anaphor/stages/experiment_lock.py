@@ -4,8 +4,6 @@ A run and its jobs share a lock that the system frees however they end. So a kil
 behind, and yet a job that outlives its run keeps the next one out. filelock has no shared locks.
 """
 
-from __future__ import annotations
-
 import fcntl
 import os
 from contextlib import suppress

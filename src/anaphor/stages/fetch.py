@@ -1,7 +1,5 @@
 """Loading a tool once where there is a network, so that its model is in the caches from then on."""
 
-from __future__ import annotations
-
 import sys
 
 from anaphor.core.documents import Passage

@@ -1,7 +1,5 @@
 """What every job of the workflow runs inside."""
 
-from __future__ import annotations
-
 import logging
 import os
 import signal

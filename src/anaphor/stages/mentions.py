@@ -1,7 +1,5 @@
 """Clusters of words as spans of subwords: the `mentions` of a `WindowSet`."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Sequence
 

@@ -4,8 +4,6 @@ Each appends lines of JSON to a file of its own in the working folder, which eve
 cluster sees. The files last only as long as the run.
 """
 
-from __future__ import annotations
-
 import hashlib
 import json
 import logging

@@ -1,7 +1,5 @@
 """Negatives of a split: its references, with a linked pronoun changed to contradict its cluster."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass

@@ -3,8 +3,6 @@
 Linked pronouns are too few to teach the gender of nouns. Determiners show it in most sentences.
 """
 
-from __future__ import annotations
-
 import random
 from collections.abc import Iterator, Sequence
 from functools import cache

@@ -1,7 +1,5 @@
 """From N-best lists to translations, with β chosen on the validation set."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """How well a trained coreference head finds the annotator's clusters."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Mapping
 

@@ -1,7 +1,5 @@
 """A metric's counts for one run's translations, and what it prepares for all runs on a corpus."""
 
-from __future__ import annotations
-
 import logging
 from dataclasses import replace
 from pathlib import Path

@@ -1,7 +1,5 @@
 """One side of a corpus as words, with their offsets."""
 
-from __future__ import annotations
-
 from itertools import chain
 
 from anaphor.corpus.stored import read_documents

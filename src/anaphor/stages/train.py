@@ -1,7 +1,5 @@
 """Training one run."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Mapping
 from dataclasses import asdict

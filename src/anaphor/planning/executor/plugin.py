@@ -4,8 +4,6 @@ Snakemake's interface for executors does not give a job's script, its params, th
 or the config. Only `_script` and `_script_object` read those, and `--plain-jobs` needs neither.
 """
 
-from __future__ import annotations
-
 import ast
 import json
 import multiprocessing

@@ -1,7 +1,5 @@
 """Running a rule's script in a process that the executor has started for it."""
 
-from __future__ import annotations
-
 import gc
 import os
 import resource

@@ -1,7 +1,5 @@
 """What the jobs read that prepare a corpus."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import asdict
 

@@ -1,7 +1,5 @@
 """What the jobs read of a row that is a user's engine."""
 
-from __future__ import annotations
-
 import re
 
 from anaphor.experiment.run_name import Run

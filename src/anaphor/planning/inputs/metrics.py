@@ -1,7 +1,5 @@
 """What the jobs read that prepare and count a metric."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from anaphor.core.formats import Record

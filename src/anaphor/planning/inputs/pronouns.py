@@ -1,7 +1,5 @@
 """A corpus's English side, on which pronouns are found: what those jobs and tables depend on."""
 
-from __future__ import annotations
-
 import json
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """What the jobs of a trained run read. A function returns [] for a file that the run needs not."""
 
-from __future__ import annotations
-
 from dataclasses import asdict, replace
 
 from anaphor.annotators.cohesion import has_wordnet

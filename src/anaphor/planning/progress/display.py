@@ -1,7 +1,5 @@
 """The live display: each running job, each stage's count, and the time for the whole run."""
 
-from __future__ import annotations
-
 import time
 from collections import Counter
 

@@ -1,7 +1,5 @@
 """The time left for a whole run, from how fast its jobs have been so far."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Hashable, Mapping
 from graphlib import TopologicalSorter

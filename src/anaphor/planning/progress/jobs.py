@@ -1,7 +1,5 @@
 """A job of the workflow, as the display knows it."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any

@@ -1,7 +1,5 @@
 """In Snakemake's process: passing on to `anaphor run` what happens to jobs."""
 
-from __future__ import annotations
-
 import logging
 from typing import Any
 
