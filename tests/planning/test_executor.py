@@ -52,8 +52,8 @@ open(snakemake.output[0], "x")
 
 @pytest.fixture
 def snakemake(tmp_path):
-    def run(script, executor, *names):
-        (tmp_path / "Snakefile").write_text(SNAKEFILE)
+    def run(script, executor, *names, snakefile=SNAKEFILE):
+        (tmp_path / "Snakefile").write_text(snakefile)
         (tmp_path / "job.py").write_text(script)
         command = [sys.executable, "-m", "snakemake", *(f"out/{name}.json" for name in names)]
         command += ["-c2", "--force", "--keep-going", "--scheduler=greedy", "--executor", executor]
@@ -87,3 +87,13 @@ def test_imports_are_done_once_and_a_failure_spares_the_other_jobs(
     assert done.returncode == 1 and (tmp_path / "imports").read_text() == "\n"
     assert all(status in done.stderr for status in ("status 2", "status 1", "SIGKILL"))
     assert [(path.stem, path.read_text()) for path in tmp_path.glob("out/*")] == [("sound", "")]
+
+
+def test_an_output_that_is_to_be_updated_is_not_deleted_first(snakemake, tmp_path):
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out/shared.json").write_text("old")
+    updating = SNAKEFILE.replace('"out/{name}.json"', 'update("out/{name}.json")')
+    script = "print(' and new', file=open(snakemake.output[0], 'a'))"
+    done = snakemake(script, "anaphor", "shared", snakefile=updating)
+    assert done.returncode == 0, done.stderr
+    assert (tmp_path / "out/shared.json").read_text() == "old and new\n"

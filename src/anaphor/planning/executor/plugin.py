@@ -118,6 +118,8 @@ class Executor(RealExecutor):  # type: ignore[misc]
     def _run_script(self, job: Job) -> None:
         for path in map(Path, (*job.output, *job.log, job.benchmark)):
             path.parent.mkdir(parents=True, exist_ok=True)
+        replaced = (file for file in job.output if not file.is_flagged("update"))
+        for path in map(Path, (*replaced, *job.log)):
             if path.is_dir() and not path.is_symlink():
                 shutil.rmtree(path)
             path.unlink(missing_ok=True)

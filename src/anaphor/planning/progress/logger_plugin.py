@@ -22,7 +22,8 @@ class LogHandler(LogHandlerBase):
     def emit(self, record: Any) -> None:
         """Write a message for each record that the display shows. A dry run has none."""
         event, text, tell = getattr(record, "event", None), record.msg, self._messages.write
-        if self.common_settings.dryrun:
+        # Our executor makes no backup of a download, which is only ever replaced whole.
+        if self.common_settings.dryrun or text.startswith("Cannot restore"):
             return
         if text.startswith("Nothing to be done"):
             tell(planned=[], cores=1, gpus=0)
