@@ -19,9 +19,9 @@ _MODULES = {
     "Transformer": "anaphor.model.transformer",
     "Translation": "anaphor.engines.translation",
     "Translator": "anaphor.analysis.translator",
-    "cases": "anaphor.analysis.cases",
-    "compare": "anaphor.analysis.comparison_frame",
-    "probe": "anaphor.analysis.probe",
+    "cases": "anaphor.analysis.frames",
+    "compare": "anaphor.analysis.frames",
+    "probe": "anaphor.analysis.frames",
     "read_corpus": "anaphor.corpus.sources",
     "read_results": "anaphor.report.csv_files",
 }

@@ -75,6 +75,18 @@ def test_a_line_in_the_wrong_document_is_refused(run, write, command):
     assert refused.code == 2 and "hyp.jsonl: document 1 has 2 line" in refused.err
 
 
+@both_commands
+def test_a_canary_that_the_reference_lacks_is_left_out(run, write, command):
+    hyp, ref = write("hyp", ["CANARY GUID 26b5", *GERMAN]), write("ref", GERMAN)
+    assert run(command, hyp, ref).value == pytest.approx(100)
+
+
+@both_commands
+def test_a_file_of_ids_may_part_the_documents_that_both_files_mark(run, write, command):
+    hyp, ref = write("hyp.jsonl", by_id("aabb", "hyp")), write("ref.jsonl", by_id("aabb", "text"))
+    assert run(command, hyp, ref, "--docs", write("ids", "1234")).value == pytest.approx(100)
+
+
 def wmt25(src, tgt, rows, references):
     return {
         "doc_id": f"{src}-{tgt}_#_news_#_{rows.start}",

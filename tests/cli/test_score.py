@@ -54,8 +54,24 @@ def test_an_empty_translation_is_scored(score):
     assert json.loads(score("--json", hyp="\n", ref="Ja.").out)["bleu"]["value"] == 0
 
 
+def test_an_empty_reference_is_scored(score):
+    hypotheses, references = [*REFERENCE], [REFERENCE[0], "", REFERENCE[2]]
+    done = score("--json", hyp="\n".join(hypotheses), ref="\n".join(references) + "\n\n")
+    expected = sacrebleu.corpus_bleu(hypotheses, [references]).score
+    assert json.loads(done.out)["bleu"]["value"] == pytest.approx(expected)
+
+
+def test_an_empty_translation_moves_no_reference(score, save):
+    hypotheses, references = ["", *REFERENCE[1:]], [*REFERENCE[:2], ""]
+    texts = {"hyp": "\n".join(hypotheses), "ref": "\n".join(references) + "\n"}
+    done = score("--src", "src", "--json", **texts)
+    expected = sacrebleu.corpus_bleu(hypotheses, [references]).score
+    assert json.loads(done.out)["bleu"]["value"] == pytest.approx(expected)
+
+
 def test_bad_input_is_refused(score):
-    assert "ref:2: it has 3 lines but hyp has 1" in score(hyp="Ja.").err
+    assert "hyp: it has not a line for each of the 3 sentences" in score(hyp="Ja.").err
+    assert "hyp: it has 2 lines or documents, and the test set has 3" in score(hyp="Ja.\nJa.").err
     assert "Did you mean 'bleu'?" in score("--metrics", "blue").err
     assert score("--metrics", "pronoun-accuracy").code == score("stray").code == 2
 
@@ -147,6 +163,7 @@ def test_a_metric_gets_its_model_and_the_neighbours_within_each_document(score):
     ("options", "cure"),
     [
         (["--metrics", "apt"], "Give --src and --src-lang"),
+        (["--metrics", "comet"], "Give --src and --src-lang"),
         (["--train", "ref", "ref"], "Give --src-lang"),
         (["--model", "roberta-base"], "--model crc="),
         (["--alignments", "ref"], "Add apt"),

@@ -10,8 +10,6 @@ import pytest
 
 from anaphor.core.errors import AnaphorError
 from anaphor.evaluation import METRICS
-from anaphor.evaluation.counting import count_segments
-from anaphor.evaluation.metric import Segments
 
 ROOT = Path(__file__).parents[2]
 
@@ -20,11 +18,6 @@ def test_outside_its_environment_it_says_where_to_run(monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "comet", None)
     with pytest.raises(AnaphorError, match=r"envs/comet\.yaml"):
         METRICS["comet"].prepare(SimpleNamespace(model=None, lang="de"), tmp_path)
-
-
-def test_it_needs_the_sources():
-    with pytest.raises(AnaphorError, match="--src"):
-        count_segments("comet", Segments(["Ja."], ["Ja."], "de"))
 
 
 @pytest.mark.slow

@@ -11,6 +11,7 @@ from anaphor.analysis.comparison import Comparison
 from anaphor.core.lines import read_lines
 from anaphor.evaluation import METRICS
 from anaphor.evaluation.metric import Segments
+from anaphor.evaluation.outputs import fit_output
 from anaphor.evaluation.significance import by_document
 from tests.evaluation.real_outputs import chat
 
@@ -49,8 +50,9 @@ def wmt24_chat(shared_data):
 @pytest.mark.parametrize("load", [wmt23, wmt24_chat])
 def test_bleu_and_chrf_agree_with_people_more_than_chance(shared_data, load):
     documents, outputs, rated = load(shared_data)
-    segments = Segments.of(documents, (), "de")
-    comparison = Comparison.of(outputs, Segments(**vars(segments) | {"src_lang": "en"}), documents)
+    segments, ids = Segments.of(documents, (), "de", "en"), [document.id for document in documents]
+    fitted = {name: fit_output(given, segments, ids) for name, given in outputs.items()}
+    comparison = Comparison(segments, documents, fitted, {})
     # On WMT23's paragraphs, of up to several hundred words, TER would take many minutes.
     names = [name for name in NAMES if (name, load) != ("ter", wmt23)]
     comparison.measure(names)

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from anaphor import AnaphorError, Document
 from anaphor.evaluation.metric import Segments
-from anaphor.evaluation.outputs import Output, fit_output
+from anaphor.evaluation.outputs import Output, fit_file, fit_output, read_output
 from anaphor.text import resegmentation
 from anaphor.text.resegmentation import resegment
 from tests.evaluation.real_outputs import json_lines, llm_corpus
@@ -15,6 +15,10 @@ FIRST, SECOND = ["Die Lampe ist alt.", "Sie glänzt noch."], ["Wer kommt heute?"
 SEGMENTS = Segments.of([Document("a", FIRST, FIRST), Document("b", SECOND, SECOND)], (), "de")
 LINES = ["Die Leuchte ist alt.", "Sie glänzt.", "Wer kommt denn heute?", "Keiner."]
 WORDS = st.lists(st.sampled_from(["a", "Bb", "c.", "d?", "猫", "。", " ", "\n"]), max_size=12)
+
+
+def with_breaks(path):
+    return fit_file(read_output(path, "de"), path, SEGMENTS, breaks={2})
 
 
 @given(WORDS.map(" ".join), st.lists(WORDS.map(" ".join), min_size=1, max_size=5), st.booleans())
@@ -64,14 +68,14 @@ def test_too_long_a_document_is_refused(monkeypatch):
 )
 def test_each_layout_gives_the_same_lines(tmp_path, name, text, was_cut):
     (tmp_path / name).write_bytes(text.format(*LINES).encode())
-    assert fit_output(tmp_path / name, SEGMENTS, {2}) == Output(LINES, was_cut)
+    assert with_breaks(tmp_path / name) == Output(LINES, was_cut)
     assert fit_output(tmp_path / name, SEGMENTS) == Output(LINES, was_cut)
 
 
 @pytest.mark.parametrize("lines", [["a", "b", "", "d", "e", "f"], [""] * 6])
 def test_an_empty_translation_is_no_break(lines):
     segments = Segments.of([Document("", FIRST, FIRST)] * 3, (), "de")
-    assert fit_output(lines, segments, {2, 5}).lines == lines
+    assert fit_file(lines, "a.txt", segments, breaks={2, 5}).lines == lines
 
 
 @pytest.mark.parametrize(
@@ -95,7 +99,7 @@ def test_an_empty_translation_is_no_break(lines):
 def test_any_other_length_is_refused(tmp_path, name, text, message):
     (tmp_path / name).write_text(text)
     with pytest.raises(AnaphorError, match=f"{name}.*{message}"):
-        fit_output(tmp_path / name, SEGMENTS, {2})
+        with_breaks(tmp_path / name)
 
 
 @pytest.mark.parametrize("model", ["Meta-Llama-3.1-8B-Instruct", "TowerInstruct-7B-v0.2"])

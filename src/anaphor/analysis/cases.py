@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from anaphor.core.documents import ContrastiveExample, Document
 from anaphor.core.errors import AnaphorError
@@ -15,9 +15,6 @@ from anaphor.evaluation.discourse.formality import find_register
 from anaphor.evaluation.discourse.gender import find_gender
 from anaphor.evaluation.discourse.terms import find_terms
 from anaphor.evaluation.metric import NotApplicableError, Segments
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 FIELDS = (
     *("sentence", "document", "kind", "source_word", "word"),
@@ -91,23 +88,6 @@ def case_record(case: Case, document: str) -> dict[str, Any]:
         *((cue.line + 1, _text(cue.source), _text(cue.target)) if cue else (None, "", "")),
     )
     return dict(zip(FIELDS, values, strict=True))
-
-
-def cases(
-    corpus: Sequence[Document], *, lang: str | None = None, src_lang: str | None = None
-) -> DataFrame:
-    """Return a row for each word of a parallel corpus that an earlier sentence decides.
-
-    A corpus from `read_corpus` knows its languages; other lists of documents need them given.
-    """
-    import pandas
-
-    src, tgt = src_lang or getattr(corpus, "src", None), lang or getattr(corpus, "tgt", None)
-    if not (src and tgt):
-        raise AnaphorError(
-            "the languages of the corpus are not known", "Give `src_lang` and `lang`"
-        )
-    return pandas.DataFrame(CorpusCases(corpus, src, tgt).records(), columns=FIELDS)
 
 
 def _text(word: Word | None) -> str:

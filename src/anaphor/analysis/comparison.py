@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from anaphor.analysis import prose
-from anaphor.analysis.baselines import Baselines, baseline_of_each
 from anaphor.analysis.verdict import BY_DOCUMENT, Judge, Significance, Verdict, document_of_each
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Record
 from anaphor.evaluation import BY_PRONOUN, METRICS
 from anaphor.evaluation.checks import Problem, why_spoiled
-from anaphor.evaluation.counting import count_outputs, prepared
+from anaphor.evaluation.counting import prepare_and_count
 from anaphor.evaluation.discourse.case import Case
 from anaphor.evaluation.discourse.case_metrics import (
     JUDGES,
@@ -26,10 +24,7 @@ from anaphor.evaluation.discourse.case_metrics import (
 )
 from anaphor.evaluation.discourse.word_lists import word_list
 from anaphor.evaluation.metric import Counted, Segments
-from anaphor.evaluation.outputs import Output, Translations, fit_output
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
+from anaphor.evaluation.outputs import Output
 
 log = logging.getLogger(__name__)
 
@@ -44,7 +39,7 @@ PHENOMENA = (
 )
 MUDA = ("muda-formality", "muda-pronouns", "muda-cohesion", "muda-verb-form")
 
-_FIGURES = ("value", "low", "high", "p_value")
+FIGURES = ("value", "low", "high", "p_value")
 
 
 @dataclass
@@ -68,30 +63,6 @@ class Comparison:
     counted: dict[str, Mapping[str, Counted]] = field(default_factory=dict)
     verdicts: dict[str, dict[str, Verdict]] = field(default_factory=dict)
     faults: dict[str, AnaphorError] = field(default_factory=dict)
-
-    @classmethod
-    def of(
-        cls,
-        translations: Mapping[str, Translations],
-        segments: Segments,
-        documents: Sequence[Document],
-        baseline: Baselines = None,
-        breaks: Collection[int] = (),
-    ) -> Comparison:
-        """Fit each system's translations to the test set. `breaks` numbers the blank lines between
-        the documents in the reference's file."""
-        if not translations:
-            raise AnaphorError("there is no translation to compare", "Give at least one")
-        baselines, outputs = baseline_of_each(translations, baseline), {}
-        names = [document.id for document in documents]
-        for name, given in translations.items():
-            try:
-                outputs[name] = fit_output(given, segments, breaks, names)
-            except AnaphorError as error:
-                raise AnaphorError(
-                    error.cause, error.cure, error.path or name, error.line
-                ) from None
-        return cls(segments, documents, outputs, baselines)
 
     @cached_property
     def problems(self) -> dict[str, list[Problem]]:
@@ -202,7 +173,7 @@ class Comparison:
         return {
             "system": system,
             "metric": metric,
-            **{name: getattr(verdict, name) for name in (*_FIGURES, "tied_with_best")},
+            **{name: getattr(verdict, name) for name in (*FIGURES, "tied_with_best")},
             "cases": None if counted.missing else verdict.cases or len(scored),
             "signature": counted.signature,
             "note": counted.missing or " ".join(filter(None, notes)),
@@ -216,27 +187,19 @@ class Comparison:
             self.record(metric, name) for metric in self.counted for name in self.counted[metric]
         ]
 
-    def frame(self) -> DataFrame:
-        """Return the `records` as a DataFrame, in which n/a is NaN."""
-        import pandas
-
-        return pandas.DataFrame(self.records()).astype(dict.fromkeys(_FIGURES, float))
-
     def _problems_note(self, system: str) -> str:
         return prose.problems_note(system, self.problems[system])
 
     def _count(self, name: str, model: str | None) -> list[Counted]:
         """What the languages, the files or a missing model rule out is n/a."""
         training = self.training or (lambda: self.documents)
+        outputs = [output.lines for output in self.outputs.values()]
         try:
             self._require_inputs(name)
             if name == "crc" and model and not self.training:
                 cure = "give `score` a corpus with --train"
                 log.warning("CRC's ranker learns from the references that it judges; %s", cure)
-            with prepared(name, replace(self.segments, model=model), training) as ready:
-                return count_outputs(
-                    name, ready, [output.lines for output in self.outputs.values()]
-                )
+            return prepare_and_count(name, replace(self.segments, model=model), outputs, training)
         except AnaphorError as error:
             if error.path:  # a user's own file is at fault
                 raise

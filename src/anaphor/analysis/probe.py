@@ -7,8 +7,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -33,14 +31,10 @@ from anaphor.engines.options import Options
 from anaphor.evaluation import CXMI
 from anaphor.evaluation.checks import require_languages, why_spoiled
 from anaphor.evaluation.counting import count_outputs
-from anaphor.evaluation.cxmi import count_cxmi
 from anaphor.evaluation.discourse.case import NEITHER, tally
 from anaphor.evaluation.discourse.case_metrics import judged_cases
 from anaphor.evaluation.metric import Counted, Segments
 from anaphor.evaluation.outputs import Output
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 Windows = Mapping[str, Sequence[Document]]  # by condition and sentence
 
@@ -158,7 +152,7 @@ def _count_cxmi(engine: Engine, conditions: Windows, given: list[int]) -> dict[s
             means[name][given] = gather_scores(engine.mean_log_probs, [windows[n] for n in given])
     except AnaphorError as error:
         return dict.fromkeys(conditions, Counted.absent(error.cause))
-    return {name: count_cxmi(means[name], means[NONE]) for name in conditions}
+    return {name: Counted.of_values(means[name] - means[NONE]) for name in conditions}
 
 
 def probe_model(
@@ -186,32 +180,3 @@ def probe_model(
         raise AnaphorError(cause, "Leave out --cases, or give a larger --context")
     sizes = [sum(len(excerpt.scored) for excerpt in excerpts) for excerpts in sample]
     return Probe(engine, options, [*chain.from_iterable(sample)], sizes)
-
-
-class ProbeResult(NamedTuple):
-    """`rows` is what `compare` returns, for the systems true, none, swapped and repeat."""
-
-    rows: DataFrame
-    verdict: ProbeVerdict
-
-
-def probe(
-    model: str | Path,
-    corpus: Sequence[Document],
-    *,
-    limit: int | None = None,
-    cases: bool = False,
-    **options: Any,
-) -> ProbeResult:
-    """Find out whether a model uses its context, and whether that helps.
-
-    With `cases`, only sentences that have a case are translated. `options` are those of
-    `anaphor probe`, such as `context=3` or `server=URL`. A corpus from `read_corpus` knows its
-    languages; other lists of documents need `src` and `tgt`.
-    """
-    languages: dict[str, Any] = {side: getattr(corpus, side, None) for side in ("src", "tgt")}
-    chosen = Options(model=str(model), **languages | options)
-    if not chosen.tgt:
-        raise AnaphorError("the language of the references is not known", "Give `tgt`")
-    probed = probe_model(chosen, corpus, limit, cases)
-    return ProbeResult(probed.comparison.frame(), probed.verdict)

@@ -27,15 +27,14 @@ def conditions_of(
     true = [*windows(documents, *reach)]
     conditions = {TRUE: true, NONE: [*windows(true, 0)]}
     if len(sizes) > 1:
-        owners = document_of_each(sizes)
-        conditions[SWAPPED] = [*map(_in_context_of, true, _donors(true, owners.tolist()))]
+        conditions[SWAPPED] = [*map(_in_context_of, true, _donors(true, sizes))]
     return conditions | {REPEAT: true}
 
 
-def _donors(true: Sequence[Document], documents: Sequence[int]) -> list[Document]:
+def _donors(true: Sequence[Document], sizes: Sequence[int]) -> list[Document]:
     """Draw for each window one of another document, with at least as much context if any has."""
     back, ahead = np.array([(window.context, window.lookahead) for window in true]).T
-    owners, random, donors = np.array(documents), np.random.RandomState(SEED), []
+    owners, random, donors = document_of_each(sizes), np.random.RandomState(SEED), []
     for window, owner in zip(true, owners, strict=True):
         foreign = owners != owner
         fits = foreign & (back >= window.context) & (ahead >= window.lookahead)

@@ -13,8 +13,8 @@ from itertools import chain, groupby, islice, tee
 from pathlib import Path
 
 from anaphor.analysis.translator import best_translations
-from anaphor.core.errors import AnaphorError
-from anaphor.core.lines import read_lines
+from anaphor.core.errors import AnaphorError, blamed_on
+from anaphor.core.lines import read_lines, shown_name
 from anaphor.core.logs import quietly
 from anaphor.core.pipes import bursts, is_pipe
 from anaphor.core.progress import counted
@@ -66,7 +66,7 @@ class FileTranslation:
         """Yield the translated file piece by piece, each with the mean score of its sentences.
         Each line that fails a check is warned of, and a run that translates nothing is an error."""
         _refuse_unsupported(self.path)
-        report = _Report(self._name, *self._languages)
+        report = _Report(shown_name(self.path), *self._languages)
         for blocks, total in self._parts():
             yield from self._translated(blocks, total, report)
         report.close()
@@ -89,10 +89,6 @@ class FileTranslation:
                 yield map(self._check, burst), None
         else:
             yield map(self._check, self._streamed_blocks(read_lines(self.path))), None
-
-    @property
-    def _name(self) -> str:
-        return "<stdin>" if self.path == "-" else self.path
 
     @property
     def _languages(self) -> tuple[str, str]:
@@ -118,10 +114,10 @@ class FileTranslation:
             start.append(line)
             if "".join(start[:-1]).strip() or not re.fullmatch(r"\s*\d*\s*", line):
                 break
-        kind = format_of(File.of_lines(self._name, start), self._languages[0])
+        kind = format_of(File.of_lines(shown_name(self.path), start), self._languages[0])
         if kind in PLAIN_TEXT and not self.column:
             return plain_blocks(chain(start, lines))
-        return self._blocks(File.of_lines(self._name, [*start, *lines]))
+        return self._blocks(File.of_lines(shown_name(self.path), [*start, *lines]))
 
     def _paragraph(self, block: Block) -> Paragraph:
         return Paragraph(block.lines, self._languages[0], self.keep_lines)
@@ -132,11 +128,9 @@ class FileTranslation:
         with suppress(AnaphorError):
             check(" ".join(block.lines))
             return block
-        try:
+        with blamed_on(shown_name(self.path), block.line):
             for sentence in self._paragraph(block).sentences:
                 check(sentence)
-        except AnaphorError as error:
-            raise AnaphorError(error.cause, error.cure, self._name, block.line) from error
         return block
 
     def _translated(

@@ -60,14 +60,17 @@ def compare(
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON object a line.")] = False,
 ) -> None:
     """Compare systems by their translations, overall and where context matters."""
+    from anaphor.analysis.baselines import baseline_of_each
     from anaphor.analysis.comparison import Comparison
     from anaphor.evaluation.text_files import TextFiles
 
-    files = TextFiles((), ref or [], lang, src, src_lang, word_list=words, docs=docs)
+    files = TextFiles(ref or [], lang, src, src_lang, docs, words)
     named = dict(zip(system_names(outputs), outputs, strict=True))
-    baselines = dict(_baseline(option, named) for option in baseline or [])
-    segments = replace(files.segments, device=device)
-    comparison = Comparison.of(named, segments, files.documents, baselines, files.breaks)
+    baselines = baseline_of_each(named, dict(_baseline(option, named) for option in baseline or []))
+    fitted = {name: files.output(path) for name, path in named.items()}
+    comparison = Comparison(
+        replace(files.segments, device=device), files.documents, fitted, baselines
+    )
     if out:
         from anaphor.report.comparison.summary import refuse_overwriting
 

@@ -63,6 +63,7 @@ def score(
     from anaphor.analysis.comparison import Comparison
     from anaphor.corpus.sources import Source, read_source
     from anaphor.evaluation import METRICS
+    from anaphor.evaluation.pronouns.sets import why_no_set
     from anaphor.evaluation.text_files import TextFiles
 
     # An option takes one word, so the later names in `--metrics A B` arrive as arguments.
@@ -74,9 +75,17 @@ def score(
         raise AnaphorError("only apt reads --alignments", "Add apt to --metrics")
     if train and not src_lang:
         raise AnaphorError("the language of --train's source is not known", "Give --src-lang")
-    paths = [hyp, *filter(None, [baseline])]
-    files = TextFiles(paths, ref, lang, src, src_lang, alignments or (), words, docs)
-    outputs = dict(zip((_HYPOTHESIS, _BASELINE), files.outputs, strict=False))
+    paths = {_HYPOTHESIS: hyp} | ({_BASELINE: baseline} if baseline else {})
+    if alignments and len(alignments) != 1 + len(paths):
+        raise AnaphorError(
+            f"{1 + len(paths)} files are scored, but {len(alignments)} have alignments",
+            "Give --alignments for the reference, again for the hypothesis, then any baseline",
+        )
+    files = TextFiles(ref, lang, src, src_lang, docs, words, alignments or (), [*paths.values()])
+    outputs = {name: files.output(path) for name, path in paths.items()}
+    for path in (paths[name] for name in outputs if outputs[name].was_cut):
+        cause = f"it has not a line for each of the {len(files.segments.references):,} sentences"
+        raise AnaphorError(cause, "Give one, or judge whole documents with `compare`", path)
     significance = {
         "documents": verdict.BY_DOCUMENT,
         "bootstrap": verdict.BOOTSTRAP,
@@ -90,8 +99,8 @@ def score(
     for name, metric in chosen.items():
         if len(ref) > 1 and not metric.reads_all_references:
             log.warning("%s reads only the first reference", metric.label)
-        if name == "apt" and alignments and src and src_lang:
-            comparison.add(name, dict(zip(outputs, files.count_apt(), strict=True)))
+        if name == "apt" and alignments and src and not why_no_set(src_lang):
+            comparison.add(name, files.count_apt(outputs, alignments))
         else:
             comparison.measure([name], models)
         if reason := next(filter(None, (c.missing for c in comparison.counted[name].values())), ""):

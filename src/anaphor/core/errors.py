@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import difflib
 import importlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from os import PathLike
 from types import ModuleType
 
@@ -25,6 +26,16 @@ class AnaphorError(Exception):
     def __str__(self) -> str:
         place = ":".join(str(part) for part in (self.path, self.line) if part is not None)
         return f"{place}{': ' if place else ''}{self.cause}. {self.cure}."
+
+
+@contextmanager
+def blamed_on(path: str | PathLike[str], line: int | None = None) -> Iterator[None]:
+    """Give the errors of a block a file and a line, where they name none."""
+    try:
+        yield
+    except AnaphorError as error:
+        place = error.path or path, error.line or line
+        raise AnaphorError(error.cause, error.cure, *place) from error
 
 
 def suggest(name: str, known: Iterable[str]) -> str:

@@ -8,7 +8,7 @@ language code. A BART that has no codes works too, with its language unchecked.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -28,16 +28,28 @@ BATCH_SUBWORDS = 1024  # each has 1 MB of logits over mBART's vocabulary
 Ids = list[int]
 
 
-@dataclass(frozen=True)
 class _Bart:
-    model: Any
-    tokenizer: Any
-    code: str | None  # mBART's name for the language, such as de_DE
+    """`code` is mBART's name for the language, such as de_DE, and `limit` the most subwords that
+    the model reads."""
 
-    @property
-    def limit(self) -> int:
-        """The most subwords that the model reads."""
-        return self.model.config.max_position_embeddings
+    def __init__(self, name: str, lang: str) -> None:
+        transformers = require("transformers", install_extra("bartscore"))
+        # The tokenizer comes first, to refuse a language before gigabytes of weights are fetched.
+        with loading("BARTScore", name):
+            kind = from_pretrained(transformers.AutoConfig, name).model_type
+            if kind not in ("bart", "mbart"):
+                raise ValueError(f"it is of the kind '{kind}', not BART or mBART")
+            self.tokenizer = from_pretrained(transformers.AutoTokenizer, name)
+        self.code = _language_code(self.tokenizer, name, lang)
+        if self.code:  # both texts are in the target language, and framed alike
+            self.tokenizer.src_lang = self.code
+        with loading("BARTScore", name):
+            model, report = from_pretrained(
+                transformers.AutoModelForSeq2SeqLM, name, output_loading_info=True
+            )
+            if report["missing_keys"]:
+                raise ValueError(f"it has no weights for {min(report['missing_keys'])}")
+        self.model, self.limit = model.float().eval(), model.config.max_position_embeddings
 
     def encode(self, texts: Sequence[str]) -> tuple[list[Ids], NDArray[np.bool_]]:
         """Return each text's ids within the limit, and whether it had to be cut."""
@@ -87,7 +99,7 @@ def count_bartscore(segments: Segments) -> Counted:
     from anaphor.model.hardware import choose_device
 
     name, device = segments.model or DEFAULT_MODEL, choose_device(segments.device)
-    bart = _load(name, segments.lang)
+    bart = _Bart(name, segments.lang)
     bart.model.to(device)
     hypotheses, hypothesis_cut = bart.encode(cased(segments.hypotheses, segments.lowercase))
     references, reference_cut = bart.encode(cased(segments.references, segments.lowercase))
@@ -96,25 +108,6 @@ def count_bartscore(segments: Segments) -> Counted:
     case = "lc" if segments.lowercase else "mixed"
     settings = f"lang:{bart.code or 'none'}|direction:both|case:{case}"
     return count_scores(scores, truncated, bart.limit, "BARTScore", name, settings)
-
-
-def _load(name: str, lang: str) -> _Bart:
-    transformers = require("transformers", install_extra("bartscore"))
-    # The tokenizer comes first, to refuse a language before gigabytes of weights are fetched.
-    with loading("BARTScore", name):
-        kind = from_pretrained(transformers.AutoConfig, name).model_type
-        if kind not in ("bart", "mbart"):
-            raise ValueError(f"it is of the kind '{kind}', not BART or mBART")
-        tokenizer = from_pretrained(transformers.AutoTokenizer, name)
-    if code := _language_code(tokenizer, name, lang):
-        tokenizer.src_lang = code  # both texts are in the target language, and framed alike
-    with loading("BARTScore", name):
-        model, report = from_pretrained(
-            transformers.AutoModelForSeq2SeqLM, name, output_loading_info=True
-        )
-        if report["missing_keys"]:
-            raise ValueError(f"it has no weights for {min(report['missing_keys'])}")
-    return _Bart(model.float().eval(), tokenizer, code)
 
 
 def _language_code(tokenizer: Any, name: str, lang: str) -> str | None:
@@ -129,5 +122,5 @@ def _language_code(tokenizer: Any, name: str, lang: str) -> str | None:
 
 # It is a log-probability, and systems differ in its third place.
 BARTSCORE = replace(
-    pretrained_metric("BARTScore", count_bartscore, DEFAULT_MODEL, _load), decimals=3
+    pretrained_metric("BARTScore", count_bartscore, DEFAULT_MODEL, _Bart), decimals=3
 )

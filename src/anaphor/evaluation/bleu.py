@@ -164,12 +164,8 @@ def count_tokenized_bleu(segments: Segments) -> Counted:
 
     if segments.lowercase:
         caser = Caser("lowercase", {})
-    elif segments.prepared:
-        caser = Caser("truecase", TRUECASER.read(Path(segments.prepared, _TRUECASER_FILE))["forms"])
     else:
-        raise AnaphorError(
-            "tokenised BLEU needs a prepared truecaser", "Prepare it, or use `anaphor score`"
-        )
+        caser = Caser("truecase", TRUECASER.read(segments.prepared / _TRUECASER_FILE)["forms"])
     words, tokenizer = moses_words([*segments.hypotheses, *segments.references], segments.lang)
     lines, half = [" ".join(caser.apply(each)) for each in words], len(segments.hypotheses)
     bleu = sacrebleu.BLEU(force=True, tokenize="none")

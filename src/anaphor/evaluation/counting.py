@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import logging
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from logging.handlers import BufferingHandler
 from pathlib import Path
@@ -20,16 +19,18 @@ from anaphor.evaluation import METRICS
 from anaphor.evaluation.metric import Counted, Metric, NotApplicableError, Preparation, Segments
 
 
-@contextmanager
-def prepared(
-    name: str, segments: Segments, training: Callable[[], Iterable[Document]]
-) -> Iterator[Segments]:
-    """Prepare a metric outside the workflow, for as long as the block lasts."""
+def prepare_and_count(
+    name: str,
+    segments: Segments,
+    outputs: Sequence[Sequence[str]],
+    training: Callable[[], Iterable[Document]],
+) -> list[Counted]:
+    """Do `count_outputs` outside the workflow, where no earlier job has prepared the metric."""
     with TemporaryDirectory() as folder:
         if prepare := METRICS[name].prepare:
             given = segments.src_lang, segments.lang, training, segments.model, segments.device
             prepare(Preparation(*given), Path(folder))
-        yield replace(segments, prepared=Path(folder))
+        return count_outputs(name, replace(segments, prepared=Path(folder)), outputs)
 
 
 def count_segments(name: str, segments: Segments) -> Counted:
@@ -49,8 +50,6 @@ def count_outputs(name: str, segments: Segments, outputs: Sequence[Sequence[str]
             f"'{name}' is measured on a model's scores, not on its translations",
             "List it under `metrics` in an experiment",
         )
-    if metric.reads_sources and not segments.sources:
-        raise AnaphorError(f"{metric.label} reads the source sentences too", "Give them with --src")
     log, heard = logging.getLogger("anaphor.evaluation"), BufferingHandler(sys.maxsize)
     heard.setLevel(logging.WARNING)
     log.addHandler(heard)

@@ -47,7 +47,7 @@ class Segments:
     surroundings: Sequence[tuple[str, str]] = ()
     model: str | None = None
     device: str = "cpu"
-    prepared: Path | None = None
+    prepared: Path = Path()
     documents: Sequence[range] = ()
     other_references: Sequence[Sequence[str]] = ()
     word_list: str | None = None  # a user's file of the language's words, in place of ours
@@ -146,8 +146,7 @@ class Counted:
     def load(cls, path: str | Path) -> Counted:
         """Read what `save` wrote."""
         (record,) = COUNTS.read_lines(path)
-        remarks = record.get("missing"), record.get("warning", "")
-        return cls(np.array(record["counts"]), record["signature"], *remarks)
+        return cls(**record | {"counts": np.array(record["counts"])})
 
 
 @dataclass(frozen=True)

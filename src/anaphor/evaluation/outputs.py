@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from anaphor.core.errors import AnaphorError
-from anaphor.corpus.one_side import read_side
+from anaphor.core.errors import AnaphorError, blamed_on
+from anaphor.corpus.one_side import Item, read_side
 from anaphor.corpus.pairing import paired
 from anaphor.evaluation.checks import Problem, find_problems
 from anaphor.evaluation.metric import Segments
@@ -41,35 +41,44 @@ class Output:
         return find_problems(self.lines, *sides, segments.lang, segments.src_lang, self.failed)
 
 
-def fit_output(
-    given: Translations, segments: Segments, breaks: Collection[int] = (), names: Sequence[str] = ()
-) -> Output:
+def fit_output(given: Translations, segments: Segments, names: Sequence[str] = ()) -> Output:
     """Give a system's translations one line for each sentence of a test set, or refuse them.
-
-    `breaks` numbers the blank lines that part the documents in the reference's file, if it has any.
-    An output may also have one between each two documents. `names` are the documents'.
-    """
-    try:
-        items = _read(given, segments, names) if isinstance(given, str | Path) else list(given)
-        output = _fit(items, segments, breaks)
-    except AnaphorError as error:
-        path = error.path or (given if isinstance(given, str | Path) else None)
-        raise AnaphorError(error.cause, error.cure, path, error.line) from error
+    `names` are the test set's documents'."""
+    if isinstance(given, str | Path):
+        return fit_file(read_output(given, segments.lang), given, segments, names)
+    output = _fit(items := list(given), segments, ())
     # An engine's translations say themselves whether they failed.
     sentences = (sentence for item in items if not isinstance(item, str) for sentence in item)
     faults = enumerate(getattr(sentence, "fault", None) for sentence in sentences)
     return replace(output, failed={row: fault for row, fault in faults if fault})
 
 
-def _read(path: str | Path, segments: Segments, names: Sequence[str]) -> list[Any]:
-    items = [*read_side(path, segments.lang, "output", 10 * MOST_CHARACTERS)]
+def read_output(path: str | Path, lang: str) -> list[Item]:
+    """Read a file of translations in any format, in which a line may be a whole document."""
+    return [*read_side(path, lang, "output", 10 * MOST_CHARACTERS)]
+
+
+def fit_file(
+    items: list[Item],
+    path: str | Path,
+    segments: Segments,
+    names: Sequence[str] = (),
+    breaks: Collection[int] = (),
+) -> Output:
+    """Do `fit_output` on what `read_output` has read.
+
+    `breaks` numbers the blank lines that part the documents in the reference's file, if it has any.
+    An output may also have one between each two documents.
+    """
     first = [line for item in items[:1] for line in ([item] if isinstance(item, str) else item.src)]
     opening = "".join([*segments.sources[:1], *segments.references[:1]])
     if len(first) == 1 and _CANARY in first[0] and _CANARY not in opening:
         log.warning("%s: left unused WMT's canary line, which the test set has not", path)
-        del items[0]
-    items_in_order = paired(items, names, [*map(len, segments.documents)], path)
-    return [item if isinstance(item, str) else item.src for item in items_in_order]
+        items = items[1:]
+    items = paired(items, names, [*map(len, segments.documents)], path)
+    texts = [item if isinstance(item, str) else item.src for item in items]
+    with blamed_on(path):
+        return _fit(texts, segments, breaks)
 
 
 def _fit(items: list[Any], segments: Segments, breaks: Collection[int]) -> Output:
@@ -87,8 +96,8 @@ def _fit(items: list[Any], segments: Segments, breaks: Collection[int]) -> Outpu
         if len(documents) == 1 and len(texts) == sentences:  # only the output marks documents
             return Output(texts)
         items = texts if len(texts) == len(documents) else items
-    elif 1 in (len(items), len(documents)) and sum(map(len, items)) == sentences:
-        # One of the two may mark no documents.
+    elif len(items) != len(documents) and sum(map(len, items)) == sentences:
+        # The two may mark their documents otherwise, or one of them none.
         return Output([_one_line(line) for item in items for line in item])
     if len(items) != len(documents):
         raise AnaphorError(
@@ -120,16 +129,17 @@ def without_breaks(lines: list[str], sentences: int, breaks: Collection[int]) ->
     Blank lines at the end may be empty translations, or nothing."""
     if _keeps(lines, breaks):
         lines = [line for number, line in enumerate(lines) if number not in breaks]
-    return lines[:sentences] if _filled(lines) <= sentences <= len(lines) else None
+    return lines[:sentences] if filled_length(lines) <= sentences <= len(lines) else None
 
 
 def _keeps(lines: Sequence[str], breaks: Collection[int]) -> bool:
-    filled = _filled(lines)
+    filled = filled_length(lines)
     inside = [lines[number] for number in breaks if number < filled]
     return bool(inside) and not any(inside)
 
 
-def _filled(lines: Sequence[str]) -> int:
+def filled_length(lines: Sequence[str]) -> int:
+    """Count the lines, without the blank ones at their end."""
     return max((number for number, line in enumerate(lines, start=1) if line), default=0)
 
 
@@ -144,7 +154,7 @@ def _as_sentences(lines: list[str], sentences: int, layouts: list[set[int]]) -> 
             f"lines, and the test set {sentences:,}",
             "Give every sentence a line, if only an empty one, and keep the breaks",
         )
-    if not breaks and "" in lines and _filled(lines) == sentences + len(layouts[0]):
+    if not breaks and "" in lines and filled_length(lines) == sentences + len(layouts[0]):
         cause = "the line has text where the test set has a break between documents"
         first = min((number for number in layouts[0] if lines[number]), default=0)
         raise AnaphorError(cause, "Keep the test set's blank lines", None, first + 1)

@@ -2,25 +2,24 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
+from bisect import bisect
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, partial
 from itertools import groupby
 
 from anaphor.core.documents import Document
-from anaphor.core.errors import AnaphorError
+from anaphor.core.errors import AnaphorError, blamed_on
 from anaphor.core.lines import read_lines
-from anaphor.corpus.one_side import as_turns, read_side
+from anaphor.corpus.one_side import Item, as_turns, read_side
 from anaphor.corpus.pairing import paired
 from anaphor.corpus.readers import Role
 from anaphor.corpus.readers.lines import document_starts
-from anaphor.corpus.shifts import shifts_from_references, shifts_from_sources
+from anaphor.corpus.shifts import Shift, shifts_from_references, shifts_from_sources
 from anaphor.evaluation.metric import Counted, Segments
-from anaphor.evaluation.outputs import Output, without_breaks
-from anaphor.evaluation.pronouns.alignment import parse_links
-from anaphor.evaluation.pronouns.apt import APT, Aligned, count_aligned
+from anaphor.evaluation.outputs import Output, filled_length, fit_file, read_output, without_breaks
+from anaphor.evaluation.pronouns.apt import Aligned, count_aligned
 from anaphor.text.identification import require_language
 
 _MOST_SHIFTED = 0.1  # of the lines of a source or a further reference
@@ -30,116 +29,99 @@ class TextFiles:
     """Files of aligned sentences. A line that is blank in all of them ends a document, and a file
     may leave out all such lines.
 
-    The first reference gives the lines and documents, or without any the source does. `alignments`
-    are the reference's, then each system's. `docs` has each line's document, as `id` or
-    `domain<TAB>id`.
+    The first reference gives the lines and documents, or without any the source does. `docs` has
+    each line's document, as `id` or `domain<TAB>id`, and `alignments` are files of word links.
+    Where one of the outputs `beside` has text, a blank reference is an empty one, and no break.
+
+    `documents` is the test set, under the ids that its files give, or else numbered, and `domains`
+    has the domain of each, or "". `segments` is all that a metric is given but the hypotheses.
     """
 
     def __init__(
         self,
-        systems: Sequence[str],
         refs: Sequence[str],
         lang: str,
         src: str | None = None,
         src_lang: str = "",
-        alignments: Sequence[str] = (),
-        word_list: str | None = None,
         docs: str | None = None,
+        word_list: str | None = None,
+        alignments: Sequence[str] = (),
+        beside: Sequence[str] = (),
     ) -> None:
         if not (first := refs[0] if refs else src):
             raise AnaphorError("nothing gives the lines and documents", "Give --ref, or else --src")
-        if alignments and len(alignments) != 1 + len(systems):
-            raise AnaphorError(
-                f"{1 + len(systems)} files are scored, but {len(alignments)} have alignments",
-                "Give --alignments for the reference, again for the hypothesis, then any baseline",
-            )
-        self._first, self._refs, self._src = first, refs, src
-        self._lang, self._src_lang = lang, src_lang
-        self._alignments, self._word_list, self._docs = alignments, word_list, docs
         side = read_side(first, lang, "reference") if refs else read_side(first, src_lang, "source")
         items = [*side]
         self._names = [item.id for item in items if isinstance(item, Document)]
         self._sizes = [len(item.src) for item in items if isinstance(item, Document)]
         # Each part of such a document would be resampled as if it stood alone.
-        runs = Counter(name for name, _ in groupby(self._names) if name and not docs)
-        for name in (name for name, parts in runs.items() if parts > 1):
+        parts = Counter(name for name, _ in groupby(self._names) if name and not docs)
+        for name in (name for name in parts if parts[name] > 1):
             cure = "Sort the rows of all files by document, or give each line's own id with --docs"
             raise AnaphorError(f"'{name}' comes back after another document", cure, first)
-        self._starts = set() if docs or self._names else document_starts(first)
-        files = {first: [line.strip() for line, _ in as_turns(items)]}
+
+        files = {first: _lines_of(items)}
         files |= {path: self._read(path, lang, "reference") for path in refs[1:]}
-        # One table may hold the reference and an output too.
-        self._systems = [f"the output {path}" if path in files else path for path in systems]
-        for name, path in zip(self._systems, systems, strict=True):
-            files[name] = self._read(path, lang, "output")
+        # It may be the reference's file too, if that holds both languages.
+        source = f"the source {src}" if src in refs else src or ""
         if src and refs:
-            # It may be the reference's file too, if that holds both languages.
-            self._src = f"the source {src}" if src in files else src
-            files[self._src] = self._read(src, src_lang, "source")
+            files[source] = self._read(src, src_lang, "source")
         for path in filter(None, [docs, *alignments]):
             files[path] = [line.strip() for line in read_lines(path)]
-        # An output's blank lines mark no documents: a test must not depend on who takes it.
-        test_set = (lines for path, lines in files.items() if path not in self._systems)
-        self._has_breaks = not all(all(lines[: sum(map(bool, lines))]) for lines in test_set)
-        self._numbers, self._lines = _aligned_lines(files)
+        self._read_output = cache(partial(read_output, lang=lang))  # a pipe can be read only once
+        outputs = [_lines_of(self._read_output(path)) for path in beside]
+        self._numbers, self._lines = _aligned_lines(files, outputs)
+
         for path in refs:
             require_language(self._lines[path], lang, "the reference", path)
-        if self._src:
-            require_language(self._lines[self._src], src_lang, "the source", src)
-        if refs:
-            self._refuse_shifts()
+        require_language(sources := self._lines.get(source, []), src_lang, "the source", src)
+        for path in refs[1:]:
+            self._refuse_shifts(path, first, shifts_from_references)
+        if src and refs:
+            self._refuse_shifts(source, first, shifts_from_sources)
 
-    @cached_property
-    def segments(self) -> Segments:
-        """All that a metric is given but the hypotheses."""
-        return replace(
-            Segments.of(self.documents, (), self._lang, self._src_lang, self._word_list),
-            sources=self._lines[self._src] if self._src else (),
-            other_references=[self._lines[path] for path in self._refs[1:]],
-        )
-
-    @property
-    def outputs(self) -> list[Output]:
-        """Those of `systems`, in order."""
-        return [Output(self._lines[path]) for path in self._systems]
-
-    @property
-    def breaks(self) -> set[int]:
-        """The numbers of the blank lines between documents."""
-        return {*range(self._numbers[-1])} - {*self._numbers}
-
-    @cached_property
-    def documents(self) -> list[Document]:
-        """The test set, under the ids that its files give, or else numbered."""
-        references = self._lines[self._first] if self._refs else []
-        sources = self._lines[self._src] if self._src else [""] * len(references)
-        runs = [*self._runs()]
-        is_named = not self._docs and len({*self._names} - {""}) == len(runs)
+        runs = [*self._runs(first, docs)]
+        is_named = not docs and len({*self._names} - {""}) == len(runs)
         names = self._names if is_named else [name for _, name, _ in runs]
-        return [
-            Document(name, sources[rows], references[rows])
+        references = self._lines[first] if refs else []
+        self.domains = [domain for domain, _, _ in runs]
+        self.documents = [
+            Document(name, sources[rows] or [""] * len(references[rows]), references[rows])
             for name, (*_, rows) in zip(names, runs, strict=False)
         ]
-
-    @property
-    def domains(self) -> list[str]:
-        """Of each document, or "" where none is given."""
-        return [domain for domain, _, _ in self._runs()]
-
-    def count_apt(self) -> list[Counted]:
-        """Return each system's counts by the given alignments. Links count the words between
-        spaces, so the text is taken as already tokenised."""
-        if APT.why_not and (reason := APT.why_not(self._src_lang, self._lang)):
-            return [Counted.absent(reason)] * len(self._systems)
-        sources = [line.lower().split() for line in self._lines[str(self._src)]]
-        references, *systems = (
-            [self._aligned(source, text, links, row) for row, source in enumerate(sources)]
-            for text, links in zip([self._first, *self._systems], self._alignments, strict=True)
+        self.segments = replace(
+            Segments.of(self.documents, (), lang, src_lang, word_list),
+            sources=sources,
+            other_references=[self._lines[path] for path in refs[1:]],
         )
-        return [
-            count_aligned(sources, system, references, self._src_lang, self._lang, "given")
-            for system in systems
-        ]
+
+    def output(self, path: str) -> Output:
+        """Read a system's translations of the test set."""
+        breaks = {*range(self._numbers[-1])} - {*self._numbers}
+        names = [document.id for document in self.documents]
+        return fit_file(self._read_output(path), path, self.segments, names, breaks)
+
+    def count_apt(
+        self, outputs: Mapping[str, Output], alignments: Sequence[str]
+    ) -> dict[str, Counted]:
+        """Count by given `alignments`: the reference's, and then each output's. Links count the
+        words between spaces, so the text is taken as already tokenised."""
+        texts = self.segments.references, *(output.lines for output in outputs.values())
+        references, *systems = (
+            [*self._aligned(lines, path)] for lines, path in zip(texts, alignments, strict=True)
+        )
+        sources = [line.lower().split() for line in self.segments.sources]
+        languages = self.segments.src_lang, self.segments.lang
+        return {
+            name: count_aligned(sources, system, references, *languages, "given")
+            for name, system in zip(outputs, systems, strict=True)
+        }
+
+    def _aligned(self, translations: Sequence[str], alignments: str) -> Iterator[Aligned]:
+        sides = self._numbers, self.segments.sources, translations, self._lines[alignments]
+        for number, *texts in zip(*sides, strict=True):
+            with blamed_on(alignments, number + 1):
+                yield Aligned.parse(*texts)
 
     def _read(self, path: str, lang: str, role: Role) -> list[str]:
         items = paired(read_side(path, lang, role), self._names, self._sizes, path)
@@ -149,32 +131,28 @@ class TextFiles:
             if size != expected:
                 cause = f"document {number} has {size} line(s), and its reference {expected}"
                 raise AnaphorError(cause, "Give one line for each sentence", path)
-        return [line.strip() for line, _ in as_turns(items)]
+        return _lines_of(items)
 
-    def _refuse_shifts(self) -> None:
+    def _refuse_shifts(self, path: str, first: str, find: Callable[..., list[Shift]]) -> None:
         """A shifted output only loses its rank, but these files bear on every score."""
-        for path in filter(None, [*self._refs[1:], self._src]):
-            find = shifts_from_sources if path == self._src else shifts_from_references
-            shifts = find(self._lines[path], self._lines[self._first])
-            if sum(len(shift.rows) for shift in shifts) > _MOST_SHIFTED * len(self._numbers):
-                cause = f"from about here on its lines are shifted against those of {self._first}"
-                line = self._numbers[shifts[0].rows.start] + 1
-                raise AnaphorError(cause, "Give both one line for each sentence", path, line)
+        shifts = find(self._lines[path], self._lines[first])
+        if sum(len(shift.rows) for shift in shifts) > _MOST_SHIFTED * len(self._numbers):
+            cause = f"from about here on its lines are shifted against those of {first}"
+            line = self._numbers[shifts[0].rows.start] + 1
+            raise AnaphorError(cause, "Give both one line for each sentence", path, line)
 
-    def _runs(self) -> Iterator[tuple[str, str, slice]]:
+    def _runs(self, first: str, docs: str | None) -> Iterator[tuple[str, str, slice]]:
         """Yield each document's domain, id and rows."""
-        starts = sorted(self._starts)
+        starts = [] if docs or self._names else sorted(document_starts(first))
 
         def key(row: int) -> str:
-            if self._docs:
-                return self._lines[self._docs][row]
-            line = self._numbers[row] if self._has_breaks else row
-            return str(line - row + bisect_right(starts, line + 1))
+            line = self._numbers[row]
+            return self._lines[docs][row] if docs else str(line - row + bisect(starts, line + 1))
 
         seen: dict[tuple[str, str], None] = {}
         for label, run in groupby(range(len(self._numbers)), key):
             rows = list(run)
-            domain, _, name = (label if self._docs else str(len(seen) + 1)).rpartition("\t")
+            domain, _, name = (label if docs else str(len(seen) + 1)).rpartition("\t")
             domain, name = domain.strip(), name.strip()
             faults = {
                 "the line is not an id, or a domain, a tab and an id": not name or "\t" in domain,
@@ -183,26 +161,13 @@ class TextFiles:
             }
             for cause in filter(faults.__getitem__, faults):
                 cure = "Give each line its document's id, and each document its own"
-                raise AnaphorError(cause, cure, self._docs, self._numbers[rows[0]] + 1)
+                raise AnaphorError(cause, cure, docs, self._numbers[rows[0]] + 1)
             seen[domain, name] = None
             yield domain, name, slice(rows[0], rows[-1] + 1)
 
-    def _aligned(self, source: Sequence[str], text: str, alignments: str, row: int) -> Aligned:
-        words, line = self._lines[text][row].lower().split(), self._numbers[row] + 1
-        try:
-            links = parse_links(self._lines[alignments][row])
-        except AnaphorError as error:
-            raise AnaphorError(error.cause, error.cure, alignments, line) from None
-        for i, j in sorted(links):
-            if i >= len(source) or j >= len(words):
-                raise AnaphorError(
-                    f"the link {i}-{j} lies outside the {len(source)} words of {self._src} "
-                    f"or the {len(words)} of {text}",
-                    "Give the tokenised text that was aligned, and the reference's links first",
-                    alignments,
-                    line,
-                )
-        return Aligned(words, links)
+
+def _lines_of(items: Iterable[Item]) -> list[str]:
+    return [line.strip() for line, _ in as_turns(items)]
 
 
 def _with_breaks(lines: list[str], layout: Sequence[str]) -> list[str]:
@@ -214,7 +179,18 @@ def _with_breaks(lines: list[str], layout: Sequence[str]) -> list[str]:
     return [line and next(sentences) for line in layout]
 
 
-def _aligned_lines(files: dict[str, list[str]]) -> tuple[list[int], dict[str, list[str]]]:
+def _is_beside(output: Sequence[str], layout: Sequence[str]) -> bool:
+    """Whether an output has the layout's lines, but for blank ones at the end. One that has no more
+    text than an unbroken layout may be longer only by its own breaks."""
+    ours, theirs = filled_length(output), filled_length(layout)
+    if all(layout[:theirs]) and sum(map(bool, output)) <= theirs:
+        return False
+    return ours <= len(layout) and theirs <= len(output)
+
+
+def _aligned_lines(
+    files: dict[str, list[str]], outputs: Sequence[list[str]]
+) -> tuple[list[int], dict[str, list[str]]]:
     """Return the numbers of the lines that are not blank in all files, and each file's there.
     The first file is the reference, or the source that stands in for one."""
     path, reference = next(iter(files.items()))
@@ -223,9 +199,9 @@ def _aligned_lines(files: dict[str, list[str]]) -> tuple[list[int], dict[str, li
     alike = (lines for lines in files.values() if sum(map(bool, lines)) == sentences)
     layout = next((lines for lines in alike if not all(lines[:sentences])), reference)
     files = {path: _with_breaks(lines, layout) for path, lines in files.items()}
-    filled = sorted(
-        {number for lines in files.values() for number, line in enumerate(lines) if line}
-    )
+    beside = (_with_breaks(lines, layout) for lines in outputs if _is_beside(lines, layout))
+    texts = *files.values(), *beside
+    filled = sorted({number for lines in texts for number, line in enumerate(lines) if line})
     shortest, longest = (pick(files, key=lambda path: len(files[path])) for pick in (min, max))
     if len(files[shortest]) <= filled[-1]:
         raise AnaphorError(

@@ -58,7 +58,7 @@ def score_translations(
     if prepared and (missing := why_unprepared(prepared)):
         Counted.absent(missing).save(output)
         return
-    hypotheses, folder = list(read_lines(translations)), Path(prepared) if prepared else None
+    hypotheses, folder = list(read_lines(translations)), Path(prepared or "")
     segments = Segments.of(list(read_documents(documents)), hypotheses, settings["lang"])
     segments = replace(segments, prepared=folder, **settings)
     count_segments(metric, segments).save(output)

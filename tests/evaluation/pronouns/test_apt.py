@@ -3,7 +3,6 @@ import random
 import pytest
 
 from anaphor.core.documents import Document
-from anaphor.core.errors import AnaphorError
 from anaphor.core.lines import read_lines
 from anaphor.evaluation.metric import Preparation, Segments
 from anaphor.evaluation.pronouns.alignment import MOST_WORDS, align, parse_links, symmetrise
@@ -90,5 +89,3 @@ def test_eflomal_follows_a_pronoun_that_moves(tmp_path):
 
 def test_apt_says_what_it_lacks():
     assert "no set of pronouns for 'ja'" in APT.why_not("ja", "en") and not APT.why_not("en", "ja")
-    with pytest.raises(AnaphorError, match="needs the sources"):
-        APT.count(Segments(["Es"], ["Es"], "de"))

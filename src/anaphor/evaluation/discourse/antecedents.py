@@ -129,7 +129,7 @@ class _Resolver:
             return _LACK_IF_IMPERSONAL
         if pronoun == words.impersonal:
             rest = reference.lines[reference.line[target]][reference.end[target] :]
-            is_phrase = any(re.match(phrase, rest) for phrase in words.impersonal_before)
+            is_phrase = any(phrase.match(rest) for phrase in words.impersonal_before)
             is_phrase |= reference.before(target).lower() in words.impersonal_after.split()
             return _LACK_IF_IMPERSONAL if is_phrase else _LACK_IF_DOUBTFUL
         # An object that became a subject is more often a slip of the aligner than a passive.

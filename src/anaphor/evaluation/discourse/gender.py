@@ -6,7 +6,6 @@ its own noun.
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 
 from anaphor.core.languages import base_language
@@ -47,7 +46,7 @@ def find_gender(segments: Segments) -> list[Case]:
     def rivals(case: Case, is_subject: bool) -> tuple[str, ...]:
         assert case.word.target
         rest = segments.references[case.word.line][case.word.target.end :]
-        is_shown = any(re.match(phrase, rest) for phrase in words.agreeing)
+        is_shown = any(phrase.match(rest) for phrase in words.agreeing)
         is_given_away = is_shown and paradigm.is_only_subject(case.got)
         return () if is_given_away else paradigm.rivals(case.got, is_subject)
 

@@ -41,8 +41,8 @@ class WordList(Section):
     genders: dict[str, Gender] = field(default_factory=dict)
     impersonal: str = ""
     impersonal_after: str = ""
-    impersonal_before: tuple[str, ...] = ()
-    agreeing: tuple[str, ...] = ()
+    impersonal_before: tuple[re.Pattern[str], ...] = ()
+    agreeing: tuple[re.Pattern[str], ...] = ()
     plural_determiners: str = ""
     plural_endings: str = ""  # single letters, of which every plural has one
     capitalised_nouns: bool = False
@@ -54,12 +54,6 @@ class WordList(Section):
     tagger: str | None = None
 
     def __post_init__(self) -> None:
-        for pattern in (*self.impersonal_before, *self.agreeing):
-            try:
-                re.compile(pattern)
-            except re.error as error:
-                cause = f"'{pattern}' is no regular expression ({error})"
-                raise AnaphorError(cause, "Mend it in the list of words") from error
         rows = (row for gender in self.genders.values() for row in (gender.singular, gender.plural))
         if len({len(row.split()) for row in rows}) > 1:
             cause = "the genders have unlike numbers of pronouns"

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from anaphor.core.errors import AnaphorError
 from anaphor.core.formats import Format
 from anaphor.evaluation.metric import Counted, Counts, Metric, Preparation, Segments
-from anaphor.evaluation.pronouns.alignment import Links, align, learn_priors
+from anaphor.evaluation.pronouns.alignment import Links, align, learn_priors, parse_links
 from anaphor.evaluation.pronouns.sets import origin_of_set, pronouns_of, why_no_set
 from anaphor.evaluation.words import Words, lowercase_words, training_text
 
@@ -32,6 +32,19 @@ class Aligned:
 
     words: Words
     links: Links
+
+    @classmethod
+    def parse(cls, source: str, translation: str, given: str) -> Aligned:
+        """Take the links that are `given` in Moses' notation, for two tokenised sentences."""
+        words, length, links = translation.lower().split(), len(source.split()), parse_links(given)
+        for i, j in sorted(links):
+            if i >= length or j >= len(words):
+                raise AnaphorError(
+                    f"the link {i}-{j} lies outside the {length} words of the source or the "
+                    f"{len(words)} of the translation",
+                    "Give the tokenised text that was aligned, and the reference's links first",
+                )
+        return cls(words, links)
 
     def words_for(self, source_word: int) -> set[str]:
         """Return the words that the source word of this number is linked to."""
@@ -106,12 +119,7 @@ def prepare_apt(preparation: Preparation, folder: Path) -> None:
 
 def count_apt(segments: Segments) -> Counted:
     """Align both translations to the source, and count its pronouns in the six cases."""
-    if not (segments.sources and segments.src_lang and segments.prepared):
-        raise AnaphorError(
-            "APT needs the sources, their language and a prepared aligner",
-            "Give all three, or use `anaphor score`",
-        )
-    prepared = PRIORS.read(Path(segments.prepared, _PRIORS_FILE))
+    prepared = PRIORS.read(segments.prepared / _PRIORS_FILE)
     sources = lowercase_words(segments.sources, segments.src_lang)
     targets = lowercase_words([*segments.hypotheses, *segments.references], segments.lang)
     # In one call, so that a hypothesis that equals its reference is aligned as that is.

@@ -9,7 +9,6 @@ import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 from anaphor.core.atomic import write_text
 from anaphor.core.documents import Document
@@ -91,7 +90,7 @@ def annotated_suite(
     for document, english in zip(read_documents(documents), read_tokens(tokens), strict=True):
         for place in document.scored:
             if found := cataphors.get(earlier):
-                tags = tagger(english.sentences[place + 1].tokens) if tagger else ()
+                tags = tagger(english.sentences[place + 1].tokens)
                 examples.append(_example(document, place, found, tags, reach))
             earlier += 1
     return Suite(examples, f"the clusters of the '{annotator}' annotator", tagger_name)
@@ -167,13 +166,9 @@ def _example(
     return Example(excerpt, pronouns, sorted(subsets))
 
 
-def _load_tagger() -> tuple[Tagger | None, str]:
+def _load_tagger() -> tuple[Tagger, str]:
+    """Return it with its name. Without spaCy's model, it gives no tags."""
     import spacy
-    from spacy.language import Language
-    from spacy.tokens import Doc
-
-    def tag(model: Language, tokens: Sequence[str]) -> list[str]:
-        return [token.pos_ for token in model(Doc(model.vocab, list(tokens)))]
 
     try:
         model = spacy.load(_SPACY_MODEL, exclude=["lemmatizer", "ner"])
@@ -183,8 +178,12 @@ def _load_tagger() -> tuple[Tagger | None, str]:
             "and run again with `--forcerun cataphora_suite`",
             _SPACY_MODEL,
         )
-        return None, ""
-    return partial(tag, model), f"the tags of spaCy's {_SPACY_MODEL} {model.meta['version']}"
+        return lambda _: (), ""
+
+    def tag(tokens: Sequence[str]) -> list[str]:
+        return [token.pos_ for token in model(spacy.tokens.Doc(model.vocab, list(tokens)))]
+
+    return tag, f"the tags of spaCy's {_SPACY_MODEL} {model.meta['version']}"
 
 
 def read_subsets(path: str) -> dict[str, list[int]]:

@@ -64,11 +64,9 @@ def count_crc(segments: Segments) -> Counted:
 
     A hypothesis that has none loses.
     """
-    if not segments.prepared:
-        raise AnaphorError("CRC needs a prepared ranker", "Prepare it, or use `anaphor score`")
     from anaphor.evaluation.pronouns.ranker import describe, load_encoder
 
-    ranker = RANKER.read(Path(segments.prepared, _RANKER_FILE))
+    ranker = RANKER.read(segments.prepared / _RANKER_FILE)
     surroundings = segments.surroundings or [("", "")] * len(segments.references)
     hypotheses, references = (
         [

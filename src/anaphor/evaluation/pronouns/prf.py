@@ -26,11 +26,10 @@ def count_pronouns(segments: Segments, only: str | None = None) -> Counted:
 
 def _in_each_line(text: SplitText, pronouns: Sequence[str]) -> Counts:
     """Count [line, pronoun]."""
-    words = np.flatnonzero(text.where({*pronouns}.__contains__))
-    kinds = np.array([pronouns.index(text[word].lower()) for word in words.tolist()], int)
-    shape = len(text.lines), len(pronouns)
-    cells = np.ravel_multi_index((text.line[words], kinds), shape)
-    return np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
+    counts = np.zeros((len(text.lines), len(pronouns)), np.int64)
+    for word in np.flatnonzero(text.where({*pronouns}.__contains__)).tolist():
+        counts[text.line[word], pronouns.index(text[word].lower())] += 1
+    return counts
 
 
 def in_reference(counts: Counts) -> Counts:
