@@ -1,7 +1,5 @@
 """Where a model attends, pooled from its subwords to mentions or words."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any, cast
 

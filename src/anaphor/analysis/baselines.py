@@ -1,7 +1,5 @@
 """Which system each is tested against."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Mapping
 from fnmatch import fnmatchcase
 

@@ -1,7 +1,5 @@
 """The cases of a parallel corpus: as records, and as a suite."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace

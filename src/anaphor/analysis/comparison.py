@@ -1,7 +1,5 @@
 """Comparing any systems' translations of one test set, with no experiment."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace

@@ -5,8 +5,6 @@ Where that work follows gradients, this leaves out one word of the context at a 
 only an engine's scores.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace

@@ -3,8 +3,6 @@
 A corpus from `read_corpus` knows its languages, and other lists of documents need them given.
 """
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import replace

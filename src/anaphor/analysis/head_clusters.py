@@ -1,7 +1,5 @@
 """The clusters that a model's own coreference head finds in a text."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """The lists behind a comparison's numbers: its cases, and its outputs' problems."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from anaphor.analysis.cases import FIELDS, case_record

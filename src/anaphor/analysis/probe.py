@@ -1,7 +1,5 @@
 """Whether an engine uses its context, and whether that helps."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import replace

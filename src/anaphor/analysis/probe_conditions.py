@@ -4,8 +4,6 @@ The target's context is the reference for CXMI, and otherwise the model's own tr
 context fills only the places that the true one did, so that a window's length reveals nothing.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 

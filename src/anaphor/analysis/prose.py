@@ -1,7 +1,5 @@
 """Verdicts as marks and in plain words. Both come from the same fields, so they cannot disagree."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from anaphor.analysis.verdict import FEWEST_DOCUMENTS, PASSAGES, Judge, Verdict, best_first

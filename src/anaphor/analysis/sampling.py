@@ -1,7 +1,5 @@
 """Which examples and sentences stand for a whole suite or corpus."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby, zip_longest

@@ -4,8 +4,6 @@ The file may cover the whole suite, or just the sample `rows`. `sizes` counts th
 the suite's examples.
 """
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Sequence
 

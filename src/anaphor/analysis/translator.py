@@ -1,7 +1,5 @@
 """Translating raw documents with any engine, one line out for each line in."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace

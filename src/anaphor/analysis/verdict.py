@@ -4,8 +4,6 @@ judge = Judge(METRICS["chrf"], documents)
 verdicts = judge.verdicts({"alone": [counts], "context": [more]}, {"context": "alone"})
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache

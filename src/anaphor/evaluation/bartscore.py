@@ -5,8 +5,6 @@ Vu et al. name no direction. Their English-Russian values near -9.5 suggest that
 language code. A BART that has no codes works too, with its language unchecked.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial

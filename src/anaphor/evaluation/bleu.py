@@ -1,7 +1,5 @@
 """BLEU as sacreBLEU (Post 2018) gives it, with its tokenizers, for many translations at once."""
 
-from __future__ import annotations
-
 import logging
 import re
 from array import array

@@ -4,8 +4,6 @@ docs/checks.md says what each kind means, and how well it is found. Single lines
 `text/line_checks.py`, and shifts are found in `corpus/shifts.py`.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """chrF2 (Popović 2015) as sacreBLEU gives it, for many translations at once."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

@@ -4,8 +4,6 @@ With XLM-R each text may have 510 subwords, and the signature counts those that 
 join the texts, such as XCOMET, cut further without that being counted.
 """
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace

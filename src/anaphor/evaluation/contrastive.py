@@ -1,7 +1,5 @@
 """Contrastive suites: does a model score the right translation above the wrong ones?"""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Sequence
 from typing import Any
 

@@ -3,8 +3,6 @@
 The arithmetic lives with the annotators, because `s2e` chooses its best epoch by it.
 """
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """Running a metric on translations, for the commands and for the workflow's jobs."""
 
-from __future__ import annotations
-
 import logging
 import sys
 from collections.abc import Callable, Iterable, Sequence

@@ -3,8 +3,6 @@
 `analysis/probe.py` counts it: the gain in the mean log p of each reference's tokens.
 """
 
-from __future__ import annotations
-
 from anaphor.evaluation.metric import Metric, mean_from_counts
 
 CXMI = Metric(

@@ -1,7 +1,5 @@
 """The sentences that an engine failed on, kept beside the file of its translations."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """Judging a system's own translations of a suite's examples: right, wrong, or neither."""
 
-from __future__ import annotations
-
 import re
 import string
 from collections import Counter

@@ -1,7 +1,5 @@
 """What the metrics share that average a pretrained model's score of each segment."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """Matching the n-grams of many translations of the same sentences at once, for BLEU and chrF."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain

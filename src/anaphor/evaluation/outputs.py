@@ -1,7 +1,5 @@
 """Translations that were made elsewhere, fitted to a test set: one line for each sentence."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace

@@ -1,7 +1,5 @@
 """sacreBLEU's signature of a metric, for scores that we count ourselves."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

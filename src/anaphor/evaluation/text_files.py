@@ -1,7 +1,5 @@
 """A test set and its translations that lie in plain files, outside any experiment."""
 
-from __future__ import annotations
-
 from bisect import bisect
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence

@@ -1,7 +1,5 @@
 """Detokenised text as words, for the metrics that count or align them."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Sequence

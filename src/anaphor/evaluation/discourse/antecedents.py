@@ -4,8 +4,6 @@ The source suggests antecedents, and the reference chooses among them, as in Bay
 translation must have the gender and the number of the pronoun's.
 """
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence

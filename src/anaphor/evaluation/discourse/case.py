@@ -1,7 +1,5 @@
 """A case is a word that needs context, with the word in an earlier line that decides it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import NamedTuple
 

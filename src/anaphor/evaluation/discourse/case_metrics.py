@@ -1,7 +1,5 @@
 """The metrics that judge a list of cases, and what a system changed in it against its baseline."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from functools import partial
 

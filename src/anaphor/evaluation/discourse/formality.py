@@ -1,7 +1,5 @@
 """Whether a translation addresses its reader as the reference does: familiarly, or politely."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from itertools import pairwise

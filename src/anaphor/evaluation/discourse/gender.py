@@ -4,8 +4,6 @@ A system may translate the antecedent otherwise than the reference, so its prono
 its own noun.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from anaphor.core.languages import base_language

@@ -4,8 +4,6 @@ A tagger marks such words in the reference and in the translation apart. Within 
 occurrence of a word in one is paired with the k-th in the other, and matches if both are marked.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, partial

@@ -1,7 +1,5 @@
 """The gender of a translation's nouns, from the determiners before them and from their endings."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cache
 

@@ -1,7 +1,5 @@
 """A language's pronouns of the third person, and the nouns that each agrees with."""
 
-from __future__ import annotations
-
 import numpy as np
 from numpy.typing import NDArray
 

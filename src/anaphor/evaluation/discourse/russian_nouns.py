@@ -1,7 +1,5 @@
 """Russian has no articles, and its endings change with the case, so pymorphy3 reads its nouns."""
 
-from __future__ import annotations
-
 from functools import cache, lru_cache
 from typing import Any
 

@@ -1,7 +1,5 @@
 """One side of a corpus as words, in arrays, since most words are never looked at one by one."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from array import array

@@ -1,7 +1,5 @@
 """Term consistency, or LTCR (Lyu et al. 2021): whether a repeated noun keeps its translation."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache

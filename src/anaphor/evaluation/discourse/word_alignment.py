@@ -6,8 +6,6 @@ words mean. So the model also goes by spelling, by the little word before each, 
 neighbours went. Unlike a sampler, it gives the same links each time.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """A language's words for the discourse metrics, from `text/languages/` or a user's file."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, field
 from pathlib import Path

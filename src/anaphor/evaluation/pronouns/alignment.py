@@ -1,7 +1,5 @@
 """Word alignments: made by eflomal (Östling and Tiedemann 2016), or read in Moses' notation."""
 
-from __future__ import annotations
-
 import logging
 import re
 from collections.abc import Sequence

@@ -3,8 +3,6 @@
 A pronoun that also has an antecedent, however far back, is no cataphor and stays out.
 """
 
-from __future__ import annotations
-
 import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence

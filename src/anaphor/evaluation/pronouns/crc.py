@@ -4,8 +4,6 @@ The score is how often a ranker prefers a hypothesis's pronouns to the reference
 between the same reference sentences. A tie counts half, so the reference itself gets 50.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path

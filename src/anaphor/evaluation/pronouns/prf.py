@@ -1,7 +1,5 @@
 """Pronoun precision, recall and F1: Wong et al.'s variant of AutoPRF, which needs no alignment."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import partial
 

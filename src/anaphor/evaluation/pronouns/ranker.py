@@ -4,8 +4,6 @@ Each pronoun's state attends over its sentence and the context, and a linear lay
 of the two. Only that layer learns, so every sentence is encoded once.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import torch

@@ -1,7 +1,5 @@
 """Where the pronouns of a split's English side are resolved (Wong et al., section 3)."""
 
-from __future__ import annotations
-
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """The words that count as pronouns, in lower case."""
 
-from __future__ import annotations
-
 from anaphor.core.errors import AnaphorError
 from anaphor.core.languages import base_language
 from anaphor.text.language_files import languages_with, pronoun_lists
