@@ -51,7 +51,7 @@ class TextFiles:
         side = read_side(first, lang, "reference") if refs else read_side(first, src_lang, "source")
         items = [*side]
         self._names = [item.id for item in items if isinstance(item, Document)]
-        self._sizes = [len(item.src) for item in items if isinstance(item, Document)]
+        self._sizes = _sizes_of(items)
         # Each part of such a document would be resampled as if it stood alone.
         parts = Counter(name for name, _ in groupby(self._names) if name and not docs)
         for name in (name for name in parts if parts[name] > 1):
@@ -67,7 +67,11 @@ class TextFiles:
         for path in filter(None, [docs, *alignments]):
             files[path] = [line.strip() for line in read_lines(path)]
         self._read_output = cache(partial(read_output, lang=lang))  # a pipe can be read only once
-        outputs = [_lines_of(self._read_output(path)) for path in beside]
+        outputs = [
+            _lines_of(output)
+            for output in map(self._read_output, beside)
+            if not self._sizes or _sizes_of(output) in ([], self._sizes)
+        ]
         self._numbers, self._lines = _aligned_lines(files, outputs)
 
         for path in refs:
@@ -123,7 +127,7 @@ class TextFiles:
 
     def _read(self, path: str, lang: str, role: Role) -> list[str]:
         items = paired(read_side(path, lang, role), self._names, self._sizes, path)
-        sizes = [len(item.src) for item in items if isinstance(item, Document)]
+        sizes = _sizes_of(items)
         pairs = zip(sizes, self._sizes, strict=True) if len(sizes) == len(self._sizes) else ()
         for number, (size, expected) in enumerate(pairs, start=1):
             if size != expected:
@@ -162,6 +166,10 @@ class TextFiles:
                 raise AnaphorError(cause, cure, docs, self._numbers[rows[0]] + 1)
             seen[domain, name] = None
             yield domain, name, slice(rows[0], rows[-1] + 1)
+
+
+def _sizes_of(items: Iterable[Item]) -> list[int]:
+    return [len(item.src) for item in items if isinstance(item, Document)]
 
 
 def _lines_of(items: Iterable[Item]) -> list[str]:
