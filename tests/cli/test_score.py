@@ -69,6 +69,12 @@ def test_an_empty_translation_moves_no_reference(score, save):
     assert json.loads(done.out)["bleu"]["value"] == pytest.approx(expected)
 
 
+def test_a_bad_pattern_in_a_word_list_is_refused_with_its_line(score, save):
+    save("mine.yaml", ["polite: Sie", "agreeing: ['(ist']"])
+    refused = score("--metrics", "formality", "--words", "mine.yaml")
+    assert refused.code == 2 and "mine.yaml:2:" in refused.err and "regular expr" in refused.err
+
+
 def test_bad_input_is_refused(score):
     assert "hyp: it has not a line for each of the 3 sentences" in score(hyp="Ja.").err
     assert "hyp: it has 2 lines or documents, and the test set has 3" in score(hyp="Ja.\nJa.").err

@@ -146,7 +146,7 @@ class Counted:
     def load(cls, path: str | Path) -> Counted:
         """Read what `save` wrote."""
         (record,) = COUNTS.read_lines(path)
-        return cls(**record | {"counts": np.array(record["counts"])})
+        return cls(np.array(record.pop("counts")), **record)
 
 
 @dataclass(frozen=True)
