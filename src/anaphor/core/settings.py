@@ -6,8 +6,9 @@ types with pydantic; their ranges are checked here.
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
-from typing import ClassVar, Literal
+import math
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, ClassVar, Literal
 
 from anaphor.core.errors import AnaphorError
 
@@ -26,44 +27,50 @@ LEAST_LINK_SHARE = 0.05
 _FARTHEST_OFFSET = 32
 
 
+def at_least(least: float, *, default: float | None) -> Any:
+    """Declare a number of a `Section` that has a lower bound."""
+    return field(default=default, metadata={"range": (least, math.inf, f"Give {least} or more")})
+
+
+def fraction(*, least: float = 0, default: float | None) -> Any:
+    """Declare a number of a `Section` that lies under 1."""
+    cure = f"Give a number from {least} to just under 1"
+    return field(default=default, metadata={"range": (least, 1, cure)})
+
+
+@dataclass(frozen=True)
 class Section:
+    """Refuses unknown keys, and numbers outside their declared ranges."""
+
     __pydantic_config__: ClassVar = {"extra": "forbid", "allow_inf_nan": False}
 
-    def _at_least(self, least: float, *names: str) -> None:
-        for name in names:
-            value = getattr(self, name)
-            if value is not None and value < least:
-                raise AnaphorError(f"{name} is {value}", f"Give {least} or more")
-
-    def _fractions(self, *names: str) -> None:
-        for name in names:
-            value = getattr(self, name)
-            if value is not None and not 0 <= value < 1:
-                raise AnaphorError(f"{name} is {value}", "Give a number from 0 to just under 1")
+    def __post_init__(self) -> None:
+        for setting in fields(self):
+            if setting.metadata and (value := getattr(self, setting.name)) is not None:
+                least, bound, cure = setting.metadata["range"]
+                if not least <= value < bound:
+                    raise AnaphorError(f"{setting.name} is {value}", cure)
 
 
 @dataclass(frozen=True)
 class SubwordSettings(Section):
-    merges: int = 32_000
+    merges: int = at_least(0, default=32_000)
     joint: bool = True
     casing: Casing = "keep"
-
-    def __post_init__(self) -> None:
-        self._at_least(0, "merges")
 
 
 @dataclass(frozen=True)
 class WindowSettings(Section):
-    size: int = 4
-    stride: int = 1
+    size: int = at_least(1, default=4)
+    stride: int = at_least(1, default=1)
     max_tokens: int = 512
-    ahead: int = 0
+    ahead: int = at_least(0, default=0)
     sentence_aware: bool = False
 
     def __post_init__(self) -> None:
-        self._at_least(1, "size", "stride")
-        self._at_least(0, "ahead")
-        self._at_least(self.size + 1, "max_tokens")
+        super().__post_init__()
+        if self.max_tokens <= self.size:
+            raise AnaphorError(f"max_tokens is {self.max_tokens}", f"Give {self.size + 1} or more")
         if self.stride > self.size:
             raise AnaphorError(
                 f"a stride of {self.stride} would skip sentences between windows of {self.size}",
@@ -100,33 +107,27 @@ class AnnotationSettings(Section):
     annotator: str = "rules"
     path: str | None = None
     scope: Scope = "window"
-    max_clusters: int = 20
-    max_span: int = 10
-    shards: int = 1
-    prune: float = 0.0
-
-    def __post_init__(self) -> None:
-        self._fractions("prune")
-        self._at_least(1, "max_clusters", "max_span", "shards")
+    max_clusters: int = at_least(1, default=20)
+    max_span: int = at_least(1, default=10)
+    shards: int = at_least(1, default=1)
+    prune: float = fraction(default=0.0)
 
 
 @dataclass(frozen=True)
 class ModelSettings(Section):
-    encoder_layers: int = 6
-    decoder_layers: int = 6
-    width: int = 512
-    heads: int = 8
-    feed_forward: int = 2048
-    dropout: float = 0.1
-    attention_dropout: float = 0.0
-    activation_dropout: float = 0.0
+    encoder_layers: int = at_least(1, default=6)
+    decoder_layers: int = at_least(1, default=6)
+    width: int = at_least(4, default=512)
+    heads: int = at_least(1, default=8)
+    feed_forward: int = at_least(1, default=2048)
+    dropout: float = fraction(default=0.1)
+    attention_dropout: float = fraction(default=0.0)
+    activation_dropout: float = fraction(default=0.0)
     norm: Literal["post", "pre"] = "post"
     tie_embeddings: Literal["all", "decoder", "none"] = "decoder"
 
     def __post_init__(self) -> None:
-        self._at_least(1, "encoder_layers", "decoder_layers", "heads", "feed_forward")
-        self._at_least(4, "width")
-        self._fractions("dropout", "attention_dropout", "activation_dropout")
+        super().__post_init__()
         if self.width % self.heads or self.width % 2:
             raise AnaphorError(
                 f"a width of {self.width} does not suit {self.heads} heads",
@@ -147,30 +148,25 @@ class ModelSettings(Section):
 class BackboneSettings(Section):
     name: str
     tuning: Tuning = "full"
-    rank: int = 16
+    rank: int = at_least(1, default=16)
 
     def __post_init__(self) -> None:
-        self._at_least(1, "rank")
+        super().__post_init__()
         if not self.name.strip():
             raise AnaphorError("the name is empty", "Give a name on the hub, or a folder")
 
 
 @dataclass(frozen=True)
 class CoreferenceSettings(Section):
-    alpha: float = 4.0
-    hidden: int = 512
-    dropout: float = 0.3
-    keep_ratio: float = 0.4
+    alpha: float = at_least(0, default=4.0)
+    hidden: int = at_least(1, default=512)
+    dropout: float = fraction(default=0.3)
+    keep_ratio: float = fraction(least=0.001, default=0.4)
     # These three are ours. Without them, a head can learn to link nothing.
-    mention_weight: float = 1.0
+    mention_weight: float = at_least(0, default=1.0)
     keep_gold: bool = True
-    frozen_updates: int | None = None  # by default, 150 to 600 if the translator is trained
-
-    def __post_init__(self) -> None:
-        self._at_least(0, "alpha", "mention_weight", "frozen_updates")
-        self._at_least(1, "hidden")
-        self._at_least(0.001, "keep_ratio")
-        self._fractions("dropout", "keep_ratio")
+    # By default, 150 to 600 if the translator is trained.
+    frozen_updates: int | None = at_least(0, default=None)
 
 
 PAPER_HEAD = CoreferenceSettings(mention_weight=0.0, keep_gold=False)
@@ -179,67 +175,47 @@ PAPER_HEAD = CoreferenceSettings(mention_weight=0.0, keep_gold=False)
 @dataclass(frozen=True)
 class NegativeSettings(Section):
     table: str | None = None
-    weight: float = 5.0
-    share: float = 0.25
-
-    def __post_init__(self) -> None:
-        self._at_least(0, "weight")
-        self._fractions("share")
+    weight: float = at_least(0, default=5.0)
+    share: float = fraction(default=0.25)
 
 
 @dataclass(frozen=True)
 class CaseSettings(Section):
     kinds: tuple[CaseKind, ...] = ("gender", "register", "term")
-    weight: float = 1.0
-    repeat: int = 1
-
-    def __post_init__(self) -> None:
-        self._at_least(0, "weight")
-        self._at_least(1, "repeat")
+    weight: float = at_least(0, default=1.0)
+    repeat: int = at_least(1, default=1)
 
 
 @dataclass(frozen=True)
 class AlignedSettings(Section):
-    hidden: int = 16
-    dropout: float = 0.1
+    hidden: int = at_least(1, default=16)
+    dropout: float = fraction(default=0.1)
     translator: FrozenTranslator | None = None
-    seed: int | None = None
-    updates: int = 800
-    learning_rate: float = 2e-3
-
-    def __post_init__(self) -> None:
-        self._at_least(1, "hidden", "updates")
-        self._at_least(0, "seed", "learning_rate")
-        self._fractions("dropout")
+    seed: int | None = at_least(0, default=None)
+    updates: int = at_least(1, default=800)
+    learning_rate: float = at_least(0, default=2e-3)
 
 
 @dataclass(frozen=True)
 class TrainingSettings(Section):
-    updates: int = 100_000
-    epochs: int | None = None
-    batch_tokens: int = 4096
-    batch_windows: int | None = None
-    accumulate: int = 1
-    learning_rate: float = 7e-5
-    warmup: int = 4000
+    updates: int = at_least(1, default=100_000)
+    epochs: int | None = at_least(1, default=None)
+    batch_tokens: int = at_least(1, default=4096)
+    batch_windows: int | None = at_least(1, default=None)
+    accumulate: int = at_least(1, default=1)
+    learning_rate: float = at_least(0, default=7e-5)
+    warmup: int = at_least(1, default=4000)
     schedule: Literal["inverse-sqrt", "linear", "constant"] = "inverse-sqrt"
-    label_smoothing: float = 0.1
-    weight_decay: float = 0.0
-    clip_norm: float | None = None
-    validate_every: int = 1000
-    patience: int | None = None
+    label_smoothing: float = fraction(default=0.1)
+    weight_decay: float = at_least(0, default=0.0)
+    clip_norm: float | None = at_least(0, default=None)
+    validate_every: int = at_least(1, default=1000)
+    patience: int | None = at_least(1, default=None)
     precision: Literal["auto", "fp32", "tf32", "bf16", "fp16"] = "auto"
-    dropout: float | None = None
-    context_discount: float | None = None
-    coword_dropout: float = 0.0
-    adam_beta2: float | None = None
-
-    def __post_init__(self) -> None:
-        self._at_least(1, "updates", "epochs", "batch_tokens", "batch_windows", "accumulate")
-        self._at_least(1, "warmup", "validate_every", "patience")
-        self._at_least(0, "learning_rate", "weight_decay", "clip_norm")
-        self._at_least(0, "context_discount")
-        self._fractions("label_smoothing", "dropout", "coword_dropout", "adam_beta2")
+    dropout: float | None = fraction(default=None)
+    context_discount: float | None = at_least(0, default=None)
+    coword_dropout: float = fraction(default=0.0)
+    adam_beta2: float | None = fraction(default=None)
 
     @property
     def betas(self) -> tuple[float, float]:
@@ -249,16 +225,12 @@ class TrainingSettings(Section):
 
 @dataclass(frozen=True)
 class DecodingSettings(Section):
-    beam: int = 5
-    length_penalty: float = 1.0
-    max_length_ratio: float = 3.0
-    max_length_extra: int = 10
+    beam: int = at_least(1, default=5)
+    length_penalty: float = at_least(0, default=1.0)
+    max_length_ratio: float = at_least(0, default=3.0)
+    max_length_extra: int = at_least(1, default=10)
     offsets: tuple[int, ...] | None = None
     mode: Mode = "window"
-    rescore_every: int | None = None
-    max_tokens: int | None = None
+    rescore_every: int | None = at_least(1, default=None)
+    max_tokens: int | None = at_least(1, default=None)
     early_stopping: bool = False
-
-    def __post_init__(self) -> None:
-        self._at_least(1, "beam", "max_length_extra", "rescore_every", "max_tokens")
-        self._at_least(0, "length_penalty", "max_length_ratio")

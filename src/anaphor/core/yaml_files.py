@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -43,15 +44,8 @@ def yaml_text(data: Any) -> str:
 
 def line_of(keys: Sequence[str | int], path: Path) -> int | None:
     """Return the line of the last of some nested keys that the file has."""
-    node, line = YAML(typ="safe", pure=True).compose("\n".join(read_lines(path))), None
-    for key in keys:
-        entries = {}
-        if node and node.id == "mapping":
-            entries = {name.value: (name, value) for name, value in node.value}
-        elif node and node.id == "sequence":
-            entries = {number: (item, item) for number, item in enumerate(node.value)}
-        if key not in entries:
-            break
-        marked, node = entries[key]
-        line = marked.start_mark.line + 1
+    section, line = YAML().load("\n".join(read_lines(path))), None  # it notes each key's place
+    with suppress(AttributeError, LookupError, TypeError):
+        for key in keys:
+            line, section = section.lc.key(key)[0] + 1, section[key]
     return line

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, get_args
 
 from anaphor.core.errors import AnaphorError, suggest
-from anaphor.core.settings import Mode, Precision, Section
+from anaphor.core.settings import Mode, Precision, Section, at_least
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Options(Section):
     tgt: str | None = None
     device: str = "auto"
     server: str | None = None
-    context: int | None = None  # how many earlier sentences it reads
+    context: int | None = at_least(0, default=None)  # how many earlier sentences it reads
     prompt: str | None = None  # the file of an LLM's template
     request: dict[str, Any] | None = None  # fields for a server, or arguments of a chat template
     reranker: str | None = None  # the folder of a model with an aligned head
@@ -29,16 +29,15 @@ class Options(Section):
     trust: Sequence[str] = ()  # the modules that a folder may name, and so have imported
     # These can be changed on an open engine, by `with_options`.
     whole_documents: bool = False  # an LLM translates each at once
-    beam: int | None = None
+    beam: int | None = at_least(1, default=None)
     mode: Mode | None = None
     rerank: bool = False
     rescore: bool = False
-    batch_tokens: int | None = None
-    repeat: int = 0  # each number has its own place in the cache of a server's replies
+    batch_tokens: int | None = at_least(1, default=None)
+    repeat: int = at_least(0, default=0)  # each number has its own cache of a server's replies
 
     def __post_init__(self) -> None:
-        self._at_least(0, "context", "repeat")
-        self._at_least(1, "beam", "batch_tokens")
+        super().__post_init__()
         if self.context is not None and self.whole_documents:
             cure = "Give a number of sentences, or else whole documents"
             raise AnaphorError("a context is given beside whole documents", cure)
