@@ -2,7 +2,7 @@ from anaphor.analysis.contrast import check_languages
 from anaphor.analysis.sampling import sample_rows
 from anaphor.corpus.suites.contrastive import read_suite
 from anaphor.corpus.suites.stored import write_candidates
-from anaphor.corpus.synthetic.suite import synthetic_suite
+from anaphor.corpus.synthetic.suite import generate_suite
 from anaphor.experiment.schema import language_pair
 from anaphor.stages.cases import Finder, case_suite
 from anaphor.stages.job import job
@@ -17,5 +17,5 @@ with job(snakemake):
         check_languages([example.generative for example in suite], *languages)
         examples = [suite[row] for row in sample_rows(len(suite), settings.get("sample"))]
     else:
-        examples = synthetic_suite(snakemake.wildcards.suite, **settings)
+        examples = generate_suite(suite=snakemake.wildcards.suite, **settings)
     write_candidates(examples, snakemake.output.documents, snakemake.output.answers)

@@ -22,7 +22,7 @@ from anaphor.core.errors import AnaphorError
 from anaphor.core.settings import CoreferenceSettings, ModelSettings, SubwordSettings
 from anaphor.corpus.stored import write_documents
 from anaphor.corpus.suites.stored import write_suite
-from anaphor.corpus.synthetic.suite import generate_cataphora_suite, generate_suite
+from anaphor.corpus.synthetic.suite import generate_suite
 from anaphor.engines.engine import windows
 from anaphor.engines.model_folder import ModelCard, write_model_folder
 from anaphor.engines.options import Options
@@ -43,7 +43,7 @@ SETTINGS = Settings(
 )
 SUITE = [
     *generate_suite("de", 1, seed=0)[:3],
-    *generate_cataphora_suite("de", 1, seed=0)[:2],
+    *generate_suite("de", 1, seed=0, suite="cataphors")[:2],
     ContrastiveExample("empty", ["", "It ran."], [["", "Er lief."], ["", ""]], 0),
 ]
 

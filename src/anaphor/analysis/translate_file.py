@@ -20,7 +20,6 @@ from anaphor.core.pipes import bursts, is_pipe
 from anaphor.core.progress import counted
 from anaphor.corpus.files import File, unpacked_name
 from anaphor.corpus.layouts.blocks import Block, plain_blocks
-from anaphor.corpus.layouts.subtitles import subtitle_blocks
 from anaphor.corpus.layouts.table import table_blocks
 from anaphor.corpus.long_documents import cut_pieces
 from anaphor.corpus.one_side import Item, as_turns, read_file_side
@@ -28,6 +27,7 @@ from anaphor.corpus.readers.detection import format_of
 from anaphor.corpus.readers.formats import PLAIN_TEXT
 from anaphor.corpus.readers.lines import document_starts
 from anaphor.corpus.readers.sgml import has_segments
+from anaphor.corpus.subtitles.write_back import subtitle_blocks
 from anaphor.engines.engine import Engine
 from anaphor.engines.translation import Translation, mean_score
 from anaphor.evaluation.checks import KINDS

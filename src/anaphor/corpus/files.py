@@ -96,6 +96,14 @@ class File:
         """Yield its lines without their ends, and refuse one of over `limit` characters."""
         return split_lines(self.texts(), self.name, limit)
 
+    def error(self, cause: str, cure: str, line: int | None = None) -> AnaphorError:
+        """Return the error that refuses this file."""
+        return AnaphorError(cause, cure, self.name, line)
+
+    def warn(self, message: str, line: int | None = None) -> None:
+        """Tell the user of something odd in this file."""
+        logger.warning("%s: %s", f"{self.name}:{line}" if line else self.name, message)
+
 
 @contextmanager
 def open_files(paths: Sequence[str | Path], members: Sequence[str] = ()) -> Iterator[list[File]]:
@@ -115,15 +123,27 @@ def missing_members(paths: Sequence[str | Path], members: Sequence[str]) -> list
         return [*finder.unmatched(paths[0])]
 
 
-def name_files(files: Sequence[File]) -> str:
-    """Return what a message calls some files."""
-    return files[0].name + (f" and {len(files) - 1} more" if len(files) > 1 else "")
+def one_of_each(files: Sequence[File], patterns: Sequence[str], cure: str) -> list[File]:
+    """Return for each pattern the one file whose name matches it."""
+    found = {p: [file for file in files if fnmatchcase(file.basename, p)] for p in patterns}
+    if missing := [pattern for pattern, matches in found.items() if not matches]:
+        raise files[0].error(f"it also needs {' and '.join(missing)}", cure)
+    for pattern, (_, *others) in found.items():
+        if others:
+            raise others[0].error(f"this is a second file named {pattern}", cure)
+    return [file for (file,) in found.values()]
+
+
+def warn_of_all(files: Sequence[File], message: str) -> None:
+    """Tell the user of something odd in several files together."""
+    others = f" and {len(files) - 1} more" if len(files) > 1 else ""
+    logger.warning("%s%s: %s", files[0].name, others, message)
 
 
 def warn_left_out(files: Sequence[File], count: int, what: str) -> None:
     """Say how many things a reader has skipped, if any."""
     if count:
-        logger.warning(f"{name_files(files)}: left out {count:,} {what}")
+        warn_of_all(files, f"left out {count:,} {what}")
 
 
 def unpacked_name(name: str) -> str:

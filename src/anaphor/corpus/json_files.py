@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from anaphor.core.chunks import gather
-from anaphor.core.errors import AnaphorError
 from anaphor.corpus.files import MAX_RECORD_CHARACTERS, File
 
 MAX_WHOLE_CHARACTERS = 200_000_000
@@ -24,17 +23,15 @@ def json_objects(file: File) -> Iterator[tuple[int | None, dict[str, Any]]]:
     for line, text in texts:
         if len(text) > MAX_WHOLE_CHARACTERS:
             cause = f"it has over {MAX_WHOLE_CHARACTERS:,} characters"
-            raise AnaphorError(cause, "Write one object on each line, as `jq -c` does", file.name)
+            raise file.error(cause, "Write one object on each line, as `jq -c` does")
         try:
             value = json.loads(text) if text.strip() else []
         except (ValueError, RecursionError) as error:
             cause = f"this is not valid JSON ({getattr(error, 'msg', error)})"
             cure = "Repair the file. It holds one array or object, or else an object on each line"
-            raise AnaphorError(
-                cause, cure, file.name, line or getattr(error, "lineno", None)
-            ) from error
+            raise file.error(cause, cure, line or getattr(error, "lineno", None)) from error
         for fields in value if isinstance(value, list) else [value]:
             if not isinstance(fields, dict):
                 cure = "Give objects with labelled fields"
-                raise AnaphorError(f"{fields!a:.60} is not a JSON object", cure, file.name, line)
+                raise file.error(f"{fields!a:.60} is not a JSON object", cure, line)
             yield line, fields

@@ -41,7 +41,7 @@ def read_file_side(
     # A format with one reader knows a text by its language alone, as it would the reference.
     if not kind.side or (kind.side == kind.pairs and (role == "output" or not lang)):
         parallel = f"a parallel corpus in the format '{name}', whose {role} is not known"
-        raise AnaphorError(f"this is {parallel if kind.pairs else name}", kind.cure, file.name)
+        raise file.error(f"this is {parallel if kind.pairs else name}", kind.cure)
     read = resolve_name(f"anaphor.corpus.readers.{kind.side}")
     for item in read(Reading([file], lang, lang, role=role, longest_line=limit)):
         yield item if isinstance(item, str) else replace(item, tgt=())

@@ -96,7 +96,7 @@ def test_a_folder_pairs_files_by_name(read, source, target):
 def test_names_outrank_order_and_a_third_language_is_noticed(read, caplog):
     assert read({"x.de": "A\n", "x.en": "a\n"}) == [("1", ["a"], ["A"])]
     read({"x.en": "a\n", "x.fr": "A\n"})
-    assert "x.fr is read as de, but its name says fr" in caplog.text
+    assert "x.fr: it is read as de, but its name says fr" in caplog.text
     read({"en-de.txt": "a\n", "en-de.refA.txt": "A\n"})
     assert "its name says de" not in caplog.text
 
@@ -128,7 +128,7 @@ def test_roles_that_overrule_the_order_are_reported(read, caplog):
     assert read({"x.src": "a\n", "x.dst": "A\n"}) == [("1", ["a"], ["A"])]
     assert not caplog.text
     assert read({}, ["x.dst", "x.src"]) == [("1", ["a"], ["A"])]
-    assert "x.dst comes first, but is read as de" in caplog.text
+    assert "x.dst: it comes first, but is read as de" in caplog.text
 
 
 def test_joined_files_keep_their_document_marks(read):

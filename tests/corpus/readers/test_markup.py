@@ -1,6 +1,7 @@
 """The formats with tags: IWSLT, WMT, TMX, Europarl and OPUS."""
 
 import io
+import re
 import zipfile
 
 import pytest
@@ -91,10 +92,11 @@ def test_wmt_xml_takes_the_first_reference(read):
         TMX.replace("UTF-8", "UTF-16").encode("utf-16"),
         TMX.replace("UTF-8", "ISO-8859-1").encode(),
         "\n" + TMX.replace("<tmx ", '<tmx xmlns="http://www.lisa.org/tmx14" '),
+        re.sub(r"<(/?)(?=[a-z])", r"<\1t:", TMX).replace('version="1.4"', "xmlns:t='tmx'"),
         TMX.replace("x-document", "X-Document"),
         TMX.replace("x-document", "Txt::Doc. No."),
     ],
-    ids=["clean", "utf-16", "converted from latin-1", "namespace", "capitals", "prefix"],
+    ids=["clean", "utf-16", "converted from latin-1", "namespace", "t:tu", "capitals", "prefix"],
 )
 def test_tmx(read, saved):
     assert read({"m": saved}) == [("x", ["a b é"], [TEXT])]
@@ -105,11 +107,12 @@ def test_tmx(read, saved):
     [
         (TMX[:-10], "m:7: this is not well-formed XML"),
         ('<!DOCTYPE tmx [<!ENTITY a "aa">]><tmx>&a;</tmx>', "declares entities"),
+        (TMX.replace("untranslated", "&nbsp;"), "m:6: .*entities such as 'nbsp'"),
         (TMX.replace("UTF-8", "ISO-8859-1").encode("latin-1"), r"m:\d: byte 0xe9 .* `iconv"),
         ("<!DOCTYPE html><html></html>", "HTML page"),
         ('<?xml version="1.0"?><xliff/>', "XML of an unknown kind"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_xml_refusals(read, text, message):
     with pytest.raises(AnaphorError, match=message):

@@ -12,7 +12,7 @@ from anaphor.core.errors import AnaphorError
 from anaphor.corpus.synthetic import splits
 from anaphor.corpus.synthetic.documents import generate_documents, generate_gold
 from anaphor.corpus.synthetic.language import LANGUAGES, load_language
-from anaphor.corpus.synthetic.suite import generate_cataphora_suite, generate_suite, pronoun_genders
+from anaphor.corpus.synthetic.suite import generate_suite, pronoun_genders
 
 GERMAN_PRONOUNS = {
     **dict.fromkeys(["armchair", "bucket", "hat", "mirror"], ("er", "ihn")),
@@ -57,7 +57,7 @@ def suite(tgt):
 
 @cache
 def cataphors(tgt):
-    return generate_cataphora_suite(tgt, 30, seed=1)
+    return generate_suite(tgt, 30, 1, "cataphors")
 
 
 def test_a_seed_gives_the_same_text_everywhere():
@@ -223,15 +223,15 @@ def test_cataphors_come_from_the_held_out_documents():
 
 def test_the_size_of_a_suite_is_rounded_up_to_keep_it_balanced():
     assert len(generate_suite("de", 1, seed=1)) == 9
-    assert len(generate_cataphora_suite("de", 1, seed=1)) == 3
+    assert len(generate_suite("de", 1, 1, "cataphors")) == 3
 
 
-@pytest.mark.parametrize("generate", [generate_suite, generate_cataphora_suite])
+@pytest.mark.parametrize("name", ["pronouns", "cataphors"])
 @pytest.mark.parametrize("tgt", ["ja", "vi", "zh"])
-def test_a_language_without_gender_has_no_suite(tgt, generate):
+def test_a_language_without_gender_has_no_suite(tgt, name):
     assert pronoun_genders(tgt) == 1
     with pytest.raises(AnaphorError, match="no contrastive suite"):
-        generate(tgt, 9, seed=1)
+        generate_suite(tgt, 9, 1, name)
 
 
 @pytest.mark.parametrize(

@@ -1,1 +1,1 @@
-"""Files that are translated into their own format: plain text, subtitles and tables."""
+"""Writing translations back into plain text and tables. Subtitles have a package of their own."""

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import islice
 
-from anaphor.core.errors import AnaphorError, suggest
+from anaphor.core.errors import suggest
 from anaphor.corpus.files import MAX_RECORD_CHARACTERS, File
 from anaphor.corpus.layouts.blocks import Block
 from anaphor.corpus.readers.cells import Cells, Header, in_quotes, is_quoted, rows_of, side_header
@@ -45,8 +45,8 @@ def table_blocks(file: File, column: str | None, lang: str) -> Iterator[Block]:
             write = partial(_with_cell, row, header, label, quotes)
             yield Block(row.line, _lines(row, label), write, speaker=cell_text(row.fields, speaker))
     if foreign:
-        cause = "%s: left %d row(s) as they are, since they say that '%s' is not in %s there"
-        logger.warning(cause, file.name, foreign, label, lang)
+        reason = f"they say that '{label}' is not in {lang} there"
+        file.warn(f"left {foreign} row(s) as they are, since {reason}")
 
 
 def _label(labels: tuple[str, ...], column: str | None, lang: str, file: File) -> str:
@@ -57,7 +57,7 @@ def _label(labels: tuple[str, ...], column: str | None, lang: str, file: File) -
         found = text_labels(labels, lang, "source")
     if len(found) != 1:
         cause = f"there is not exactly one column for '{column or lang}'"
-        raise AnaphorError(cause, f"Give --column. {suggest(column or lang, labels)}", file.name)
+        raise file.error(cause, f"Give --column. {suggest(column or lang, labels)}")
     return found[0]
 
 

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from anaphor.core.documents import Document
-from anaphor.core.errors import AnaphorError
 from anaphor.core.languages import base_language
 from anaphor.corpus.files import File
 from anaphor.corpus.json_files import json_objects
@@ -22,7 +21,7 @@ def read_bcontrast(reading: Reading) -> Iterator[Document]:
     for file in reading.files:
         if not {*languages} <= {*_LANGUAGE_OF.values()}:
             cause = f"BConTrasT has English and German, not {' and '.join(languages)}"
-            raise AnaphorError(cause, "Use the languages en and de", file.name)
+            raise file.error(cause, "Use the languages en and de")
         for _, chats in json_objects(file):
             for name, turns in chats.items():
                 listed = turns if isinstance(turns, list) else [turns]
@@ -37,4 +36,4 @@ def _row(turn: Any, conversation: str, languages: tuple[str, str], file: File) -
                 return Row(conversation, src, tgt, speaker)
     cause = f"a turn of '{conversation}' is incomplete: {turn!s:.200}"
     cure = "Give each turn a `speaker` (agent or customer), a `source` and a `target`"
-    raise AnaphorError(cause, cure, file.name)
+    raise file.error(cause, cure)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import csv
-import logging
 import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
@@ -13,8 +12,6 @@ from typing import NamedTuple
 from anaphor.core.errors import AnaphorError
 from anaphor.corpus.files import MAX_RECORD_CHARACTERS, File
 from anaphor.corpus.readers.columns import count_labels
-
-logger = logging.getLogger(__name__)
 
 _HEADER_WITHIN_LINES = 30
 # `csv` ends a row at a lone CR. Decoded text never holds a surrogate, so one can stand in.
@@ -65,13 +62,14 @@ def rows_of(file: File, header: Header, needed: Collection[str | None] = ()) -> 
         if any(map(str.strip, cells[len(labels) :])) or (any(texts) and len(texts) < least):
             cause = f"the row has {len(cells)} cell(s), and the table has {len(labels)} columns"
             cure = f"Give it a cell for each column, and quote a cell that holds {separator!r}"
-            raise AnaphorError(cause, cure, file.name, number)
+            raise file.error(cause, cure, number)
         are_rows = lines[1:] and all(line.count(separator) >= len(cells) - 1 > 0 for line in lines)
         if are_rows and not has_warned:
             has_warned = True
-            logger.warning(
-                f"{file.name}:{number}: a quote joins {len(lines)} lines that each look like a "
-                'row. If it is part of the text, quote its cell and write it as ""'
+            file.warn(
+                f"a quote joins {len(lines)} lines that each look like a row. "
+                'If it is part of the text, quote its cell and write it as ""',
+                number,
             )
         is_header = labels[1:] and [text.strip('"').lower() for text in texts] == repeated
         fields = {} if is_header or not any(texts) else zip_longest(labels, texts, fillvalue="")
@@ -128,4 +126,4 @@ def _split(file: File, header: Header, quotes: bool) -> Iterator[tuple[int, list
     except csv.Error as error:
         cause = f"the row cannot be split into cells ({error})"
         cure = 'Put one sentence in a cell, close its quotes, and write a quote inside it as ""'
-        raise AnaphorError(cause, cure, file.name, number) from error
+        raise file.error(cause, cure, number) from error

@@ -55,24 +55,34 @@ def choose_format(
     """Return a corpus's format, and the files to read. Those that are named one by one must all be
     read, but a folder or an archive may hold others too."""
     named = [file for file in files if file.found_as is None]
-    are_named = len(named) == len(files)
-    if stated and (are_named or stated == "opus" or stated not in READERS):
-        return stated, files
-    if not stated and "opus" in map(format_of, named):  # the others are the texts that it links
-        return "opus", files
-    found: dict[str, list[File]] = {}
-    for file in filterfalse(is_id_file, files):
-        found.setdefault(format_of(file, src, tgt, len(files) == 1), []).append(file)
-    has_ids = len(files) == 3 and found.get("lines") == named[:2]  # whatever the third is called
-    if not found or (are_named and (has_ids or found.keys() == {"lines", "groups"})):
+    if stated == "opus" or (not stated and "opus" in map(format_of, named)):
+        return "opus", files  # the others are the texts that it links
+    if len(named) == len(files) or (stated and stated not in READERS):
+        return stated or _format_of_all(named, src, tgt), files
+    if not (found := _by_format(files, src, tgt)):
         return stated or "lines", files
-    name = stated or _only_format(found if are_named else _corpora(found, src, tgt))
-    if are_named or name == "opus" or name not in found:
+    name = stated or _only_format(_corpora(found, src, tgt))
+    if name == "opus" or name not in found:
         return name, files
     chosen = found.pop(name)
     others = [] if stated else [file for other in found.values() for file in other]
     warn_left_out(others, len(others), f"file(s) that are not in the format '{name}'")
     return name, chosen + [file for file in files if name == "lines" and is_id_file(file)]
+
+
+def _by_format(files: Sequence[File], src: str, tgt: str) -> dict[str, list[File]]:
+    found: dict[str, list[File]] = {}
+    for file in filterfalse(is_id_file, files):
+        found.setdefault(format_of(file, src, tgt, len(files) == 1), []).append(file)
+    return found
+
+
+def _format_of_all(files: list[File], src: str, tgt: str) -> str:
+    """A third file after two of plain text holds their ids, whatever it looks like."""
+    found = _by_format(files, src, tgt)
+    has_ids = len(files) == 3 and found.get("lines") == files[:2]
+    is_plain = not found or has_ids or found.keys() == {"lines", "groups"}
+    return "lines" if is_plain else _only_format(found)
 
 
 def _corpora(found: dict[str, list[File]], src: str, tgt: str) -> dict[str, list[File]]:
@@ -87,7 +97,7 @@ def _corpora(found: dict[str, list[File]], src: str, tgt: str) -> dict[str, list
 def _only_format(found: dict[str, list[File]]) -> str:
     for name, files in found.items():
         if name not in READERS:
-            raise AnaphorError(f"this is {name}", FORMATS[name].cure, files[0].name)
+            raise files[0].error(f"this is {name}", FORMATS[name].cure)
     if len(found) > 1:
         examples = ", ".join(f"{files[0].name} is {name}" for name, files in found.items())
         cure = "Give the files of one, or name the format"

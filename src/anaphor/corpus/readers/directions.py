@@ -4,19 +4,26 @@ wrote the turn, so turns of the opposite direction are swapped to keep the dialo
 
 from __future__ import annotations
 
-import logging
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 from anaphor.core.errors import AnaphorError
 from anaphor.core.languages import base_language
-from anaphor.corpus.files import File, name_files
+from anaphor.corpus.files import File, warn_of_all
 from anaphor.corpus.readers import Reading
 from anaphor.corpus.readers.columns import Columns, columns_by_role
 from anaphor.corpus.readers.varieties import Varieties
 
-logger = logging.getLogger(__name__)
+
+class _Stated(NamedTuple):
+    """What the column `label` says of a row's source (`side` 0) or target."""
+
+    label: str
+    side: int
+    written: str
+    language: str  # without its variety
 
 
 class Directions:
@@ -37,15 +44,14 @@ class Directions:
         def fault(label: str, cure: str) -> AnaphorError:
             pair = f"{self._reading.src}-{self._reading.tgt}"
             cause = f"'{label}' is '{fields.get(label) or ''}' here, but {pair} is being read"
-            return AnaphorError(cause, cure, file.name, line)
+            return file.error(cause, cure, line)
 
         stated = [*_stated(columns, fields)]
-        for language in (columns.src, columns.tgt, *(language for *_, language in stated)):
+        for language in (columns.src, columns.tgt, *(cell.written for cell in stated)):
             self._varieties.note(language, file, line)
         if not columns.languages or not (fields.get(columns.src) or fields.get(columns.tgt)):
             return False
-        stated = [(label, side, base_language(language)) for label, side, language in stated]
-        wrong = [label for label, side, language in stated if language != self._asked[side]]
+        wrong = [cell.label for cell in stated if cell.language != self._asked[cell.side]]
         self._rows["opposite" if wrong else "forward" if stated else "unstated"] += 1
         if not stated:
             cure = "Other rows are of the opposite direction, so give every row its languages"
@@ -54,8 +60,8 @@ class Directions:
             return False
         # A label may fix its column's language, as in "source,de".
         is_fixed = self._asked[1] in map(base_language, re.split(r"[\W_]+", columns.tgt))
-        if is_fixed or any(language != self._asked[1 - side] for _, side, language in stated):
-            third = [label for label, _, language in stated if language not in self._asked]
+        if is_fixed or any(cell.language != self._asked[1 - cell.side] for cell in stated):
+            third = [cell.label for cell in stated if cell.language not in self._asked]
             cure = "Keep just the rows of that pair, or label the text columns by language"
             raise fault((third or wrong)[0], cure)
         cure = (
@@ -71,29 +77,26 @@ class Directions:
             return
         if self._rows["unstated"] or not self._rows["forward"]:
             raise self._faults["unstated" if self._rows["forward"] else "opposite"]
-        logger.warning(
-            f"{name_files(self._reading.files)}: swapped the sides of {swapped:,} of "
-            f"{self._rows.total():,} row(s), which are in the opposite direction"
-        )
+        rows = f"{swapped:,} of {self._rows.total():,} row(s), which are in the opposite direction"
+        warn_of_all(self._reading.files, f"swapped the sides of {rows}")
 
 
 def label_in_language(fields: Mapping[str, object], label: str, lang: str) -> str:
     """Return the label of the side that a row says is in `lang`, or "" if it says that none is.
     Return `label` if the row does not say."""
     columns = columns_by_role(tuple(fields))
-    stated = {side: base_language(language) for _, side, language in _stated(columns, fields)}
+    stated = {cell.side: cell.language for cell in _stated(columns, fields)}
     if not (lang and stated and label in columns[:2]):
         return label
     sides = [side for side in stated if stated[side] == base_language(lang)] or {0, 1} - {*stated}
     return next(filter(None, ((columns.src, columns.tgt)[side] for side in sides)), "")
 
 
-def _stated(columns: Columns, fields: Mapping[str, object]) -> Iterator[tuple[str, int, str]]:
-    """Yield (label, side, language) from cells such as "de", "en-de_DE" or "de_en"."""
+def _stated(columns: Columns, fields: Mapping[str, object]) -> Iterator[_Stated]:
+    """Read cells such as "de", "en-de_DE" or "de_en"."""
     for label, sides in columns.languages.items():
         text = str(fields.get(label) or "").strip()
         parts = [text] if len(sides) == 1 else text.split("-" if "-" in text else "_")
         if text and len(parts) == len(sides):
-            yield from (
-                (label, side, part.strip()) for side, part in zip(sides, parts, strict=True)
-            )
+            for side, written in zip(sides, map(str.strip, parts), strict=True):
+                yield _Stated(label, side, written, base_language(written))

@@ -48,17 +48,19 @@ def _speeches(file: File) -> Iterator[Side]:
 
 def read_concodisco(reading: Reading) -> Iterator[Document]:
     """Read Laali and Kosseim's sentence-aligned copy, without its discourse annotation."""
-    languages = base_language(reading.src), base_language(reading.tgt)
     for file in reading.files:
-        yield from runs_of(_rows(file, languages), file)
+        yield from runs_of(
+            _rows(file, base_language(reading.src), base_language(reading.tgt)), file
+        )
 
 
-def _rows(file: File, languages: tuple[str, str]) -> Iterator[Row]:
+def _rows(file: File, src: str, tgt: str) -> Iterator[Row]:
     day, count = _day(file), 1
     for element in elements(file, ("Speaker", "ParallelChunk")):
-        for chunk in element.iter("ParallelChunk"):
-            yield Row(f"{day}/{count}", _text(chunk, languages[0]), _text(chunk, languages[1]))
-        count += element.tag == "Speaker"
+        if element.tag == "Speaker":  # it has ended
+            count += 1
+        else:
+            yield Row(f"{day}/{count}", _text(element, src), _text(element, tgt))
 
 
 def _text(chunk: Element, language: str) -> str | None:

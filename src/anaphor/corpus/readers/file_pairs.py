@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
-import logging
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import cycle
 from os.path import abspath
 
-from anaphor.core.errors import AnaphorError
 from anaphor.core.languages import base_language, is_language, language_tag
 from anaphor.corpus.files import File, unpacked_name, warn_left_out
-
-logger = logging.getLogger(__name__)
 
 _ROLES = {"src": 0, "source": 0, "dst": 1, "tgt": 1, "trg": 1, "target": 1, "ref": 1}
 _WORD = re.compile(r"[^\W_]+(?:-(?:cn|tw|br)\b)?")
@@ -26,7 +22,7 @@ def pair_sides(files: Sequence[File], src: str, tgt: str) -> list[tuple[File, Fi
     if not (pairs := pairs_by_name(files, src, tgt)):
         cause = f"no two files are named as the {src} and {tgt} sides of one text"
         cure = f"Check the languages, name the files like talks.{src} and talks.{tgt}, or give both"
-        raise AnaphorError(cause, cure, files[0].name)
+        raise files[0].error(cause, cure)
     alone = [file for file in _unpaired(files, pairs) if _by_language(file, src, tgt)]
     warn_left_out(alone, len(alone), "file(s) with no other side, or with several")
     return pairs
@@ -39,21 +35,21 @@ def _pair_given(files: Sequence[File], src: str, tgt: str) -> list[tuple[File, F
     if 2 * len(pairs) == len(files):
         # "x.dst x.src" is either a shell's order or the wish to read the other direction.
         if pairs[0][1].name == files[0].name and not _by_language(pairs[0][0], src, tgt):
-            logger.warning(f"{files[0].name} comes first, but is read as {tgt} because of its name")
+            files[0].warn(f"it comes first, but is read as {tgt} because of its name")
         return pairs
     in_order = list(zip(files[::2], files[1::2], strict=False))
     if clashes := {(a.name, b.name) for a, b in pairs} - {(a.name, b.name) for a, b in in_order}:
         cause = f"this file is left over, since {' and '.join(min(clashes))} are named as a pair"
         cure = f"Give only the {src} and {tgt} files, or their folder"
-        raise AnaphorError(cause, cure, [*_unpaired(files, pairs), files[-1]][0].name)
+        raise next(iter(_unpaired(files, pairs)), files[-1]).error(cause, cure)
     if len(files) % 2:
         cause = "this file holds one language, and no file was given for the other"
         cure = "Give the source file and then the target file, or name the format if it holds both"
-        raise AnaphorError(cause, cure, files[-1].name)
+        raise files[-1].error(cause, cure)
     for file, language in zip(files, cycle((src, tgt))):
         named = languages_in_name(file) & {*map(base_language, _words(file, src, tgt))}
         if named and base_language(language) not in named:
-            logger.warning(f"{file.name} is read as {language}, but its name says {min(named)}")
+            file.warn(f"it is read as {language}, but its name says {min(named)}")
     return in_order
 
 

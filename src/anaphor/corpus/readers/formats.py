@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from anaphor.core.documents import Document
 from anaphor.core.registry import Registry
-from anaphor.corpus.layouts import subtitle_syntax
 from anaphor.corpus.readers import Reading
+from anaphor.corpus.subtitles import syntax as subtitles
 
 
 class Kind(NamedTuple):
@@ -42,9 +42,7 @@ FORMATS = {
     "opus": Kind(_ROOT("cesAlign"), "opus:read_opus"),
     "europarl": Kind(_ROOT("chapter|speaker"), "europarl:read_europarl", _PLAIN),
     "concodisco": Kind(_ROOT("document") + ".*ParallelChunk", "europarl:read_concodisco"),
-    "subtitles": Kind(
-        subtitle_syntax.START, "", "lines:read_cues_side", "Align their sentences first"
-    ),
+    "subtitles": Kind(subtitles.START, "", "lines:read_cues_side", "Align their sentences first"),
     NO_HEADER: Kind("", "", _PLAIN, "Label its columns by language, or name the format 'lines'"),
     "an empty file": Kind(r"\Z", "", _PLAIN, "Check that the file was written in full"),
     "a Git LFS pointer": Kind(r"version https://git-lfs\.", cure="Run `git lfs pull`"),

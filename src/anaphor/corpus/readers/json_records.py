@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from anaphor.core.documents import Document
-from anaphor.core.errors import AnaphorError
 from anaphor.core.languages import labels_of
 from anaphor.corpus.files import File
 from anaphor.corpus.json_files import json_objects
@@ -61,7 +60,7 @@ def _records(file: File, has_text: _HasText) -> Records:
         splits = [key for key in record if key in _SPLITS and _are_objects(record[key])]
         if len(splits) > 1:
             cure = f"Give each a file of its own, as `jq .{splits[0]}` does"
-            raise AnaphorError(f"it holds the splits {', '.join(splits)}", cure, file.name, number)
+            raise file.error(f"it holds the splits {', '.join(splits)}", cure, number)
         yield from ((number, turn) for turn in _turns(record, {}, has_text, _MAX_NESTING))
 
 
@@ -129,7 +128,7 @@ def _from_wmt25(records: Records, file: File, src: str | None, tgt: str | None) 
     if len(pairs) > 1:
         cure = """Keep just one, as `jq -c 'select(.doc_id | startswith("{}"))'` does"""
         cause = f"it has references for {' and '.join(sorted(pairs))}"
-        raise AnaphorError(cause, cure.format(min(pairs)), file.name)
+        raise file.error(cause, cure.format(min(pairs)))
 
 
 def _reference(refs: object, file: File, line: int | None) -> list[str]:
@@ -137,4 +136,4 @@ def _reference(refs: object, file: File, line: int | None) -> list[str]:
         case {"refA": {"ref": str(text)}}:
             return text.split(PARAGRAPH_BREAK)
     cure = 'Write it as WMT25 does: {"refA": {"ref": "…"}}'
-    raise AnaphorError("'refs' holds no reference", cure, file.name, line)
+    raise file.error("'refs' holds no reference", cure, line)

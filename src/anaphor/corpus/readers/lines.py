@@ -9,13 +9,12 @@ from itertools import pairwise, repeat, zip_longest
 from pathlib import Path
 
 from anaphor.core.documents import Document
-from anaphor.core.errors import AnaphorError
 from anaphor.core.languages import base_language
 from anaphor.corpus.files import COMPRESSED, File, unpacked_name
-from anaphor.corpus.layouts.subtitle_syntax import film_of
 from anaphor.corpus.readers import Reading
 from anaphor.corpus.readers.file_pairs import languages_in_name, pair_sides, pairs_by_name
 from anaphor.corpus.readers.rows import Row, documents_of, runs_of
+from anaphor.corpus.subtitles.syntax import film_of
 
 logger = logging.getLogger(__name__)
 
@@ -49,7 +48,7 @@ def read_groups(reading: Reading) -> Iterator[Document]:
             if len(sources) != len(targets):
                 cause = f"the group has {len(sources)} sentences, but {len(targets)} in {tgt.name}"
                 cure = "Repair the line, or name the format 'lines' if `_eos` is ordinary text here"
-                raise AnaphorError(cause, cure, src.name, number)
+                raise src.error(cause, cure, number)
             if any(lines):
                 yield Document("", sources, targets, context=len(sources) - 1)
 
@@ -76,20 +75,19 @@ def aligned_lines(src: File, tgt: File) -> Iterator[tuple[int, str, str]]:
         if source is None or target is None:
             short, long = (src, tgt) if source is None else (tgt, src)
             hint = ", and this is the first that is blank on one side only" if lone_blanks else ""
-            raise AnaphorError(
+            raise long.error(
                 f"it has {number + sum(1 for _ in pairs)} lines but {short.name} has "
                 f"{number - 1}{hint}",
                 "Give each sentence and each document mark the same line on both sides",
-                long.name,
                 first_lone_blank or number,
             )
         if bool(source) != bool(target):
             first_lone_blank, lone_blanks = first_lone_blank or number, lone_blanks + 1
         yield number, source, target
     if lone_blanks:
-        logger.warning(
-            f"{src.name}:{first_lone_blank}: {lone_blanks} line(s) are blank on one side only, "
-            "and are kept as empty sentences"
+        src.warn(
+            f"{lone_blanks} line(s) are blank on one side only, and are kept as empty sentences",
+            first_lone_blank,
         )
 
 
@@ -112,7 +110,7 @@ def _rows_by_mark(src: File, tgt: File) -> Iterator[Row | None]:
             marked, other = (src, tgt) if is_mark else (tgt, src)
             cause = f"a document starts here, but not in {other.name}"
             cure = f"Put each {DOCUMENT_MARK} on the same line of both sides"
-            raise AnaphorError(cause, cure, marked.name, number)
+            raise marked.error(cause, cure, number)
         has_marks = has_marks or is_mark
         if not is_mark and (source or target):
             yield Row("", source, target)
@@ -127,7 +125,7 @@ def _rows_by_id(src: File, tgt: File, ids: File) -> Iterator[Row]:
         elif name != "" or pair is None or pair[1] or pair[2]:
             cause = f"the document ids and the lines of {src.name} do not match from here on"
             cure = "Give one id for each line, or move the id file away if it is another text's"
-            raise AnaphorError(cause, cure, ids.name, number)
+            raise ids.error(cause, cure, number)
 
 
 def document_starts(path: str | Path) -> set[int]:
@@ -137,7 +135,7 @@ def document_starts(path: str | Path) -> set[int]:
         return set()
     names = [*_ids(ids)]
     if len(names) != sum(1 for _ in without_blank_end(text.lines())):
-        logger.warning(f"{ids.name} is left unused, since it has not one line for each of {path}")
+        ids.warn(f"it is left unused, since it has not one line for each of {path}")
         return set()
     return {number for number, (a, b) in enumerate(pairwise(names), start=2) if a != b}
 

@@ -6,75 +6,49 @@ import html
 import re
 from collections.abc import Collection, Iterator
 from itertools import chain
-from typing import cast
-from xml.etree.ElementTree import Element, ParseError, XMLPullParser
+from typing import NoReturn
+from xml.etree.ElementTree import Element, TreeBuilder
+from xml.parsers import expat
 
-from defusedxml import EntitiesForbidden
-from defusedxml.ElementTree import DefusedXMLParser
-
-from anaphor.core.errors import AnaphorError
 from anaphor.corpus.files import MAX_RECORD_CHARACTERS, File
 
 _ATTRIBUTE = re.compile(r"""(?<![\w:.-])([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
 _ESCAPE = re.compile(r"<!\[CDATA\[(.*?)\]\]>|&#?\w+;", re.DOTALL)
 
 
-def elements(file: File, tags: Collection[str]) -> Iterator[Element]:
-    """Yield each outermost element with one of `tags`, and then forget it."""
-    ancestors: list[Element] = []
-    wanted = None
-    for event, element in _events(file):
-        if wanted is not None and element is not wanted:
-            continue
-        if event == "start":
-            if _local_name(element) in tags:
-                wanted = element
-            else:
-                ancestors.append(element)
-            continue
-        if wanted is None:
-            ancestors.pop()
-        else:
-            if "}" in wanted.tag:
-                for part in wanted.iter():
-                    part.tag = _local_name(part)
-            yield wanted
-            wanted = None
-        if ancestors:
+def elements(file: File, names: Collection[str]) -> Iterator[Element]:
+    """Yield each element with one of `names` as it ends, and then forget it. Tags lose the
+    prefixes of their namespaces."""
+    builder, ended = TreeBuilder(), list[Element]()
+    ancestors = [builder.start("", {})]
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        ancestors.append(builder.start(tag.rpartition(":")[2], attributes))
+
+    def end(_: str) -> None:
+        element = builder.end(ancestors.pop().tag)
+        if element.tag in names:
             ancestors[-1].remove(element)
+            ended.append(element)
 
-
-def _local_name(element: Element) -> str:
-    return element.tag.rpartition("}")[2]
-
-
-def _events(file: File) -> Iterator[tuple[str, Element]]:
-    parser: XMLPullParser[Element] = XMLPullParser(("start", "end"))
-    # The guard is written in Python, so it reads only up to the root, where declarations end.
-    guard: DefusedXMLParser | None = DefusedXMLParser()
-    texts = file.texts()
-    try:
-        for text in chain([next(texts, "").lstrip()], texts):
-            if guard:
-                guard.feed(text)
-            parser.feed(text)
-            for event in parser.read_events():
-                guard = None
-                yield cast(tuple[str, Element], event)
-        if guard:
-            guard.close()
-        parser.close()
-        yield from cast(Iterator[tuple[str, Element]], parser.read_events())
-    except EntitiesForbidden as error:
+    def refuse_entity(name: str, *_: object) -> NoReturn:
+        cause = f"it declares entities such as '{name}', which can be huge"
         cure = "Expand them first, for example with `xmllint --noent --dropdtd`"
-        raise AnaphorError("it declares entities, which can be huge", cure, file.name) from error
-    except ParseError as error:
-        raise AnaphorError(
-            f"this is not well-formed XML ({str(error).partition(':')[0]})",
-            "Repair the file or fetch it again",
-            file.name,
-            error.position[0],
-        ) from error
+        raise file.error(cause, cure, parser.CurrentLineNumber)
+
+    parser, texts = expat.ParserCreate(), file.texts()
+    parser.StartElementHandler, parser.EndElementHandler = start, end
+    parser.CharacterDataHandler = builder.data
+    # The skipped ones are those of an outside DTD, which is never read.
+    parser.EntityDeclHandler = parser.SkippedEntityHandler = refuse_entity
+    try:
+        for text in chain([next(texts, "").lstrip()], texts, [None]):
+            parser.Parse(text or "", text is None)
+            yield from ended
+            ended.clear()
+    except expat.ExpatError as error:
+        cause = f"this is not well-formed XML ({expat.ErrorString(error.code)})"
+        raise file.error(cause, "Repair the file or fetch it again", error.lineno) from error
 
 
 def tags(file: File, names: Collection[str]) -> Iterator[tuple[int, str, str, str]]:
@@ -100,10 +74,9 @@ def tags(file: File, names: Collection[str]) -> Iterator[tuple[int, str, str, st
                 before = ""
         rest = rest[done:]
         if len(rest) > MAX_RECORD_CHARACTERS:
-            raise AnaphorError(
+            raise file.error(
                 f"no tag follows for over {MAX_RECORD_CHARACTERS:,} characters",
                 "Check the file and its format",
-                file.name,
                 line,
             )
     yield line, "", "", before + rest

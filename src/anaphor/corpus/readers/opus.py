@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
+from functools import cache
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError
@@ -21,14 +22,22 @@ _WONG_SENTENCES = range(100, 1000)
 _TIME = re.compile(r"(\d+):(\d+):(\d+)")
 
 
-@dataclass(frozen=True)
-class _LinkGroup:
+class _LinkGroup(NamedTuple):
     """Two documents' paths, and for each link the ids of its sentences in both."""
 
     file: File
     line: int
     paths: tuple[str, str]
-    links: list[tuple[list[str], list[str]]]
+    links: list[list[list[str]]]
+
+    def side_of(self, language: str, taken: int | None = None) -> int:
+        """Return which path lies in a folder of this language. It must not be the `taken` one."""
+        sides = [n for n in (0, 1) if labels_of(language, PurePosixPath(self.paths[n]).parts[:-1])]
+        if sides and sides[0] != taken:
+            return sides[0]
+        cause = f"the links join {' and '.join(self.paths)}, which give no side in '{language}'"
+        cure = "Use the languages that the folders in these paths are named after"
+        raise self.file.error(cause, cure, self.line)
 
 
 def read_opus(reading: Reading) -> Iterator[Document]:
@@ -36,9 +45,7 @@ def read_opus(reading: Reading) -> Iterator[Document]:
     named = [file for file in reading.files if file.found_as is None]
     alignments = [file for file in named or reading.files if format_of(file) == "opus"]
     if not alignments:
-        raise AnaphorError(
-            "there is no <cesAlign> file of links", "Give it first", reading.files[0].name
-        )
+        raise reading.files[0].error("there is no <cesAlign> file of links", "Give it first")
     by_basename: dict[str, list[File]] = {}
     for file in reading.files:
         by_basename.setdefault(file.basename, []).append(file)
@@ -50,19 +57,16 @@ def read_opus(reading: Reading) -> Iterator[Document]:
         if not reading.wants(name):
             continue
         try:
-            src = _side_of(reading.src, group)
-            if _side_of(reading.tgt, group) == src:
-                raise _unknown_language(reading.tgt, group)
-            pairs = _pairs(group, by_basename, reading.wong_filter)
+            sides = _linked_text(group, by_basename, reading)
         except AnaphorError as fault:
             faults.append(fault)
             continue
-        if pairs is None:
+        if sides is None:
             filtered += 1
             continue
         kept += 1
-        one_sided += len(group.links) - len(pairs)
-        yield Document(name, [pair[src] for pair in pairs], [pair[1 - src] for pair in pairs])
+        one_sided += len(group.links) - len(sides[0])
+        yield Document(name, sides[0], sides[1])
 
     # One broken film among thousands should not cost the whole corpus.
     if faults and not kept:
@@ -79,8 +83,7 @@ def link_groups(file: File) -> Iterator[_LinkGroup]:
     for line, tag, inside, _ in tags(file, ("linkGrp", "/linkGrp", "link")):
         fields = attributes(inside)
         if tag == "link" and group and fields.get("xtargets", "").count(";") == 1:
-            first, second = fields["xtargets"].split(";")
-            group.links.append((first.split(), second.split()))
+            group.links.append([ids.split() for ids in fields["xtargets"].split(";")])
         elif tag == "linkgrp" and not group and {"fromdoc", "todoc"} <= fields.keys():
             if not inside.endswith("/"):
                 group = _LinkGroup(file, line, (fields["fromdoc"], fields["todoc"]), [])
@@ -88,57 +91,34 @@ def link_groups(file: File) -> Iterator[_LinkGroup]:
             yield group
             group = None
         elif tag or group:
-            raise AnaphorError(
+            raise file.error(
                 "the links are incomplete here",
                 "Each <linkGrp> needs fromDoc, toDoc and an end tag, and each <link> xtargets",
-                file.name,
                 line,
             )
 
 
-def _side_of(language: str, group: _LinkGroup) -> int:
-    for side, path in enumerate(group.paths):
-        if labels_of(language, PurePosixPath(path).parent.parts):
-            return side
-    raise _unknown_language(language, group)
-
-
-def _unknown_language(language: str, group: _LinkGroup) -> AnaphorError:
-    return AnaphorError(
-        f"the links join {' and '.join(group.paths)}, which give no side in '{language}'",
-        "Use the languages that the folders in these paths are named after",
-        group.file.name,
-        group.line,
-    )
-
-
-def _pairs(
-    group: _LinkGroup, by_basename: dict[str, list[File]], wong_filter: bool
-) -> list[tuple[str, str]] | None:
-    """Return the linked text, or None for a film that the filter drops."""
-
-    def read(side: int) -> tuple[dict[str, str], float]:
-        path = unpacked_name(group.paths[side])
-        return _read_text(_find(path, by_basename.get(PurePosixPath(path).name, []), group))
-
-    first = _side_of("en", group) if wong_filter else 0
-    sentences, minutes = read(first)
-    if wong_filter and not (minutes < _WONG_MINUTES and len(sentences) in _WONG_SENTENCES):
-        return None
-    left, right = (read(0)[0], sentences) if first else (sentences, read(1)[0])
+def _linked_text(
+    group: _LinkGroup, by_basename: dict[str, list[File]], reading: Reading
+) -> list[list[str]] | None:
+    """Return the sources and the targets, or None for a film that the filter drops."""
+    src = group.side_of(reading.src)
+    tgt = group.side_of(reading.tgt, taken=src)
+    read = cache(lambda side: _read_text(_find(group, side, by_basename)))
+    if reading.wong_filter:
+        english, minutes = read(group.side_of("en"))
+        if minutes >= _WONG_MINUTES or len(english) not in _WONG_SENTENCES:
+            return None
+    texts = {side: read(side)[0] for side in (src, tgt)}
     try:
         return [
-            (" ".join(left[n] for n in a), " ".join(right[n] for n in b))
-            for a, b in group.links
-            if a and b
+            [" ".join(sentences[n] for n in link[side]) for link in group.links if all(link)]
+            for side, sentences in texts.items()
         ]
     except KeyError as error:
-        raise AnaphorError(
-            f"a link names sentence {error}, which {' or '.join(group.paths)} lacks",
-            "Use links and documents of the same release",
-            group.file.name,
-            group.line,
-        ) from error
+        cause = f"a link names sentence {error}, which {' or '.join(group.paths)} lacks"
+        cure = "Use links and documents of the same release"
+        raise group.file.error(cause, cure, group.line) from error
 
 
 def unpacked_folders(links: Path) -> list[Path]:
@@ -147,19 +127,19 @@ def unpacked_folders(links: Path) -> list[Path]:
     return [folder, *folder.parents, *sorted(folder.glob("*/raw")), *sorted(folder.glob("*/xml"))]
 
 
-def _find(path: str, namesakes: Sequence[File], group: _LinkGroup) -> File:
+def _find(group: _LinkGroup, side: int, by_basename: dict[str, list[File]]) -> File:
     """Look among the files that were given, then in the folders above and beside the links."""
-    for file in namesakes:
+    path = unpacked_name(group.paths[side])
+    for file in by_basename.get(PurePosixPath(path).name, []):
         if f"/{unpacked_name(file.name)}".endswith(f"/{path}"):
             return file
     folders = [] if leaves_its_folder(path) else unpacked_folders(Path(group.file.name))
     for candidate in (folder / (path + end) for folder in folders for end in ("", *COMPRESSED)):
         if candidate.is_file():
             return File.at(candidate)
-    raise AnaphorError(
+    raise group.file.error(
         f"the links point into {path}, which was not found",
         "Give each language's archive or folder too, or unpack them beside or above this file",
-        group.file.name,
         group.line,
     )
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from anaphor.core.documents import Document
-from anaphor.core.errors import AnaphorError, install_extra, require
+from anaphor.core.errors import install_extra, require
 from anaphor.corpus.files import File
 from anaphor.corpus.readers import Reading
 from anaphor.corpus.readers.records import Records, read_pairs, read_texts
@@ -32,4 +32,4 @@ def _records(file: File) -> Records:
             yield from enumerate((row for batch in batches for row in batch.to_pylist()), start=1)
     except (arrow.ArrowException, OSError, UnicodeDecodeError) as error:
         cause = f"this is not a whole Parquet file ({error})"
-        raise AnaphorError(cause, "Fetch it again", file.name) from error
+        raise file.error(cause, "Fetch it again") from error

@@ -4,7 +4,6 @@ is one sentence, or a document as a list of sentences."""
 from __future__ import annotations
 
 import json
-import logging
 import re
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeGuard
@@ -24,8 +23,6 @@ from anaphor.corpus.readers.columns import (
 from anaphor.corpus.readers.directions import Directions, label_in_language
 from anaphor.corpus.readers.markup import one_line, unescape
 from anaphor.corpus.readers.rows import Row, documents_of, runs_of
-
-logger = logging.getLogger(__name__)
 
 # Each with its line or row number, where it has one. None ends a document.
 Records = Iterator[tuple[int | None, dict[str, Any] | None]]
@@ -85,7 +82,7 @@ def _pairs(
         else:
             cause = f"'{columns.src}' and '{columns.tgt}' do not match"
             cure = "Give two strings, or two lists of strings of the same length"
-            raise AnaphorError(cause, cure, file.name, number)
+            raise file.error(cause, cure, number)
 
 
 def read_texts(reading: Reading, records: Records) -> Iterator[str | Document]:
@@ -104,7 +101,7 @@ def read_texts(reading: Reading, records: Records) -> Iterator[str | Document]:
         label = found[0] if role == "output" else label_in_language(fields, found[0], lang)
         if not label:
             cause = f"the row says that it has no text in {lang}"
-            raise AnaphorError(cause, "Keep just the rows of one pair", file.name, number)
+            raise file.error(cause, "Keep just the rows of one pair", number)
         text, document, speaker = fields[label], document_label(fields), speaker_label(fields)
         name = cell_text(fields, document)
         if isinstance(text, str):
@@ -117,7 +114,7 @@ def read_texts(reading: Reading, records: Records) -> Iterator[str | Document]:
             rows.append(Document(name, [*map(one_line, text)], speakers=speakers))
         else:
             cause = f"'{label}' is {json.dumps(text, default=str):.60}, which is not text"
-            raise AnaphorError(cause, "Give a string or a list of strings", file.name, number)
+            raise file.error(cause, "Give a string or a list of strings", number)
         check_sentences(text, "the text", file.name, number, limit=None)  # it may be a document
         read[label] = None
         labels |= dict.fromkeys(key for key in fields if key not in (document, speaker, "score"))
@@ -151,11 +148,10 @@ def cell_text(fields: Mapping[str, object], label: str | None) -> str:
 def no_columns(labels: Iterable[str], asked: Reading, file: File, line: int | None) -> AnaphorError:
     """Return the error that asks which labels are those of the two languages."""
     wanted = " and ".join(f"'{name}'" for name in asked.columns or (asked.src, asked.tgt))
-    return AnaphorError(
+    return file.error(
         f"there is not exactly one column each for {wanted} among: {', '.join(labels)[:400]}",
         f"Label the columns '{asked.src}' and '{asked.tgt}', or 'source' and 'target', "
         "or name them under `columns` in the experiment, or with --columns",
-        file.name,
         line,
     )
 
@@ -163,10 +159,9 @@ def no_columns(labels: Iterable[str], asked: Reading, file: File, line: int | No
 def no_field(labels: Iterable[str], asked: Reading, line: int | None) -> AnaphorError:
     """Return the error that asks which label is that of the one text."""
     among = f"{', '.join(labels):.300}"
-    return AnaphorError(
+    return asked.files[0].error(
         f"there is not exactly one field with the {asked.role}'s text among: {among}",
         f"Label it '{'hyp' if asked.role == 'output' else asked.src or asked.role}'",
-        asked.files[0].name,
         line,
     )
 
@@ -183,7 +178,7 @@ def _warn_of_unused(
 ) -> None:
     """An unused column may be the one that marks documents, so none is passed over in silence."""
     if unused := ", ".join(f"'{label}'" for label in labels if label and label not in used):
-        logger.warning("%s: read %s; left unused %.300s%s", file.name, read, unused, cure)
+        file.warn(f"read {read}; left unused {unused:.300}{cure}")
 
 
 def _speakers(sentences: list[str], fields: dict[str, Any], label: str | None) -> Sequence[str]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import logging
 import tempfile
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -11,8 +10,6 @@ from typing import NamedTuple
 
 from anaphor.core.documents import Document
 from anaphor.corpus.files import File, warn_left_out
-
-logger = logging.getLogger(__name__)
 
 
 class Row(NamedTuple):
@@ -57,9 +54,9 @@ def documents_of(rows: Iterable[Row | Document | None], file: File) -> Iterator[
             offsets.setdefault(run.id or number, []).append(waiting.tell())
             waiting.write(f"{json.dumps([run.id, run.src, run.tgt, run.speakers])}\n".encode())
         if scattered := [name for name, places in offsets.items() if places[1:]]:
-            logger.warning(
-                f"{file.name}: gathered the scattered rows of {len(scattered):,} document(s), such "
-                f"as '{scattered[0]}', so the sentences are no longer in the file's order"
+            file.warn(
+                f"gathered the scattered rows of {len(scattered):,} document(s), such as "
+                f"'{scattered[0]}', so the sentences are no longer in the file's order"
             )
         for places in offsets.values():
             sources, targets, speakers = [], [], list[str]()

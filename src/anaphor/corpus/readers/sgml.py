@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator
 
 from anaphor.core.documents import Document
-from anaphor.core.errors import AnaphorError
 from anaphor.corpus.files import File
 from anaphor.corpus.readers import Reading
 from anaphor.corpus.readers.markup import attributes, one_line, tags, unescape
@@ -41,10 +40,9 @@ def _segments(file: File) -> Iterator[Side]:
     side, open_since = Side("", 1), None
     for line, tag, inside, text in tags(file, ("doc", "seg", "/seg")):
         if (open_since is not None) != (tag == "/seg"):
-            raise AnaphorError(
+            raise file.error(
                 "<seg> and </seg> do not match here",
                 "Repair the file, or fetch it again if it is cut short",
-                file.name,
                 open_since or line,
             )
         if tag == "/seg":
@@ -64,10 +62,9 @@ def _talks(file: File) -> Iterator[Side]:
     side = Side("", 1)
     for number, line in enumerate(map(str.strip, file.lines()), start=1):
         if line.startswith("<?xml"):
-            raise AnaphorError(
+            raise file.error(
                 "this is XML with no <seg> near its start",
                 "Put each sentence in a <seg>, or save the text with a sentence on each line",
-                file.name,
                 number,
             )
         about = _ABOUT_A_TALK.match(line)

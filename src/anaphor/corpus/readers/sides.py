@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 
 from anaphor.core.documents import Document
-from anaphor.core.errors import AnaphorError
 from anaphor.corpus.files import File
 from anaphor.corpus.readers import Reading
 from anaphor.corpus.readers.file_pairs import pair_sides
@@ -31,10 +30,10 @@ def join_sides(reading: Reading, read: Callable[[File], Iterator[Side]]) -> Iter
             if not (source and target):
                 side, file, other = (source, src, tgt) if source else (target, tgt, src)
                 cause = f"document '{side.id}' is missing from {other.name}"
-                raise AnaphorError(cause, cure, file.name, side.line)
+                raise file.error(cause, cure, side.line)
             if difference := _difference(source, target):
                 cause = f"{difference} at {tgt.name}:{target.line}"
-                raise AnaphorError(cause, cure, src.name, source.line)
+                raise src.error(cause, cure, source.line)
             kept = [*filter(any, zip_longest(source.sentences, target.sentences, fillvalue=""))]
             yield Document(source.id, [pair[0] for pair in kept], [pair[1] for pair in kept])
 

@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
-import logging
 from collections.abc import Iterator, Sequence
 
 from anaphor.core.documents import Document
-from anaphor.core.errors import AnaphorError
 from anaphor.corpus.files import File
 from anaphor.corpus.readers import Reading
 from anaphor.corpus.readers.cells import Header, possible_headers, rows_of, side_header
 from anaphor.corpus.readers.columns import document_label, find_columns, text_labels
 from anaphor.corpus.readers.records import Records, no_columns, no_field, read_pairs, read_texts
-
-logger = logging.getLogger(__name__)
 
 
 def read_table(reading: Reading) -> Iterator[Document]:
@@ -49,7 +45,7 @@ def _records(file: File, reading: Reading) -> Records:
             if is_first and find_columns(texts, src, tgt):
                 cause = f"both this row and line {header.line} read as the header"
                 cure = f"Keep one row of labels, with '{src}' and '{tgt}' over the text"
-                raise AnaphorError(cause, cure, file.name, line)
+                raise file.error(cause, cure, line)
             is_first = False
             if not any(texts):
                 fields[columns.tgt] = None
@@ -71,8 +67,8 @@ def _header(file: File, reading: Reading) -> Header:
             if (count := first.written.rstrip().count("\t") + 1) > 2:
                 cause = f"it has {count} columns and no header to say which are the text"
                 cure = f"Add a row of labels, with '{pair[0]}' and '{pair[1]}' over the text"
-                raise AnaphorError(cause, cure, file.name, first.line)
-            logger.warning("%s has no header; reading its columns as %s, %s", file.name, *pair)
+                raise file.error(cause, cure, first.line)
+            file.warn(f"it has no header; reading its columns as {', '.join(pair)}")
             return Header(0, "\t", pair)
     header = found or first
     # Under a trailing separator there is no column, and text there means a shifted row.

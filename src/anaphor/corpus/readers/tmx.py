@@ -16,7 +16,6 @@ from anaphor.corpus.readers.markup import elements, one_line
 from anaphor.corpus.readers.rows import Row, documents_of
 from anaphor.corpus.readers.varieties import Varieties
 
-_XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 _FORMATTING_CODES = {"bpt", "ept", "it", "ph", "ut", "x"}
 # A code that parts words, by its type or as HTML or RTF writes it.
 _SPACING = re.compile(
@@ -33,10 +32,11 @@ def read_tmx(reading: Reading) -> Iterator[Document]:
 
 def _rows(file: File, reading: Reading, varieties: Varieties) -> Iterator[Row | None]:
     def segment(unit: Element, language: str) -> str | None:
-        versions = {v.get(_XML_LANG) or v.get("lang", ""): v for v in unit.iterfind("tuv")}
+        versions = {v.get("xml:lang") or v.get("lang", ""): v for v in unit.iterfind("tuv")}
         for label in (labels := labels_of(language, versions)):
             varieties.note(label, file)
-        return _text(versions[labels[0]].find("seg")) if labels else None
+        found = versions[labels[0]].find("seg") if labels else None
+        return None if found is None else _text(found)
 
     for name, units in groupby(elements(file, ("tu",)), key=_document):
         for unit in units:
@@ -52,9 +52,7 @@ def _document(unit: Element) -> str:
     return ""
 
 
-def _text(segment: Element | None) -> str | None:
-    if segment is None:
-        return None
+def _text(segment: Element) -> str:
     for code in [part for part in segment.iter() if part.tag in _FORMATTING_CODES]:
         is_space = _SPACING.search(f"{code.get('type', '')} {code.get('ctype', '')} {code.text}")
         code.text, code[:] = "\n" if is_space else None, []

@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-import logging
 import re
 
-from anaphor.core.errors import AnaphorError
 from anaphor.core.languages import base_language, labels_of, language_tag
 from anaphor.corpus.files import File
 from anaphor.corpus.readers import Reading
-
-logger = logging.getLogger(__name__)
 
 _IMPLIES_SCRIPT = re.compile(r"^zh-|-[a-z]{4}\b")
 
@@ -39,5 +35,5 @@ class Varieties:
         cause = f"there is text in both {other} and {label}"
         if language not in self._may_mix or _IMPLIES_SCRIPT.search(language_tag(label)):
             cure = "Give the language with its region, or keep just one of them in the file"
-            raise AnaphorError(f"{cause}, which would be mixed", cure, file.name, line)
-        logger.warning("%s: %s; read them as one language", file.name, cause)
+            raise file.error(f"{cause}, which would be mixed", cure, line)
+        file.warn(f"{cause}; read them as one language")

@@ -5,89 +5,62 @@ Its JSON has the distances but no context, which comes from either of two text f
 
 from __future__ import annotations
 
-import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, zip_longest
 
 from anaphor.core.documents import ContrastiveExample
-from anaphor.core.errors import AnaphorError
-from anaphor.corpus.files import File
+from anaphor.corpus.files import File, one_of_each
 from anaphor.corpus.readers.lines import aligned_lines
 from anaphor.corpus.suites.records import Record, read_records
 
-_JSON, _GROUPS = "contrapro.json", "sentence_groups.txt"
+_GROUPS = "sentence_groups.txt"
 _JOINED = ("en.txt", "de.txt", _GROUPS)  # from ContraCAT (Stojanovski et al. 2020)
 _EXTRACTED = tuple(  # by ContraPro's own script
     f"contrapro.{part}.{lang}" for part in ("text", "context") for lang in ("en", "de")
 )
-_SEPARATOR = "<SEP>"
+_CURE = "Give all the files of one form of ContraPro, each once, or their folder"
 
 _Row = tuple[list[str], list[str]]  # the sentences of a source and of one candidate
-
-log = logging.getLogger(__name__)
 
 
 def read_contrapro(files: Sequence[File]) -> list[ContrastiveExample]:
     """Read either form of its text, or its JSON, or both."""
-    roles = _by_role(files)
-    annotated = list(map(_annotated, read_records(roles[_JSON]))) if _JSON in roles else []
-    if roles.keys() & _EXTRACTED:
-        divider = _GROUPS if _GROUPS in roles else _JSON
-        en, de, en_context, de_context, groups = _all_of((*_EXTRACTED, divider), roles)
-        rows = extracted_rows(en, de, en_context, de_context)
-        bounds = [0, *accumulate(len(example.candidates) for example in annotated)]
-        examples = grouped(rows, _bounds(groups) if divider == _GROUPS else bounds, en, groups)
-    elif roles.keys() & _JOINED:
-        en, de, groups = _all_of(_JOINED, roles)
-        rows = [(a.split(_SEPARATOR), b.split(_SEPARATOR)) for _, a, b in aligned_lines(en, de)]
-        examples = grouped(rows, _bounds(groups), en, groups)
+    jsons, names = [*filter(_is_json, files)], {file.basename for file in files}
+    strays = [file for file in files if file.found_as is None and not is_contrapro(file)]
+    for file in strays + jsons[1:]:
+        raise file.error("this file does not belong with ContraPro's others", _CURE)
+    annotated = [_annotated(record) for file in jsons for record in read_records(file)]
+    if names & {*_EXTRACTED}:
+        en, *others = one_of_each(files, _EXTRACTED, _CURE)
+        rows = extracted_rows(en, *others)
+    elif names & {*_JOINED}:
+        en, de, _ = one_of_each(files, _JOINED, _CURE)
+        rows = [(src.split("<SEP>"), tgt.split("<SEP>")) for _, src, tgt in aligned_lines(en, de)]
     else:
-        log.warning("%s holds no context; give ContraPro's text files too", roles[_JSON].name)
+        jsons[0].warn("it holds no context; give ContraPro's text files too")
         return annotated
-    if _JSON not in roles:
-        return examples
-    if [len(each.candidates) for each in examples] != [len(each.candidates) for each in annotated]:
-        raise AnaphorError(
-            f"its examples are not those of {en.name}", "Give whole files", roles[_JSON].name
-        )
-    return [
-        replace(example, distance=known.distance)
-        for example, known in zip(examples, annotated, strict=True)
-    ]
+    sizes = [len(example.candidates) for example in annotated]
+    if _GROUPS in names:
+        (groups,) = one_of_each(files, [_GROUPS], _CURE)
+        examples = grouped(rows, _bounds(groups), en, groups)
+    elif jsons:
+        examples = grouped(rows, [0, *accumulate(sizes)], en, jsons[0])
+    else:
+        raise en.error("it also needs contrapro.json", _CURE)
+    if jsons and sizes != [len(example.candidates) for example in examples]:
+        raise jsons[0].error(f"its examples are not those of {en.name}", _CURE)
+    distances = [example.distance for example in annotated]
+    return [replace(example, distance=known) for example, known in zip_longest(examples, distances)]
 
 
-def contrapro_role(file: File) -> str | None:
-    """Return which of ContraPro's files this is, if any."""
-    if file.basename in (*_JOINED, *_EXTRACTED):
-        return file.basename
-    may_be_json = file.found_as is None or file.suffix == ".json"
-    return _JSON if may_be_json and '"ante distance"' in file.opening() else None
+def is_contrapro(file: File) -> bool:
+    """Whether it is one of ContraPro's files."""
+    return file.basename in (*_JOINED, *_EXTRACTED) or _is_json(file)
 
 
-def _by_role(files: Sequence[File]) -> dict[str, File]:
-    roles: dict[str, File] = {}
-    for file in files:
-        role = contrapro_role(file)
-        if role in roles or (role is None and file.found_as is None):
-            raise AnaphorError(
-                "this file does not belong with ContraPro's others",
-                "Name the files of one suite, each once",
-                file.name,
-            )
-        if role:
-            roles[role] = file
-    return roles
-
-
-def _all_of(names: Sequence[str], roles: Mapping[str, File]) -> list[File]:
-    if missing := [name for name in names if name not in roles]:
-        raise AnaphorError(
-            f"this form of ContraPro also needs {' and '.join(missing)}",
-            "Give all its files, or their folder",
-            next(roles[name].name for name in names if name in roles),
-        )
-    return [roles[name] for name in names]
+def _is_json(file: File) -> bool:
+    return (file.found_as is None or file.suffix == ".json") and '"ante distance"' in file.opening()
 
 
 def _annotated(record: Record) -> ContrastiveExample:
@@ -105,10 +78,9 @@ def extracted_rows(en: File, de: File, en_context: File, de_context: File) -> li
     size = len(sources) // max(len(pairs), 1)
     for file, context in ((en_context, sources), (de_context, targets)):
         if not size or any(context[size * len(pairs) :]) or len(context) < size * len(pairs):
-            raise AnaphorError(
+            raise file.error(
                 f"its {len(context)} lines cannot be the context of the {len(pairs)} in {en.name}",
                 "Extract the four files again, together",
-                file.name,
             )
     before = [slice(size * number, size * (number + 1)) for number in range(len(pairs))]
     return [
@@ -122,7 +94,7 @@ def _bounds(groups: File) -> list[int]:
     for number, line in enumerate(lines, start=1):
         if line and not line.isdecimal():
             cause = f"{line!r:.60} is not a line number"
-            raise AnaphorError(cause, "Fetch the file again", groups.name, number)
+            raise groups.error(cause, "Fetch the file again", number)
     return [int(line) for line in lines if line]
 
 
@@ -131,14 +103,13 @@ def grouped(
 ) -> list[ContrastiveExample]:
     """Make an example of the rows between each two `bounds`. Its first candidate is right."""
     if list(bounds) != sorted({0, *bounds, len(rows)}) or bounds[0] or bounds[-1] != len(rows):
-        raise AnaphorError(
+        raise groups.error(
             f"its examples do not divide the {len(rows)} lines of {text.name}",
             "Give whole files that belong together",
-            groups.name,
         )
     examples = []
     for number, (start, end) in enumerate(pairwise(bounds), start=1):
-        record = Record({}, f"{name}-{number}", text.name, start + 1)
+        record = Record({}, f"{name}-{number}", text, start + 1)
         sources, candidates = zip(*rows[start:end], strict=True)
         if len({"".join("".join(source).split()) for source in sources}) > 1:
             raise record.fault("the source lines differ", f"Check them against {groups.name}")

@@ -4,7 +4,6 @@ and ContraPro and Lopes et al.'s by their own modules."""
 from __future__ import annotations
 
 import json
-import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import fields, replace
 from pathlib import Path
@@ -13,18 +12,16 @@ from anaphor.core.documents import ContrastiveExample
 from anaphor.core.errors import AnaphorError
 from anaphor.corpus.files import File, open_files
 from anaphor.corpus.readers.lines import GROUP_SEPARATOR
-from anaphor.corpus.suites.contrapro import contrapro_role, read_contrapro
+from anaphor.corpus.suites.contrapro import is_contrapro, read_contrapro
 from anaphor.corpus.suites.lopes import is_lopes, read_lopes
 from anaphor.corpus.suites.records import Record, read_records
 from anaphor.corpus.suites.stored import SUITE
-
-log = logging.getLogger(__name__)
 
 
 def read_suite(paths: Sequence[str | Path]) -> list[ContrastiveExample]:
     """Return the examples in some files, a folder or an archive. The format is detected."""
     with open_files(paths) as files:
-        if any(map(contrapro_role, files)):
+        if any(map(is_contrapro, files)):
             examples = read_contrapro(files)
         elif any(map(is_lopes, files)):
             examples = read_lopes(files)
@@ -42,10 +39,9 @@ def _json_files(files: Sequence[File]) -> list[File]:
     suites = [file for file in found if file.suffix in (".json", ".jsonl")] or found
     for file in named + suites:
         if file.suffix in (".src", ".dst"):
-            raise AnaphorError(
+            raise file.error(
                 "Voita et al.'s scoring data does not say which candidate is right",
                 f"Give {Path(file.basename).stem}.json, which holds the same text and the answers",
-                file.name,
             )
     if len(suites) > 1:
         names = ", ".join(file.name for file in suites[:10])
@@ -101,4 +97,4 @@ def _users(records: Sequence[Record]) -> Iterator[ContrastiveExample]:
         )
     known = {field.name for field in fields(ContrastiveExample)}
     if unknown := sorted({key for record in records for key in record.fields} - known):
-        log.warning("%s: these fields are ignored: %s", records[0].path, ", ".join(unknown[:10]))
+        records[0].file.warn(f"these fields are ignored: {', '.join(unknown[:10])}")

@@ -3,19 +3,16 @@ part of MT-GenEval (Currey et al. 2022)."""
 
 from __future__ import annotations
 
-import logging
 from collections.abc import Sequence
 from pathlib import Path
 
 from anaphor.core.documents import GenerativeExample
 from anaphor.core.errors import AnaphorError
-from anaphor.corpus.files import File, open_files
+from anaphor.corpus.files import File, one_of_each, open_files
 from anaphor.corpus.readers.lines import without_blank_end
 from anaphor.corpus.suites.records import read_records
 
-_GENEVAL_ROLES = ("2to1", "original", "flipped")
-
-log = logging.getLogger(__name__)
+_GENEVAL = ("*-2to1-*", "*-original-*", "*-flipped-*")
 
 
 def read_generative_suite(paths: Sequence[str | Path]) -> list[GenerativeExample] | None:
@@ -37,55 +34,51 @@ def _is_ctxpro(file: File) -> bool:
 
 def _read_ctxpro(annotated: File, inputs: File | None) -> list[GenerativeExample]:
     records = read_records(annotated)
+    segments = [record.text("src segment") for record in records]
     if inputs:
-        sources = [line.split("<eos>") for line in _lines(inputs, len(records), annotated)]
-        _check_inputs(sources, [record.text("src segment") for record in records], inputs)
+        lines = _lines(inputs, len(records), annotated)
+        _check_inputs(lines, segments, inputs)
     else:
-        log.warning("%s holds no context; give the file of its inputs too", annotated.name)
-        sources = [[record.text("src segment")] for record in records]
+        annotated.warn("it holds no context; give the file of its inputs too")
+        lines = segments
     return [
         GenerativeExample(
             record.name,
-            [each.strip() for each in source],
+            _sentences(line, "<eos>"),
             record.text("ref segment"),
             record.text("expected"),
             group=record.text("rule"),
         )
-        for record, source in zip(records, sources, strict=True)
+        for record, line in zip(records, lines, strict=True)
     ]
 
 
-def _check_inputs(sources: Sequence[Sequence[str]], segments: Sequence[str], file: File) -> None:
+def _check_inputs(lines: Sequence[str], segments: Sequence[str], file: File) -> None:
     """The set's target side has as many lines. Its own text is spaced in other ways at times."""
-    pairs = zip(sources, segments, strict=True)
-    if 2 * sum("".join(a[-1].split()) == "".join(b.split()) for a, b in pairs) < len(segments):
+    pairs = zip((line.rpartition("<eos>")[2] for line in lines), segments, strict=True)
+    if 2 * sum("".join(a.split()) == "".join(b.split()) for a, b in pairs) < len(segments):
         cure = "Give the source language's inputs of this set"
-        raise AnaphorError(
-            "most of its lines do not end in their example's source", cure, file.name
-        )
+        raise file.error("most of its lines do not end in their example's source", cure)
 
 
 def _read_geneval(files: Sequence[File]) -> list[GenerativeExample]:
-    roles = [[file for file in files if f"-{role}-" in file.basename] for role in _GENEVAL_ROLES]
-    if any(len(each) != 1 for each in roles):
-        cure = f"Name three files of one split and language: {', '.join(_GENEVAL_ROLES)}"
-        raise AnaphorError("these are not one set of MT-GenEval", cure, files[0].name)
-    (source,), (original,), (flipped,) = roles
-    sources = _lines(source)
-    rows = zip(
-        sources, *(_lines(e, len(sources), source) for e in (original, flipped)), strict=True
-    )
+    cure = "Name the three files of one set of MT-GenEval, of one split and language"
+    source, *translations = one_of_each(files, _GENEVAL, cure)
+    sources = [*without_blank_end(source.lines())]
+    rows = zip(sources, *(_lines(file, len(sources), source) for file in translations), strict=True)
     return [
-        GenerativeExample(
-            f"geneval-{number}", [each.strip() for each in text.split("<sep>")], right, "", [wrong]
-        )
+        GenerativeExample(f"geneval-{number}", _sentences(text, "<sep>"), right, wrong=[wrong])
         for number, (text, right, wrong) in enumerate(rows, start=1)
     ]
 
 
-def _lines(file: File, count: int | None = None, like: File | None = None) -> list[str]:
+def _sentences(line: str, separator: str) -> list[str]:
+    return [sentence.strip() for sentence in line.split(separator)]
+
+
+def _lines(file: File, count: int, like: File) -> list[str]:
     lines = [*without_blank_end(file.lines())]
-    if like and len(lines) != count:
+    if len(lines) != count:
         cause = f"it has {len(lines):,} lines, and {like.name} has {count:,} examples"
-        raise AnaphorError(cause, "Give whole files that belong together", file.name)
+        raise file.error(cause, "Give whole files that belong together")
     return lines

@@ -8,8 +8,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from anaphor.core.documents import ContrastiveExample
-from anaphor.core.errors import AnaphorError
-from anaphor.corpus.files import File
+from anaphor.corpus.files import File, one_of_each
 from anaphor.corpus.suites.contrapro import extracted_rows, grouped
 
 _ENDINGS = (".current.src", ".current.trg", ".context.src", ".context.trg")
@@ -22,14 +21,7 @@ def is_lopes(file: File) -> bool:
 
 def read_lopes(files: Sequence[File]) -> list[ContrastiveExample]:
     """Read the current sentences and their context, in both languages."""
-    found = {end: [file for file in files if file.basename.endswith(end)] for end in _ENDINGS}
-    for ending, own in found.items():
-        if len(own) != 1:
-            raise AnaphorError(
-                f"Lopes et al.'s suite needs one file that ends in {ending}, and has {len(own)}",
-                "Name the two files of current sentences, and the two of one size of context",
-                next(filter(is_lopes, files)).name,
-            )
-    sources, targets, *contexts = (own[0] for own in found.values())
+    cure = "Name the two files of current sentences, and the two of one size of context"
+    sources, targets, *contexts = one_of_each(files, [f"*{end}" for end in _ENDINGS], cure)
     rows = extracted_rows(sources, targets, *contexts)
     return grouped(rows, range(0, len(rows) + 1, 2), sources, targets, "lopes")

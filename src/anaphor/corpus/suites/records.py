@@ -22,12 +22,12 @@ class Record:
 
     fields: dict[str, Any]
     name: str
-    path: str
+    file: File
     line: int | None = None
 
     def fault(self, cause: str, cure: str) -> AnaphorError:
         """Return an error that says which example it is in."""
-        return AnaphorError(f"in example '{self.name}', {cause}", cure, self.path, self.line)
+        return self.file.error(f"in example '{self.name}', {cause}", cure, self.line)
 
     def text(self, key: str, lists: int = 0) -> Any:
         """Return the string under `key`, or the strings that lie so many `lists` deep."""
@@ -89,7 +89,7 @@ class Record:
                 f"`lookahead` is {lookahead}", f"Give a number from 0 to {len(src) - 1}"
             )
         sentences = [*src, *(sentence for candidate in candidates for sentence in candidate)]
-        check_sentences(sentences, f"example '{self.name}'", self.path, self.line)
+        check_sentences(sentences, f"example '{self.name}'", self.file.name, self.line)
         source, *targets = ([*map(str.strip, side)] for side in (src, *candidates))
         return ContrastiveExample(self.name, source, targets, correct, distance, lookahead)
 
@@ -102,7 +102,7 @@ def read_records(file: File) -> list[Record]:
     """Return the objects of a JSON array or of JSON Lines, or the file's only object."""
     stem = Path(file.basename).stem
     numbered = enumerate(json_objects(file), start=1)
-    return [Record(fields, f"{stem}-{n}", file.name, line) for n, (line, fields) in numbered]
+    return [Record(fields, f"{stem}-{n}", file, line) for n, (line, fields) in numbered]
 
 
 def _is_nested(value: Any, kind: type, lists: int) -> bool:

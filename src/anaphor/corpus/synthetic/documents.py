@@ -67,10 +67,8 @@ def generate_gold(tgt: str, split: str, count: int, seed: int) -> Iterator[GoldD
 def _translated(
     tgt: str, split: str, count: int, seed: int
 ) -> Iterator[tuple[Document, list[Line]]]:
-    target = load_language(tgt)
     for number, (story, src) in enumerate(islice(stories_of(split, seed), count), start=1):
-        translation = [target.say(line.pattern, line.words) for line in story]
-        yield Document(f"synthetic-{split}-{number}", src, translation), story
+        yield Document(f"synthetic-{split}-{number}", src, [line.say(tgt) for line in story]), story
 
 
 def _annotate(document: Document, story: Sequence[Line]) -> GoldDocument:

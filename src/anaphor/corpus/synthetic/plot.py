@@ -22,6 +22,10 @@ class Line:
     words: Mapping[str, str]
     distances: Mapping[str, int]  # for each recalled slot, sentences since its word was named
 
+    def say(self, lang: str = "en", gender: str | None = None) -> str:
+        """Put it into words, as `Language.say` does."""
+        return load_language(lang).say(self.pattern, self.words, gender)
+
 
 @dataclass(frozen=True)
 class _Move:
@@ -64,14 +68,11 @@ class _Story:
 
     def attempt(self, move: _Move) -> None:
         """Make the move if the story so far allows it."""
-        if not self._allows(move):
-            return
-        sequel = None if move.then is None else _Move(**move.then)
-        if sequel is None:
-            self._say(move, {})
-        elif self._allows(sequel):
+        sequel = _Move(**move.then) if move.then else None
+        if self._allows(move) and (not sequel or self._allows(sequel)):
             announced = self._say(move, {})
-            self._say(sequel, {slot: announced[slot] for slot in move.new})
+            if sequel:
+                self._say(sequel, {slot: announced[slot] for slot in move.new})
 
     def _allows(self, move: _Move) -> bool:
         return (
@@ -82,9 +83,8 @@ class _Story:
         )
 
     def _can_recall(self, slot: str) -> bool:
-        if slot not in self._last_named:
-            return False
-        return len(self.lines) - self._last_named[slot][1] <= MAX_DISTANCE
+        last = self._last_named.get(slot)
+        return last is not None and len(self.lines) - last[1] <= MAX_DISTANCE
 
     def _has_new_word(self, slot: str) -> bool:
         available = 1 if slot in self._constant else len(self._vocabulary[slot])

@@ -6,7 +6,6 @@ import hashlib
 from collections.abc import Iterator, Sequence
 
 from anaphor.core.errors import AnaphorError, suggest
-from anaphor.corpus.synthetic.language import load_language
 from anaphor.corpus.synthetic.plot import Line, draw_stories
 
 _BUCKETS = 16
@@ -17,9 +16,8 @@ def stories_of(split: str, seed: int) -> Iterator[tuple[list[Line], list[str]]]:
     """Yield the split's documents without end, each with its English sentences."""
     if split not in _SPLITS:
         raise AnaphorError(f"unknown split '{split}'", suggest(split, _SPLITS))
-    english = load_language("en")
     for story in draw_stories(f"{split} {seed}"):
-        src = [english.say(line.pattern, line.words) for line in story]
+        src = [line.say() for line in story]
         if _split_of(story, src) == split:
             yield story, src
 

@@ -9,7 +9,6 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import takewhile
 
 from anaphor.core.documents import ContrastiveExample
@@ -21,14 +20,8 @@ from anaphor.corpus.synthetic.splits import belongs_to_suite, stories_of
 _NEXT_SENTENCE = -1  # as a distance, which counts backwards
 
 
-@dataclass(frozen=True)
-class _Passage:
-    """A sentence with "it", and those around it."""
-
-    before: Sequence[Line]
-    line: Line
-    after: Sequence[Line]
-    distance: int
+# Some sentences, and the index of the one with "it".
+_Passage = tuple[Sequence[Line], int]
 
 
 def pronoun_genders(tgt: str) -> int:
@@ -36,28 +29,19 @@ def pronoun_genders(tgt: str) -> int:
     return len(load_language(tgt).genders)
 
 
-def synthetic_suite(suite: str, tgt: str, count: int, seed: int) -> list[ContrastiveExample]:
-    """Return the suite that an experiment calls `pronouns` or `cataphors`."""
-    return (generate_cataphora_suite if suite == "cataphors" else generate_suite)(tgt, count, seed)
-
-
-def generate_suite(tgt: str, count: int, seed: int) -> list[ContrastiveExample]:
-    """Return `count` examples, rounded up so that each gender has as many at each distance.
+def generate_suite(
+    tgt: str, count: int, seed: int, suite: str = "pronouns"
+) -> list[ContrastiveExample]:
+    """Return `count` examples of `pronouns` or `cataphors`, rounded up so that each gender has as
+    many at each distance.
 
     Candidates come in a fixed order of genders, so each position is right equally often.
     """
-    return _balanced("suite", _anaphoric_passages(seed), MAX_DISTANCE, tgt, count)
-
-
-def generate_cataphora_suite(tgt: str, count: int, seed: int) -> list[ContrastiveExample]:
-    """Return examples, balanced likewise, whose "it" is named in the next sentence."""
-    return _balanced("cataphor", _cataphoric_passages(seed), 1, tgt, count)
-
-
-def _balanced(
-    name: str, passages: Iterator[_Passage], distances: int, tgt: str, count: int
-) -> list[ContrastiveExample]:
-    english, target = load_language("en"), load_language(tgt)
+    if suite == "cataphors":
+        name, passages, distances = "cataphor", _cataphoric_passages(seed), 1
+    else:
+        name, passages, distances = "suite", _anaphoric_passages(seed), MAX_DISTANCE
+    target = load_language(tgt)
     genders = target.genders
     if len(genders) < 2:
         raise AnaphorError(
@@ -69,29 +53,23 @@ def _balanced(
     filled: Counter[tuple[str, int]] = Counter()
     examples: dict[tuple[str, ...], ContrastiveExample] = {}
     while len(examples) < quota * cells:
-        passage = next(passages)
-        line = passage.line
-        gender = target.words["thing"][line.words["thing"]]["class"]
-        if filled[gender, passage.distance] == quota:
-            continue
-        lines = (*passage.before, line, *passage.after)
-        src = tuple(english.say(each.pattern, each.words) for each in lines)
-        variants = [target.say(line.pattern, line.words, other) for other in genders]
+        lines, at = next(passages)
+        distance = lines[at].distances.get("thing", _NEXT_SENTENCE)
+        gender = target.words["thing"][lines[at].words["thing"]]["class"]
+        src = tuple(line.say() for line in lines)
+        variants = [lines[at].say(tgt, other) for other in genders]
         # Two variants can be the same, as Russian "его" is masculine and neuter alike.
-        if src in examples or len(set(variants)) < len(genders):
+        if filled[gender, distance] == quota or src in examples or len({*variants}) < len(genders):
             continue
-        before, after = (
-            [target.say(each.pattern, each.words) for each in side]
-            for side in (passage.before, passage.after)
-        )
-        filled[gender, passage.distance] += 1
+        translation = [line.say(tgt) for line in lines]
+        filled[gender, distance] += 1
         examples[src] = ContrastiveExample(
             id=f"synthetic-{name}-{len(examples) + 1}",
             src=list(src),
-            candidates=[[*before, variant, *after] for variant in variants],
+            candidates=[[*translation[:at], it, *translation[at + 1 :]] for it in variants],
             correct=genders.index(gender),
-            distance=passage.distance,
-            lookahead=len(after),
+            distance=distance,
+            lookahead=len(lines) - 1 - at,
         )
     return list(examples.values())
 
@@ -101,17 +79,14 @@ def _anaphoric_passages(seed: int) -> Iterator[_Passage]:
 
     A later "it" could take its gender from the translation of the first, whatever its distance.
     """
-    english = load_language("en")
     for story in draw_stories(f"suite {seed}"):
         for index, line in enumerate(story):
-            if "thing" not in line.distances:
+            if not (distance := line.distances.get("thing")):
                 continue
-            distance = line.distances["thing"]
-            if any("thing" in other.words for other in story[index - distance + 1 : index]):
-                continue
-            ending = (english.say(each.pattern, each.words) for each in (story[index - 1], line))
-            if belongs_to_suite(*ending):
-                yield _Passage(story[max(0, index - MAX_DISTANCE) : index], line, [], distance)
+            between = story[index - distance + 1 : index]
+            is_first = not any("thing" in other.words for other in between)
+            if is_first and belongs_to_suite(story[index - 1].say(), line.say()):
+                yield _passage(story, index, [])
 
 
 def _cataphoric_passages(seed: int) -> Iterator[_Passage]:
@@ -121,12 +96,15 @@ def _cataphoric_passages(seed: int) -> Iterator[_Passage]:
     """
     for story, src in stories_of("held_out", seed):
         for index, line in enumerate(story):
-            if not (src[index].endswith(":") and "thing" in line.words):
-                continue
-            naming, *later = story[index + 1 : index + 1 + MAX_DISTANCE]
-            after = [naming, *_until_mentioned(line.words["thing"], later)]
-            yield _Passage(story[max(0, index - MAX_DISTANCE) : index], line, after, _NEXT_SENTENCE)
+            if src[index].endswith(":") and (thing := line.words.get("thing")):
+                naming, *later = story[index + 1 : index + 1 + MAX_DISTANCE]
+                yield _passage(story, index, [naming, *_until_mentioned(thing, later)])
 
 
 def _until_mentioned(thing: str, lines: Sequence[Line]) -> Iterator[Line]:
     return takewhile(lambda line: line.words.get("thing") != thing, lines)
+
+
+def _passage(story: Sequence[Line], index: int, after: Sequence[Line]) -> _Passage:
+    before = story[:index][-MAX_DISTANCE:]
+    return [*before, story[index], *after], len(before)

@@ -1,20 +1,15 @@
-"""A film as one document. Only words go to the model: marks, tags and times stay where they are."""
+"""Which of a film's cues are joined into one sentence, and which of their parts are no words."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 import regex
 
-from anaphor.corpus.layouts.blocks import Block
-from anaphor.corpus.layouts.subtitle_syntax import RUBY, CueLine, Syntax, read_cues
-
-# Finds in a translation the places that are like some in its source.
-Placer = Callable[[str, Sequence[int], str], list[int]]
+from anaphor.corpus.subtitles.syntax import RUBY, CueLine, Syntax
 
 # These patterns read a line in which each character of a tag is \0, and a voice starts with \1.
 _AT_START = r"(?<=(?:^[\s\0\-–—]*|[.!?…。！？)\]][\"”\0]*\s|>>|[♪♫\x01]|\p{Lu}:\s)[\0\s]*)"
@@ -35,11 +30,10 @@ _COMMAS = tuple(",，、،")
 _LONGEST_PAUSE = 3.0  # seconds between two cues of one sentence
 _NO_PAUSE = 0.05
 _LONGEST_SENTENCE = 250  # characters; captions may have no stops at all
-_FOR_NO_WORDS = "…"
 
 
 @dataclass(frozen=True)
-class _Words:
+class Words:
     """A stretch of a line with no mark in it. `before` is all of the file since the last one."""
 
     line: CueLine
@@ -55,32 +49,17 @@ class _Words:
         return "".join(self.pieces)
 
 
-def subtitle_blocks(lines: Iterable[str], place: Placer) -> Iterator[Block]:
-    """A block holds the words that run on into each other."""
-    syntax, cue_lines = read_cues([*lines])
-    *spoken, end = _words(cue_lines, syntax)
-    runs: list[list[_Words]] = []
+def join_cues(spoken: Sequence[Words]) -> list[list[Words]]:
+    """Group the words that run on into each other, within a cue or from one to the next."""
+    runs: list[list[Words]] = []
     for words in _with_echoes(spoken):
         if not (runs and (words.is_echo or _runs_on(runs[-1], words))):
             runs.append([])
         runs[-1].append(words)
-    latest: dict[str, str] = {}  # translations, for the echoes in later blocks
-
-    def write(run: Sequence[_Words], translations: Sequence[str]) -> str:
-        remaining, text = iter(translations), ""
-        for words in run:
-            if not words.is_echo:
-                latest[words.text] = next(remaining)
-            text += _written(words, latest[words.text], syntax, place)
-        return text
-
-    for run in runs:
-        texts, first = [words.text for words in run if not words.is_echo], run[0].line
-        yield Block(first.number, texts, partial(write, run), speaker=first.speaker)
-    yield Block.as_it_is(end.line.number, end.before, ends_document=True)
+    return runs
 
 
-def _words(lines: Sequence[CueLine], syntax: Syntax) -> Iterator[_Words]:
+def words_in(lines: Sequence[CueLine], syntax: Syntax) -> Iterator[Words]:
     """Yield the words between the marks and those of each sound, and last the rest of the file."""
     before, is_marked = "", False
     for line in lines:
@@ -98,10 +77,10 @@ def _words(lines: Sequence[CueLine], syntax: Syntax) -> Iterator[_Words]:
             if (found := _WORDS.search(masked, start, end)) and re.search(r"\w", found[0]):
                 written = line.text[found.start() : found.end()]
                 before += line.text[done : found.start()]
-                yield _Words(line, before, written, syntax.pieces(written), pause, is_marked)
+                yield Words(line, before, written, syntax.pieces(written), pause, is_marked)
                 before, is_marked, done, pause = "", False, found.end(), None
         before += line.text[done:]
-    yield _Words(lines[-1], before, "", [], None, False)
+    yield Words(lines[-1], before, "", [], None, False)
 
 
 def _masked(tag: re.Match[str]) -> str:
@@ -109,7 +88,7 @@ def _masked(tag: re.Match[str]) -> str:
     return ("\1" if re.match(r"<v[ .]", tag[0]) else "\0").ljust(len(tag[0]), "\0")
 
 
-def _with_echoes(spoken: Sequence[_Words]) -> Iterator[_Words]:
+def _with_echoes(spoken: Sequence[Words]) -> Iterator[Words]:
     """A cue echoes the last lines of one that it follows without a pause."""
     starts = [number for number, words in enumerate(spoken) if words.pause is not None]
     shown: list[tuple[str, str]] = []
@@ -124,7 +103,7 @@ def _with_echoes(spoken: Sequence[_Words]) -> Iterator[_Words]:
         shown = said
 
 
-def _runs_on(run: Sequence[_Words], words: _Words) -> bool:
+def _runs_on(run: Sequence[Words], words: Words) -> bool:
     """Inside a cue a line runs on unless something parts it, and into the next cue only plainly."""
     said = [earlier for earlier in run if not earlier.is_echo]
     last, text = said[-1].text, words.text
@@ -150,20 +129,3 @@ def _runs_on(run: Sequence[_Words], words: _Words) -> bool:
         return text.isupper() or not first.isupper() or bool(re.match(r"I\b", text))
     goes_on = first.islower() or (first.isdigit() and last.rpartition(" ")[2].islower())
     return bool(_NEEDS_A_NAME.search(last)) or (goes_on and not _STOPS.search(last))
-
-
-def _written(words: _Words, text: str, syntax: Syntax, place: Placer) -> str:
-    if text == words.text:
-        return words.before + words.written
-    if not text and words.pause is None and not words.follows_a_mark:
-        # A blank line would end the cue.
-        return re.sub(r"\n|\\[Nn]", "", words.before, count=1) + "".join(_tags(words, syntax))
-    text = text or _FOR_NO_WORDS
-    cuts = place(words.text, [*accumulate(map(len, words.pieces[:-1]))], text)
-    pieces = (syntax.escape(text[start:end]) for start, end in pairwise([0, *cuts, len(text)]))
-    tagged = zip(pieces, [*_tags(words, syntax), ""], strict=True)
-    return words.before + "".join(piece + tag for piece, tag in tagged)
-
-
-def _tags(words: _Words, syntax: Syntax) -> list[str]:
-    return re.findall(syntax.tag, RUBY.sub("", words.written))

@@ -1,0 +1,1 @@
+"""Subtitles: finding their cues, joining those into sentences, and writing translations back."""
