@@ -10,6 +10,7 @@ dependencies:
       - anyascii==0.3.3
       - budoux==0.10.1
       - defusedxml==0.7.1
+      - filelock==4.7.0
       - huggingface_hub==2.8.0
       - ipadic==1.0.0
       - jieba==0.42.1

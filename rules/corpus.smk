@@ -3,7 +3,8 @@ rule download:
     input:
         stale=receipts.check("download"),
     output:
-        plan.files.download_path(),
+        # Not deleted first: another experiment may have fetched it meanwhile, and be reading it.
+        update(plan.files.download_path()),
     log:
         plan.files.download_path("logs/{name}.log"),
     benchmark:

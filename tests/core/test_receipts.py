@@ -4,12 +4,13 @@ from contextlib import chdir
 from pathlib import Path
 from types import SimpleNamespace
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from anaphor.core import receipts
 from anaphor.core.digests import checksums
-from anaphor.core.receipts import is_current, receipted, remembering
+from anaphor.core.receipts import has_receipt, is_current, receipted, remembering
 
 FILES = "corpus.txt", "folder/1.txt", "folder/deep/2.txt", "output"
 
@@ -48,6 +49,15 @@ def test_a_result_is_current_just_while_all_that_made_it_is_the_same(changes):
                 Path(name).write_text(value)
                 os.utime(name, (0, 0))
             assert is_current(job) == (state(job) == made_from)
+
+
+def test_an_old_output_that_outlives_a_failed_job_is_stale_and_not_taken_on_trust(tmp_path):
+    job = SimpleNamespace(input=Inputs(), output=[tmp_path / "download"], params={})
+    with receipted(job):
+        job.output[0].touch()
+    with pytest.raises(ConnectionError), receipted(job):
+        raise ConnectionError
+    assert has_receipt(job) and not is_current(job)
 
 
 def test_a_large_file_is_read_again_only_once_it_has_changed(tmp_path, monkeypatch):

@@ -3,6 +3,7 @@ import hashlib
 import logging
 import threading
 import traceback
+from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
@@ -86,6 +87,12 @@ def test_a_redirect_is_followed_and_a_cached_file_is_kept(get, server):
     assert server.seen == [("/x", 0), ("/moved", 0)]
 
 
+def test_experiments_that_ask_at_once_share_one_download(get, server):
+    with ThreadPoolExecutor(4) as experiments:
+        assert [*experiments.map(lambda _: get(sha256=SHA256), range(4))] == [DATA] * 4
+    assert server.seen == [("/x", 0)]
+
+
 def test_a_later_run_resumes(get, server):
     with pytest.raises(AnaphorError, match="status 503"):
         get("cut", *[503] * 4, sha256=SHA256)
@@ -116,7 +123,7 @@ def test_a_wrong_file_is_refused_with_where_to_put_the_right_one(
     with pytest.raises(AnaphorError, match=cause) as refused:
         get(step, **options)
     assert str(tmp_path / "mirror/c/x") in refused.value.cure
-    assert not list((tmp_path / "cache/c").iterdir())
+    assert not list((tmp_path / "cache/c").glob("[!.]*"))
 
 
 def test_a_git_blob_id_is_a_checksum(get):

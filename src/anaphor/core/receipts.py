@@ -36,14 +36,14 @@ Digests = Callable[[Path], str | None]
 @contextmanager
 def receipted(job: Job) -> Iterator[None]:
     """Write the receipt once the block has made the job's outputs."""
-    _path(job).unlink(missing_ok=True)
+    mark_superseded(Path(job.output[0]))
     origin = _origin(job, _digest)  # first, since an input may change while the job runs
     yield
     RECEIPT.write(_path(job), origin | _products(job, _digest) | {"code": loaded_code()})
 
 
 def has_receipt(job: Job) -> bool:
-    """Whether the job has ended well since it was last started."""
+    """Whether the job has ever ended well."""
     return _path(job).exists()
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import requests
 import tenacity
+from filelock import FileLock
 
 from anaphor.core.atomic import atomic_file
 from anaphor.core.digests import file_digest
@@ -24,17 +25,20 @@ _PASSING_STATUSES = {408, 416, 429, 500, 502, 503, 504}
 
 
 def fetch(download: Download, destination: Path, mirror: Path | None) -> None:
-    """Put the checked file at `destination`, or leave nothing new there."""
+    """Put the checked file at `destination`, or leave nothing new there. Experiments share the
+    cache, so one that comes second waits, and then finds the file there."""
     record = destination.with_name(f"{destination.name}.checksum.json")
-    if not destination.is_file() or _mismatch(destination, download, record):
-        if mirror and (copy := in_mirror(download, mirror)):
-            _copy_from_mirror(copy, download, destination, record)
-        else:
-            _download(download, destination, record, mirror)
-    if not (download.has_checksum or record.is_file()):
-        sha256 = file_digest(destination)
-        CHECKSUM.write(record, {"url": shown_address(download), "sha256": sha256})
-        logger.info("%s has no published checksum; recorded sha256 %s", download.name, sha256)
+    destination.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(destination.with_name(f".{destination.name}.lock")):
+        if not destination.is_file() or _mismatch(destination, download, record):
+            if mirror and (copy := in_mirror(download, mirror)):
+                _copy_from_mirror(copy, download, destination, record)
+            else:
+                _download(download, destination, record, mirror)
+        if not (download.has_checksum or record.is_file()):
+            sha256 = file_digest(destination)
+            CHECKSUM.write(record, {"url": shown_address(download), "sha256": sha256})
+            logger.info("%s has no published checksum; recorded sha256 %s", download.name, sha256)
 
 
 def in_mirror(download: Download, mirror: Path) -> Path | None:
@@ -62,7 +66,6 @@ def _copy_from_mirror(copy: Path, download: Download, destination: Path, record:
 
 def _download(download: Download, destination: Path, record: Path, mirror: Path | None) -> None:
     partial = destination.with_name(f"{destination.name}.partial")
-    partial.parent.mkdir(parents=True, exist_ok=True)
     address = shown_address(download)
     by_hand = f"Fetch it by hand and put it at {(mirror or Path('MIRROR')) / download.name}"
     if not mirror:
