@@ -35,7 +35,7 @@ def test_a_source_as_an_experiment_writes_it():
         ({"format": "txm"}, "Did you mean 'tmx'"),
         ({"part": "vaild"}, "Did you mean 'valid'"),
         ({"columns": ["en"]}, "1 column"),
-        ({"max_sentences": 0}, "less than 1"),
+        ({"max_sentences": 0}, "Give 1 or more"),
         ({"files": [{"url": "file:///x", "name": "x"}]}, "not an http"),
         ({"files": [{"url": URL, "name": "../x"}]}, "inside the cache"),
         ({"files": [{"url": URL, "name": "x", "sha256": "abc"}]}, "64 hexadecimal"),

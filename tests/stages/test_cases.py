@@ -13,7 +13,7 @@ from anaphor.analysis.cases import CorpusCases
 from anaphor.core.settings import CaseSettings, SubwordSettings
 from anaphor.core.symbols import RESERVED
 from anaphor.corpus.stored import write_documents
-from anaphor.corpus.synthetic.documents import synthetic_documents
+from anaphor.corpus.synthetic.documents import generate_documents
 from anaphor.data.arrays import read_arrays, write_arrays
 from anaphor.data.negatives import MOST_SUBWORDS
 from anaphor.experiment.run_name import Run
@@ -31,7 +31,7 @@ from tests.toys import toy_model, whole_batch
 from tests.workflow.tiny import TINY
 
 FIND = Finder("en", "de", CaseSettings().kinds)
-DOCUMENTS = [*synthetic_documents("en", "de", "train", 60, 1)]
+DOCUMENTS = [*generate_documents("de", "train", 60, 1)]
 
 
 @pytest.fixture(scope="module")
@@ -170,7 +170,7 @@ def test_an_experiment_weighs_its_cases_and_is_scored_on_those_of_its_test_set(t
     done = command(tmp_path, "run", "table3", "--experiment", "tiny.yaml")
     assert done.returncode == 0, done.stderr
     results = tmp_path / "results/tiny"
-    examples = CorpusCases([*synthetic_documents("en", "de", "test", 60, 1)], "en", "de").examples()
+    examples = CorpusCases([*generate_documents("de", "test", 60, 1)], "en", "de").examples()
     count = sum(example.id.startswith("gender") for example in examples)
     assert [*read_results(results, "table3").cases] == [count, count]
     logs = sorted(results.glob("runs/*/*/metrics.jsonl"))

@@ -13,6 +13,7 @@ from pathlib import Path, PurePosixPath
 
 from anaphor.core.documents import Document, check_sentences
 from anaphor.core.errors import AnaphorError, suggest
+from anaphor.core.settings import Section, at_least
 from anaphor.corpus.files import leaves_its_folder, open_files
 from anaphor.corpus.readers import Reading
 from anaphor.corpus.readers.detection import choose_format
@@ -28,11 +29,9 @@ _FORMATS_THAT_READ = {"columns": ("table", "jsonl", "parquet"), "wong_filter": (
 
 
 @dataclass(frozen=True)
-class Download:
+class Download(Section):
     """A published file. `name` is its relative path in the mirror and in the cache. One with
     no `url` can only come from there. Several `sha256` are those of files that read alike."""
-
-    __pydantic_config__ = {"extra": "forbid"}  # noqa: RUF012
 
     url: str | None
     name: str
@@ -74,10 +73,8 @@ class Download:
 
 
 @dataclass(frozen=True)
-class Source:
+class Source(Section):
     """One split of a corpus. docs/data.md describes the keys."""
-
-    __pydantic_config__ = {"extra": "forbid"}  # noqa: RUF012
 
     files: tuple[str | Download, ...]
     format: str | None = None
@@ -85,11 +82,12 @@ class Source:
     columns: tuple[str, ...] = ()
     wong_filter: bool = False
     part: str | None = None
-    max_sentences: int | None = None
+    max_sentences: int | None = at_least(1, default=None)
     only: tuple[str | int, ...] = ()
     without: tuple[str | int, ...] = ()
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if not self.files:
             raise AnaphorError("a split has no files", "List at least one under `files`")
         if self.format is not None:
@@ -101,8 +99,6 @@ class Source:
             )
         if self.part is not None and self.part not in _PARTS:
             raise AnaphorError(f"unknown part '{self.part}'", suggest(self.part, _PARTS))
-        if self.max_sentences is not None and self.max_sentences < 1:
-            raise AnaphorError("`max_sentences` is less than 1", "Raise it or leave it out")
         if (self.only or self.without) and (
             self.part or self.max_sentences or (self.only and self.without)
         ):
@@ -149,12 +145,16 @@ def open_source(
                     f"`{key}` has no meaning in the format '{name}'", "Remove it", paths[0]
                 )
 
-        def read(start: float, end: float) -> Iterator[Document]:
-            def wants(document_id: str) -> bool:
-                return start <= draw(document_id) < end
-
-            reading = Reading(files, src, tgt, tuple(source.columns), source.wong_filter, wants)
-            return _wanted(READERS[name](reading), reading, paths[0])
+        def read(drawn_from: float, drawn_to: float) -> Iterator[Document]:
+            reading = Reading(
+                files,
+                src,
+                tgt,
+                tuple(source.columns),
+                source.wong_filter,
+                wants=lambda document_id: drawn_from <= draw(document_id) < drawn_to,
+            )
+            return _checked(READERS[name](reading), reading, paths[0])
 
         start, end = _PARTS[source.part] if source.part else (0, _WHOLE)
         if source.max_sentences:
@@ -183,9 +183,10 @@ def _selected(
         raise AnaphorError("`without` leaves no document", "Name fewer", path)
 
 
-def _wanted(
+def _checked(
     documents: Iterator[Document], reading: Reading, path: str | Path
 ) -> Iterator[Document]:
+    """Yield the documents that are wanted, numbered if they have no id, and trimmed."""
     pairs = 0
     odd: Counter[str] = Counter()
     for number, document in enumerate(documents, start=1):

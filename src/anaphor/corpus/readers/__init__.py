@@ -1,4 +1,13 @@
-"""One module for each format. A reader turns a `Reading` into documents."""
+"""A reader turns a `Reading` into documents. `formats` lists them, and `detection` chooses one.
+
+Most formats have a module of their name. They share these steps:
+
+- `file_pairs` finds the two files of one text, and `sides` joins their documents.
+- `cells` cuts a table's lines, and `markup` streams through XML and tagged text.
+- `records` reads the labelled fields of tables, JSON and Parquet, by the labels in `columns`.
+- `directions` and `varieties` check the languages that rows state.
+- `rows` gathers sentences into documents.
+"""
 
 from __future__ import annotations
 

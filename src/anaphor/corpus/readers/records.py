@@ -70,27 +70,33 @@ def _pairs(
         if not has_reported:
             has_reported = True
             _report_columns(columns, fields, file)
-        name = cell_text(fields, columns.document)
-        if all(side is None or isinstance(side, str) for side in (source, target)):
-            if (columns.document or "").lower() == TALK_NAME:  # Moses's tokenizer escaped its text
-                is_whole = source and target and not _TED_MISSING.search(source + target)
-                source, target = map(unescape, (source, target)) if is_whole else (None, None)
-            yield Row(name, source, target, cell_text(fields, columns.speaker).strip())
-        elif _are_sentences(source) and _are_sentences(target) and len(source) == len(target):
-            speakers = _speakers(source, fields, columns.speaker)
-            yield Document(name, source, target, speakers=speakers)
-        else:
+        if not (row := _row(source, target, fields, columns)):
             cause = f"'{columns.src}' and '{columns.tgt}' do not match"
-            cure = "Give two strings, or two lists of strings of the same length"
-            raise file.error(cause, cure, number)
+            raise file.error(cause, "Give two strings, or two lists of as many strings", number)
+        yield row
+
+
+def _row(
+    source: Any, target: Any, fields: dict[str, Any], columns: Columns
+) -> Row | Document | None:
+    """Return two sentences as a row, two lists of them as a document, and else None."""
+    name = cell_text(fields, columns.document)
+    if _are_sentences(source) and _are_sentences(target) and len(source) == len(target):
+        return Document(name, source, target, speakers=_speakers(source, fields, columns.speaker))
+    if not (isinstance(source, str | None) and isinstance(target, str | None)):
+        return None
+    if (columns.document or "").lower() == TALK_NAME:  # Moses's tokenizer escaped its text
+        is_whole = source and target and not _TED_MISSING.search(source + target)
+        source, target = map(unescape, (source, target)) if is_whole else (None, None)
+    return Row(name, source, target, cell_text(fields, columns.speaker).strip())
 
 
 def read_texts(reading: Reading, records: Records) -> Iterator[str | Document]:
     """Read one language: as documents if the records mark any, and else as lines."""
     file, lang, role = reading.files[0], reading.src, reading.role
     rows: list[Row | Document | None] = []
-    labels: dict[str, None] = {}
-    read: dict[str, None] = {}
+    labels: dict[str, None] = {}  # all that were seen, in order
+    read: dict[str, None] = {}  # those that held the text
     for number, record in records:
         if record is None:
             rows.append(None)

@@ -38,17 +38,17 @@ def _records(file: File, reading: Reading) -> Records:
     header, src, tgt = _header(file, reading), reading.src, reading.tgt
     if not (columns := find_columns(header.labels, src, tgt, reading.columns)):
         raise no_columns(header.labels, reading, file, header.line)
-    is_first = header.line > 0
+    is_under_header = header.line > 0
     for line, fields in _rows(file, header, (columns.src, columns.tgt), columns.document):
         if fields:
             texts = fields[columns.src], fields[columns.tgt]
-            if is_first and find_columns(texts, src, tgt):
+            if is_under_header and find_columns(texts, src, tgt):
                 cause = f"both this row and line {header.line} read as the header"
                 cure = f"Keep one row of labels, with '{src}' and '{tgt}' over the text"
                 raise file.error(cause, cure, line)
-            is_first = False
+            is_under_header = False
             if not any(texts):
-                fields[columns.tgt] = None
+                fields[columns.tgt] = None  # so it is left out as untranslated
         yield line, fields
 
 

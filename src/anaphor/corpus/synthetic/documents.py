@@ -20,7 +20,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 
 from anaphor.core.documents import Clusters, Document, Passage, Span, tidy_clusters
@@ -41,34 +41,29 @@ class GoldDocument:
     clusters: Clusters
 
 
-def generate_documents(tgt: str, split: str, count: int, seed: int) -> Iterator[Document]:
-    """Yield documents of `train`, `valid`, `test` or `held_out`.
-
-    Their English is the same for any `tgt`.
-    """
-    return (document for document, _ in _translated(tgt, split, count, seed))
-
-
-def synthetic_documents(
-    src: str, tgt: str, split: str, count: int, seed: int
+def generate_documents(
+    tgt: str, split: str, count: int, seed: int, src: str = "en"
 ) -> Iterator[Document]:
-    """Into English, a split is the same documents with their sides swapped."""
-    if src == "en":
-        return generate_documents(tgt, split, count, seed)
-    documents = generate_documents(src, split, count, seed)
-    return (replace(document, src=document.tgt, tgt=document.src) for document in documents)
+    """Yield documents of `train`, `valid`, `test` or `held_out`. They tell the same stories in
+    any pair of languages."""
+    return (document for document, _ in _told(src, tgt, split, count, seed))
 
 
-def generate_gold(tgt: str, split: str, count: int, seed: int) -> Iterator[GoldDocument]:
+def generate_gold(
+    tgt: str, split: str, count: int, seed: int, src: str = "en"
+) -> Iterator[GoldDocument]:
     """Yield the same documents as `generate_documents`, annotated."""
-    return (_annotate(document, story) for document, story in _translated(tgt, split, count, seed))
+    return (_annotate(document, story) for document, story in _told(src, tgt, split, count, seed))
 
 
-def _translated(
-    tgt: str, split: str, count: int, seed: int
+def _told(
+    src: str, tgt: str, split: str, count: int, seed: int
 ) -> Iterator[tuple[Document, list[Line]]]:
-    for number, (story, src) in enumerate(islice(stories_of(split, seed), count), start=1):
-        yield Document(f"synthetic-{split}-{number}", src, [line.say(tgt) for line in story]), story
+    for number, (story, english) in enumerate(islice(stories_of(split, seed), count), start=1):
+        sources, targets = (
+            english if lang == "en" else [line.say(lang) for line in story] for lang in (src, tgt)
+        )
+        yield Document(f"synthetic-{split}-{number}", sources, targets), story
 
 
 def _annotate(document: Document, story: Sequence[Line]) -> GoldDocument:
@@ -76,8 +71,8 @@ def _annotate(document: Document, story: Sequence[Line]) -> GoldDocument:
     sentences: list[list[str]] = []
     # A story never uses a word for two referents, so the word identifies the cluster.
     mentions: dict[tuple[str, str], list[Span]] = defaultdict(list)
-    for line, text in zip(story, document.src, strict=True):
-        tokens = list(enumerate(_TOKEN.finditer(text), start=sum(map(len, sentences))))
+    for line in story:
+        tokens = list(enumerate(_TOKEN.finditer(line.say()), start=sum(map(len, sentences))))
         for slot, (start, end) in english.locate(line.pattern, line.words):
             inside = [index for index, token in tokens if start <= token.start() < end]
             mentions[slot, line.words[slot]].append((inside[0], inside[-1] + 1))
