@@ -34,10 +34,10 @@ _LONGEST_SENTENCE = 250  # characters; captions may have no stops at all
 
 @dataclass(frozen=True)
 class Words:
-    """A stretch of a line with no mark in it. `before` is all of the file since the last one."""
+    """A stretch of a line with no mark in it. A mark is a dash, a note, a name or a bracket."""
 
     line: CueLine
-    before: str
+    column: int  # in the line of the file
     written: str  # with the tags inside it
     pieces: list[str]  # between those
     pause: float | None
@@ -49,19 +49,19 @@ class Words:
         return "".join(self.pieces)
 
 
-def join_cues(spoken: Sequence[Words]) -> list[list[Words]]:
+def join_cues(lines: Sequence[CueLine], syntax: Syntax) -> list[list[Words]]:
     """Group the words that run on into each other, within a cue or from one to the next."""
     runs: list[list[Words]] = []
-    for words in _with_echoes(spoken):
+    for words in _with_echoes([*_words(lines, syntax)]):
         if not (runs and (words.is_echo or _runs_on(runs[-1], words))):
             runs.append([])
         runs[-1].append(words)
     return runs
 
 
-def words_in(lines: Sequence[CueLine], syntax: Syntax) -> Iterator[Words]:
-    """Yield the words between the marks and those of each sound, and last the rest of the file."""
-    before, is_marked = "", False
+def _words(lines: Sequence[CueLine], syntax: Syntax) -> Iterator[Words]:
+    """Yield the words between the marks and those of each sound."""
+    is_marked = False
     for line in lines:
         masked = re.sub(syntax.tag, _masked, RUBY.sub(lambda ruby: "_" * len(ruby[0]), line.text))
         marks = [*_MARK.finditer(masked)]
@@ -70,17 +70,13 @@ def words_in(lines: Sequence[CueLine], syntax: Syntax) -> Iterator[Words]:
             for mark in marks
             for cut in (mark.start(), *(mark.span("sound") if mark["sound"] else ()), mark.end())
         ]
-        edges, done, pause = [0, *cuts, len(masked)], 0, line.pause
-        before += line.before
+        edges, pause = [0, *cuts, len(masked)], line.pause
         for start, end in zip(edges[::2], edges[1::2], strict=True):
             is_marked = is_marked or start > 0
             if (found := _WORDS.search(masked, start, end)) and re.search(r"\w", found[0]):
-                written = line.text[found.start() : found.end()]
-                before += line.text[done : found.start()]
-                yield Words(line, before, written, syntax.pieces(written), pause, is_marked)
-                before, is_marked, done, pause = "", False, found.end(), None
-        before += line.text[done:]
-    yield Words(lines[-1], before, "", [], None, False)
+                column, written = line.column + found.start(), line.text[slice(*found.span())]
+                yield Words(line, column, written, syntax.pieces(written), pause, is_marked)
+                is_marked, pause = False, None
 
 
 def _masked(tag: re.Match[str]) -> str:

@@ -1,4 +1,4 @@
-"""The cues of SubRip, WebVTT and ASS, with all that stands between them.
+"""Finding the cues of SubRip, WebVTT and ASS.
 
 pysubs2 and its like write a file afresh, without its notes, settings, cue names or unknown tags.
 So the text is found here in place, and the rest is never parsed.
@@ -51,17 +51,17 @@ _ASS = Syntax(
 
 @dataclass(frozen=True)
 class CueLine:
-    """A line of a cue. `before` is all of the file since the last one."""
+    """A line of a cue, which stands in line `number` of the file, after `column` characters."""
 
     number: int
-    before: str
+    column: int
     text: str  # as it is written
     pause: float | None  # in seconds since the last cue, if it is the first of its own
     speaker: str = ""
 
 
 def read_cues(lines: Sequence[str]) -> tuple[Syntax, list[CueLine]]:
-    """Return the lines that hold words, and last of all one without, for the rest of the file."""
+    """Return the lines of cues that hold words."""
     start = re.match(START, "\n".join(lines[:20]))
     syntax = _WEBVTT if start and start["vtt"] else _ASS if start and start["ass"] else _SUBRIP
     return syntax, [*(_ass_lines(lines) if syntax is _ASS else _timed_lines(lines, syntax))]
@@ -72,7 +72,7 @@ def film_of(lines: Sequence[str]) -> Document:
     syntax, found = read_cues(lines)
     cues: list[str] = []
     speakers: list[str] = []
-    for line in found[:-1]:
+    for line in found:
         text = re.sub(r"^(?:[\s♪♫]|[-–—](?!\d))+|[\s♪♫]+$", "", "".join(syntax.pieces(line.text)))
         cues.append(f"{cues.pop()} {text}" if line.pause is None else text)
         speakers += [] if line.pause is None else [line.speaker]
@@ -80,7 +80,7 @@ def film_of(lines: Sequence[str]) -> Document:
 
 
 def _timed_lines(lines: Sequence[str], syntax: Syntax) -> Iterator[CueLine]:
-    before, speaker, in_cue, pause, last_end = "", "", False, None, 0.0
+    speaker, in_cue, pause, last_end = "", False, None, 0.0
     for number, (line, following) in enumerate(pairwise([*lines, ""]), start=1):
         if timing := _TIMING.match(line):
             start, end = map(_seconds, timing.groups())
@@ -92,40 +92,31 @@ def _timed_lines(lines: Sequence[str], syntax: Syntax) -> Iterator[CueLine]:
             in_cue = False
         elif in_cue and _has_words(line, syntax):
             speaker = "".join(_VOICE.findall(line)[:1]).strip() or speaker
-            yield CueLine(number, before, line, pause, speaker)
-            before, pause = "\n", None
-            continue
-        before += f"{line}\n"
-    yield CueLine(len(lines), before, "", None)
+            yield CueLine(number, 0, line, pause, speaker)
+            pause = None
 
 
 def _ass_lines(lines: Sequence[str]) -> Iterator[CueLine]:
-    before, labels, last_end = "", _ASS_FIELDS, 0.0
+    labels, last_end = _ASS_FIELDS, 0.0
     for number, line in enumerate(lines, start=1):
         key, _, value = line.partition(":")
         if key == "Format" and value.rstrip().endswith("Text"):
             labels = value.lower()
         values = value.split(",", labels.count(","))
         event = dict(zip(map(str.strip, labels.split(",")), values, strict=False))
-        text, timing = (
-            event.get("text", ""),
-            _TIMING.match(f"{event.get('start')}-->{event.get('end')}"),
-        )
+        text = event.get("text", "")
+        timing = _TIMING.match(f"{event.get('start')}-->{event.get('end')}")
         # After the tag \p1 come the commands of a drawing.
         if key != "Dialogue" or not timing or re.search(r"\{[^{}]*\\p[1-9]", text):
-            before += f"{line}\n"
             continue
         start, end = map(_seconds, timing.groups())
         pause: float | None = start - last_end
-        before, last_end = before + line.removesuffix(text), end
-        for part in re.split(r"(\\[Nn])", text):
-            if part not in (r"\N", r"\n") and _has_words(part, _ASS):
-                yield CueLine(number, before, part, pause, event.get("name", "").strip())
-                before, pause = "", None
-            else:
-                before += part
-        before += "\n"
-    yield CueLine(len(lines), before, "", None)
+        column, last_end = len(line) - len(text), end
+        for part in re.split(r"\\[Nn]", text):
+            if _has_words(part, _ASS):
+                yield CueLine(number, column, part, pause, event.get("name", "").strip())
+                pause = None
+            column += len(part) + len(r"\N")
 
 
 def _has_words(line: str, syntax: Syntax) -> bool:
