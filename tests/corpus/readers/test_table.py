@@ -120,6 +120,7 @@ def test_only_teds_text_is_unescaped_and_only_once(read):
     ("text", "message"),
     [
         ("en,fr\na,b\n", "t.csv:1: .*'de' among: en, fr"),
+        ("en,de\ra,A\rb,B\r", "t.csv:1: its lines end in CR alone"),
         ("en,de,de\na,b,c\n", "not exactly one column"),
         ("en,de\na,A\nb, c,B\n", "t.csv:3: the row has 3"),
         ("source,target,en_len,de_len\na,A,1,1\n", "not exactly one column"),

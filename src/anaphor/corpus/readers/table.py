@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from anaphor.core.documents import Document
-from anaphor.corpus.files import File
+from anaphor.corpus.files import MAX_RECORD_CHARACTERS, File
 from anaphor.corpus.readers import Reading
 from anaphor.corpus.readers.cells import Header, possible_headers, rows_of, side_header
 from anaphor.corpus.readers.columns import document_label, find_columns, text_labels
@@ -37,6 +37,7 @@ def _rows(file: File, header: Header, texts: Sequence[str], document: str | None
 def _records(file: File, reading: Reading) -> Records:
     header, src, tgt = _header(file, reading), reading.src, reading.tgt
     if not (columns := find_columns(header.labels, src, tgt, reading.columns)):
+        next(file.lines(MAX_RECORD_CHARACTERS), None)  # lines that end in CR would be the cause
         raise no_columns(header.labels, reading, file, header.line)
     is_under_header = header.line > 0
     for line, fields in _rows(file, header, (columns.src, columns.tgt), columns.document):
