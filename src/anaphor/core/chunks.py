@@ -1,7 +1,5 @@
 """Taking a stream in chunks of about one size."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 

@@ -1,7 +1,5 @@
 """What this machine's processor is."""
 
-from __future__ import annotations
-
 from functools import cache
 from pathlib import Path
 

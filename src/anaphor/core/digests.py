@@ -1,7 +1,5 @@
 """The checksum of a file or folder of any size."""
 
-from __future__ import annotations
-
 import hashlib
 from collections.abc import Callable, Mapping
 from pathlib import Path

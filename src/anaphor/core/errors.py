@@ -1,7 +1,5 @@
 """Errors that a user can put right. The command line prints them without a traceback."""
 
-from __future__ import annotations
-
 import difflib
 import importlib
 from collections.abc import Iterable, Iterator

@@ -1,7 +1,5 @@
 """The files that anaphor stores. Each names its format and that format's version."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Giving each job on a machine GPUs of its own. It loads without torch, in any environment."""
 
-from __future__ import annotations
-
 import ctypes
 import importlib.util
 import logging

@@ -1,8 +1,6 @@
 """The Hugging Face hub. Its cache comes first: on a node without a network, the hub's own library
 tries again for some 20 seconds on each file that a model might have."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from contextlib import suppress

@@ -4,8 +4,6 @@ langcodes knows them. It is imported only for a label that is not already a code
 so a bare GPU node does without it.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from contextlib import suppress

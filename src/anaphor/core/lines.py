@@ -1,7 +1,5 @@
 """From a user's file to its lines: xopen undoes compression, and webencodings decodes."""
 
-from __future__ import annotations
-
 import json
 import os
 import sys

@@ -1,7 +1,5 @@
 """Keeping the second reading of a file from repeating the messages of the first."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """Reading a pipe or a terminal, whose writer may be waiting for an answer."""
 
-from __future__ import annotations
-
 import io
 import sys
 import threading

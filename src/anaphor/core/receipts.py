@@ -3,8 +3,6 @@
 A receipt lies beside the job's first output, so it travels with the results. Dates play no part.
 """
 
-from __future__ import annotations
-
 import hashlib
 import json
 import re

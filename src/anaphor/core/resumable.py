@@ -1,7 +1,5 @@
 """Long jobs that keep their finished parts, so that a rerun does only the rest."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import logging

@@ -1,7 +1,5 @@
 """The user's own code behind a result: the module that an address names, and those it imports."""
 
-from __future__ import annotations
-
 import ast
 import sysconfig
 from collections.abc import Iterator, Mapping

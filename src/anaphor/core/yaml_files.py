@@ -1,7 +1,5 @@
 """Files of settings, in YAML 1.2: `no` is a word, and 0200 is two hundred."""
 
-from __future__ import annotations
-
 import io
 from collections.abc import Sequence
 from contextlib import suppress

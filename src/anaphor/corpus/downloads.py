@@ -1,7 +1,5 @@
 """Fetching a published file, from the mirror or the network, and checking that it is the one."""
 
-from __future__ import annotations
-
 import logging
 import re
 import shutil

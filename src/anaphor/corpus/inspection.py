@@ -1,7 +1,5 @@
 """What a corpus holds, and what looks wrong with it."""
 
-from __future__ import annotations
-
 from array import array
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence

@@ -1,7 +1,5 @@
 """The one place where a user's JSON is parsed, for corpora, outputs and suites alike."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterable, Iterator

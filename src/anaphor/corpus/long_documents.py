@@ -1,7 +1,5 @@
 """Cutting documents of any length into chunks of a bounded size, as they are read."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 
 from anaphor.core.documents import Document

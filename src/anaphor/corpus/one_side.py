@@ -1,7 +1,5 @@
 """Text in one language, from a file in any format that the corpus readers know."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import zip_longest

@@ -1,7 +1,5 @@
 """Pairing the documents of one file with those of a test set, by their ids."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import replace

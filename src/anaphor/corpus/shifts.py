@@ -1,7 +1,5 @@
 """Finding the stretches of an output whose lines translate other lines than their own."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

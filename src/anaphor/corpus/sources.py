@@ -1,6 +1,5 @@
 """Where a split of a corpus comes from, as an experiment file says it, and how to read it."""
 
-# No `from __future__ import annotations`: pydantic reads these fields' types.
 import hashlib
 import logging
 import re

@@ -1,7 +1,5 @@
 """Corpora, whatever their format was, as one stream of documents."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 
 from anaphor.core.documents import Document

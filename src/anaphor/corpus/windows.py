@@ -1,7 +1,5 @@
 """m-to-m windows: each sentence with those around it, never across a document's edge."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """One column of a CSV or TSV file. All other cells stay as they are written."""
 
-from __future__ import annotations
-
 import logging
 import re
 from collections.abc import Iterator, Sequence

@@ -9,8 +9,6 @@ Most formats have a module of their name. They share these steps:
 - `rows` gathers sentences into documents.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal

@@ -1,7 +1,5 @@
 """BConTrasT's chats. Each turn's `source` is in the language that its speaker wrote."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Cutting the lines of a TSV or CSV file into labels and cells."""
 
-from __future__ import annotations
-
 import csv
 import re
 from collections.abc import Collection, Iterator

@@ -1,7 +1,5 @@
 """What the labels of a table's columns, or of a record's fields, mean."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """Telling a file's format from its start, and a corpus's format from its files."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from itertools import filterfalse

@@ -2,8 +2,6 @@
 wrote the turn, so turns of the opposite direction are swapped to keep the dialogue whole.
 """
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping

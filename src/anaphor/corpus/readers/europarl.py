@@ -1,7 +1,5 @@
 """Europarl's sitting days. A document is a speech, with the headings that lead up to it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element

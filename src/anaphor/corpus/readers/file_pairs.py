@@ -1,7 +1,5 @@
 """Which file is the source and which the target, where each language has a file of its own."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Every kind of file that anaphor knows: how it starts, and what reads it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 

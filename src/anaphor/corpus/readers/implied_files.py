@@ -1,7 +1,5 @@
 """The files that a reader uses without being given them, which the workflow must know as inputs."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath

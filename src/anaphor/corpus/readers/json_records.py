@@ -1,7 +1,5 @@
 """The records of a JSON file: its objects, the turns of its dialogues, or WMT25's documents."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Text with a sentence on each line. Blank lines, `<d>` lines or a file of ids mark documents."""
 
-from __future__ import annotations
-
 import logging
 import re
 from collections.abc import Iterable, Iterator, Mapping

@@ -1,7 +1,5 @@
 """Streaming through XML, and through the tagged text that only looks like it."""
 
-from __future__ import annotations
-
 import html
 import re
 from collections.abc import Collection, Iterator

@@ -1,7 +1,5 @@
 """OPUS: a file of alignment links, and the XML documents that the links point into."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import cache

@@ -1,7 +1,5 @@
 """Parquet, as Hugging Face stores its data sets."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from anaphor.core.documents import Document

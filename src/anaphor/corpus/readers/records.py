@@ -1,8 +1,6 @@
 """Records with labelled fields, as tables, JSON and Parquet all hold them. The text of a record
 is one sentence, or a document as a list of sentences."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence

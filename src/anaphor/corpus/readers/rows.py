@@ -1,7 +1,5 @@
 """Gathering rows of sentences into documents."""
 
-from __future__ import annotations
-
 import json
 import tempfile
 from collections.abc import Iterable, Iterator

@@ -1,7 +1,5 @@
 """IWSLT's XML and `train.tags`, and WMT's SGML. Published copies often do not parse as XML."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """Joining the documents of two files, where tags mark them in each language."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import zip_longest

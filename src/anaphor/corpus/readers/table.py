@@ -1,7 +1,5 @@
 """TSV and CSV, as programs write them and as spreadsheets save them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from anaphor.core.documents import Document

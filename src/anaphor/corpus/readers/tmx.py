@@ -1,7 +1,5 @@
 """Translation memories. A file is one document, unless a property of the units names theirs."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from itertools import groupby

@@ -1,7 +1,5 @@
 """Varieties of one language in a corpus: `zh` finds zh-CN or zh-TW, but never both."""
 
-from __future__ import annotations
-
 import re
 
 from anaphor.core.languages import base_language, labels_of, language_tag

@@ -1,7 +1,5 @@
 """WMT's test sets since 2021: one XML file with the source and its references."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 

@@ -1,7 +1,5 @@
 """Which of a film's cues are joined into one sentence, and which of their parts are no words."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace

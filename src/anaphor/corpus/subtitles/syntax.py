@@ -4,8 +4,6 @@ pysubs2 and its like write a file afresh, without its notes, settings, cue names
 So the text is found here in place, and the rest is never parsed.
 """
 
-from __future__ import annotations
-
 import html
 import re
 from collections.abc import Callable, Iterator, Sequence

@@ -1,7 +1,5 @@
 """Putting a film's translations where its words stood. Marks, tags and times stay in place."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial

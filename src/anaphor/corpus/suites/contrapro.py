@@ -3,8 +3,6 @@
 Its JSON has the distances but no context, which comes from either of two text forms.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise, zip_longest

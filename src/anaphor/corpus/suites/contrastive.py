@@ -1,8 +1,6 @@
 """Reading a contrastive suite: Voita et al.'s, Bawden et al.'s and a user's own from JSON here,
 and ContraPro and Lopes et al.'s by their own modules."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import fields, replace

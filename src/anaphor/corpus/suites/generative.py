@@ -1,8 +1,6 @@
 """Suites that judge a system's own translation: CTXPRO (Wicks and Post 2023) and the contextual
 part of MT-GenEval (Currey et al. 2022)."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
 

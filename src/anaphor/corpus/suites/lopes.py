@@ -3,8 +3,6 @@
 Its text files are laid out as ContraPro's. Each right line is followed by one wrong one.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from anaphor.core.documents import ContrastiveExample

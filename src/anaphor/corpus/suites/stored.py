@@ -1,7 +1,5 @@
 """A contrastive suite as we store it: whole, or as a split of candidates and a file of answers."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from pathlib import Path

@@ -15,8 +15,6 @@ Verbs and adjectives are independent of nouns, and the 24 things are spread even
 except in Romanian. The gold clusters are only for analysis; systems get theirs from an annotator.
 """
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

@@ -10,8 +10,6 @@ To add a language, copy a file in languages/ to CODE.yaml, and translate it:
   and `{adjective.{thing.gender}}` expresses agreement.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Decides what a document says, before any language has put it into words."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """Keeps held-out text out of training. The English text alone decides, whatever the seed."""
 
-from __future__ import annotations
-
 import hashlib
 from collections.abc import Iterator, Sequence
 

@@ -4,8 +4,6 @@ A cataphor's noun differs from the things named before it, which lowers their ge
 slightly (in German from 8/24 to 7/23).
 """
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
