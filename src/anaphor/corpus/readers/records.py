@@ -84,8 +84,9 @@ def _row(
     if not (isinstance(source, str | None) and isinstance(target, str | None)):
         return None
     if (columns.document or "").lower() == TALK_NAME:  # Moses's tokenizer escaped its text
-        is_whole = source and target and not _TED_MISSING.search(source + target)
-        source, target = map(unescape, (source, target)) if is_whole else (None, None)
+        if not (source and target) or _TED_MISSING.search(source + target):
+            return Row(name, None, None)
+        source, target = unescape(source), unescape(target)
     return Row(name, source, target, cell_text(fields, columns.speaker).strip())
 
 
