@@ -6,7 +6,7 @@ A pronoun that also has an antecedent, however far back, is no cataphor and stay
 import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from anaphor.core.atomic import write_text
 from anaphor.core.documents import Document
@@ -96,9 +96,7 @@ def annotated_suite(
 
 def generated_suite(src: str, tgt: str, count: int, seed: int, reach: int) -> Suite:
     """Make the suite of a synthetic corpus's held-out documents."""
-    documents = generate_gold(tgt if src == "en" else src, "held_out", count, seed)
-    if src != "en":
-        documents = map(_into_english, documents)
+    documents = generate_gold(tgt, "held_out", count, seed, src)
     examples = [example for gold in documents for example in _gold_examples(gold, reach)]
     return Suite(examples, "the generator's own clusters", "the generator's own tags")
 
@@ -117,11 +115,6 @@ def subsets_of(postcedent: Sequence[str], tags: Sequence[str]) -> list[str]:
         "NOUN": head is not None,
     }
     return [name for name in PARTS_OF_SPEECH if belongs[name]]
-
-
-def _into_english(gold: GoldDocument) -> GoldDocument:
-    document = gold.document
-    return replace(gold, document=replace(document, src=document.tgt, tgt=document.src))
 
 
 def _gold_examples(gold: GoldDocument, reach: int) -> Iterator[Example]:
