@@ -1,7 +1,5 @@
 """`anaphor inspect`: what a parallel corpus holds."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Annotated, Any

@@ -1,7 +1,5 @@
 """Context for a model of single sentences, which is given several as one text."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations_with_replacement

@@ -1,7 +1,5 @@
 """Which model is to translate, and how: one record for the commands, Python and experiments."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, get_args

@@ -1,7 +1,5 @@
 """Context for a model of single sentences that changes nothing but its pronouns."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache

@@ -1,7 +1,5 @@
 """Which pronouns agree with their antecedent, and copies of a reference with the wrong one."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """What every kind of subwords offers, and which of them cover a span of characters."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass

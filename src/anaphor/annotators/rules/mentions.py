@@ -1,7 +1,5 @@
 """Finds the mentions of one sentence: their roles, their parts and how far they reach."""
 
-from __future__ import annotations
-
 from bisect import bisect
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
