@@ -42,7 +42,7 @@ def fraction(*, least: float = 0, default: float | None) -> Any:
 class Section:
     """Refuses unknown keys, and numbers outside their declared ranges."""
 
-    __pydantic_config__: ClassVar = {"extra": "forbid", "allow_inf_nan": False}
+    __pydantic_config__: ClassVar[dict[str, Any]] = {"extra": "forbid", "allow_inf_nan": False}
 
     def __post_init__(self) -> None:
         for setting in fields(self):
