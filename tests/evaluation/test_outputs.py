@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from anaphor import AnaphorError, Document
 from anaphor.evaluation.metric import Segments
 from anaphor.evaluation.outputs import Output, fit_file, fit_output, read_output
+from anaphor.evaluation.text_files import TextFiles
 from anaphor.text import resegmentation
 from anaphor.text.resegmentation import resegment
 from tests.evaluation.real_outputs import json_lines, llm_corpus
@@ -128,3 +129,23 @@ def test_a_canary_that_the_test_set_has_too_is_a_line_like_any_other(tmp_path):
     (tmp_path / "a.txt").write_text("\n".join(lines), "utf-8")
     segments = Segments.of([Document("a", lines, lines)], (), "de")
     assert fit_output(tmp_path / "a.txt", segments).lines == lines
+
+
+@pytest.mark.parametrize(
+    ("ref", "hyp", "src", "message"),
+    [
+        ("a_bc", "abc_", "", "ref:2: .* a break that the output .*hyp leaves out"),
+        ("abc_", "a_cd", "", "hyp:2: .* a break that .*ref leaves out"),
+        ("a__cd", "abcd", "abcd_", "ref:2: .* a break that .*src leaves out"),
+        ("abc", "a_b_", "", "hyp:2: .* an empty translation, or a break"),
+        ("_bcde", "ab__cd", "", "hyp:1: the line has text where|hyp: it has"),
+    ],
+)
+def test_blank_lines_that_allow_two_pairings_are_refused(tmp_path, ref, hyp, src, message):
+    def write(name, letters):
+        (path := tmp_path / name).write_text("".join(f"{c.strip('_')}\n" for c in letters))
+        return str(path)
+
+    ref, hyp, src = write("ref", ref), write("hyp", hyp), write("src", src) if src else None
+    with pytest.raises(AnaphorError, match=message):
+        TextFiles([ref], "de", src, beside=[hyp]).output(hyp)

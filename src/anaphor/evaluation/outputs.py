@@ -91,8 +91,8 @@ def _fit(items: list[Any], segments: Segments, breaks: Collection[int]) -> Outpu
             usual = {rows.stop + number for number, rows in enumerate(documents[:-1])}
             if (found := _as_sentences(items, sentences, [{*breaks}, usual])) is not None:
                 return Output(found)
-        if len(documents) == 1 and len(texts) == sentences:  # only the output marks documents
-            return Output(texts)
+        if len(documents) == 1 and not breaks and len(texts) == sentences:
+            return Output(texts)  # only the output marks documents
         items = texts if len(texts) == len(documents) else items
     elif len(items) != len(documents) and sum(map(len, items)) == sentences:
         # The two may mark their documents otherwise, or one of them none.
@@ -145,6 +145,12 @@ def _as_sentences(lines: list[str], sentences: int, layouts: list[set[int]]) -> 
     """`layouts` are the ways in which blank lines may part the documents."""
     breaks = next((layout for layout in layouts if _keeps(lines, layout)), set())
     if (found := without_breaks(lines, sentences, breaks)) is not None:
+        # Where the test set has no breaks, an output may have its own, and end in empty lines.
+        blanks = lines[: filled_length(lines)].count("")
+        if not any(layouts) and 0 < blanks <= len(lines) - sentences:
+            cause = "this blank line may be an empty translation, or a break between documents"
+            cure = "Give exactly one line for each sentence, and no blank ones after the last"
+            raise AnaphorError(cause, cure, None, lines.index("") + 1)
         return found
     if breaks and len(lines) == sentences:
         raise AnaphorError(

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 from anaphor.core.documents import Document
 from anaphor.core.errors import AnaphorError, blamed_on
@@ -67,11 +67,11 @@ class TextFiles:
         for path in filter(None, [docs, *alignments]):
             files[path] = [line.strip() for line in read_lines(path)]
         self._read_output = cache(partial(read_output, lang=lang))  # a pipe can be read only once
-        outputs = [
-            _lines_of(output)
-            for output in map(self._read_output, beside)
-            if not self._sizes or _sizes_of(output) in ([], self._sizes)
-        ]
+        outputs = {
+            path: _lines_of(self._read_output(path))
+            for path in beside
+            if not self._sizes or _sizes_of(self._read_output(path)) in ([], self._sizes)
+        }
         self._numbers, self._lines = _aligned_lines(files, outputs)
 
         for path in refs:
@@ -194,8 +194,22 @@ def _is_beside(output: Sequence[str], layout: Sequence[str]) -> bool:
     return ours <= len(layout) and theirs <= len(output)
 
 
+def _refuse_two_readings(texts: Mapping[str, Sequence[str]]) -> None:
+    """Blank lines at the end of one text can make up for breaks that only the other has. The two
+    then fit both line by line and without those breaks."""
+    (short, padded), (long, broken) = sorted(texts.items(), key=lambda text: filled_length(text[1]))
+    if filled_length(padded) < (end := filled_length(broken)) <= len(padded):
+        for number in (number for number in range(end) if padded[number] and not broken[number]):
+            raise AnaphorError(
+                f"this blank line may be an empty sentence, or a break that {short} leaves out",
+                f"Remove the blank lines at the end of {short}, or give all files the same breaks",
+                long,
+                number + 1,
+            )
+
+
 def _aligned_lines(
-    files: dict[str, list[str]], outputs: Sequence[list[str]]
+    files: dict[str, list[str]], outputs: Mapping[str, list[str]]
 ) -> tuple[list[int], dict[str, list[str]]]:
     """Return the numbers of the lines that are not blank in all files, and each file's there.
     The first file is the reference, or the source that stands in for one."""
@@ -204,9 +218,14 @@ def _aligned_lines(
         raise AnaphorError("it holds no sentence", "Check the path, and that it is written", path)
     alike = (lines for lines in files.values() if sum(map(bool, lines)) == sentences)
     layout = next((lines for lines in alike if not all(lines[:sentences])), reference)
+    for other in [*files][1:]:
+        _refuse_two_readings({path: reference, other: files[other]})
     files = {path: _with_breaks(lines, layout) for path, lines in files.items()}
-    beside = (_with_breaks(lines, layout) for lines in outputs if _is_beside(lines, layout))
-    texts = *files.values(), *beside
+    test_set = [*map("".join, zip_longest(*files.values(), fillvalue=""))]
+    for name, lines in outputs.items():
+        _refuse_two_readings({path: test_set, f"the output {name}": lines})
+    beside = (lines for lines in outputs.values() if _is_beside(lines, layout))
+    texts = *files.values(), *(_with_breaks(lines, layout) for lines in beside)
     filled = sorted({number for lines in texts for number, line in enumerate(lines) if line})
     shortest, longest = (pick(files, key=lambda path: len(files[path])) for pick in (min, max))
     if len(files[shortest]) <= filled[-1]:
