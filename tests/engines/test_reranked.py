@@ -31,6 +31,16 @@ def test_the_head_orders_translations_that_an_engine_cannot_tell_apart():
     assert [each.text for each in found] == [RIVALS[n] for n in terms.argsort()[::-1]] != RIVALS
 
 
+@pytest.mark.parametrize("options", [{"context": 0}, {"reranker": HEAD}])
+def test_an_engine_around_another_takes_a_long_document_in_pieces(options, monkeypatch):
+    text = [SOURCE * 3]
+    whole = [line.text for line in Translator(HEAD, **options).translate(text)[0]]
+    monkeypatch.setattr("anaphor.engines.window_engine.PIECE_SENTENCES", 4)
+    translator = Translator(HEAD, **options)
+    assert translator.engine.piece_sentences == 4
+    assert [line.text for line in translator.translate(text)[0]] == whole
+
+
 def test_what_cannot_be_reranked_is_refused():
     with pytest.raises(AnaphorError, match="no aligned head"):
         Translator(HEAD, reranker=HEAD.parent.parent / "set1/model")

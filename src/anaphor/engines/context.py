@@ -17,6 +17,7 @@ class LimitedContext(Engine):
         super().__init__(engine.src, engine.tgt, engine.device)
         self._engine, self.reach = engine, (sentences, min(sentences, engine.reach[1]))
         self.limits, self.is_mended = engine.limits, engine.is_mended
+        self.piece_sentences = engine.piece_sentences
 
     def translate(self, documents: Iterable[Document]) -> Iterable[str]:
         return self._engine.translate(windows(documents, *self.reach))
@@ -36,6 +37,7 @@ class LimitedContext(Engine):
     def with_options(self, options: Options) -> Engine:
         changed = copy.copy(self)
         changed._engine = self._engine.with_options(replace(options, context=None))
+        changed.piece_sentences = changed._engine.piece_sentences
         return changed
 
     def check_sentence(self, sentence: str) -> None:

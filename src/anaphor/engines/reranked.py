@@ -42,6 +42,7 @@ class Reranked(Engine):
         super().__init__(head.src, head.tgt, engine.device)
         self._engine, self._head, self._beta = engine, head, head.card.beta
         self.limits, self.is_mended = engine.limits, engine.is_mended
+        self.piece_sentences = engine.piece_sentences
         self.reach = max(engine.reach[0], head.reach[0]), max(engine.reach[1], head.reach[1])
 
     def nbest(self, documents: Iterable[Document]) -> Iterator[list[Translation]]:
