@@ -2,6 +2,8 @@
 
 import logging
 import re
+import subprocess
+import sys
 
 import pytest
 from rich.console import Console
@@ -12,6 +14,7 @@ from anaphor.planning.progress.display import display
 from anaphor.planning.progress.forecast import seconds_left
 from anaphor.planning.progress.jobs import STAGES, Job
 from anaphor.planning.progress.run_state import RunState
+from anaphor.planning.progress.watcher import Watcher
 from anaphor.stages.messages import FOLDER_VARIABLE, WORKFLOW, MessageReader, MessageWriter
 
 
@@ -78,7 +81,9 @@ def test_a_job_on_a_cluster_is_queued_warns_fails_and_is_tried_again(tmp_path, m
         assert re.search(r"ted Base \[Doc\] +training +queued", shown())
         job.handle(logging.makeLogRecord({"levelno": logging.WARNING, "msg": "out of memory"}))
         job.write(progress=vars(Progress("", 40, 100, "updates", 1.0)))
-        assert re.search(r"(?s)40/100 updates.*training 0/1.*about 1:00 left", shown())
+        assert re.search(r"(?s)40/100 updates.*training 0/1.*, about 1:00 left", shown())
+        job.write(progress=vars(Progress("", 40, 100, "updates", 1.0, may_end_early=True)))
+        assert "at most about 1:00 left" in shown()
         workflow.write(**{"finished" if attempt else "failed": 1}, time=1, logs=[], in_group=False)
         assert "updates" not in shown()
     assert [line.partition("  [")[0] for line in said] == [
@@ -101,6 +106,15 @@ def test_of_a_failed_group_only_the_job_that_broke_off_is_blamed(tmp_path, monke
         workflow.write(failed=number, logs=[], in_group=True)
     RunState(tmp_path, tmp_path, said.append).update()
     assert said == [f"anaphor: scoring failed; its log is {tmp_path}/score"]
+
+
+def test_a_display_that_breaks_still_waits_for_the_run(tmp_path, monkeypatch):
+    monkeypatch.setattr(RunState, "update", lambda _: 1 / 0)
+    command = [sys.executable, "-c", "import time; time.sleep(0.2)"]
+    with Watcher(tmp_path, verbose=False) as watcher, subprocess.Popen(command) as run:
+        with pytest.raises(ZeroDivisionError):
+            watcher.follow(run)
+        assert run.returncode == 0
 
 
 def test_a_note_is_read_once_it_is_whole(tmp_path):

@@ -121,6 +121,8 @@ def test_long_windows_are_counted_and_progress_shows_the_time_left(tmp_path, cap
     trainer(tmp_path, windows=toy_windows(documents, max_tokens=12)).run("toy")
     assert "2 of 3 windows lost context and 1 were dropped" in caplog.text
     assert "12/12 updates" in caplog.text and "tokens/s, 0:00 left" in caplog.text
+    trainer(tmp_path / "patient", replace(QUICK, patience=9)).run("toy")
+    assert "tokens/s, at most 0:00 left" in caplog.text
     with pytest.raises(AnaphorError, match="no window is within 5 subwords"):
         trainer(tmp_path / "none", windows=toy_windows(documents, max_tokens=5)).run("toy")
 

@@ -38,9 +38,11 @@ class Progress:
     pace: float | None  # the seconds for each
     detail: str = ""
     is_over: bool = False
+    may_end_early: bool = False  # so that the time left is an upper bound
 
     def __str__(self) -> str:
-        left = "" if self.seconds_left is None else f"{clock(self.seconds_left)} left"
+        bound = "at most " if self.may_end_early else ""
+        left = "" if self.seconds_left is None else f"{bound}{clock(self.seconds_left)} left"
         return f"{self.label}: {', '.join(filter(None, [self.count, self.detail, left]))}"
 
     @property
@@ -55,8 +57,11 @@ class Progress:
 class Meter:
     """Measures the pace of some work. `done` is what an earlier run did, and took no time."""
 
-    def __init__(self, label: str, total: int | None, unit: str, done: int = 0) -> None:
+    def __init__(
+        self, label: str, total: int | None, unit: str, done: int = 0, may_end_early: bool = False
+    ) -> None:
         self._label, self._total, self._unit = label, total, unit
+        self._may_end_early = may_end_early
         self.done = self._done_before = done
         self._started = self._reached = self._last_line = time.monotonic()
         self._last_record = -math.inf
@@ -87,7 +92,9 @@ class Meter:
         self._last_record, done = now, self.done
         new = done - self._done_before
         pace = (self._reached - self._started) / new if new > 0 else None
-        progress = Progress(self._label, done, self._total, self._unit, pace, detail, is_over)
+        progress = Progress(
+            self._label, done, self._total, self._unit, pace, detail, is_over, self._may_end_early
+        )
         log.log(level, "%s", progress, extra={"progress": progress})
 
 

@@ -102,7 +102,8 @@ class Trainer:
         report_lengths(self.valid, f"{label}, validation")
         progress, settings = self.progress, self.settings
         total = planned_updates(self.train, settings, self.seed)
-        bar, updates = ProgressBar(label, progress.updates, total), self._remaining_updates()
+        bar = ProgressBar(label, progress.updates, total, settings.patience is not None)
+        updates = self._remaining_updates()
         lag = 1 if self.model.device.type == "cpu" else UNREAD_ON_GPU
         with self._interruptions.listening():
             if progress.finished:

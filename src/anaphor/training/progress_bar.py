@@ -4,8 +4,8 @@ from anaphor.core.progress import Meter
 
 
 class ProgressBar:
-    def __init__(self, label: str, done: int, total: int) -> None:
-        self._meter, self._tokens = Meter(label, total, "updates", done), 0
+    def __init__(self, label: str, done: int, total: int, may_end_early: bool = False) -> None:
+        self._meter, self._tokens = Meter(label, total, "updates", done, may_end_early), 0
         self._total = total
         self._meter.report()
 

@@ -57,7 +57,9 @@ class RunState:
         if done == len(self.jobs) or self.is_stopping:
             return text
         left = seconds_left(self.jobs, self._cores, self._gpus, now)
-        return text if left is None else f"{text}, about {clock(_rounded(left))} left"
+        is_bound = any(job.progress and job.progress.may_end_early for job in self.running)
+        about = "at most about" if is_bound else "about"
+        return text if left is None else f"{text}, {about} {clock(_rounded(left))} left"
 
     def _take_event(self, event: Record) -> None:
         if "planned" in event:

@@ -44,6 +44,7 @@ class Watcher(ExitStack):
     def follow(self, snakemake: subprocess.Popen[bytes]) -> None:
         """Show the run until this process ends. It goes on if our terminal or pipe is closed."""
         with suppress(OSError), ExitStack() as closing:
+            closing.callback(snakemake.wait)  # even if we fail, so that Ctrl-C still stops the run
             closing.callback(self._live.stop)
             while snakemake.poll() is None:
                 self._look()
@@ -52,7 +53,6 @@ class Watcher(ExitStack):
                     self._live.update(display(self._state), refresh=True)
                 with suppress(subprocess.TimeoutExpired):
                     snakemake.wait(_SECONDS_BETWEEN_LOOKS)
-        snakemake.wait()
 
     def conclude(self, has_failed: bool) -> None:
         """Say how the run has ended. If a job stopped at bad input, raise that."""
