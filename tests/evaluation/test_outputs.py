@@ -134,8 +134,8 @@ def test_a_canary_that_the_test_set_has_too_is_a_line_like_any_other(tmp_path):
 @pytest.mark.parametrize(
     ("ref", "hyp", "src", "message"),
     [
-        ("a_bc", "abc_", "", "ref:2: .* a break that the output .*hyp leaves out"),
-        ("abc_", "a_cd", "", "hyp:2: .* a break that .*ref leaves out"),
+        ("a_bc", "ab__", "", "ref:2: .* a break that the output .*hyp leaves out"),
+        ("abc_", "a__d", "", "hyp:2: .* a break that .*ref leaves out"),
         ("a__cd", "abcd", "abcd_", "ref:2: .* a break that .*src leaves out"),
         ("abc", "a_b_", "", "hyp:2: .* an empty translation, or a break"),
         ("_bcde", "ab__cd", "", "hyp:1: the line has text where|hyp: it has"),

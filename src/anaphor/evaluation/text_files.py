@@ -196,7 +196,9 @@ def _is_beside(output: Sequence[str], layout: Sequence[str]) -> bool:
 
 def _refuse_two_readings(texts: Mapping[str, Sequence[str]]) -> None:
     """Blank lines at the end of one text can make up for breaks that only the other has. The two
-    then fit both line by line and without those breaks."""
+    then fit both line by line and without those breaks. Equally many filled lines settle it."""
+    if len({sum(map(bool, lines)) for lines in texts.values()}) == 1:
+        return
     (short, padded), (long, broken) = sorted(texts.items(), key=lambda text: filled_length(text[1]))
     if filled_length(padded) < (end := filled_length(broken)) <= len(padded):
         for number in (number for number in range(end) if padded[number] and not broken[number]):
