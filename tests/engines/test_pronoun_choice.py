@@ -12,7 +12,7 @@ class Scores(Engine):
     """Alone it prefers "Es" by 2 nats. In a joined text it prefers, by `conviction`, the pronoun
     that agrees with the translation before it."""
 
-    conviction = 2.0
+    conviction = 4.0
 
     def nbest(self, documents):
         return [[Translation(german(document.src[0], ""), 0.0)] for document in documents]
@@ -24,7 +24,7 @@ class Scores(Engine):
             yield -(self.conviction if before else 2.0) * (not last.startswith(fitting))
 
 
-def translated(sentences, conviction=2.0):
+def translated(sentences, conviction=Scores.conviction):
     inner = Scores("en", "de", "cpu")
     inner.conviction = conviction
     return [*PronounChoice(inner, 1, GERMAN).translate([Document("", sentences)])]
@@ -54,10 +54,16 @@ def test_a_suite_is_scored_by_the_rule_that_translates():
         assert best("Dog", sentence) == translated(["I bought a Dog.", sentence])[1]
 
 
-def test_the_handicap_counts_only_where_the_context_is_read():
+def test_the_handicap_counts_as_far_as_the_context_does():
     engine = PronounChoice(Scores("en", "de", "cpu"), 1, GERMAN)
-    window = Document("", ["I bought a House.", "It is old."], ["Ein Haus.", "Es ist old."], 1)
-    assert engine.score([window, Document("", window.src[1:], window.tgt[1:])]) == [-0.5, 0]
+
+    def handicap(*src):
+        tgt = ["Ein Haus.", "Es ist so."][-len(src) :]
+        return -engine.score([Document("", src, tgt, len(src) - 1)])[0]
+
+    of_thing = handicap("I bought a house.", "It is old.")
+    assert of_thing > handicap("I bought a house.", "It is a bargain.") >= 0
+    assert of_thing > handicap("It is old.") == 0
 
 
 def test_variants_change_one_pronoun_or_all_alike_and_never_the_polite_one():

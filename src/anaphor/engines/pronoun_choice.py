@@ -7,6 +7,7 @@ from itertools import accumulate, islice
 
 import numpy as np
 
+from anaphor.annotators.rules.uses_of_it import OF_THINGS
 from anaphor.core.documents import Document
 from anaphor.engines.engine import Engine
 from anaphor.engines.joined_context import JoinedContext, Lists, Place, earlier_lines
@@ -14,17 +15,18 @@ from anaphor.engines.translation import Translation
 from anaphor.text.agreement import AgreementTable
 
 # Both were chosen on development text; docs/any-model.md says how.
-_LEAST_CHANCE = 0.1  # that a pronoun refers to an earlier sentence
-_LEAST_WEIGHT = 0.5
+_LEAST_WEIGHT = 0.3
+_FACTOR_FOR_THINGS = 2
 
 
 class PronounChoice(JoinedContext):
-    """Each sentence is translated alone. Where an "it" may refer to an earlier sentence, with a
-    chance p, that translation y competes with copies that have other pronouns, by
+    """Each sentence is translated alone. Where an "it" may refer to an earlier sentence, that
+    translation y competes with copies that have other pronouns, by
 
-        log p(y | x) + (0.5 + p) [log p(y | x, context) − log p(y | x)] − its pronouns' handicaps
+        log p(y | x) + w [log p(y | x, context) − log p(y | x) − its pronouns' handicaps]
 
-    So the context counts the more, the surer the annotator is that it is needed.
+    The weight w is the annotator's chance that it does refer back. It is doubled where "it" is
+    used as of a thing ("it broke", "it is old"), since "it is a pity" keeps *es* after any noun.
     """
 
     def __init__(self, engine: Engine, sentences: int, table: AgreementTable) -> None:
@@ -41,11 +43,10 @@ class PronounChoice(JoinedContext):
         scores = [*self._engine.score(alone)]
         rows = [row for row, window in enumerate(windows) if window.context]
         joined = self._joined_scores([windows[row] for row in rows]) if rows else []
-        chances = cache(self._chances)  # rivals share their source too
+        weights = cache(self._weights)  # rivals share their source too
         for row, in_context in zip(rows, joined, strict=True):
-            weight = _LEAST_WEIGHT + chances(tuple(windows[row].src))[-1]
-            scores[row] += weight * (in_context - scores[row])
-            scores[row] -= self._table.handicap(windows[row].tgt[-1])
+            gain = in_context - scores[row] - self._table.handicap(windows[row].tgt[-1])
+            scores[row] += weights(tuple(windows[row].src))[-1] * gain
         return scores
 
     def _in_context(
@@ -66,20 +67,21 @@ class PronounChoice(JoinedContext):
             yield place, [replace(first, text=best), *(o for o in others if o.text != best)]
 
     def _first_needed(self, sentences: Sequence[str]) -> int:
-        chances = enumerate(self._chances(sentences))
-        return next((n for n, chance in chances if chance > _LEAST_CHANCE), len(sentences) - 1)
+        weights = enumerate(self._weights(sentences))
+        return next((n for n, weight in weights if weight > _LEAST_WEIGHT), len(sentences) - 1)
 
-    def _chances(self, sentences: Sequence[str]) -> list[float]:
-        """Return, for each sentence but the last, the chance that an anaphor of the last one refers
-        to it or to one before it. Of several anaphors, the likeliest counts."""
+    def _weights(self, sentences: Sequence[str]) -> list[float]:
+        """Return, for each sentence but the last, the weight of a context that reaches from the
+        first sentence to it. Of several anaphors in the last sentence, the heaviest counts."""
         passage, sentence_of = self._passage(sentences)
         entities, words, last = self._rules.entities(passage), passage.tokens, len(sentences) - 1
-        chances = [0.0] * last
+        weights = [0.0] * last
         for pronoun, candidates in entities.weighed.items():
             token, _ = entities.span(pronoun)
             if sentence_of[token] == last and words[token].lower() in self._table.anaphors:
-                shares = [0.0] * len(sentences)
+                is_of_thing = entities.mentions[pronoun].uses[-1] in OF_THINGS
+                factor, shares = _FACTOR_FOR_THINGS if is_of_thing else 1, [0.0] * len(sentences)
                 for candidate, probability in candidates.items():
-                    shares[sentence_of[entities.span(candidate)[0]]] += probability
-                chances = [*map(max, chances, accumulate(shares))]
-        return chances
+                    shares[sentence_of[entities.span(candidate)[0]]] += factor * probability
+                weights = [*map(max, weights, accumulate(shares))]
+        return weights

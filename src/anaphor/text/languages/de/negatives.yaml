@@ -4,7 +4,7 @@ rivals: [he, him, she, her, they, them]
 forms:
   - [er, sie, es]
   - [ihn, sie, es]
-handicaps: {es: 0.5} # chosen on development text
+handicaps: {es: 0.25} # chosen on development text
 determiners:
   er: [der, den, dem, des, ein, einen, einem, eines, dieser, diesen, diesem, im, vom, zum]
   ihn: [der, den, dem, des, ein, einen, einem, eines, dieser, diesen, diesem, im, vom, zum]
