@@ -62,3 +62,14 @@ training:
   validate_every: 400
   patience: 2
 decoding: {beam: 4, length_penalty: 0.6} # as in `paper`
+
+tables:
+  table-criteria:
+    title: The tests of the claim
+    rows: [base-sent, base-doc, trans-coref, trans-coref-shuffled, trans-enc, trans-coref-rr]
+    baseline:
+      base-doc: base-sent
+      trans-coref: base-doc
+      trans-coref-shuffled: trans-coref
+      trans-enc: trans-coref
+      trans-coref-rr: trans-coref
