@@ -6,8 +6,6 @@ from anaphor.experiment.machine import Machine
 from anaphor.stages.job import job
 
 with job(snakemake):
-    destination = Path(snakemake.output[0])
-    if snakemake.input.stale:
-        destination.unlink(missing_ok=True)
+    download = Download(**snakemake.params.download)
     mirror = Machine(**snakemake.config).mirror_folder
-    fetch(Download(**snakemake.params.download), destination, mirror)
+    fetch(download, Path(snakemake.output[0]), mirror, anew=bool(snakemake.input.stale))

@@ -58,10 +58,10 @@ def server(monkeypatch):
 
 @pytest.fixture
 def get(server, tmp_path):
-    def run(*plan, name="c/x.txt", **checksum):
+    def run(*plan, name="c/x.txt", anew=False, **checksum):
         server.plan[:] = plan
         download = Download(f"http://127.0.0.1:{server.server_port}/x", name, **checksum)
-        fetch(download, tmp_path / "cache" / name, tmp_path / "mirror")
+        fetch(download, tmp_path / "cache" / name, tmp_path / "mirror", anew)
         return (tmp_path / "cache" / name).read_bytes()
 
     return run
@@ -91,6 +91,14 @@ def test_experiments_that_ask_at_once_share_one_download(get, server):
     with ThreadPoolExecutor(4) as experiments:
         assert [*experiments.map(lambda _: get(sha256=SHA256), range(4))] == [DATA] * 4
     assert server.seen == [("/x", 0)]
+
+
+def test_a_file_stays_readable_until_a_new_download_replaces_it(get, server, tmp_path):
+    get(sha256=SHA256)
+    with pytest.raises(AnaphorError, match="status 404"):
+        get(404, anew=True, sha256=SHA256)
+    assert (tmp_path / "cache/c/x.txt").read_bytes() == get(anew=True, sha256=SHA256) == DATA
+    assert len(server.seen) == 3
 
 
 def test_a_later_run_resumes(get, server):

@@ -22,13 +22,13 @@ CHECKSUM = Format("checksum", 1)
 _PASSING_STATUSES = {408, 416, 429, 500, 502, 503, 504}
 
 
-def fetch(download: Download, destination: Path, mirror: Path | None) -> None:
+def fetch(download: Download, destination: Path, mirror: Path | None, anew: bool = False) -> None:
     """Put the checked file at `destination`, or leave nothing new there. Experiments share the
-    cache, so one that comes second waits, and then finds the file there."""
+    cache, so one that comes second waits, and keeps the file that it finds unless told `anew`."""
     record = destination.with_name(f"{destination.name}.checksum.json")
     destination.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(destination.with_name(f".{destination.name}.lock")):
-        if not destination.is_file() or _mismatch(destination, download, record):
+        if anew or not destination.is_file() or _mismatch(destination, download, record):
             if mirror and (copy := in_mirror(download, mirror)):
                 _copy_from_mirror(copy, download, destination, record)
             else:
