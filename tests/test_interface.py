@@ -41,14 +41,15 @@ def test_a_corpus_is_read_as_documents(tmp_path):
 
 def test_results_come_as_numbers_and_as_the_text_that_was_written(tmp_path):
     records = [
-        {"system": "=NA", "value": -1.5, "p_value": 0.01, "note": ""},
-        {"system": "NA", "value": "n/a", "p_value": "", "note": "no model"},
+        {"system": "=NA", "value": -1.5, "p_value": 0.01, "low": -2, "note": ""},
+        {"system": "NA", "value": "n/a", "p_value": "", "low": "", "note": "no model"},
     ]
     files = {suffix: tmp_path / f"tables/table3.{suffix}" for suffix in ("csv", "md", "tex")}
     Table("", "", [Cell(each["system"], "", "", each) for each in records], []).save(files)
     frame = read_results(tmp_path, "table3")
     assert [*frame.system] == ["=NA", "NA"] and [*frame.note] == ["", "no model"]
     assert (frame.value[0], frame.p_value[0]) == (-1.5, 0.01) and math.isnan(frame.value[1])
+    assert frame.low[0] == -2 and math.isnan(frame.low[1])
     with pytest.raises(AnaphorError, match=r"has not been built.*Did you mean 'table3'"):
         read_results(tmp_path, "table4")
 

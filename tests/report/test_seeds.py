@@ -129,6 +129,8 @@ def test_a_cell_has_the_mean_and_the_deviation_in_every_format(plan_of):
         *("trans-coref", "25.0", "3.54", "3", "1=22.00 2=24.10 3=28.90")
     ]
     assert baseline["p_value"] == "1.0"
+    assert 0 < float(ours["difference_low"]) < float(ours["difference"]) == 2
+    assert float(ours["difference_high"]) == pytest.approx(4 - float(ours["difference_low"]))
     assert "deviation over seeds 1, 2, 3" in table.to_markdown()
     assert "of documents, widened as a paired t-test" in table.to_markdown()
 

@@ -120,11 +120,9 @@ class Comparison:
     def gains(self, metric: str) -> list[Record]:
         """Return each system's score minus its baseline's, with the interval of the test that gave
         its mark. One with too few cases is left out."""
-        verdicts, counted, gains = self.verdicts[metric], self.counted[metric], []
+        verdicts, gains = self.verdicts[metric], []
         for system, baseline in self.tested.items():
-            is_ranked = verdicts[system].ranked and verdicts[baseline].ranked
-            sides = [counted[system].counts], [counted[baseline].counts]
-            if is_ranked and (found := self.judge(metric).difference(*sides)):
+            if found := verdicts[system].difference:
                 low, high = found.interval(self.significance.level)
                 names = {"system": system, "baseline": baseline, "metric": metric}
                 test = {"p_value": verdicts[system].p_value, "change": verdicts[system].change}

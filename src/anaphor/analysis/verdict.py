@@ -5,7 +5,7 @@ verdicts = judge.verdicts({"alone": [counts], "context": [more]}, {"context": "a
 """
 
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from statistics import fmean
 from typing import Literal, TypeVar
@@ -61,6 +61,7 @@ class Verdict:
     low: float | None = None  # of the 95% interval, which only a single run has
     high: float | None = None
     p_value: float | None = None  # against its baseline
+    difference: Difference | None = field(default=None, compare=False)  # if both are ranked
     change: Change = ""  # against its baseline, if that is significant
     best: bool = False
     tied_with_best: bool = False  # or it is the best
@@ -118,25 +119,22 @@ class Judge:
                 verdicts[name] = replace(verdicts[name], low=low, high=high)
 
         @cache
-        def test(pair: frozenset[Name]) -> tuple[float, float]:
-            names = [name for name in sums if name in pair]
-            found = self._difference(sums[names[0]], sums[names[-1]])
-            return found.p_value, found.fine_p_value
+        def test(ours: Name, theirs: Name) -> Difference:
+            return self._difference(sums[ours], sums[theirs])
 
         beaten = set()
         for name, baseline in (baselines or {}).items():
             if all(side in sums and side not in unranked for side in (name, baseline)):
-                p_value, _ = test(frozenset([name, baseline]))
-                change = self._change(verdicts[name], verdicts[baseline], p_value)
-                verdicts[name] = replace(verdicts[name], p_value=p_value, change=change)
-                beaten |= {"better": {baseline}, "worse": {name}}.get(change, set())
+                found = test(name, baseline)
+                verdicts[name] = self._against(verdicts[name], verdicts[baseline], found)
+                beaten |= {"better": {baseline}, "worse": {name}}.get(verdicts[name].change, set())
 
         ranking = best_first(self.metric, verdicts)
         ranking = [name for name in ranking if rivals is None or name in rivals]
         if len(ranking) < 2:
             return verdicts
         first, *others = ranking
-        p_values = against_best([test(frozenset([name, first]))[1] for name in others])
+        p_values = against_best([test(name, first).fine_p_value for name in others])
         # A system that loses a test against a baseline is not called tied: the marks must agree.
         tied = [
             name
@@ -208,11 +206,14 @@ class Judge:
             ours, theirs = [*map(by_quarter, ours)], [*map(by_quarter, theirs)]
         return SeededDifference.of(ours, theirs, self.metric.score)
 
-    def _change(self, ours: Verdict, theirs: Verdict, p_value: float) -> Change:
-        if not (ours.ranked and theirs.ranked and p_value < self.significance.level):
-            return ""
-        is_higher = (ours.value or 0) > (theirs.value or 0)
-        return "better" if is_higher == self.metric.higher_is_better else "worse"
+    def _against(self, ours: Verdict, baseline: Verdict, found: Difference) -> Verdict:
+        if not (ours.ranked and baseline.ranked):
+            return replace(ours, p_value=found.p_value)
+        change: Change = "better" if (found.value > 0) == self.metric.higher_is_better else "worse"
+        is_significant = found.p_value < self.significance.level
+        return replace(
+            ours, p_value=found.p_value, difference=found, change=change if is_significant else ""
+        )
 
 
 def best_first(metric: Metric, verdicts: Mapping[Name, Verdict]) -> list[Name]:

@@ -17,7 +17,11 @@ if TYPE_CHECKING:
 
 NOT_AVAILABLE = "n/a"
 
-_NUMBERS = ("value", "p_value", "std", "seeds", "count")
+_NUMBERS = (
+    *("value", "low", "high", "std", "seeds", "count", "cases"),
+    *("difference", "difference_low", "difference_high"),
+    *("p_value", "p_value_control", "p_value_previous", "p_value_no_context"),
+)
 
 
 def csv_text(rows: Sequence[Mapping[str, object]], columns: Sequence[str] = ()) -> str:

@@ -89,7 +89,7 @@ def _too_poor(results: Sequence[Result]) -> list[str]:
 def _flaws(results: Sequence[Result]) -> list[str]:
     """On real text most outputs have some faulty lines, whose notes would bury the grave ones."""
     flaws = dict.fromkeys(f for result in results for f in (*result.flaws, *result.baseline_flaws))
-    if (slight := sum(flaw.is_slight for flaw in flaws)) <= prose.MOST_NAMES:
+    if (slight := sum(flaw.is_slight for flaw in flaws)) <= 1:
         return [flaw.note for flaw in flaws]
     summary = f"{slight} ranked outputs have faulty lines, which cost them points (see the CSV)."
     return [*(flaw.note for flaw in flaws if not flaw.is_slight), summary]

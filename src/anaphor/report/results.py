@@ -143,6 +143,7 @@ class Result:
             "seed_values": " ".join(f"{n}={self._text(v)}" for n, v in self.by_seed(plan).items()),
             "low": "" if verdict.low is None else self._rounded(verdict.low),
             "high": "" if verdict.high is None else self._rounded(verdict.high),
+            **self._difference(),
             **({} if verdict.cases is None else {"cases": verdict.cases}),
         }
 
@@ -163,6 +164,14 @@ class Result:
         return Cell(
             score.row, score.column, text, record, *marks, score.section, aside, self.verdict
         )
+
+    def _difference(self) -> dict[str, object]:
+        """Return its value minus its baseline's, with the interval of the test behind its mark."""
+        columns = "difference", "difference_low", "difference_high"
+        if not (self.judge and (found := self.verdict.difference)):
+            return dict.fromkeys(columns, "")
+        numbers = found.value, *found.interval(self.judge.significance.level)
+        return dict(zip(columns, map(self._rounded, numbers), strict=True))
 
     def _rounded(self, number: float | None) -> float | None:
         return None if number is None else round(number, self.score.measure.metric.decimals)
