@@ -27,6 +27,24 @@ corpora:
         - url: *ted
           name: maruf-en-de/IWSLT2017/concatenated_en2de_test_de.txt
           sha256: 9a6bb0f3f79879a6af26b3012d584853ba0d53700972ccdb799bb92aeb7d6912
+    # The talks translate few linked pronouns. Mąka et al. (2025) took these from the training set.
+    extra_train:
+      format: context-files
+      files:
+        - url: &dense https://raw.githubusercontent.com/Pawel-M/context-mt-attention-analysis/c176756c376d9892994fd032525d0392b7b7fdea/data/ctxpro_iwslt2017ende/ctx3/
+          name: ted-pronoun-windows/ctxpro.text.en
+          sha256: f61b9369812946deb2907d7c391a04f4085aa405952073de73ffa9ef99513af2
+        - url: *dense
+          name: ted-pronoun-windows/ctxpro.text.de
+          sha256: a1e1f6bd8872ab91595a61df1638f4d4a29f54bf21e8ee41657b88cb828ad0b7
+        - url: *dense
+          name: ted-pronoun-windows/ctxpro.context.en
+          sha256: 6a761705f8ef3099cce7088223c556c708613efbe5d4d56e2c97dff1b7970098
+        - url: *dense
+          name: ted-pronoun-windows/ctxpro.context.de
+          sha256: 018fc9fc1a9e5423ec009fd9296644af48df06a85c297dc4128abefc9c45b1be
+      # These come from the validation talks.
+      without: [8144, 8145, 8146, 8147, 8148, 8149, 8150, 8151, 8152, 8153, 8154, 8155, 8156]
     suites:
       pronouns: # ContraPro (Müller et al. 2018), cased; under this name it is a column of table3
         sample: 1000 # of 12,000
@@ -65,6 +83,7 @@ window: {size: 2, stride: 2, max_tokens: 256, sentence_aware: true}
 annotation: {annotator: rules, scope: window}
 model: {dropout: 0.1}
 coreference: {alpha: 1, hidden: 128}
+negatives: {weight: 20, share: 0.8}
 
 warm_start: &training
   updates: 150 # about two thirds of an epoch

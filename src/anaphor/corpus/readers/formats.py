@@ -29,6 +29,7 @@ UNKNOWN_XML = "XML of an unknown kind"
 FORMATS = {
     "lines": Kind("", "lines:read_aligned_lines", _PLAIN),
     "groups": Kind("", "lines:read_groups", _PLAIN),
+    "context-files": Kind("", "context_files:read_context_files"),
     "table": Kind("", "table:read_table", "table:read_table_side"),
     "parquet": Kind(r"PAR1.*\0", "parquet:read_parquet", "parquet:read_parquet_side"),
     "a contrastive suite": Kind(_SUITE, cure="Give it to `anaphor contrast`"),

@@ -9,6 +9,7 @@ from itertools import accumulate, pairwise, zip_longest
 
 from anaphor.core.documents import ContrastiveExample
 from anaphor.corpus.files import File, one_of_each
+from anaphor.corpus.readers.context_files import Window, windows_in
 from anaphor.corpus.readers.lines import aligned_lines
 from anaphor.corpus.suites.records import Record, read_records
 
@@ -18,8 +19,6 @@ _EXTRACTED = tuple(  # by ContraPro's own script
     f"contrapro.{part}.{lang}" for part in ("text", "context") for lang in ("en", "de")
 )
 _CURE = "Give all the files of one form of ContraPro, each once, or their folder"
-
-_Row = tuple[list[str], list[str]]  # the sentences of a source and of one candidate
 
 
 def read_contrapro(files: Sequence[File]) -> list[ContrastiveExample]:
@@ -31,7 +30,7 @@ def read_contrapro(files: Sequence[File]) -> list[ContrastiveExample]:
     annotated = [_annotated(record) for file in jsons for record in read_records(file)]
     if names & {*_EXTRACTED}:
         en, *others = one_of_each(files, _EXTRACTED, _CURE)
-        rows = extracted_rows(en, *others)
+        rows = windows_in(en, *others)
     elif names & {*_JOINED}:
         en, de, _ = one_of_each(files, _JOINED, _CURE)
         rows = [(src.split("<SEP>"), tgt.split("<SEP>")) for _, src, tgt in aligned_lines(en, de)]
@@ -69,24 +68,6 @@ def _annotated(record: Record) -> ContrastiveExample:
     )
 
 
-def extracted_rows(en: File, de: File, en_context: File, de_context: File) -> list[_Row]:
-    """Each line of text has the same number of context lines, which are empty at a film's start."""
-    pairs = list(aligned_lines(en, de))
-    sources, targets = (list(file.lines()) for file in (en_context, de_context))
-    size = len(sources) // max(len(pairs), 1)
-    for file, context in ((en_context, sources), (de_context, targets)):
-        if not size or any(context[size * len(pairs) :]) or len(context) < size * len(pairs):
-            raise file.error(
-                f"its {len(context)} lines cannot be the context of the {len(pairs)} in {en.name}",
-                "Extract the four files again, together",
-            )
-    before = [slice(size * number, size * (number + 1)) for number in range(len(pairs))]
-    return [
-        ([*sources[lines], src], [*targets[lines], tgt])
-        for lines, (_, src, tgt) in zip(before, pairs, strict=True)
-    ]
-
-
 def _bounds(groups: File) -> list[int]:
     lines = [line.strip() for line in groups.lines()]
     for number, line in enumerate(lines, start=1):
@@ -97,7 +78,7 @@ def _bounds(groups: File) -> list[int]:
 
 
 def grouped(
-    rows: Sequence[_Row], bounds: Sequence[int], text: File, groups: File, name: str = "contrapro"
+    rows: Sequence[Window], bounds: Sequence[int], text: File, groups: File, name: str = "contrapro"
 ) -> list[ContrastiveExample]:
     """Make an example of the rows between each two `bounds`. Its first candidate is right."""
     if list(bounds) != sorted({0, *bounds, len(rows)}) or bounds[0] or bounds[-1] != len(rows):
