@@ -1,4 +1,5 @@
 import json
+import random
 
 import pytest
 from hypothesis import given
@@ -131,6 +132,22 @@ def test_a_canary_that_the_test_set_has_too_is_a_line_like_any_other(tmp_path):
     assert fit_output(tmp_path / "a.txt", segments).lines == lines
 
 
+@pytest.fixture
+def read_letters(tmp_path):
+    """Each letter is a line of a file, and `_` a blank one. Gives the references and the output."""
+
+    def write(name, letters):
+        (path := tmp_path / name).write_text("".join(f"{c.strip('_')}\n" for c in letters))
+        return str(path)
+
+    def read(ref, hyp, src):
+        ref, hyp, src = write("ref", ref), write("hyp", hyp), write("src", src) if src else None
+        files = TextFiles([ref], "de", src, beside=[hyp])
+        return [[*document.tgt] for document in files.documents], files.output(hyp).lines
+
+    return read
+
+
 @pytest.mark.parametrize(
     ("ref", "hyp", "src", "message"),
     [
@@ -141,11 +158,30 @@ def test_a_canary_that_the_test_set_has_too_is_a_line_like_any_other(tmp_path):
         ("_bcde", "ab__cd", "", "hyp:1: the line has text where|hyp: it has"),
     ],
 )
-def test_blank_lines_that_allow_two_pairings_are_refused(tmp_path, ref, hyp, src, message):
-    def write(name, letters):
-        (path := tmp_path / name).write_text("".join(f"{c.strip('_')}\n" for c in letters))
-        return str(path)
-
-    ref, hyp, src = write("ref", ref), write("hyp", hyp), write("src", src) if src else None
+def test_blank_lines_that_allow_two_pairings_are_refused(read_letters, ref, hyp, src, message):
     with pytest.raises(AnaphorError, match=message):
-        TextFiles([ref], "de", src, beside=[hyp]).output(hyp)
+        read_letters(ref, hyp, src)
+
+
+@pytest.mark.parametrize(
+    ("ref", "hyp", "src"),
+    [("a_b___", "abc__", "a_bc"), ("a_b__", "abc_", "a_bc_"), ("a_b_", "abc", "a_bc")],
+)
+def test_an_empty_reference_does_not_shift_an_output_without_breaks(read_letters, ref, hyp, src):
+    assert read_letters(ref, hyp, src) == ([["a"], ["b", ""]], ["a", "b", "c"])
+
+
+def test_a_complete_output_is_paired_whatever_its_breaks_and_the_blank_lines_at_the_ends(
+    read_letters,
+):
+    rng = random.Random(0)
+    for _ in range(100):
+        letters = iter("abcdefghi")
+        sizes = rng.choices([1, 2, 3], k=rng.randint(1, 3))
+        documents = ["".join(next(letters) for _ in range(size)) for size in sizes]
+        src = "_".join(documents)
+        ref = src.replace(rng.choice("bcdefghi"), "_")  # it may have an empty sentence
+        hyp = rng.choice(["_", ""]).join(documents)
+        padded = [text + "_" * rng.randrange(4) for text in (ref, hyp, src)]
+        references = [[letter * (letter in ref) for letter in document] for document in documents]
+        assert read_letters(*padded) == (references, [*"".join(documents)]), padded

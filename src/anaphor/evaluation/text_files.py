@@ -227,7 +227,7 @@ def _aligned_lines(
     for name, lines in outputs.items():
         _refuse_two_readings({path: test_set, f"the output {name}": lines})
     beside = (lines for lines in outputs.values() if _is_beside(lines, layout))
-    texts = *files.values(), *(_with_breaks(lines, layout) for lines in beside)
+    texts = *files.values(), *(_with_breaks(lines, test_set) for lines in beside)
     filled = sorted({number for lines in texts for number, line in enumerate(lines) if line})
     shortest, longest = (pick(files, key=lambda path: len(files[path])) for pick in (min, max))
     if len(files[shortest]) <= filled[-1]:
