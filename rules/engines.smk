@@ -9,7 +9,7 @@ rule translate_with_engine:
     """Translate a split with a user's engine."""
     input:
         documents=paths.documents(),
-        engine=lambda job: engines.engine_files(plan, job.run),
+        engine=of_run(engines.engine_files),
         stale=receipts.check("translate_with_engine"),
     output:
         paths.translations(split="{split}"),
@@ -25,7 +25,7 @@ rule translate_with_engine:
     resources:
         **needs.inference,
     params:
-        opening=lambda job: plan.languages(job.corpus) | plan.files.engine(job.run),
+        opening=of_run(engines.engine_options),
     script:
         "../workflow_scripts/run_engine.py"
 
@@ -35,7 +35,7 @@ rule contrast_with_engine:
     input:
         documents=paths.documents(split=suite_split()),
         answers=paths.answers(),
-        engine=lambda job: engines.engine_files(plan, job.run),
+        engine=of_run(engines.engine_files),
         stale=receipts.check("contrast_with_engine"),
     output:
         paths.suite_counts(),
@@ -51,7 +51,7 @@ rule contrast_with_engine:
     resources:
         **needs.inference,
     params:
-        opening=lambda job: plan.languages(job.corpus) | plan.files.engine(job.run),
+        opening=of_run(engines.engine_options),
     script:
         "../workflow_scripts/run_engine.py"
 
@@ -60,7 +60,7 @@ rule probe_engine:
     """Probe a user's engine on a sample of a split."""
     input:
         documents=paths.documents(),
-        engine=lambda job: engines.engine_files(plan, job.run),
+        engine=of_run(engines.engine_files),
         stale=receipts.check("probe_engine"),
     output:
         paths.probed(),
@@ -76,7 +76,7 @@ rule probe_engine:
     resources:
         **needs.inference,
     params:
-        opening=lambda job: plan.languages(job.corpus) | plan.files.engine(job.run),
+        opening=of_run(engines.engine_options),
     script:
         "../workflow_scripts/run_engine.py"
 
