@@ -1,7 +1,7 @@
 import pytest
 
 from anaphor import Document, Engine, Translation
-from anaphor.engines.pronoun_choice import PronounChoice
+from anaphor.engines.pronoun_choice import PronounChoice, RerankedPronouns
 from anaphor.text.agreement import table_of_choices
 from tests.engines.genders import NOUNS, german
 
@@ -64,6 +64,26 @@ def test_the_handicap_counts_as_far_as_the_context_does():
     of_thing = handicap("I bought a house.", "It is old.")
     assert of_thing > handicap("I bought a house.", "It is a bargain.") >= 0
     assert of_thing > handicap("It is old.") == 0
+
+
+class Reranker(Engine):
+    """It reads a window, and prefers by 3 nats the pronoun that agrees with its first line."""
+
+    reach = (1, 0)
+
+    def score(self, documents):
+        for before, last in (document.tgt for document in documents):
+            fitting = next(p for noun, p in NOUNS.values() if noun in before or p in before)
+            yield -3.0 * (not last.startswith(fitting))
+
+
+def test_a_reranker_judges_every_it_and_its_choice_carries_on():
+    engine = RerankedPronouns(Scores("en", "de", "cpu"), Reranker("en", "de", "cpu"), GERMAN)
+    sentences = ["I bought a Lamp.", "It is hard to tell why.", "It is green."]
+    _, *found = engine.translate([Document("", sentences)])
+    assert found == ["Sie ist hard to tell why.", "Sie ist green."]
+    rivals = [Document("", sentences[:2], ["Eine Lampe.", f"{p} ist."], 1) for p in ("Es", "Sie")]
+    assert engine.score(rivals) == [-3 / 2, -2 / 2]
 
 
 def test_variants_change_one_pronoun_or_all_alike_and_never_the_polite_one():

@@ -42,7 +42,7 @@ def test_an_engine_around_another_takes_a_long_document_in_pieces(options, monke
 
 
 def test_what_cannot_be_reranked_is_refused():
-    with pytest.raises(AnaphorError, match="no aligned head"):
+    with pytest.raises(AnaphorError, match="has not learned to rerank"):
         Translator(HEAD, reranker=HEAD.parent.parent / "set1/model")
     with pytest.raises(AnaphorError, match="into 'de', not 'fr'"):
         Translator(f"{__name__}:Undecided", tgt="fr", reranker=HEAD)

@@ -1,13 +1,16 @@
 """Our own systems, from the corpus to their tables and model folders."""
 
+import re
+
 import pytest
 import yaml
 
-from anaphor import Translator
+from anaphor import AnaphorError, Translator
 from anaphor.corpus.stored import read_documents
 from tests.workflow.tiny import TINY, rows
 
 SYSTEMS = ["base-doc", "base-doc-negatives", "trans-coref-aligned", "trans-coref-aligned-rr"]
+SYSTEMS += ["engine.chosen"]
 CORPUS = {"synthetic": {"train": 40, "valid": 12, "test": 3, "pronouns": 9}}
 
 
@@ -22,6 +25,7 @@ def results(tmp_path_factory, command):
         "window": {"size": 2, "sentence_aware": True},
         "targets": {},
         "aligned": {"translator": "base-doc", "updates": 20},
+        "engines": {"chosen": {"model": "base-sent", "reranker": "base-doc-negatives"}},
     }
     (folder / "ours.yaml").write_text(yaml.safe_dump(experiment))
     done = command(folder, "run", "table3", "table-aligned-head", "--experiment", "ours.yaml")
@@ -43,7 +47,7 @@ def test_both_rows_are_in_table_3_and_the_frozen_translator_is_unchanged(results
 
 def test_the_seeds_of_the_head_share_one_translator(results):
     trained = {path.parent.name for path in results.glob("runs/*/*/checkpoint.safetensors")}
-    assert trained == {"warm-start", "base-doc", "base-doc-negatives"}
+    assert trained == {"warm-start", "base-sent", "base-doc", "base-doc-negatives"}
     first, second = (p.read_bytes() for p in results.glob("runs/*/*aligned*/weights.safetensors"))
     assert first != second
 
@@ -61,3 +65,18 @@ def test_its_model_folder_reranks_as_the_workflow_did(results):
     written = (results / "runs/tiny-en-de/trans-coref-aligned-rr/test.txt").read_text()
     reranked = translator.translate(documents, rerank=True)
     assert [each.text for document in reranked for each in document] == written.splitlines()
+
+
+def test_an_engine_may_name_runs_and_their_reranker_changes_only_pronouns(results):
+    def without_pronouns(line):
+        return re.sub(r"(?i)\b(er|sie|es|ihn)\b", "", line)
+
+    models = results / "models/tiny-en-de"
+    documents = [e.src for e in read_documents(results / "data/tiny-en-de/test/documents.jsonl")]
+    alone = Translator(models / "base-sent").translate(documents)
+    written = (results / "runs/tiny-en-de/engine.chosen/test.txt").read_text().splitlines()
+    assert [*map(without_pronouns, written)] == [
+        without_pronouns(each.text) for document in alone for each in document
+    ]
+    with pytest.raises(AnaphorError, match="reads no context"):
+        Translator(models / "base-doc", reranker=models / "base-doc-negatives")

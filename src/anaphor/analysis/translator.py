@@ -33,7 +33,7 @@ class Translator:
 
     `context` counts the earlier sentences that it reads. With a `server`, `folder` is the name of
     a model there. `prompt`, a template's file, `request` and `whole_documents` are for LLMs.
-    `reranker` is the folder of a model whose aligned head is to rerank this one's translations.
+    `reranker` is the folder of a model, trained on wrong pronouns, that reranks the translations.
     `precision` is the number format of its matrix products: "fp32" or "bf16". `trust`
     names the modules of yours that a folder may have imported.
     """

@@ -65,7 +65,7 @@ _OF_EVERY_COMMAND = {
         parser=_json_object,
     ),
     "reranker": _option(
-        str | None, "A model whose aligned head reranks this one.", metavar="FOLDER"
+        str | None, "A model, trained on wrong pronouns, that reranks.", metavar="FOLDER"
     ),
     "beam": _option(int | None, "The model's own by default.", min=1, max=1000),
     "device": Device,

@@ -21,7 +21,7 @@ class Options(Section):
     context: int | None = at_least(0, default=None)  # how many earlier sentences it reads
     prompt: str | None = None  # the file of an LLM's template
     request: dict[str, Any] | None = None  # fields for a server, or arguments of a chat template
-    reranker: str | None = None  # the folder of a model with an aligned head
+    reranker: str | None = None  # the folder of a model that was trained on wrong pronouns
     clusters: str | None = None  # a file of the input's clusters, in place of the annotator
     precision: Precision | None = None
     trust: Sequence[str] = ()  # the modules that a folder may name, and so have imported

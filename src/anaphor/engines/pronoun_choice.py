@@ -1,6 +1,6 @@
 """Context for a model of single sentences that changes nothing but its pronouns."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import accumulate, islice
@@ -14,9 +14,10 @@ from anaphor.engines.joined_context import JoinedContext, Lists, Place, earlier_
 from anaphor.engines.translation import Translation
 from anaphor.text.agreement import AgreementTable
 
-# Both were chosen on development text; docs/any-model.md says how.
+# These were chosen on development text; docs/any-model.md says how.
 _LEAST_WEIGHT = 0.3
 _FACTOR_FOR_THINGS = 2
+_RERANKERS_WEIGHT = 0.5
 
 
 class PronounChoice(JoinedContext):
@@ -85,3 +86,18 @@ class PronounChoice(JoinedContext):
                     shares[sentence_of[entities.span(candidate)[0]]] += factor * probability
                 weights = [*map(max, weights, accumulate(shares))]
         return weights
+
+
+class RerankedPronouns(PronounChoice):
+    """The same choice for every "it", with log p(y | x, context) from a model of windows that was
+    trained on wrong pronouns. That has learned when an "it" refers back, so w is a constant."""
+
+    def __init__(self, engine: Engine, reranker: Engine, table: AgreementTable) -> None:
+        super().__init__(engine, reranker.reach[0], replace(table, handicaps={}))
+        self._reranker = reranker
+
+    def _joined_scores(self, given: Iterable[Document]) -> Iterable[float]:
+        return self._reranker.score([*given])
+
+    def _weights(self, sentences: Sequence[str]) -> list[float]:
+        return [_RERANKERS_WEIGHT * self._table.has_anaphor(sentences[-1])] * (len(sentences) - 1)

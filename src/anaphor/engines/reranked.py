@@ -1,4 +1,4 @@
-"""Any engine's N-best lists, reranked by an aligned head that was trained on another model."""
+"""Any engine's translations, reranked by a model that was trained on wrong pronouns."""
 
 from __future__ import annotations
 
@@ -15,19 +15,31 @@ from anaphor.decoding.suite_terms import Terms
 from anaphor.engines.engine import Engine, windows
 from anaphor.engines.native.engine import NativeEngine
 from anaphor.engines.options import Options
+from anaphor.engines.pronoun_choice import RerankedPronouns
 from anaphor.engines.translation import Translation
+from anaphor.text.agreement import table_of_choices
 
 _CHUNK_SENTENCES = 500
 
 log = logging.getLogger(__name__)
 
 
-def open_reranked(engine: Engine, options: Options) -> Reranked:
-    """Put the head of `options.reranker` on top of an engine."""
-    head = Options(
-        str(options.reranker), engine.src, engine.tgt, options.device, trust=options.trust
+def open_reranked(engine: Engine, options: Options) -> Engine:
+    """Put the model of `options.reranker` on top of an engine."""
+    folder = str(options.reranker)
+    model = NativeEngine(
+        Options(folder, engine.src, engine.tgt, options.device, trust=options.trust)
     )
-    return Reranked(engine, NativeEngine(head))
+    card = model.card
+    if card.recipe.aligned and card.beta is not None:
+        return Reranked(engine, model)
+    if not (card.recipe.negatives and (table := table_of_choices(card.src, card.tgt))):
+        cure = "Give a 'trans-coref-aligned' model, or into German a 'base-doc-negatives' one"
+        raise AnaphorError("this model has not learned to rerank", cure, folder)
+    if any(engine.reach) or options.whole_documents or not engine.can("score"):
+        cause = "it chooses pronouns only for a model that reads no context, and that can score"
+        raise AnaphorError(cause, "Run the model on this machine, with --context 0", folder)
+    return RerankedPronouns(engine, model, table)
 
 
 class Reranked(Engine):
@@ -35,10 +47,7 @@ class Reranked(Engine):
     only aligns the words, and β is the one that was chosen for it."""
 
     def __init__(self, engine: Engine, head: NativeEngine) -> None:
-        if not head.card.recipe.aligned or head.card.beta is None:
-            cure = "Give the folder of a 'trans-coref-aligned' model"
-            cause = "this model has no aligned head to rerank with"
-            raise AnaphorError(cause, cure, head.options.model)
+        assert head.card.beta is not None
         super().__init__(head.src, head.tgt, engine.device)
         self._engine, self._head, self._beta = engine, head, head.card.beta
         self.limits, self.is_mended = engine.limits, engine.is_mended

@@ -66,6 +66,9 @@ class AgreementTable:
         """All forms. Stored negatives number them in this order."""
         return sorted({word for group in self.forms for word in group})
 
+    def has_anaphor(self, src: str) -> bool:
+        return any(word.lower() in self.anaphors for word in _WORD.findall(src))
+
     def pairs(self, src: str, tgt: str) -> list[tuple[Span, Span]]:
         """Return the characters of each anaphor and of its translation. They are matched in
         order, and only if the two sentences have equally many."""
