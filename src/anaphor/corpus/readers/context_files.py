@@ -25,7 +25,7 @@ def read_context_files(reading: Reading) -> Iterator[Document]:
 def windows_in(src: File, tgt: File, src_context: File, tgt_context: File) -> list[Window]:
     """Each line of text has the same number of context lines, which are empty at a text's start."""
     pairs = list(aligned_lines(src, tgt))
-    sources, targets = (list(file.lines()) for file in (src_context, tgt_context))
+    sources, targets = ([*map(str.strip, file.lines())] for file in (src_context, tgt_context))
     size = len(sources) // max(len(pairs), 1)
     for file, context in ((src_context, sources), (tgt_context, targets)):
         if not size or any(context[size * len(pairs) :]) or len(context) < size * len(pairs):
