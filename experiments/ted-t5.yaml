@@ -1,8 +1,6 @@
 # t5-small, adapted on TED talks and scored on the English-German test set of Vu et al. (2024).
 # This is a different condition from the paper's: the model is pretrained, it is adapted on the
 # paper's development talks and not on its training set, and its clusters come from rules.
-# One row reads Base Sent's folder, so first run
-#     anaphor run results/ted-t5/models/ted-en-de/base-sent --experiment ted-t5
 corpora:
   # IWSLT 2017, as Maruf et al. (2019) marked its documents.
   ted-en-de:
@@ -67,13 +65,18 @@ corpora:
 
 engines:
   t5-small.context: {model: google-t5/t5-small, beam: 1, context: 1}
-  base-sent.context: {model: ../results/ted-t5/models/ted-en-de/base-sent, context: 1}
+  base-sent.context: {model: base-sent, context: 1}
+  base-sent.reranked:
+    model: base-sent
+    # Its windows are plain, so that it reads its context from the first update on.
+    reranker: base-doc-negatives+window.sentence_aware=false+training.updates=400+training.batch_tokens=1200+training.validate_every=400
 
-systems:
+systems: &systems
   - pretrained
   - engine.t5-small.context
   - base-sent
   - engine.base-sent.context
+  - engine.base-sent.reranked
   - base-doc
   - trans-coref
 metrics: [bleu, chrf, pronoun-accuracy, pronoun-choice]
@@ -103,11 +106,13 @@ training:
 decoding: {beam: 1, mode: prefix}
 
 tables:
-  table-gains:
+  table-gains: &gains
     title: What context adds to each sentence model
-    rows: [pretrained, engine.t5-small.context, base-sent, engine.base-sent.context, base-doc, trans-coref]
+    rows: *systems
     baseline:
       engine.t5-small.context: pretrained
       engine.base-sent.context: base-sent
+      engine.base-sent.reranked: base-sent
       base-doc: base-sent
       trans-coref: base-sent
+  table-changes: {<<: *gains, title: The pronouns that context fixed and broke, changes: true}
