@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from anaphor.evaluation import METRICS
-from anaphor.evaluation.contrastive import accuracy_from_counts, count_contrastive
+from anaphor.evaluation.contrastive import count_contrastive
 from anaphor.evaluation.counting import count_segments
-from anaphor.evaluation.metric import Counted, Segments
+from anaphor.evaluation.metric import Counted, Segments, percent_from_counts
 from anaphor.evaluation.significance import Bootstrap
 
 sentences = st.lists(st.sampled_from(["a", "b", "Haus", "ist", "."]), max_size=9).map(" ".join)
@@ -60,13 +60,13 @@ def coin_flips(random, rate):
 def test_a_system_does_not_differ_from_itself_but_does_from_a_far_worse_one():
     random = np.random.default_rng(0)
     good, bad = coin_flips(random, 0.8), coin_flips(random, 0.4)
-    assert Bootstrap(good, good, accuracy_from_counts).p_value == 1
-    assert Bootstrap(good, bad, accuracy_from_counts).p_value < 0.01
-    assert Bootstrap(bad, good, accuracy_from_counts).p_value < 0.01
+    assert Bootstrap(good, good, percent_from_counts).p_value == 1
+    assert Bootstrap(good, bad, percent_from_counts).p_value < 0.01
+    assert Bootstrap(bad, good, percent_from_counts).p_value < 0.01
 
 
 def test_equally_good_systems_are_called_different_at_about_the_stated_rate():
     random = np.random.default_rng(0)
     pairs = [(coin_flips(random, 0.5), coin_flips(random, 0.5)) for _ in range(100)]
-    p_values = np.array([Bootstrap(*pair, accuracy_from_counts).p_value for pair in pairs])
+    p_values = np.array([Bootstrap(*pair, percent_from_counts).p_value for pair in pairs])
     assert (p_values < 0.05).mean() <= 0.1 and 0.35 < (p_values < 0.5).mean() < 0.65

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from anaphor.evaluation.metric import Counted, Counts, Metric
+from anaphor.evaluation.metric import Counted, Counts, Metric, percent_from_counts
 
 # Equal candidates get scores that differ by rounding if their batches are padded differently.
 _RELATIVE_ROUNDING, _ABSOLUTE_ROUNDING = 1e-6, 1e-4
@@ -68,11 +68,6 @@ def examples_by(keys: Sequence[Hashable]) -> dict[Any, list[int]]:
     return dict(sorted(rows.items()))
 
 
-def accuracy_from_counts(counts: Counts) -> NDArray[np.float64]:
-    """Score sums [..., (right, examples)] in percent."""
-    return 100 * counts[..., 0] / counts[..., 1]
-
-
-PRONOUN_ACCURACY = Metric("Pronouns", accuracy_from_counts, None, suite="pronouns")
-CATAPHOR_ACCURACY = Metric("Cataphors", accuracy_from_counts, None, suite="cataphors")
-CASE_ACCURACY = Metric("Cases", accuracy_from_counts, None, suite="cases")
+PRONOUN_ACCURACY = Metric("Pronouns", percent_from_counts, None, suite="pronouns")
+CATAPHOR_ACCURACY = Metric("Cataphors", percent_from_counts, None, suite="cataphors")
+CASE_ACCURACY = Metric("Cases", percent_from_counts, None, suite="cases")

@@ -11,12 +11,11 @@ from anaphor.corpus.suites.stored import read_answers
 from anaphor.decoding.beta import read_beta
 from anaphor.decoding.suite_terms import combined, read_terms
 from anaphor.evaluation.contrastive import (
-    accuracy_from_counts,
     count_contrastive,
     count_ties,
     count_with_ties_shared,
 )
-from anaphor.evaluation.metric import Counted, Metric
+from anaphor.evaluation.metric import Counted, Metric, percent_from_counts
 from anaphor.experiment.run_name import Run
 from anaphor.experiment.schema import suite_split
 from anaphor.planning.plan import Plan
@@ -50,7 +49,7 @@ def _measure(name: str, count: Counter, *, alone: bool = False, swapped: bool = 
         scores = head if alone else combined(terms, read_beta(beta[0]) if beta else None)
         return replace(count(scores, *read_answers(answers)), signature="")
 
-    metric = Metric(name, accuracy_from_counts, None)
+    metric = Metric(name, percent_from_counts, None)
     return Measure(name, metric, partial(_files, swapped), counted, reads_output=False)
 
 

@@ -38,7 +38,7 @@ def read_results(folder: str | Path, table: str) -> DataFrame:
     """
     built = {path.stem: path for path in Path(folder).glob("*/*.csv")}
     if table not in built:
-        cure = suggest(table, built) if built else "Give a folder such as results/demo"
+        cure = suggest(table, built) if built else f"Check the folder, or `anaphor run {table}`"
         raise AnaphorError(f"'{table}' has not been built here", cure, folder)
     files = built[table], built[table].with_suffix(".pdf")  # a figure's receipt is its PDF's
     if reason := why_stale(files, Path(folder).absolute().parent.parent):

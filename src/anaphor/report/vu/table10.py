@@ -10,8 +10,7 @@ import numpy as np
 from anaphor.core.languages import base_language
 from anaphor.core.lines import read_lines
 from anaphor.corpus.stored import scored_sentences
-from anaphor.evaluation.contrastive import accuracy_from_counts
-from anaphor.evaluation.metric import Counted, Metric
+from anaphor.evaluation.metric import Counted, Metric, percent_from_counts
 from anaphor.experiment.run_name import Run
 from anaphor.planning.plan import Plan
 from anaphor.report.results import Measure, Score
@@ -50,7 +49,7 @@ def _count(plan: Plan, run: Run, split: str) -> Counted:
 
 WE_ACCURACY = Measure(
     "we-accuracy",
-    Metric("Accuracy", accuracy_from_counts, None, cases=lambda sums: sums[..., 1]),
+    Metric("Accuracy", percent_from_counts, None, cases=lambda sums: sums[..., 1]),
     _files,
     _count,
 )

@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import partial
 
 from anaphor.corpus.suites.stored import ANSWERS, read_answers
-from anaphor.evaluation.contrastive import accuracy_from_counts, chance, examples_by
-from anaphor.evaluation.metric import Counted, Metric
+from anaphor.evaluation.contrastive import chance, examples_by
+from anaphor.evaluation.metric import Counted, Metric, percent_from_counts
 from anaphor.experiment.run_name import Run
 from anaphor.experiment.schema import suite_split
 from anaphor.planning.plan import Plan, Target
@@ -26,7 +26,7 @@ def _files(plan: Plan, run: Run, split: str) -> list[str]:
 
 SUITE_ACCURACY = Measure(
     "accuracy",
-    Metric("Accuracy", accuracy_from_counts, None),
+    Metric("Accuracy", percent_from_counts, None),
     _files,
     lambda plan, run, split: Counted.load(_files(plan, run, split)[0]),
     reads_output=False,
