@@ -40,6 +40,7 @@ def test_a_batch_shows_before_its_chunk_comes_and_is_not_counted_again(clock, ca
     def chunk():
         for _ in counted(range(2), "inside"):
             under_way(5)
+            under_way(3, unless="outside")
         clock.now = 20
         deadline = time.monotonic() + 30
         while not caplog.records and time.monotonic() < deadline:

@@ -60,7 +60,7 @@ class Meter:
     def __init__(
         self, label: str, total: int | None, unit: str, done: int = 0, may_end_early: bool = False
     ) -> None:
-        self._label, self._total, self._unit = label, total, unit
+        self.label, self._total, self._unit = label, total, unit
         self._may_end_early = may_end_early
         self.done = self._done_before = done
         self._started = self._reached = self._last_line = time.monotonic()
@@ -93,7 +93,7 @@ class Meter:
         new = done - self._done_before
         pace = (self._reached - self._started) / new if new > 0 else None
         progress = Progress(
-            self._label, done, self._total, self._unit, pace, detail, is_over, self._may_end_early
+            self.label, done, self._total, self._unit, pace, detail, is_over, self._may_end_early
         )
         log.log(level, "%s", progress, extra={"progress": progress})
 
@@ -129,9 +129,10 @@ def counted(
         meter.report(is_over=True)
 
 
-def under_way(count: int) -> None:
-    """Tell `counted` of items that are made but will come later, as a batch of a chunk is."""
-    if meter := _counting.get():
+def under_way(count: int, unless: str = "") -> None:
+    """Tell `counted` of items that are made but will come later, as a batch of a chunk is. They
+    are not those of a count whose label is `unless`."""
+    if (meter := _counting.get()) and meter.label != unless:
         meter.reach(meter.done + count)
 
 

@@ -70,7 +70,7 @@ def score_terms(model: Transformer, windows: WindowSet, *, explain: bool) -> lis
             group = [trees[number] for number in some]
             rows = chosen[[row for tree in group for row in tree.rows]].tolist()
             terms.update(zip(rows, _terms(model, batch, group, explain), strict=True))
-            under_way(len(rows))
+            under_way(len(rows), unless="translating")  # a reranker scores rivals meanwhile
     return [terms[window] for window in range(len(windows))]
 
 
