@@ -86,7 +86,7 @@ window: {size: 2, stride: 2, max_tokens: 256, sentence_aware: true}
 annotation: {annotator: rules, scope: window}
 model: {dropout: 0.1}
 coreference: {alpha: 1, hidden: 128}
-negatives: {weight: 20, share: 0.8}
+negatives: {weight: 20, share: 0.8, ordinary: true}
 
 warm_start: &training
   updates: 150 # about two thirds of an epoch

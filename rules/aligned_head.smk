@@ -18,6 +18,8 @@ rule make_negatives:
     threads: 1
     resources:
         **needs.corpus,
+    params:
+        ordinary=lambda job: bool(plan.settings(job.corpus).negatives.ordinary),
     script:
         "../workflow_scripts/make_negatives.py"
 

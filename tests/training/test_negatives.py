@@ -24,14 +24,15 @@ def sentence(text):
     return Sentence(text, [each.span() for each in re.finditer(r"\w+|[^\w\s]", text)])
 
 
-def negatives_of(lang, src, tgt, linked=True, merges=40):
+def negatives_of(lang, src, tgt, linked=True, merges=40, with_unlinked=False):
     """The source's "it" or "they" is linked to a mention in the sentence before."""
     src, tgt = sentence(src), sentence(tgt)
     vocabulary = Vocabulary.learn(SubwordSettings(merges), lambda: [src] * 2, lambda: [tgt] * 2)
     start = re.search(r"\b([Ii]t|[Tt]hey)\b", src.text).start()
     own = np.flatnonzero(vocabulary.src.pieces(src).offsets[:, 0] == start)
     spans = np.array([[1, 0, 1, 0], [0, own[0], own[-1] + 1, 0 if linked else 1]])
-    made = NegativeMaker(read_table(bundled_table("en", lang)), vocabulary).arrays(src, tgt, spans)
+    maker = NegativeMaker(read_table(bundled_table("en", lang)), vocabulary, with_unlinked)
+    made = maker.arrays(src, tgt, spans)
     ids = vocabulary.tgt.ids(tgt)
     return [
         vocabulary.tgt.decode([*ids[:start], *words[words != PAD].tolist(), *ids[end:]])
@@ -56,8 +57,10 @@ def test_a_linked_pronoun_gets_each_other_form(lang, src, tgt, expected, merges)
     assert negatives_of(lang, src, tgt, merges=merges) == expected
 
 
-def test_a_pronoun_with_no_antecedent_has_no_negative():
-    assert negatives_of("de", "It is old.", "Er ist alt.", linked=False) == []
+def test_a_pronoun_with_no_antecedent_has_negatives_only_if_asked():
+    unlinked = "de", "It is late.", "Er ist spät.", False
+    assert negatives_of(*unlinked) == []
+    assert negatives_of(*unlinked, with_unlinked=True) == ["Es ist spät.", "Sie ist spät."]
 
 
 @pytest.mark.parametrize("pair", [("en", "es"), ("fr", "de")])
@@ -82,7 +85,7 @@ def test_a_faulty_table_is_refused_with_its_file(text, cause, tmp_path):
     assert error.value.path == path
 
 
-def contrasted(rights):
+def contrasted(rights, balanced=True):
     """Documents of two sentences. The second begins with the pronoun 4 or 5 that `rights` gives,
     and its negative has the other one, followed by a further subword."""
     documents = [[([6, 7], [8]), ([3, 9], [right, 10])] for right in rights]
@@ -92,7 +95,7 @@ def contrasted(rights):
         "counts": np.tile([0, 1], len(rights)),
         "pronouns": np.array([3]),
     }
-    return ContrastedWindows(toy_windows(documents, size=2), arrays)
+    return ContrastedWindows(toy_windows(documents, size=2), arrays, balanced)
 
 
 def test_a_batch_has_its_negatives_and_the_common_pronoun_weighs_less():
@@ -104,12 +107,13 @@ def test_a_batch_has_its_negatives_and_the_common_pronoun_weighs_less():
     assert negatives.weights.tolist() == pytest.approx([1 / 3, 1 / 3, 1 / 3, 1])
 
 
-def test_an_enriched_set_has_its_share_of_negatives_with_each_pronoun_as_often():
-    windows = contrasted([4] * 9 + [5])
+@pytest.mark.parametrize(("balanced", "rare"), [(True, 0.5), (False, 0.1)])
+def test_an_enriched_set_has_its_share_of_negatives_and_of_each_pronoun(balanced, rare):
+    windows = contrasted([4] * 9 + [5], balanced)
     enriched = windows.enriched(np.zeros(1500, int), 0.25, seed=1)
     batch = whole_batch(enriched)
     assert len(enriched) == 2000 and len(batch.negatives.rows) == 500
-    assert (batch.tgt[batch.negatives.rows, 2] == 5).float().mean() == pytest.approx(0.5, abs=0.07)
+    assert (batch.tgt[batch.negatives.rows, 2] == 5).float().mean() == pytest.approx(rare, abs=0.07)
 
 
 def test_a_text_with_one_pronoun_only_is_refused():

@@ -177,6 +177,7 @@ class NegativeSettings(Section):
     table: str | None = None
     weight: float = at_least(0, default=5.0)
     share: float = fraction(default=0.25)
+    ordinary: bool | None = None  # of unlinked pronouns too, and as often as the text has them
 
 
 @dataclass(frozen=True)

@@ -40,12 +40,13 @@ def balancing_weights(forms: Integers) -> np.ndarray:
 class PronounSwaps:
     """The negatives of a corpus, by the number of the sentence that they change."""
 
-    def __init__(self, arrays: Arrays, sentences: Integers) -> None:
+    def __init__(self, arrays: Arrays, sentences: Integers, balanced: bool) -> None:
         """sentences: [window] the current sentence of each window that `arrays` count."""
         self._swaps, self._words = arrays["swaps"], arrays["words"]
         self._sentences = sentences.repeat(arrays["counts"])
         self.pronouns = np.unique(arrays["pronouns"])
-        self._weights = balancing_weights(self._swaps[:, 2:])
+        forms = self._swaps[:, 2:]
+        self._weights = balancing_weights(forms) if balanced else np.ones(len(forms))
 
     def weights_of(self, sentences: Integers) -> np.ndarray:
         """Return the summed weight of each sentence's negatives."""
@@ -98,10 +99,10 @@ class PronounSwaps:
 class ContrastedWindows(WindowSet):
     """Windows whose batches also hold their negatives."""
 
-    def __init__(self, windows: WindowSet, negatives: Arrays) -> None:
+    def __init__(self, windows: WindowSet, negatives: Arrays, balanced: bool = True) -> None:
         """`windows` are all those of the text that the `negatives` were made from."""
         vars(self).update(vars(windows))
-        self.swaps, self._drawn = PronounSwaps(negatives, windows.current), False
+        self.swaps, self._drawn = PronounSwaps(negatives, windows.current, balanced), False
 
     def batch(self, windows: Integers) -> Batch:
         batch, sentences = super().batch(windows), self.current[windows]
@@ -121,7 +122,7 @@ class ContrastedWindows(WindowSet):
 
     def enriched(self, ordinary: Integers, share: float, seed: int) -> ContrastedWindows:
         """Return the `ordinary` windows, and as many with negatives as make `share` of the whole.
-        Those are drawn by weight, so that each pronoun is about as often the right one."""
+        Those are drawn by weight, so if `balanced`, each pronoun is about as often right."""
         pool, random = self.with_negatives(), np.random.default_rng(seed)
         count = round(len(ordinary) * share / (1 - share))
         weights = self.swaps.weights_of(self.current[pool])

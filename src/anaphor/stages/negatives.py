@@ -17,9 +17,10 @@ from anaphor.text.tokenized import read_tokens
 log = logging.getLogger(__name__)
 
 
-def write_negatives(inputs: Mapping[str, str], output: str) -> None:
+def write_negatives(inputs: Mapping[str, str], output: str, with_unlinked: bool) -> None:
     """`inputs` has the tokens `src` and `tgt`, their `mentions`, the `subwords` and the `table`."""
-    maker = NegativeMaker(read_table(inputs["table"]), Vocabulary.load(inputs["subwords"]))
+    vocabulary = Vocabulary.load(inputs["subwords"])
+    maker = NegativeMaker(read_table(inputs["table"]), vocabulary, with_unlinked)
     mentions = read_arrays(inputs["mentions"])
     ends = np.cumsum(mentions["counts"])
     spans = (
@@ -45,11 +46,12 @@ class NegativeMaker:
 
     table: AgreementTable
     vocabulary: Vocabulary
+    with_unlinked: bool = False
 
     def arrays(self, src: Sentence, tgt: Sentence, spans: Integers) -> Arrays:
         """Return the negatives of one window, given its current sentences and its mentions."""
         swaps, words, pronouns = [], [], []
-        for ids, span in self._linked_pronouns(src, tgt, spans):
+        for ids, span in self._pronouns(src, tgt, spans):
             pronouns += ids
             reference = self.vocabulary.tgt.pieces(tgt)
             start, end = reference.covering(span)
@@ -68,12 +70,12 @@ class NegativeMaker:
             "pronouns": np.array(pronouns, int),
         }
 
-    def _linked_pronouns(
+    def _pronouns(
         self, src: Sentence, tgt: Sentence, spans: Integers
     ) -> Iterator[tuple[list[int], Span]]:
-        """Yield the subwords of each anaphor that has an antecedent in the window, and the
-        characters of its translation."""
-        if not (len(spans) and (pairs := self.table.pairs(src.text, tgt.text))):
+        """Yield the subwords of each anaphor that has an antecedent in the window or needs none,
+        and the characters of its translation."""
+        if not (pairs := self.table.pairs(src.text, tgt.text)):
             return
         pieces, linked, seen = self.vocabulary.src.pieces(src), set(), set()
         for back, start, end, cluster in sorted(spans.tolist(), key=lambda m: (-m[0], *m[1:])):
@@ -81,5 +83,5 @@ class NegativeMaker:
                 linked.add((start, end))
             seen.add(cluster)
         for anaphor, translation in pairs:
-            if (span := pieces.covering(anaphor)) in linked:
+            if (span := pieces.covering(anaphor)) in linked or self.with_unlinked:
                 yield pieces.ids[slice(*span)], translation

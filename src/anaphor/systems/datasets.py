@@ -61,7 +61,8 @@ def training_sets(recipe: Recipe, files: Mapping[str, str]) -> tuple[WindowSet, 
     # The extra text only gives negatives, and has no say in which weights are kept.
     train = contrasted_windows(recipe, files, "train")
     ordinary = _repeated(recipe, windows("train"))
-    valid = ContrastedWindows(windows("valid"), read_arrays(files["valid_negatives"]))
+    negatives = read_arrays(files["valid_negatives"])
+    valid = ContrastedWindows(windows("valid"), negatives, not recipe.negatives.ordinary)
     return train.enriched(ordinary, recipe.negatives.share, recipe.seed), valid
 
 
@@ -73,7 +74,8 @@ def contrasted_windows(recipe: Recipe, files: Mapping[str, str], split: str) -> 
         for kind in ("text", "mentions", "negatives")
     )
     text = _with_cases(text, files.get(f"{split}_cases"))
-    return ContrastedWindows(windows_of(recipe, text, mentions, training=True), negatives)
+    balanced = not (recipe.negatives and recipe.negatives.ordinary)
+    return ContrastedWindows(windows_of(recipe, text, mentions, training=True), negatives, balanced)
 
 
 def _with_cases(text: Arrays, folder: str | None) -> Arrays:

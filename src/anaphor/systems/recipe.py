@@ -18,7 +18,7 @@ from anaphor.core.settings import (
 )
 from anaphor.systems.system import System
 
-_LATER_SETTINGS = ("cases", "frozen_updates", "adam_beta2")
+_LATER_SETTINGS = ("cases", "frozen_updates", "adam_beta2", "ordinary")
 
 
 @dataclass(frozen=True)
