@@ -86,6 +86,22 @@ def test_a_reranker_judges_every_it_and_its_choice_carries_on():
     assert engine.score(rivals) == [-3 / 2, -2 / 2]
 
 
+@pytest.mark.parametrize("is_mended", [False, True])
+def test_a_reranker_asks_again_for_a_faulty_line_only_if_the_model_alone_would(is_mended):
+    asked = []
+
+    class Forgetful(Scores):
+        def nbest(self, documents):
+            asked.extend(documents)
+            return [[Translation("Schreiben Sie an uns.", 0.0)] for _ in documents]
+
+    inner = Forgetful("en", "de", "cpu")
+    inner.is_mended = is_mended
+    engine = RerankedPronouns(inner, Reranker("en", "de", "cpu"), GERMAN)
+    assert [*engine.translate([Document("", ["Write to us at lamps@example.org."])])]
+    assert (len(asked) > 1) == is_mended
+
+
 def test_variants_change_one_pronoun_or_all_alike_and_never_the_polite_one():
     first, *others = GERMAN.variants("Sehen Sie? Er ist alt, und er ist grün.")
     assert first == "Sehen Sie? Er ist alt, und er ist grün."

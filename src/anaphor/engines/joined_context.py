@@ -111,7 +111,8 @@ class JoinedContext(LimitedContext):
             for document, found in zip(asked, self._engine.nbest(asked), strict=True):
                 yield lists.setdefault(document.src[0], found)[0]
 
-        for document, line in zip(documents, [*mended(self._engine, best, documents)], strict=True):
+        lines = mended(self._engine, best, documents) if self._engine.is_mended else best(documents)
+        for document, line in zip(documents, [*lines], strict=True):
             if line != lists[document.src[0]][0]:
                 lists[document.src[0]] = [line]
         return lists
