@@ -62,7 +62,7 @@ def training_sets(recipe: Recipe, files: Mapping[str, str]) -> tuple[WindowSet, 
     train = contrasted_windows(recipe, files, "train")
     ordinary = _repeated(recipe, windows("train"))
     negatives = read_arrays(files["valid_negatives"])
-    valid = ContrastedWindows(windows("valid"), negatives, not recipe.negatives.ordinary)
+    valid = ContrastedWindows(windows("valid"), negatives, recipe.balances_negatives)
     return train.enriched(ordinary, recipe.negatives.share, recipe.seed), valid
 
 
@@ -74,8 +74,8 @@ def contrasted_windows(recipe: Recipe, files: Mapping[str, str], split: str) -> 
         for kind in ("text", "mentions", "negatives")
     )
     text = _with_cases(text, files.get(f"{split}_cases"))
-    balanced = not (recipe.negatives and recipe.negatives.ordinary)
-    return ContrastedWindows(windows_of(recipe, text, mentions, training=True), negatives, balanced)
+    windows = windows_of(recipe, text, mentions, training=True)
+    return ContrastedWindows(windows, negatives, recipe.balances_negatives)
 
 
 def _with_cases(text: Arrays, folder: str | None) -> Arrays:

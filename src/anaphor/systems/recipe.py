@@ -51,6 +51,11 @@ class Recipe:
         """The system whose finished model an aligned head is trained on, if it is trained alone."""
         return self.aligned.translator if self.aligned else None
 
+    @property
+    def balances_negatives(self) -> bool:
+        """Whether its negatives are weighted so that no pronoun is more often the right one."""
+        return not (self.negatives and self.negatives.ordinary)
+
     def check_offsets(self, offsets: Sequence[int] | None) -> None:
         """Refuse to decode HAN with a context sentence that it was not trained with."""
         if self.offsets and not {*(offsets or ())} <= {*self.offsets}:
