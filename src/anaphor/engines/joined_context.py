@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import combinations_with_replacement
 from typing import Any
 
@@ -19,7 +20,7 @@ from anaphor.engines.translation import Translation
 from anaphor.text.language_files import pronoun_lists
 from anaphor.text.line_checks import line_problem
 from anaphor.text.sentences import sentence_spans
-from anaphor.text.tokenizers.registry import load_tokenizer
+from anaphor.text.tokenizers.registry import Tokenizer, load_tokenizer
 
 Place = tuple[int, int]  # a document of a chunk, and a sentence of it
 Lists = Mapping[Place, Sequence[Translation]]
@@ -42,7 +43,12 @@ class JoinedContext(LimitedContext):
     def __init__(self, engine: Engine, sentences: int) -> None:
         super().__init__(engine, sentences)
         self.is_mended = False  # it mends a line itself, before the next one goes on from it
-        self._rules, self._tokenizer = RulesAnnotator(), load_tokenizer("en")
+        self._rules = RulesAnnotator()
+
+    @cached_property
+    def _tokenizer(self) -> Tokenizer:
+        """It loads spaCy, which a trained reranker does without."""
+        return load_tokenizer("en")
 
     def translate(self, documents: Iterable[Document]) -> Iterator[str]:
         return (found[0].text for found in self.nbest(documents))
